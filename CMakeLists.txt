@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(Warploom VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "")
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+# Each layer sees the headers of those below it and no others: app uses gpu, and gpu uses sim.
+function(warploom_library name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "FOLDERS")
+  set(patterns ${folder}/*.cpp)
+  foreach(part ${ARG_FOLDERS})
+    list(APPEND patterns ${folder}/${part}/*.cpp)
+  endforeach()
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+
+  string(REGEX MATCH "^[a-z]+" layer ${folder})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/${layer})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${PROJECT_BINARY_DIR}/layers/${layer}/${layer} SYMBOLIC)
+  target_include_directories(${name} PUBLIC ${PROJECT_BINARY_DIR}/layers/${layer})
+endfunction()
+
+warploom_library(warploom_sim sim FOLDERS analysis core exec exec/instructions machine ptx tile timing trace)
+target_include_directories(warploom_sim SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+target_link_libraries(warploom_sim PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${XXHASH_LIBRARY})
+# A GPU's integers wrap, and it fuses a multiply with an add only where the code says so.
+target_compile_options(warploom_sim PRIVATE -O3 -fwrapv -ffp-contract=off -fno-math-errno)

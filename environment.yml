@@ -1,0 +1,41 @@
+# Everything that ./dev installs. It reads this file by indentation, so keep one package to a line.
+name: warploom
+channels:
+  - conda-forge
+dependencies:
+  - gxx_linux-64=14
+  - cmake
+  - ninja
+  - ccache
+  - imgui=1.92.8
+  - glfw
+  - libvulkan-headers
+  - libgl-devel
+  - libopengl-devel
+  - catch2=3
+  - tomlplusplus
+  - cli11
+  - nlohmann_json
+  - fmt
+  - zstd
+  - xxhash
+  - libdeflate
+  - libpng
+  - zlib
+  - font-ttf-source-code-pro
+  - font-ttf-ubuntu
+  - clang-tools=22
+  - python=3.12
+  - ruff
+  - mypy
+  - pip
+  - pip:
+      - nvidia-cuda-nvrtc==13.4.*
+      - nvidia-cuda-nvcc==13.4.*
+      - nvidia-nvvm==13.4.*
+      - nvidia-nvjitlink==13.4.*
+      - nvidia-cuda-tileiras==13.4.*
+      - nvidia-cuda-nvdisasm==13.4.*
+      - nvidia-cuda-runtime==13.4.*
+      - nvidia-cuda-crt==13.4.*
+      - nvidia-cuda-cccl==13.3.4.*

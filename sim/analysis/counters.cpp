@@ -1,0 +1,104 @@
+#include "sim/analysis/counters.h"
+
+#include <algorithm>
+
+#include "sim/analysis/banks.h"
+#include "sim/ptx/roles.h"
+
+namespace warploom::analysis {
+namespace {
+
+// Returns false if the event is an access whose addresses were not recorded.
+bool count_event(const Kernel& kernel, const Trace& trace, const WarpDetail& warp, const Event& event, Totals& totals) {
+  const ptx::Instruction& instruction = kernel.instruction(event.instruction);
+  ++totals.executions;
+  totals.lanes += lane_count(event.active);
+  if (instruction.opcode == "bra" && event.executed != 0 && event.executed != event.active) ++totals.splits;
+
+  const auto use = ptx::memory_use_of(instruction);
+  if (!use || event.executed == 0) return true;
+  if (use->bytes == 0 || event.places == Event::kNone) return false;
+  const int bytes = kernel.lowering[event.instruction].access_bytes;
+  if (bytes == 0) return true;
+  std::optional<ptx::Space> previous;
+  for (const RegionAccess& part : by_region(warp.places[event.places], event.executed)) {
+    const ptx::Space space = trace.regions[part.region].space;
+    const bool is_load = use->kind == ptx::MemoryUse::Kind::load;
+    count_request(totals, space, cost_of(space, part.offsets, part.lanes, bytes, is_load), previous != space);
+    previous = space;
+  }
+  return true;
+}
+
+}  // namespace
+
+RequestCost cost_of(ptx::Space space, Offsets offsets, LaneMask lanes, int bytes, bool is_load) {
+  for (int64_t& offset : offsets) offset &= -int64_t{bytes};
+  if (space == ptx::Space::shared) {
+    const Wavefronts plan = plan_wavefronts(offsets, lanes, bytes, is_load);
+    return {uint8_t(plan.count), uint8_t(plan.ideal)};
+  }
+  const int addresses = distinct_addresses(offsets, lanes);
+  if (space == ptx::Space::constant) return {uint8_t(addresses), 1};
+  return {uint8_t(lines_touched(offsets, lanes).sectors()), uint8_t(divide_up(addresses * bytes, kSectorBytes))};
+}
+
+std::vector<RegionAccess> by_region(const Lanes<Place>& places, LaneMask lanes) {
+  std::vector<RegionAccess> parts;
+  for (const int lane : LanesOf(lanes)) {
+    const int region = places[lane].region;
+    if (region == Place::kUnknown) continue;
+    auto part = std::ranges::find(parts, region, &RegionAccess::region);
+    if (part == parts.end()) part = parts.insert(part, {region, 0, {}});
+    part->lanes |= lane_bit(lane);
+    part->offsets[lane] = places[lane].offset;
+  }
+  return parts;
+}
+
+std::vector<Totals> totals_of_events(const Kernel& kernel, const Trace& trace) {
+  if (trace.details.size() != trace.shape.grid.volume()) return {};
+  std::vector<Totals> totals(kernel.module->instructions.size());
+  for (const BlockDetail& block : trace.details) {
+    if (!block.complete) return {};
+    for (const WarpDetail& warp : block.warps) {
+      for (const Event& event : warp.events) {
+        if (!count_event(kernel, trace, warp, event, totals[event.instruction])) return {};
+      }
+    }
+  }
+  return totals;
+}
+
+void Counters::add(const Kernel& kernel, int instruction, const Totals& totals) {
+  warp_instructions += totals.executions;
+  thread_instructions += totals.lanes;
+  (kernel.lowering[instruction].predicated ? predicated_branches : divergent_branches) += totals.splits;
+  if (const auto use = ptx::memory_use_of(kernel.instruction(instruction))) {
+    using Kind = ptx::MemoryUse::Kind;
+    (use->kind == Kind::load ? loads : use->kind == Kind::store ? stores : atomics) += totals;
+  }
+}
+
+Totals Counters::memory() const {
+  Totals all = loads;
+  all += stores;
+  all += atomics;
+  return all;
+}
+
+std::optional<Counters> counters_of(const Kernel& kernel, const Trace& trace) {
+  if (trace.totals.empty()) return std::nullopt;
+  Counters counters;
+  kernel.flow.for_each_instruction([&](int i) { counters.add(kernel, i, trace.totals[i]); });
+  return counters;
+}
+
+std::map<ptx::SourceLine, Counters> counters_by_line(const Kernel& kernel, const Trace& trace) {
+  std::map<ptx::SourceLine, Counters> lines;
+  if (trace.totals.empty()) return lines;
+  kernel.flow.for_each_instruction([&](int i) { lines[kernel.instruction(i).source].add(kernel, i, trace.totals[i]); });
+  return lines;
+}
+
+}  // namespace warploom::analysis

@@ -1,0 +1,69 @@
+#include "sim/exec/calls.h"
+
+#include <cstring>
+
+#include "sim/exec/paths.h"
+
+namespace warploom::exec {
+namespace {
+
+constexpr int kDeepestCall = 4096;
+
+void copy_parts(std::byte* to_frame, const std::vector<FramePart>& to, const std::byte* from_frame,
+                const std::vector<FramePart>& from) {
+  for (size_t i = 0; i < std::min(to.size(), from.size()); ++i) {
+    std::memcpy(to_frame + to[i].offset, from_frame + from[i].offset, std::min(to[i].bytes, from[i].bytes));
+  }
+}
+
+const FunctionCode* function_at(const Program& program, uint64_t address) {
+  const uint64_t index = (address - function_address(0)) / (function_address(1) - function_address(0));
+  const bool exists = index < program.functions.size() && address == function_address(int(index));
+  return exists && program.functions[index].entry.segment > 0 ? &program.functions[index] : nullptr;
+}
+
+}  // namespace
+
+void call_function(Warp& warp, const Path& path) {
+  Context& context = *warp.context;
+  const Program& program = context.state.program;
+  const SegmentCode& site = program.segments[path.at.segment];
+  const FunctionCode& caller = program.functions[site.function];
+  warp.stacks.resize(kWarpSize);
+  for (const int lane : LanesOf(path.lanes)) {
+    const FunctionCode* callee = function_at(program, warp.get(site.selector, lane));
+    const analysis::Culprit culprit = Context::culprit(warp, site.last, lane);
+    if (callee == nullptr) context.stop("out_of_bounds", culprit, "calls through a pointer that is not a function's.");
+    const uint32_t frame = path.frame + caller.frame_bytes;
+    if (path.depth == kDeepestCall || frame + callee->frame_bytes > program.local_bytes) {
+      context.stop("stack_overflow", culprit,
+                   fmt::format("is {} calls deep and has run out of stack. Check that the recursion ends.", path.depth));
+    }
+    std::byte* local = warp.local + lane * program.local_bytes;
+    copy_parts(local + frame, callee->parameters, local + path.frame, site.arguments);
+    for (const Slot slot : caller.saved) warp.stacks[lane].push_back(warp.get(slot, lane));
+    warp.stacks[lane].push_back(path.at.segment);
+    park(warp, {.at = callee->entry, .lanes = lane_bit(lane), .depth = path.depth + 1, .frame = frame});
+  }
+}
+
+void leave_function(Warp& warp, const Path& path) {
+  const Program& program = warp.context->state.program;
+  const FunctionCode& callee = program.functions[program.segments[path.at.segment].function];
+  for (const int lane : LanesOf(path.lanes)) {
+    const auto pop = [&stack = warp.stacks[lane]] {
+      const uint64_t top = stack.back();
+      stack.pop_back();
+      return top;
+    };
+    const SegmentCode& site = program.segments[pop()];
+    const FunctionCode& caller = program.functions[site.function];
+    for (size_t i = caller.saved.size(); i-- > 0;) warp.set(caller.saved[i], lane, pop());
+    const uint32_t frame = path.frame - caller.frame_bytes;
+    std::byte* local = warp.local + lane * program.local_bytes;
+    copy_parts(local + frame, site.results, local + path.frame, callee.results);
+    park(warp, {.at = site.next, .lanes = lane_bit(lane), .depth = path.depth - 1, .frame = frame});
+  }
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,35 @@
+#include "sim/exec/context.h"
+
+#include <algorithm>
+
+namespace warploom::exec {
+
+Context::Context(const LaunchState& launch_state)
+    : state(launch_state),
+      common(state.program.common.size()),
+      patterns(state.program.sites.size()),
+      totals(state.kernel.module->instructions.size()),
+      reporter(state.kernel, state.launch.shape) {
+  std::ranges::copy(state.program.common, common.data());
+  regions.push_back({"local memory", ptx::Space::local, state.program.local_bytes, 4});
+  for (const SharedVariable& variable : state.program.shared) regions.push_back(variable.region);
+  regions.back().bytes = state.launch.shape.dynamic_shared_bytes;
+  add_new_allocations();
+  if (state.options.checks) races.emplace(reporter, regions, state.launch.shape.warps_per_block());
+}
+
+void Context::add_new_allocations() {
+  const auto& allocations = state.device.allocations();
+  for (size_t i = regions.size() - 1 - state.program.shared.size(); i < allocations.size(); ++i) {
+    regions.push_back(allocations[i].region);
+  }
+}
+
+void Context::stop(std::string_view kind, const analysis::Culprit& culprit, std::string_view predicate) {
+  reporter.report(kind, Severity::error, culprit, [&](Finding& finding) {
+    finding.message = analysis::capitalised(fmt::format("{} {}", reporter.thread_name(culprit), predicate));
+  });
+  throw LaunchStopped{};
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,241 @@
+#include "sim/exec/decoder.h"
+
+#include <algorithm>
+#include <cfenv>
+#include <numeric>
+
+#include "sim/exec/context.h"
+#include "sim/exec/instructions/families.h"
+#include "sim/exec/lanewise.h"
+#include "sim/ptx/operands.h"
+
+namespace warploom::exec {
+
+using ptx::Type;
+using Kind = ptx::Operand::Kind;
+
+bool host_has_avx2() {
+  static const bool has = __builtin_cpu_supports("x86-64-v3") && std::getenv("WARPLOOM_NO_AVX2") == nullptr;
+  return has;
+}
+
+void copy(Decoder& decoder, Slot to, Slot from) {
+  if (to.lane_bytes == 0) {
+    decoder.emit([=](Warp& warp) { warp.write_mask(to, warp.mask(from)); });
+  } else if (to.lane_bytes == 4) {
+    compute(decoder, to, [](uint32_t a) { return a; }, from);
+  } else {
+    compute(decoder, to, [](uint64_t a) { return a; }, from);
+  }
+}
+
+void Decoder::decode(int instruction_index, SegmentCode& segment) {
+  index_ = instruction_index;
+  segment_ = &segment;
+  ops_ = &segment.body;
+  modifiers_.assign(instruction().modifiers.begin(), instruction().modifiers.end());
+  guard_ = {layout_.constant(1, 0)};
+  program_.guards[index_] = guard_;
+  if (instruction().guard) program_.guards[index_] = guard_ = guard_of(instruction());
+
+  const Family& family = family_for(instruction());
+  const auto entry = family.find(instruction().opcode);
+  if (entry == family.end()) unsupported();
+  entry->second(*this);
+  if (!modifiers_.empty()) unsupported(fmt::format("with '.{}'", modifiers_.front()));
+
+  for (const Widening& it : std::exchange(widenings_, {})) {
+    const uint64_t keep = it.is_signed ? ~uint64_t{0} : UINT32_MAX;
+    compute(*this, it.to, [keep](int32_t a) { return uint64_t(int64_t{a}) & keep; }, it.from);
+  }
+  layout_.end_instruction(index_);
+}
+
+// An instruction may overwrite its own guard before its last operation has run.
+Guard Decoder::guard_of(const ptx::Instruction& guarded) {
+  const ptx::Operand& predicate = *guarded.guard;
+  Slot slot = of_register(predicate, Type::pred);
+  bool overwritten = false;
+  guarded.for_each_written([&](int reg) { overwritten |= reg == predicate.index; });
+  if (overwritten) {
+    const Slot kept = layout_.temporary(0);
+    copy(*this, kept, std::exchange(slot, kept));
+  }
+  return {slot, predicate.negated ? kAllLanes : 0};
+}
+
+void Decoder::add(void (*run)(Warp&, const void*), std::shared_ptr<const void> closure) {
+  ops_->push_back({run, closure.get(), guard_, index_});
+  program_.closures.push_back(std::move(closure));
+}
+
+void Decoder::round_last(Rounding rounding) {
+  if (rounding == Rounding::nearest_even) return;
+  const int mode = rounding == Rounding::zero ? FE_TOWARDZERO : rounding == Rounding::down ? FE_DOWNWARD : FE_UPWARD;
+  const Op inner = ops_->back();
+  ops_->pop_back();
+  emit([=](Warp& warp) {
+    std::fesetround(mode);
+    inner.run(warp, inner.closure);
+    std::fesetround(FE_TONEAREST);
+  });
+}
+
+void Decoder::wait_for_others() {
+  ops_ = &segment_->on_release;
+  guard_ = {layout_.constant(1, 0)};
+}
+
+void Decoder::unsupported(std::string_view why) const {
+  const ptx::Module& module = *kernel_.module;
+  refuse("{}: the simulator does not support the instruction '{}'{}{} (PTX line {})", module.place(index_),
+         module.spelling(index_), why.empty() ? "" : " ", why, instruction().ptx_line);
+}
+
+bool Decoder::take(std::string_view modifier) {
+  const auto found = std::ranges::find(modifiers_, modifier);
+  if (found == modifiers_.end()) return false;
+  modifiers_.erase(found);
+  return true;
+}
+
+int Decoder::take_one_of(std::initializer_list<std::string_view> choices) {
+  const auto found = std::ranges::find_first_of(modifiers_, choices);
+  if (found == modifiers_.end()) return -1;
+  const int choice = int(std::ranges::find(choices, *found) - choices.begin());
+  modifiers_.erase(found);
+  return choice;
+}
+
+int Decoder::require_one_of(std::initializer_list<std::string_view> choices) {
+  const int choice = take_one_of(choices);
+  if (choice < 0) unsupported();
+  return choice;
+}
+
+void Decoder::ignore(std::initializer_list<std::string_view> modifiers) {
+  for (const std::string_view modifier : modifiers) take(modifier);
+}
+
+void Decoder::ignore_starting(std::string_view prefix) {
+  std::erase_if(modifiers_, [&](std::string_view modifier) { return modifier.starts_with(prefix); });
+}
+
+std::optional<Rounding> Decoder::take_rounding() {
+  const int choice = take_one_of({"rn", "rz", "rm", "rp", "rna"});
+  return choice < 0 ? std::nullopt : std::optional(Rounding(choice));
+}
+
+Type Decoder::type(size_t position) const {
+  if (position >= instruction().types.size()) unsupported("with this type");
+  return instruction().types[position];
+}
+
+const ptx::Operand& Decoder::operand(size_t position) const {
+  if (position >= operand_count()) unsupported("with this number of operands");
+  return instruction().operands[position];
+}
+
+std::span<const ptx::Operand> Decoder::items(size_t position) const {
+  const ptx::Operand& whole = operand(position);
+  if (whole.is(Kind::list) && whole.items.empty()) unsupported("with an empty list");
+  return whole.is(Kind::list) ? std::span(whole.items) : std::span(&whole, 1);
+}
+
+Slot Decoder::of_register(const ptx::Operand& operand, Type type) {
+  if (!operand.is(Kind::reg)) unsupported("with this operand");
+  const Slot slot = layout_.of_register(operand.index);
+  if ((slot.lane_bytes == 0) != (type == Type::pred) || slot.lane_bytes < lane_bytes_of(type)) {
+    unsupported(fmt::format("on register {}, whose type does not fit", kernel_.module->registers[operand.index].name));
+  }
+  return slot;
+}
+
+Slot Decoder::resized(Slot slot, int lane_bytes) {
+  if (slot.lane_bytes == lane_bytes) return slot;
+  if (slot.lane_bytes == 0 || lane_bytes == 0) unsupported("with this operand");
+  const Slot other = layout_.temporary(lane_bytes);
+  if (lane_bytes == 4) {
+    compute(*this, other, [](uint64_t a) { return uint32_t(a); }, slot);
+  } else {
+    compute(*this, other, [](uint32_t a) { return uint64_t{a}; }, slot);
+  }
+  return other;
+}
+
+Slot Decoder::address_of(const ptx::Operand& variable, int lane_bytes) {
+  const uint64_t address = layout_.address_of(variable.index) + variable.value;
+  const bool in_frame = layout_.is_in_frame(variable.index);
+  if (!in_frame && !layout_.is_kernel_parameter(variable.index)) return layout_.constant(address, lane_bytes);
+  const Slot slot = layout_.temporary(8);
+  emit([=](Warp& warp) {
+    const uint64_t base = in_frame ? Program::kLocalBase + warp.frame : warp.context->state.parameters_address;
+    warp.lanes<uint64_t>(slot).fill(base + address);
+  });
+  return resized(slot, lane_bytes);
+}
+
+Slot Decoder::source(const ptx::Operand& operand, Type type) {
+  const int lane_bytes = lane_bytes_of(type);
+  switch (operand.kind) {
+    case Kind::integer:
+    case Kind::f32:
+    case Kind::f64: return layout_.constant(ptx::bits_as(operand, type), lane_bytes);
+    case Kind::variable: return address_of(operand, lane_bytes);
+    case Kind::function: return layout_.constant(function_address(operand.index), lane_bytes);
+    case Kind::special: return resized(special_register(*this, operand.name), lane_bytes);
+    default: break;
+  }
+  const Slot slot = resized(of_register(operand, type), lane_bytes);
+  if (!operand.negated) return slot;
+  if (type != Type::pred) unsupported("with this operand");
+  const Slot opposite = layout_.temporary(0);
+  emit([=](Warp& warp) { warp.mask(opposite) = ~warp.mask(slot); });
+  return opposite;
+}
+
+Slot Decoder::result(const ptx::Operand& operand, Type type) {
+  if (operand.is(Kind::sink)) return layout_.temporary(lane_bytes_of(type));
+  const Slot slot = of_register(operand, type);
+  if (!program_.results[index_]) program_.results[index_] = slot;
+  if (slot.lane_bytes == lane_bytes_of(type)) return slot;
+  return widenings_.emplace_back(layout_.temporary(4), slot, is_signed(type)).from;
+}
+
+std::vector<Slot> Decoder::sources(size_t position, Type type) {
+  std::vector<Slot> slots;
+  for (const ptx::Operand& item : items(position)) slots.push_back(source(item, type));
+  return slots;
+}
+
+std::vector<Slot> Decoder::results(size_t position, Type type) {
+  std::vector<Slot> slots;
+  for (const ptx::Operand& item : items(position)) slots.push_back(result(item, type));
+  return slots;
+}
+
+Slot Decoder::lane_numbers() {
+  Lanes<uint32_t> numbers;
+  std::iota(numbers.begin(), numbers.end(), 0);
+  if (!lane_numbers_) lane_numbers_ = layout_.constant(numbers);
+  return *lane_numbers_;
+}
+
+Slot Decoder::carry_flag() {
+  if (!carry_flag_) carry_flag_ = layout_.lasting(0);
+  return *carry_flag_;
+}
+
+const std::array<Slot, 2>* Decoder::kept_factors(int multiply) {
+  if (factors_.empty()) {
+    for (const machine::Lowered& lowered : kernel_.lowering.instructions) factors_.try_emplace(lowered.fused_multiply);
+  }
+  const auto entry = factors_.find(multiply);
+  if (multiply < 0 || entry == factors_.end()) return nullptr;
+  const int lane_bytes = lane_bytes_of(type());
+  if (!entry->second) entry->second = {layout_.lasting(lane_bytes), layout_.lasting(lane_bytes)};
+  if (entry->second->front().lane_bytes != lane_bytes) unsupported("on a product of another type");
+  return &*entry->second;
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,106 @@
+#include "sim/exec/grid.h"
+
+#include <algorithm>
+
+#include "sim/exec/scheduler.h"
+#include "sim/exec/spinning.h"
+
+namespace warploom::exec {
+
+std::unique_ptr<Block> GridRunner::make_block() {
+  const Program& program = context_.state.program;
+  const LaunchShape& shape = context_.state.launch.shape;
+  auto block = std::make_unique<Block>();
+  block->seat = resident_.size();
+  block->warps.resize(shape.warps_per_block());
+  block->registers = Pages(block->warps.size() * program.own_bytes);
+  block->shared = Pages(program.shared.back().offset + shape.dynamic_shared_bytes);
+  block->local = Pages(block->warps.size() * kWarpSize * program.local_bytes);
+  for (int number = 0; number < int(block->warps.size()); ++number) {
+    Warp& warp = block->warps[number];
+    warp.banks = {block->registers.data() + number * program.own_bytes, context_.common.data()};
+    warp.number = number;
+    warp.block = block.get();
+    warp.context = &context_;
+    warp.local = block->local.data() + size_t{program.local_bytes} * number * kWarpSize;
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      const Dim3 index = shape.block.position_of(warp.thread(lane));
+      for (int axis = 0; axis < 3; ++axis) warp.thread_index[axis][lane] = index[axis];
+    }
+  }
+  return block;
+}
+
+// A block starts from zeros, so that even a faulty kernel gives the same results on any number of host threads.
+void GridRunner::start(uint64_t number, bool is_timed) {
+  const LaunchState& state = context_.state;
+  if (spare_.empty()) spare_.push_back(make_block());
+  Block& block = *resident_.emplace_back(std::move(spare_.back()));
+  spare_.pop_back();
+  for (const Pages* memory : {&block.registers, &block.shared, &block.local}) std::ranges::fill(memory->bytes(), std::byte{0});
+  for (const int barrier : LanesOf(std::exchange(block.barriers_in_use, 0))) block.barriers[barrier] = {};
+  block.number = number;
+  block.index = state.launch.shape.grid.position_of(number);
+  block.repetition = {};
+  block.activity = {.block = number, .warps = std::vector<timing::WarpActivity>(is_timed ? block.warps.size() : 0)};
+  block.detail = nullptr;
+  if (state.options.detailed_blocks.contains(number)) {
+    block.detail = &(details_[number] = {.block = number, .warps = std::vector<WarpDetail>(block.warps.size())});
+  }
+  for (Warp& warp : block.warps) {
+    warp.live = state.launch.shape.lanes_of_warp(warp.number);
+    warp.instructions = 0;
+    warp.parked.assign(1, {.at = state.program.functions[state.kernel.flow.kernel].entry, .lanes = warp.live});
+    warp.stacks.clear();
+    warp.activity = is_timed ? &block.activity.warps[warp.number] : nullptr;
+    warp.detail = block.detail != nullptr ? &block.detail->warps[warp.number] : nullptr;
+    if (warp.detail != nullptr) warp.events_left = state.options.event_budget / state.options.detailed_blocks.size() / block.warps.size();
+  }
+}
+
+// Returns false if the block is asleep.
+bool GridRunner::advance(size_t position, const Listener& listener) {
+  Block& block = *resident_[position];
+  if (context_.races) context_.races->enter(block.number, block.seat);
+  const Outcome outcome = run_block(block);
+  if (outcome != Outcome::finished) return outcome != Outcome::asleep;
+
+  if (context_.races) context_.races->ordering().leave_for_good();
+  if (listener) listener(std::move(block.activity));
+  spare_.push_back(std::move(resident_[position]));
+  resident_.erase(resident_.begin() + position);
+  if (Progress* progress = context_.state.options.progress) {
+    progress->done.fetch_add(1, std::memory_order_relaxed);
+    progress->stop_if_cancelled();
+  }
+  return true;
+}
+
+void GridRunner::drain_to(size_t resident, const Listener& listener) {
+  while (resident_.size() > resident) {
+    const uint64_t version = context_.version;
+    bool any_awake = false;
+    for (size_t position = 0; position < resident_.size();) {
+      const size_t before = resident_.size();
+      any_awake |= advance(position, listener);
+      position += resident_.size() == before;
+    }
+    if (!any_awake && context_.version == version) stop_at_hang(*resident_.front());
+  }
+}
+
+bool GridRunner::run(uint64_t first, uint64_t end, const Listener& listener) {
+  try {
+    for (uint64_t number = first; number < end; ++number) {
+      drain_to(most_resident_ - 1, listener);
+      start(number, listener != nullptr);
+      advance(resident_.size() - 1, listener);
+    }
+    if (end == context_.state.launch.shape.grid.volume() || !context_.state.program.observes_order) drain_to(0, listener);
+    return true;
+  } catch (const LaunchStopped&) {
+    return false;
+  }
+}
+
+}  // namespace warploom::exec

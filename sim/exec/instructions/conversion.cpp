@@ -1,0 +1,197 @@
+// Moves, and conversions between types and between address spaces.
+#include <algorithm>
+
+#include "sim/core/bytes.h"
+#include "sim/exec/context.h"
+#include "sim/exec/instructions/families.h"
+#include "sim/exec/instructions/float_rules.h"
+#include "sim/exec/lanewise.h"
+
+namespace warploom::exec {
+namespace {
+
+using ptx::Space;
+using ptx::Type;
+
+Type bits_type(int bytes) { return Type(int(Type::b8) + std::countr_zero(unsigned(bytes))); }
+
+// mov also packs a list of narrow values into one register, or unpacks one.
+void move(Decoder& d) {
+  const bool unpacks = d.operand(0).is(ptx::Operand::Kind::list);
+  const size_t parts = d.items(unpacks ? 0 : 1).size();
+  if (parts == 1) {
+    const Slot from = d.source(d.items(1)[0], d.type());
+    copy(d, d.result(d.items(0)[0], d.type()), from);
+    return;
+  }
+  if (bytes_of(d.type()) % parts != 0) d.unsupported("with this number of parts");
+  const int bits = 8 * bytes_of(d.type()) / int(parts);
+  const std::vector<Slot> narrow = unpacks ? d.results(0, bits_type(bits / 8)) : d.sources(1, bits_type(bits / 8));
+  const Slot whole = unpacks ? d.source(1, d.type()) : d.result(0, d.type());
+  d.emit([=](Warp& warp) {
+    for (const int lane : LanesOf(warp.active)) {
+      uint64_t value = unpacks ? warp.get(whole, lane) : 0;
+      for (size_t i = 0; i < parts; ++i) {
+        if (unpacks) warp.set(narrow[i], lane, low_bits(value >> i * bits, bits));
+        if (!unpacks) value |= low_bits(warp.get(narrow[i], lane), bits) << i * bits;
+      }
+      if (!unpacks) warp.set(whole, lane, value);
+    }
+  });
+}
+
+void convert_address(Decoder& d) {
+  const Space space = d.instruction().space();
+  const uint64_t window = space == Space::shared ? kSharedWindow : space == Space::local ? kLocalWindow : 0;
+  const uint64_t shift = d.take("to") ? 0 - window : window;
+  if (bytes_of(d.type()) != 8) d.unsupported();
+  lanewise(d, [=](uint64_t address) { return address + shift; });
+}
+
+void is_in_space(Decoder& d) {
+  d.emit([wanted = d.instruction().space(), from = d.source(1, Type::u64), to = d.result(0, Type::pred)](Warp& warp) {
+    for (const int lane : LanesOf(warp.active)) {
+      const uint64_t address = warp.get(from, lane);
+      const Allocation* allocation = warp.context->state.device.near(address);
+      Space space = allocation != nullptr && allocation->region.space == Space::constant ? Space::constant : Space::global;
+      if (address - kSharedWindow < kWindowBytes) space = Space::shared;
+      if (address - kLocalWindow < kWindowBytes) space = Space::local;
+      warp.set(to, lane, space == wanted);
+    }
+  });
+}
+
+// Any integer type's range fits in 128 bits.
+struct IntegerType {
+  int bits;
+  bool has_sign;
+
+  explicit IntegerType(Type type) : bits(8 * bytes_of(type)), has_sign(is_signed(type)) {}
+  __int128_t read(uint64_t word) const { return has_sign ? __int128_t{sign_extend(word, bits)} : low_bits(word, bits); }
+  __int128_t lowest() const { return has_sign ? -(__int128_t{1} << (bits - 1)) : 0; }
+  __int128_t highest() const { return (__int128_t{1} << (has_sign ? bits - 1 : bits)) - 1; }
+  __int128_t clamp(__int128_t value) const { return std::clamp(value, lowest(), highest()); }
+};
+
+struct Conversion {
+  Type to;
+  Type from;
+  Rounding rounding = Rounding::nearest_even;
+  std::optional<Rounding> to_whole;  // .rni and its like
+  bool flushes = false;
+  bool saturates = false;
+  bool stays_finite = false;
+  bool relu = false;
+
+  bool is_plain() const { return rounding == Rounding::nearest_even && !flushes && !saturates && !to_whole; }
+
+  double read_float(uint64_t word) const {
+    if (from == Type::f64) return std::bit_cast<double>(word);
+    if (from == Type::f32) return flushes ? flushed(from_word<float>(word)) : from_word<float>(word);
+    return format_of(from).decode(uint32_t(word));
+  }
+
+  // An integer too long for a double is cut so that one more rounding still gives the right result.
+  double read_integer(uint64_t word) const {
+    const __int128_t value = IntegerType(from).read(word);
+    const auto high = double(int64_t(value >> 32)) * 0x1p32;
+    const auto low = double(uint32_t(value));
+    if (to != Type::f64) return sum_for_narrowing(high, low);
+    const double nearest = high + low;
+    const double lost = low - (nearest - high);
+    const bool goes_up = rounding == Rounding::up || (rounding == Rounding::zero && value < 0);
+    if (rounding == Rounding::nearest_even || lost == 0 || (lost > 0) != goes_up) return nearest;
+    return std::nextafter(nearest, goes_up ? HUGE_VAL : -HUGE_VAL);
+  }
+
+  // Out of range gives the nearest end of it. NaN gives 0, or the top bit when a 64-bit type takes part.
+  uint64_t write_integer(double value) const {
+    const IntegerType range(to);
+    if (std::isnan(value)) return from == Type::f64 || range.bits == 64 ? range.read(uint64_t{1} << (range.bits - 1)) : 0;
+    return uint64_t(range.clamp(__int128_t(std::clamp(value, -0x1p65, 0x1p65))));
+  }
+
+  uint64_t write_float(double value) const {
+    if (saturates) value = clamped_to_unit(value);
+    if (relu && value <= 0) value = 0;
+    if (to == Type::f64) return std::bit_cast<uint64_t>(value);
+    if (to == Type::f32 && from == Type::f64 && std::isnan(value)) return to_word(float(value));
+    const uint32_t bits = format_of(to).encode(value, rounding, stays_finite);
+    return to == Type::tf32 ? bits << 13 : to == Type::f32 && flushes ? flushed(kF32, bits) : bits;
+  }
+
+  uint64_t operator()(uint64_t word) const {
+    if (is_integer(from) && is_integer(to)) {
+      const __int128_t value = IntegerType(from).read(word);
+      return uint64_t(saturates ? IntegerType(to).clamp(value) : IntegerType(to).read(uint64_t(value)));
+    }
+    double value = is_integer(from) ? read_integer(word) : read_float(word);
+    if (to_whole) value = round_to_integer(value, *to_whole);
+    return is_integer(to) ? write_integer(value) : write_float(value);
+  }
+};
+
+template <typename To, typename From>
+bool cast_if(Decoder& d, const Conversion& conversion) {
+  if (conversion.to != type_for<To>() || conversion.from != type_for<From>()) return false;
+  lanewise(d, [](From a) { return To(a); });
+  return true;
+}
+
+// The everyday conversions are plain C++ casts, and get vector code.
+bool cast_directly(Decoder& d, const Conversion& c) {
+  return c.is_plain() &&
+         (cast_if<int64_t, int32_t>(d, c) || cast_if<uint64_t, uint32_t>(d, c) || cast_if<uint32_t, uint64_t>(d, c) ||
+          cast_if<uint16_t, uint32_t>(d, c) || cast_if<uint32_t, uint16_t>(d, c) || cast_if<int32_t, int16_t>(d, c) ||
+          cast_if<float, int32_t>(d, c) || cast_if<float, uint32_t>(d, c) || cast_if<float, uint16_t>(d, c) ||
+          cast_if<double, int32_t>(d, c) || cast_if<double, float>(d, c) || cast_if<float, double>(d, c));
+}
+
+// Two integers, saturated to a narrow type, are shifted into the low end of a third.
+void pack_saturated(Decoder& d) {
+  d.ignore({"sat"});
+  const IntegerType narrow(d.type(0));
+  if (d.instruction().types.size() < 2 || narrow.bits > 16) d.unsupported();
+  const auto field = [=](int32_t value) { return low_bits(uint64_t(narrow.clamp(value)), narrow.bits); };
+  const auto pack = [=](int32_t a, int32_t b, uint32_t rest) {
+    return uint32_t((uint64_t{rest} << narrow.bits | field(a)) << narrow.bits | field(b));
+  };
+  const Slot rest = d.operand_count() > 3 ? d.source(3, Type::b32) : d.layout().constant(0, 4);
+  compute<Loop::scalar>(d, d.result(0, Type::b32), pack, d.source(1, Type::s32), d.source(2, Type::s32), rest);
+}
+
+void convert(Decoder& d) {
+  if (d.take("pack")) {
+    pack_saturated(d);
+    return;
+  }
+  Conversion conversion{d.type(0), d.type(1), d.take_rounding().value_or(Rounding::nearest_even)};
+  if (const int whole = d.take_one_of({"rni", "rzi", "rmi", "rpi"}); whole >= 0) conversion.to_whole = Rounding(whole);
+  conversion.flushes = d.take("ftz");
+  conversion.saturates = d.take("sat");
+  conversion.stays_finite = d.take("satfinite");
+  conversion.relu = d.take("relu");
+  if (cast_directly(d, conversion)) return;
+
+  // A pair's halves come from two operands, the high one first, or from the halves of one.
+  const bool is_pair = values_in(conversion.to) == 2;
+  const Slot high = d.source(1, conversion.from);
+  const Slot low = d.operand_count() > 2 ? d.source(2, conversion.from) : high;
+  const int from_shift = values_in(conversion.from) == 2 ? 4 * bytes_of(conversion.from) : 0;
+  const int to_shift = 4 * bytes_of(conversion.to);
+  d.emit([=, to = d.result(0, conversion.to)](Warp& warp) {
+    for (const int lane : LanesOf(warp.active)) {
+      const uint64_t upper = is_pair ? conversion(warp.get(high, lane) >> from_shift) << to_shift : 0;
+      warp.set(to, lane, upper | conversion(warp.get(low, lane)));
+    }
+  });
+}
+
+}  // namespace
+
+const Family& conversion_family() {
+  static const Family family{{"mov", move}, {"cvt", convert}, {"cvta", convert_address}, {"isspacep", is_in_space}};
+  return family;
+}
+
+}  // namespace warploom::exec

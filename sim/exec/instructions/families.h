@@ -1,0 +1,31 @@
+// The instruction set, a file for each family. To add an instruction, add a row to its family.
+#pragma once
+
+#include "sim/exec/decoder.h"
+
+namespace warploom::exec {
+
+const Family& integer_family();
+const Family& bit_family();
+const Family& float_family();
+const Family& half_family();
+const Family& comparison_family();
+const Family& conversion_family();
+const Family& load_store_family();
+const Family& atomic_family();
+const Family& async_family();
+const Family& warp_family();
+const Family& control_family();
+const Family& matrix_family();
+const Family& texture_family();
+
+// Arithmetic opcodes such as `add` belong to a different family for each kind of type.
+const Family& family_for(const ptx::Instruction& instruction);
+
+// %tid.x and its like.
+Slot special_register(Decoder& decoder, std::string_view name);
+
+// A call to one of the functions that the driver provides: printf, assert, malloc and free.
+void decode_system_call(Decoder& decoder, std::string_view name);
+
+}  // namespace warploom::exec

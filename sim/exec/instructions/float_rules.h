@@ -1,0 +1,57 @@
+// Where the GPU's floating point differs from the host's, or goes beyond C++.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "sim/core/small_float.h"
+#include "sim/ptx/types.h"
+
+namespace warploom::exec {
+
+// Every single-precision NaN that the GPU computes has the same bits. Doubles keep their payload.
+inline float canonical(float value) { return std::isnan(value) ? std::bit_cast<float>(uint32_t{0x7fffffff}) : value; }
+inline double canonical(double value) { return value; }
+
+// .ftz: subnormal numbers become zeros of the same sign.
+template <typename T>
+T flushed(T value) {
+  return std::abs(value) < std::numeric_limits<T>::min() ? std::copysign(T{0}, value) : value;
+}
+
+inline uint32_t flushed(const FloatFormat& format, uint32_t bits) {
+  return (bits & (format.sign_bit() - 1)) >> format.fraction_bits == 0 ? bits & format.sign_bit() : bits;
+}
+
+// .sat: into [0, 1], with NaN as 0.
+template <typename T>
+T clamped_to_unit(T value) {
+  return value > 0 ? std::min(value, T{1}) : T{0};
+}
+
+// min and max pass over a NaN unless told to keep it, and put -0 below +0.
+template <typename T>
+T extreme_of(T a, T b, bool is_max, bool keeps_nan) {
+  if (std::isnan(a) || std::isnan(b)) return keeps_nan || (std::isnan(a) && std::isnan(b)) ? b + a : std::isnan(a) ? b : a;
+  const bool a_is_less = a < b || (a == b && std::signbit(a));
+  return a_is_less == is_max ? b : a;
+}
+
+constexpr FloatFormat format_of(ptx::Type type) {
+  switch (type) {
+    case ptx::Type::f16:
+    case ptx::Type::f16x2: return kF16;
+    case ptx::Type::bf16:
+    case ptx::Type::bf16x2: return kBf16;
+    case ptx::Type::e4m3x2: return kE4m3;
+    case ptx::Type::e5m2x2: return kE5m2;
+    case ptx::Type::tf32: return kTf32;
+    default: return kF32;
+  }
+}
+
+constexpr int values_in(ptx::Type type) { return type >= ptx::Type::f16x2 ? 2 : 1; }
+
+}  // namespace warploom::exec

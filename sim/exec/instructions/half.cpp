@@ -1,0 +1,67 @@
+// f16 and bf16, alone or in pairs. Each is computed in double precision and rounded once.
+#include "sim/exec/instructions/families.h"
+#include "sim/exec/instructions/float_rules.h"
+#include "sim/exec/lanewise.h"
+
+namespace warploom::exec {
+namespace {
+
+using Values = std::array<double, 3>;
+
+void arithmetic(Decoder& d, size_t source_count, const std::function<double(const Values&)>& operation) {
+  if (d.operand_count() != 1 + source_count) d.unsupported("with this number of operands");
+  d.ignore({"rn", "approx"});
+  const bool flushes = d.take("ftz");
+  const bool saturates = d.take("sat");
+  const bool relu = d.take("relu");
+  const FloatFormat format = format_of(d.type());
+  const int halves = values_in(d.type());
+  std::vector<Slot> from;
+  for (size_t i = 1; i <= source_count; ++i) from.push_back(d.source(i, d.type()));
+
+  const auto one_half = [=](const Warp& warp, int lane, int shift) {
+    Values in{};
+    for (size_t i = 0; i < from.size(); ++i) {
+      const auto bits = uint16_t(warp.get(from[i], lane) >> shift);
+      in[i] = format.decode(flushes ? flushed(format, bits) : bits);
+    }
+    double value = operation(in);
+    if (saturates) value = clamped_to_unit(value);
+    if (relu && value <= 0) value = 0;
+    return (flushes ? flushed(format, format.encode(value)) : format.encode(value)) << shift;
+  };
+  d.emit([=, to = d.result(0, d.type())](Warp& warp) {
+    for (const int lane : LanesOf(warp.active)) warp.set(to, lane, one_half(warp, lane, 0) | (halves == 2 ? one_half(warp, lane, 16) : 0));
+  });
+}
+
+template <bool kMax>
+void extreme(Decoder& d) {
+  const bool keeps_nan = d.take("NaN");
+  const bool by_magnitude = d.take("xorsign") && d.take("abs");
+  arithmetic(d, 2, [=](const Values& in) {
+    if (!by_magnitude) return extreme_of(in[0], in[1], kMax, keeps_nan);
+    const double sign = std::signbit(in[0]) == std::signbit(in[1]) ? 1 : -1;
+    return std::copysign(extreme_of(std::abs(in[0]), std::abs(in[1]), kMax, keeps_nan), sign);
+  });
+}
+
+}  // namespace
+
+const Family& half_family() {
+  static const Family family{
+      {"add", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], in[1]); }); }},
+      {"sub", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], -in[1]); }); }},
+      {"mul", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return in[0] * in[1]; }); }},
+      {"fma", [](Decoder& d) { arithmetic(d, 3, [](const Values& in) { return sum_for_narrowing(in[0] * in[1], in[2]); }); }},
+      {"neg", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return -in[0]; }); }},
+      {"abs", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::abs(in[0]); }); }},
+      {"ex2", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::exp2(in[0]); }); }},
+      {"tanh", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::tanh(in[0]); }); }},
+      {"min", extreme<false>},
+      {"max", extreme<true>},
+  };
+  return family;
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,81 @@
+// The registers that tell a thread where it is.
+#include "sim/exec/context.h"
+#include "sim/exec/instructions/families.h"
+
+namespace warploom::exec {
+namespace {
+
+using Reader = uint64_t (*)(const Warp& warp, int axis);
+
+const LaunchShape& shape_of(const Warp& warp) { return warp.context->state.launch.shape; }
+
+// Execution comes before timing, so the clock can only be an estimate: one dependent instruction
+// after another. A loop that watches it is not hung, so reading it counts as a change.
+uint64_t estimated_clock(const Warp& warp, int /*axis*/) {
+  constexpr uint64_t kCyclesPerInstruction = 4;
+  ++warp.context->version;
+  return 1000 + warp.instructions * kCyclesPerInstruction;
+}
+
+uint64_t shared_bytes(const Warp& warp, int /*axis*/) {
+  return warp.context->state.program.shared.back().offset + shape_of(warp).dynamic_shared_bytes;
+}
+
+// Registers that all lanes of a warp read alike. Every block is a cluster of its own.
+const std::map<std::string_view, Reader> kUniform{
+    {"%ntid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).block[axis]; }},
+    {"%ctaid", [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis]; }},
+    {"%nctaid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).grid[axis]; }},
+    {"%warpid", [](const Warp& warp, int) -> uint64_t { return warp.number; }},
+    {"%nwarpid", [](const Warp& warp, int) -> uint64_t { return warp.context->state.gpu.warps_per_sm; }},
+    {"%smid", [](const Warp& warp, int) -> uint64_t { return warp.block->number % warp.context->state.gpu.sms; }},
+    {"%nsmid", [](const Warp& warp, int) -> uint64_t { return warp.context->state.gpu.sms; }},
+    {"%gridid", [](const Warp&, int) -> uint64_t { return 1; }},
+    {"%cluster_ctarank", [](const Warp&, int) -> uint64_t { return 0; }},
+    {"%cluster_nctarank", [](const Warp&, int) -> uint64_t { return 1; }},
+    {"%dynamic_smem_size", [](const Warp& warp, int) -> uint64_t { return shape_of(warp).dynamic_shared_bytes; }},
+    {"%total_smem_size", shared_bytes},
+    {"%envreg1", [](const Warp& warp, int) -> uint64_t { return warp.context->state.grid_workspace >> 32; }},
+    {"%envreg2", [](const Warp& warp, int) -> uint64_t { return warp.context->state.grid_workspace; }},
+    {"%clock", estimated_clock},
+    {"%clock64", estimated_clock},
+    {"%globaltimer", estimated_clock},
+};
+
+std::optional<Slot> lane_mask(Decoder& d, std::string_view name) {
+  constexpr std::string_view kPrefix = "%lanemask_";
+  if (!name.starts_with(kPrefix)) return std::nullopt;
+  name.remove_prefix(kPrefix.size());
+  Lanes<uint32_t> masks{};
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    if (name.starts_with('l')) masks[lane] |= lanes_below(lane);
+    if (name.starts_with('g')) masks[lane] |= ~lanes_below(lane + 1);
+    if (!name.ends_with('t')) masks[lane] |= lane_bit(lane);
+  }
+  return d.layout().constant(masks);
+}
+
+}  // namespace
+
+Slot special_register(Decoder& d, std::string_view full_name) {
+  const std::string_view name = full_name.substr(0, full_name.find('.'));
+  const int axis = name == full_name ? 0 : full_name.back() - 'x';
+  if (name == "%laneid") return d.lane_numbers();
+  if (const auto mask = lane_mask(d, name)) return *mask;
+  const auto uniform = kUniform.find(name);
+  if (axis < 0 || axis > 2 || (name != "%tid" && uniform == kUniform.end())) {
+    d.unsupported(fmt::format("on '{}', which is neither declared nor a special register that it knows", full_name));
+  }
+
+  const Slot slot = d.layout().temporary(name == "%clock64" || name == "%globaltimer" ? 8 : 4);
+  if (name == "%tid") {
+    d.emit_vectorised([=](Warp& warp) { warp.lanes<uint32_t>(slot) = warp.thread_index[axis]; });
+  } else if (slot.lane_bytes == 8) {
+    d.emit([=, read = uniform->second](Warp& warp) { warp.lanes<uint64_t>(slot).fill(read(warp, axis)); });
+  } else {
+    d.emit_vectorised([=, read = uniform->second](Warp& warp) { warp.lanes<uint32_t>(slot).fill(read(warp, axis)); });
+  }
+  return slot;
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,99 @@
+// The functions that the driver provides to kernels.
+#include "sim/core/bytes.h"
+#include "sim/core/printf.h"
+#include "sim/exec/instructions/families.h"
+#include "sim/exec/memory.h"
+
+namespace warploom::exec {
+namespace {
+
+struct Call {
+  Warp& warp;
+  int lane;
+  int instruction;
+  std::array<uint64_t, 5> arguments{};
+
+  Context& context() const { return *warp.context; }
+  analysis::Culprit culprit() const { return Context::culprit(warp, instruction, lane); }
+
+  uint64_t read(uint64_t address, int bytes) const {
+    const std::byte* data = peek(warp, lane, address, bytes);
+    return data == nullptr ? 0 : read_bits(data, bytes);
+  }
+
+  std::string text_at(uint64_t address) const {
+    if (address == 0) return "(null)";
+    std::string text;
+    while (const char letter = char(read(address++, 1))) text += letter;
+    return text;
+  }
+};
+
+// Returns the number of arguments used.
+uint64_t print(const Call& call) {
+  uint64_t at = call.arguments[1];
+  uint64_t used = 0;
+  const auto next = [&](int bytes) {
+    ++used;
+    at = round_up(at, bytes) + bytes;
+    return call.read(at - bytes, bytes);
+  };
+  append_printed(call.context().printed,
+                 format_printf(call.text_at(call.arguments[0]), {next, [&](uint64_t address) { return call.text_at(address); }}));
+  return used;
+}
+
+uint64_t fail_assertion(const Call& call) {
+  call.context().stop("assert", call.culprit(), fmt::format("fails the assertion `{}`, which ends the whole launch.", call.text_at(call.arguments[0])));
+}
+
+constexpr std::string_view kHeapName = "memory from malloc";
+
+uint64_t allocate(const Call& call) {
+  Device& device = call.context().state.device;
+  const uint64_t bytes = call.arguments[0];
+  if (bytes == 0 || bytes > device.heap_bytes_left) return 0;
+  device.heap_bytes_left -= bytes;
+  const uint64_t address = device.allocate({std::string(kHeapName), ptx::Space::global, bytes, 4}).address;
+  call.context().add_new_allocations();
+  return address;
+}
+
+uint64_t release(const Call& call) {
+  Device& device = call.context().state.device;
+  const uint64_t address = call.arguments[0];
+  if (address == 0) return 0;
+  const Allocation* allocation = device.near(address);
+  if (allocation == nullptr || allocation->region.name != kHeapName || !device.free(address)) {
+    call.context().stop("out_of_bounds", call.culprit(), "frees a pointer that malloc did not give, or frees it a second time.");
+  }
+  device.heap_bytes_left += allocation->region.bytes;
+  return 0;
+}
+
+}  // namespace
+
+void decode_system_call(Decoder& d, std::string_view name) {
+  static const std::map<std::string_view, uint64_t (*)(const Call&)> functions{
+      {"vprintf", print}, {"__assertfail", fail_assertion}, {"malloc", allocate}, {"free", release}};
+  const auto function = functions.find(name);
+  if (function == functions.end()) {
+    const bool launches = name.find("cudaCDP") != std::string_view::npos || name.starts_with("cudaLaunch") || name.starts_with("cudaGetParam");
+    d.unsupported(fmt::format("to '{}', which {}", ptx::readable_name(std::string(name)),
+                              launches ? "is dynamic parallelism" : "is not defined in this source"));
+  }
+  d.program().observes_order |= name == "malloc" || name == "free";
+  d.emit([run = function->second, instruction = d.index(), arguments = d.segment().arguments, results = d.segment().results](Warp& warp) {
+    for (const int lane : LanesOf(warp.active)) {
+      std::byte* frame = warp.local + lane * warp.context->state.program.local_bytes + warp.frame;
+      Call call{warp, lane, instruction};
+      for (size_t i = 0; i < std::min(arguments.size(), call.arguments.size()); ++i) {
+        call.arguments[i] = read_bits(frame + arguments[i].offset, std::min(arguments[i].bytes, 8U));
+      }
+      const uint64_t result = run(call);
+      if (!results.empty()) std::memcpy(frame + results[0].offset, &result, std::min(results[0].bytes, 8U));
+    }
+  });
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,146 @@
+#include "sim/exec/instructions/transfers.h"
+
+#include "sim/core/bytes.h"
+#include "sim/exec/lanewise.h"
+#include "sim/exec/memory.h"
+
+namespace warploom::exec {
+namespace {
+
+using analysis::Access;
+using ptx::Space;
+using ptx::Type;
+using Kind = ptx::MemoryUse::Kind;
+
+template <typename Visit>
+void with_element(Type type, Visit visit) {
+  switch (bytes_of(type)) {
+    case 1: return type == Type::s8 ? visit(int8_t{}) : visit(uint8_t{});
+    case 2: return type == Type::s16 ? visit(int16_t{}) : visit(uint16_t{});
+    case 4: return visit(uint32_t{});
+    default: return visit(uint64_t{});
+  }
+}
+
+template <typename T>
+void load_element(Warp& warp, const Access& access, Slot to, size_t element) {
+  const std::byte* first = access.area.data + access.origin + element * sizeof(T);
+  const int64_t* spread = access.spread->data();
+  const auto write = [&](auto distance) {
+    warp.write<WordFor<T>>(to, access.lanes, [=](int lane) { return to_word(read_as<T>(first + distance(lane))); });
+  };
+  if (access.is_contiguous && access.site->bytes == sizeof(T)) {
+    write([](int lane) { return lane * sizeof(T); });
+  } else if (access.area.lane_stride == 0) {
+    write([=](int lane) { return spread[lane]; });
+  } else {
+    write([=, stride = access.area.lane_stride](int lane) { return spread[lane] + lane * stride; });
+  }
+}
+
+template <typename T>
+void store_staged(Context& context, const Access& access, size_t elements) {
+  const size_t bytes = elements * sizeof(T);
+  const std::byte* staged = context.staged.data();
+  bool changes = !context.suspects_hang;
+  for (const int lane : LanesOf(changes ? 0 : access.lanes)) changes |= std::memcmp(access.at(lane), staged + lane * bytes, bytes) != 0;
+  context.version += changes;
+
+  if (access.is_contiguous && elements == 1) {
+    std::memcpy(access.at(0), staged, kWarpSize * sizeof(T));
+    return;
+  }
+  for (const int lane : LanesOf(access.lanes)) {
+    for (size_t at = 0; at < bytes; at += sizeof(T)) std::memcpy(access.at(lane) + at, staged + lane * bytes + at, sizeof(T));
+  }
+}
+
+void require_whole(Decoder& d, const MemorySite& site, Type type, size_t elements) {
+  if (type == Type::pred || size_t(site.bytes) != elements * bytes_of(type) || site.bytes > 32 || !std::has_single_bit(elements)) {
+    d.unsupported("with this number of values");
+  }
+}
+
+}  // namespace
+
+MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind kind, int bytes) {
+  if (!address.is(ptx::Operand::Kind::address)) d.unsupported("without an address");
+  const ptx::Instruction& instruction = d.instruction();
+  const ptx::Operand& base = address.items.front();
+  MemorySite site{{d.index(), kind, bytes, bytes, ptx::is_strong(instruction), instruction.has("release") || instruction.has("acq_rel")}};
+  if (const auto use = ptx::memory_use_of(instruction); use && use->bytes > 0) site.machine_bytes = d.kernel().lowering[d.index()].access_bytes;
+  site.space = space;
+  site.offset = address.value;
+  site.only = d.layout().constant(1, 0);
+  const bool is_short = base.is(ptx::Operand::Kind::reg) && bytes_of(d.kernel().module->registers[base.index].type) < 8;
+  site.address = d.source(base, is_short ? Type::u32 : Type::u64);
+
+  const bool is_variable = base.is(ptx::Operand::Kind::variable);
+  if (is_variable && space == Space::generic) site.space = d.kernel().module->variables[base.index].space;
+  if (site.space == Space::param) {
+    const bool in_frame = is_variable ? d.layout().is_in_frame(base.index) : instruction.function != d.kernel().flow.kernel;
+    site.space = in_frame ? Space::local : Space::generic;
+    site.is_silent = true;
+  }
+  const bool may_be_global = site.space == Space::global || site.space == Space::generic;
+  d.program().observes_order |= site.is_strong && may_be_global;
+
+  d.ignore({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel", "mmio", "cta", "cluster", "gpu", "sys"});
+  d.ignore({"v2", "v4", "v8", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  d.ignore_starting("L1::");
+  d.ignore_starting("L2::");
+  return site;
+}
+
+int add_site(Decoder& d, const MemorySite& site) {
+  d.program().sites.push_back(site);
+  return int(d.program().sites.size()) - 1;
+}
+
+void emit_load(Decoder& d, const MemorySite& description, Type type, const std::vector<Slot>& to) {
+  require_whole(d, description, type, to.size());
+  with_element(type, [&, site = add_site(d, description)]<typename T>(T) {
+    d.emit_vectorised([=](Warp& warp) {
+      const LaneMask served = for_each_part(warp, site, [&](const Access& access) {
+        for (size_t i = 0; i < to.size(); ++i) load_element<T>(warp, access, to[i], i);
+      });
+      for (const int lane : LanesOf(warp.active & ~served)) {
+        for (const Slot slot : to) warp.set(slot, lane, 0);
+      }
+    });
+  });
+}
+
+void emit_store(Decoder& d, const MemorySite& description, Type type, const std::vector<Slot>& from) {
+  require_whole(d, description, type, from.size());
+  with_element(type, [&, site = add_site(d, description)]<typename T>(T) {
+    d.emit_vectorised([=](Warp& warp) {
+      const size_t elements = from.size();
+      const auto stage = [&](size_t element, size_t stride) {
+        const Lanes<WordFor<T>> values = warp.lanes<WordFor<T>>(from[element]);
+        std::byte* staged = warp.context->staged.data() + element * sizeof(T);
+        for (int lane = 0; lane < kWarpSize; ++lane) write_as(staged + lane * stride * sizeof(T), T(values[lane]));
+      };
+      if (elements == 1) stage(0, 1);
+      for (size_t i = 0; elements > 1 && i < elements; ++i) stage(i, elements);
+      for_each_part(warp, site, [&](const Access& access) { store_staged<T>(*warp.context, access, elements); });
+    });
+  });
+}
+
+void emit_atomic(Decoder& d, const MemorySite& description, Slot old, Update update) {
+  d.emit([=, site = add_site(d, description), update = std::move(update), bytes = description.bytes](Warp& warp) {
+    const LaneMask served = for_each_part(warp, site, [&](const Access& access) {
+      for (const int lane : LanesOf(access.lanes)) {
+        const uint64_t before = read_bits(access.at(lane), bytes);
+        const uint64_t after = low_bits(update(warp, lane, before, access.area.space), 8 * bytes);
+        std::memcpy(access.at(lane), &after, bytes);
+        warp.context->version += after != before;
+        warp.set(old, lane, before);
+      }
+    });
+    for (const int lane : LanesOf(warp.active & ~served)) warp.set(old, lane, 0);
+  });
+}
+
+}  // namespace warploom::exec

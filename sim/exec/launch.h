@@ -1,0 +1,42 @@
+// Runs one kernel launch on the simulated device.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+
+#include "sim/core/progress.h"
+#include "sim/exec/device.h"
+#include "sim/kernel.h"
+#include "sim/timing/profile.h"
+#include "sim/trace/trace.h"
+
+namespace warploom::exec {
+
+struct Launch {
+  LaunchShape shape;
+  std::string parameters;  // laid out as Kernel::parameter_offsets() says
+};
+
+enum class Timing : uint8_t { off, automatic, full };
+
+struct Options {
+  Timing timing = Timing::automatic;
+  bool cold_caches = false;  // otherwise they are as just after an upload
+  bool checks = true;        // for races and unwritten shared memory; bounds are always checked
+  int host_threads = 1;
+  uint64_t instruction_budget = 500'000'000;  // warp instructions for each block
+  std::set<uint64_t> detailed_blocks;
+  uint64_t event_budget = 400'000;  // for all of them together
+  // Puts the caller's buffers back as they were. Blocks are spread over host threads only if it is
+  // given, since a launch whose blocks turn out to interfere must be run again in order.
+  std::function<void()> restore_inputs;
+  Progress* progress = nullptr;
+};
+
+// The results are those of blocks run in index order, whatever the options say. A kernel's own
+// mistakes are findings. Throws InputError if the GPU would refuse the launch or the kernel uses
+// something unsupported, and Cancelled if asked to stop.
+Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const timing::Profile& gpu, const Options& options);
+
+}  // namespace warploom::exec

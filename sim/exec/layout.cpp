@@ -1,0 +1,173 @@
+#include "sim/exec/layout.h"
+
+#include <algorithm>
+
+#include "sim/core/error.h"
+#include "sim/exec/device.h"
+
+namespace warploom::exec {
+namespace {
+
+using ptx::Space;
+constexpr uint32_t kSlotAlignment = 32;
+constexpr uint32_t kRecursionBytes = 64 << 10;
+constexpr uint64_t kLargestFrame = 512 << 10;  // the hardware's limit on a thread's local memory
+
+uint32_t slot_bytes(int lane_bytes) { return lane_bytes == 0 ? kSlotAlignment : lane_bytes * kWarpSize; }
+
+}  // namespace
+
+int lane_bytes_of(ptx::Type type) { return type == ptx::Type::pred ? 0 : std::max(bytes_of(type), 4); }
+
+Layout::Layout(const Kernel& kernel, Device& device, Program& program)
+    : kernel_(kernel), program_(program), addresses_(device.load(*kernel.module)), lives_(kernel.module->registers.size()) {
+  find_lives();
+  place_shared();
+  place_frames();
+  const std::vector<uint32_t> offsets = kernel.parameter_offsets();
+  for (size_t i = 0; i + 1 < offsets.size(); ++i) addresses_[kernel.entry().parameters[i]] = offsets[i];
+}
+
+void Layout::find_lives() {
+  kernel_.flow.for_each_instruction([&](int i) {
+    const ptx::Instruction& instruction = kernel_.instruction(i);
+    const int segment = kernel_.flow.segment_of[i];
+    // Other warps run, and use the common bank, while this one waits.
+    const ptx::Control control = ptx::control_of(instruction);
+    const bool may_wait = control == ptx::Control::barrier || control == ptx::Control::warp_sync;
+    const auto use = [&](int reg, bool is_whole_write) {
+      Life& life = lives_[reg];
+      life.lasts |= may_wait || (life.segment < 0 ? !is_whole_write : life.segment != segment);
+      life.segment = segment;
+      life.last_use = i;
+    };
+    instruction.for_each_read([&](int reg) { use(reg, false); });
+    instruction.for_each_written([&](int reg) { use(reg, !instruction.guard); });
+  });
+}
+
+void Layout::place_shared() {
+  constexpr size_t kMostVariables = 250;
+  SharedVariable dynamic{{"dynamic shared memory", Space::shared, 0, 4}, 0};
+  std::vector<int> aliases;
+  for (const int index : kernel_.flow.variables) {
+    const ptx::Variable& variable = kernel_.module->variables[index];
+    if (variable.space != Space::shared) continue;
+    if (variable.bytes == 0) {
+      dynamic.region = region_of(variable);
+      aliases.push_back(index);
+      continue;
+    }
+    if (variable.bytes > kLargestFrame || program_.shared.size() == kMostVariables) {
+      refuse("shared variable '{}' does not fit in a block's shared memory", ptx::readable_name(variable.name));
+    }
+    addresses_[index] = Program::shared_address(program_.shared.size());
+    const uint32_t offset = round_up(dynamic.offset, variable.alignment);
+    program_.shared.push_back({region_of(variable), offset});
+    dynamic.offset = offset + variable.bytes;
+  }
+  for (const int index : aliases) addresses_[index] = Program::shared_address(program_.shared.size());
+  program_.shared.push_back(dynamic);
+}
+
+void Layout::place_frames() {
+  const ptx::Module& module = *kernel_.module;
+  program_.functions.resize(module.functions.size());
+  for (int index = 0; index < int(module.variables.size()); ++index) {
+    const ptx::Variable& variable = module.variables[index];
+    if (!is_in_frame(index)) continue;
+    uint32_t& end = program_.functions[variable.function].frame_bytes;
+    addresses_[index] = round_up(end, variable.alignment);
+    if (addresses_[index] + variable.bytes > kLargestFrame) {
+      refuse("'{}' needs more than the 512 KiB of local memory that a thread can have", ptx::readable_name(module.functions[variable.function].name));
+    }
+    end = addresses_[index] + variable.bytes;
+  }
+  bool is_recursive = false;
+  for (const int index : kernel_.flow.functions) {
+    FunctionCode& function = program_.functions[index];
+    if (kernel_.flow.functions.size() > 1) function.frame_bytes = round_up(function.frame_bytes, 16);
+    for (const int parameter : module.functions[index].parameters) function.parameters.push_back(frame_part(parameter));
+    for (const int result : module.functions[index].results) function.results.push_back(frame_part(result));
+    program_.local_bytes += function.frame_bytes;
+    is_recursive |= kernel_.flow.is_recursive[index];
+  }
+  if (is_recursive) program_.local_bytes += kRecursionBytes;
+}
+
+bool Layout::is_kernel_parameter(int variable) const {
+  const int function = kernel_.module->variables[variable].function;
+  return function >= 0 && kernel_.module->functions[function].is_kernel &&
+         std::ranges::count(kernel_.module->functions[function].parameters, variable) > 0;
+}
+
+bool Layout::is_in_frame(int index) const {
+  const ptx::Variable& variable = kernel_.module->variables[index];
+  return variable.function >= 0 && (variable.space == Space::local || (variable.space == Space::param && !is_kernel_parameter(index)));
+}
+
+FramePart Layout::frame_part(int variable) const {
+  return {uint32_t(addresses_[variable]), uint32_t(kernel_.module->variables[variable].bytes)};
+}
+
+void Layout::begin_segment(int segment) { function_ = kernel_.instruction(kernel_.flow.segments[segment].first).function; }
+
+void Layout::end_instruction(int index) {
+  const auto release = [&](int reg) {
+    Life& life = lives_[reg];
+    if (!life.lasts && life.last_use == index && life.slot) temporaries_.push_back(*std::exchange(life.slot, std::nullopt));
+  };
+  kernel_.instruction(index).for_each_read(release);
+  kernel_.instruction(index).for_each_written(release);
+  for (const Slot& slot : std::exchange(temporaries_, {})) spare_[slot.lane_bytes].push_back(slot);
+}
+
+Slot Layout::of_register(int index) {
+  Life& life = lives_[index];
+  if (!life.slot) {
+    const int lane_bytes = lane_bytes_of(kernel_.module->registers[index].type);
+    life.slot = life.lasts ? lasting(lane_bytes) : temporary(lane_bytes);
+    if (!life.lasts) temporaries_.pop_back();
+  }
+  return *life.slot;
+}
+
+Slot Layout::fresh_common(int lane_bytes) {
+  const Slot slot{uint32_t(program_.common.size()), Slot::common, uint8_t(lane_bytes)};
+  program_.common.resize(slot.offset + slot_bytes(lane_bytes));
+  return slot;
+}
+
+Slot Layout::temporary(int lane_bytes) {
+  std::vector<Slot>& spare = spare_[lane_bytes];
+  if (spare.empty()) spare.push_back(fresh_common(lane_bytes));
+  temporaries_.push_back(spare.back());
+  spare.pop_back();
+  return temporaries_.back();
+}
+
+Slot Layout::lasting(int lane_bytes) {
+  const Slot slot{program_.own_bytes, Slot::own, uint8_t(lane_bytes)};
+  program_.own_bytes += slot_bytes(lane_bytes);
+  if (kernel_.flow.is_recursive[function_]) program_.functions[function_].saved.push_back(slot);
+  return slot;
+}
+
+Slot Layout::constant(uint64_t bits, int lane_bytes) {
+  if (lane_bytes == 0) bits = bits != 0 ? kAllLanes : 0;
+  const auto [entry, is_new] = constants_.try_emplace({bits, lane_bytes});
+  if (is_new) {
+    entry->second = fresh_common(lane_bytes);
+    const size_t step = std::max(lane_bytes, 4);
+    for (size_t at = entry->second.offset; at < program_.common.size(); at += step) std::memcpy(&program_.common[at], &bits, step);
+  }
+  return entry->second;
+}
+
+Slot Layout::constant(const Lanes<uint32_t>& values) {
+  const Slot slot = fresh_common(4);
+  std::memcpy(&program_.common[slot.offset], values.data(), sizeof(values));
+  return slot;
+}
+
+}  // namespace warploom::exec

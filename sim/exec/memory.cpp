@@ -1,0 +1,193 @@
+#include "sim/exec/memory.h"
+
+#include <algorithm>
+
+#include "sim/core/text.h"
+
+namespace warploom::exec {
+namespace {
+
+using analysis::Access;
+using analysis::Area;
+using ptx::Space;
+using Kind = ptx::MemoryUse::Kind;
+
+uint64_t window_of(Space space) { return space == Space::shared ? kSharedWindow : space == Space::local ? kLocalWindow : 0; }
+
+// The area that a generic address is in or near.
+Area area_near(const Warp& warp, uint64_t address) {
+  const Context& context = *warp.context;
+  const Program& program = context.state.program;
+  if (address - kSharedWindow < kWindowBytes) {
+    const size_t index = ((address - kSharedWindow) >> Program::kSharedSpacingBits) - 1;
+    if (index >= program.shared.size()) return {};
+    return {kSharedWindow + Program::shared_address(index), context.regions[1 + index].bytes,
+            warp.block->shared.data() + program.shared[index].offset, int(1 + index), Space::shared};
+  }
+  if (address - kLocalWindow < kWindowBytes) {
+    return {kLocalWindow + Program::kLocalBase, program.local_bytes, warp.local, Context::kLocalRegion, Space::local,
+            program.local_bytes};
+  }
+  const Allocation* allocation = context.state.device.near(address);
+  if (allocation == nullptr) return {};
+  return {allocation->address, allocation->bytes().size(), allocation->memory.data(), context.region_of(*allocation),
+          allocation->region.space};
+}
+
+bool holds(const Area& area, uint64_t address, uint64_t bytes) {
+  return address - area.address < area.bytes && bytes <= area.bytes - (address - area.address);
+}
+
+bool permits(const Area& area, const MemorySite& site) {
+  if (area.space == Space::constant || area.space == Space::param) return site.kind == Kind::load;
+  return site.space == Space::generic || site.space == area.space;
+}
+
+uint64_t address_of(const Warp& warp, const MemorySite& site, int lane) {
+  const uint64_t address = warp.get(site.address, lane) + site.offset;
+  const uint64_t window = window_of(site.space);
+  return window == 0 ? address : window + uint32_t(address);
+}
+
+template <typename Word>
+[[gnu::always_inline]] inline bool same_pattern(const Lanes<Word>& bases, LaneMask lanes, const AddressPattern& pattern) {
+  const Word first = bases[first_lane(lanes)];
+  uint64_t difference = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const int64_t distance = std::make_signed_t<Word>(bases[lane] - first);
+    difference |= (distance & -int64_t((lanes & kLaneBits[lane]) != 0)) ^ pattern.spread[lane];
+  }
+  return difference == 0;
+}
+
+[[gnu::target_clones("avx2", "default")]] bool repeats(const Warp& warp, Slot address, LaneMask lanes, const AddressPattern& pattern) {
+  if (lanes != pattern.lanes) return false;
+  return address.lane_bytes == 8 ? same_pattern(warp.lanes<uint64_t>(address), lanes, pattern)
+                                 : same_pattern(warp.lanes<uint32_t>(address), lanes, pattern);
+}
+
+void learn(const Warp& warp, const MemorySite& site, LaneMask lanes, AddressPattern& pattern) {
+  pattern = {.lanes = lanes, .is_contiguous = lanes == kAllLanes};
+  const uint64_t first = address_of(warp, site, first_lane(lanes));
+  for (const int lane : LanesOf(lanes)) {
+    const auto distance = int64_t(address_of(warp, site, lane) - first);
+    pattern.spread[lane] = distance;
+    pattern.lowest = std::min(pattern.lowest, distance);
+    pattern.highest = std::max(pattern.highest, distance);
+    pattern.odd_bits |= distance;
+    pattern.is_contiguous &= distance == lane * site.bytes;
+  }
+}
+
+std::string describe_fault(const Context& context, const MemorySite& site, const Area& area, uint64_t address) {
+  const char* verb = site.kind == Kind::load ? "reads" : site.kind == Kind::store ? "writes" : "updates";
+  if (area.region == Place::kUnknown) {
+    return fmt::format("{} address {:#x}, which belongs to no buffer. The pointer is {}.", verb, address,
+                       address < 1 << 20 ? "null" : "not a device pointer, or the index is far too large");
+  }
+  const Region& region = context.regions[area.region];
+  const auto offset = int64_t(address - area.address);
+  const std::string what = fmt::format("{} {}", verb, analysis::element_name(region, offset));
+  if (area.data == nullptr) return what + " after it was freed.";
+  if (!permits(area, site)) return fmt::format("{}, which is {} memory and cannot be used this way.", what, name_of(area.space));
+  if (holds(area, address, site.bytes)) {
+    return fmt::format("{} as one {}-byte value, but such a value must start at a multiple of {} bytes. "
+                       "Check the pointer cast, or copy the bytes with memcpy.", what, site.bytes, site.bytes);
+  }
+  if (offset < 0) return what + ", which is before its start. Check the index at the first threads.";
+  if (area.space == Space::local) return what + ", past the end of the thread's own arrays. Check the index.";
+  const bool is_dynamic = area.region == int(context.state.program.shared.size());
+  return fmt::format("{}, but {} has only {}. {}", what, region.name, counted(region.bytes / region.element_bytes, "element"),
+                     is_dynamic ? "Check the index, and the launch's shared_bytes."
+                                : "Check the index, or guard it, as in `if (i < n)`.");
+}
+
+void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area) {
+  Context& context = *warp.context;
+  const uint64_t address = address_of(warp, site, lane);
+  const bool is_inside = holds(area, address, site.bytes) && permits(area, site);
+  const analysis::Culprit culprit = Context::culprit(warp, site.instruction, lane);
+  context.reporter.report(is_inside ? "misaligned" : "out_of_bounds", Severity::error, culprit, [&](Finding& finding) {
+    if (area.region != Place::kUnknown) name_element(finding, context.regions[area.region], int64_t(address - area.address));
+    finding.message = analysis::capitalised(context.reporter.thread_name(culprit) + " " + describe_fault(context, site, area, address));
+  });
+}
+
+// An instruction that makes several requests shows the first.
+void record_places(Warp& warp, const MemorySite& site, const Area& area, LaneMask lanes) {
+  Event& event = warp.detail->events.back();
+  if (event.places == Event::kNone) {
+    event.places = int(warp.detail->places.size());
+    warp.detail->places.emplace_back();
+  }
+  for (const int lane : LanesOf(lanes)) {
+    Place& place = warp.detail->places[event.places][lane];
+    if (place.region == Place::kUnknown) place = {int64_t(address_of(warp, site, lane) - area.address), area.region};
+  }
+}
+
+void count(Warp& warp, const Access& access, AddressPattern& pattern, Space previous) {
+  const analysis::Site& site = *access.site;
+  const Space space = access.area.space;
+  if (std::exchange(pattern.costed_space, space) != space) pattern.costs = {};
+  // Moving every lane by whole accesses turns the banks round, and changes no conflict.
+  const int period = space == Space::shared ? std::max(site.machine_bytes, 4) : analysis::kSectorBytes;
+  analysis::RequestCost& cost = pattern.costs[access.origin & (period - 1)];
+  if (cost.actual == 0) cost = analysis::cost_of(space, access.offsets(), access.lanes, site.machine_bytes, site.kind == Kind::load);
+  analysis::count_request(warp.context->totals[site.instruction], space, cost, space != previous);
+  if (warp.activity != nullptr) warp.activity->add(access, cost.actual);
+}
+
+void check(Context& context, const Access& access) {
+  bool can_race = access.area.space == Space::shared;
+  if (access.area.space == Space::global) {
+    const size_t allocation = access.area.region - 1 - context.state.program.shared.size();
+    can_race = allocation >= context.state.may_be_written.size() || context.state.may_be_written[allocation];
+    if (!can_race && access.site->kind != Kind::load) can_race = context.wrote_unexpectedly = true;
+    if (can_race && context.footprint) context.footprint->add(access);
+  }
+  if (!context.races) return;
+  if (can_race) context.races->check(access);
+  if (access.site->is_strong) context.races->synchronise(access);
+}
+
+}  // namespace
+
+Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
+  Context& context = *warp.context;
+  const MemorySite& site = context.state.program.sites[site_index];
+  AddressPattern& pattern = context.patterns[site_index];
+  const int first = first_lane(lanes);
+  const uint64_t address = address_of(warp, site, first);
+  const Area area = area_near(warp, address);
+  const auto is_sound = [&](uint64_t at) { return holds(area, at, site.bytes) && (at & (site.bytes - 1)) == 0; };
+
+  if (!is_sound(address) || !permits(area, site)) {
+    lanes &= ~lane_bit(first);
+    if (warp.detail != nullptr && area.region != Place::kUnknown) record_places(warp, site, area, lane_bit(first));
+    report_fault(warp, site, first, area);
+    return {};
+  }
+  if (!repeats(warp, site.address, lanes, pattern)) learn(warp, site, lanes, pattern);
+  if (!is_sound(address + pattern.lowest) || !is_sound(address + pattern.highest) || (pattern.odd_bits & (site.bytes - 1)) != 0) {
+    LaneMask sound = 0;
+    for (const int lane : LanesOf(lanes)) sound |= is_sound(address_of(warp, site, lane)) ? lane_bit(lane) : 0;
+    learn(warp, site, sound, pattern);
+  }
+  lanes &= ~pattern.lanes;
+
+  const Access access{&site, area, warp.number, pattern.lanes, int64_t(address - area.address), &pattern.spread,
+                      pattern.is_contiguous && area.lane_stride == 0, site.kind == Kind::store ? context.staged.data() : nullptr};
+  if (site.is_silent) return access;
+  if (site.machine_bytes != 0) count(warp, access, pattern, previous);
+  if (context.races || context.footprint) check(context, access);
+  if (warp.detail != nullptr) record_places(warp, site, area, access.lanes);
+  return access;
+}
+
+const std::byte* peek(const Warp& warp, int lane, uint64_t address, size_t bytes) {
+  const Area area = area_near(warp, address);
+  return holds(area, address, bytes) ? area.data + (address - area.address) + lane * area.lane_stride : nullptr;
+}
+
+}  // namespace warploom::exec

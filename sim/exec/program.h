@@ -1,0 +1,113 @@
+// A kernel decoded for execution. Names, modifiers and types are gone: each instruction has become
+// one or more operations, each a function that works on 32 lanes of fixed register slots.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sim/analysis/access.h"
+#include "sim/kernel.h"
+
+namespace warploom::exec {
+
+class Device;
+struct Warp;
+
+// Where an operand's lanes are. Values that outlive their segment belong to the warp. Constants
+// and all other values are in a bank that the warps share, which keeps the host's cache small.
+struct Slot {
+  enum Bank : uint8_t { own, common };
+  uint32_t offset = 0;
+  Bank bank = common;
+  uint8_t lane_bytes = 0;  // 4 or 8; 0 for a predicate, which is one mask
+
+  bool operator==(const Slot&) const = default;
+};
+
+struct Guard {
+  Slot predicate;
+  LaneMask flip = 0;
+};
+
+struct Op {
+  void (*run)(Warp& warp, const void* closure);
+  const void* closure;
+  Guard guard;
+  int instruction;
+};
+
+// A parameter's or a result's bytes in a function's frame of local memory.
+struct FramePart {
+  uint32_t offset;
+  uint32_t bytes;
+  bool operator==(const FramePart&) const = default;
+};
+
+struct Edge {
+  int segment = -1;
+  int rank = 0;                  // lanes wait at the end of a loop before they start it again
+  int loop = LoopNest::kNone;  // the loop that this edge starts again
+};
+
+struct SegmentCode {
+  std::vector<Op> body;
+  // The segment's last instruction, if lanes may part or wait there.
+  ptx::Control control = ptx::Control::none;
+  Guard guard;
+  Edge next;
+  std::vector<Edge> targets;
+  std::vector<Op> on_release;  // the rest of a barrier or shuffle, once all its lanes have come
+  Slot selector;               // a branch table's index, a function pointer, or a barrier's number
+  Slot thread_count;           // of a barrier; 0 for the whole block
+  bool waits = true;           // false for bar.arrive
+  std::vector<FramePart> arguments;
+  std::vector<FramePart> results;
+  int function = 0;
+  int first = 0;  // its PTX instructions
+  int last = 0;
+};
+
+struct FunctionCode {
+  Edge entry;
+  uint32_t frame_bytes = 0;
+  std::vector<FramePart> parameters;
+  std::vector<FramePart> results;
+  std::vector<Slot> saved;  // for a recursive function, the registers that a call must give back
+};
+
+struct MemorySite : analysis::Site {
+  ptx::Space space = ptx::Space::generic;
+  Slot address;
+  int64_t offset = 0;
+  Slot only;  // a predicate: the active lanes that take part
+  bool is_silent = false;  // parameters, which are no one's business
+};
+
+struct SharedVariable {
+  Region region;
+  uint32_t offset;  // in the block's shared memory
+};
+
+struct Program {
+  // Shared variables lie apart like allocations do. The number is a shared-space address.
+  static constexpr int kSharedSpacingBits = 24;
+  static constexpr uint32_t shared_address(size_t index) { return (2 * index + 3) << (kSharedSpacingBits - 1); }
+  static constexpr uint32_t kLocalBase = 1 << 24;
+
+  std::vector<SegmentCode> segments;
+  std::vector<FunctionCode> functions;
+  std::vector<MemorySite> sites;
+  std::vector<SharedVariable> shared;  // the last one is the dynamic shared memory
+  std::vector<Guard> guards;           // by instruction
+  std::vector<std::optional<Slot>> results;  // by instruction: its first result
+  uint32_t own_bytes = 0;
+  std::vector<std::byte> common;  // with the constants filled in
+  uint32_t local_bytes = 0;       // for each lane
+  bool observes_order = false;    // its results may depend on the order in which blocks run
+  std::vector<std::shared_ptr<const void>> closures;
+};
+
+// Throws InputError, naming the instruction and its line, if the kernel uses something unsupported.
+Program decode(const Kernel& kernel, Device& device);
+
+}  // namespace warploom::exec

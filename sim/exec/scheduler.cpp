@@ -1,0 +1,137 @@
+#include "sim/exec/scheduler.h"
+
+#include "sim/exec/calls.h"
+#include "sim/exec/paths.h"
+#include "sim/exec/segments.h"
+#include "sim/exec/spinning.h"
+#include "sim/exec/waiting.h"
+
+namespace warploom::exec {
+namespace {
+
+using ptx::Control;
+using State = Path::State;
+
+Path part_of(Path path, LaneMask lanes, const Edge& at) {
+  path.lanes = lanes;
+  path.at = at;
+  return path;
+}
+
+void jump_by_table(Warp& warp, const Path& path, const SegmentCode& code) {
+  const uint64_t first = warp.get(code.selector, first_lane(path.lanes));
+  bool splits = false;
+  for (const int lane : LanesOf(path.lanes)) {
+    const uint64_t index = warp.get(code.selector, lane);
+    if (index >= code.targets.size()) {
+      warp.context->stop("out_of_bounds", Context::culprit(warp, code.last, lane), "jumps past the end of a branch table.");
+    }
+    splits |= code.targets[index].segment != code.targets[first].segment;
+    park(warp, part_of(path, lane_bit(lane), code.targets[index]));
+  }
+  warp.context->totals[code.last].splits += splits;
+}
+
+// Acts on a segment's last instruction. Returns false if the path's lanes were parked, or have exited.
+bool follow(Warp& warp, Path& path, const SegmentCode& code) {
+  const LaneMask taking = code.control == Control::none ? 0 : path.lanes & warp.passing(code.guard);
+  if (taking == 0) {
+    path.at = code.next;
+    return true;
+  }
+  if (taking != path.lanes) {
+    park(warp, part_of(path, path.lanes & ~taking, code.next));
+    warp.context->totals[code.last].splits += code.control == Control::branch;
+    path.lanes = taking;
+  }
+  switch (code.control) {
+    case Control::branch: path.at = code.targets.front(); return true;
+    case Control::warp_sync: return sync_warp(warp, path);
+    case Control::table_branch: jump_by_table(warp, path, code); break;
+    case Control::barrier: arrive_at_barrier(warp, path); break;
+    case Control::call: call_function(warp, path); break;
+    default:
+      if (code.control == Control::leave && path.depth > 0) {
+        leave_function(warp, path);
+      } else {
+        warp.live &= ~path.lanes;
+      }
+  }
+  return false;
+}
+
+bool may_run_on(const Warp& warp, const Path& path) {
+  return std::ranges::all_of(warp.parked, [&](const Path& other) { return other.state != State::ready || is_behind(path, other); });
+}
+
+void run_path(Warp& warp, Path path) {
+  const std::vector<SegmentCode>& segments = warp.context->state.program.segments;
+  do {
+    if (path.at.loop != LoopNest::kNone) {
+      if (!may_go_round(warp, path)) break;
+    } else if (segments[path.at.segment].control == Control::call && ++warp.calls % kTurnsBetweenChecks == 0) {
+      enforce_limits(warp, path);
+    }
+    const SegmentCode& code = segments[path.at.segment];
+    run_segment(warp, path, code);
+    if (!follow(warp, path, code)) return;
+  } while (may_run_on(warp, path));
+  park(warp, path);
+}
+
+void run_warp(Warp& warp) {
+  do {
+    while (const std::optional<Path> path = take_next(warp)) run_path(warp, *path);
+  } while (release_warp_syncs(warp));
+}
+
+// What the threads that remain are doing, once none of them can run in this round.
+struct Census {
+  bool yielded = false;
+  bool asleep = false;
+};
+
+Census wake_spinners(Block& block) {
+  Census census;
+  for (Warp& warp : block.warps) {
+    const uint64_t version = warp.context->version + block.releases;
+    const auto should_wake = [&](const Path& path) {
+      const bool has_news = path.state == State::asleep && path.repetition.version != version;
+      census.asleep |= path.state == State::asleep;
+      return path.state == State::yielded || has_news;
+    };
+    unpark(warp, kAllLanes, should_wake, [&](const Path& path) {
+      census.yielded = true;
+      park(warp, path);
+    });
+  }
+  return census;
+}
+
+}  // namespace
+
+Outcome run_block(Block& block) {
+  const Context& context = *block.warps.front().context;
+  for (uint32_t round = 1;; ++round) {
+    const uint64_t version = context.version;
+    const uint64_t releases = block.releases;
+    bool any_left = false;
+    for (Warp& warp : block.warps) {
+      run_warp(warp);
+      any_left |= warp.live != 0;
+    }
+    if (!any_left) return Outcome::finished;
+    release_barriers(block);
+    const Census census = wake_spinners(block);
+    if (block.releases == releases) {
+      if (!census.yielded && !census.asleep) stop_at_deadlock(block);
+      if (!census.yielded) return Outcome::asleep;
+      if (context.version == version) return Outcome::waiting;
+    }
+    if (round % kTurnsBetweenChecks != 0) continue;
+    if (only_repeats(block)) return Outcome::asleep;
+    if (context.state.program.observes_order) return Outcome::waiting;
+  }
+}
+
+}  // namespace warploom::exec

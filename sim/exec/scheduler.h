@@ -1,0 +1,16 @@
+// Runs one block: each warp in turn as far as it can go, round after round.
+#pragma once
+
+#include "sim/exec/context.h"
+
+namespace warploom::exec {
+
+enum class Outcome : uint8_t {
+  finished,
+  waiting,  // it may be spinning for another block, and will make progress if that one does
+  asleep,   // it can never go on unless another block changes memory
+};
+
+Outcome run_block(Block& block);
+
+}  // namespace warploom::exec

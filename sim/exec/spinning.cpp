@@ -1,0 +1,95 @@
+#include "sim/exec/spinning.h"
+
+#include <xxhash.h>
+
+#include <bit>
+
+#include "sim/core/text.h"
+
+namespace warploom::exec {
+namespace {
+
+constexpr uint32_t kIdleTurnsBeforeYielding = 16;
+constexpr size_t kMostTimedSteps = 1 << 24;  // for one warp
+
+// Brent's way to find a cycle: compare with a state that is renewed at ever longer intervals.
+// Stores that change nothing are told apart only from the first match on, since that costs time.
+bool repeats(Repetition& watch, Context& context, uint64_t fingerprint, uint64_t version) {
+  const bool matches = fingerprint == watch.fingerprint;
+  if (matches && version == watch.version) return true;
+  context.suspects_hang |= matches;
+  if (std::has_single_bit(++watch.checks) || matches) watch = {watch.checks, fingerprint, version};
+  return false;
+}
+
+}  // namespace
+
+void enforce_limits(Warp& warp, const Path& path) {
+  Context& context = *warp.context;
+  const Options& options = context.state.options;
+  if (options.progress != nullptr) options.progress->stop_if_cancelled();
+  if (warp.activity != nullptr && warp.activity->visits.size() + warp.activity->lines.size() > kMostTimedSteps) {
+    warp.block->activity.is_whole = false;
+    warp.activity = nullptr;
+  }
+  uint64_t instructions = 0;
+  for (const Warp& each : warp.block->warps) instructions += each.instructions;
+  if (instructions <= options.instruction_budget) return;
+  context.stop("limit", Context::culprit(warp, context.state.program.segments[path.at.segment].first, first_lane(path.lanes)),
+               fmt::format("was still running when its block had used up the limit of {} warp instructions. The loop may "
+                           "never end; if it does, raise the limit with --max-instructions.",
+                           with_commas(options.instruction_budget)));
+}
+
+bool may_go_round(Warp& warp, Path& path) {
+  Context& context = *warp.context;
+  const bool polls = context.state.kernel.flow.loop_polls[path.at.loop];
+  const uint64_t version = context.version + warp.block->releases;
+  if (polls) {
+    path.idle_turns = std::exchange(path.version_at_turn, version) == version ? path.idle_turns + 1 : 0;
+    if (path.idle_turns >= kIdleTurnsBeforeYielding) path.state = Path::State::yielded;
+  }
+  if (++path.turns % kTurnsBetweenChecks == 0) {
+    enforce_limits(warp, path);
+    if (polls) path.state = Path::State::yielded;
+    const uint64_t seed = uint64_t{path.lanes} << 32 | path.at.segment;
+    const uint64_t fingerprint = XXH3_64bits_withSeed(warp.banks[Slot::own], context.state.program.own_bytes, seed);
+    if (repeats(path.repetition, context, fingerprint, version)) path.state = Path::State::asleep;
+  }
+  return path.state == Path::State::ready;
+}
+
+bool only_repeats(Block& block) {
+  Context& context = *block.warps.front().context;
+  uint64_t places = 0;
+  for (Warp& warp : block.warps) {
+    for (const Path& path : warp.parked) places = places * 31 + path.at.segment;
+    if (!warp.parked.empty()) enforce_limits(warp, warp.parked.front());
+  }
+  const uint64_t fingerprint = XXH3_64bits_withSeed(block.registers.data(), block.registers.bytes().size(), places);
+  return repeats(block.repetition, context, fingerprint, context.version);
+}
+
+void stop_at_hang(Block& block) {
+  const Warp* culprit = nullptr;
+  const Path* stuck = nullptr;
+  for (const Warp& warp : block.warps) {
+    for (const Path& path : warp.parked) {
+      if (stuck != nullptr && (stuck->state == Path::State::asleep || path.state != Path::State::asleep)) continue;
+      culprit = &warp;
+      stuck = &path;
+    }
+  }
+  if (stuck == nullptr) throw std::logic_error("a block that has ended cannot hang");
+  Context& context = *culprit->context;
+  const Kernel& kernel = context.state.kernel;
+  const SegmentCode& code = context.state.program.segments[stuck->at.segment];
+  int instruction = code.last;
+  for (int i = code.first; i < code.last; ++i) instruction = ptx::may_poll(kernel.instruction(i)) ? i : instruction;
+  context.stop("hang", Context::culprit(*culprit, instruction, first_lane(stuck->lanes)),
+               "goes round this loop for ever: nothing changes, and no other thread is left that could end it. "
+               "If it waits for a flag or a lock, check that some thread sets it, and that it is read as volatile "
+               "or atomically.");
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,159 @@
+#include "sim/exec/waiting.h"
+
+#include "sim/exec/paths.h"
+#include "sim/exec/segments.h"
+
+namespace warploom::exec {
+namespace {
+
+using State = Path::State;
+
+analysis::Ordering* ordering_of(Context& context) { return context.races ? &context.races->ordering() : nullptr; }
+
+void begin_exchange(Warp& warp, LaneMask lanes) {
+  warp.arrived = lanes;
+  if (analysis::Ordering* ordering = ordering_of(*warp.context)) ordering->warp_sync(warp.number, lanes);
+}
+
+// A barrier with a thread count takes a warp as 32 threads, once all that remain of it have come.
+bool is_complete(const Block& block, const Barrier& barrier) {
+  bool all_came = true;
+  uint32_t threads = 0;
+  for (const Warp& warp : block.warps) {
+    const LaneMask arrived = barrier.arrived[warp.number];
+    const bool came = (warp.live & ~arrived) == 0;
+    all_came &= came;
+    threads += came && arrived != 0 ? kWarpSize : 0;
+  }
+  return all_came || (barrier.expected != 0 && threads >= barrier.expected);
+}
+
+void release(Block& block, int number) {
+  Barrier& barrier = block.barriers[number];
+  block.releasing = &barrier;
+  uint32_t waiting_warps = 0;
+  bool whole_block = true;
+  for (Warp& warp : block.warps) {
+    LaneMask released = 0;
+    const auto waits_here = [=](const Path& path) { return path.state == State::at_barrier && path.barrier == number; };
+    unpark(warp, kAllLanes, waits_here, [&](Path path) {
+      released |= path.lanes;
+      finish_wait(warp, path);
+      park(warp, path);
+    });
+    waiting_warps |= released != 0 ? lane_bit(warp.number) : 0;
+    whole_block &= released == warp.live;
+  }
+  if (analysis::Ordering* ordering = ordering_of(*block.warps.front().context)) {
+    if (barrier.expected != 0) ordering->release(number, waiting_warps);
+    if (whole_block) ordering->whole_barrier();
+  }
+  ++block.releases;
+  block.barriers_in_use &= ~lane_bit(number);
+  barrier = {};
+}
+
+void warn_of_two_places(Warp& warp, const Path& path, int here, int there) {
+  const Kernel& kernel = warp.context->state.kernel;
+  if (kernel.instruction(here).opcode != "bar" || kernel.instruction(here).source == kernel.instruction(there).source) return;
+  analysis::Reporter& reporter = warp.context->reporter;
+  const analysis::Culprit culprit = Context::culprit(warp, here, first_lane(path.lanes));
+  reporter.report("barrier", Severity::warning, culprit, [&](Finding& finding) {
+    finding.message = analysis::capitalised(
+        fmt::format("{} waits at this barrier while others wait at the one on {}. CUDA leaves that undefined: every "
+                    "thread of a block must reach the same __syncthreads(), so move it out of the branch.",
+                    reporter.thread_name(culprit), reporter.line_name(there, here)));
+  });
+}
+
+}  // namespace
+
+bool sync_warp(Warp& warp, Path& path) {
+  LaneMask wanted = 0;
+  for (const int lane : LanesOf(path.lanes == warp.live ? 0 : path.lanes)) wanted |= warp.members[lane];
+  if ((wanted & warp.live & ~path.lanes) != 0) {
+    path.state = State::at_warp_sync;
+    park(warp, path);
+    release_warp_syncs(warp);
+    return false;
+  }
+  begin_exchange(warp, path.lanes);
+  finish_wait(warp, path);
+  return true;
+}
+
+bool release_warp_syncs(Warp& warp) {
+  const auto waits = [](const Path& path) { return path.state == State::at_warp_sync; };
+  LaneMask waiting = 0;
+  for (const Path& path : warp.parked) waiting |= waits(path) ? path.lanes : 0;
+  bool any = false;
+  while (waiting != 0) {
+    const LaneMask members = warp.members[first_lane(waiting)];
+    LaneMask group = 0;
+    for (const int lane : LanesOf(waiting)) group |= warp.members[lane] == members ? lane_bit(lane) : 0;
+    waiting &= ~group;
+    if ((members & warp.live & ~group) != 0) continue;
+    begin_exchange(warp, group);
+    unpark(warp, group, waits, [&](Path path) {
+      finish_wait(warp, path);
+      park(warp, path);
+    });
+    ++warp.block->releases;
+    any = true;
+  }
+  return any;
+}
+
+void arrive_at_barrier(Warp& warp, Path path) {
+  Block& block = *warp.block;
+  const SegmentCode& code = warp.context->state.program.segments[path.at.segment];
+  const int lane = first_lane(path.lanes);
+  const int number = int(warp.get(code.selector, lane) % block.barriers.size());
+  Barrier& barrier = block.barriers[number];
+  if (barrier.threads == 0) barrier.first_instruction = code.last;
+  barrier.expected = warp.get(code.thread_count, lane);
+  barrier.arrived[warp.number] |= path.lanes;
+  barrier.threads += lane_count(path.lanes);
+  block.barriers_in_use |= lane_bit(number);
+  if (barrier.expected == 0 && barrier.first_instruction != code.last) {
+    warn_of_two_places(warp, path, code.last, barrier.first_instruction);
+  }
+  if (code.waits) {
+    path.state = State::at_barrier;
+    path.barrier = number;
+  } else {
+    path.at = code.next;
+  }
+  park(warp, path);
+  if (barrier.expected == 0) return;
+  if (analysis::Ordering* ordering = ordering_of(*warp.context)) ordering->arrive(number, warp.number);
+  if (is_complete(block, barrier)) release(block, number);
+}
+
+bool release_barriers(Block& block) {
+  const uint64_t before = block.releases;
+  for (const int number : LanesOf(block.barriers_in_use)) {
+    if (is_complete(block, block.barriers[number])) release(block, number);
+  }
+  return block.releases != before;
+}
+
+void stop_at_deadlock(Block& block) {
+  const Warp& warp = *std::ranges::find_if(block.warps, [](const Warp& it) { return it.live != 0; });
+  Context& context = *warp.context;
+  const auto place_of = [&](const Path& path) { return context.state.program.segments[path.at.segment].last; };
+  const Path& path = warp.parked.front();
+  std::string others = "which never come";
+  for (const Warp& other_warp : block.warps) {
+    for (const Path& other : other_warp.parked) {
+      if (place_of(other) == place_of(path)) continue;
+      others = "which are waiting on " + context.reporter.line_name(place_of(other), place_of(path));
+    }
+  }
+  context.stop("barrier", Context::culprit(warp, place_of(path), first_lane(path.lanes)),
+               fmt::format("waits here for ever for other {}, {}. {}",
+                           path.state == State::at_barrier ? "threads of its block" : "lanes of its mask", others,
+                           "All the threads that a barrier or a _sync mask counts must reach it."));
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,34 @@
+// One compiled SIMT kernel with everything that is known about it before it runs.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "sim/machine/lowering.h"
+#include "sim/ptx/flow.h"
+
+namespace warploom {
+
+struct Kernel {
+  // `machine_code` may be empty. The kernel then runs and counts as written, and cannot be timed.
+  Kernel(std::shared_ptr<const ptx::Module> ptx, int function, machine::Code machine_code)
+      : module(std::move(ptx)),
+        flow(ptx::find_flow(*module, function)),
+        code(std::move(machine_code)),
+        lowering(machine::lower(*module, flow, code)) {}
+
+  const ptx::Function& entry() const { return module->functions[flow.kernel]; }
+  const ptx::Instruction& instruction(int index) const { return module->instructions[index]; }
+
+  // Where each parameter starts in the bytes of a launch, and last of all their size.
+  std::vector<uint32_t> parameter_offsets() const;
+  // The kernel calls cooperative_groups' grid sync, so all its blocks must be resident together.
+  bool is_cooperative() const;
+
+  std::shared_ptr<const ptx::Module> module;
+  ptx::Flow flow;
+  machine::Code code;
+  machine::Lowering lowering;
+};
+
+}  // namespace warploom

@@ -1,0 +1,65 @@
+#include "sim/ptx/module.h"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+namespace warploom::ptx {
+namespace {
+
+// The last position of `wanted` outside all brackets, or npos.
+size_t last_at_top_level(std::string_view text, char wanted) {
+  int depth = 0;
+  for (size_t i = text.size(); i-- > 0;) {
+    depth += int(text[i] == ')' || text[i] == '>') - int(text[i] == '(' || text[i] == '<');
+    if (depth == 0 && text[i] == wanted) return i;
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
+bool Instruction::has(std::string_view modifier) const {
+  return std::ranges::find(modifiers, modifier) != modifiers.end();
+}
+
+bool Instruction::writes_first_operand() const {
+  if (operands.empty() || operands.front().is(Operand::Kind::address)) return false;
+  if (opcode == "bar" || opcode == "barrier") return has("red");
+  return opcode != "bra" && opcode != "brx" && opcode != "call" && opcode != "nanosleep" && opcode != "cp" &&
+         opcode != "stackrestore";
+}
+
+std::string_view Module::statement(int instruction) const {
+  const Instruction& it = instructions[instruction];
+  return it.begin == it.end ? "ret;" : std::string_view(text).substr(it.begin, it.end - it.begin);
+}
+
+std::string Module::spelling(int instruction) const {
+  std::string_view rest = statement(instruction);
+  rest.remove_prefix(rest.find(instructions[instruction].opcode, rest.starts_with('@') ? rest.find_first_of(" \t\n") : 0));
+  return std::string(rest.substr(0, rest.find_first_of(" \t\r\n;{[(%")));
+}
+
+std::string Module::place(int instruction) const {
+  return fmt::format("{}:{}", file_of(instruction), instructions[instruction].source.line);
+}
+
+std::string readable_name(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  if (!demangled) return symbol;
+  std::string_view name = demangled.get();
+  if (symbol.starts_with("_ZZ")) return std::string(name.substr(last_at_top_level(name, ':') + 1));
+  if (name.ends_with(')')) name = name.substr(0, last_at_top_level(name, '('));
+  if (name.starts_with("void ")) name.remove_prefix(5);
+  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
+  if (name.starts_with(kAnonymous)) name.remove_prefix(kAnonymous.size());
+  return std::string(name);
+}
+
+}  // namespace warploom::ptx

@@ -1,0 +1,337 @@
+// Reads PTX's directives and statements into a Module.
+#include <algorithm>
+#include <charconv>
+#include <tuple>
+
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+#include "sim/ptx/operands.h"
+
+namespace warploom::ptx {
+namespace {
+
+constexpr uint64_t kLargestVariable = uint64_t{1} << 34;
+
+class Parser {
+ public:
+  Parser(Module& module, const std::string& file_name) : module_(module), lexer_(module.text, file_name), scopes_(module) {
+    module.files[0] = file_name;
+  }
+
+  void parse_module() {
+    if (!lexer_.at(".version")) lexer_.fail_expecting("'.version', which starts every PTX file");
+    while (lexer_.peek().kind != Token::Kind::end) parse_top_level();
+    resolve_source_lines();
+  }
+
+ private:
+  using Position = std::tuple<int, int, int>;  // file, line and column
+
+  void parse_top_level() {
+    if (lexer_.accept(".version")) {
+      lexer_.take();
+    } else if (lexer_.accept(".target")) {
+      const std::string_view target = lexer_.word();
+      std::from_chars(target.begin() + target.find('_') + 1, target.end(), module_.architecture);
+      while (lexer_.accept(",")) lexer_.take();
+    } else if (lexer_.accept(".address_size")) {
+      if (lexer_.integer() != 64) lexer_.fail("only 64-bit addresses are supported");
+      module_.header_end = lexer_.consumed();
+    } else if (lexer_.accept(".file")) {
+      parse_file();
+    } else if (lexer_.accept(".section")) {
+      lexer_.skip_past("}");
+    } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
+      lexer_.skip_past(";");
+    } else if (lexer_.at(".entry") || lexer_.at(".func")) {
+      parse_function();
+    } else if (!lexer_.accept(".visible") && !lexer_.accept(".extern") && !lexer_.accept(".weak") &&
+               !lexer_.accept(".common")) {
+      parse_variables();
+    }
+  }
+
+  void parse_file() {
+    const int number = int(lexer_.integer());
+    if (lexer_.peek().kind != Token::Kind::string) lexer_.fail_expecting("a file name");
+    const std::string_view quoted = lexer_.take().text;
+    module_.files[number] = quoted.substr(1, quoted.size() - 2);
+    while (lexer_.accept(",")) lexer_.take();
+  }
+
+  // The directives before a declared name. They may be written apart or run together.
+  Variable parse_attributes(int& vector_length) {
+    Variable variable{.function = function_};
+    bool has_space = false;
+    bool describes_pointee = false;
+    while (lexer_.at_directive()) {
+      for (const std::string_view word : split(lexer_.take().text.substr(1), '.')) {
+        if (word == "align") {
+          const int64_t alignment = lexer_.integer();
+          if (alignment < 1 || alignment > 1 << 20) lexer_.fail("this alignment is not possible");
+          if (!describes_pointee) variable.alignment = alignment;
+        } else if (word == "attribute") {
+          lexer_.skip_past(")");
+        } else if (word == "ptr") {
+          describes_pointee = true;
+        } else if (word == "v2" || word == "v4") {
+          vector_length = word[1] - '0';
+        } else if (const auto type = type_named(word)) {
+          variable.type = *type;
+        } else if (const auto space = space_named(word)) {
+          if (!std::exchange(has_space, true)) variable.space = *space;
+        } else {
+          lexer_.fail(fmt::format("'.{}' is not supported in a declaration", word));
+        }
+      }
+    }
+    if (!has_space) lexer_.fail_expecting("a declaration");
+    return variable;
+  }
+
+  int parse_variable() {
+    int vector_length = 1;
+    Variable variable = parse_attributes(vector_length);
+    variable.name = lexer_.word();
+    variable.bytes = uint64_t(bytes_of(variable.type)) * vector_length;
+    variable.alignment = std::max(variable.alignment, uint32_t(variable.bytes));
+    for (; lexer_.accept("["); lexer_.expect("]")) {
+      const uint64_t length = lexer_.at("]") ? 0 : lexer_.integer();
+      if (length > kLargestVariable / std::max<uint64_t>(variable.bytes, 1)) lexer_.fail("this array is too large");
+      variable.bytes *= length;
+      variable.is_array = true;
+    }
+    const int index = int(module_.variables.size());
+    scopes_.declare(variable.name, Operand::Kind::variable, index);
+    if (lexer_.accept("=")) parse_initialiser(lexer_, scopes_, variable);
+    variable.bytes = std::max<uint64_t>(variable.bytes, variable.initial.size());
+    module_.variables.push_back(std::move(variable));
+    return index;
+  }
+
+  void parse_variables() {
+    parse_variable();
+    while (lexer_.accept(",")) {
+      Variable twin = module_.variables.back();
+      twin.name = lexer_.word();
+      scopes_.declare(twin.name, Operand::Kind::variable, int(module_.variables.size()));
+      module_.variables.push_back(std::move(twin));
+    }
+    lexer_.expect(";");
+  }
+
+  std::vector<int> parse_parameters() {
+    std::vector<int> parameters;
+    if (!lexer_.accept("(")) return parameters;
+    while (!lexer_.accept(")")) {
+      if (!parameters.empty()) lexer_.expect(",");
+      parameters.push_back(parse_variable());
+    }
+    return parameters;
+  }
+
+  Dim3 parse_dimensions() {
+    std::array<uint32_t, 3> sizes{uint32_t(lexer_.integer()), 1, 1};
+    for (int axis = 1; axis < 3 && lexer_.accept(","); ++axis) sizes[axis] = lexer_.integer();
+    return {sizes[0], sizes[1], sizes[2]};
+  }
+
+  void parse_tuning(Function& function) {
+    while (lexer_.at_directive()) {
+      const std::string_view directive = lexer_.take().text;
+      if (directive == ".pragma") lexer_.skip_past(";");
+      const Dim3 figures = lexer_.peek().kind == Token::Kind::number ? parse_dimensions() : Dim3{};
+      if (directive == ".maxntid") function.max_threads = figures;
+      if (directive == ".reqntid") function.required_threads = figures;
+      if (directive == ".reqnctapercluster" && figures.volume() > 1) function.uses_clusters = true;
+    }
+  }
+
+  // A function may be declared before it is defined, and keeps its index.
+  void parse_function() {
+    Function function{.is_kernel = lexer_.take().text == ".entry"};
+    Lexer ahead = lexer_;
+    if (ahead.at("(")) ahead.skip_past(")");
+    const std::optional<Operand> known = scopes_.find(ahead.peek().text);
+    function_ = known && known->is(Operand::Kind::function) ? known->index : int(module_.functions.size());
+    module_.functions.resize(std::max<size_t>(module_.functions.size(), function_ + 1));
+    scopes_.declare(ahead.peek().text, Operand::Kind::function, function_);
+
+    scopes_.open();
+    function.results = parse_parameters();
+    function.name = lexer_.word();
+    function.parameters = parse_parameters();
+    parse_tuning(function);
+    if (lexer_.accept(";")) {
+      scopes_.close();
+    } else {
+      parse_body(function);
+    }
+    if (function.is_defined || !module_.functions[function_].is_defined) module_.functions[function_] = std::move(function);
+    function_ = -1;
+  }
+
+  void parse_body(Function& function) {
+    lexer_.expect("{");
+    function.is_defined = true;
+    function.first = int(module_.instructions.size());
+    position_ = {};
+    while (scopes_.depth() > 1) {
+      if (function.declarations_end == 0 && !lexer_.at_directive()) function.declarations_end = lexer_.peek().offset;
+      if (lexer_.at("}") && scopes_.depth() == 2) end_with_return(function);
+      parse_statement();
+    }
+    function.end = int(module_.instructions.size());
+  }
+
+  // Running off the end of a function returns from it. The added `ret` has no text of its own.
+  void end_with_return(const Function& function) {
+    const int next = int(module_.instructions.size());
+    if (next > function.first && last_label_ != next) {
+      const Instruction& last = module_.instructions.back();
+      if (!last.guard && (last.opcode == "ret" || last.opcode == "exit" || last.opcode == "bra")) return;
+    }
+    const Token& brace = lexer_.peek();
+    add({.opcode = "ret", .ptx_line = brace.line, .begin = brace.offset, .end = brace.offset});
+  }
+
+  void parse_statement() {
+    const int line = lexer_.peek().line;
+    if (lexer_.accept("{")) {
+      scopes_.open();
+    } else if (lexer_.accept("}")) {
+      if (const auto unknown = scopes_.close()) lexer_.fail(fmt::format("'{}' is not declared in this function", *unknown), line);
+    } else if (lexer_.accept(".loc")) {
+      parse_location();
+    } else if (lexer_.accept(".pragma")) {
+      lexer_.skip_past(";");
+    } else if (lexer_.at(".reg") || lexer_.peek().text.starts_with(".reg.")) {
+      parse_registers();
+    } else if (lexer_.at_directive()) {
+      parse_variables();
+    } else if (!lexer_.accept(";")) {
+      parse_label_or_instruction();
+    }
+  }
+
+  void parse_registers() {
+    const std::string_view joined = lexer_.take().text.substr(4);
+    const std::string_view type_name = joined.empty() ? lexer_.word() : joined;
+    const std::optional<Type> type = type_named(type_name.substr(1));
+    if (!type) lexer_.fail(fmt::format("registers of type '{}' are not supported", type_name));
+    for (bool more = true; more; more = lexer_.accept(",")) {
+      const std::string_view name = lexer_.word();
+      if (lexer_.accept("<")) {
+        scopes_.declare_registers(name, lexer_.integer(), *type, function_);
+        lexer_.expect(">");
+      } else {
+        scopes_.declare(name, Operand::Kind::reg, int(module_.registers.size()));
+        module_.registers.push_back({std::string(name), *type, function_});
+      }
+    }
+    lexer_.expect(";");
+  }
+
+  Position parse_position() { return Position{lexer_.integer(), lexer_.integer(), lexer_.integer()}; }
+
+  // `inlined_at` names only the direct caller. An earlier .loc for that position names the next one out.
+  void parse_location() {
+    const Position here = parse_position();
+    std::vector<SourceLine> chain{{std::get<0>(here), std::get<1>(here)}};
+    while (lexer_.accept(",")) {
+      if (lexer_.word() == "inlined_at") {
+        const Position caller = parse_position();
+        const auto outer = chains_.try_emplace(caller, 1, SourceLine{std::get<0>(caller), std::get<1>(caller)}).first;
+        chain.insert(chain.end(), outer->second.begin(), outer->second.end());
+      } else {
+        lexer_.word();
+        if (lexer_.accept("+")) lexer_.integer();
+      }
+    }
+    chains_[here] = chain;
+    if (chain.back().line != 0) position_ = std::move(chain);  // line 0 is code that belongs to no line
+  }
+
+  void parse_label(std::string_view name) {
+    const int label = scopes_.define_label(name);
+    if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
+      lexer_.skip_past(";");
+    } else if (lexer_.accept(".branchtargets")) {
+      for (bool more = true; more; more = lexer_.accept(",")) {
+        const Operand target = scopes_.find_or_expect_label(lexer_.word());
+        if (!target.is(Operand::Kind::label)) lexer_.fail("a branch target must be a label");
+        module_.labels[label].table.push_back(target.index);
+      }
+      lexer_.expect(";");
+    } else {
+      module_.labels[label].instruction = last_label_ = int(module_.instructions.size());
+    }
+  }
+
+  void parse_label_or_instruction() {
+    Instruction instruction{.ptx_line = lexer_.peek().line, .begin = lexer_.peek().offset};
+    if (lexer_.accept("@")) instruction.guard = parse_operand(lexer_, scopes_);
+    const std::string_view word = lexer_.word();
+    if (lexer_.accept(":")) {
+      parse_label(word);
+      return;
+    }
+    for (const std::string_view part : split(word, '.')) {
+      if (instruction.opcode.empty()) {
+        instruction.opcode = part;
+      } else if (const auto type = type_named(part)) {
+        instruction.types.push_back(*type);
+      } else if (const auto space = space_named(part)) {
+        instruction.spaces.push_back(*space);
+      } else {
+        instruction.modifiers.emplace_back(part);
+      }
+    }
+    while (!lexer_.accept(";")) {
+      if (!instruction.operands.empty() && !lexer_.accept(",")) lexer_.fail_expecting("',' or ';'");
+      instruction.operands.push_back(parse_operand(lexer_, scopes_));
+    }
+    instruction.end = lexer_.consumed();
+    add(std::move(instruction));
+  }
+
+  void add(Instruction instruction) {
+    instruction.function = function_;
+    module_.instructions.push_back(std::move(instruction));
+    positions_.push_back(position_);
+  }
+
+  // The .file directives come last, so only now can the user's files be told from the toolkit's.
+  void resolve_source_lines() {
+    const auto is_users = [&](const SourceLine& at) {
+      const auto file = module_.files.find(at.file);
+      return at.line != 0 && file != module_.files.end() && !file->second.starts_with(kToolkitFolder);
+    };
+    for (size_t i = 0; i < positions_.size(); ++i) {
+      const std::vector<SourceLine>& chain = positions_[i];
+      Instruction& instruction = module_.instructions[i];
+      instruction.source = {0, instruction.ptx_line};
+      if (!chain.empty() && module_.files.contains(chain.back().file)) instruction.source = chain.back();
+      if (const auto own = std::ranges::find_if(chain, is_users); own != chain.end()) instruction.source = *own;
+    }
+  }
+
+  Module& module_;
+  Lexer lexer_;
+  Scopes scopes_;
+  int function_ = -1;
+  int last_label_ = -1;
+  std::vector<SourceLine> position_;  // the current .loc, then the lines that it was inlined into
+  std::vector<std::vector<SourceLine>> positions_;
+  std::map<Position, std::vector<SourceLine>> chains_;
+};
+
+}  // namespace
+
+Module parse(std::string text, const std::string& file_name) {
+  Module module{.text = std::move(text)};
+  Parser(module, file_name).parse_module();
+  return module;
+}
+
+}  // namespace warploom::ptx

@@ -1,0 +1,41 @@
+// What a block did, as the timing model needs to hear it: where each warp went, and what each of its
+// memory requests touched. The interpreter has already decided all of this.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/analysis/access.h"
+
+namespace warploom::timing {
+
+struct Request {
+  int32_t instruction;
+  ptx::Space space;
+  uint8_t passes;  // wavefronts, constant passes, or the most lanes of an atomic on one address
+  uint8_t line_count;
+  uint8_t bytes;        // for each lane
+  uint32_t first_line;  // in WarpActivity::lines
+};
+
+struct Line {
+  uint64_t number : 60;
+  uint64_t sectors : 4;
+};
+
+struct WarpActivity {
+  std::vector<int32_t> visits;  // segments of the kernel's Flow
+  std::vector<Request> requests;
+  std::vector<Line> lines;
+
+  // `passes` is the request's cost in shared or constant memory.
+  void add(const analysis::Access& access, int passes);
+};
+
+struct BlockActivity {
+  uint64_t block = 0;
+  bool is_whole = true;  // false if it was too long to keep
+  std::vector<WarpActivity> warps;
+};
+
+}  // namespace warploom::timing

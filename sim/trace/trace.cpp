@@ -1,0 +1,43 @@
+#include "sim/trace/trace.h"
+
+#include <algorithm>
+
+namespace warploom {
+
+Totals& Totals::operator+=(const Totals& other) {
+  for (const auto field : {&Totals::executions, &Totals::lanes, &Totals::splits, &Totals::global_requests, &Totals::sectors,
+                           &Totals::ideal_sectors, &Totals::shared_requests, &Totals::wavefronts, &Totals::ideal_wavefronts,
+                           &Totals::constant_requests, &Totals::constant_passes}) {
+    this->*field += other.*field;
+  }
+  return *this;
+}
+
+const BlockDetail* Trace::detail_of(uint64_t block) const {
+  const auto detail = std::ranges::lower_bound(details, block, {}, &BlockDetail::block);
+  return detail != details.end() && detail->block == block ? &*detail : nullptr;
+}
+
+const WarpDetail* Trace::detail_of(uint64_t block, int warp) const {
+  const BlockDetail* detail = detail_of(block);
+  return detail != nullptr && size_t(warp) < detail->warps.size() ? &detail->warps[warp] : nullptr;
+}
+
+const WarpRun* Trace::run_of(uint64_t block, int warp) const {
+  const uint64_t index = block * shape.warps_per_block() + warp;
+  return index < warp_runs.size() ? &warp_runs[index] : nullptr;
+}
+
+const char* name_of(Stall stall) {
+  constexpr std::array<const char*, kStallCount> kNames{
+      "issuing", "waits for a result", "waits for memory", "waits for shared memory", "waits for a constant",
+      "waits at a barrier", "waits for a busy unit", "waits for its turn"};
+  return kNames.at(size_t(stall));
+}
+
+const char* name_of(Occupancy::Limiter limiter) {
+  constexpr std::array kNames{"threads", "registers", "shared memory", "blocks"};
+  return kNames.at(size_t(limiter));
+}
+
+}  // namespace warploom

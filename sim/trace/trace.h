@@ -1,0 +1,184 @@
+// One side of one launch. The simulator, the GPU's probes and the tile interpreter all fill this
+// same plain type, and no analysis or view needs to know which of them did.
+//
+// It has totals for the whole launch, and lane-by-lane detail for a bounded set of blocks.
+// Traces are saved: enumerations go by number, and the structs that are kept in bulk by layout.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/element.h"
+#include "sim/core/geometry.h"
+#include "sim/ptx/types.h"
+#include "sim/trace/finding.h"
+
+namespace warploom {
+
+// A buffer, a variable, or the threads' local memory.
+struct Region {
+  std::string name;
+  ptx::Space space = ptx::Space::global;
+  uint64_t bytes = 0;
+  int element_bytes = 1;
+};
+
+// An address that means the same on every device: a region, and an offset that may lie outside it.
+struct Place {
+  static constexpr int kUnknown = -1;
+  int64_t offset : 44 = 0;
+  int64_t region : 20 = kUnknown;
+  bool operator==(const Place&) const = default;
+};
+
+// One warp executing one PTX instruction.
+struct Event {
+  static constexpr int32_t kNone = -1;
+  int32_t instruction = 0;
+  LaneMask active = 0;     // the lanes that came to it together
+  LaneMask executed = 0;   // those whose guard was true; for a branch, those that took it
+  int32_t places = kNone;  // in WarpDetail::places
+  int32_t values = kNone;  // in WarpDetail::values
+  uint32_t cycle = 0;      // since the SM's first warp started
+};
+
+enum class Stall : uint8_t {
+  issuing,
+  result,        // an earlier arithmetic result, or the pause that follows a branch
+  memory,        // global or local memory, or a texture
+  shared,        // shared memory or a shuffle
+  constant,      // a constant, a kernel parameter or a thread's index
+  barrier,       // other warps
+  pipe,          // the unit that it needs is busy
+  not_selected,  // ready, but the scheduler issued another warp
+};
+inline constexpr int kStallCount = 8;
+
+// A stretch of a warp's life. A warp's spans follow each other with no gap.
+struct Span {
+  uint32_t start = 0;
+  uint32_t end = 0;
+  int32_t instruction = -1;  // the one issued, or the one waited for
+  Stall stall = Stall::issuing;
+  std::array<uint8_t, 3> unused{};
+};
+
+struct WarpDetail {
+  std::vector<Event> events;
+  std::vector<Lanes<Place>> places;
+  std::vector<Lanes<uint64_t>> values;  // what the instruction left in its first result
+  std::vector<Span> spans;              // simulated only
+};
+
+// One tile block executing one operation on a whole tile.
+struct TileEvent {
+  enum class Kind : uint8_t { compute, load, store, atomic };
+  Kind kind = Kind::compute;
+  std::string operation;
+  int line = 0;
+  std::vector<int64_t> shape;
+  std::vector<double> values;  // the result, or what was stored
+  std::vector<Place> places;   // for each cell of a memory operation; a masked cell's region is unknown
+};
+
+struct BlockDetail {
+  uint64_t block = 0;
+  bool complete = true;  // false if there were more events than there was room for
+  std::vector<WarpDetail> warps;
+  std::vector<TileEvent> tile_events;
+};
+
+// Where and when a warp ran. Cycles count from the start of its SM's first warp.
+struct WarpRun {
+  uint16_t sm = 0;
+  uint16_t slot = 0;
+  uint32_t start = 0;
+  uint32_t end = 0;
+};
+
+// What one PTX instruction did over the whole launch. Memory figures are the machine's, after lowering.
+struct Totals {
+  uint64_t executions = 0;  // by warps
+  uint64_t lanes = 0;
+  uint64_t splits = 0;  // times that a branch sent a warp's lanes different ways
+  uint64_t global_requests = 0;
+  uint64_t sectors = 0;
+  uint64_t ideal_sectors = 0;
+  uint64_t shared_requests = 0;
+  uint64_t wavefronts = 0;
+  uint64_t ideal_wavefronts = 0;
+  uint64_t constant_requests = 0;
+  uint64_t constant_passes = 0;
+
+  Totals& operator+=(const Totals& other);
+  bool operator==(const Totals&) const = default;
+};
+
+struct Occupancy {
+  enum class Limiter : uint8_t { threads, registers, shared_memory, blocks };
+  int blocks_per_sm = 0;
+  double possible = 0;  // of the SM's warp slots
+  Limiter limiter = Limiter::threads;
+};
+
+// What the timing model can say beyond the number of cycles.
+struct TimingDetail {
+  using Stalls = std::array<uint64_t, kStallCount>;
+  uint64_t timed_blocks = 0;  // fewer than the grid's if the cycles are estimated from a sample
+  std::vector<Stalls> stalls;  // warp-cycles of the timed blocks, by the instruction issued or waited for
+  double achieved_occupancy = 0;
+  double l1_bytes = 0;  // moved by each level over the whole launch
+  double l2_bytes = 0;
+  double dram_bytes = 0;
+  double dram_peak_share = 0;
+  std::string bound;  // one sentence
+};
+
+// What only a real GPU can say.
+struct MeasuredDetail {
+  uint64_t fewest_cycles = 0;  // over the repeated launches whose median is Trace::cycles
+  uint64_t most_cycles = 0;
+  double probed_microseconds = 0;  // with the light probes, timed as Trace::microseconds is
+};
+
+struct BufferSummary {
+  std::string name;
+  uint32_t crc32 = 0;
+  double sum = 0;
+};
+
+struct Trace {
+  enum class Origin : uint8_t { simulated, measured };
+
+  Origin origin = Origin::simulated;
+  std::string device;
+  LaunchShape shape;
+  std::optional<uint64_t> cycles;
+  std::optional<double> microseconds;
+  std::optional<int> registers_per_thread;
+  std::optional<int> threads_per_tile_block;
+  std::optional<Occupancy> occupancy;
+  std::optional<TimingDetail> timing;
+  std::optional<MeasuredDetail> measured;
+
+  std::vector<Region> regions;
+  bool ran_to_end = true;  // false if a finding stopped it
+  std::vector<Totals> totals;         // by PTX instruction; empty if not every block was seen
+  std::vector<WarpRun> warp_runs;     // for the first blocks, warp by warp; empty if not timed
+  std::vector<BlockDetail> details;   // in block order
+  std::vector<BufferSummary> buffers;
+  std::string printed;
+  std::vector<Finding> findings;
+
+  const BlockDetail* detail_of(uint64_t block) const;
+  const WarpDetail* detail_of(uint64_t block, int warp) const;
+  const WarpRun* run_of(uint64_t block, int warp) const;
+  bool is_sampled() const { return timing && timing->timed_blocks < shape.grid.volume(); }
+};
+
+const char* name_of(Stall stall);
+const char* name_of(Occupancy::Limiter limiter);
+
+}  // namespace warploom
