@@ -7,12 +7,17 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "")
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+add_compile_options($<$<CONFIG:Release>:-O2> -Wall -Wextra -Wno-missing-field-initializers)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(libdeflate REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(zstd REQUIRED)
+# Only the toolkit's headers are needed to build. Its libraries and the driver are loaded at run time.
+find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
@@ -35,6 +40,23 @@ endfunction()
 
 warploom_library(warploom_sim sim FOLDERS analysis core exec exec/instructions machine ptx tile timing trace)
 target_include_directories(warploom_sim SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
-target_link_libraries(warploom_sim PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${XXHASH_LIBRARY})
+target_link_libraries(warploom_sim PUBLIC fmt::fmt Threads::Threads libdeflate::libdeflate_shared ${XXHASH_LIBRARY})
 # A GPU's integers wrap, and it fuses a multiply with an add only where the code says so.
-target_compile_options(warploom_sim PRIVATE -O3 -fwrapv -ffp-contract=off -fno-math-errno)
+target_compile_options(warploom_sim PRIVATE $<$<CONFIG:Release>:-O3> -fwrapv -ffp-contract=off -fno-math-errno)
+
+warploom_library(warploom_gpu gpu FOLDERS compile device host probe)
+cmake_path(GET CUDA_INCLUDE_DIR PARENT_PATH cuda_root)
+set_source_files_properties(gpu/compile/toolkit.cpp PROPERTIES COMPILE_DEFINITIONS WARPLOOM_BUILD_TOOLKIT="${cuda_root}")
+target_include_directories(warploom_gpu SYSTEM PUBLIC ${CUDA_INCLUDE_DIR})
+target_link_libraries(warploom_gpu PUBLIC warploom_sim ${CMAKE_DL_LIBS})
+
+add_executable(warploom-nvrtc gpu/compile/main.cpp)
+target_link_libraries(warploom-nvrtc PRIVATE warploom_gpu)
+
+# One file with no libraries of its own, so that it can be copied to the machine that has the GPU.
+add_executable(warploom-worker gpu/device/worker/main.cpp gpu/device/worker/driver.cpp gpu/device/worker/memory.cpp
+                               gpu/host/parcel.cpp sim/core/bytes.cpp)
+target_include_directories(warploom-worker PRIVATE ${PROJECT_BINARY_DIR}/layers/gpu ${PROJECT_BINARY_DIR}/layers/sim)
+target_include_directories(warploom-worker SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+target_link_libraries(warploom-worker PRIVATE fmt::fmt-header-only ${CMAKE_DL_LIBS})
+target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)

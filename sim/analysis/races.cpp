@@ -138,7 +138,7 @@ void RaceChecker::report_race(const Access& access, int lane, Stamp earlier, boo
   const bool same_value = writes && changes_nothing(access, lane);
   const Culprit culprit{access.site->instruction, block_, access.warp * kWarpSize + lane};
   reporter_.report("race", plain_read_of_atomic || same_value ? Severity::warning : Severity::error, culprit, [&](Finding& finding) {
-    const Culprit other{earlier.instruction, ordering_.block_at(earlier.time), earlier.thread};
+    const Culprit other{int(earlier.instruction), ordering_.block_at(earlier.time), int(earlier.thread)};
     const Region& region = regions_[access.area.region];
     const char* advice = cure_for(other.block == block_, other.thread / kWarpSize == access.warp, writes && earlier_wrote);
     if (same_value) advice = "This write does not change the value, so it is harmless with these inputs.";

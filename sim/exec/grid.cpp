@@ -59,14 +59,14 @@ void GridRunner::start(uint64_t number, bool is_timed) {
 }
 
 // Returns false if the block is asleep.
-bool GridRunner::advance(size_t position, const Listener& listener) {
+bool GridRunner::advance(size_t position) {
   Block& block = *resident_[position];
   if (context_.races) context_.races->enter(block.number, block.seat);
   const Outcome outcome = run_block(block);
   if (outcome != Outcome::finished) return outcome != Outcome::asleep;
 
   if (context_.races) context_.races->ordering().leave_for_good();
-  if (listener) listener(std::move(block.activity));
+  if (!block.activity.warps.empty()) listener_(std::move(block.activity));
   spare_.push_back(std::move(resident_[position]));
   resident_.erase(resident_.begin() + position);
   if (Progress* progress = context_.state.options.progress) {
@@ -76,31 +76,35 @@ bool GridRunner::advance(size_t position, const Listener& listener) {
   return true;
 }
 
-void GridRunner::drain_to(size_t resident, const Listener& listener) {
+void GridRunner::drain_to(size_t resident) {
   while (resident_.size() > resident) {
     const uint64_t version = context_.version;
     bool any_awake = false;
     for (size_t position = 0; position < resident_.size();) {
       const size_t before = resident_.size();
-      any_awake |= advance(position, listener);
+      any_awake |= advance(position);
       position += resident_.size() == before;
     }
     if (!any_awake && context_.version == version) stop_at_hang(*resident_.front());
   }
 }
 
-bool GridRunner::run(uint64_t first, uint64_t end, const Listener& listener) {
-  try {
-    for (uint64_t number = first; number < end; ++number) {
-      drain_to(most_resident_ - 1, listener);
-      start(number, listener != nullptr);
-      advance(resident_.size() - 1, listener);
-    }
-    if (end == context_.state.launch.shape.grid.volume() || !context_.state.program.observes_order) drain_to(0, listener);
-    return true;
-  } catch (const LaunchStopped&) {
-    return false;
+bool GridRunner::run(uint64_t first, uint64_t end, uint64_t timed_end) try {
+  for (uint64_t number = first; number < end; ++number) {
+    drain_to(most_resident_ - 1);
+    start(number, number < timed_end);
+    advance(resident_.size() - 1);
   }
+  return true;
+} catch (const LaunchStopped&) {
+  return false;
+}
+
+bool GridRunner::finish() try {
+  drain_to(0);
+  return true;
+} catch (const LaunchStopped&) {
+  return false;
 }
 
 }  // namespace warploom::exec

@@ -16,9 +16,12 @@ class GridRunner {
 
   GridRunner(const LaunchState& state, uint64_t most_resident) : context_(state), most_resident_(most_resident) {}
 
-  // Gives each block's activity to the listener, if there is one, when the block ends.
-  // Returns false if a finding ended the launch.
-  bool run(uint64_t first, uint64_t end, const Listener& listener = nullptr);
+  // The listener gets each timed block's activity when the block ends.
+  void listen(Listener listener) { listener_ = std::move(listener); }
+
+  // Both return false if a finding ended the launch. Blocks before `timed_end` are timed.
+  bool run(uint64_t first, uint64_t end, uint64_t timed_end);
+  bool finish();  // the blocks that are still waiting
 
   Context& context() { return context_; }
   std::map<uint64_t, BlockDetail>& details() { return details_; }
@@ -26,11 +29,12 @@ class GridRunner {
  private:
   std::unique_ptr<Block> make_block();
   void start(uint64_t number, bool is_timed);
-  bool advance(size_t position, const Listener& listener);
-  void drain_to(size_t resident, const Listener& listener);
+  bool advance(size_t position);
+  void drain_to(size_t resident);
 
   Context context_;
   uint64_t most_resident_;
+  Listener listener_;
   std::vector<std::unique_ptr<Block>> resident_;
   std::vector<std::unique_ptr<Block>> spare_;
   std::map<uint64_t, BlockDetail> details_;

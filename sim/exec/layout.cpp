@@ -1,5 +1,6 @@
 #include "sim/exec/layout.h"
 
+#include <cstring>
 #include <algorithm>
 
 #include "sim/core/error.h"

@@ -108,7 +108,7 @@ void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area
   const bool is_inside = holds(area, address, site.bytes) && permits(area, site);
   const analysis::Culprit culprit = Context::culprit(warp, site.instruction, lane);
   context.reporter.report(is_inside ? "misaligned" : "out_of_bounds", Severity::error, culprit, [&](Finding& finding) {
-    if (area.region != Place::kUnknown) name_element(finding, context.regions[area.region], int64_t(address - area.address));
+    if (area.region != Place::kUnknown) analysis::name_element(finding, context.regions[area.region], int64_t(address - area.address));
     finding.message = analysis::capitalised(context.reporter.thread_name(culprit) + " " + describe_fault(context, site, area, address));
   });
 }

@@ -103,6 +103,7 @@ struct Program {
   uint32_t own_bytes = 0;
   std::vector<std::byte> common;  // with the constants filled in
   uint32_t local_bytes = 0;       // for each lane
+  bool allocates = false;  // it calls malloc or free
   bool observes_order = false;    // its results may depend on the order in which blocks run
   std::vector<std::shared_ptr<const void>> closures;
 };

@@ -23,6 +23,7 @@ void WarpActivity::add(const analysis::Access& access, int passes) {
     for (const analysis::LineUse& use : touched.all()) {
       for (int word = 0; word < words; ++word) lines.push_back({first + use.line + word, use.sectors});
     }
+    request.is_sparse = 2 * lane_count(access.lanes) * std::min(bytes, space == Space::local ? 4 : bytes) < touched.sectors() * analysis::kSectorBytes;
     request.line_count = std::min<size_t>(lines.size() - request.first_line, UINT8_MAX);
   }
   requests.push_back(request);

@@ -16,6 +16,8 @@ struct Request {
   uint8_t line_count;
   uint8_t bytes;        // for each lane
   uint32_t first_line;  // in WarpActivity::lines
+  bool is_sparse;  // it uses less than half of the sectors that it touches
+  bool bypasses_l1;
 };
 
 struct Line {

@@ -30,8 +30,8 @@ const WarpRun* Trace::run_of(uint64_t block, int warp) const {
 
 const char* name_of(Stall stall) {
   constexpr std::array<const char*, kStallCount> kNames{
-      "issuing", "waits for a result", "waits for memory", "waits for shared memory", "waits for a constant",
-      "waits at a barrier", "waits for a busy unit", "waits for its turn"};
+      "issuing", "waiting for a result", "waiting for memory", "waiting for shared memory", "waiting for constants or code",
+      "waiting at a barrier", "waiting for a busy unit", "waiting for a turn"};
   return kNames.at(size_t(stall));
 }
 

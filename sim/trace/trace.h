@@ -49,7 +49,7 @@ enum class Stall : uint8_t {
   result,        // an earlier arithmetic result, or the pause that follows a branch
   memory,        // global or local memory, or a texture
   shared,        // shared memory or a shuffle
-  constant,      // a constant, a kernel parameter or a thread's index
+  constant,      // a constant, a kernel parameter, a thread's index, or its instructions
   barrier,       // other warps
   pipe,          // the unit that it needs is busy
   not_selected,  // ready, but the scheduler issued another warp
@@ -178,7 +178,7 @@ struct Trace {
   bool is_sampled() const { return timing && timing->timed_blocks < shape.grid.volume(); }
 };
 
-const char* name_of(Stall stall);
+const char* name_of(Stall stall);  // "waiting for memory"
 const char* name_of(Occupancy::Limiter limiter);
 
 }  // namespace warploom

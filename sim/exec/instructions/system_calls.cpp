@@ -82,7 +82,7 @@ void decode_system_call(Decoder& d, std::string_view name) {
     d.unsupported(fmt::format("to '{}', which {}", ptx::readable_name(std::string(name)),
                               launches ? "is dynamic parallelism" : "is not defined in this source"));
   }
-  d.program().observes_order |= name == "malloc" || name == "free";
+  d.program().allocates |= name == "malloc" || name == "free";
   d.emit([run = function->second, instruction = d.index(), arguments = d.segment().arguments, results = d.segment().results](Warp& warp) {
     for (const int lane : LanesOf(warp.active)) {
       std::byte* frame = warp.local + lane * warp.context->state.program.local_bytes + warp.frame;

@@ -1,4 +1,6 @@
 // Textures and surfaces in one and two dimensions, through texture and surface objects.
+#include <algorithm>
+
 #include "sim/core/bytes.h"
 #include "sim/exec/context.h"
 #include "sim/exec/instructions/families.h"

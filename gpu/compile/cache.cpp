@@ -1,0 +1,61 @@
+#include "gpu/compile/cache.h"
+
+#include <xxhash.h>
+
+namespace warploom::gpu {
+namespace {
+
+using host::Parcel;
+using host::Path;
+
+constexpr uint64_t kLargestEntry = 1 << 30;
+
+std::string digest(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+// Reading the whole compiler would take longer than most runs.
+std::string identity_of(const Path& tool) {
+  std::error_code ignored;
+  const auto changed = last_write_time(tool, ignored).time_since_epoch().count();
+  return digest(fmt::format("{} {} {}", tool.string(), file_size(tool, ignored), changed)).substr(0, 8);
+}
+
+std::optional<Parcel> load(const Path& entry) try {
+  const std::optional<std::string> bytes = host::read_file_if_there(entry, kLargestEntry);
+  const size_t check = digest("").size();
+  if (!bytes || bytes->size() < check) return std::nullopt;
+  const std::string_view body = std::string_view(*bytes).substr(check);
+  return bytes->starts_with(digest(body)) ? std::optional(Parcel::unpack(body)) : std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+void store(const Path& entry, const Parcel& parcel) {
+  std::error_code ignored;
+  create_directories(entry.parent_path(), ignored);
+  const std::string body = parcel.pack();
+  host::write_file(entry, digest(body) + body);
+}
+
+}  // namespace
+
+Parcel Cache::get(const Parcel& input, const Path& tool, const std::function<Parcel()>& make) const {
+  const std::string key = digest(input.pack());
+  const Path own = folder_ / fmt::format("{}-{}", key, identity_of(tool));
+  const Path prepared = folder_ / (key + "-prepared");
+  std::optional<Parcel> output = load(own);
+  if (!output && (!prepares_ || tool.empty())) output = load(prepared);
+  const bool is_new = !output;
+  if (is_new) output = make();
+  try {
+    if (is_new) store(own, *output);
+    if (prepares_) store(prepared, *output);
+  } catch (const InputError&) {
+    if (prepares_) throw;
+  }
+  return *output;
+}
+
+}  // namespace warploom::gpu

@@ -1,0 +1,26 @@
+// Keeps what compilers made, by their input and by which compiler it was.
+//
+// An entry holds no path, so a cache folder can be copied to another machine. There, an entry that
+// was marked as prepared stands in for a compiler that the machine lacks.
+#pragma once
+
+#include <functional>
+
+#include "gpu/host/files.h"
+#include "gpu/host/parcel.h"
+
+namespace warploom::gpu {
+
+class Cache {
+ public:
+  Cache(host::Path folder, bool prepares) : folder_(std::move(folder)), prepares_(prepares) {}
+
+  // A damaged entry is made again, and a folder that cannot be written only costs time.
+  host::Parcel get(const host::Parcel& input, const host::Path& tool, const std::function<host::Parcel()>& make) const;
+
+ private:
+  host::Path folder_;
+  bool prepares_;
+};
+
+}  // namespace warploom::gpu

@@ -1,0 +1,163 @@
+#include "gpu/compile/compiler.h"
+
+#include <algorithm>
+
+#include "gpu/compile/host_code.h"
+#include "gpu/compile/stand_ins.h"
+#include "gpu/host/process.h"
+#include "sim/core/text.h"
+#include "sim/ptx/module.h"
+
+namespace warploom::gpu {
+namespace {
+
+using host::Parcel;
+using host::Process;
+using host::ProcessFailed;
+
+constexpr uint64_t kLargestOutput = 1 << 30;
+
+bool has_tile_code(const CompileRequest& request) {
+  return std::ranges::any_of(request.files, [](const SourceFile& file) { return file.text.find("__tile_global__") != std::string::npos; });
+}
+
+Parcel describe(const CompileRequest& request) {
+  Parcel parcel{{"instance", request.instance}};
+  for (const auto* files : {&request.files, &stand_in_headers()}) {
+    for (const SourceFile& file : *files) {
+      if (std::ranges::count(parcel.list("name"), file.name) > 0) continue;
+      parcel.add("name", file.name);
+      parcel.add("text", file.text);
+    }
+  }
+  parcel.add("option", fmt::format("-arch=sm_{}", request.architecture));
+  parcel.add("option", request.as_written ? "-G" : "-lineinfo");
+  parcel.add("option", "-std=c++20");
+  parcel.add("option", fmt::format("--pre-include={}", kPreludeName));
+  if (has_tile_code(request)) parcel.add("option", "-enable-tile");
+  if (request.max_registers > 0) parcel.add("option", fmt::format("--maxrregcount={}", request.max_registers));
+  for (const std::string& define : request.defines) parcel.add("option", "-D" + define);
+  return parcel;
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) text.replace(at, from.size(), to);
+}
+
+// NVRTC runs in the root folder, and names every file by its full path. None of that is kept.
+void remove_paths(std::string& ptx, const Parcel& request, const Toolkit& toolkit) {
+  if (!toolkit.include_folders.empty()) replace_all(ptx, toolkit.include_folders.front().string() + "/", ptx::kToolkitFolder);
+  const std::vector<std::string_view> names = request.list("name");
+  for (size_t at = ptx.find("\t.file\t"); at != std::string::npos; at = ptx.find("\t.file\t", at + 1)) {
+    const size_t first = ptx.find('"', at) + 1;
+    const size_t slashes = ptx.find_first_not_of('/', first) - first;
+    if (slashes == 0) continue;
+    ptx.erase(first, slashes);
+    const std::string_view name = std::string_view(ptx).substr(first, ptx.find('"', first) - first);
+    const bool is_escaped = name.find('\\') != std::string_view::npos;
+    if (!is_escaped && std::ranges::none_of(names, [&](std::string_view it) { return it.ends_with(name); })) ptx.insert(first, ptx::kToolkitFolder);
+  }
+}
+
+// NVRTC writes "pick.cu(6): error: ..."; editors know "pick.cu:6: error: ...".
+std::string with_usual_places(std::string_view log) {
+  std::string text;
+  for (const std::string_view line : split(trimmed(log), '\n')) {
+    const size_t close = line.find("): ");
+    const size_t open = line.rfind('(', close);
+    const bool has_place = close != std::string_view::npos && open != std::string_view::npos && !line.starts_with(' ') &&
+                           line.find_first_not_of("0123456789", open + 1) == close;
+    text += has_place ? fmt::format("{}:{}{}", line.substr(0, open), line.substr(open + 1, close - open - 1), line.substr(close + 1)) : line;
+    text += '\n';
+  }
+  return std::string(trimmed(text));
+}
+
+[[noreturn]] void refuse_failure(const char* tool, const ProcessFailed& failure, const Compiler::Options& options) {
+  if (failure.why == ProcessFailed::Why::timed_out) {
+    refuse("{} did not finish in {:g} s. A huge local array or a runaway template can do that; --compile-seconds raises the limit", tool, options.seconds);
+  }
+  refuse("{} stopped: {}. It may have run out of its {} MiB of memory; --compile-memory raises the limit", tool, failure.what(), options.memory_bytes >> 20);
+}
+
+[[noreturn]] void refuse_missing(const char* tool) {
+  refuse("{} was not found, and this is not in the compile cache. `warploom doctor` says how to get it", tool);
+}
+
+}  // namespace
+
+Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try {
+  if (toolkit_.nvrtc.empty()) refuse_missing("NVIDIA's compiler NVRTC");
+  Parcel whole = request;
+  for (const host::Path& folder : toolkit_.include_folders) whole.add("option", "-I" + folder.string());
+  Process child({host::program_folder() / "warploom-nvrtc", toolkit_.nvrtc},
+                {options_.memory_bytes, "/", {"LD_LIBRARY_PATH=" + toolkit_.nvrtc.parent_path().string()}, progress});
+  child.allow(std::chrono::duration<double>(options_.seconds));
+  child.write(whole.pack());
+  return Parcel::read([&](size_t bytes) { return child.read(bytes); });
+} catch (const ProcessFailed& failure) {
+  refuse_failure("the compiler", failure, options_);
+}
+
+Compiled Compiler::compile(const CompileRequest& request, Progress* progress) const {
+  const Parcel input = describe(request);
+  const Parcel output = cache_.get(input, toolkit_.nvrtc, [&] {
+    if (progress != nullptr) progress->begin("compiling");
+    Parcel made = ask_nvrtc(input, progress);
+    // NVRTC takes no host code. It is left out only now, since a macro may be what marks a function for the device.
+    CompileRequest device_only = request;
+    for (SourceFile& file : device_only.files) file.text = without_host_code(file.text);
+    if (made.has("failure") && device_only != request) made = ask_nvrtc(describe(device_only), progress);
+    if (made.has("failure")) refuse("{}", trimmed(made.text("log")).empty() ? made.text("failure") : with_usual_places(made.text("log")));
+    remove_paths(made["ptx"], input, toolkit_);
+    if (!has_tile_code(request)) made["tile_ir"].clear();
+    return made;
+  });
+  return {output.text("compiler"), output.text("ptx"),    output.text("cubin"),
+          output.text("tile_ir"),  output.text("symbol"), with_usual_places(output.text("log"))};
+}
+
+std::string Compiler::version() const {
+  const Parcel answer = ask_nvrtc({}, nullptr);
+  if (!answer.has("compiler")) refuse("{}", answer.text("failure"));
+  return answer.text("compiler");
+}
+
+// The tool reads a file called "input". It writes one called "output", or else to its standard output.
+std::string Compiler::run_tool(const char* name, const host::Path& tool, const std::string& input, std::vector<std::string> flags,
+                               Progress* progress) const try {
+  Parcel key{{"tool", name}, {"input", input}};
+  for (const std::string& flag : flags) key.add("flag", flag);
+  const auto make = [&] {
+    if (tool.empty()) refuse_missing(name);
+    if (progress != nullptr) progress->begin("compiling");
+    const host::ScratchFolder folder;
+    host::write_file(folder.path() / "input", input);
+    flags.insert(flags.begin(), {tool, "input"});
+    // tileiras would take its helpers from another toolkit if these named one.
+    Process child(flags, {options_.memory_bytes, folder.path(), {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}, progress});
+    child.allow(std::chrono::duration<double>(options_.seconds));
+    const Process::Ending ending = child.wait();
+    if (ending.status != 0) refuse("{} failed with status {}: {}", name, ending.status, trimmed(ending.errors));
+    return Parcel{{"output", host::read_file_if_there(folder.path() / "output", kLargestOutput).value_or(ending.output)}};
+  };
+  return cache_.get(key, tool, make).text("output");
+} catch (const ProcessFailed& failure) {
+  refuse_failure(name, failure, options_);
+}
+
+std::string Compiler::assemble(const std::string& ptx, int architecture, int max_registers, bool as_written, Progress* progress) const {
+  std::vector<std::string> flags{"-o", "output", fmt::format("-arch=sm_{}", architecture), as_written ? "-g" : "-lineinfo"};
+  if (max_registers > 0) flags.push_back(fmt::format("--maxrregcount={}", max_registers));
+  return run_tool("ptxas", toolkit_.ptxas, ptx, flags, progress);
+}
+
+std::string Compiler::assemble_tiles(const std::string& tile_ir, int architecture, Progress* progress) const {
+  return run_tool("tileiras", toolkit_.tileiras, tile_ir, {"-o", "output", "--gpu-name", fmt::format("sm_{}", architecture), "--lineinfo"}, progress);
+}
+
+std::string Compiler::disassemble(const std::string& cubin, Progress* progress) const {
+  return run_tool("nvdisasm", toolkit_.nvdisasm, cubin, {"--print-code"}, progress);
+}
+
+}  // namespace warploom::gpu

@@ -1,0 +1,69 @@
+// NVIDIA's compilers, each run as a child process with limits, and behind a cache. None needs a GPU.
+// All throw InputError, with the compiler's own words where it had any.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/compile/cache.h"
+#include "gpu/compile/toolkit.h"
+#include "sim/core/progress.h"
+
+namespace warploom::gpu {
+
+struct SourceFile {
+  std::string name;
+  std::string text;
+  bool operator==(const SourceFile&) const = default;
+};
+
+struct CompileRequest {
+  std::vector<SourceFile> files;  // the source, then its own headers by the names that include them
+  int architecture = 0;
+  std::string instance;  // of a template, such as "pick<float>"
+  std::vector<std::string> defines;
+  int max_registers = 0;
+  bool as_written = false;
+  bool operator==(const CompileRequest&) const = default;
+};
+
+struct Compiled {
+  std::string compiler;  // "NVRTC 13.4"
+  std::string ptx;
+  std::string cubin;
+  std::string tile_ir;  // empty unless the source has Tile C++
+  std::string instance_symbol;
+  std::string log;
+};
+
+class Compiler {
+ public:
+  struct Options {
+    bool prepares = false;  // mark what is made as able to serve on other machines
+    double seconds = 60;
+    uint64_t memory_bytes = uint64_t{4} << 30;
+    host::Path cache = host::cache_folder();
+  };
+
+  Compiler(Toolkit toolkit, const Options& options) : toolkit_(std::move(toolkit)), options_(options), cache_(options.cache, options.prepares) {}
+
+  Compiled compile(const CompileRequest& request, Progress* progress) const;
+  // `max_registers` is 0 for no limit.
+  std::string assemble(const std::string& ptx, int architecture, int max_registers, bool as_written, Progress* progress) const;
+  std::string assemble_tiles(const std::string& tile_ir, int architecture, Progress* progress) const;
+  std::string disassemble(const std::string& cubin, Progress* progress) const;
+  std::string version() const;
+
+  const Toolkit& toolkit() const { return toolkit_; }
+
+ private:
+  host::Parcel ask_nvrtc(const host::Parcel& request, Progress* progress) const;
+  std::string run_tool(const char* name, const host::Path& tool, const std::string& input, std::vector<std::string> flags,
+                       Progress* progress) const;
+
+  Toolkit toolkit_;
+  Options options_;
+  Cache cache_;
+};
+
+}  // namespace warploom::gpu

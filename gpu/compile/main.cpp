@@ -1,0 +1,83 @@
+// warploom-nvrtc LIBRARY: compiles one request with NVRTC, which can run away or abort its caller.
+#include <nvrtc.h>
+
+#include <algorithm>
+
+#include "gpu/host/library.h"
+#include "gpu/host/parcel.h"
+
+namespace warploom::gpu {
+namespace {
+
+using host::Parcel;
+
+std::vector<const char*> pointers_to(const std::vector<std::string_view>& items) {
+  std::vector<const char*> pointers;
+  pointers.reserve(items.size());
+  for (const std::string_view& item : items) pointers.push_back(item.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): each is a whole std::string
+  return pointers;
+}
+
+std::string output_of(const host::Library& nvrtc, nvrtcProgram program, const std::string& what) {
+  if (!nvrtc.has(("nvrtcGet" + what).c_str())) return {};
+  size_t size = 0;
+  nvrtc.find<nvrtcResult(nvrtcProgram, size_t*)>(("nvrtcGet" + what + "Size").c_str())(program, &size);
+  std::string bytes(size, '\0');
+  if (size > 0) nvrtc.find<nvrtcResult(nvrtcProgram, char*)>(("nvrtcGet" + what).c_str())(program, bytes.data());
+  return bytes;
+}
+
+std::string text_of(const host::Library& nvrtc, nvrtcProgram program, const std::string& what) {
+  const std::string bytes = output_of(nvrtc, program, what);
+  return bytes.substr(0, bytes.find('\0'));
+}
+
+void compile(const host::Library& nvrtc, const Parcel& request, Parcel& answer) {
+  const auto check = [&](nvrtcResult result) {
+    if (result != NVRTC_SUCCESS) refuse("NVRTC: {}", WARPLOOM_FIND(nvrtc, nvrtcGetErrorString)(result));
+  };
+  int major = 0;
+  int minor = 0;
+  check(WARPLOOM_FIND(nvrtc, nvrtcVersion)(&major, &minor));
+  answer["compiler"] = fmt::format("NVRTC {}.{}", major, minor);
+  const std::vector<const char*> names = pointers_to(request.list("name"));
+  const std::vector<const char*> texts = pointers_to(request.list("text"));
+  const std::vector<const char*> options = pointers_to(request.list("option"));
+  if (names.empty()) return;
+  if (std::ranges::count(request.list("option"), "-enable-tile") > 0 && !nvrtc.has("nvrtcGetTileIR")) {
+    refuse("{}: Tile C++ needs NVRTC 13.3 or later, and this is {}.{}. `warploom doctor` says how to get it", names[0], major, minor);
+  }
+
+  nvrtcProgram program = nullptr;
+  check(WARPLOOM_FIND(nvrtc, nvrtcCreateProgram)(&program, texts[0], names[0], int(names.size()) - 1, texts.data() + 1, names.data() + 1));
+  const std::string& instance = request.text("instance");
+  if (!instance.empty()) check(WARPLOOM_FIND(nvrtc, nvrtcAddNameExpression)(program, instance.c_str()));
+  const nvrtcResult result = WARPLOOM_FIND(nvrtc, nvrtcCompileProgram)(program, int(options.size()), options.data());
+  answer["log"] = text_of(nvrtc, program, "ProgramLog");
+  check(result);
+  answer["ptx"] = text_of(nvrtc, program, "PTX");
+  answer["cubin"] = output_of(nvrtc, program, "CUBIN");
+  answer["tile_ir"] = output_of(nvrtc, program, "TileIR");
+  const char* symbol = "";
+  if (!instance.empty()) check(WARPLOOM_FIND(nvrtc, nvrtcGetLoweredName)(program, instance.c_str(), &symbol));
+  answer["symbol"] = symbol;
+}
+
+}  // namespace
+}  // namespace warploom::gpu
+
+int main(int count, char** arguments) try {
+  using namespace warploom;
+  if (count != 2) return 2;
+  const host::ParentLink parent;
+  const host::Parcel request = host::ParentLink::receive();
+  host::Parcel answer;
+  try {
+    gpu::compile(host::Library(arguments[1]), request, answer);
+  } catch (const InputError& error) {
+    answer["failure"] = error.what();
+  }
+  parent.send(answer);
+} catch (...) {
+  return 1;
+}

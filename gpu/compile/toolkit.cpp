@@ -1,0 +1,53 @@
+#include "gpu/compile/toolkit.h"
+
+#include <fmt/format.h>
+
+namespace warploom::gpu {
+namespace {
+
+using host::Path;
+
+Path if_there(const Path& path) {
+  std::error_code ignored;
+  return exists(path, ignored) ? absolute(path) : Path();
+}
+
+Path fetched_folder() {
+  const auto data = host::environment("XDG_DATA_HOME");
+  return (data ? Path(*data) : Path(host::environment("HOME").value_or("")) / ".local" / "share") / "warploom" / "cuda";
+}
+
+}  // namespace
+
+Toolkit Toolkit::at(const Path& root) {
+  Toolkit toolkit{.ptxas = if_there(root / "bin/ptxas"), .tileiras = if_there(root / "bin/tileiras"), .nvdisasm = if_there(root / "bin/nvdisasm")};
+  for (const char* library : {"libnvrtc.so.13", "libnvrtc.so.12"}) {
+    for (const char* folder : {"lib", "lib64", "lib/x86_64-linux-gnu"}) {
+      if (toolkit.nvrtc.empty()) toolkit.nvrtc = if_there(root / folder / library);
+    }
+  }
+  for (const char* folder : {"include", "targets/x86_64-linux/include"}) {
+    if (if_there(root / folder / "cuda_fp16.h").empty() || !toolkit.include_folders.empty()) continue;
+    toolkit.include_folders = {absolute(root / folder), absolute(root / folder / "cccl")};
+  }
+  return toolkit;
+}
+
+Toolkit Toolkit::find() {
+  if (const auto chosen = host::environment("WARPLOOM_CUDA")) return at(*chosen);
+  for (const Path& root : {fetched_folder() / "nvidia/cu13", Path(WARPLOOM_BUILD_TOOLKIT),
+                           Path(host::environment("CUDA_HOME").value_or("/usr/local/cuda")), Path("/usr/local/cuda")}) {
+    if (Toolkit toolkit = at(root); !toolkit.nvrtc.empty()) return toolkit;
+  }
+  return {};
+}
+
+std::string Toolkit::fetch_command() {
+  std::string command = fmt::format("python3 -m pip install --no-deps --target '{}'", fetched_folder().string());
+  for (const char* part : {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm", "cuda-runtime", "cuda-crt"}) {
+    command += fmt::format(" 'nvidia-{}==13.4.*'", part);
+  }
+  return command + " 'nvidia-cuda-cccl==13.3.4.*'";
+}
+
+}  // namespace warploom::gpu

@@ -1,0 +1,25 @@
+// Where NVIDIA's compilers are. Any of them may be missing.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/host/files.h"
+
+namespace warploom::gpu {
+
+struct Toolkit {
+  host::Path nvrtc;
+  std::vector<host::Path> include_folders;
+  host::Path ptxas;
+  host::Path tileiras;
+  host::Path nvdisasm;
+
+  // Takes the first of these that has NVRTC: $WARPLOOM_CUDA alone if it is set; otherwise the one
+  // that fetch_command() installs, the one that Warploom was built with, $CUDA_HOME, and /usr/local/cuda.
+  static Toolkit find();
+  static Toolkit at(const host::Path& root);
+  static std::string fetch_command();
+};
+
+}  // namespace warploom::gpu

@@ -1,0 +1,31 @@
+// Measures one launch on a real GPU. Time and lane events come from separate launches, since the
+// probes that see every address slow a kernel down several times.
+#pragma once
+
+#include <set>
+
+#include "gpu/compile/compiler.h"
+#include "gpu/device/worker.h"
+#include "sim/kernel.h"
+#include "sim/timing/profile.h"
+
+namespace warploom::gpu {
+
+// One kernel three times over.
+struct ProbedCubins {
+  std::string plain;
+  std::string light;
+  std::string full;
+};
+
+// Needs no GPU. The light probes keep the kernel's occupancy, and the full ones keep it launchable.
+ProbedCubins add_probes(const Kernel& kernel, std::string cubin, bool as_written, const LaunchShape& shape, const timing::Profile& gpu,
+                        const Compiler& compiler, Progress* progress);
+
+Trace measure(Worker& worker, const Kernel& kernel, const ProbedCubins& cubins, const Inputs& inputs, const timing::Profile& gpu,
+              const std::set<uint64_t>& detailed_blocks);
+
+// Outputs and elapsed time alone, which is all that tile code can give.
+Trace measure_unprobed(Worker& worker, const Launchable& code, const Inputs& inputs, bool is_cooperative = false);
+
+}  // namespace warploom::gpu

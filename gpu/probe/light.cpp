@@ -1,0 +1,94 @@
+#include "gpu/probe/light.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "gpu/device/protocol.h"
+#include "gpu/probe/splice.h"
+#include "sim/core/bytes.h"
+#include "sim/ptx/roles.h"
+
+namespace warploom::gpu {
+namespace {
+
+struct Record {
+  uint64_t end;
+  uint32_t start;  // the low half of the clock
+  uint16_t slot;
+  uint16_t sm;
+
+  uint64_t whole_start() const { return end - uint32_t(uint32_t(end) - start); }
+};
+
+constexpr const char* kAtEntry = R"(
+  .reg .b32 %wl_start;
+  mov.u32 %wl_start, %clock;
+)";
+
+// Lanes that leave at different times all write the same record, and the last one stands.
+constexpr const char* kAtExit = R"({{
+  .reg .b64 %wl_end, %wl_to;
+  .reg .b32 %wl_low, %wl_high, %wl_where, %wl_lane, %wl_leader;
+  .reg .pred %wl_writes;
+  mov.u64 %wl_end, %clock64;
+  {numbers}
+  cvt.u32.u64 %wl_low, %wl_block;
+  mad.lo.u32 %wl_low, %wl_low, %wl_warps, %wl_warp;
+  ld.const.u64 %wl_to, [{log}];
+  mad.wide.u32 %wl_to, %wl_low, 16, %wl_to;
+  mov.u32 %wl_high, %smid; mov.u32 %wl_low, %warpid;
+  mad.lo.u32 %wl_where, %wl_high, 65536, %wl_low;
+  activemask.b32 %wl_leader;
+  mov.u32 %wl_lane, %lanemask_lt;
+  and.b32 %wl_leader, %wl_leader, %wl_lane;
+  setp.eq.u32 %wl_writes, %wl_leader, 0;
+  mov.b64 {{%wl_low, %wl_high}}, %wl_end;
+  @%wl_writes st.global.v4.u32 [%wl_to], {{%wl_low, %wl_high, %wl_start, %wl_where}};
+}}
+)";
+
+}  // namespace
+
+std::string with_light_probes(const Kernel& kernel) {
+  Splicer splicer(*kernel.module);
+  const std::string at_exit = fmt::format(fmt::runtime(kAtExit), fmt::arg("numbers", kFindOwnNumbers), fmt::arg("log", kLogVariable));
+  splicer.at_entry(kernel.flow.kernel, kAtEntry);
+  for (int i = kernel.entry().first; i < kernel.entry().end; ++i) {
+    const ptx::Instruction& instruction = kernel.instruction(i);
+    if (instruction.opcode != "ret" && instruction.opcode != "exit") continue;
+    if (!instruction.guard) {
+      splicer.before(i, at_exit);
+      continue;
+    }
+    const char* unless = instruction.guard->negated ? "" : "!";
+    const std::string& predicate = kernel.module->registers[instruction.guard->index].name;
+    splicer.before(i, fmt::format("@{0}{1} bra $wl_stays_{2};\n{3}$wl_stays_{2}:\n", unless, predicate, i, at_exit));
+  }
+  return splicer.text();
+}
+
+uint64_t light_log_bytes(const LaunchShape& shape) { return shape.grid.volume() * shape.warps_per_block() * sizeof(Record); }
+
+// Each SM has its own clock, so times count from the start of the SM's first warp.
+WarpTimes read_light_log(std::string_view log) {
+  const auto record_at = [&](size_t index) { return read_as<Record>(&log[index * sizeof(Record)]); };
+  WarpTimes times{std::vector<WarpRun>(log.size() / sizeof(Record))};
+  std::map<uint16_t, uint64_t> starts;
+  for (size_t i = 0; i < times.runs.size(); ++i) {
+    const Record record = record_at(i);
+    if (record.end == 0) continue;  // it left from inside a function
+    uint64_t& start = starts.try_emplace(record.sm, UINT64_MAX).first->second;
+    start = std::min(start, record.whole_start());
+  }
+  for (size_t i = 0; i < times.runs.size(); ++i) {
+    const Record record = record_at(i);
+    if (record.end == 0) continue;
+    const uint64_t start = starts[record.sm];
+    times.runs[i] = {record.sm, record.slot, uint32_t(record.whole_start() - start), uint32_t(record.end - start)};
+    times.cycles = std::max(times.cycles, record.end - start);
+  }
+  return times;
+}
+
+}  // namespace warploom::gpu

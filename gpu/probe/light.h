@@ -1,0 +1,25 @@
+// Light probes: where each warp ran, and its clock on entry and exit. The entry clock waits in a
+// register, so that the only cost is one store by one lane, after the exit clock has been read.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/kernel.h"
+#include "sim/trace/trace.h"
+
+namespace warploom::gpu {
+
+std::string with_light_probes(const Kernel& kernel);
+
+uint64_t light_log_bytes(const LaunchShape& shape);
+
+struct WarpTimes {
+  std::vector<WarpRun> runs;
+  uint64_t cycles = 0;  // of the SM that took longest
+};
+
+WarpTimes read_light_log(std::string_view log);
+
+}  // namespace warploom::gpu

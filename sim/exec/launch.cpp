@@ -1,0 +1,116 @@
+#include "sim/exec/launch.h"
+
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+#include "sim/exec/attempt.h"
+#include "sim/exec/writable.h"
+
+namespace warploom::exec {
+namespace {
+
+constexpr uint64_t kGridWorkspaceBytes = 64;
+
+void require_fitting_block(const Kernel& kernel, const Dim3& block) {
+  const ptx::Function& entry = kernel.entry();
+  if (entry.max_threads && block.volume() > entry.max_threads->volume()) {
+    refuse("the block has {} threads, but the kernel's __launch_bounds__ allow {}", block.volume(), entry.max_threads->volume());
+  }
+  if (entry.required_threads && block != *entry.required_threads) {
+    refuse("the block is {}, but the kernel was compiled for exactly {}", block.to_string(), entry.required_threads->to_string());
+  }
+}
+
+Occupancy checked_occupancy(const Kernel& kernel, const Program& program, const LaunchShape& shape, const timing::Profile& gpu) {
+  timing::require_valid(shape);
+  require_fitting_block(kernel, shape.block);
+  const int64_t fixed = kernel.code.instructions.empty() ? program.shared.back().offset : kernel.code.static_shared_bytes;
+  const timing::BlockNeeds needs{int(shape.block.volume()), kernel.code.registers,
+                                 int(std::min<int64_t>(fixed + shape.dynamic_shared_bytes, 1 << 30))};
+  timing::require_room(gpu, needs);
+  const Occupancy occupancy = timing::occupancy_of(gpu, needs);
+  const uint64_t room = uint64_t(gpu.sms) * occupancy.blocks_per_sm;
+  if (kernel.is_cooperative() && shape.grid.volume() > room) {
+    refuse("the kernel synchronises its whole grid, so all {} must be resident at once, but the {} has room for {}",
+           counted(shape.grid.volume(), "block"), gpu.name, with_commas(room));
+  }
+  return occupancy;
+}
+
+std::vector<timing::Upload> uploads_of(const Device& device) {
+  std::vector<timing::Upload> uploads;
+  for (const Allocation& allocation : device.allocations()) {
+    if (allocation.memory) uploads.push_back({allocation.address, allocation.region.bytes});
+  }
+  return uploads;
+}
+
+// Memory that the driver sets up for one launch.
+class Scratch {
+ public:
+  Scratch(Device& device, Region region, std::string_view contents) : device_(device) {
+    const Allocation& allocation = device.allocate(std::move(region));
+    std::ranges::copy(contents, allocation.memory.as<char>());
+    address_ = allocation.address;
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() { device_.free(address_); }
+
+  uint64_t address() const { return address_; }
+
+ private:
+  Device& device_;
+  uint64_t address_;
+};
+
+// The module's own variables are not the caller's to restore.
+std::function<void()> restorer_of_variables(const Kernel& kernel, Device& device) {
+  std::vector<std::pair<std::byte*, std::vector<std::byte>>> saved;
+  for (const int variable : kernel.flow.variables) {
+    if (kernel.module->variables[variable].space != ptx::Space::global) continue;
+    const std::span<std::byte> bytes = device.near(device.load(*kernel.module)[variable])->bytes();
+    saved.emplace_back(bytes.data(), std::vector(bytes.begin(), bytes.end()));
+  }
+  return [saved = std::move(saved)] {
+    for (const auto& [to, bytes] : saved) std::ranges::copy(bytes, to);
+  };
+}
+
+}  // namespace
+
+Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const timing::Profile& gpu, const Options& options) {
+  if (launch.parameters.size() != kernel.parameter_offsets().back()) {
+    refuse("the kernel takes {} bytes of parameters, but was given {}", kernel.parameter_offsets().back(), launch.parameters.size());
+  }
+  const Program program = decode(kernel, device);
+  const Occupancy occupancy = checked_occupancy(kernel, program, launch.shape, gpu);
+  const std::vector<timing::Upload> uploads = options.cold_caches ? std::vector<timing::Upload>() : uploads_of(device);
+  const Scratch parameters(device, {"the kernel's parameters", ptx::Space::param, launch.parameters.size(), 4}, launch.parameters);
+  std::optional<Scratch> workspace;
+  if (kernel.is_cooperative()) workspace.emplace(device, Region{"the grid's barrier", ptx::Space::global, kGridWorkspaceBytes, 4}, "");
+  LaunchState state{kernel, program, launch, device, gpu, options, parameters.address(), workspace ? workspace->address() : 0};
+
+  // If the launch can start again, it is worth trying the fast way first.
+  std::optional<Attempt> attempt;
+  if (options.restore_inputs && !program.allocates && !workspace) {
+    const auto restore_variables = restorer_of_variables(kernel, device);
+    state.may_be_written = forecast_writes(kernel, launch, device);
+    if (!attempt.emplace(state, occupancy.blocks_per_sm, uploads).run(program.observes_order ? 1 : options.host_threads)) {
+      attempt.reset();
+      state.may_be_written.clear();
+      restore_variables();
+      options.restore_inputs();
+    }
+  }
+  if (!attempt) attempt.emplace(state, occupancy.blocks_per_sm, uploads).run(1);
+
+  Trace trace{.device = gpu.name, .shape = launch.shape};
+  if (!kernel.code.instructions.empty()) {
+    trace.registers_per_thread = kernel.code.registers;
+    trace.occupancy = occupancy;
+  }
+  attempt->fill(trace);
+  return trace;
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,95 @@
+#include "sim/timing/copies.h"
+
+#include <algorithm>
+#include <map>
+
+#include "sim/machine/kinds.h"
+#include "sim/ptx/roles.h"
+
+namespace warploom::timing {
+namespace {
+
+using machine::Kind;
+
+// One kind of machine instruction that one PTX instruction became. Finding it again finds another copy.
+struct Mark {
+  int origin;
+  unsigned opcode;
+  int trust;
+  auto operator<=>(const Mark&) const = default;
+};
+using MarkCounts = std::map<Mark, int>;
+
+// Accesses and barriers are never moved out of their loop, nor merged across turns. Counters and
+// addresses are, and a wide integer takes two like instructions, so they say least.
+int trust_in(const ptx::Instruction& origin, Kind kind) {
+  if (touches_memory(kind) || kind == Kind::barrier || kind == Kind::tensor) return 3;
+  const bool is_wide_integer = !origin.types.empty() && is_integer(origin.types.back()) && bytes_of(origin.types.back()) == 8;
+  const bool adds_constant = origin.opcode == "add" && origin.operands.back().is(ptx::Operand::Kind::integer);
+  const bool is_bookkeeping = kind == Kind::move || kind == Kind::uniform || kind >= Kind::branch ||
+                              kind == Kind::load_constant || kind == Kind::read_special_register;
+  if (is_bookkeeping) return 0;
+  return is_wide_integer || adds_constant || origin.opcode == "setp" || origin.opcode == "bra" ? 1 : 2;
+}
+
+int weight_of(const MarkCounts& marks) {
+  constexpr std::array kWeights{1, 8, 64, 512};
+  int weight = 0;
+  for (const auto& [mark, count] : marks) weight += kWeights[mark.trust];
+  return weight;
+}
+
+// Of the most trusted marks, one whose count is the median.
+Mark typical_mark(const MarkCounts& marks) {
+  std::vector<std::pair<Mark, int>> best(marks.begin(), marks.end());
+  const int trust = std::ranges::max(best, {}, [](const auto& it) { return it.first.trust; }).first.trust;
+  std::erase_if(best, [&](const auto& it) { return it.first.trust != trust; });
+  std::ranges::stable_sort(best, {}, &std::pair<Mark, int>::second);
+  return best[(best.size() - 1) / 2].first;
+}
+
+std::vector<Copy> copies_from(const std::map<int, MarkCounts>& by_stretch, const machine::Graph& graph, bool is_in_loop) {
+  const auto score = [&](const auto& it) {
+    return std::pair(weight_of(it.second) * (is_in_loop && graph.nest.depth_of(it.first) > 0 ? 2 : 1), -it.first);
+  };
+  const MarkCounts& fullest = std::ranges::max_element(by_stretch, {}, score)->second;
+  const Mark mark = typical_mark(fullest);
+  std::vector<Copy> copies;
+  for (const auto& [stretch, marks] : by_stretch) {
+    const auto found = marks.find(mark);
+    if (found == marks.end() || (mark.trust < 3 && 4 * weight_of(marks) < weight_of(fullest))) continue;
+    const int count = is_in_loop && mark.trust >= 2 ? found->second : 1;
+    copies.push_back({stretch, count, count});
+  }
+  for (Copy& copy : copies) {
+    const int loop = graph.nest.loop_of[copy.stretch];
+    for (const Copy& other : copies) {
+      if (&other != &copy && loop != LoopNest::kNone && graph.nest.loop_of[other.stretch] == loop) copy.per_turn += other.count;
+    }
+  }
+  return copies;
+}
+
+}  // namespace
+
+std::vector<std::vector<Copy>> find_copies(const Kernel& kernel, const machine::Graph& graph) {
+  std::vector<std::map<int, MarkCounts>> marks(kernel.flow.segments.size());
+  for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
+    const machine::Instruction& instruction = kernel.code.instructions[i];
+    const int origin = kernel.lowering.origin[i];
+    const int stretch = graph.stretch_of[i];
+    if (origin < 0 || graph.stretches[stretch].in_subroutine != (kernel.instruction(origin).function != kernel.flow.kernel)) continue;
+    const Kind kind = kind_of(instruction);
+    // An exit stands wherever any lane may leave, and padding follows the last one.
+    if (kind == Kind::exit || kind == Kind::converge || kind == Kind::other) continue;
+    if (ptx::control_of(kernel.instruction(origin)) == ptx::Control::leave && kind != Kind::leave) continue;
+    ++marks[kernel.flow.segment_of[origin]][stretch][{origin, instruction.opcode(), trust_in(kernel.instruction(origin), kind)}];
+  }
+  std::vector<std::vector<Copy>> copies(marks.size());
+  for (size_t segment = 0; segment < marks.size(); ++segment) {
+    if (!marks[segment].empty()) copies[segment] = copies_from(marks[segment], graph, kernel.flow.nest.depth_of(int(segment)) > 0);
+  }
+  return copies;
+}
+
+}  // namespace warploom::timing

@@ -1,0 +1,151 @@
+#include "sim/timing/model.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "sim/timing/verdict.h"
+
+namespace warploom::timing {
+namespace {
+
+constexpr Cycle kTurn = 64;
+constexpr uint64_t kMostWarpRuns = 1 << 18;
+
+double share_of(const Profile& gpu, const Model::Setup& setup) {
+  return setup.sample.sms / double(std::min<uint64_t>(gpu.sms, setup.shape.grid.volume()));
+}
+
+int l1_bytes_left(const Kernel& kernel, const Profile& gpu, const Model::Setup& setup) {
+  const int shared = kernel.code.static_shared_bytes + int(setup.shape.dynamic_shared_bytes);
+  return gpu.l1_bytes - setup.blocks_per_sm * allotted_shared_bytes(gpu, shared);
+}
+
+}  // namespace
+
+Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
+    : kernel_(kernel),
+      gpu_(gpu),
+      setup_(std::move(setup)),
+      steps_(kernel, gpu),
+      navigator_(kernel),
+      memory_(gpu, setup_.uploads, share_of(gpu, setup_)),
+      stalls_(kernel.module->instructions.size()),
+      chip_{gpu, steps_, memory_, stalls_, std::max(l1_bytes_left(kernel, gpu, setup_), 0),
+            [this](Sm& sm, const TimedBlock& block) { on_block_end(sm, block); }},
+      last_routes_(setup_.shape.warps_per_block()) {
+  for (int number = 0; number < setup_.sample.sms; ++number) sms_.emplace_back(number, chip_);
+  const uint64_t warps = setup_.shape.warps_per_block();
+  runs_.resize(std::min(setup_.sample.blocks, kMostWarpRuns / warps) * warps);
+}
+
+void Model::add(BlockActivity&& activity) {
+  auto block = std::make_unique<TimedBlock>(activity.block);
+  block->warps.reserve(activity.warps.size());
+  for (size_t number = 0; number < activity.warps.size(); ++number) {
+    WarpActivity& warp = activity.warps[number];
+    for (const int segment : warp.visits) instructions_ += kernel_.flow.segments[segment].end - kernel_.flow.segments[segment].first;
+    // Most warps go the same way as their like in the last block.
+    auto& [visits, route] = last_routes_[number];
+    if (!route || visits != warp.visits) {
+      route = std::make_shared<const Itinerary>(navigator_.follow(warp.visits));
+      visits = std::move(warp.visits);
+    }
+    block->warps.emplace_back(std::move(warp), route, steps_);
+  }
+  if (setup_.logged_blocks.contains(block->number)) {
+    std::vector<WarpLog>& logs = logs_[block->number] = std::vector(block->warps.size(), WarpLog{.room = setup_.spans_per_warp});
+    for (size_t number = 0; number < logs.size(); ++number) block->warps[number].log = &logs[number];
+  }
+  waiting_.push_back(std::move(block));
+
+  // The first wave is dealt round the SMs. After that a block goes wherever one has ended.
+  const uint64_t wave = sms_.size() * setup_.blocks_per_sm;
+  if (dispatched_ < wave) dispatch(sms_[dispatched_ % sms_.size()], 0);
+  run_while_waiting(wave);
+}
+
+void Model::dispatch(Sm& sm, Cycle now) {
+  const double turn = dispatcher_.serve(double(now_), gpu_.block_dispatch_cycles / share_of(gpu_, setup_));
+  sm.admit(std::move(waiting_.front()), std::max(now, Cycle(turn)));
+  waiting_.pop_front();
+  ++dispatched_;
+}
+
+void Model::on_block_end(Sm& sm, const TimedBlock& block) {
+  for (size_t number = 0; number < block.warps.size(); ++number) {
+    const WarpRun& run = block.warps[number].run;
+    warp_cycles_ += run.end - run.start;
+    if (const size_t at = block.number * block.warps.size() + number; at < runs_.size()) runs_[at] = run;
+  }
+  block_ends_.push_back(block.end);
+  if (!waiting_.empty()) dispatch(sm, block.end + Cycle(gpu_.retire_latency));
+}
+
+// Blocks must be at hand when an SM asks for one, so time passes only while more than `blocks` wait.
+void Model::run_while_waiting(size_t blocks) {
+  while (waiting_.size() > blocks || blocks == 0) {
+    Cycle next = kNever;
+    for (Sm& sm : sms_) {
+      while (sm.resident_blocks() < setup_.blocks_per_sm && !waiting_.empty()) dispatch(sm, now_);
+      next = std::min(next, sm.next_issue());
+    }
+    if (next == kNever) return;
+    memory_.begin_turn(now_ = next);
+    // No SM is always first in the queues.
+    const size_t first = now_ / kTurn * 37 % sms_.size();
+    for (size_t i = 0; i < sms_.size(); ++i) sms_[(first + i) % sms_.size()].run_until(now_ + kTurn);
+  }
+}
+
+// From the middle of the sample, where the GPU is neither filling nor draining.
+double Model::cycles_per_wave() const {
+  const size_t wave = sms_.size() * setup_.blocks_per_sm;
+  const size_t waves = block_ends_.size() / wave;
+  if (waves < 3) return double(block_ends_.back()) * double(wave) / double(block_ends_.size());
+  const auto mean_end = [&](size_t index) {
+    return std::accumulate(block_ends_.begin() + index * wave, block_ends_.begin() + (index + 1) * wave, 0.0) / double(wave);
+  };
+  const size_t first = waves / 4;
+  return (mean_end(waves - 2) - mean_end(first)) / double(waves - 2 - first);
+}
+
+// Every block was executed, so it is known whether the sampled ones did more or less than their share.
+double Model::estimate(const Trace& trace, double sampled_cycles) const {
+  double instructions = 0;
+  for (const Totals& totals : trace.totals) instructions += double(totals.executions);
+  const double weight = instructions / double(setup_.shape.grid.volume()) / (double(instructions_) / double(block_ends_.size()));
+  return weight * (sampled_cycles + double(setup_.sample.waves_left_out) * cycles_per_wave());
+}
+
+void Model::finish(Trace& trace) {
+  run_while_waiting(0);
+  if (block_ends_.empty()) return;
+  const Sm& slowest = *std::ranges::max_element(sms_, {}, &Sm::cycles);
+  double active_cycles = 0;
+  double l1_bytes = 0;
+  for (const Sm& sm : sms_) {
+    active_cycles += double(sm.cycles());
+    l1_bytes += sm.load_store_unit().l1_bytes();
+  }
+  const double scale = double(setup_.shape.grid.volume()) / double(block_ends_.size());
+  const double cycles = scale == 1 ? double(slowest.cycles()) : estimate(trace, double(slowest.cycles()));
+  trace.cycles = std::llround(cycles);
+  trace.microseconds = cycles / gpu_.clock_mhz;
+  trace.timing = {
+      .timed_blocks = block_ends_.size(),
+      .stalls = stalls_,
+      .achieved_occupancy = warp_cycles_ / active_cycles / gpu_.warps_per_sm,
+      .l1_bytes = scale * l1_bytes,
+      .l2_bytes = scale * memory_.l2_bytes(),
+      .dram_bytes = scale * memory_.dram_bytes(),
+      .dram_peak_share = scale * memory_.dram_bytes() / (*trace.microseconds * 1000 * gpu_.dram_gb_per_second),
+  };
+  trace.timing->bound = what_bounds(kernel_, slowest, memory_, *trace.timing);
+  trace.warp_runs = std::move(runs_);
+  for (BlockDetail& block : trace.details) {
+    const auto logs = logs_.find(block.block);
+    for (size_t warp = 0; logs != logs_.end() && warp < block.warps.size(); ++warp) logs->second[warp].fill(block.warps[warp]);
+  }
+}
+
+}  // namespace warploom::timing

@@ -1,0 +1,61 @@
+// Decides when things happened. It is told what each block did, hands the blocks to SMs as they have
+// room, and replays their machine code. It executes nothing.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "sim/timing/sample.h"
+#include "sim/timing/sm.h"
+
+namespace warploom::timing {
+
+class Model {
+ public:
+  struct Setup {
+    LaunchShape shape;
+    int blocks_per_sm = 0;
+    Sample sample;
+    std::vector<Upload> uploads;  // none for cold caches
+    std::set<uint64_t> logged_blocks;
+    size_t spans_per_warp = 0;
+  };
+
+  Model(const Kernel& kernel, const Profile& gpu, Setup setup);
+
+  void add(BlockActivity&& block);
+
+  // Runs what is left, and fills in the trace's cycles, timing, warp runs, spans and event times.
+  // The trace must already have its totals and details.
+  void finish(Trace& trace);
+
+ private:
+  void dispatch(Sm& sm, Cycle now);
+  void run_while_waiting(size_t blocks);
+  void on_block_end(Sm& sm, const TimedBlock& block);
+  double cycles_per_wave() const;
+  double estimate(const Trace& trace, double sampled_cycles) const;
+
+  const Kernel& kernel_;
+  const Profile& gpu_;
+  Setup setup_;
+  Steps steps_;
+  Navigator navigator_;
+  MemorySystem memory_;
+  std::vector<TimingDetail::Stalls> stalls_;
+  Sm::Chip chip_;
+  std::deque<Sm> sms_;
+  Server dispatcher_;
+  Cycle now_ = 0;
+  uint64_t dispatched_ = 0;
+  std::deque<std::unique_ptr<TimedBlock>> waiting_;
+  std::vector<std::pair<std::vector<int32_t>, std::shared_ptr<const Itinerary>>> last_routes_;  // by warp
+  std::map<uint64_t, std::vector<WarpLog>> logs_;
+  std::vector<WarpRun> runs_;
+  std::vector<Cycle> block_ends_;  // in the order that they ended
+  uint64_t instructions_ = 0;      // of PTX, in the timed blocks
+  double warp_cycles_ = 0;
+};
+
+}  // namespace warploom::timing

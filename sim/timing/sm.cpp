@@ -1,0 +1,183 @@
+#include "sim/timing/sm.h"
+
+namespace warploom::timing {
+namespace {
+
+using machine::Kind;
+
+constexpr int kStepsInFetch = 32;
+constexpr Cycle kOperandRead = 8;
+
+}  // namespace
+
+Sm::Sm(int number, const Chip& chip)
+    : number_(number), chip_(chip), memory_(chip.gpu, chip.memory, chip.l1_bytes), fetched_(chip.steps.all.size() / kStepsInFetch + 1, -1) {
+  for (Scheduler& scheduler : schedulers_) scheduler.ready.fill(kNever);
+  fetched_.front() = 0;
+}
+
+void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
+  if (start_ < 0) start_ = end_ = now;
+  block->running = int(block->warps.size());
+  int slot = 0;
+  for (TimedWarp& warp : block->warps) {
+    while (schedulers_[slot % kSchedulers].warps[slot / kSchedulers] != nullptr) ++slot;
+    const auto arrival = Cycle(launcher_.serve(double(now), chip_.gpu.warp_launch_cycles) - chip_.gpu.warp_launch_cycles);
+    warp.block = block.get();
+    warp.run = {uint16_t(number_), uint16_t(slot), uint32_t(arrival - start_)};
+    warp.accounted = arrival;
+    warp.wait = {arrival + Cycle(chip_.gpu.launch_latency), chip_.steps.all.front().origin, Stall::constant};
+    Scheduler& scheduler = scheduler_of(warp);
+    scheduler.warps[slot / kSchedulers] = &warp;
+    scheduler.slots = std::max(scheduler.slots, slot / kSchedulers + 1);
+    prepare(warp);
+  }
+  blocks_.push_back(std::move(block));
+  for (Scheduler& scheduler : schedulers_) choose(scheduler);
+}
+
+void Sm::run_until(Cycle horizon) {
+  while (true) {
+    Scheduler& scheduler = *std::ranges::min_element(schedulers_, {}, &Scheduler::next);
+    const Cycle now = scheduler.next;
+    if (now >= horizon) return;
+    // Another scheduler may have filled a queue that they share since this one chose.
+    const Pipe pipe = scheduler.needs[scheduler.chosen];
+    const Cycle room = pipe == Pipe::load_store ? memory_.has_room_at() : pipe == Pipe::constant ? memory_.constant_has_room_at() : 0;
+    if (room <= now) issue(scheduler, *scheduler.warps[scheduler.chosen], now);
+    choose(scheduler);
+  }
+}
+
+// Stays with one warp for as long as it can issue. Then takes the first to be able to, and of
+// equals the one that has waited longest.
+void Sm::choose(Scheduler& scheduler) {
+  scheduler.pipe_free[int(Pipe::load_store)] = memory_.has_room_at();
+  scheduler.pipe_free[int(Pipe::constant)] = memory_.constant_has_room_at();
+  const auto soonest = [&](int slot) {
+    return std::max({scheduler.clock, scheduler.ready[slot], scheduler.pipe_free[int(scheduler.needs[slot])]});
+  };
+  scheduler.next = scheduler.clock;
+  if (soonest(scheduler.chosen) == scheduler.clock) return;
+  // One number orders them: the cycle, then the wait, then the slot.
+  constexpr Cycle kLongWait = 0xffff;
+  Cycle best = kNever << 24;
+  for (int slot = 0; slot < scheduler.slots; ++slot) {
+    const Cycle cycle = soonest(slot);
+    best = std::min(best, cycle << 24 | std::max<Cycle>(kLongWait - (cycle - scheduler.ready[slot]), 0) << 8 | slot);
+  }
+  scheduler.next = best >> 24;
+  scheduler.chosen = int(best & 0xff);
+}
+
+void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
+  const Step& step = chip_.steps.all[warp.step];
+  account(warp, warp.wait.until, warp.wait.stall, warp.wait.instruction);
+  account(warp, scheduler.pipe_free[int(step.pipe)], Stall::pipe, step.origin);
+  account(warp, now, Stall::not_selected, step.origin);
+  account(warp, now + 1, Stall::issuing, step.origin);
+
+  scheduler.clock = now + 1;
+  scheduler.pipe_free[int(step.pipe)] = now + step.interval;
+  scheduler.pipe_busy[int(step.pipe)] += step.interval;
+  ++scheduler.issued;
+  warp.wait = {now + step.pause, step.origin, Stall::result};
+  start_work(warp, step, now);
+
+  if (++warp.step == warp.leg->end) {
+    if (warp.leg == &warp.itinerary->back()) return retire(warp, now + 1);
+    warp.step = (++warp.leg)->first;
+    const bool switches = warp.leg->entry == Leg::Entry::switches_path;
+    warp.wait.until += Cycle(switches ? chip_.gpu.divergence_latency : chip_.gpu.branch_latency);
+  }
+  if (step.kind == Kind::barrier) {
+    warp.wait = {kNever, step.origin, Stall::barrier};
+    ++warp.block->at_barrier;
+  }
+  prepare(warp);
+  if (step.kind == Kind::barrier) release_barrier_if_full(*warp.block, now);
+}
+
+void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
+  Cycle result = now + step.latency;
+  Cycle operands = now + kOperandRead;
+  if (step.pipe >= Pipe::load_store) {
+    // A spill or a shuffle has no request on record, and takes one pass. Nor has an access that every lane skips.
+    const Request* recorded = warp.take_request(step);
+    Request request = recorded != nullptr ? *recorded : Request{.passes = uint8_t(step.is_guarded ? 0 : 1)};
+    request.bypasses_l1 = step.bypasses_l1;
+    if (step.pipe == Pipe::constant) {
+      result = Cycle(memory_.read_constant(now, recorded != nullptr ? request.passes : 0));
+    } else if (recorded != nullptr || !step.is_guarded) {
+      const auto lines = std::span(warp.activity.lines).subspan(request.first_line, request.line_count);
+      const LoadStoreUnit::Timing timing = memory_.serve(now, step.kind, request, lines, number_ * 256 + warp.run.slot);
+      operands = Cycle(timing.taken) + kOperandRead;
+      result = Cycle(timing.result);
+      warp.settled = std::max(warp.settled, Cycle(timing.settled));
+    }
+  } else if (step.kind == Kind::fence) {
+    warp.wait = {std::max(now, warp.settled) + Cycle(chip_.gpu.fence_latency), step.origin, Stall::memory};
+  }
+  warp.counters[step.result_counter].extend({result, step.origin, step.wait});
+  warp.counters[step.operand_counter].extend({operands, step.origin, step.wait});
+}
+
+// Works out when the warp's next instruction has all that it needs.
+void Sm::prepare(TimedWarp& warp) {
+  const Step& step = chip_.steps.all[warp.step];
+  for (const int counter : LanesOf(step.awaited)) warp.wait.extend(warp.counters[counter]);
+  Cycle& fetched = fetched_[warp.step / kStepsInFetch];
+  if (fetched < 0) fetched = warp.accounted + Cycle(chip_.gpu.fetch_latency);
+  warp.wait.extend({fetched, step.origin, Stall::constant});
+  Scheduler& scheduler = scheduler_of(warp);
+  scheduler.ready[warp.run.slot / kSchedulers] = warp.wait.until;
+  scheduler.needs[warp.run.slot / kSchedulers] = step.pipe;
+}
+
+void Sm::account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction) {
+  if (until <= warp.accounted) return;
+  chip_.stalls[instruction][int(stall)] += until - warp.accounted;
+  if (warp.log != nullptr) warp.log->add(warp.accounted - start_, until - start_, stall, instruction);
+  warp.accounted = until;
+}
+
+// Every barrier is timed as one for the whole block.
+void Sm::release_barrier_if_full(TimedBlock& block, Cycle now) {
+  if (block.at_barrier == 0 || block.at_barrier < block.running) return;
+  block.at_barrier = 0;
+  for (TimedWarp& warp : block.warps) {
+    if (warp.wait.until != kNever) continue;
+    warp.wait.until = now + Cycle(chip_.gpu.barrier_latency);
+    prepare(warp);
+  }
+  for (Scheduler& scheduler : schedulers_) choose(scheduler);
+}
+
+// A warp keeps its slot until its stores are on their way, and its block's other warps have ended too.
+void Sm::retire(TimedWarp& warp, Cycle now) {
+  account(warp, warp.settled, Stall::memory, chip_.steps.all[warp.step - 1].origin);
+  warp.run.end = uint32_t(warp.accounted - start_);
+  scheduler_of(warp).ready[warp.run.slot / kSchedulers] = kNever;
+  TimedBlock& block = *warp.block;
+  block.end = std::max(block.end, warp.accounted);
+  if (--block.running > 0) return release_barrier_if_full(block, now);
+
+  end_ = std::max(end_, block.end);
+  for (const TimedWarp& each : block.warps) scheduler_of(each).warps[each.run.slot / kSchedulers] = nullptr;
+  const auto place = std::ranges::find(blocks_, &block, &std::unique_ptr<TimedBlock>::get);
+  const std::unique_ptr<TimedBlock> ended = std::move(*place);
+  blocks_.erase(place);
+  chip_.on_block_end(*this, *ended);
+}
+
+Cycle Sm::next_issue() const { return std::ranges::min_element(schedulers_, {}, &Scheduler::next)->next; }
+
+double Sm::issue_busy() const { return double(std::ranges::max_element(schedulers_, {}, &Scheduler::issued)->issued); }
+
+double Sm::pipe_busy(Pipe pipe) const {
+  Cycle busiest = 0;
+  for (const Scheduler& scheduler : schedulers_) busiest = std::max(busiest, scheduler.pipe_busy[int(pipe)]);
+  return double(busiest);
+}
+
+}  // namespace warploom::timing

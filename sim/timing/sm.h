@@ -1,0 +1,75 @@
+// One streaming multiprocessor. Each of its four schedulers has a quarter of the warps, and in each
+// cycle issues one instruction from a warp that is ready. Cycles in which none is are skipped.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "sim/timing/load_store_unit.h"
+#include "sim/timing/occupancy.h"
+#include "sim/timing/timed_block.h"
+
+namespace warploom::timing {
+
+class Sm {
+ public:
+  // What all SMs have in common.
+  struct Chip {
+    const Profile& gpu;
+    const Steps& steps;
+    MemorySystem& memory;
+    std::vector<TimingDetail::Stalls>& stalls;  // by PTX instruction
+    int l1_bytes;
+    std::function<void(Sm&, const TimedBlock&)> on_block_end;
+  };
+
+  Sm(int number, const Chip& chip);
+
+  void admit(std::unique_ptr<TimedBlock> block, Cycle now);
+  void run_until(Cycle horizon);
+
+  Cycle next_issue() const;
+  Cycle start() const { return start_; }
+  Cycle cycles() const { return end_ - start_; }
+  int resident_blocks() const { return int(blocks_.size()); }
+  double issue_busy() const;
+  double pipe_busy(Pipe pipe) const;
+  const LoadStoreUnit& load_store_unit() const { return memory_; }
+
+ private:
+  struct Scheduler {
+    static constexpr int kMostWarps = 32;
+    Cycle next = kNever;  // when the chosen warp can issue
+    Cycle clock = 0;      // the first cycle in which it has not yet issued
+    int chosen = 0;
+    int slots = 0;  // none is in use from here on
+    std::array<Cycle, kMostWarps> ready{};
+    std::array<Pipe, kMostWarps> needs{};
+    std::array<TimedWarp*, kMostWarps> warps{};
+    std::array<Cycle, kPipes> pipe_free{};
+    std::array<Cycle, kPipes> pipe_busy{};
+    Cycle issued = 0;
+  };
+
+  void choose(Scheduler& scheduler);
+  void issue(Scheduler& scheduler, TimedWarp& warp, Cycle now);
+  void start_work(TimedWarp& warp, const Step& step, Cycle now);
+  void prepare(TimedWarp& warp);
+  void account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction);
+  void release_barrier_if_full(TimedBlock& block, Cycle now);
+  void retire(TimedWarp& warp, Cycle now);
+  Scheduler& scheduler_of(const TimedWarp& warp) { return schedulers_[warp.run.slot % kSchedulers]; }
+
+  int number_;
+  const Chip& chip_;
+  LoadStoreUnit memory_;
+  std::array<Scheduler, kSchedulers> schedulers_;
+  std::vector<std::unique_ptr<TimedBlock>> blocks_;
+  std::vector<Cycle> fetched_;  // by line of instructions: when it first came
+  Server launcher_;
+  Cycle start_ = -1;
+  Cycle end_ = -1;
+};
+
+}  // namespace warploom::timing

@@ -1,0 +1,85 @@
+#include "sim/timing/steps.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/ptx/roles.h"
+#include "sim/timing/occupancy.h"
+
+namespace warploom::timing {
+namespace {
+
+using machine::Kind;
+
+struct Service {
+  Pipe pipe;
+  double lanes;
+  double latency;
+  Stall wait = Stall::result;
+};
+
+Service service_of(Kind kind, const Profile& gpu) {
+  constexpr double kOneACycle = kSchedulers * kWarpSize;
+  switch (kind) {
+    case Kind::integer: return {Pipe::integer, gpu.integer_lanes, gpu.special_latency};
+    case Kind::multiply: return {Pipe::multiply, gpu.integer_lanes, gpu.special_latency};
+    case Kind::fp32:
+    case Kind::fma32: return {Pipe::fp32, gpu.fp32_lanes, gpu.special_latency};
+    case Kind::fp16: return {Pipe::fp16, gpu.fp16_lanes, gpu.special_latency};
+    case Kind::fp64:
+    case Kind::fma64: return {Pipe::fp64, gpu.fp64_lanes, gpu.fp64_latency};
+    case Kind::special: return {Pipe::special, gpu.special_lanes, gpu.special_latency};
+    case Kind::tensor: return {Pipe::tensor, gpu.tensor_lanes, gpu.special_latency};
+    case Kind::read_special_register: return {Pipe::none, kOneACycle, gpu.special_register_latency, Stall::constant};
+    case Kind::load_constant: return {Pipe::constant, kOneACycle, 0, Stall::constant};
+    case Kind::load_shared:
+    case Kind::store_shared:
+    case Kind::atomic_shared:
+    case Kind::shuffle: return {Pipe::load_store, kOneACycle, 0, Stall::shared};
+    case Kind::load:
+    case Kind::store:
+    case Kind::atomic:
+    case Kind::texture: return {Pipe::load_store, kOneACycle, 0, Stall::memory};
+    default: return {Pipe::none, kOneACycle, gpu.special_latency};
+  }
+}
+
+}  // namespace
+
+const char* name_of(Pipe pipe) {
+  constexpr std::array<const char*, kPipes> kNames{"",     "integer",          "integer multiply", "FP32",       "FP16",
+                                                   "FP64", "special function", "tensor",           "load/store", "constant"};
+  return kNames[int(pipe)];
+}
+
+Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module->instructions.size(), -1) {
+  int origin = kernel.entry().first;
+  for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
+    const machine::Instruction& instruction = kernel.code.instructions[i];
+    if (kernel.lowering.origin[i] >= 0) origin = kernel.lowering.origin[i];
+    const ptx::Instruction& source = kernel.instruction(origin);
+    Kind kind = kind_of(instruction);
+    if (kind == Kind::barrier && source.has("arrive")) kind = Kind::other;
+    const Service service = service_of(kind, gpu);
+    const bool makes_request = service.pipe >= Pipe::load_store && ptx::memory_use_of(source) &&
+                               (kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
+    if (makes_request && queue_of[origin] < 0) queue_of[origin] = queues++;
+    all.push_back({
+        .kind = kind,
+        .pipe = service.pipe,
+        .wait = service.wait,
+        .interval = uint8_t(std::clamp(std::ceil(kSchedulers * kWarpSize / service.lanes), 1.0, 255.0)),
+        .pause = uint8_t(std::max(instruction.stall_cycles(), 1)),
+        .awaited = uint8_t(instruction.awaited_counters()),
+        .result_counter = uint8_t(instruction.result_counter()),
+        .operand_counter = uint8_t(instruction.operand_counter()),
+        .is_guarded = instruction.is_guarded(),
+        .bypasses_l1 = ptx::is_strong(source) || source.has("cg"),
+        .latency = uint16_t(service.latency),
+        .origin = origin,
+        .queue = makes_request ? queue_of[origin] : -1,
+    });
+  }
+}
+
+}  // namespace warploom::timing

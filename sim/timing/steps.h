@@ -1,0 +1,42 @@
+// Machine instructions as an SM sees them: a pipe, a pause, and counters to wait on and to hold.
+#pragma once
+
+#include <vector>
+
+#include "sim/kernel.h"
+#include "sim/machine/kinds.h"
+#include "sim/timing/profile.h"
+#include "sim/trace/trace.h"
+
+namespace warploom::timing {
+
+// Each scheduler has its own of those up to `tensor`. The SM has one of each of the others.
+enum class Pipe : uint8_t { none, integer, multiply, fp32, fp16, fp64, special, tensor, load_store, constant };
+inline constexpr int kPipes = 10;
+const char* name_of(Pipe pipe);
+
+struct Step {
+  machine::Kind kind;
+  Pipe pipe;
+  Stall wait;        // what a warp that needs its result is said to wait for
+  uint8_t interval;  // cycles for which it keeps its pipe
+  uint8_t pause;     // cycles before the warp's next instruction
+  uint8_t awaited;   // a bit for each counter
+  uint8_t result_counter;
+  uint8_t operand_counter;
+  bool is_guarded;
+  bool bypasses_l1;
+  uint16_t latency;  // where that is fixed
+  int32_t origin;    // the PTX instruction that answers for it
+  int32_t queue;     // which of a warp's lists of requests it takes from, or -1
+};
+
+struct Steps {
+  Steps(const Kernel& kernel, const Profile& gpu);
+
+  std::vector<Step> all;
+  std::vector<int32_t> queue_of;  // by PTX instruction
+  int queues = 0;
+};
+
+}  // namespace warploom::timing
