@@ -16,6 +16,8 @@ find_package(libdeflate REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(zstd REQUIRED)
+# The C library has iconv, but where GNU's own header comes first on the path, its library is needed.
+find_library(ICONV_LIBRARY iconv)
 # Only the toolkit's headers are needed to build. Its libraries and the driver are loaded at run time.
 find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -60,3 +62,20 @@ target_include_directories(warploom-worker PRIVATE ${PROJECT_BINARY_DIR}/layers/
 target_include_directories(warploom-worker SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
 target_link_libraries(warploom-worker PRIVATE fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
+
+warploom_library(warploom_app app FOLDERS cli scenario workspace)
+target_link_libraries(warploom_app PUBLIC warploom_gpu PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
+                                          tomlplusplus::tomlplusplus zstd::libzstd_shared $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
+target_compile_options(warploom_app PRIVATE -fwrapv)
+set_source_files_properties(app/cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS WARPLOOM_VERSION="${PROJECT_VERSION}")
+
+add_executable(warploom app/cli/main.cpp)
+target_link_libraries(warploom PRIVATE warploom_app)
+
+add_custom_target(programs DEPENDS warploom warploom-nvrtc warploom-worker)
+
+# The build folder has the shape of an installed copy.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom)
+foreach(folder assets scenarios shaders)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/warploom/${folder} SYMBOLIC)
+endforeach()

@@ -44,21 +44,6 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) text.replace(at, from.size(), to);
 }
 
-// NVRTC runs in the root folder, and names every file by its full path. None of that is kept.
-void remove_paths(std::string& ptx, const Parcel& request, const Toolkit& toolkit) {
-  if (!toolkit.include_folders.empty()) replace_all(ptx, toolkit.include_folders.front().string() + "/", ptx::kToolkitFolder);
-  const std::vector<std::string_view> names = request.list("name");
-  for (size_t at = ptx.find("\t.file\t"); at != std::string::npos; at = ptx.find("\t.file\t", at + 1)) {
-    const size_t first = ptx.find('"', at) + 1;
-    const size_t slashes = ptx.find_first_not_of('/', first) - first;
-    if (slashes == 0) continue;
-    ptx.erase(first, slashes);
-    const std::string_view name = std::string_view(ptx).substr(first, ptx.find('"', first) - first);
-    const bool is_escaped = name.find('\\') != std::string_view::npos;
-    if (!is_escaped && std::ranges::none_of(names, [&](std::string_view it) { return it.ends_with(name); })) ptx.insert(first, ptx::kToolkitFolder);
-  }
-}
-
 // NVRTC writes "pick.cu(6): error: ..."; editors know "pick.cu:6: error: ...".
 std::string with_usual_places(std::string_view log) {
   std::string text;
@@ -70,6 +55,7 @@ std::string with_usual_places(std::string_view log) {
     text += has_place ? fmt::format("{}:{}{}", line.substr(0, open), line.substr(open + 1, close - open - 1), line.substr(close + 1)) : line;
     text += '\n';
   }
+  replace_all(text, ptx::kToolkitMount, ptx::kToolkitFolder);
   return std::string(trimmed(text));
 }
 
@@ -81,15 +67,30 @@ std::string with_usual_places(std::string_view log) {
 }
 
 [[noreturn]] void refuse_missing(const char* tool) {
-  refuse("{} was not found, and this is not in the compile cache. `warploom doctor` says how to get it", tool);
+  throw ToolMissing(fmt::format("{} was not found, and this is not in the compile cache. `warploom doctor` says how to get it", tool));
 }
 
 }  // namespace
 
+// Compilers run in the root folder, and name every file by its full path.
+std::string with_portable_file_names(std::string ptx, const std::vector<std::string_view>& users_files) {
+  replace_all(ptx, ptx::kToolkitMount, ptx::kToolkitFolder);
+  for (size_t at = ptx.find(".file"); at != std::string::npos; at = ptx.find(".file", at + 1)) {
+    const size_t first = ptx.find_first_of("\"\n", at) + 1;
+    if (first == 0 || !std::string_view(ptx).substr(first - 1).starts_with("\"/")) continue;
+    ptx.erase(first, ptx.find_first_not_of('/', first) - first);
+    const std::string_view name = std::string_view(ptx).substr(first, ptx.find('"', first) - first);
+    const bool is_escaped = name.find('\\') != std::string_view::npos;
+    if (!is_escaped && std::ranges::none_of(users_files, [&](std::string_view it) { return it.ends_with(name); })) ptx.insert(first, ptx::kToolkitFolder);
+  }
+  return ptx;
+}
+
 Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try {
   if (toolkit_.nvrtc.empty()) refuse_missing("NVIDIA's compiler NVRTC");
   Parcel whole = request;
-  for (const host::Path& folder : toolkit_.include_folders) whole.add("option", "-I" + folder.string());
+  whole["headers"] = toolkit_.headers;
+  for (const char* folder : {"", "cccl"}) whole.add("option", fmt::format("-I{}{}", ptx::kToolkitMount, folder));
   Process child({host::program_folder() / "warploom-nvrtc", toolkit_.nvrtc},
                 {options_.memory_bytes, "/", {"LD_LIBRARY_PATH=" + toolkit_.nvrtc.parent_path().string()}, progress});
   child.allow(std::chrono::duration<double>(options_.seconds));
@@ -104,12 +105,13 @@ Compiled Compiler::compile(const CompileRequest& request, Progress* progress) co
   const Parcel output = cache_.get(input, toolkit_.nvrtc, [&] {
     if (progress != nullptr) progress->begin("compiling");
     Parcel made = ask_nvrtc(input, progress);
+    if (made.has("too_old")) throw ToolMissing(made.text("too_old"));
     // NVRTC takes no host code. It is left out only now, since a macro may be what marks a function for the device.
     CompileRequest device_only = request;
     for (SourceFile& file : device_only.files) file.text = without_host_code(file.text);
     if (made.has("failure") && device_only != request) made = ask_nvrtc(describe(device_only), progress);
     if (made.has("failure")) refuse("{}", trimmed(made.text("log")).empty() ? made.text("failure") : with_usual_places(made.text("log")));
-    remove_paths(made["ptx"], input, toolkit_);
+    made["ptx"] = with_portable_file_names(made.text("ptx"), input.list("name"));
     if (!has_tile_code(request)) made["tile_ir"].clear();
     return made;
   });

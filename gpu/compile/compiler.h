@@ -11,6 +11,11 @@
 
 namespace warploom::gpu {
 
+// The input may be fine, but this machine lacks the compiler for it.
+struct ToolMissing : InputError {
+  using InputError::InputError;
+};
+
 struct SourceFile {
   std::string name;
   std::string text;
@@ -65,5 +70,8 @@ class Compiler {
   Options options_;
   Cache cache_;
 };
+
+// Takes the paths out of .file directives, and marks the files that are not the user's as the toolkit's.
+std::string with_portable_file_names(std::string ptx, const std::vector<std::string_view>& users_files);
 
 }  // namespace warploom::gpu

@@ -1,5 +1,7 @@
 // warploom-nvrtc LIBRARY: compiles one request with NVRTC, which can run away or abort its caller.
+#include <fcntl.h>
 #include <nvrtc.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -45,9 +47,12 @@ void compile(const host::Library& nvrtc, const Parcel& request, Parcel& answer) 
   const std::vector<const char*> options = pointers_to(request.list("option"));
   if (names.empty()) return;
   if (std::ranges::count(request.list("option"), "-enable-tile") > 0 && !nvrtc.has("nvrtcGetTileIR")) {
-    refuse("{}: Tile C++ needs NVRTC 13.3 or later, and this is {}.{}. `warploom doctor` says how to get it", names[0], major, minor);
+    answer["too_old"] = fmt::format("Tile C++ needs NVRTC 13.3 or later, and this is {}.{}. `warploom doctor` says how to get it", major, minor);
+    return;
   }
 
+  constexpr int kMountNumber = 100;  // as in ptx::kToolkitMount
+  ::dup2(::open(request.text("headers").c_str(), O_RDONLY | O_DIRECTORY), kMountNumber);
   nvrtcProgram program = nullptr;
   check(WARPLOOM_FIND(nvrtc, nvrtcCreateProgram)(&program, texts[0], names[0], int(names.size()) - 1, texts.data() + 1, names.data() + 1));
   const std::string& instance = request.text("instance");

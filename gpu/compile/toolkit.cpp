@@ -27,8 +27,7 @@ Toolkit Toolkit::at(const Path& root) {
     }
   }
   for (const char* folder : {"include", "targets/x86_64-linux/include"}) {
-    if (if_there(root / folder / "cuda_fp16.h").empty() || !toolkit.include_folders.empty()) continue;
-    toolkit.include_folders = {absolute(root / folder), absolute(root / folder / "cccl")};
+    if (toolkit.headers.empty()) toolkit.headers = if_there(root / folder / "cuda_fp16.h").parent_path();
   }
   return toolkit;
 }

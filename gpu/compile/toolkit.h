@@ -10,7 +10,7 @@ namespace warploom::gpu {
 
 struct Toolkit {
   host::Path nvrtc;
-  std::vector<host::Path> include_folders;
+  host::Path headers;
   host::Path ptxas;
   host::Path tileiras;
   host::Path nvdisasm;

@@ -43,9 +43,10 @@ void Attempt::start_timing(uint64_t instructions_per_block) {
   const timing::Sample sample = options.timing == Timing::full
                                     ? timing::whole_launch(blocks, state_.gpu.sms)
                                     : timing::choose_sample(blocks, state_.gpu.sms, blocks_per_sm_, instructions_per_block);
-  const size_t logged_warps = std::max<size_t>(options.detailed_blocks.size(), 1) * shape.warps_per_block();
+  std::map<uint64_t, size_t> spans;
+  for (const uint64_t block : options.detailed_blocks) spans[block] = 4 * options.events_for(block) / shape.warps_per_block();
   model_.emplace(state_.kernel, state_.gpu,
-                 timing::Model::Setup{shape, blocks_per_sm_, sample, uploads_, options.detailed_blocks, 4 * options.event_budget / logged_warps});
+                 timing::Model::Setup{shape, blocks_per_sm_, sample, uploads_, spans});
   timed_blocks_ = sample.blocks;
 }
 

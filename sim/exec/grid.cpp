@@ -54,7 +54,7 @@ void GridRunner::start(uint64_t number, bool is_timed) {
     warp.stacks.clear();
     warp.activity = is_timed ? &block.activity.warps[warp.number] : nullptr;
     warp.detail = block.detail != nullptr ? &block.detail->warps[warp.number] : nullptr;
-    if (warp.detail != nullptr) warp.events_left = state.options.event_budget / state.options.detailed_blocks.size() / block.warps.size();
+    if (warp.detail != nullptr) warp.events_left = state.options.events_for(number) / block.warps.size();
   }
 }
 

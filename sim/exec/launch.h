@@ -28,10 +28,13 @@ struct Options {
   uint64_t instruction_budget = 500'000'000;  // warp instructions for each block
   std::set<uint64_t> detailed_blocks;
   uint64_t event_budget = 400'000;  // for all of them together
+  uint64_t focus = 0;  // this one gets half
   // Puts the caller's buffers back as they were. Blocks are spread over host threads only if it is
   // given, since a launch whose blocks turn out to interfere must be run again in order.
   std::function<void()> restore_inputs;
   Progress* progress = nullptr;
+
+  uint64_t events_for(uint64_t block) const { return event_budget / 2 / (block == focus ? 1 : detailed_blocks.size()); }
 };
 
 // The results are those of blocks run in index order, whatever the options say. A kernel's own

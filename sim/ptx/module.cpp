@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "sim/core/source_text.h"
+
 namespace warploom::ptx {
 namespace {
 
@@ -18,6 +20,12 @@ size_t last_at_top_level(std::string_view text, char wanted) {
     if (depth == 0 && text[i] == wanted) return i;
   }
   return std::string_view::npos;
+}
+
+std::string demangled(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text ? text.get() : symbol;
 }
 
 }  // namespace
@@ -49,17 +57,23 @@ std::string Module::place(int instruction) const {
 }
 
 std::string readable_name(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  if (!demangled) return symbol;
-  std::string_view name = demangled.get();
+  const std::string whole = demangled(symbol);
+  std::string_view name = whole;
+  if (name == symbol) return symbol;
   if (symbol.starts_with("_ZZ")) return std::string(name.substr(last_at_top_level(name, ':') + 1));
   if (name.ends_with(')')) name = name.substr(0, last_at_top_level(name, '('));
   if (name.starts_with("void ")) name.remove_prefix(5);
   constexpr std::string_view kAnonymous = "(anonymous namespace)::";
   if (name.starts_with(kAnonymous)) name.remove_prefix(kAnonymous.size());
   return std::string(name);
+}
+
+std::vector<std::string> parameter_types(const std::string& symbol) {
+  const std::string whole = demangled(symbol);
+  if (!whole.ends_with(')')) return {};
+  const size_t first = last_at_top_level(whole, '(') + 1;
+  const std::vector<std::string_view> types = split_list(std::string_view(whole).substr(first, whole.size() - 1 - first));
+  return {types.begin(), types.end()};
 }
 
 }  // namespace warploom::ptx

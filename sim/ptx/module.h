@@ -153,11 +153,15 @@ struct Module {
 
 // The toolkit's headers are named this way in .file directives, wherever they are installed.
 inline constexpr std::string_view kToolkitFolder = "<cuda>/";
+// The compiler itself sees them here, so that nothing it makes holds a path of the machine.
+inline constexpr std::string_view kToolkitMount = "/proc/self/fd/100/";
 
 // Throws InputError, naming `file_name` and the line, if the text is not PTX.
 Module parse(std::string text, const std::string& file_name);
 
 // "pick<float>" for _Z4pickIfEvPKT_PS0_ii, and "cells" for a kernel's own variable of that name.
 std::string readable_name(const std::string& symbol);
+// "float const*", "int" and so on; none for an extern "C" function.
+std::vector<std::string> parameter_types(const std::string& symbol);
 
 }  // namespace warploom::ptx

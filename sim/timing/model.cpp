@@ -53,7 +53,7 @@ void Model::add(BlockActivity&& activity) {
     block->warps.emplace_back(std::move(warp), route, steps_);
   }
   if (setup_.logged_blocks.contains(block->number)) {
-    std::vector<WarpLog>& logs = logs_[block->number] = std::vector(block->warps.size(), WarpLog{.room = setup_.spans_per_warp});
+    std::vector<WarpLog>& logs = logs_[block->number] = std::vector(block->warps.size(), WarpLog{.room = setup_.logged_blocks[block->number]});
     for (size_t number = 0; number < logs.size(); ++number) block->warps[number].log = &logs[number];
   }
   waiting_.push_back(std::move(block));

@@ -4,7 +4,6 @@
 
 #include <deque>
 #include <map>
-#include <set>
 
 #include "sim/timing/sample.h"
 #include "sim/timing/sm.h"
@@ -18,8 +17,7 @@ class Model {
     int blocks_per_sm = 0;
     Sample sample;
     std::vector<Upload> uploads;  // none for cold caches
-    std::set<uint64_t> logged_blocks;
-    size_t spans_per_warp = 0;
+    std::map<uint64_t, size_t> logged_blocks;  // each with the most spans to keep for a warp
   };
 
   Model(const Kernel& kernel, const Profile& gpu, Setup setup);

@@ -81,6 +81,7 @@ struct TileEvent {
   std::vector<int64_t> shape;
   std::vector<double> values;  // the result, or what was stored
   std::vector<Place> places;   // for each cell of a memory operation; a masked cell's region is unknown
+  std::vector<int64_t> array_shape;  // of the array that a view cuts into tiles
 };
 
 struct BlockDetail {
@@ -143,6 +144,17 @@ struct MeasuredDetail {
   double probed_microseconds = 0;  // with the light probes, timed as Trace::microseconds is
 };
 
+// What a tile kernel moved. Each tile counts the sectors that it touches, whichever threads fetch them.
+struct TileTraffic {
+  struct Way {
+    uint64_t tiles = 0;
+    uint64_t bytes = 0;
+    uint64_t sectors = 0;
+  };
+  Way loads;
+  Way stores;
+};
+
 struct BufferSummary {
   std::string name;
   uint32_t crc32 = 0;
@@ -162,6 +174,7 @@ struct Trace {
   std::optional<Occupancy> occupancy;
   std::optional<TimingDetail> timing;
   std::optional<MeasuredDetail> measured;
+  std::optional<TileTraffic> tile_traffic;
 
   std::vector<Region> regions;
   bool ran_to_end = true;  // false if a finding stopped it

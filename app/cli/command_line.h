@@ -1,0 +1,47 @@
+// What the user asked for on the command line. docs/commands.md describes it.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/workspace/runner.h"
+#include "app/workspace/trace_file.h"
+
+namespace warploom::app {
+
+enum ExitStatus : uint8_t { kFine = 0, kKernelHasError = 1, kBadInput = 2, kNoGpu = 3, kOurBug = 70, kInterrupted = 130 };
+
+struct Request {
+  std::string command;  // empty to open the window
+  host::Path file;
+  host::Path output;
+
+  std::string model;
+  RunOptions run;
+  gpu::Compiler::Options compiler;
+  gpu::WorkerOptions worker;
+  uint64_t most_trace_bytes = kLargestTrace;
+
+  bool json = false;
+  bool measures = false;
+  bool force = false;
+  bool looks_beneath = false;
+  host::Path save;
+  host::Path perfetto;
+  host::Path csv;
+
+  std::string kernel;     // for `new`
+  std::string parameter;  // for `sweep`
+  std::vector<std::string> values;
+
+  std::string view = "overview";
+  std::string size = "1600x900";
+  std::string theme;
+  int step = 0;
+};
+
+// Parses the arguments, calls `perform`, and turns what that throws into a message and an exit status.
+int with_request(int count, char** arguments, const std::function<int(Request&)>& perform);
+
+}  // namespace warploom::app

@@ -1,0 +1,130 @@
+#include "app/cli/commands.h"
+
+#include <algorithm>
+
+#include "app/cli/performer.h"
+#include "app/cli/report.h"
+#include "app/cli/terminal.h"
+#include "app/scenario/guess.h"
+#include "app/scenario/text_file.h"
+#include "app/workspace/exports.h"
+#include "app/workspace/figures.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+constexpr int kPointsInASweep = 12;
+constexpr uint64_t kLargestSource = 16 << 20;
+
+// A slip of the keyboard must not put a result where one of its inputs was.
+void require_not_an_input(const host::Path& output, const Request& request, const Scenario& scenario) {
+  std::error_code ignored;
+  bool is_input = !is_trace_file(request.file) && equivalent(output, request.file, ignored);
+  for (const auto& [path, text] : scenario.files) is_input |= equivalent(output, request.file.parent_path() / path, ignored);
+  if (is_input) refuse("{} is one of the scenario's own files, so it is not overwritten", output.string());
+}
+
+int status_of(bool has_errors, const Performer& performer) {
+  if (!performer.gpu_problem().empty()) print_error(performer.gpu_problem());
+  return has_errors ? kKernelHasError : performer.gpu_problem().empty() ? kFine : kNoGpu;
+}
+
+std::vector<host::Path> scenarios_in(const host::Path& path) {
+  if (!is_directory(path)) return {path};
+  std::vector<host::Path> paths;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+    if (entry.path().extension() == ".toml") paths.push_back(entry.path());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+// A recording keeps only the measurements. The simulation is made again from its code whenever it is opened.
+void record(const Request& request, const host::Path& path) {
+  if (path.extension() != ".toml") refuse("{} is not a scenario. For one measurement of it, use `run --gpu --save`", path.string());
+  TerminalProgress progress;
+  Performer performer(request, path, progress.get());
+  const Scenario& scenario = *performer.opened().scenario;
+  std::vector<Settings> wanted{{}};
+  std::ranges::transform(scenario.steps, std::back_inserter(wanted), &TourStep::settings);
+  std::ranges::copy(scenario.to_record, std::back_inserter(wanted));
+  std::vector<Run> runs;
+  for (const Settings& changes : wanted) {
+    if (std::ranges::count(runs, scenario.settings_with(changes), &Run::settings) > 0) continue;
+    Run& run = runs.emplace_back(performer.perform(changes));
+    if (!performer.gpu_problem().empty()) throw gpu::GpuError(fmt::format("{}: {}", path.string(), performer.gpu_problem()));
+    run.main.simulated = nullptr;
+    for (std::optional<Sides>* sides : {&run.twin, &run.beneath}) {
+      if (*sides) (*sides)->simulated = nullptr;
+      if (*sides && !(*sides)->measured) sides->reset();
+    }
+  }
+  if (!request.compiler.prepares) save_runs(recording_path(path), runs);
+  print(fmt::format("{}: {} {}\n", path.string(), request.compiler.prepares ? "compiled" : "recorded", counted(runs.size(), "setting")));
+}
+
+}  // namespace
+
+int run_command(Request& request) {
+  std::optional<TerminalProgress> progress(std::in_place);
+  Performer performer(request, request.file, progress->get());
+  for (const host::Path& output : {request.save, request.perfetto, request.csv}) require_not_an_input(output, request, *performer.opened().scenario);
+  const Run run = performer.perform({});
+  progress.reset();
+
+  if (!request.save.empty()) save_runs(request.save, {run});
+  if (!request.perfetto.empty()) host::write_file(request.perfetto, to_perfetto(run));
+  if (!request.csv.empty()) host::write_file(request.csv, to_csv(run));
+  if (const std::string& log = run.main.simulated->code->log; !log.empty() && !request.json) print_error(log);
+  request.json ? print_exactly(to_json(run)) : print(report_on(run));
+  if (request.compiler.prepares) print_error(fmt::format("prepared in {}. Copy that folder, and name it in WARPLOOM_CACHE", request.compiler.cache.string()));
+  return status_of(has_error(run.findings()), performer);
+}
+
+int sweep_command(Request& request) {
+  TerminalProgress progress;
+  Performer performer(request, request.file, progress.get());
+  const Scenario& scenario = *performer.opened().scenario;
+  require_not_an_input(request.output, request, scenario);
+  scenario.settings_with({{request.parameter, {}}});
+  std::vector<Number> values;
+  for (const std::string& text : request.values) values.push_back(Expression(text, "a value to sweep").evaluate({}));
+  if (values.empty()) values = values_of(*std::ranges::find(scenario.parameters, request.parameter, &Parameter::name), kPointsInASweep);
+
+  std::vector<Settings> rows;
+  std::set<std::string> columns;
+  bool has_errors = false;
+  for (const Number& value : values) {
+    const Run run = performer.perform({{request.parameter, value}});
+    has_errors |= has_error(run.findings());
+    rows.push_back(figures_of(run));
+    for (const auto& figure : rows.back()) columns.insert(figure.first);
+  }
+  std::string csv = request.parameter;
+  for (const std::string& column : columns) csv += "," + column;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    csv += "\n" + values[i].to_string();
+    for (const std::string& column : columns) csv += "," + (rows[i].contains(column) ? rows[i][column].to_string() : "");
+  }
+  request.output.empty() ? print_exactly(csv + "\n") : host::write_file(request.output, csv + "\n");
+  return status_of(has_errors, performer);
+}
+
+int record_command(Request& request) {
+  request.measures = true;
+  request.looks_beneath = true;
+  for (const host::Path& path : scenarios_in(request.file)) record(request, path);
+  return kFine;
+}
+
+int new_command(Request& request) {
+  const std::string source = decode_text(host::read_file(request.file, kLargestSource));
+  const host::Path output = request.output.empty() ? host::Path(request.file).replace_extension(".toml") : request.output;
+  if (exists(output)) refuse("{} is already there, and is left as it is. Name another file with -o", output.string());
+  host::write_file(output, guess_scenario(proximate(request.file, absolute(output).parent_path()), source, request.kernel));
+  print(fmt::format("Wrote {}. Check its sizes and inputs, then open it with `warploom` or `warploom run`.\n", output.string()));
+  return kFine;
+}
+
+}  // namespace warploom::app

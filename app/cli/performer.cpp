@@ -1,0 +1,55 @@
+#include "app/cli/performer.h"
+
+#include "app/scenario/profiles.h"
+
+namespace warploom::app {
+
+Performer::Performer(const Request& request, const host::Path& file, Progress* progress)
+    : request_(request), progress_(progress), opened_(file, request.most_trace_bytes), runner_(request.compiler) {
+  for (const Run& saved : opened_.saved) runner_.adopt(saved);
+}
+
+Run Performer::simulate(const RunOptions& options, const timing::Profile& gpu) {
+  const Run* saved = opened_.saved_run(options.changes);
+  if (saved != nullptr && saved->main.simulated && request_.model.empty() && !options.as_written && !request_.measures) return *saved;
+  Run run = runner_.simulate(opened_.scenario, gpu, options);
+  if (request_.looks_beneath) runner_.look_beneath(run, options);
+  add_recording(run, opened_.saved);
+  return run;
+}
+
+Run Performer::perform(const Settings& changes) {
+  RunOptions options = request_.run;
+  options.changes = changes;
+  options.changes.insert(request_.run.changes.begin(), request_.run.changes.end());
+  options.changes.insert(opened_.settings.begin(), opened_.settings.end());
+  options.simulation.progress = progress_;
+  options.keeps_detail = request_.measures || !request_.save.empty() || !request_.perfetto.empty() || !opened_.saved.empty();
+
+  std::optional<gpu::Worker> worker;
+  timing::Profile real = opened_.profile(request_.model);
+  timing::Profile model = real;
+  try {
+    if (request_.measures && !request_.compiler.prepares) {
+      worker.emplace(request_.worker, progress_);
+      real = profile_for(worker->name(), worker->properties());
+      if (request_.model.empty() && opened_.scenario->model.empty()) model = real;
+    }
+  } catch (const gpu::GpuError& error) {
+    gpu_problem_ = error.what();
+  }
+
+  Run run = simulate(options, model);
+  if (const auto reason = reason_not_to_measure(run); worker && reason && !request_.force) {
+    gpu_problem_ = fmt::format("the kernel was not sent to the GPU, because of the `{}` finding at {}:{}. --force sends it anyway", reason->kind, reason->file, reason->line);
+    return run;
+  }
+  try {
+    if (worker || request_.compiler.prepares) runner_.measure(run, worker ? &*worker : nullptr, real, options);
+  } catch (const gpu::GpuError& error) {
+    gpu_problem_ = error.what();
+  }
+  return run;
+}
+
+}  // namespace warploom::app

@@ -1,0 +1,29 @@
+// Simulates and measures a file as the command line says.
+#pragma once
+
+#include "app/cli/command_line.h"
+#include "app/workspace/opened.h"
+
+namespace warploom::app {
+
+class Performer {
+ public:
+  Performer(const Request& request, const host::Path& file, Progress* progress);
+
+  const Opened& opened() const { return opened_; }
+
+  // A GPU that cannot serve does not lose the simulation: the run then lacks its measured side.
+  Run perform(const Settings& changes);
+  const std::string& gpu_problem() const { return gpu_problem_; }
+
+ private:
+  Run simulate(const RunOptions& options, const timing::Profile& gpu);
+
+  const Request& request_;
+  Progress* progress_;
+  Opened opened_;
+  Runner runner_;
+  std::string gpu_problem_;
+};
+
+}  // namespace warploom::app

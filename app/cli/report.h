@@ -1,0 +1,12 @@
+// The report that `warploom run` prints for people.
+#pragma once
+
+#include <string>
+
+#include "app/workspace/run.h"
+
+namespace warploom::app {
+
+std::string report_on(const Run& run);
+
+}  // namespace warploom::app

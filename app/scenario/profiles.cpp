@@ -1,0 +1,136 @@
+#include "app/scenario/profiles.h"
+
+#include <algorithm>
+#include <set>
+
+#include "app/scenario/guess.h"
+#include "app/scenario/table.h"
+#include "app/scenario/text_file.h"
+#include "gpu/host/files.h"
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+using timing::Profile;
+
+constexpr int64_t kFormat = 1;
+constexpr uint64_t kLargestProfile = 1 << 20;
+constexpr int kLongestChain = 8;
+
+std::string squeezed(std::string_view name) {
+  std::string key = lower_case(name);
+  std::erase_if(key, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  return key;
+}
+
+std::map<std::string, host::Path> known_profiles() {
+  std::map<std::string, host::Path> paths;
+  for (const host::Path& folder : {host::data_folder() / "assets" / "gpus", host::settings_folder() / "gpus"}) {
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+      if (entry.path().extension() == ".toml") paths[squeezed(entry.path().stem().string())] = entry.path();
+    }
+  }
+  return paths;
+}
+
+// Empty if the value will do. The largest keep the model's own arithmetic safe, and no GPU is near them.
+std::string objection_to(std::string_view key, double value) {
+  const bool is_time = key.ends_with("_latency") || key.ends_with("_cycles");
+  const double least = is_time || key == "shared_bytes_reserved" ? 0 : 0.01;
+  const double most = key == "warps_per_sm" || key == "blocks_per_sm" ? 128 : key == "sms" ? 1024 : is_time ? 50000 : 1 << 30;
+  return value >= least && value <= most ? "" : fmt::format("must be from {} to {}", least, most);
+}
+
+void read_field(Table& table, const Profile::Field& field, bool has_default, Profile& profile) {
+  const std::optional<Number> value = table.number(field.key);
+  if (!value && !has_default) table.fail(field.key, "is missing. Give it, or start from another profile with `based_on`");
+  if (!value) return;
+  if (const std::string objection = objection_to(field.key, value->real); !objection.empty()) table.fail(field.key, objection);
+  if (const auto* member = std::get_if<int Profile::*>(&field.member)) {
+    profile.**member = int(*table.integer(field.key));
+  } else {
+    profile.*std::get<double Profile::*>(field.member) = value->real;
+  }
+}
+
+Profile load(const std::string& name, int depth) {
+  const std::map<std::string, host::Path> known = known_profiles();
+  const bool is_path = lower_case(name).ends_with(".toml");
+  if (!is_path && !known.contains(squeezed(name))) {
+    const std::vector<std::string> names = profile_names();
+    refuse("there is no GPU model '{}'.{} There are {}; or give a profile's .toml file", name, suggestion(squeezed(name), names), listed(names));
+  }
+  const host::Path path = is_path ? host::Path(name) : known.at(squeezed(name));
+  const toml::table root = parse_toml(path.filename(), decode_text(host::read_file(path, kLargestProfile)));
+  Table table(root, path.filename());
+  table.require_format(kFormat);
+  const std::optional<std::string> base = table.text("based_on");
+  if (base && depth == kLongestChain) table.fail("based_on", "goes round in a circle");
+  Profile profile = base ? load(*base, depth + 1) : Profile();
+  profile.name = table.text("name").value_or(path.stem());
+  profile.standing = table.text("standing").value_or("not checked against hardware");
+  for (const Profile::Field& field : Profile::fields()) read_field(table, field, base.has_value(), profile);
+  table.refuse_other_keys();
+  return profile;
+}
+
+}  // namespace
+
+std::vector<std::string> profile_names() {
+  std::vector<std::string> names;
+  for (const auto& entry : known_profiles()) names.push_back(entry.first);
+  return names;
+}
+
+Profile load_profile(const std::string& name_or_path) { return load(name_or_path, 0); }
+
+Profile profile_for(const std::string& device_name, const gpu::DeviceProperties& device) {
+  std::vector<Profile> all;
+  for (const std::string& name : profile_names()) all.push_back(load_profile(name));
+  std::erase_if(all, [](const Profile& it) { return it.standing.starts_with("imaginary"); });
+  const auto fits = [&](const Profile& it) {
+    return it.architecture == device.architecture && it.sms == device.sms && squeezed(device_name).find(squeezed(it.name)) != std::string::npos;
+  };
+  if (all.empty()) refuse("there are no GPU profiles in {}", (host::data_folder() / "assets" / "gpus").string());
+  Profile profile = std::ranges::min(all, {}, [&](const Profile& it) {
+    return std::tuple(!fits(it), std::abs(it.architecture - device.architecture), -int(it.name.size()));
+  });
+  if (fits(profile)) return profile;
+
+  profile.standing = fmt::format("from its own properties and the {}'s timings, not checked against hardware", profile.name);
+  profile.name = device_name;
+  for (double* bandwidth : {&profile.l2_read_bytes, &profile.l2_far_bytes, &profile.l2_write_bytes}) *bandwidth *= double(device.sms) / profile.sms;
+  profile.l1_bytes += device.shared_bytes_per_sm - profile.shared_bytes_per_sm;
+  profile.architecture = device.architecture;
+  profile.sms = device.sms;
+  profile.warps_per_sm = device.warps_per_sm;
+  profile.blocks_per_sm = device.blocks_per_sm;
+  profile.registers_per_sm = device.registers_per_sm;
+  profile.shared_bytes_per_sm = device.shared_bytes_per_sm;
+  profile.shared_bytes_per_block = device.shared_bytes_per_block;
+  profile.shared_bytes_reserved = device.shared_bytes_reserved;
+  profile.l2_bytes = device.l2_bytes;
+  profile.clock_mhz = device.clock_khz / 1e3;
+  profile.dram_gb_per_second = 2e-6 * device.memory_clock_khz * device.memory_bus_bits / 8;
+  return profile;
+}
+
+void require_sound(const Profile& profile) {
+  for (const Profile::Field& field : Profile::fields()) {
+    const std::string objection = std::visit([&](auto member) { return objection_to(field.key, profile.*member); }, field.member);
+    if (!objection.empty()) refuse("its GPU's '{}' {}", field.key, objection);
+  }
+}
+
+std::string to_toml(const Profile& profile) {
+  std::string text = fmt::format("format = {}\nname = {}\nstanding = {}\n\n", kFormat, app::quoted(profile.name), app::quoted(profile.standing));
+  for (const Profile::Field& field : Profile::fields()) {
+    std::visit([&](auto member) { text += fmt::format("{} = {}\n", field.key, profile.*member); }, field.member);
+  }
+  return text;
+}
+
+}  // namespace warploom::app

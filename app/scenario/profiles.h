@@ -1,0 +1,27 @@
+// GPU profiles as files: those in assets/gpus, those in the user's settings folder, and any other by its path.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/device/protocol.h"
+#include "sim/timing/profile.h"
+
+namespace warploom::app {
+
+inline constexpr const char* kDefaultModel = "h100";
+
+std::vector<std::string> profile_names();
+
+// Letter case, spaces and dashes in a name do not matter. Throws InputError.
+timing::Profile load_profile(const std::string& name_or_path);
+
+// The profile that fits a real GPU, or else one made from its properties and the nearest architecture's timings.
+timing::Profile profile_for(const std::string& device_name, const gpu::DeviceProperties& device);
+
+// For a profile that came some other way than from its own file. Throws InputError.
+void require_sound(const timing::Profile& profile);
+
+std::string to_toml(const timing::Profile& profile);
+
+}  // namespace warploom::app

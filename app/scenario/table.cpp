@@ -1,0 +1,122 @@
+#include "app/scenario/table.h"
+
+#include <algorithm>
+
+#include "app/scenario/text_file.h"
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+
+toml::table parse_toml(const std::string& name, std::string_view text) try {
+  return toml::parse(text);
+} catch (const toml::parse_error& error) {
+  const size_t line = error.source().begin.line;
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::string_view culprit = line - 1 < lines.size() ? lines[line - 1] : "";
+  const std::string pasted = find_pasted_character(name, std::string(line - 1, '\n').append(culprit.substr(0, culprit.find('#'))));
+  if (!pasted.empty()) refuse("{}", pasted);
+  const bool has_backslash = error.description().find("escape") != std::string_view::npos;
+  refuse("{}:{}: {}{}", name, line, error.description(), has_backslash ? ". Write a path with / or in 'single quotes'" : "");
+}
+
+Table::Table(const toml::node& node, std::string file) : table_(node.as_table()), file_(std::move(file)) {
+  if (table_ == nullptr) refuse("{}: expected a table here, such as {{ name = \"x\" }}", place_of(node));
+}
+
+std::string Table::place_of(const toml::node& node) const { return fmt::format("{}:{}", file_, std::max(node.source().begin.line, 1U)); }
+
+void Table::fail(std::string_view key, std::string_view problem) const {
+  const toml::node* node = table_->get(key);
+  refuse("{}: '{}' {}", node != nullptr ? place_of(*node) : place(), key, problem);
+}
+
+const toml::node* Table::find(std::string_view key) {
+  asked_.emplace_back(key);
+  return table_->get(key);
+}
+
+std::optional<std::string> Table::text(std::string_view key) {
+  const toml::node* node = find(key);
+  if (node != nullptr && !node->is_string()) fail(key, "must be text in quotes");
+  return node == nullptr ? std::nullopt : node->value<std::string>();
+}
+
+std::optional<bool> Table::flag(std::string_view key) {
+  const toml::node* node = find(key);
+  if (node != nullptr && !node->is_boolean()) fail(key, "must be true or false");
+  return node == nullptr ? std::nullopt : node->value<bool>();
+}
+
+Number Table::number_of(const toml::node& node) const {
+  if (node.is_boolean()) return Number::of(node.as_boolean()->get());
+  if (!node.is_number()) refuse("{}: expected a number here", place_of(node));
+  return node.is_integer() ? Number::of(node.as_integer()->get()) : Number::of_real(node.as_floating_point()->get());
+}
+
+std::optional<Number> Table::number(std::string_view key) {
+  const toml::node* node = find(key);
+  return node == nullptr ? std::nullopt : std::optional(number_of(*node));
+}
+
+std::optional<int64_t> Table::integer(std::string_view key) {
+  const std::optional<Number> value = number(key);
+  if (value && !value->whole()) fail(key, "must be a whole number");
+  return value ? value->whole() : std::nullopt;
+}
+
+Expression Table::expression_of(const toml::node& node) const {
+  return node.is_string() ? Expression(node.as_string()->get(), place_of(node)) : Expression(number_of(node), place_of(node));
+}
+
+std::optional<Expression> Table::expression(std::string_view key) {
+  const toml::node* node = find(key);
+  return node == nullptr ? std::nullopt : std::optional(expression_of(*node));
+}
+
+std::optional<Table> Table::table(std::string_view key) {
+  const toml::node* node = find(key);
+  return node == nullptr ? std::nullopt : std::optional(Table(*node, file_));
+}
+
+std::vector<const toml::node*> Table::list(std::string_view key) {
+  const toml::node* node = find(key);
+  if (node == nullptr) return {};
+  if (!node->is_array()) return {node};
+  std::vector<const toml::node*> items;
+  for (const toml::node& item : *node->as_array()) items.push_back(&item);
+  return items;
+}
+
+std::vector<Expression> Table::expressions(std::string_view key) {
+  std::vector<Expression> all;
+  for (const toml::node* item : list(key)) all.push_back(expression_of(*item));
+  return all;
+}
+
+std::vector<Table> Table::tables(std::string_view key) {
+  std::vector<Table> all;
+  for (const toml::node* item : list(key)) all.emplace_back(*item, file_);
+  return all;
+}
+
+std::vector<std::string> Table::keys() const {
+  std::vector<std::string> all;
+  for (const auto& [key, node] : *table_) all.emplace_back(key.str());
+  std::ranges::sort(all, [&](const std::string& a, const std::string& b) { return table_->get(a)->source().begin < table_->get(b)->source().begin; });
+  return all;
+}
+
+void Table::refuse_other_keys() const {
+  for (const std::string& key : keys()) {
+    if (std::ranges::count(asked_, key) == 0) fail(key, "is not a key that belongs here." + suggestion(key, asked_));
+  }
+}
+
+void Table::require_format(int64_t newest) {
+  const int64_t format = integer("format").value_or(1);
+  if (format < 1) fail("format", "must be 1 or more");
+  if (format > newest) fail("format", fmt::format("is {}, but this Warploom reads up to {}. A newer Warploom made the file: update this one", format, newest));
+}
+
+}  // namespace warploom::app

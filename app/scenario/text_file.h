@@ -1,0 +1,19 @@
+// Text as people save it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace warploom::app {
+
+// UTF-8 with \n line ends and no byte-order mark, from UTF-8, UTF-16 or GBK.
+std::string decode_text(std::string_view bytes);
+
+// The first character of some UTF-8: "'x'", or "'，' (U+FF0C, a full-width ',')".
+std::string describe_character(std::string_view text);
+
+// Says where the first piece of pasted typography stands outside comments and strings, or else nothing.
+// `code` is the text with those blanked out.
+std::string find_pasted_character(const std::string& name, std::string_view code);
+
+}  // namespace warploom::app

@@ -1,0 +1,24 @@
+// Any file that Warploom opens: a scenario, a bare source, or a saved trace.
+#pragma once
+
+#include "app/workspace/runner.h"
+
+namespace warploom::app {
+
+struct Opened {
+  Opened(const host::Path& path, uint64_t most_trace_bytes);
+
+  // A trace file's own run at these settings; null if it has none.
+  const Run* saved_run(const Settings& changes) const;
+  // The model that was asked for, or else the file's own.
+  timing::Profile profile(const std::string& model) const;
+
+  std::shared_ptr<const Scenario> scenario;
+  std::vector<Run> saved;
+  Settings settings;  // as the file has them
+};
+
+// The values that a slider or a sweep visits, at most about `most` of them.
+std::vector<Number> values_of(const Parameter& parameter, int most);
+
+}  // namespace warploom::app

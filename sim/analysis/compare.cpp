@@ -1,0 +1,156 @@
+#include "sim/analysis/compare.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/analysis/reporter.h"
+#include "sim/core/text.h"
+#include "sim/ptx/roles.h"
+
+namespace warploom::analysis {
+namespace {
+
+// The events in which one lane took part.
+class LaneWalk {
+ public:
+  LaneWalk(const Trace& trace, const WarpDetail& warp, int lane) : trace_(trace), warp_(warp), lane_(lane) {}
+
+  const Event* next() {
+    while (at_ < warp_.events.size() && !has_lane(warp_.events[at_].active, lane_)) ++at_;
+    return at_ < warp_.events.size() ? &warp_.events[at_++] : nullptr;
+  }
+
+  // Empty for an address that the other side cannot be expected to have: stack frames are laid out differently.
+  std::string element_of(const Event& event) const {
+    if (event.places == Event::kNone || !has_lane(event.executed, lane_)) return {};
+    const Place& place = warp_.places[event.places][lane_];
+    if (place.region == Place::kUnknown || trace_.regions[place.region].space == ptx::Space::local) return {};
+    return element_name(trace_.regions[place.region], place.offset);
+  }
+
+  bool has_same_place(const Event& event, const LaneWalk& other, const Event& others) const {
+    if (event.places == Event::kNone || others.places == Event::kNone) return true;
+    const Place& ours = warp_.places[event.places][lane_];
+    const Place& theirs = other.warp_.places[others.places][lane_];
+    if (ours.region == Place::kUnknown || theirs.region == Place::kUnknown) return true;
+    const Region& region = trace_.regions[ours.region];
+    const Region& their_region = other.trace_.regions[theirs.region];
+    if (region.space == ptx::Space::local || region.space == ptx::Space::param) return their_region.space == region.space;
+    return ours.offset == theirs.offset && region.name == their_region.name;
+  }
+
+ private:
+  const Trace& trace_;
+  const WarpDetail& warp_;
+  int lane_;
+  size_t at_ = 0;
+};
+
+// Sums that are this close differ only in the last bits of their elements.
+bool is_close(double a, double b) { return std::abs(a - b) <= 1e-4 * std::max(std::abs(a), std::abs(b)); }
+
+bool has_same_lines(std::string_view a, std::string_view b) {
+  std::vector<std::string_view> ours = split(a, '\n');
+  std::vector<std::string_view> theirs = split(b, '\n');
+  std::ranges::sort(ours);
+  std::ranges::sort(theirs);
+  return ours == theirs;
+}
+
+}  // namespace
+
+LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const Trace& measured, uint64_t block, int warp) {
+  const WarpDetail* ours = simulated.detail_of(block, warp);
+  const WarpDetail* theirs = measured.detail_of(block, warp);
+  if (ours == nullptr || theirs == nullptr) return {};
+  const bool is_whole = simulated.detail_of(block)->complete && measured.detail_of(block)->complete;
+  LaneComparison result{1};
+  for (const int lane : LanesOf(simulated.shape.lanes_of_warp(warp))) {
+    const auto note = [&](std::optional<Difference>& first, int instruction, const std::string& what) {
+      if (first) return;
+      first = {block, warp, instruction, fmt::format("lane {} of warp {} in block {} {}", lane, warp, simulated.shape.grid.name_of(block), what)};
+    };
+    const auto line_of = [&](const Event* event) {
+      return event == nullptr ? "its end" : fmt::format("line {}", kernel.instruction(event->instruction).source.line);
+    };
+    LaneWalk simulation(simulated, *ours, lane);
+    LaneWalk gpu(measured, *theirs, lane);
+    while (true) {
+      const Event* a = simulation.next();
+      const Event* b = gpu.next();
+      if ((a == nullptr && b == nullptr) || (!is_whole && (a == nullptr || b == nullptr))) break;
+      if (a == nullptr || b == nullptr || a->instruction != b->instruction) {
+        note(result.path, (a != nullptr ? a : b)->instruction, fmt::format("goes to {} in the simulation, but to {} on the GPU", line_of(a), line_of(b)));
+        break;
+      }
+      if (!result.address && !simulation.has_same_place(*a, gpu, *b)) {
+        note(result.address, a->instruction,
+             fmt::format("uses {} on {} in the simulation, but {} on the GPU", simulation.element_of(*a), line_of(a), gpu.element_of(*b)));
+      }
+      // Whether lanes wait for the others just to leave is not worth a remark.
+      if (!result.grouping && a->active != b->active && ptx::control_of(kernel.instruction(a->instruction)) != ptx::Control::leave) {
+        note(result.grouping, a->instruction,
+             fmt::format("runs {} as one of {} in the simulation, and of {} on the GPU", line_of(a), counted(lane_count(a->active), "lane"), lane_count(b->active)));
+      }
+    }
+  }
+  return result;
+}
+
+Comparison compare(const Kernel* kernel, const Trace& simulated, const Trace& measured) {
+  Comparison result{.same_printed = has_same_lines(simulated.printed, measured.printed), .is_approximate = kernel == nullptr};
+  result.depends_on_order = std::ranges::any_of(simulated.findings, [](const Finding& it) { return it.kind == "race" || it.severity == Severity::error; });
+  if (kernel != nullptr) {
+    kernel->flow.for_each_instruction([&](int i) {
+      const ptx::Instruction& it = kernel->instruction(i);
+      const bool sums_reals = it.opcode == "red" && !it.types.empty() && !is_integer(it.types.back());
+      result.depends_on_order |= simulated.totals[i].executions > 0 && (ptx::may_poll(it) || sums_reals || it.opcode == "activemask");
+      for (const ptx::Operand& operand : it.operands) {
+        result.depends_on_order |= operand.name.starts_with("%clock") || operand.name == "%smid" || operand.name == "%warpid" || operand.name == "%globaltimer";
+      }
+      result.is_approximate |= it.has("approx") || it.has("full") || it.opcode.ends_with("mma") || it.opcode == "tex";
+    });
+    for (const BlockDetail& block : measured.details) {
+      for (int warp = 0; warp < int(block.warps.size()); ++warp) {
+        const LaneComparison one = compare_warp(*kernel, simulated, measured, block.block, warp);
+        result.lanes.warps += one.warps;
+        for (const auto kind : {&LaneComparison::path, &LaneComparison::address, &LaneComparison::grouping}) {
+          if (!(result.lanes.*kind)) result.lanes.*kind = one.*kind;
+        }
+      }
+    }
+  }
+  for (size_t i = 0; i < std::min(simulated.buffers.size(), measured.buffers.size()); ++i) {
+    if (simulated.buffers[i].crc32 == measured.buffers[i].crc32) continue;
+    result.differing_buffers.push_back(simulated.buffers[i].name);
+    result.is_approximate &= is_close(simulated.buffers[i].sum, measured.buffers[i].sum);
+  }
+  return result;
+}
+
+Comparison::Verdict Comparison::verdict() const {
+  const bool outputs_differ = !differing_buffers.empty() || !same_printed;
+  if (lanes.path || lanes.address) return depends_on_order ? Verdict::freedom : Verdict::disagreement;
+  if (outputs_differ) return depends_on_order || is_approximate ? Verdict::freedom : Verdict::disagreement;
+  return lanes.grouping ? Verdict::freedom : Verdict::same;
+}
+
+std::string Comparison::summary() const {
+  const char* why = depends_on_order ? "The kernel depends on the order in which threads run, which the hardware is free to choose."
+                    : is_approximate && !lanes.path && !lanes.address
+                        ? "The sums agree, and the last bits of some of its operations are the hardware's own."
+                        : "That is a disagreement: unless the kernel's behaviour is undefined, the simulator is wrong.";
+  if (const auto& first = lanes.path ? lanes.path : lanes.address) return fmt::format("{}. {}", capitalised(first->message), why);
+  if (!differing_buffers.empty()) return fmt::format("The contents of {} differ. {}", listed(differing_buffers), why);
+  if (!same_printed) return fmt::format("The printed text differs. {}", why);
+  if (lanes.warps == 0) return "Same outputs.";
+  const std::string same = fmt::format("Same outputs, and the same path and addresses for every lane of the {} compared.", counted(lanes.warps, "warp"));
+  if (!lanes.grouping) return same;
+  return fmt::format("{} But {}: the hardware is free to rejoin lanes when it likes.", same, lanes.grouping->message);
+}
+
+const char* name_of(Comparison::Verdict verdict) { return std::array{"same", "freedom", "disagreement"}[int(verdict)]; }
+
+}  // namespace warploom::analysis

@@ -1,0 +1,139 @@
+#include "sim/tile/access.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "sim/analysis/coalescing.h"
+#include "sim/analysis/reporter.h"
+#include "sim/core/text.h"
+
+namespace warploom::tile {
+namespace {
+
+using Kind = TileEvent::Kind;
+
+const char* verb_for(Kind kind) { return kind == Kind::load ? "reads" : kind == Kind::store ? "writes" : "updates"; }
+
+// Along one of a tile's axes: each cell's coordinate in the tensor.
+Shape coordinates_along(const Step& step, const Type& view, size_t axis, size_t operand) {
+  Shape coordinates(view.shape[axis]);
+  const bool is_gathered = int(axis) == view.gathered_axis;
+  const int64_t first = is_gathered ? 0 : step.integer(operand) * view.steps[axis];
+  for (size_t i = 0; i < coordinates.size(); ++i) {
+    coordinates[i] = is_gathered ? sign_extend(step.in(operand, coordinates.size())[i], bits_of(step.type(operand).scalar)) : first + int64_t(i);
+  }
+  return coordinates;
+}
+
+}  // namespace
+
+Access Access::through_pointers(Step& step, Kind kind, size_t pointers, size_t mask) {
+  Cells addresses = step.in(pointers);
+  if (step.has(mask)) {
+    const Cells& live = step.in(mask, addresses.size());
+    for (size_t i = 0; i < addresses.size(); ++i) addresses[i] = live[i] != 0 ? addresses[i] : kMasked;
+  }
+  return {step, kind, {.scalar = step.type(pointers).pointee, .shape = step.type(pointers).shape}, std::move(addresses)};
+}
+
+Access Access::through_view(Step& step, Kind kind, size_t view_operand) {
+  const Type& view = step.type(view_operand);
+  const Cells& tensor = step.in(view_operand);
+  step.require(view.kind == Type::Kind::view);
+  const size_t rank = view.shape.size();
+  const Shape sizes(tensor.begin() + 1, tensor.begin() + 1 + int64_t(rank));
+  bool is_ragged = false;
+  bool promised_inside = false;
+  Cells addresses{tensor[0]};
+  for (size_t axis = 0; axis < rank; ++axis) {
+    const auto size = uint64_t(sizes[view.axes[axis]]);
+    const uint64_t stride = tensor[1 + rank + view.axes[axis]] * bytes_of(view.scalar);
+    const Shape coordinates = coordinates_along(step, view, axis, view_operand + 1 + axis);
+    Cells finer(addresses.size() * coordinates.size());
+    auto next = finer.begin();
+    for (const uint64_t start : addresses) {
+      for (const uint64_t at : coordinates) *next++ = start == kMasked || at >= size ? kMasked : start + at * stride;
+    }
+    addresses = std::move(finer);
+    const bool overhangs = std::ranges::any_of(coordinates, [&](uint64_t at) { return at >= size; });
+    is_ragged |= overhangs;
+    promised_inside |= overhangs && axis < step.op.list.size() && step.op.list[axis] != 0;
+  }
+  if (promised_inside || (is_ragged && kind == Kind::load && !view.padding)) {
+    step.report("out_of_bounds", [&](Finding& finding) {
+      const exec::Allocation* allocation = step.machine.device.near(tensor[0]);
+      if (allocation != nullptr) finding.buffer = allocation->region.name;
+      return fmt::format("{} a tile of {} that reaches past the end of {}, which is {}. Use {}_masked for a tile that may be ragged.",
+                         verb_for(kind), fmt::join(view.shape, " × "), finding.buffer.value_or("the array"), fmt::join(sizes, " × "),
+                         kind == Kind::load ? "load" : "store");
+    });
+  }
+  Access access(step, kind, {.scalar = view.scalar, .shape = view.shape}, std::move(addresses));
+  access.array_shape_ = sizes;
+  return access;
+}
+
+Access::Access(Step& step, Kind kind, Type type, Cells addresses)
+    : step_(step), kind_(kind), type_(std::move(type)), bytes_(bytes_of(type_.scalar)), bits_(bits_of(type_.scalar)),
+      addresses_(std::move(addresses)), memory_(addresses_.size()) {
+  step.require(bits_ != 4);
+  uint64_t start = 0;
+  std::span<std::byte> bytes;
+  for (size_t i = 0; i < addresses_.size(); ++i) {
+    const uint64_t address = addresses_[i];
+    if (address == kMasked) continue;
+    if (const exec::Allocation* allocation = address - start < bytes.size() ? nullptr : step.machine.device.near(address)) {
+      start = allocation->address;
+      bytes = allocation->bytes();
+    }
+    if (address - start < bytes.size() && address - start + bytes_ <= bytes.size() && (address & (bytes_ - 1)) == 0) {
+      memory_[i] = &bytes[address - start];
+    } else {
+      report_fault(address);
+    }
+  }
+  count();
+}
+
+void Access::report_fault(uint64_t address) const {
+  const exec::Allocation* allocation = step_.machine.device.near(address);
+  const bool is_inside = step_.machine.device.at(address, bytes_) != nullptr;
+  step_.report(is_inside ? "misaligned" : "out_of_bounds", [&](Finding& finding) {
+    if (allocation == nullptr) return fmt::format("{} address {:#x}, which belongs to no buffer.", verb_for(kind_), address);
+    const Region& region = allocation->region;
+    const auto offset = int64_t(address - allocation->address);
+    analysis::name_element(finding, region, offset);
+    const std::string what = fmt::format("{} {}", verb_for(kind_), analysis::element_name(region, offset));
+    if (is_inside) return fmt::format("{} as one {}-byte value, which must start at a multiple of {} bytes.", what, bytes_, bytes_);
+    return fmt::format("{}, but {} has only {}. Mask the access, or check the sizes that the kernel was given.", what, region.name,
+                       counted(region.bytes / region.element_bytes, "element"));
+  });
+}
+
+void Access::count() const {
+  TileTraffic& traffic = *step_.machine.trace.tile_traffic;
+  TileTraffic::Way& way = kind_ == Kind::load ? traffic.loads : traffic.stores;
+  Cells sectors;
+  for (size_t i = 0; i < addresses_.size(); ++i) {
+    if (!reaches(i)) continue;
+    way.bytes += bytes_;
+    if (const uint64_t sector = addresses_[i] / analysis::kSectorBytes; sectors.empty() || sectors.back() != sector) sectors.push_back(sector);
+  }
+  std::ranges::sort(sectors);
+  way.sectors += std::unique(sectors.begin(), sectors.end()) - sectors.begin();
+  ++way.tiles;
+}
+
+void Access::record(const Cells& values) const {
+  TileEvent* event = step_.record(kind_, type_, values);
+  if (event == nullptr) return;
+  event->array_shape = array_shape_;
+  event->places.resize(addresses_.size());
+  for (size_t i = 0; i < addresses_.size(); ++i) {
+    const exec::Allocation* allocation = step_.machine.device.near(addresses_[i]);
+    if (allocation != nullptr) event->places[i] = {int64_t(addresses_[i] - allocation->address), allocation->index};
+  }
+}
+
+}  // namespace warploom::tile

@@ -1,0 +1,13 @@
+// Runs a Tile C++ kernel with no GPU: one block after another, and one whole tile at a time.
+#pragma once
+
+#include "sim/exec/launch.h"
+#include "sim/tile/module.h"
+
+namespace warploom::tile {
+
+// The trace has findings, traffic and tile events. It has no warps and no cycles: which threads do
+// the work is the compiler's choice.
+Trace interpret(const Module& module, const Function& kernel, const exec::Launch& launch, exec::Device& device, const exec::Options& options);
+
+}  // namespace warploom::tile

@@ -1,0 +1,72 @@
+#include "sim/tile/step.h"
+
+#include "sim/core/bytes.h"
+#include "sim/core/error.h"
+
+namespace warploom::tile {
+
+void Step::require(bool holds) const {
+  if (!holds) refuse("{}:{}: the tile interpreter does not support '{}' with these operands", op.file, op.line, op.kind->name);
+}
+
+const Type& Step::type(size_t operand) const {
+  require(has(operand));
+  return machine.kernel.value_types[op.operands[operand]];
+}
+
+const Cells& Step::in(size_t operand) const { return in(operand, type(operand).cells()); }
+
+const Cells& Step::in(size_t operand, size_t cells) const {
+  require(has(operand) && machine.values[op.operands[operand]].size() == cells);
+  return machine.values[op.operands[operand]];
+}
+
+int64_t Step::integer(size_t operand) const { return sign_extend(in(operand, 1).front(), bits_of(type(operand).scalar)); }
+
+const Type& Step::result_type(size_t result) const {
+  require(result < op.results.size());
+  return machine.kernel.value_types[op.results[result]];
+}
+
+Cells& Step::out(size_t result) const {
+  const size_t cells = result_type(result).cells();
+  machine.values[op.results[result]].resize(cells);
+  return machine.values[op.results[result]];
+}
+
+void Step::receive(std::span<const int> values) const {
+  require(values.empty() || values.size() == machine.handed_over.size());
+  for (size_t i = 0; i < values.size(); ++i) machine.values[values[i]] = machine.handed_over[i];
+}
+
+void Step::stop(std::string_view kind, const std::string& predicate) const {
+  report(kind, [&](Finding&) { return predicate; });
+  throw LaunchStopped{};
+}
+
+TileEvent* Step::record(TileEvent::Kind kind, const Type& of, const Cells& cells) const {
+  constexpr uint64_t kCellsInAnEvent = 32;
+  if (machine.detail == nullptr) return nullptr;
+  if (machine.cells_left < cells.size() + kCellsInAnEvent) {
+    std::exchange(machine.detail, nullptr)->complete = false;
+    return nullptr;
+  }
+  machine.cells_left -= cells.size() + kCellsInAnEvent;
+  TileEvent& event = machine.detail->tile_events.emplace_back(kind, std::string(op.kind->name), op.line, of.shape);
+  event.values.reserve(cells.size());
+  for (const uint64_t cell : cells) event.values.push_back(to_number(of.scalar, cell));
+  return &event;
+}
+
+void unpack_constant(const Type& type, std::string_view bytes, Cells& cells) {
+  const size_t bits = bits_of(type.scalar);
+  const size_t whole = bytes_of(type.scalar);
+  cells.resize(type.cells());
+  const size_t step = bytes.size() == cells.size() * whole ? 8 * whole : bytes.size() * 8 >= cells.size() * bits ? bits : 0;
+  if (bytes.empty()) refuse("this Tile IR bytecode is damaged: a constant is empty");
+  for (size_t i = 0; i < cells.size(); ++i) {
+    cells[i] = low_bits(read_bits(&bytes[i * step / 8], std::min(whole, bytes.size())) >> (i * step % 8), int(bits));
+  }
+}
+
+}  // namespace warploom::tile

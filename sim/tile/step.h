@@ -1,0 +1,79 @@
+// What an operation works with: its operands and results, and the running block.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "sim/exec/launch.h"
+#include "sim/tile/module.h"
+#include "sim/tile/operations.h"
+
+namespace warploom::tile {
+
+using Cells = std::vector<uint64_t>;
+
+// How control leaves a body.
+enum class Exit : uint8_t { none, yield, next_turn, leave_loop, leave_kernel };
+
+struct LaunchStopped {};
+
+struct Machine {
+  const Function& kernel;
+  const exec::Launch& launch;
+  exec::Device& device;
+  const exec::Options& options;
+  Trace& trace;
+
+  std::map<std::string, uint64_t> globals;
+  std::map<const Op*, uint64_t> scratch;
+  Findings findings;
+  std::vector<Cells> values;
+  uint64_t block = 0;
+  uint64_t work = 0;  // in warp instructions, as if 32 cells made one
+  BlockDetail* detail = nullptr;
+  uint64_t cells_left = 0;  // that the detail has room for
+
+  Exit exit = Exit::none;
+  std::vector<Cells> handed_over;  // by whatever last left a body
+
+  Exit run(const Body& body);
+};
+
+// Bytecode is not trusted to be well typed. Whatever does not fit is an InputError.
+class Step {
+ public:
+  Step(Machine& running, const Op& operation) : machine(running), op(operation) {}
+
+  void require(bool holds) const;
+  bool has(size_t operand) const { return operand < op.operands.size() && op.operands[operand] != Op::kAbsent; }
+  const Type& type(size_t operand) const;
+  const Cells& in(size_t operand) const;
+  const Cells& in(size_t operand, size_t cells) const;
+  int64_t integer(size_t operand) const;
+  const Type& result_type(size_t result = 0) const;
+  Cells& out(size_t result = 0) const;
+  // Gives values what the last body handed over.
+  void receive(std::span<const int> values) const;
+
+  // The sentence goes on from the block's name.
+  template <typename Describe>
+  void report(std::string_view kind, Describe describe) const {
+    machine.findings.add(kind, Severity::error, op.file, op.line, [&](Finding& finding) {
+      finding.block = machine.block;
+      const std::string predicate = describe(finding);
+      finding.message = "Tile block " + machine.launch.shape.grid.name_of(machine.block) + " " + predicate;
+    });
+  }
+  [[noreturn]] void stop(std::string_view kind, const std::string& predicate) const;
+
+  // Null unless the block's events are kept, and there is room.
+  TileEvent* record(TileEvent::Kind kind, const Type& of, const Cells& cells) const;
+
+  Machine& machine;
+  const Op& op;
+};
+
+// A constant may hold one element for a whole tile, and packs elements of less than a byte.
+void unpack_constant(const Type& type, std::string_view bytes, Cells& cells);
+
+}  // namespace warploom::tile
