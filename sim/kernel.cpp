@@ -13,12 +13,12 @@ std::vector<uint32_t> Kernel::parameter_offsets() const {
   return offsets;
 }
 
-bool Kernel::is_cooperative() const {
-  bool reads_workspace = false;
+bool Kernel::reads_special_register(std::string_view name) const {
+  bool reads = false;
   flow.for_each_instruction([&](int i) {
-    for (const ptx::Operand& operand : instruction(i).operands) reads_workspace |= operand.name == "%envreg1";
+    for (const ptx::Operand& operand : instruction(i).operands) reads |= operand.name == name;
   });
-  return reads_workspace;
+  return reads;
 }
 
 }  // namespace warploom

@@ -22,8 +22,9 @@ struct Kernel {
 
   // Where each parameter starts in the bytes of a launch, and last of all their size.
   std::vector<uint32_t> parameter_offsets() const;
+  bool reads_special_register(std::string_view name) const;
   // The kernel calls cooperative_groups' grid sync, so all its blocks must be resident together.
-  bool is_cooperative() const;
+  bool is_cooperative() const { return reads_special_register("%envreg1"); }
 
   std::shared_ptr<const ptx::Module> module;
   ptx::Flow flow;

@@ -164,7 +164,7 @@ std::vector<std::pair<std::string, std::string>> includes_of(const std::string& 
   for (const TextRun& run : runs_of(text)) {
     if (run.kind != TextRun::Kind::directive) continue;
     const std::vector<std::string_view> parts = split(text.substr(run.first + 1, run.end - run.first - 1), '"');
-    if (parts.size() < 3 || trimmed(parts[0]) != "include") continue;
+    if (parts.size() < 2 || trimmed(parts[0]) != "include") continue;
     found.emplace_back(parts[1], tidy_path(host::Path(path).parent_path() / parts[1]));
   }
   return found;

@@ -42,7 +42,7 @@ class AddressMap {
       return address < it.address ? 2 * (it.address - address) : address - it.address < it.region.bytes ? 0 : address - it.address - it.region.bytes + 1;
     };
     const auto nearest = std::ranges::min_element(all_, {}, distance);
-    if (nearest == all_.end() || distance(*nearest) > (nearest->region.space == Space::local ? 0 : kNear)) return {};
+    if (nearest == all_.end() || distance(*nearest) > (nearest->region.space == Space::global ? kNear : 0)) return {};
     return {int64_t(address - nearest->address), nearest - all_.begin()};
   }
 

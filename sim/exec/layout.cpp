@@ -51,6 +51,10 @@ void Layout::place_shared() {
   constexpr size_t kMostVariables = 250;
   SharedVariable dynamic{{"dynamic shared memory", Space::shared, 0, 4}, 0};
   std::vector<int> aliases;
+  if (kernel_.reads_special_register("%reserved_smem_offset_1")) {
+    dynamic.offset = 1024;
+    program_.shared.push_back({{"the driver's shared memory", Space::shared, dynamic.offset, 4}, 0, true});
+  }
   for (const int index : kernel_.flow.variables) {
     const ptx::Variable& variable = kernel_.module->variables[index];
     if (variable.space != Space::shared) continue;

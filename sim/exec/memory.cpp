@@ -139,7 +139,7 @@ void count(Warp& warp, const Access& access, AddressPattern& pattern, Space prev
 }
 
 void check(Context& context, const Access& access) {
-  bool can_race = access.area.space == Space::shared;
+  bool can_race = access.area.space == Space::shared && !context.state.program.shared[access.area.region - 1].is_drivers;
   if (access.area.space == Space::global) {
     const size_t allocation = access.area.region - 1 - context.state.program.shared.size();
     can_race = allocation >= context.state.may_be_written.size() || context.state.may_be_written[allocation];

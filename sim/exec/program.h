@@ -86,6 +86,7 @@ struct MemorySite : analysis::Site {
 struct SharedVariable {
   Region region;
   uint32_t offset;  // in the block's shared memory
+  bool is_drivers = false;  // it starts as zeros, and only NVIDIA's headers use it
 };
 
 struct Program {

@@ -7,6 +7,7 @@ namespace warploom::exec {
 
 const Family& integer_family();
 const Family& bit_family();
+const Family& video_family();
 const Family& float_family();
 const Family& half_family();
 const Family& comparison_family();

@@ -35,6 +35,7 @@ const std::map<std::string_view, Reader> kUniform{
     {"%cluster_nctarank", [](const Warp&, int) -> uint64_t { return 1; }},
     {"%dynamic_smem_size", [](const Warp& warp, int) -> uint64_t { return shape_of(warp).dynamic_shared_bytes; }},
     {"%total_smem_size", shared_bytes},
+    {"%reserved_smem_offset_1", [](const Warp&, int) -> uint64_t { return Program::shared_address(0); }},
     {"%envreg1", [](const Warp& warp, int) -> uint64_t { return warp.context->state.grid_workspace >> 32; }},
     {"%envreg2", [](const Warp& warp, int) -> uint64_t { return warp.context->state.grid_workspace; }},
     {"%clock", estimated_clock},
