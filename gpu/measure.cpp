@@ -35,17 +35,13 @@ double median_microseconds(const Parcel& answer) {
   return times[times.size() / 2];
 }
 
-void time_warps(const Parcel& answer, Trace& trace) {
-  std::vector<WarpTimes> launches;
-  for (const std::string_view log : answer.list("log")) launches.push_back(read_light_log(log));
-  if (launches.empty()) throw GpuError("the GPU worker sent no probe log");
-  std::ranges::sort(launches, {}, &WarpTimes::cycles);
-  WarpTimes& median = launches[launches.size() / 2];
-  trace.cycles = median.cycles;
-  trace.measured = {launches.front().cycles, launches.back().cycles, median_microseconds(answer)};
-  trace.warp_runs = std::move(median.runs);
-  const size_t warps = trace.shape.warps_per_block();
-  trace.warp_runs.resize(std::min(trace.warp_runs.size(), kMostWarpRuns / warps * warps));
+Launchable launchable(const Kernel& kernel, const std::string& cubin) {
+  Launchable code{cubin, kernel.entry().name, kernel.parameter_offsets()};
+  code.parameter_offsets.pop_back();
+  for (const int variable : kernel.flow.variables) {
+    if (kernel.module->variables[variable].space == ptx::Space::global) code.variables.push_back(kernel.module->variables[variable].name);
+  }
+  return code;
 }
 
 }  // namespace
@@ -61,7 +57,7 @@ ProbedCubins add_probes(const Kernel& kernel, std::string cubin, bool as_written
     const bool fits = machine::read_cubin(probed)[kernel.entry().name].registers <= most;
     return fits ? probed : compiler.assemble(ptx, gpu.architecture, most, as_written, progress);
   };
-  return {std::move(cubin), assemble(with_light_probes(kernel), resident), assemble(with_full_probes(kernel), kernel.is_cooperative() ? resident : 1)};
+  return {std::move(cubin), assemble(with_light_probes(kernel, shape), resident), assemble(with_full_probes(kernel), kernel.is_cooperative() ? resident : 1)};
 }
 
 Trace measure_unprobed(Worker& worker, const Launchable& code, const Inputs& inputs, bool is_cooperative) {
@@ -78,25 +74,33 @@ Trace measure_unprobed(Worker& worker, const Launchable& code, const Inputs& inp
   return trace;
 }
 
+void time_warps(Worker& worker, const Kernel& kernel, const std::string& light_cubin, const Inputs& inputs, Trace& trace) {
+  const uint64_t bytes = light_log_bytes(inputs.shape);
+  if (bytes > kLargestLightLog) return;
+  const Parcel answer = worker.launch(launchable(kernel, light_cubin), inputs, {inputs.shape, kTimedLaunches, bytes, kernel.is_cooperative()});
+  std::vector<WarpTimes> launches;
+  for (const std::string_view log : answer.list("log")) launches.push_back(read_light_log(log));
+  if (launches.empty()) throw GpuError("the GPU worker sent no probe log");
+  std::ranges::sort(launches, {}, &WarpTimes::cycles);
+  WarpTimes& median = launches[launches.size() / 2];
+  trace.cycles = median.cycles;
+  trace.measured = {launches.front().cycles, launches.back().cycles, median_microseconds(answer)};
+  trace.warp_runs = std::move(median.runs);
+  const size_t warps = trace.shape.warps_per_block();
+  trace.warp_runs.resize(std::min(trace.warp_runs.size(), kMostWarpRuns / warps * warps));
+}
+
 Trace measure(Worker& worker, const Kernel& kernel, const ProbedCubins& cubins, const Inputs& inputs, const timing::Profile& gpu,
               const std::set<uint64_t>& detailed_blocks) {
-  Launchable code{cubins.plain, kernel.entry().name, kernel.parameter_offsets()};
-  code.parameter_offsets.pop_back();
-  for (const int variable : kernel.flow.variables) {
-    if (kernel.module->variables[variable].space == ptx::Space::global) code.variables.push_back(kernel.module->variables[variable].name);
-  }
   const bool is_cooperative = kernel.is_cooperative();
-  Trace trace = measure_unprobed(worker, code, inputs, is_cooperative);
+  Trace trace = measure_unprobed(worker, launchable(kernel, cubins.plain), inputs, is_cooperative);
   trace.occupancy->possible = double(trace.occupancy->blocks_per_sm * inputs.shape.warps_per_block()) / gpu.warps_per_sm;
   trace.occupancy->limiter = timing::occupancy_of(gpu, needs_of(kernel, inputs.shape)).limiter;
 
-  if (const uint64_t bytes = light_log_bytes(inputs.shape); bytes <= kLargestLightLog) {
-    code.cubin = cubins.light;
-    time_warps(worker.launch(code, inputs, {inputs.shape, kTimedLaunches, bytes, is_cooperative}), trace);
-  }
+  time_warps(worker, kernel, cubins.light, inputs, trace);
 
   const FullLog log(kernel, inputs.shape, detailed_blocks, kFullLogBytes);
-  code.cubin = cubins.full;
+  Launchable code = launchable(kernel, cubins.full);
   code.log_start = log.start();
   const Parcel answer = worker.launch(code, inputs, {inputs.shape, 0, log.bytes(), is_cooperative});
   const std::vector<uint64_t> addresses = answer.get_all<uint64_t>("addresses");

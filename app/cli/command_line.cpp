@@ -112,6 +112,12 @@ void describe_commands(CLI::App& app, Request& request) {
   record.add_flag("--prepare", request.compiler.prepares, "Only compile what that needs")->group(kRealGpu);
   add_run_options(record, request);
 
+  CLI::App& calibrate = add_command(app, request, "calibrate", "Run micro-benchmarks on a real GPU, and write its profile", nullptr);
+  calibrate.add_option("-o,--output", request.output, "The profile")->required()->type_name("OUT.toml");
+  calibrate.add_option("--model", request.model, "The profile to start from; by default the nearest")->type_name("NAME");
+  calibrate.add_flag("--prepare", request.compiler.prepares, "Only compile what that needs")->group(kRealGpu);
+  add_gpu_options(calibrate, request);
+
   add_gpu_options(add_command(app, request, "doctor", "Say which compiler, driver, GPU and OpenGL there are, and how to get what is missing", nullptr), request);
 }
 

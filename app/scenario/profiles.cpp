@@ -102,7 +102,10 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
 
   profile.standing = fmt::format("from its own properties and the {}'s timings, not checked against hardware", profile.name);
   profile.name = device_name;
-  for (double* bandwidth : {&profile.l2_read_bytes, &profile.l2_far_bytes, &profile.l2_write_bytes}) *bandwidth *= double(device.sms) / profile.sms;
+  const double scale = double(device.sms) / profile.sms;
+  profile.l2_bytes_per_cycle *= scale;
+  profile.l2_far_bytes *= scale;
+  profile.l2_request_cycles /= scale;
   profile.l1_bytes += device.shared_bytes_per_sm - profile.shared_bytes_per_sm;
   profile.architecture = device.architecture;
   profile.sms = device.sms;
@@ -125,10 +128,12 @@ void require_sound(const Profile& profile) {
   }
 }
 
-std::string to_toml(const Profile& profile) {
+std::string to_toml(const Profile& profile, const std::map<std::string, std::string>& remarks) {
   std::string text = fmt::format("format = {}\nname = {}\nstanding = {}\n\n", kFormat, app::quoted(profile.name), app::quoted(profile.standing));
   for (const Profile::Field& field : Profile::fields()) {
-    std::visit([&](auto member) { text += fmt::format("{} = {}\n", field.key, profile.*member); }, field.member);
+    const std::string line = std::visit([&](auto member) { return fmt::format("{} = {}", field.key, profile.*member); }, field.member);
+    const auto remark = remarks.find(std::string(field.key));
+    text += remark == remarks.end() ? line + "\n" : fmt::format("{:34}# {}\n", line, remark->second);
   }
   return text;
 }

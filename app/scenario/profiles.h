@@ -1,6 +1,7 @@
 // GPU profiles as files: those in assets/gpus, those in the user's settings folder, and any other by its path.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ timing::Profile profile_for(const std::string& device_name, const gpu::DevicePro
 // For a profile that came some other way than from its own file. Throws InputError.
 void require_sound(const timing::Profile& profile);
 
-std::string to_toml(const timing::Profile& profile);
+// Each remark becomes a comment beside the figure that it is keyed by.
+std::string to_toml(const timing::Profile& profile, const std::map<std::string, std::string>& remarks);
 
 }  // namespace warploom::app

@@ -8,12 +8,26 @@ __device__ int thread_number() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
 __global__ void nothing() {}
 
-__global__ void one_load(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x]; }
-
 __global__ void tight_loop(int* out, int rounds) {
     int x = threadIdx.x;
     REPEAT(rounds) x = x * x + 1;
     out[threadIdx.x] = x;
+}
+
+__global__ void short_loop(float* out, int rounds) {
+    float x[8] = {float(threadIdx.x), 1, 2, 3, 4, 5, 6, 7};
+    REPEAT(rounds) for (float& each : x) each = each * each + 1;
+    out[threadIdx.x] = x[0] + x[1] + x[2] + x[3] + x[4] + x[5] + x[6] + x[7];
+}
+
+__global__ void special_registers(int* out, int rounds) {
+    int sum = 0;
+    REPEAT(rounds) SIXTEEN_TIMES {
+        int slot;
+        asm volatile("mov.u32 %0, %%warpid;" : "=r"(slot));
+        sum = sum * 3 + slot;
+    }
+    out[threadIdx.x] = sum;
 }
 
 __global__ void two_ways(int* out, int rounds) {
@@ -120,11 +134,8 @@ __global__ void shared_atomics(int* out, int rounds) {
     out[threadIdx.x] = cells[threadIdx.x];
 }
 
-// All warps update the same words. Each lane has its own if the stride is not zero.
-__global__ void global_atomics(int* totals, const int* places, int rounds) {
-    int* total = totals + places[threadIdx.x % 32];
-    REPEAT(rounds) atomicAdd(total, round);
-}
+// All warps update the same 32 words.
+__global__ void global_atomics(int* totals, int rounds) { REPEAT(rounds) atomicAdd(totals + threadIdx.x % 32, round); }
 
 // Reads the whole buffer, `rounds` times over and past L1.
 __global__ void read_all(const int4* in, int* out, int n, int rounds) {
@@ -139,10 +150,17 @@ __global__ void read_all(const int4* in, int* out, int n, int rounds) {
     out[thread_number()] = sum;
 }
 
-__global__ void write_all(int* out, int n, int stride, int rounds) {
+// Reads one sector of each line.
+__global__ void read_scattered(const int* in, int* out, int lines, int rounds) {
+    int sum = 0;
+    REPEAT(rounds) SIXTEEN_TIMES sum += __ldcg(in + (thread_number() + (round * 16 + k) * 1021) % lines * 32);
+    out[thread_number()] = sum;
+}
+
+__global__ void write_all(int* out, int n, int rounds) {
     REPEAT(rounds) {
 #pragma unroll 4
-        for (int i = thread_number(); i < n; i += gridDim.x * blockDim.x) __stcg(out + i * stride, round);
+        for (int i = thread_number(); i < n; i += gridDim.x * blockDim.x) __stcg(out + i, round);
     }
 }
 

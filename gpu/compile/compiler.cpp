@@ -91,8 +91,10 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
   Parcel whole = request;
   whole["headers"] = toolkit_.headers;
   for (const char* folder : {"", "cccl"}) whole.add("option", fmt::format("-I{}{}", ptx::kToolkitMount, folder));
-  Process child({host::program_folder() / "warploom-nvrtc", toolkit_.nvrtc},
-                {options_.memory_bytes, "/", {"LD_LIBRARY_PATH=" + toolkit_.nvrtc.parent_path().string()}, progress});
+  // NVRTC looks for its own second library by name alone.
+  std::string libraries = "LD_LIBRARY_PATH=" + toolkit_.nvrtc.parent_path().string();
+  if (const auto others = host::environment("LD_LIBRARY_PATH")) libraries += ":" + *others;
+  Process child({host::program_folder() / "warploom-nvrtc", toolkit_.nvrtc}, {options_.memory_bytes, "/", {libraries}, progress});
   child.allow(std::chrono::duration<double>(options_.seconds));
   child.write(whole.pack());
   return Parcel::read([&](size_t bytes) { return child.read(bytes); });

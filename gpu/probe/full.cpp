@@ -64,13 +64,20 @@ std::string to_generic(Space space) {
   return fmt::format("  cvta.{}.u64 %wl_address, %wl_address;\n", space == Space::constant ? "const" : name_of(space));
 }
 
+void mention(const ptx::Module& module, int variable, std::set<int>& mentioned) {
+  if (!mentioned.insert(variable).second) return;
+  for (const ptx::Variable::Pointer& pointer : module.variables[variable].pointers) {
+    if (pointer.target.is(Kind::variable)) mention(module, pointer.target.index, mentioned);
+  }
+}
+
 std::string note_variables(const Kernel& kernel, int function) {
   const ptx::Module& module = *kernel.module;
   std::set<int> mentioned;
   for (int i = module.functions[function].first; i < module.functions[function].end; ++i) {
     for (const ptx::Operand& operand : module.instructions[i].operands) {
       operand.for_each([&](const ptx::Operand& part) {
-        if (part.is(Kind::variable)) mentioned.insert(part.index);
+        if (part.is(Kind::variable)) mention(module, part.index, mentioned);
       });
     }
   }
@@ -118,8 +125,9 @@ bool full_log::has_addresses(const ptx::Instruction& instruction) {
 
 std::string with_full_probes(const Kernel& kernel) {
   Splicer splicer(*kernel.module);
+  splicer.at_top(fmt::format("\n.visible .const .align 8 .u64 {};\n", kLogVariable));
   for (const int function : kernel.flow.functions) {
-    splicer.at_entry(function, fmt::format(fmt::runtime(kAtEntry), fmt::arg("numbers", kFindOwnNumbers), fmt::arg("log", kLogVariable),
+    splicer.at_entry(function, fmt::format(fmt::runtime(kAtEntry), fmt::arg("numbers", find_own_numbers(3, 3)), fmt::arg("log", kLogVariable),
                                            fmt::arg("table", full_log::table_offset(kernel)),
                                            fmt::arg("margin", full_log::kCursorBytes + full_log::kLongestRecord),
                                            fmt::arg("variables", note_variables(kernel, function))));

@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "gpu/device/protocol.h"
 #include "gpu/probe/splice.h"
 #include "sim/core/bytes.h"
 #include "sim/ptx/roles.h"
@@ -26,23 +25,22 @@ constexpr const char* kAtEntry = R"(
   mov.u32 %wl_start, %clock;
 )";
 
-// Lanes that leave at different times all write the same record, and the last one stands.
+// The highest active lane writes. Lanes that leave at different times all write the same record, and the last one stands.
 constexpr const char* kAtExit = R"({{
   .reg .b64 %wl_end, %wl_to;
-  .reg .b32 %wl_low, %wl_high, %wl_where, %wl_lane, %wl_leader;
+  .reg .b32 %wl_low, %wl_high, %wl_where, %wl_leader;
   .reg .pred %wl_writes;
   mov.u64 %wl_end, %clock64;
   {numbers}
   cvt.u32.u64 %wl_low, %wl_block;
   mad.lo.u32 %wl_low, %wl_low, %wl_warps, %wl_warp;
-  ld.const.u64 %wl_to, [{log}];
+  ld.param.u64 %wl_to, [warploom_log];
   mad.wide.u32 %wl_to, %wl_low, 16, %wl_to;
   mov.u32 %wl_high, %smid; mov.u32 %wl_low, %warpid;
   mad.lo.u32 %wl_where, %wl_high, 65536, %wl_low;
   activemask.b32 %wl_leader;
-  mov.u32 %wl_lane, %lanemask_lt;
-  and.b32 %wl_leader, %wl_leader, %wl_lane;
-  setp.eq.u32 %wl_writes, %wl_leader, 0;
+  shf.r.wrap.b32 %wl_leader, %wl_leader, 0, %wl_thread;
+  setp.eq.u32 %wl_writes, %wl_leader, 1;
   mov.b64 {{%wl_low, %wl_high}}, %wl_end;
   @%wl_writes st.global.v4.u32 [%wl_to], {{%wl_low, %wl_high, %wl_start, %wl_where}};
 }}
@@ -50,9 +48,10 @@ constexpr const char* kAtExit = R"({{
 
 }  // namespace
 
-std::string with_light_probes(const Kernel& kernel) {
+std::string with_light_probes(const Kernel& kernel, const LaunchShape& shape) {
   Splicer splicer(*kernel.module);
-  const std::string at_exit = fmt::format(fmt::runtime(kAtExit), fmt::arg("numbers", kFindOwnNumbers), fmt::arg("log", kLogVariable));
+  const std::string at_exit = fmt::format(fmt::runtime(kAtExit), fmt::arg("numbers", find_own_numbers(shape.grid.rank(), shape.block.rank())));
+  splicer.add_parameter(kernel.flow.kernel, ".param .u64 warploom_log");
   splicer.at_entry(kernel.flow.kernel, kAtEntry);
   for (int i = kernel.entry().first; i < kernel.entry().end; ++i) {
     const ptx::Instruction& instruction = kernel.instruction(i);
@@ -69,6 +68,14 @@ std::string with_light_probes(const Kernel& kernel) {
 }
 
 uint64_t light_log_bytes(const LaunchShape& shape) { return shape.grid.volume() * shape.warps_per_block() * sizeof(Record); }
+
+Inputs with_light_log(Inputs inputs) {
+  const uint32_t offset = round_up(inputs.parameters.size(), sizeof(uint64_t));
+  inputs.parameters.resize(offset + sizeof(uint64_t));
+  inputs.pointers.push_back({offset, int(inputs.buffers.size())});
+  inputs.buffers.push_back({"the probes' log", Element::u8, light_log_bytes(inputs.shape)});
+  return inputs;
+}
 
 // Each SM has its own clock, so times count from the start of the SM's first warp.
 WarpTimes read_light_log(std::string_view log) {

@@ -6,14 +6,19 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/inputs.h"
 #include "sim/kernel.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::gpu {
 
-std::string with_light_probes(const Kernel& kernel);
+// The kernel gains a last parameter, the log's address: unlike a variable, it is at hand with no fetch.
+std::string with_light_probes(const Kernel& kernel, const LaunchShape& shape);
 
 uint64_t light_log_bytes(const LaunchShape& shape);
+
+// The inputs of the probed kernel, with the log as a last buffer.
+Inputs with_light_log(Inputs inputs);
 
 struct WarpTimes {
   std::vector<WarpRun> runs;

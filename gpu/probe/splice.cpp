@@ -2,30 +2,32 @@
 
 #include <fmt/format.h>
 
-#include "gpu/device/protocol.h"
 
 namespace warploom::gpu {
 
-const char* const kFindOwnNumbers = R"(
-  .reg .b32 %wl_x, %wl_y, %wl_z, %wl_nx, %wl_ny, %wl_nz, %wl_warp, %wl_warps;
-  .reg .b64 %wl_block;
-  mov.u32 %wl_x, %ctaid.x; mov.u32 %wl_y, %ctaid.y; mov.u32 %wl_z, %ctaid.z;
-  mov.u32 %wl_nx, %nctaid.x; mov.u32 %wl_ny, %nctaid.y;
-  mad.lo.u32 %wl_y, %wl_z, %wl_ny, %wl_y;
-  cvt.u64.u32 %wl_block, %wl_x;
-  mad.wide.u32 %wl_block, %wl_y, %wl_nx, %wl_block;
-  mov.u32 %wl_x, %tid.x; mov.u32 %wl_y, %tid.y; mov.u32 %wl_z, %tid.z;
-  mov.u32 %wl_nx, %ntid.x; mov.u32 %wl_ny, %ntid.y; mov.u32 %wl_nz, %ntid.z;
-  mad.lo.u32 %wl_warp, %wl_z, %wl_ny, %wl_y;
-  mad.lo.u32 %wl_warp, %wl_warp, %wl_nx, %wl_x;
-  shr.u32 %wl_warp, %wl_warp, 5;
-  mul.lo.u32 %wl_warps, %wl_nx, %wl_ny;
-  mad.lo.u32 %wl_warps, %wl_warps, %wl_nz, 31;
-  shr.u32 %wl_warps, %wl_warps, 5;
+std::string find_own_numbers(int grid_rank, int block_rank) {
+  std::string text = R"(
+  .reg .b32 %wl_x, %wl_size, %wl_thread, %wl_threads, %wl_warp, %wl_warps;
+  .reg .b64 %wl_block, %wl_wide;
+  mov.u32 %wl_thread, 0;
+  mov.u32 %wl_threads, 1;
+  mov.u64 %wl_block, 0;
 )";
+  for (int axis = block_rank - 1; axis >= 0; --axis) {
+    text += fmt::format("  mov.u32 %wl_x, %tid.{0}; mov.u32 %wl_size, %ntid.{0}; mad.lo.u32 %wl_thread, %wl_thread, %wl_size, %wl_x;\n"
+                        "  mul.lo.u32 %wl_threads, %wl_threads, %wl_size;\n", "xyz"[axis]);
+  }
+  for (int axis = grid_rank - 1; axis >= 0; --axis) {
+    text += fmt::format("  mov.u32 %wl_x, %ctaid.{0}; mov.u32 %wl_size, %nctaid.{0}; cvt.u64.u32 %wl_wide, %wl_size;\n"
+                        "  mul.lo.u64 %wl_block, %wl_block, %wl_wide; mad.wide.u32 %wl_block, %wl_x, 1, %wl_block;\n", "xyz"[axis]);
+  }
+  return text + "  shr.u32 %wl_warp, %wl_thread, 5; add.u32 %wl_warps, %wl_threads, 31; shr.u32 %wl_warps, %wl_warps, 5;\n";
+}
 
-Splicer::Splicer(const ptx::Module& module) : module_(module) {
-  additions_[module.header_end] = fmt::format("\n.visible .const .align 8 .u64 {};\n", kLogVariable);
+void Splicer::add_parameter(int function, std::string_view declaration) {
+  const ptx::Function& kernel = module_.functions[function];
+  const bool has_list = module_.text[kernel.parameters_end] == ')';
+  additions_[kernel.parameters_end] += has_list ? fmt::format("{}{}", kernel.parameters.empty() ? "" : ", ", declaration) : fmt::format("({})", declaration);
 }
 
 std::string Splicer::text() const {

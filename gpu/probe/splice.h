@@ -10,9 +10,10 @@ namespace warploom::gpu {
 
 class Splicer {
  public:
-  // Declares the variable through which probes find their log.
-  explicit Splicer(const ptx::Module& module);
+  explicit Splicer(const ptx::Module& module) : module_(module) {}
 
+  void at_top(std::string_view text) { additions_[module_.header_end] += text; }
+  void add_parameter(int function, std::string_view declaration);
   void at_entry(int function, std::string_view text) { additions_[module_.functions[function].declarations_end] += text; }
   void before(int instruction, std::string_view text) { additions_[module_.instructions[instruction].begin] += text; }
 
@@ -23,9 +24,9 @@ class Splicer {
   std::map<size_t, std::string> additions_;
 };
 
-// Leaves the numbers of the thread's block and warp in %wl_block and %wl_warp, and the warps in a
+// Code that leaves the thread's numbers in %wl_block, %wl_warp and %wl_thread, and the warps in a
 // block in %wl_warps. It must stand inside braces.
-extern const char* const kFindOwnNumbers;
+std::string find_own_numbers(int grid_rank, int block_rank);
 
 // "%p1" or "!%p1"
 std::string guard_of(const ptx::Module& module, const ptx::Instruction& instruction);

@@ -46,7 +46,7 @@ void Attempt::start_timing(uint64_t instructions_per_block) {
   std::map<uint64_t, size_t> spans;
   for (const uint64_t block : options.detailed_blocks) spans[block] = 4 * options.events_for(block) / shape.warps_per_block();
   model_.emplace(state_.kernel, state_.gpu,
-                 timing::Model::Setup{shape, blocks_per_sm_, sample, uploads_, spans});
+                 timing::Model::Setup{shape, blocks_per_sm_, sample, uploaded_bytes_, spans});
   timed_blocks_ = sample.blocks;
 }
 

@@ -11,8 +11,8 @@ namespace warploom::exec {
 
 class Attempt {
  public:
-  Attempt(const LaunchState& state, int blocks_per_sm, std::vector<timing::Upload> uploads)
-      : state_(state), blocks_per_sm_(blocks_per_sm), uploads_(std::move(uploads)) {}
+  Attempt(const LaunchState& state, int blocks_per_sm, std::optional<uint64_t> uploaded_bytes)
+      : state_(state), blocks_per_sm_(blocks_per_sm), uploaded_bytes_(uploaded_bytes) {}
 
   // Returns false if the results may not be those of blocks run in order with every check made.
   // The launch must then start again from its inputs, on one thread and with no forecast of writes.
@@ -28,7 +28,7 @@ class Attempt {
 
   const LaunchState& state_;
   int blocks_per_sm_;
-  std::vector<timing::Upload> uploads_;
+  std::optional<uint64_t> uploaded_bytes_;
   std::deque<GridRunner> runners_;  // in block order
   std::optional<timing::Model> model_;
   uint64_t timed_blocks_ = 0;

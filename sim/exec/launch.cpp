@@ -36,12 +36,10 @@ Occupancy checked_occupancy(const Kernel& kernel, const Program& program, const 
   return occupancy;
 }
 
-std::vector<timing::Upload> uploads_of(const Device& device) {
-  std::vector<timing::Upload> uploads;
-  for (const Allocation& allocation : device.allocations()) {
-    if (allocation.memory) uploads.push_back({allocation.address, allocation.region.bytes});
-  }
-  return uploads;
+uint64_t bytes_in_use(const Device& device) {
+  uint64_t bytes = 0;
+  for (const Allocation& allocation : device.allocations()) bytes += allocation.bytes().size();
+  return bytes;
 }
 
 // Memory that the driver sets up for one launch.
@@ -84,7 +82,7 @@ Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const
   }
   const Program program = decode(kernel, device);
   const Occupancy occupancy = checked_occupancy(kernel, program, launch.shape, gpu);
-  const std::vector<timing::Upload> uploads = options.cold_caches ? std::vector<timing::Upload>() : uploads_of(device);
+  const std::optional<uint64_t> uploaded_bytes = options.cold_caches ? std::optional<uint64_t>() : bytes_in_use(device);
   const Scratch parameters(device, {"the kernel's parameters", ptx::Space::param, launch.parameters.size(), 4}, launch.parameters);
   std::optional<Scratch> workspace;
   if (kernel.is_cooperative()) workspace.emplace(device, Region{"the grid's barrier", ptx::Space::global, kGridWorkspaceBytes, 4}, "");
@@ -95,14 +93,14 @@ Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const
   if (options.restore_inputs && !program.allocates && !workspace) {
     const auto restore_variables = restorer_of_variables(kernel, device);
     state.may_be_written = forecast_writes(kernel, launch, device);
-    if (!attempt.emplace(state, occupancy.blocks_per_sm, uploads).run(program.observes_order ? 1 : options.host_threads)) {
+    if (!attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes).run(program.observes_order ? 1 : options.host_threads)) {
       attempt.reset();
       state.may_be_written.clear();
       restore_variables();
       options.restore_inputs();
     }
   }
-  if (!attempt) attempt.emplace(state, occupancy.blocks_per_sm, uploads).run(1);
+  if (!attempt) attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes).run(1);
 
   Trace trace{.device = gpu.name, .shape = launch.shape};
   if (!kernel.code.instructions.empty()) {

@@ -34,6 +34,7 @@ class Lowerer {
       if (use && use->bytes > 0 && (instruction.opcode == "ld" || instruction.opcode == "st")) {
         lowered.access_bytes = access_bytes(i, *use);
       }
+      if (use && use->kind == ptx::MemoryUse::Kind::atomic) lowered.aggregated = counts_lanes(i);
       if (instruction.opcode == "bra" && instruction.guard) lowered.predicated = !still_branches(i);
       if (instruction.opcode == "add" || instruction.opcode == "sub") lowered.fused_multiply = fused_multiply(i);
     });
@@ -75,6 +76,11 @@ class Lowerer {
       narrowest = narrowest == 0 ? it->access_bytes() : std::min(narrowest, it->access_bytes());
     }
     return narrowest == 0 ? 0 : std::max(narrowest, use.bytes);
+  }
+
+  bool counts_lanes(int instruction) const {
+    constexpr unsigned kUniformVote = 0x086;
+    return std::ranges::count(became_[instruction], kUniformVote, &Instruction::opcode) > 0;
   }
 
   // When ptxas turns a branch round, the jump may be credited to the plain `bra` that follows it.

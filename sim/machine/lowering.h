@@ -16,6 +16,8 @@ struct Lowered {
   // The bytes that the machine's access moves for each lane. More than the PTX's when neighbouring
   // accesses were merged into this one, and 0 for those that were merged away or not needed.
   int access_bytes = 0;
+  // An atomic on one address, for which the warp first adds up its lanes and then sends one update.
+  bool aggregated = false;
   // For an add or sub that became a fused multiply-add: the mul that it took in, or -1.
   int fused_multiply = -1;
 };

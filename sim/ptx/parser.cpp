@@ -160,7 +160,9 @@ class Parser {
     scopes_.open();
     function.results = parse_parameters();
     function.name = lexer_.word();
+    const bool has_list = lexer_.at("(");
     function.parameters = parse_parameters();
+    function.parameters_end = lexer_.consumed() - has_list;
     parse_tuning(function);
     if (lexer_.accept(";")) {
       scopes_.close();

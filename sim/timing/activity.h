@@ -12,12 +12,10 @@ namespace warploom::timing {
 struct Request {
   int32_t instruction;
   ptx::Space space;
-  uint8_t passes;  // wavefronts, constant passes, or the most lanes of an atomic on one address
+  uint8_t passes;  // through the banks, or through the constant cache
   uint8_t line_count;
-  uint8_t bytes;        // for each lane
   uint32_t first_line;  // in WarpActivity::lines
-  bool is_sparse;  // it uses less than half of the sectors that it touches
-  bool bypasses_l1;
+  bool is_partial;      // it does not fill the sectors that it touches
 };
 
 struct Line {

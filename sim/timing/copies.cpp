@@ -48,17 +48,24 @@ Mark typical_mark(const MarkCounts& marks) {
   return best[(best.size() - 1) / 2].first;
 }
 
-std::vector<Copy> copies_from(const std::map<int, MarkCounts>& by_stretch, const machine::Graph& graph, bool is_in_loop) {
+struct Found {
+  std::vector<Copy> copies;
+  int trust = 0;
+};
+
+Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& kernel, const machine::Graph& graph, bool is_in_loop) {
   const auto score = [&](const auto& it) {
     return std::pair(weight_of(it.second) * (is_in_loop && graph.nest.depth_of(it.first) > 0 ? 2 : 1), -it.first);
   };
   const MarkCounts& fullest = std::ranges::max_element(by_stretch, {}, score)->second;
   const Mark mark = typical_mark(fullest);
+  const bool is_counted = mark.trust >= 2;
+  const bool is_several = kernel.instruction(mark.origin).opcode == "wmma";  // machine instructions for each copy
   std::vector<Copy> copies;
   for (const auto& [stretch, marks] : by_stretch) {
     const auto found = marks.find(mark);
     if (found == marks.end() || (mark.trust < 3 && 4 * weight_of(marks) < weight_of(fullest))) continue;
-    const int count = is_in_loop && mark.trust >= 2 ? found->second : 1;
+    const int count = is_in_loop && is_counted && !is_several ? found->second : 1;
     copies.push_back({stretch, count, count});
   }
   for (Copy& copy : copies) {
@@ -67,7 +74,25 @@ std::vector<Copy> copies_from(const std::map<int, MarkCounts>& by_stretch, const
       if (&other != &copy && loop != LoopNest::kNone && graph.nest.loop_of[other.stretch] == loop) copy.per_turn += other.count;
     }
   }
-  return copies;
+  return {copies, mark.trust};
+}
+
+// A segment that only counts and branches appears once in an unrolled loop, though it stands for
+// every turn. It goes along with a segment that does show the unrolling, or is left to be passed on the way.
+std::vector<Copy> settle(const std::vector<Found>& all, int segment, const ptx::Flow& flow, const machine::Graph& graph) {
+  const int loop = flow.nest.loop_of[segment];
+  bool is_unrolled = false;
+  for (size_t other = 0; loop != LoopNest::kNone && other < all.size(); ++other) {
+    if (all[other].trust <= std::max(all[segment].trust, 1) || flow.nest.loop_of[other] != loop) continue;
+    for (const Copy& theirs : all[other].copies) {
+      for (const Copy& ours : all[segment].copies) {
+        if (theirs.per_turn <= ours.per_turn) continue;
+        if (theirs.stretch == ours.stretch) return all[other].copies;
+        is_unrolled |= graph.nest.loop_of[ours.stretch] != LoopNest::kNone && graph.nest.loop_of[theirs.stretch] == graph.nest.loop_of[ours.stretch];
+      }
+    }
+  }
+  return is_unrolled && flow.nest.loops[loop].header != segment ? std::vector<Copy>() : all[segment].copies;
 }
 
 }  // namespace
@@ -85,10 +110,12 @@ std::vector<std::vector<Copy>> find_copies(const Kernel& kernel, const machine::
     if (ptx::control_of(kernel.instruction(origin)) == ptx::Control::leave && kind != Kind::leave) continue;
     ++marks[kernel.flow.segment_of[origin]][stretch][{origin, instruction.opcode(), trust_in(kernel.instruction(origin), kind)}];
   }
-  std::vector<std::vector<Copy>> copies(marks.size());
-  for (size_t segment = 0; segment < marks.size(); ++segment) {
-    if (!marks[segment].empty()) copies[segment] = copies_from(marks[segment], graph, kernel.flow.nest.depth_of(int(segment)) > 0);
+  std::vector<Found> found(marks.size());
+  for (int segment = 0; segment < int(marks.size()); ++segment) {
+    if (!marks[segment].empty()) found[segment] = copies_from(marks[segment], kernel, graph, kernel.flow.nest.depth_of(segment) > 0);
   }
+  std::vector<std::vector<Copy>> copies(marks.size());
+  for (int segment = 0; segment < int(marks.size()); ++segment) copies[segment] = settle(found, segment, kernel.flow, graph);
   return copies;
 }
 

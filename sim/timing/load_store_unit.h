@@ -2,10 +2,11 @@
 // L2, and the constant cache.
 #pragma once
 
+#include <deque>
 #include <span>
 
-#include "sim/machine/kinds.h"
 #include "sim/timing/memory_system.h"
+#include "sim/timing/steps.h"
 
 namespace warploom::timing {
 
@@ -17,12 +18,12 @@ class LoadStoreUnit {
     double settled;  // when a store has reached L2
   };
 
-  LoadStoreUnit(const Profile& gpu, MemorySystem& memory, int l1_bytes)
-      : gpu_(gpu), memory_(memory), l1_(l1_bytes, analysis::kLineBytes) {}
+  LoadStoreUnit(const Profile& gpu, MemorySystem& memory, int sm, int l1_bytes)
+      : gpu_(gpu), memory_(memory), sm_(sm), l1_(l1_bytes, analysis::kLineBytes) {}
 
-  // `owner` tells one warp's local memory from another's.
-  Timing serve(Cycle now, machine::Kind kind, const Request& request, std::span<const Line> lines, uint64_t owner);
-  double read_constant(Cycle now, int passes);
+  // The warp's slot tells its local memory from another's.
+  Timing serve(Cycle now, const Step& step, const Request& request, std::span<const Line> lines, int slot);
+  double read_constant(Cycle now, const Request* own);
 
   // When its queue has room for another instruction.
   Cycle has_room_at() const { return Cycle(path_.free_at() - kQueueCycles); }
@@ -36,18 +37,21 @@ class LoadStoreUnit {
   static constexpr double kQueueCycles = 32;
 
   double translated(double now);
+  double fetch(double now, Line line);
   double load(double now, Line line);
-  double send(double now, Line line, const Request& request, bool is_atomic);
+  double send(double now, Line line, bool is_partial, bool is_atomic);
 
   const Profile& gpu_;
   MemorySystem& memory_;
+  int sm_;
   SectorCache l1_;
   Server path_;
   Server incoming_;
   Server outgoing_;
   Server constants_;
+  std::deque<double> on_their_way_;  // for each of the last packets sent, when L2 takes it
   double translation_ready_ = -1;
-  double constants_ready_ = -1;
+  bool has_constants_ = false;
   double l1_bytes_ = 0;
 };
 

@@ -28,7 +28,7 @@ Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
       setup_(std::move(setup)),
       steps_(kernel, gpu),
       navigator_(kernel),
-      memory_(gpu, setup_.uploads, share_of(gpu, setup_)),
+      memory_(gpu, setup_.uploaded_bytes, share_of(gpu, setup_)),
       stalls_(kernel.module->instructions.size()),
       chip_{gpu, steps_, memory_, stalls_, std::max(l1_bytes_left(kernel, gpu, setup_), 0),
             [this](Sm& sm, const TimedBlock& block) { on_block_end(sm, block); }},
@@ -65,7 +65,8 @@ void Model::add(BlockActivity&& activity) {
 }
 
 void Model::dispatch(Sm& sm, Cycle now) {
-  const double turn = dispatcher_.serve(double(now_), gpu_.block_dispatch_cycles / share_of(gpu_, setup_));
+  const bool is_first_wave = dispatched_ < sms_.size() * setup_.blocks_per_sm;
+  const double turn = dispatcher_.serve(double(now_), (is_first_wave ? gpu_.first_dispatch_cycles : gpu_.block_dispatch_cycles) / share_of(gpu_, setup_));
   sm.admit(std::move(waiting_.front()), std::max(now, Cycle(turn)));
   waiting_.pop_front();
   ++dispatched_;

@@ -23,7 +23,8 @@ struct Profile {
   int shared_bytes_reserved = 0;  // by the driver, for each block
   int shared_bytes_granule = 0;
   int l1_bytes = 0;  // shared memory is carved out of it
-  int l2_bytes = 0;  // as much as keeps data that every SM reads
+  int l2_bytes = 0;
+  int sm_write_buffer_bytes = 0;  // on their way to L2 before the SM must wait
 
   // Lanes that an SM's pipes take in each cycle
   double fp32_lanes = 0;
@@ -32,6 +33,7 @@ struct Profile {
   double fp64_lanes = 0;
   double special_lanes = 0;
   double tensor_lanes = 0;
+  double index_lanes = 0;  // reading special registers
   double load_store_lanes = 0;
 
   // Cycles from issue to result, with nothing in the way
@@ -48,8 +50,8 @@ struct Profile {
   double l1_latency = 0;
   double texture_latency = 0;
   double l2_latency = 0;
-  double l2_far_latency = 0;  // for a sector that no SM on this side of the chip has read yet
-  double dram_latency = 0;
+  double l2_far_latency = 0;  // more for the other side of L2; 0 if it has only one
+  double dram_latency = 0;  // more than L2
   double translation_latency = 0;  // added to an SM's first global access
   double fetch_latency = 0;        // for instructions that the SM has not run before
   double launch_latency = 0;       // from a block's arrival to its first instruction
@@ -58,17 +60,21 @@ struct Profile {
   // Cycles for each unit of work
   double warp_launch_cycles = 0;     // in one SM
   double block_dispatch_cycles = 0;  // over the whole GPU
+  double first_dispatch_cycles = 0;  // the same while it fills, and no block has to end first
+  double barrier_arrival_cycles = 0;
+  double jump_cycles = 0;  // that a scheduler loses to each branch that is taken
   double constant_pass_cycles = 0;
   double l1_line_cycles = 0;
+  double l1_miss_cycles = 0;
+  double l2_request_cycles = 0;
   double shared_atomic_cycles = 0;
-  double l2_atomic_cycles = 0;  // between updates of one line
+  double l2_atomic_cycles = 0;  // for a sector, in one slice
 
   // Bytes in each cycle
   double sm_read_bytes = 0;
   double sm_write_bytes = 0;
-  double l2_read_bytes = 0;
-  double l2_far_bytes = 0;
-  double l2_write_bytes = 0;
+  double l2_bytes_per_cycle = 0;
+  double l2_far_bytes = 0;  // between its two sides
 
   double clock_mhz = 0;
   double dram_gb_per_second = 0;

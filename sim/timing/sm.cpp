@@ -1,5 +1,7 @@
 #include "sim/timing/sm.h"
 
+#include <cmath>
+
 namespace warploom::timing {
 namespace {
 
@@ -11,7 +13,7 @@ constexpr Cycle kOperandRead = 8;
 }  // namespace
 
 Sm::Sm(int number, const Chip& chip)
-    : number_(number), chip_(chip), memory_(chip.gpu, chip.memory, chip.l1_bytes), fetched_(chip.steps.all.size() / kStepsInFetch + 1, -1) {
+    : number_(number), chip_(chip), memory_(chip.gpu, chip.memory, number, chip.l1_bytes), fetched_(chip.steps.all.size() / kStepsInFetch + 1, -1) {
   for (Scheduler& scheduler : schedulers_) scheduler.ready.fill(kNever);
   fetched_.front() = 0;
 }
@@ -87,12 +89,14 @@ void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
   if (++warp.step == warp.leg->end) {
     if (warp.leg == &warp.itinerary->back()) return retire(warp, now + 1);
     warp.step = (++warp.leg)->first;
+    scheduler.clock += std::lround(chip_.gpu.jump_cycles);
     const bool switches = warp.leg->entry == Leg::Entry::switches_path;
     warp.wait.until += Cycle(switches ? chip_.gpu.divergence_latency : chip_.gpu.branch_latency);
   }
   if (step.kind == Kind::barrier) {
     warp.wait = {kNever, step.origin, Stall::barrier};
     ++warp.block->at_barrier;
+    warp.block->last_arrival = Cycle(barrier_unit_.serve(double(now), chip_.gpu.barrier_arrival_cycles));
   }
   prepare(warp);
   if (step.kind == Kind::barrier) release_barrier_if_full(*warp.block, now);
@@ -104,15 +108,15 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
   if (step.pipe >= Pipe::load_store) {
     // A spill or a shuffle has no request on record, and takes one pass. Nor has an access that every lane skips.
     const Request* recorded = warp.take_request(step);
-    Request request = recorded != nullptr ? *recorded : Request{.passes = uint8_t(step.is_guarded ? 0 : 1)};
-    request.bypasses_l1 = step.bypasses_l1;
+    const Request request = recorded != nullptr ? *recorded : Request{.passes = 1};
     if (step.pipe == Pipe::constant) {
-      result = Cycle(memory_.read_constant(now, recorded != nullptr ? request.passes : 0));
+      result = Cycle(memory_.read_constant(now, recorded));
     } else if (recorded != nullptr || !step.is_guarded) {
       const auto lines = std::span(warp.activity.lines).subspan(request.first_line, request.line_count);
-      const LoadStoreUnit::Timing timing = memory_.serve(now, step.kind, request, lines, number_ * 256 + warp.run.slot);
+      const LoadStoreUnit::Timing timing = memory_.serve(now, step, request, lines, warp.run.slot);
       operands = Cycle(timing.taken) + kOperandRead;
       result = Cycle(timing.result);
+      warp.drained = Cycle(timing.taken);
       warp.settled = std::max(warp.settled, Cycle(timing.settled));
     }
   } else if (step.kind == Kind::fence) {
@@ -147,7 +151,7 @@ void Sm::release_barrier_if_full(TimedBlock& block, Cycle now) {
   block.at_barrier = 0;
   for (TimedWarp& warp : block.warps) {
     if (warp.wait.until != kNever) continue;
-    warp.wait.until = now + Cycle(chip_.gpu.barrier_latency);
+    warp.wait.until = std::max(now, block.last_arrival) + Cycle(chip_.gpu.barrier_latency);
     prepare(warp);
   }
   for (Scheduler& scheduler : schedulers_) choose(scheduler);
@@ -155,7 +159,7 @@ void Sm::release_barrier_if_full(TimedBlock& block, Cycle now) {
 
 // A warp keeps its slot until its stores are on their way, and its block's other warps have ended too.
 void Sm::retire(TimedWarp& warp, Cycle now) {
-  account(warp, warp.settled, Stall::memory, chip_.steps.all[warp.step - 1].origin);
+  account(warp, warp.drained, Stall::memory, chip_.steps.all[warp.step - 1].origin);
   warp.run.end = uint32_t(warp.accounted - start_);
   scheduler_of(warp).ready[warp.run.slot / kSchedulers] = kNever;
   TimedBlock& block = *warp.block;

@@ -68,6 +68,7 @@ class Sm {
   std::vector<std::unique_ptr<TimedBlock>> blocks_;
   std::vector<Cycle> fetched_;  // by line of instructions: when it first came
   Server launcher_;
+  Server barrier_unit_;
   Cycle start_ = -1;
   Cycle end_ = -1;
 };

@@ -30,7 +30,7 @@ Service service_of(Kind kind, const Profile& gpu) {
     case Kind::fma64: return {Pipe::fp64, gpu.fp64_lanes, gpu.fp64_latency};
     case Kind::special: return {Pipe::special, gpu.special_lanes, gpu.special_latency};
     case Kind::tensor: return {Pipe::tensor, gpu.tensor_lanes, gpu.special_latency};
-    case Kind::read_special_register: return {Pipe::none, kOneACycle, gpu.special_register_latency, Stall::constant};
+    case Kind::read_special_register: return {Pipe::index, gpu.index_lanes, gpu.special_register_latency, Stall::constant};
     case Kind::load_constant: return {Pipe::constant, kOneACycle, 0, Stall::constant};
     case Kind::load_shared:
     case Kind::store_shared:
@@ -48,7 +48,7 @@ Service service_of(Kind kind, const Profile& gpu) {
 
 const char* name_of(Pipe pipe) {
   constexpr std::array<const char*, kPipes> kNames{"",     "integer",          "integer multiply", "FP32",       "FP16",
-                                                   "FP64", "special function", "tensor",           "load/store", "constant"};
+                                                   "FP64", "special function", "special register", "tensor",           "load/store", "constant"};
   return kNames[int(pipe)];
 }
 
@@ -60,21 +60,24 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module-
     const ptx::Instruction& source = kernel.instruction(origin);
     Kind kind = kind_of(instruction);
     if (kind == Kind::barrier && source.has("arrive")) kind = Kind::other;
-    const Service service = service_of(kind, gpu);
-    const bool makes_request = service.pipe >= Pipe::load_store && ptx::memory_use_of(source) &&
+    Service service = service_of(kind, gpu);
+    // The rate is for a product of 16 by 8 by 8. The usual ones are twice that.
+    if (kind == Kind::tensor && !source.has("m16n8k8") && !source.has("m8n8k4")) service.lanes /= 2;
+    const bool makes_request = service.pipe >= Pipe::load_store && kind != Kind::shuffle && ptx::memory_use_of(source) &&
                                (kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
     if (makes_request && queue_of[origin] < 0) queue_of[origin] = queues++;
     all.push_back({
         .kind = kind,
         .pipe = service.pipe,
         .wait = service.wait,
-        .interval = uint8_t(std::clamp(std::ceil(kSchedulers * kWarpSize / service.lanes), 1.0, 255.0)),
+        .interval = uint8_t(std::clamp(std::round(kSchedulers * kWarpSize / service.lanes), 1.0, 255.0)),
         .pause = uint8_t(std::max(instruction.stall_cycles(), 1)),
         .awaited = uint8_t(instruction.awaited_counters()),
         .result_counter = uint8_t(instruction.result_counter()),
         .operand_counter = uint8_t(instruction.operand_counter()),
         .is_guarded = instruction.is_guarded(),
         .bypasses_l1 = ptx::is_strong(source) || source.has("cg"),
+        .is_aggregated = kernel.lowering[origin].aggregated,
         .latency = uint16_t(service.latency),
         .origin = origin,
         .queue = makes_request ? queue_of[origin] : -1,

@@ -11,8 +11,8 @@
 namespace warploom::timing {
 
 // Each scheduler has its own of those up to `tensor`. The SM has one of each of the others.
-enum class Pipe : uint8_t { none, integer, multiply, fp32, fp16, fp64, special, tensor, load_store, constant };
-inline constexpr int kPipes = 10;
+enum class Pipe : uint8_t { none, integer, multiply, fp32, fp16, fp64, special, index, tensor, load_store, constant };
+inline constexpr int kPipes = 11;
 const char* name_of(Pipe pipe);
 
 struct Step {
@@ -26,6 +26,7 @@ struct Step {
   uint8_t operand_counter;
   bool is_guarded;
   bool bypasses_l1;
+  bool is_aggregated;
   uint16_t latency;  // where that is fixed
   int32_t origin;    // the PTX instruction that answers for it
   int32_t queue;     // which of a warp's lists of requests it takes from, or -1

@@ -46,6 +46,7 @@ struct TimedWarp {
   const Leg* leg = nullptr;
   Wait wait;
   Cycle accounted = 0;  // its cycles before this one are in the books
+  Cycle drained = 0;    // when its last request leaves the SM
   Cycle settled = 0;    // when its last store reaches L2
   std::array<Wait, 8> counters{};
   TimedBlock* block = nullptr;
@@ -62,6 +63,7 @@ struct TimedBlock {
   std::vector<TimedWarp> warps;
   int running = 0;
   int at_barrier = 0;
+  Cycle last_arrival = 0;
   Cycle end = 0;
 };
 

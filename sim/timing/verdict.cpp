@@ -30,7 +30,7 @@ std::string what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySys
   std::vector<std::pair<double, std::string>> loads{
       {memory.dram_busy(), "DRAM bandwidth"},
       {memory.l2_busy(), "L2 bandwidth"},
-      {memory.atomics_busy(), "atomics on one cache line"},
+      {memory.atomics_busy(), "atomics on the same few addresses"},
       {unit.port_busy(), "the link between an SM and L2"},
       {unit.busy(), "the data path of L1 and shared memory"},
       {unit.constants_busy(), "the constant cache"},

@@ -55,6 +55,26 @@ std::vector<DeviceBuffer> take_inputs(Parcel& request) {
   return buffers;
 }
 
+// Holds the stream until a launch and its two events are all queued, so that the time between the
+// events is the GPU's alone.
+class Gate {
+ public:
+  Gate() {
+    CALL_DRIVER(cuMemHostAlloc, &word_, sizeof(uint32_t), CU_MEMHOSTALLOC_DEVICEMAP);
+    CALL_DRIVER(cuMemHostGetDevicePointer, &address_, word_, 0);
+    open();
+  }
+
+  // A GPU that cannot wait this way only gives noisier times.
+  void close() { WARPLOOM_FIND(driver(), cuStreamWaitValue32)(nullptr, address_, ++turn_, CU_STREAM_WAIT_VALUE_GEQ); }
+  void open() const { *static_cast<volatile uint32_t*>(word_) = turn_; }
+
+ private:
+  void* word_ = nullptr;
+  CUdeviceptr address_ = 0;
+  uint32_t turn_ = 0;
+};
+
 class Launcher {
  public:
   Launcher(const Parcel& request, std::vector<DeviceBuffer>& buffers)
@@ -73,20 +93,21 @@ class Launcher {
     if (order_.log_bytes > 0) {
       CUdeviceptr variable = 0;
       CALL_DRIVER(cuMemAlloc, &log_, order_.log_bytes);
-      CALL_DRIVER(cuModuleGetGlobal, &variable, nullptr, module_, kLogVariable);
-      CALL_DRIVER(cuMemcpyHtoD, variable, &log_, sizeof(log_));
+      WARPLOOM_FIND(driver(), cuModuleGetGlobal)(&variable, nullptr, module_, kLogVariable);
+      variable != 0 ? CALL_DRIVER(cuMemcpyHtoD, variable, &log_, sizeof(log_)) : arguments_.push_back(&log_);
     }
     for (CUevent& event : events_) CALL_DRIVER(cuEventCreate, &event, CU_EVENT_DEFAULT);
   }
 
   Parcel run() {
     Parcel answer;
-    launch();
+    launch(nullptr);
+    Gate gate;
     answer["printed"] = host::ParentLink::printed();
     for (size_t i = 0; order_.wants_outputs && i < buffers_.size(); ++i) answer.add("output", buffers_[i].download());
     std::vector<double> microseconds;
     for (int i = 0; i < std::max(order_.timed_launches, 1); ++i) {
-      if (order_.timed_launches > 0) microseconds.push_back(launch());
+      if (order_.timed_launches > 0) microseconds.push_back(launch(order_.is_cooperative ? nullptr : &gate));
       std::string log(order_.log_bytes, '\0');
       if (!log.empty()) CALL_DRIVER(cuMemcpyDtoH, log.data(), log_, log.size());
       answer.add("log", std::move(log));
@@ -117,7 +138,7 @@ class Launcher {
     variables_.emplace_back(BufferLayout{bytes}, std::move(contents), name).bind(module_);
   }
 
-  double launch() {
+  double launch(Gate* gate) {
     if (log_ != 0) {
       const std::string& start = request_.text("log_start");
       CALL_DRIVER(cuMemsetD8, log_, 0, order_.log_bytes);
@@ -127,6 +148,7 @@ class Launcher {
       for (const DeviceBuffer& buffer : *all) buffer.upload();
     }
     const auto [grid, block, shared] = order_.shape;
+    if (gate != nullptr) gate->close();
     CALL_DRIVER(cuEventRecord, events_[0], nullptr);
     if (order_.is_cooperative) {
       CALL_DRIVER(cuLaunchCooperativeKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, nullptr, arguments_.data());
@@ -134,6 +156,7 @@ class Launcher {
       CALL_DRIVER(cuLaunchKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, nullptr, arguments_.data(), nullptr);
     }
     CALL_DRIVER(cuEventRecord, events_[1], nullptr);
+    if (gate != nullptr) gate->open();
     CALL_DRIVER(cuStreamSynchronize, nullptr);
     float milliseconds = 0;
     // By its first name, which older drivers have too.

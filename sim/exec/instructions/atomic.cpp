@@ -15,7 +15,12 @@ using ptx::Type;
 enum class Operation : uint8_t { add, min, max, inc, dec, bit_and, bit_or, bit_xor, exchange, compare_and_swap };
 
 uint64_t combine_floats(Operation operation, Type type, uint64_t a, uint64_t b, Space space) {
-  if (type == Type::f64) return to_word(from_word<double>(a) + from_word<double>(b));
+  if (type == Type::f64) {
+    const auto x = from_word<double>(a);
+    const auto y = from_word<double>(b);
+    if (space == Space::shared) return to_word(with_payload(x + y, y, x));
+    return std::isnan(y) ? b : std::isnan(x) ? a : to_word(x + y);
+  }
   if (type == Type::f32) {
     // The adder in the L2 cache has no subnormal numbers. Shared memory uses the SM's own.
     const auto x = from_word<float>(a);

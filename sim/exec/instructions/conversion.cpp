@@ -115,9 +115,22 @@ struct Conversion {
     if (saturates) value = clamped_to_unit(value);
     if (relu && value <= 0) value = 0;
     if (to == Type::f64) return std::bit_cast<uint64_t>(value);
-    if (to == Type::f32 && from == Type::f64 && std::isnan(value)) return to_word(float(value));
     const uint32_t bits = format_of(to).encode(value, rounding, stays_finite);
     return to == Type::tf32 ? bits << 13 : to == Type::f32 && flushes ? flushed(kF32, bits) : bits;
+  }
+
+  // Conversions to and from doubles keep a NaN's sign and the top of its payload. So do those that only shift or mask.
+  std::optional<uint64_t> kept_nan(uint64_t word) const {
+    if (saturates || is_integer(to)) return std::nullopt;
+    if (from == Type::bf16 && to == Type::f32) return word << 16;
+    if (to == Type::tf32 && rounding == Rounding::nearest_away) return word >> 13 << 13;
+    if (from != Type::f64 && to != Type::f64) return std::nullopt;
+    if (flushes && from == Type::f32) word = INT32_MAX;
+    const auto fraction_bits = [](Type type) { return type == Type::f64 ? 52 : format_of(type).fraction_bits; };
+    const int bits = 8 * bytes_of(to);
+    const uint64_t payload = word << (64 - fraction_bits(from)) >> (64 - fraction_bits(to));
+    const uint64_t quiet = low_bits(~uint64_t{0} << (fraction_bits(to) - 1), bits - 1);
+    return (word >> (8 * bytes_of(from) - 1) & 1) << (bits - 1) | quiet | payload;
   }
 
   uint64_t operator()(uint64_t word) const {
@@ -126,6 +139,7 @@ struct Conversion {
       return uint64_t(saturates ? IntegerType(to).clamp(value) : IntegerType(to).read(uint64_t(value)));
     }
     double value = is_integer(from) ? read_integer(word) : read_float(word);
+    if (const auto nan = std::isnan(value) ? kept_nan(word) : std::nullopt) return *nan;
     if (to_whole) value = round_to_integer(value, *to_whole);
     return is_integer(to) ? write_integer(value) : write_float(value);
   }

@@ -22,11 +22,14 @@ void arithmetic_on(Decoder& d, Operation operation, Slots... from) {
   with_float(d, d.type(), [&]<typename T>(T) {
     const Slot to = d.result(0, d.type());
     if (!flushes && !saturates) {
-      compute<kLoop>(d, to, [=](Repeat<T, Slots>... in) { return canonical(T(operation(in...))); }, from...);
+      compute<kLoop>(d, to, [=](Repeat<T, Slots>... in) { return with_payload(T(operation(in...)), in...); }, from...);
       return;
     }
     const auto with_modes = [=](Repeat<T, Slots>... in) {
-      const T result = flushes ? flushed(T(operation(flushed(in)...))) : T(operation(in...));
+      T result = flushes ? flushed(T(operation(flushed(in)...))) : T(operation(in...));
+      // A result is flushed if it would be subnormal with all its digits, even where it rounds up to a normal one.
+      constexpr T kLeast = std::numeric_limits<T>::min();
+      if (flushes && std::abs(result) == kLeast && std::abs(T(2 * operation(double(flushed(in))...))) < 2 * kLeast) result *= 0;
       return saturates ? clamped_to_unit(result) : canonical(result);
     };
     compute<Loop::scalar>(d, to, with_modes, from...);
@@ -75,7 +78,10 @@ void divide(Decoder& d) {
   if (d.instruction().has("approx")) {
     arithmetic<2, Loop::scalar>(d, [](auto a, auto b) { return std::abs(b) > 0x1p126 ? a * (0 / b) : a / b; });
   } else {
-    arithmetic<2>(d, [](auto a, auto b) { return a / b; });
+    // Division is a routine and not one instruction, and of two NaNs it keeps the first.
+    const Slot dividend = d.source(1, d.type());
+    const auto quotient = [](auto a, auto /*a_again*/, auto b) { return a / b; };
+    arithmetic_on<Loop::vector>(d, quotient, dividend, dividend, d.source(2, d.type()));
   }
 }
 

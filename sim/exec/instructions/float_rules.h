@@ -1,6 +1,7 @@
 // Where the GPU's floating point differs from the host's, or goes beyond C++.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -11,9 +12,20 @@
 
 namespace warploom::exec {
 
-// Every single-precision NaN that the GPU computes has the same bits. Doubles keep their payload.
+// Every single-precision NaN that the GPU computes has the same bits.
 inline float canonical(float value) { return std::isnan(value) ? std::bit_cast<float>(uint32_t{0x7fffffff}) : value; }
 inline double canonical(double value) { return value; }
+
+// A double keeps the payload of a NaN among its operands, and of several that of the second.
+template <typename T, typename... Operands>
+T with_payload(T result, T first, Operands... others) {
+  if constexpr (std::is_same_v<T, double>) {
+    const std::array<double, sizeof...(others)> later{others...};
+    for (size_t i = later.size(); i-- > 0;) first = std::isnan(later[i]) ? later[i] : first;
+    return std::isnan(result) && std::isnan(first) ? std::bit_cast<double>(std::bit_cast<uint64_t>(first) | uint64_t{1} << 51) : result;
+  }
+  return canonical(result);
+}
 
 // .ftz: subnormal numbers become zeros of the same sign.
 template <typename T>

@@ -28,7 +28,9 @@ void arithmetic(Decoder& d, size_t source_count, const std::function<double(cons
     double value = operation(in);
     if (saturates) value = clamped_to_unit(value);
     if (relu && value <= 0) value = 0;
-    return (flushes ? flushed(format, format.encode(value)) : format.encode(value)) << shift;
+    // Doubling shows whether the result, with all its digits, is subnormal.
+    if (flushes && (format.encode(2 * value) & ~format.sign_bit()) >> format.fraction_bits < 2) value *= 0;
+    return format.encode(value) << shift;
   };
   d.emit([=, to = d.result(0, d.type())](Warp& warp) {
     for (const int lane : LanesOf(warp.active)) warp.set(to, lane, one_half(warp, lane, 0) | (halves == 2 ? one_half(warp, lane, 16) : 0));

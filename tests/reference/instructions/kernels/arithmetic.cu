@@ -117,7 +117,7 @@ __global__ void from_integer(u64* out) {
     FROM_INTEGER(".s16", h) FROM_INTEGER(".s32", r) FROM_INTEGER(".u32", r) FROM_INTEGER(".s64", l) FROM_INTEGER(".u64", l) ONE("cvt.rn.bf16.s32", h, r)
     ONE("cvt.s32.s8", r, r) ONE("cvt.u32.u8", r, r) ONE("cvt.s8.s32", r, r) ONE("cvt.s16.s8", h, h) ONE("cvt.s32.s16", r, h) ONE("cvt.u32.s16", r, h)
     ONE("cvt.s64.s32", l, r) ONE("cvt.u64.s32", l, r) ONE("cvt.s64.u32", l, r) ONE("cvt.u32.u64", r, l) ONE("cvt.u16.u64", h, l) ONE("cvt.s64.s8", l, l)
-    ONE("cvt.sat.u8.s32", r, r) ONE("cvt.sat.s8.u32", r, r) ONE("cvt.sat.s16.s64", h, l) ONE("cvt.sat.u32.s32", r, r) ONE("cvt.sat.s64.u64", l, l)
+    ONE("cvt.sat.u8.s32", r, r) ONE("cvt.sat.s8.u32", r, r) ONE("cvt.sat.s16.s64", r, l) ONE("cvt.sat.u32.s32", r, r) ONE("cvt.sat.s64.u64", l, l)
     THREE("cvt.pack.sat.u8.s32.b32", r, r) TWO("cvt.pack.sat.s16.s32", r, r)
 }
 
