@@ -16,6 +16,11 @@ find_package(libdeflate REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(zstd REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+find_package(glfw3 3.3 REQUIRED)
+find_package(imgui REQUIRED)
+find_package(PNG REQUIRED)
+find_path(FONT_DIR Ubuntu-R.ttf PATH_SUFFIXES fonts)
 # The C library has iconv, but where GNU's own header comes first on the path, its library is needed.
 find_library(ICONV_LIBRARY iconv)
 # Only the toolkit's headers are needed to build. Its libraries and the driver are loaded at run time.
@@ -72,7 +77,15 @@ set_source_files_properties(app/cli/command_line.cpp PROPERTIES COMPILE_DEFINITI
 add_executable(warploom app/cli/main.cpp)
 target_link_libraries(warploom PRIVATE warploom_app)
 
-add_custom_target(programs DEPENDS warploom warploom-nvrtc warploom-worker)
+warploom_library(warploom_ui app/ui FOLDERS kit panels views)
+target_link_libraries(warploom_ui PUBLIC warploom_app imgui::imgui PRIVATE glfw OpenGL::OpenGL PNG::PNG)
+target_compile_definitions(warploom_ui PRIVATE GL_GLEXT_PROTOTYPES GLFW_INCLUDE_NONE)
+set_source_files_properties(app/ui/kit/theme.cpp PROPERTIES COMPILE_DEFINITIONS WARPLOOM_BUILD_FONTS="${FONT_DIR}")
+
+add_executable(warploom-window app/ui/main.cpp)
+target_link_libraries(warploom-window PRIVATE warploom_ui)
+
+add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker)
 
 # The build folder has the shape of an installed copy.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom)

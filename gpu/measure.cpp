@@ -13,7 +13,7 @@ namespace {
 
 using host::Parcel;
 
-constexpr int kTimedLaunches = 7;
+constexpr int kTimedLaunches = 9;
 constexpr uint64_t kFullLogBytes = 64 << 20;
 constexpr uint64_t kLargestLightLog = 128 << 20;
 constexpr size_t kMostWarpRuns = 1 << 18;
@@ -28,11 +28,11 @@ int most_registers_for(int blocks_per_sm, timing::BlockNeeds needs, const timing
   return needs.registers;
 }
 
-double median_microseconds(const Parcel& answer) {
+std::vector<double> sorted_microseconds(const Parcel& answer) {
   std::vector<double> times = answer.get_all<double>("microseconds");
   if (times.empty()) throw GpuError("the GPU worker sent no times");
   std::ranges::sort(times);
-  return times[times.size() / 2];
+  return times;
 }
 
 Launchable launchable(const Kernel& kernel, const std::string& cubin) {
@@ -64,8 +64,9 @@ Trace measure_unprobed(Worker& worker, const Launchable& code, const Inputs& inp
   worker.send_inputs(inputs);
   const Parcel answer = worker.launch(code, inputs, {inputs.shape, kTimedLaunches, 0, is_cooperative, true});
   const auto result = answer.get<LaunchResult>("result");
+  const std::vector<double> times = sorted_microseconds(answer);
   Trace trace{.origin = Trace::Origin::measured, .device = worker.name(), .shape = inputs.shape,
-              .microseconds = median_microseconds(answer), .registers_per_thread = result.registers,
+              .microseconds = times[times.size() / 2], .least_microseconds = times.front(), .registers_per_thread = result.registers,
               .occupancy = Occupancy{result.blocks_per_sm}};
   const std::vector<std::string_view> outputs = answer.list("output");
   if (outputs.size() != inputs.buffers.size()) throw GpuError("the GPU worker did not send every buffer back");
@@ -84,7 +85,8 @@ void time_warps(Worker& worker, const Kernel& kernel, const std::string& light_c
   std::ranges::sort(launches, {}, &WarpTimes::cycles);
   WarpTimes& median = launches[launches.size() / 2];
   trace.cycles = median.cycles;
-  trace.measured = {launches.front().cycles, launches.back().cycles, median_microseconds(answer)};
+  trace.measured = {launches.front().cycles, launches.back().cycles};
+  if (trace.least_microseconds) trace.measured->overhead = sorted_microseconds(answer).front() / *trace.least_microseconds - 1;
   trace.warp_runs = std::move(median.runs);
   const size_t warps = trace.shape.warps_per_block();
   trace.warp_runs.resize(std::min(trace.warp_runs.size(), kMostWarpRuns / warps * warps));

@@ -69,7 +69,7 @@ Json describe(const Sides& sides, const std::shared_ptr<const Side>& side, const
   }
   if (const auto& it = trace.measured) {
     json["probes"] = {{"cycles_range", {it->fewest_cycles, it->most_cycles}},
-                      {"overhead", it->probed_microseconds / *trace.microseconds - 1},
+                      {"overhead", it->overhead},
                       {"blocks_in_detail", trace.details.size()},
                       {"blocks_cut_short", std::ranges::count(trace.details, false, &BlockDetail::complete)}};
   }

@@ -6,7 +6,7 @@
 namespace warploom::app {
 
 struct Opened {
-  Opened(const host::Path& path, uint64_t most_trace_bytes);
+  Opened(const host::Path& path, uint64_t most_trace_bytes, const std::map<std::string, std::string>& edits = {});
 
   // A trace file's own run at these settings; null if it has none.
   const Run* saved_run(const Settings& changes) const;

@@ -65,8 +65,8 @@ Sides Runner::simulate_job(const Job& job, std::shared_ptr<const Code> code, con
   if (simulation.progress != nullptr) simulation.progress->begin("filling buffers");
   placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr);
   simulation.restore_inputs = [&] { placed->refill(); };
-  simulation.focus = std::min(options.focus, job.shape.grid.volume() - 1);
-  if (options.keeps_detail) simulation.detailed_blocks = blocks_to_detail(job.shape, options.focus, kSimulatedWarpsInDetail);
+  simulation.focus = std::min(code->tiles != nullptr ? options.tile_focus : options.focus, job.shape.grid.volume() - 1);
+  if (options.keeps_detail) simulation.detailed_blocks = blocks_to_detail(job.shape, simulation.focus, kSimulatedWarpsInDetail);
 
   Trace trace = code->tiles != nullptr ? tile::interpret(*code->tile_module, *code->tiles, placed->launch, placed->device, simulation)
                                        : exec::simulate(*code->threads, placed->launch, placed->device, gpu, simulation);
@@ -103,6 +103,15 @@ Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const timing::Pro
   run.twin = simulate_job(twin, code, gpu, options, twin_placed);
   run.twin_buffers = compare_twins(job.buffers, *placed, twin.buffers, *twin_placed, run.scenario->rtol, run.scenario->atol);
   return run;
+}
+
+std::string Runner::cubin_of(const Run& run, const Code& code, const RunOptions& options, Progress* progress) {
+  if (!code.cubin.empty()) return code.cubin;
+  if (&code != run.main.simulated->code.get()) return compiler_.assemble_tiles(run.tiles()->simulated->code->tile_ir, code.architecture, progress);
+  const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
+  const std::shared_ptr<const Code> again = compile(job, code.architecture, compiler_, progress);
+  if (again->ptx != code.ptx) refuse("the recorded code was made by {}, and this machine has {}", code.compiler, again->compiler);
+  return again->cubin;
 }
 
 Job Runner::tile_job(const Run& run, const RunOptions& options) const {

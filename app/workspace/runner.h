@@ -14,6 +14,7 @@ struct RunOptions {
   bool as_written = false;
   bool keeps_detail = false;  // lane by lane, for some blocks
   uint64_t focus = 0;         // a block that must be among them
+  uint64_t tile_focus = 0;
   Limits limits;
   exec::Options simulation;
 };
@@ -37,6 +38,9 @@ class Runner {
 
   // Both compile for `gpu`. Without a worker that is all that happens.
   void measure(Run& run, gpu::Worker* worker, const timing::Profile& gpu, const RunOptions& options);
+
+  // Code from a file lacks its cubin, and is compiled again for it.
+  std::string cubin_of(const Run& run, const Code& code, const RunOptions& options, Progress* progress);
 
  private:
   enum class Need : uint8_t { any, cubin };

@@ -24,7 +24,7 @@ std::string describe_probes(const Trace& trace) {
   if (!trace.measured) return "";
   std::string text = fmt::format("cycles are the median of launches that took {} to {}; reading the clocks changed the elapsed time by {:+.1f}%",
                                  with_commas(trace.measured->fewest_cycles), with_commas(trace.measured->most_cycles),
-                                 100 * (trace.measured->probed_microseconds / *trace.microseconds - 1));
+                                 100 * trace.measured->overhead);
   text += fmt::format("; {} of {} traced lane by lane", with_commas(trace.details.size()), counted(trace.shape.grid.volume(), "block"));
   const auto cut = uint64_t(std::ranges::count(trace.details, false, &BlockDetail::complete));
   return cut == 0 ? text : text + fmt::format(", {} only until the record buffer was full", with_commas(cut));

@@ -23,7 +23,7 @@ void for_fields(auto& field, TimingDetail& it) {
   FIELD(timed_blocks); FIELD(stalls); FIELD(achieved_occupancy); FIELD(l1_bytes); FIELD(l2_bytes); FIELD(dram_bytes);
   FIELD(dram_peak_share); FIELD(bound);
 }
-void for_fields(auto& field, MeasuredDetail& it) { FIELD(fewest_cycles); FIELD(most_cycles); FIELD(probed_microseconds); }
+void for_fields(auto& field, MeasuredDetail& it) { FIELD(fewest_cycles); FIELD(most_cycles); FIELD(overhead); }
 void for_fields(auto& field, TileTraffic::Way& it) { FIELD(tiles); FIELD(bytes); FIELD(sectors); }
 void for_fields(auto& field, TileTraffic& it) { FIELD(loads); FIELD(stores); }
 void for_fields(auto& field, BufferSummary& it) { FIELD(name); FIELD(crc32); FIELD(sum); }
@@ -32,7 +32,8 @@ void for_fields(auto& field, Finding& it) {
   FIELD(thread); FIELD(buffer); FIELD(index); FIELD(count); FIELD(cost);
 }
 void for_fields(auto& field, Trace& it) {
-  FIELD(origin); FIELD(device); FIELD(shape); FIELD(cycles); FIELD(microseconds); FIELD(registers_per_thread);
+  FIELD(origin); FIELD(device); FIELD(shape); FIELD(cycles); FIELD(microseconds); FIELD(least_microseconds);
+  FIELD(registers_per_thread);
   FIELD(threads_per_tile_block); FIELD(occupancy); FIELD(timing); FIELD(measured); FIELD(tile_traffic); FIELD(regions);
   FIELD(ran_to_end); FIELD(totals); FIELD(warp_runs); FIELD(details); FIELD(buffers); FIELD(printed); FIELD(findings);
 }

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/workspace/trace_fields.h"
@@ -213,6 +214,9 @@ void add_recording(Run& run, const std::vector<Run>& recorded) {
   for (const Run& saved : recorded) {
     take(run.main, saved.main);
     if (run.twin && saved.twin) take(*run.twin, *saved.twin);
+    const Sides* saved_tiles = saved.twin ? &*saved.twin : &saved.main;
+    const bool has_no_choices = std::ranges::all_of(run.choices, [](const TileChoice& it) { return !it.problem.empty(); });
+    if (has_no_choices && !saved.choices.empty() && run.tiles() != nullptr && run.tiles()->fingerprint == saved_tiles->fingerprint) run.choices = saved.choices;
     if (run.beneath && saved.beneath) take(*run.beneath, *saved.beneath);
   }
 }

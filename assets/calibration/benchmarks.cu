@@ -150,10 +150,15 @@ __global__ void read_all(const int4* in, int* out, int n, int rounds) {
     out[thread_number()] = sum;
 }
 
-// Reads one sector of each line.
+// Reads single sectors at random, so that requests meet on their way to L2 as real ones do.
 __global__ void read_scattered(const int* in, int* out, int lines, int rounds) {
     int sum = 0;
-    REPEAT(rounds) SIXTEEN_TIMES sum += __ldcg(in + (thread_number() + (round * 16 + k) * 1021) % lines * 32);
+    unsigned state = (thread_number() + 1) * 2654435761u;
+    state ^= state >> 15;
+    REPEAT(rounds) SIXTEEN_TIMES {
+        state = state * 1664525u + 1013904223u;
+        sum += __ldcg(in + __umulhi(state, lines * 32));
+    }
     out[thread_number()] = sum;
 }
 

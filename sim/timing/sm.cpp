@@ -106,12 +106,12 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
   Cycle result = now + step.latency;
   Cycle operands = now + kOperandRead;
   if (step.pipe >= Pipe::load_store) {
-    // A spill or a shuffle has no request on record, and takes one pass. Nor has an access that every lane skips.
+    // A spill or a shuffle has no request on record, and takes one pass. So does an access that every lane skips.
     const Request* recorded = warp.take_request(step);
     const Request request = recorded != nullptr ? *recorded : Request{.passes = 1};
     if (step.pipe == Pipe::constant) {
       result = Cycle(memory_.read_constant(now, recorded));
-    } else if (recorded != nullptr || !step.is_guarded) {
+    } else {
       const auto lines = std::span(warp.activity.lines).subspan(request.first_line, request.line_count);
       const LoadStoreUnit::Timing timing = memory_.serve(now, step, request, lines, warp.run.slot);
       operands = Cycle(timing.taken) + kOperandRead;

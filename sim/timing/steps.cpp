@@ -75,7 +75,6 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module-
         .awaited = uint8_t(instruction.awaited_counters()),
         .result_counter = uint8_t(instruction.result_counter()),
         .operand_counter = uint8_t(instruction.operand_counter()),
-        .is_guarded = instruction.is_guarded(),
         .bypasses_l1 = ptx::is_strong(source) || source.has("cg"),
         .is_aggregated = kernel.lowering[origin].aggregated,
         .latency = uint16_t(service.latency),

@@ -24,7 +24,6 @@ struct Step {
   uint8_t awaited;   // a bit for each counter
   uint8_t result_counter;
   uint8_t operand_counter;
-  bool is_guarded;
   bool bypasses_l1;
   bool is_aggregated;
   uint16_t latency;  // where that is fixed

@@ -141,7 +141,7 @@ struct TimingDetail {
 struct MeasuredDetail {
   uint64_t fewest_cycles = 0;  // over the repeated launches whose median is Trace::cycles
   uint64_t most_cycles = 0;
-  double probed_microseconds = 0;  // with the light probes, timed as Trace::microseconds is
+  double overhead = 0;  // of the light probes: the quickest launch with them, over the quickest without, less one
 };
 
 // What a tile kernel moved. Each tile counts the sectors that it touches, whichever threads fetch them.
@@ -169,6 +169,7 @@ struct Trace {
   LaunchShape shape;
   std::optional<uint64_t> cycles;
   std::optional<double> microseconds;
+  std::optional<double> least_microseconds;  // of the launches whose median that is
   std::optional<int> registers_per_thread;
   std::optional<int> threads_per_tile_block;
   std::optional<Occupancy> occupancy;

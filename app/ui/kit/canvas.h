@@ -1,0 +1,94 @@
+// What views draw with. Text is only ever drawn, never taken as an ImGui label or a format.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "app/ui/kit/cell_painter.h"
+
+namespace warploom::ui {
+
+enum class Face : uint8_t { body, small, bold, heading, mono, small_mono };
+enum class Align : uint8_t { left, centre, right };
+enum class Icon : uint8_t { enlarge, shrink, tick, down, play, pause, back, forward, first, last };
+
+struct Style {
+  Face face = Face::body;
+  Colour colour = 0;  // the theme's text colour
+  Align align = Align::left;
+};
+
+struct Cell {
+  int64_t column;
+  int64_t row;
+};
+
+class Canvas {
+ public:
+  using Key = std::pair<Colour, std::string>;
+  using CellColour = std::function<Colour(int64_t column, int64_t row)>;
+
+  Canvas() : theme(Theme::dark()), fonts_(Fonts::load()) {}
+
+  void begin_frame();
+  void end_frame() { painter_.upload(); }
+
+  // The size of body text, of which all other sizes are multiples.
+  static float em(float count = 1) { return count * ImGui::GetStyle().FontSizeBase * ImGui::GetStyle().FontScaleMain; }
+
+  static void fill(const Rect& area, Colour colour, float rounding = 0);
+  static void outline(const Rect& area, Colour colour, float thickness = 1);
+  static void line(ImVec2 from, ImVec2 to, Colour colour, float thickness = 1);
+  static void icon(const Rect& area, Icon icon, Colour colour);
+  void mark_selected(const Rect& area) const { outline(area, theme.selection, em(0.1F)); }
+
+  float width_of(std::string_view text, Face face = Face::body) const;
+  // One line, centred in height. What does not fit is cut, and shown whole on hover.
+  void text(const Rect& area, std::string_view text, Style style = {}) const;
+  float height_of(std::string_view text, float width, Face face = Face::body) const;
+  void paragraph(const Rect& area, std::string_view text, Style style = {}) const;
+  // Both take the room that they need from the bottom of `area`.
+  void caption(Rect& area, std::string_view text, Style style = {}) const;
+  void legend(Rect& area, const std::vector<Key>& keys) const;
+  void push_font(Face face) const;
+
+  // Asks for at most one colour for each pixel or two. Returns the cell under the mouse.
+  std::optional<Cell> cells(const Rect& area, int64_t columns, int64_t rows, const CellColour& colour_of);
+  // The same with square cells, which the wheel zooms and dragging moves.
+  std::optional<Cell> zoomable_cells(const char* id, Rect area, int64_t columns, int64_t rows, const CellColour& colour_of,
+                                     std::optional<Cell> selected = std::nullopt);
+
+  static bool hovered(const Rect& area);
+  static bool clicked(const Rect& area);
+  static void tooltip(std::string_view text);
+  bool button(const Rect& area, const std::string& label, Colour colour = 0, bool enabled = true);
+  bool icon_button(const Rect& area, const std::string& name, Icon icon, Colour colour = 0);
+  // Takes the room for a row of choices from the left of `area`. Returns true if `chosen` changed.
+  bool tabs(Rect& area, const std::vector<std::string>& labels, size_t& chosen);
+
+  // For use inside a popup.
+  bool menu_item(const std::string& label, bool is_chosen = false);
+  // The room inside a modal popup, if it is open. The caller then ends it with ImGui::EndPopup().
+  static std::optional<Rect> begin_dialog(const char* id, float width, float height);
+
+  // Rows of one height that scroll. `draw` is called for those in sight, and `keep_in_sight` is scrolled to when it changes.
+  static void list(const char* id, const Rect& area, size_t rows, float row_height, std::optional<size_t> keep_in_sight,
+                   const std::function<void(size_t, const Rect&)>& draw);
+
+  // Named places of the last frame, by which tests find what to click.
+  void name(const std::string& what, const Rect& area) { landmarks[what] = area; }
+
+  Theme theme;
+  std::map<std::string, Rect> landmarks;
+
+ private:
+  std::pair<ImFont*, float> font_of(Face face) const;
+
+  Fonts fonts_;
+  CellPainter painter_;
+};
+
+}  // namespace warploom::ui

@@ -1,0 +1,30 @@
+// Asks for a file to open, or for a name to save under.
+#pragma once
+
+#include <functional>
+
+#include "app/ui/kit/canvas.h"
+#include "gpu/host/files.h"
+
+namespace warploom::ui {
+
+class FileDialog {
+ public:
+  using Take = std::function<void(const host::Path&)>;
+
+  // With a suggested name it saves, and asks before it replaces a file.
+  void show(const host::Path& folder, const std::string& suggested_name, Take take);
+  void draw(Canvas& canvas);
+
+ private:
+  void enter(const host::Path& folder);
+
+  Take take_;
+  bool is_saving_ = false;
+  bool opens_now_ = false;
+  host::Path folder_;
+  std::string name_;
+  std::vector<std::string> entries_;  // a folder's name ends in a slash
+};
+
+}  // namespace warploom::ui

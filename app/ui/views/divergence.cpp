@@ -1,0 +1,135 @@
+// One warp's lanes against time: who runs each line, who waits, and who has left.
+#include "app/ui/views/view.h"
+#include "sim/analysis/advice.h"
+#include "sim/core/bytes.h"
+#include "sim/core/text.h"
+
+namespace warploom::ui {
+namespace {
+
+std::string format_value(const ptx::Instruction& instruction, uint64_t bits) {
+  using ptx::Type;
+  const bool is_typed = !instruction.types.empty() && instruction.opcode != "setp";
+  const Type type = is_typed ? instruction.types.front() : Type::u32;
+  if (type == Type::f32) return fmt::format("{:g}", std::bit_cast<float>(uint32_t(bits)));
+  if (type == Type::f64) return fmt::format("{:g}", std::bit_cast<double>(bits));
+  if (bits >> 40 != 0 && int64_t(bits) >> 40 != -1) return fmt::format("{:#x}", bits);
+  return is_signed(type) && !instruction.has("wide") ? fmt::format("{}", sign_extend(bits, 8 * bytes_of(type))) : fmt::format("{}", bits);
+}
+
+const char* state_of(const analysis::StoryRow& row, int lane) {
+  return has_lane(row.active, lane)    ? "runs this"
+         : has_lane(row.waiting, lane) ? "waits while other lanes take another path"
+         : has_lane(row.masked, lane)  ? "is masked off: no branch is taken, and it just does nothing"
+                                       : "has nothing left to do";
+}
+
+void draw_row(const View& view, Rect area, const Side& side, const analysis::StoryRow& row, float label_width, bool is_selected) {
+  const Theme& theme = view.theme;
+  const WarpDetail& warp = *view.explorer.warp_in(side);
+  const Event& event = warp.events[row.event];
+  const LaneMask lanes = side.trace.shape.lanes_of_warp(view.selection().warp);
+  const Rect whole = area;
+  area = area.inset(3, 1);
+  Rect label = area.cut_left(label_width, em(0.3F));
+  view.canvas.text(label.cut_left(em(1.6F)), std::to_string(row.line), {Face::small_mono, theme.dim});
+  const char* action = row.repeats_loop ? "loop" : row.action;
+  const bool has_room = label.w > em(11);
+  if (has_room) view.canvas.text(label.cut_right(em(4.2F)), action, {Face::small_mono, theme.dim, Align::right});
+  view.canvas.text(label, has_room || *action == '\0' ? view.source_text(side, event.instruction) : action, {Face::small_mono});
+  const auto cell = view.canvas.cells({area.x, area.y + 1, area.w, area.h}, kWarpSize, 1, [&](int64_t lane, int64_t) -> Colour {
+    if (has_lane(row.active, int(lane))) return row.active == lanes ? theme.blue : theme.orange;
+    if (has_lane(row.waiting, int(lane))) return mix(theme.panel, theme.pink, 0.5F);
+    return has_lane(row.masked, int(lane)) ? theme.faded(theme.blue) : has_lane(lanes, int(lane)) ? theme.empty : 0;
+  });
+  if (is_selected) view.canvas.mark_selected(whole.inset(1, 0.5F));
+  if (Canvas::clicked(whole)) view.explorer.select_event(side, row.event);
+  if (!cell) return;
+  const int lane = int(cell->column);
+  std::string text = fmt::format("Lane {} {}.\n{}", lane, state_of(row, lane), side.kernel()->module->spelling(event.instruction));
+  if (event.values != Event::kNone && has_lane(event.executed, lane)) {
+    text += " gives " + format_value(side.kernel()->instruction(event.instruction), warp.values[event.values][lane]);
+  }
+  Canvas::tooltip(text);
+}
+
+void draw_branch_costs(const View& view, Rect area) {
+  const Side& side = view.simulated();
+  const Kernel& kernel = *side.kernel();
+  const std::map<int, double> by_branch = analysis::divergence_costs(kernel, side.trace);
+  std::vector<std::pair<int, double>> costs(by_branch.begin(), by_branch.end());
+  if (costs.empty()) return view.message(area, "No branch splits any warp of this launch.");
+  std::ranges::stable_sort(costs, std::greater(), &std::pair<int, double>::second);
+  const auto all = double(analysis::counters_of(kernel, side.trace)->warp_instructions);
+  Canvas::list("branches", area, costs.size(), em(1.4F), std::nullopt, [&](size_t index, Rect row) {
+    const auto [branch, lost] = costs[index];
+    if (Canvas::clicked(row)) view.explorer.select_line(kernel.instruction(branch).source.line);
+    view.canvas.text(row.cut_left(em(3.6F)), fmt::format("line {}", kernel.instruction(branch).source.line), {Face::small});
+    view.canvas.text(row.cut_left(em(9)), fmt::format("{} {}", kernel.lowering[branch].predicated ? "masks" : "splits", counted(side.trace.totals[branch].splits, "time")), {Face::small, view.theme.dim});
+    view.canvas.text(row.cut_right(em(7.5F), em(0.4F)), fmt::format("{:.0f}% of lane slots", 100 * lost / all), {Face::small, view.theme.dim, Align::right});
+    Canvas::fill(row.inset(0, em(0.45F)), view.theme.empty, 2);
+    Canvas::fill(row.cut_left(row.w * float(lost / all)).inset(0, em(0.45F)), view.theme.orange, 2);
+  });
+}
+
+void draw_values(const View& view, Rect area) {
+  const Side& side = view.simulated();
+  const WarpDetail* warp = view.explorer.warp_in(side);
+  if (warp == nullptr) return;
+  const Event& event = warp->events[view.selection().event];
+  std::string statement(side.kernel()->module->statement(event.instruction));
+  std::ranges::replace(statement, '\t', ' ');
+  view.canvas.text(area.cut_top(em(1.3F)), statement, {Face::small_mono, view.theme.dim});
+  if (event.values == Event::kNone) return view.message(area, "This instruction gives no value.");
+  for (const int lane : LanesOf(event.executed)) {
+    const int row = lane / 8;
+    Rect place = area.row(float(row), 4).column(float(lane % 8), 8, 4);
+    view.canvas.text(place, format_value(side.kernel()->instruction(event.instruction), warp->values[event.values][lane]), {Face::small_mono, 0, Align::right});
+  }
+}
+
+}  // namespace
+
+void draw_story(const View& view, Rect area, const Side& side) {
+  const Theme& theme = view.theme;
+  const analysis::Story& story = view.explorer.story(side);
+  if (story.rows.empty()) return view.explain_no_detail(area, side);
+  const bool is_cut = !side.trace.detail_of(view.selection().block)->complete;
+  view.canvas.caption(area, is_cut ? "Only the start of this long run is kept. " + story.summary : story.summary, {Face::small, theme.dim});
+  const auto has = [&](LaneMask analysis::StoryRow::* lanes) { return std::ranges::any_of(story.rows, [&](const auto& row) { return row.*lanes != 0; }); };
+  const bool is_large = area.h > em(20);
+  std::vector<Canvas::Key> keys{{theme.blue, "all run"}, {theme.orange, "some run"}};
+  if (is_large || has(&analysis::StoryRow::waiting)) keys.emplace_back(mix(theme.panel, theme.pink, 0.5F), "waits");
+  if (is_large || has(&analysis::StoryRow::masked)) keys.emplace_back(theme.faded(theme.blue), "masked");
+  keys.emplace_back(theme.empty, "has left");
+  view.canvas.legend(area, keys);
+
+  const float label_width = is_large ? area.w * 0.48F : std::max(em(5.5F), area.w * 0.27F);
+  Rect top = area.cut_top(em(1), 1);
+  view.canvas.text(top.cut_left(std::max(label_width + em(0.5F), view.canvas.width_of(view.warp_name(), Face::small) + em(0.4F))), view.warp_name(), {Face::small, theme.selection});
+  view.canvas.text(top, "lanes 0 to 31", {Face::small, theme.dim, Align::right});
+  const int event = view.explorer.event_in(side);
+  const std::optional<size_t> selected = event < 0 ? std::nullopt : std::optional(story.row_of(event));
+  const float wanted = std::clamp(area.h / float(story.rows.size()), em(0.95F), em(1.6F));
+  const float height = std::floor(area.h / std::max(std::floor(area.h / wanted + 0.01F), 1.0F));
+  area.h = height * std::floor(area.h / std::max(height, 1.0F));
+  Canvas::list("story", area, story.rows.size(), height, selected, [&](size_t row, const Rect& place) {
+    view.canvas.name(fmt::format("{} row {}", name_of(side), row), place);
+    draw_row(view, place, side, story.rows[row], label_width, row == selected);
+  });
+}
+
+void divergence_view(const View& view, Rect area) {
+  const Rect bottom = area.cut_bottom(em(8.5F), gap());
+  const float sides = view.measured() != nullptr ? 2 : 1;
+  draw_story(view, view.card(area.column(0, sides, gap()), "Simulated"), view.simulated());
+  if (view.measured() != nullptr) {
+    ImGui::PushID("measured");
+    draw_story(view, view.card(area.column(1, sides, gap()), view.measured()->is_recorded ? "Measured, from a recording" : "Measured"), *view.measured());
+    ImGui::PopID();
+  }
+  draw_branch_costs(view, view.card(bottom.column(0, 2, gap()), "What each branch costs the launch"));
+  draw_values(view, view.card(bottom.column(1, 2, gap()), "Each lane's value, simulated"));
+}
+
+}  // namespace warploom::ui

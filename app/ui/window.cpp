@@ -1,0 +1,127 @@
+#include "app/ui/window.h"
+
+#include <GL/glcorearb.h>
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <png.h>
+
+#include <vector>
+
+#include "sim/core/error.h"
+
+namespace warploom::ui {
+namespace {
+
+[[noreturn]] void refuse_window(const char* problem) {
+  const char* reason = nullptr;
+  glfwGetError(&reason);
+  const std::string message = fmt::format("{} ({}). `warploom run FILE` prints a report with no window", problem, reason != nullptr ? reason : "no reason was given");
+  glfwTerminate();
+  throw InputError(message);
+}
+
+// A hidden window owns no pixels, and could be no larger than the screen.
+void draw_off_screen(int width, int height) {
+  GLuint frame = 0;
+  GLuint pixels = 0;
+  glGenFramebuffers(1, &frame);
+  glGenRenderbuffers(1, &pixels);
+  glBindRenderbuffer(GL_RENDERBUFFER, pixels);
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+  glBindFramebuffer(GL_FRAMEBUFFER, frame);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels);
+}
+
+}  // namespace
+
+Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), size_(float(width), float(height)) {
+  if (!host::environment("DISPLAY") && !host::environment("WAYLAND_DISPLAY")) {
+    refuse("there is no display to open a window on. `warploom run FILE` prints a report, and `xvfb-run warploom shot` saves a picture");
+  }
+  if (glfwInit() == GLFW_FALSE) refuse_window("cannot reach the display");
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_VISIBLE, is_hidden ? GLFW_FALSE : GLFW_TRUE);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, is_hidden ? GLFW_FALSE : GLFW_TRUE);
+  window_ = glfwCreateWindow(width, height, "Warploom", nullptr, nullptr);
+  if (window_ == nullptr) refuse_window("cannot open a window with OpenGL 3.3; your graphics driver or Mesa provides it");
+  glfwMakeContextCurrent(window_);
+  glfwSwapInterval(1);
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[0];
+  });
+  if (is_hidden) draw_off_screen(width, height);
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Window::~Window() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+  glfwTerminate();
+}
+
+bool Window::wait(double seconds) {
+  const double start = glfwGetTime();
+  seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+  return glfwGetTime() - start < seconds;
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
+
+void Window::draw(const std::function<void()>& build) {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  if (is_hidden_) {
+    ImGui::GetIO().DisplaySize = size_;
+    ImGui::GetIO().DisplayFramebufferScale = {1, 1};
+    ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX);
+  }
+  ImGui::NewFrame();
+  build();
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void Window::show() { glfwSwapBuffers(window_); }
+
+std::string Window::picture(const Rect& area) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const auto pixels = [&](float length) { return int(length * io.DisplayFramebufferScale.x); };
+  png_image image{.version = PNG_IMAGE_VERSION, .width = png_uint_32(pixels(area.w)), .height = png_uint_32(pixels(area.h)), .format = PNG_FORMAT_RGB};
+  std::vector<png_byte> colours(PNG_IMAGE_SIZE(image));
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(pixels(area.x), pixels(io.DisplaySize.y - area.bottom()), int(image.width), int(image.height), GL_RGB, GL_UNSIGNED_BYTE, colours.data());
+  std::string file(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
+  png_alloc_size_t size = file.size();
+  // OpenGL's rows run from the bottom up.
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, colours.data(), -int(PNG_IMAGE_ROW_STRIDE(image)), nullptr) == 0) {
+    refuse("cannot make the picture: {}", static_cast<const char*>(image.message));
+  }
+  file.resize(size);
+  return file;
+}
+
+bool Window::is_asked_to_close() {
+  const bool is_asked = glfwWindowShouldClose(window_) != 0;
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  return is_asked;
+}
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+float Window::scale() const { return is_hidden_ ? 1 : std::max(ImGui_ImplGlfw_GetContentScaleForWindow(window_), 1.0F); }
+
+std::string Window::renderer() {
+  return fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_VERSION)), reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+}
+
+}  // namespace warploom::ui

@@ -1,0 +1,130 @@
+#include "sim/analysis/story.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/core/text.h"
+#include "sim/ptx/roles.h"
+
+namespace warploom::analysis {
+namespace {
+
+using ptx::Control;
+
+const char* action_of(const ptx::Instruction& instruction) {
+  if (const auto use = ptx::memory_use_of(instruction)) return std::array{"load", "store", "atomic"}[int(use->kind)];
+  switch (ptx::control_of(instruction)) {
+    case Control::branch: return instruction.guard ? "branch" : "";
+    case Control::table_branch: return "switch";
+    case Control::call: return "call";
+    case Control::leave:
+    case Control::exit: return "return";
+    case Control::barrier: return "barrier";
+    case Control::warp_sync: return "exchange";
+    default: return "";
+  }
+}
+
+bool is_plumbing(const ptx::Instruction& it) {
+  return it.space() == ptx::Space::param || it.opcode == "cvta" || it.opcode == "mov" || (it.opcode == "bra" && !it.guard);
+}
+
+// For each event, the lanes that still have more to do than to leave.
+std::vector<LaneMask> lanes_with_work_left(const Kernel& kernel, const WarpDetail& warp) {
+  std::vector<LaneMask> left(warp.events.size() + 1);
+  for (size_t i = warp.events.size(); i-- > 0;) {
+    const ptx::Instruction& instruction = kernel.instruction(warp.events[i].instruction);
+    const bool leaves = (instruction.opcode == "ret" && instruction.function == kernel.flow.kernel) || instruction.opcode == "exit";
+    left[i] = left[i + 1] | (leaves || is_plumbing(instruction) ? 0 : warp.events[i].active);
+  }
+  return left;
+}
+
+struct Splits {
+  uint64_t serialised = 0;
+  uint64_t masked = 0;
+  int line = 0;  // of the first that serialised, or else masked
+  LaneMask leaving = 0;
+  int leaving_line = 0;
+};
+
+std::string summarise(const Splits& splits, const std::vector<StoryRow>& rows, LaneMask lanes) {
+  const std::string leaving = splits.leaving == 0 ? "" : fmt::format("{} early at line {}. ", lane_count(splits.leaving) == 1 ? "1 lane leaves" : counted(lane_count(splits.leaving), "lane") + " leave", splits.leaving_line);
+  const auto times = [](uint64_t count) { return count == 1 ? std::string("once") : counted(count, "time"); };
+  if (splits.serialised > 0) return fmt::format("{}The warp splits {}, first at line {}: some lanes wait while others run.", leaving, times(splits.serialised), splits.line);
+  if (splits.masked > 0) return fmt::format("{}Line {} only masks lanes off. Nothing is serialised.", leaving, splits.line);
+  if (splits.leaving != 0) return leaving + "Nothing is serialised.";
+  const bool masks = std::ranges::any_of(rows, [](const StoryRow& row) { return row.masked != 0; });
+  return fmt::format("All {} take one path{}.", counted(lane_count(lanes), "lane"), masks ? ", though some skip an access" : "");
+}
+
+}  // namespace
+
+size_t Story::row_of(int event) const {
+  return std::min<size_t>(std::ranges::lower_bound(rows, event, {}, &StoryRow::event) - rows.begin(), rows.size() - 1);
+}
+
+Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
+  const std::vector<LaneMask> has_work = lanes_with_work_left(kernel, warp);
+  Story story;
+  Splits splits;
+  LaneMask only_masked = 0;
+  size_t open = 0;  // rows from here on are arithmetic that may be merged with more of its line
+  for (int i = 0; i < int(warp.events.size()); ++i) {
+    const Event& event = warp.events[i];
+    const ptx::Instruction& instruction = kernel.instruction(event.instruction);
+    if (is_plumbing(instruction)) continue;
+    if (open < story.rows.size() && story.rows[open].active != event.active) open = story.rows.size();
+    const auto merged = std::ranges::remove(std::span(story.rows).subspan(open), instruction.source.line, &StoryRow::line);
+    story.rows.resize(story.rows.size() - merged.size());
+
+    const LaneMask idle = has_work[i] & ~event.active;
+    StoryRow& row = story.rows.emplace_back(i, instruction.source.line, action_of(instruction), false, event.active, idle & only_masked, idle & ~only_masked);
+    if (*row.action != '\0') open = story.rows.size();
+    if (ptx::memory_use_of(instruction)) row.masked |= std::exchange(row.active, event.executed) & ~event.executed;
+    if (instruction.opcode != "bra" && instruction.opcode != "brx") continue;
+
+    row.repeats_loop = event.executed != 0 && ptx::branch_targets(*kernel.module, event.instruction).front() <= event.instruction;
+    const bool by_table = instruction.opcode == "brx" && size_t(i) + 1 < warp.events.size();
+    const LaneMask taking = by_table ? warp.events[i + 1].active & event.active : event.executed;
+    if (taking == 0 || taking == event.active) continue;
+    const bool is_predicated = kernel.lowering[event.instruction].predicated;
+    only_masked = is_predicated ? only_masked | event.active : only_masked & ~event.active;
+    if ((taking & has_work[i + 1]) == 0 || (event.active & ~taking & has_work[i + 1]) == 0) {
+      if (splits.leaving == 0) splits.leaving_line = row.line;
+      splits.leaving |= event.active & ~has_work[i + 1];
+      continue;
+    }
+    if (splits.serialised == 0 && (!is_predicated || splits.masked == 0)) splits.line = row.line;
+    ++(is_predicated ? splits.masked : splits.serialised);
+  }
+  story.summary = summarise(splits, story.rows, lanes);
+  return story;
+}
+
+LaneMask working_lanes(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
+  LaneMask working = 0;
+  for (size_t i = 0; i < warp.events.size() && working != lanes; ++i) working |= warp.events[i].places != Event::kNone ? warp.events[i].executed : 0;
+  bool has_accesses = working != 0;
+  if (!has_accesses) kernel.flow.for_each_instruction([&](int i) { has_accesses |= ptx::memory_use_of(kernel.instruction(i)).value_or(ptx::MemoryUse{}).bytes > 0; });
+  return has_accesses ? working : lanes;
+}
+
+int matching_event(const WarpDetail& warp, int event, const WarpDetail& other) {
+  if (size_t(event) >= warp.events.size()) return -1;
+  const Event& wanted = warp.events[event];
+  const LaneMask lane = wanted.active & (0 - wanted.active);
+  const auto is_like = [&](const Event& it) { return it.instruction == wanted.instruction && (it.active & lane) != 0; };
+  auto earlier = std::count_if(warp.events.begin(), warp.events.begin() + event, is_like);
+  const auto found = std::ranges::find_if(other.events, [&](const Event& it) { return is_like(it) && earlier-- == 0; });
+  return found == other.events.end() ? -1 : int(found - other.events.begin());
+}
+
+int nearest_access(const WarpDetail& warp, int event) {
+  int nearest = -1;
+  for (int i = 0; i < int(warp.events.size()) && (nearest < 0 || nearest < event); ++i) nearest = warp.events[i].places != Event::kNone ? i : nearest;
+  return nearest;
+}
+
+}  // namespace warploom::analysis
