@@ -19,14 +19,15 @@ struct ProbedCubins {
 };
 
 // Needs no GPU. The light probes keep the kernel's occupancy, and the full ones keep it launchable.
-ProbedCubins add_probes(const Kernel& kernel, std::string cubin, bool as_written, const LaunchShape& shape, const timing::Profile& gpu,
-                        const Compiler& compiler, Progress* progress);
+ProbedCubins add_probes(const Kernel& kernel, std::string cubin, bool as_written, const LaunchShape& shape,
+                        const timing::Profile& gpu, const Compiler& compiler, Progress* progress);
 
-Trace measure(Worker& worker, const Kernel& kernel, const ProbedCubins& cubins, const Inputs& inputs, const timing::Profile& gpu,
-              const std::set<uint64_t>& detailed_blocks);
+Trace measure(Worker& worker, const Kernel& kernel, const ProbedCubins& cubins, const Inputs& inputs,
+              const timing::Profile& gpu, const std::set<uint64_t>& detailed_blocks);
 
 // One part of that: fills in the cycles and the warps' runs, on the inputs that the worker already has.
-void time_warps(Worker& worker, const Kernel& kernel, const std::string& light_cubin, const Inputs& inputs, Trace& trace);
+void time_warps(Worker& worker, const Kernel& kernel, const std::string& light_cubin, const Inputs& inputs,
+                Trace& trace);
 
 // Outputs and elapsed time alone, which is all that tile code can give.
 Trace measure_unprobed(Worker& worker, const Launchable& code, const Inputs& inputs, bool is_cooperative = false);

@@ -21,14 +21,16 @@ PlacedInputs::PlacedInputs(const Inputs& inputs, const ptx::Module* module)
       if (variable != module->variables.end()) address = device.load(*module)[variable - module->variables.begin()];
     }
     std::byte* data = device.at(address, buffer.bytes());
-    if (data == nullptr && buffer.bytes() > 0) refuse("the kernel has no variable '{}' of {} bytes", buffer.name, buffer.bytes());
+    if (data == nullptr && buffer.bytes() > 0)
+      refuse("the kernel has no variable '{}' of {} bytes", buffer.name, buffer.bytes());
     memory_.emplace_back(data, buffer.bytes());
     if (buffer.fill) buffer.fill(memory_.back());
     std::optional<exec::Texture> texture = buffer.texture;
     if (texture) texture->address = address;
     handles.push_back(texture ? device.add_texture(*texture) : address);
   }
-  for (const Inputs::Pointer& pointer : inputs.pointers) write_as(&launch.parameters[pointer.offset], handles[pointer.buffer]);
+  for (const Inputs::Pointer& pointer : inputs.pointers)
+    write_as(&launch.parameters[pointer.offset], handles[pointer.buffer]);
 }
 
 void PlacedInputs::refill() const {

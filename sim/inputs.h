@@ -17,10 +17,10 @@ struct Buffer {
   std::string name;
   Element element = Element::f32;
   uint64_t count = 0;
-  std::vector<int64_t> shape;                     // how to draw it, rows first; may be empty
+  std::vector<int64_t> shape;                      // how to draw it, rows first; may be empty
   std::function<void(std::span<std::byte>)> fill;  // none for zeros
-  std::optional<exec::Texture> texture;           // the kernel gets a texture object, not a pointer
-  std::string variable;                           // the __device__ or __constant__ symbol that it lives in, if any
+  std::optional<exec::Texture> texture;            // the kernel gets a texture object, not a pointer
+  std::string variable;                            // the __device__ or __constant__ symbol that it lives in, if any
 
   uint64_t bytes() const { return count * bytes_of(element); }
   Region region() const { return {name, ptx::Space::global, bytes(), bytes_of(element)}; }

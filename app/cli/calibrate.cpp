@@ -15,8 +15,9 @@ int calibrate_command(Request& request) {
   const gpu::Compiler compiler(gpu::Toolkit::find(), request.compiler);
   std::optional<gpu::Worker> worker;
   if (!request.compiler.prepares) worker.emplace(request.worker, progress.get());
-  timing::Profile gpu = worker && request.model.empty() ? profile_for(worker->name(), worker->properties())
-                                                        : load_profile(request.model.empty() ? kDefaultModel : request.model);
+  timing::Profile gpu = worker && request.model.empty()
+                            ? profile_for(worker->name(), worker->properties())
+                            : load_profile(request.model.empty() ? kDefaultModel : request.model);
   std::vector<std::pair<Benchmark, double>> benchmarks;
   for (const host::Path& path : benchmark_paths()) {
     Benchmark benchmark(path, gpu, compiler, progress.get());
@@ -27,16 +28,19 @@ int calibrate_command(Request& request) {
 
   for (int pass = 0; pass < kPasses; ++pass) {
     for (const auto& [benchmark, cycles] : benchmarks) {
-      fit_figure(gpu, benchmark.figure(), cycles, [&](const timing::Profile& trial) { return benchmark.simulate(trial); });
+      fit_figure(gpu, benchmark.figure(), cycles,
+                 [&](const timing::Profile& trial) { return benchmark.simulate(trial); });
     }
   }
   std::map<std::string, std::string> remarks;
   for (const auto& [benchmark, cycles] : benchmarks) {
-    remarks[benchmark.figure()] = fmt::format("calibrated: {:.0f} cycles measured, {:.0f} modelled", cycles, benchmark.simulate(gpu));
+    remarks[benchmark.figure()] =
+        fmt::format("calibrated: {:.0f} cycles measured, {:.0f} modelled", cycles, benchmark.simulate(gpu));
   }
   gpu.standing = "calibrated on one " + worker->name();
   host::write_file(request.output, to_toml(gpu, remarks));
-  print(fmt::format("Wrote {}. Use it with --model, or put it in {}\n", request.output.string(), (host::settings_folder() / "gpus").string()));
+  print(fmt::format("Wrote {}. Use it with --model, or put it in {}\n", request.output.string(),
+                    (host::settings_folder() / "gpus").string()));
   return kFine;
 }
 

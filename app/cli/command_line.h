@@ -10,7 +10,14 @@
 
 namespace warploom::app {
 
-enum ExitStatus : uint8_t { kFine = 0, kKernelHasError = 1, kBadInput = 2, kNoGpu = 3, kOurBug = 70, kInterrupted = 130 };
+enum ExitStatus : uint8_t {
+  kFine = 0,
+  kKernelHasError = 1,
+  kBadInput = 2,
+  kNoGpu = 3,
+  kOurBug = 70,
+  kInterrupted = 130
+};
 
 struct Request {
   std::string command;  // empty to open the window

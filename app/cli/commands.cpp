@@ -21,7 +21,8 @@ constexpr uint64_t kLargestSource = 16 << 20;
 void require_not_an_input(const host::Path& output, const Request& request, const Scenario& scenario) {
   std::error_code ignored;
   bool is_input = !is_trace_file(request.file) && equivalent(output, request.file, ignored);
-  for (const auto& [path, text] : scenario.files) is_input |= equivalent(output, request.file.parent_path() / path, ignored);
+  for (const auto& [path, text] : scenario.files)
+    is_input |= equivalent(output, request.file.parent_path() / path, ignored);
   if (is_input) refuse("{} is one of the scenario's own files, so it is not overwritten", output.string());
 }
 
@@ -42,7 +43,8 @@ std::vector<host::Path> scenarios_in(const host::Path& path) {
 
 // A recording keeps only the measurements. The simulation is made again from its code whenever it is opened.
 void record(const Request& request, const host::Path& path) {
-  if (path.extension() != ".toml") refuse("{} is not a scenario. For one measurement of it, use `run --gpu --save`", path.string());
+  if (path.extension() != ".toml")
+    refuse("{} is not a scenario. For one measurement of it, use `run --gpu --save`", path.string());
   TerminalProgress progress;
   Performer performer(request, path, progress.get());
   const Scenario& scenario = *performer.opened().scenario;
@@ -53,7 +55,8 @@ void record(const Request& request, const host::Path& path) {
   for (const Settings& changes : wanted) {
     if (std::ranges::count(runs, scenario.settings_with(changes), &Run::settings) > 0) continue;
     Run& run = runs.emplace_back(performer.perform(changes));
-    if (!performer.gpu_problem().empty()) throw gpu::GpuError(fmt::format("{}: {}", path.string(), performer.gpu_problem()));
+    if (!performer.gpu_problem().empty())
+      throw gpu::GpuError(fmt::format("{}: {}", path.string(), performer.gpu_problem()));
     run.main.simulated = nullptr;
     for (std::optional<Sides>* sides : {&run.twin, &run.beneath}) {
       if (*sides) (*sides)->simulated = nullptr;
@@ -61,7 +64,8 @@ void record(const Request& request, const host::Path& path) {
     }
   }
   if (!request.compiler.prepares) save_runs(recording_path(path), runs);
-  print(fmt::format("{}: {} {}\n", path.string(), request.compiler.prepares ? "compiled" : "recorded", counted(runs.size(), "setting")));
+  print(fmt::format("{}: {} {}\n", path.string(), request.compiler.prepares ? "compiled" : "recorded",
+                    counted(runs.size(), "setting")));
 }
 
 }  // namespace
@@ -69,7 +73,8 @@ void record(const Request& request, const host::Path& path) {
 int run_command(Request& request) {
   std::optional<TerminalProgress> progress(std::in_place);
   Performer performer(request, request.file, progress->get());
-  for (const host::Path& output : {request.save, request.perfetto, request.csv}) require_not_an_input(output, request, *performer.opened().scenario);
+  for (const host::Path& output : {request.save, request.perfetto, request.csv})
+    require_not_an_input(output, request, *performer.opened().scenario);
   const Run run = performer.perform({});
   progress.reset();
 
@@ -78,7 +83,9 @@ int run_command(Request& request) {
   if (!request.csv.empty()) host::write_file(request.csv, to_csv(run));
   if (const std::string& log = run.main.simulated->code->log; !log.empty() && !request.json) print_error(log);
   request.json ? print_exactly(to_json(run)) : print(report_on(run));
-  if (request.compiler.prepares) print_error(fmt::format("prepared in {}. Copy that folder, and name it in WARPLOOM_CACHE", request.compiler.cache.string()));
+  if (request.compiler.prepares)
+    print_error(fmt::format("prepared in {}. Copy that folder, and name it in WARPLOOM_CACHE",
+                            request.compiler.cache.string()));
   return status_of(has_error(run.findings()), performer);
 }
 
@@ -90,7 +97,8 @@ int sweep_command(Request& request) {
   scenario.settings_with({{request.parameter, {}}});
   std::vector<Number> values;
   for (const std::string& text : request.values) values.push_back(Expression(text, "a value to sweep").evaluate({}));
-  if (values.empty()) values = values_of(*std::ranges::find(scenario.parameters, request.parameter, &Parameter::name), kPointsInASweep);
+  if (values.empty())
+    values = values_of(*std::ranges::find(scenario.parameters, request.parameter, &Parameter::name), kPointsInASweep);
 
   std::vector<Settings> rows;
   std::set<std::string> columns;
@@ -105,7 +113,8 @@ int sweep_command(Request& request) {
   for (const std::string& column : columns) csv += "," + column;
   for (size_t i = 0; i < rows.size(); ++i) {
     csv += "\n" + values[i].to_string();
-    for (const std::string& column : columns) csv += "," + (rows[i].contains(column) ? rows[i][column].to_string() : "");
+    for (const std::string& column : columns)
+      csv += "," + (rows[i].contains(column) ? rows[i][column].to_string() : "");
   }
   request.output.empty() ? print_exactly(csv + "\n") : host::write_file(request.output, csv + "\n");
   return status_of(has_errors, performer);
@@ -120,10 +129,13 @@ int record_command(Request& request) {
 
 int new_command(Request& request) {
   const std::string source = decode_text(host::read_file(request.file, kLargestSource));
-  const host::Path output = request.output.empty() ? host::Path(request.file).replace_extension(".toml") : request.output;
+  const host::Path output =
+      request.output.empty() ? host::Path(request.file).replace_extension(".toml") : request.output;
   if (exists(output)) refuse("{} is already there, and is left as it is. Name another file with -o", output.string());
-  host::write_file(output, guess_scenario(proximate(request.file, absolute(output).parent_path()), source, request.kernel));
-  print(fmt::format("Wrote {}. Check its sizes and inputs, then open it with `warploom` or `warploom run`.\n", output.string()));
+  host::write_file(output,
+                   guess_scenario(proximate(request.file, absolute(output).parent_path()), source, request.kernel));
+  print(fmt::format("Wrote {}. Check its sizes and inputs, then open it with `warploom` or `warploom run`.\n",
+                    output.string()));
   return kFine;
 }
 

@@ -6,7 +6,9 @@
 namespace warploom::app {
 namespace {
 
-void say(std::string_view part, bool is_there, std::string_view detail) { print(fmt::format("{:10} {:8} {}\n", part, is_there ? "found" : "missing", detail)); }
+void say(std::string_view part, bool is_there, std::string_view detail) {
+  print(fmt::format("{:10} {:8} {}\n", part, is_there ? "found" : "missing", detail));
+}
 
 bool check_compilers(const gpu::Compiler& compiler) {
   const gpu::Toolkit& toolkit = compiler.toolkit();
@@ -18,12 +20,16 @@ bool check_compilers(const gpu::Compiler& compiler) {
   try {
     say("compiler", true, fmt::format("{}, {}", compiler.version(), toolkit.nvrtc.string()));
   } catch (const InputError& error) {
-    say("compiler", false, toolkit.nvrtc.empty() ? "NVRTC is needed to compile kernels; saved traces and recorded scenarios open without it" : error.what());
+    say("compiler", false,
+        toolkit.nvrtc.empty()
+            ? "NVRTC is needed to compile kernels; saved traces and recorded scenarios open without it"
+            : error.what());
     has_all = false;
   }
   check("headers", toolkit.headers, "for cuda_fp16.h, cooperative groups and CUB");
   check("ptxas", toolkit.ptxas, "to add probes for a real GPU, and for .ptx sources");
-  check("Tile tools", toolkit.tileiras, "to run Tile C++ on a GPU, and to see its threads (tileiras, CUDA 13.3 or later)");
+  check("Tile tools", toolkit.tileiras,
+        "to run Tile C++ on a GPU, and to see its threads (tileiras, CUDA 13.3 or later)");
   check("nvdisasm", toolkit.nvdisasm, "to show machine code");
   return has_all;
 }
@@ -32,7 +38,9 @@ void check_gpu(const gpu::WorkerOptions& options) try {
   const gpu::Worker worker(options, nullptr);
   const gpu::DeviceProperties& it = worker.properties();
   say("driver", true, fmt::format("for CUDA {}.{}", it.driver_version / 1000, it.driver_version % 1000 / 10));
-  say("GPU", true, fmt::format("{}, sm_{}, {}; its model is {}", worker.name(), it.architecture, counted(it.sms, "SM"), profile_for(worker.name(), it).standing));
+  say("GPU", true,
+      fmt::format("{}, sm_{}, {}; its model is {}", worker.name(), it.architecture, counted(it.sms, "SM"),
+                  profile_for(worker.name(), it).standing));
 } catch (const gpu::GpuError& error) {
   say("driver", false, error.what());
   say("GPU", false, "only --gpu needs one. Install NVIDIA's driver, or use another machine's GPU with --remote HOST");
@@ -54,7 +62,9 @@ int doctor_command(Request& request) {
   check_opengl();
   say("models", !profile_names().empty(), listed(profile_names()));
   print(fmt::format("{:19} {}\n", "cache", request.compiler.cache.string()));
-  if (!has_compilers) print(fmt::format("\nThis fetches all of NVIDIA's compilers, about 270 MB, and needs no root:\n\n{}\n", gpu::Toolkit::fetch_command()));
+  if (!has_compilers)
+    print(fmt::format("\nThis fetches all of NVIDIA's compilers, about 270 MB, and needs no root:\n\n{}\n",
+                      gpu::Toolkit::fetch_command()));
   return kFine;
 }
 

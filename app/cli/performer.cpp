@@ -11,7 +11,8 @@ Performer::Performer(const Request& request, const host::Path& file, Progress* p
 
 Run Performer::simulate(const RunOptions& options, const timing::Profile& gpu) {
   const Run* saved = opened_.saved_run(options.changes);
-  if (saved != nullptr && saved->main.simulated && request_.model.empty() && !options.as_written && !request_.measures) return *saved;
+  if (saved != nullptr && saved->main.simulated && request_.model.empty() && !options.as_written && !request_.measures)
+    return *saved;
   Run run = runner_.simulate(opened_.scenario, gpu, options);
   if (request_.looks_beneath) runner_.look_beneath(run, options);
   add_recording(run, opened_.saved);
@@ -24,7 +25,8 @@ Run Performer::perform(const Settings& changes) {
   options.changes.insert(request_.run.changes.begin(), request_.run.changes.end());
   options.changes.insert(opened_.settings.begin(), opened_.settings.end());
   options.simulation.progress = progress_;
-  options.keeps_detail = request_.measures || !request_.save.empty() || !request_.perfetto.empty() || !opened_.saved.empty();
+  options.keeps_detail =
+      request_.measures || !request_.save.empty() || !request_.perfetto.empty() || !opened_.saved.empty();
 
   std::optional<gpu::Worker> worker;
   timing::Profile real = opened_.profile(request_.model);
@@ -41,7 +43,9 @@ Run Performer::perform(const Settings& changes) {
 
   Run run = simulate(options, model);
   if (const auto reason = reason_not_to_measure(run); worker && reason && !request_.force) {
-    gpu_problem_ = fmt::format("the kernel was not sent to the GPU, because of the `{}` finding at {}:{}. --force sends it anyway", reason->kind, reason->file, reason->line);
+    gpu_problem_ =
+        fmt::format("the kernel was not sent to the GPU, because of the `{}` finding at {}:{}. --force sends it anyway",
+                    reason->kind, reason->file, reason->line);
     return run;
   }
   try {

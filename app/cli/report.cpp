@@ -36,23 +36,32 @@ std::string row(std::string_view label, std::string_view text) {
 
 std::string describe_launch(const Side& side) {
   const LaunchShape& shape = side.trace.shape;
-  if (side.code->tiles != nullptr) return fmt::format("{}: a tile kernel, grid {}\n", side.code->name, shape.grid.to_string());
-  return fmt::format("{}: grid {}, block {} ({} in {})\n", side.code->name, shape.grid.to_string(), shape.block.to_string(),
-                     counted(shape.grid.volume() * shape.block.volume(), "thread"), counted(shape.grid.volume() * shape.warps_per_block(), "warp"));
+  if (side.code->tiles != nullptr)
+    return fmt::format("{}: a tile kernel, grid {}\n", side.code->name, shape.grid.to_string());
+  return fmt::format("{}: grid {}, block {} ({} in {})\n", side.code->name, shape.grid.to_string(),
+                     shape.block.to_string(), counted(shape.grid.volume() * shape.block.volume(), "thread"),
+                     counted(shape.grid.volume() * shape.warps_per_block(), "warp"));
 }
 
 std::string describe_counters(const analysis::Counters& it) {
   const auto global = [](const Totals& t) {
-    return t.global_requests == 0 ? "" : fmt::format("{}, {} ({} would do)", counted(t.global_requests, "request"), counted(t.sectors, "sector"), with_commas(t.ideal_sectors));
+    return t.global_requests == 0 ? ""
+                                  : fmt::format("{}, {} ({} would do)", counted(t.global_requests, "request"),
+                                                counted(t.sectors, "sector"), with_commas(t.ideal_sectors));
   };
   const auto shared = [](const Totals& t) {
-    return t.shared_requests == 0 ? "" : fmt::format("{}, {} ({} would do)", counted(t.shared_requests, "request"), counted(t.wavefronts, "wavefront"), with_commas(t.ideal_wavefronts));
+    return t.shared_requests == 0 ? ""
+                                  : fmt::format("{}, {} ({} would do)", counted(t.shared_requests, "request"),
+                                                counted(t.wavefronts, "wavefront"), with_commas(t.ideal_wavefronts));
   };
   return row("instructions", fmt::format("{} by warps, with {:.0f}% of lanes active", with_commas(it.warp_instructions),
-                                         100.0 * double(it.thread_instructions) / double(std::max<uint64_t>(it.warp_instructions, 1) * kWarpSize))) +
-         row("branches", fmt::format("{} split a warp, {} only masked lanes off", with_commas(it.divergent_branches), with_commas(it.predicated_branches))) +
-         row("global loads", global(it.loads)) + row("global stores", global(it.stores)) + row("atomics", global(it.atomics)) +
-         row("shared loads", shared(it.loads)) + row("shared stores", shared(it.stores));
+                                         100.0 * double(it.thread_instructions) /
+                                             double(std::max<uint64_t>(it.warp_instructions, 1) * kWarpSize))) +
+         row("branches", fmt::format("{} split a warp, {} only masked lanes off", with_commas(it.divergent_branches),
+                                     with_commas(it.predicated_branches))) +
+         row("global loads", global(it.loads)) + row("global stores", global(it.stores)) +
+         row("atomics", global(it.atomics)) + row("shared loads", shared(it.loads)) +
+         row("shared stores", shared(it.stores));
 }
 
 std::string describe_side(const char* heading, const Sides& sides, const Side& side) {
@@ -63,15 +72,20 @@ std::string describe_side(const char* heading, const Sides& sides, const Side& s
   if (trace.timing) text += row("", trace.timing->bound);
   text += row("probes", describe_probes(trace));
   text += row("occupancy", describe_occupancy(trace));
-  if (trace.threads_per_tile_block) text += row("threads", fmt::format("{} for each tile block, chosen by the compiler", *trace.threads_per_tile_block));
-  if (side.kernel() != nullptr && !trace.totals.empty()) text += describe_counters(*analysis::counters_of(*side.kernel(), trace));
+  if (trace.threads_per_tile_block)
+    text +=
+        row("threads", fmt::format("{} for each tile block, chosen by the compiler", *trace.threads_per_tile_block));
+  if (side.kernel() != nullptr && !trace.totals.empty())
+    text += describe_counters(*analysis::counters_of(*side.kernel(), trace));
   if (const auto& it = trace.tile_traffic) {
     for (const auto& [label, way] : {std::pair("loads", it->loads), std::pair("stores", it->stores)}) {
-      text += row(label, fmt::format("{}, {} in {}", counted(way.tiles, "tile"), counted(way.bytes, "byte"), counted(way.sectors, "sector")));
+      text += row(label, fmt::format("{}, {} in {}", counted(way.tiles, "tile"), counted(way.bytes, "byte"),
+                                     counted(way.sectors, "sector")));
     }
   }
   for (const BufferSummary& buffer : trace.buffers) {
-    text += row(&buffer == trace.buffers.data() ? "buffers" : "", fmt::format("{}: sum {:.10g}, CRC-32 {:08x}", buffer.name, buffer.sum, buffer.crc32));
+    text += row(&buffer == trace.buffers.data() ? "buffers" : "",
+                fmt::format("{}: sum {:.10g}, CRC-32 {:08x}", buffer.name, buffer.sum, buffer.crc32));
   }
   if (!trace.printed.empty()) text += "  printed\n" + trace.printed + (trace.printed.ends_with('\n') ? "" : "\n");
   return text;
@@ -81,22 +95,31 @@ std::string describe_sides(const Sides& sides) {
   std::string text = describe_launch(sides.simulated ? *sides.simulated : *sides.measured);
   if (sides.simulated) text += describe_side("Simulated", sides, *sides.simulated);
   if (sides.measured) text += describe_side("Measured", sides, *sides.measured);
-  if (const auto comparison = sides.comparison()) text += "\nSimulated against measured\n" + wrapped("  ", comparison->summary() + " " + compare_times(sides), 2);
+  if (const auto comparison = sides.comparison())
+    text += "\nSimulated against measured\n" + wrapped("  ", comparison->summary() + " " + compare_times(sides), 2);
   return text;
 }
 
 std::string describe_lines(const Run& run) {
-  std::vector<LineFigures> lines = run.main.simulated ? figures_by_line(*run.main.simulated, *run.scenario) : std::vector<LineFigures>();
+  std::vector<LineFigures> lines =
+      run.main.simulated ? figures_by_line(*run.main.simulated, *run.scenario) : std::vector<LineFigures>();
   if (lines.empty()) return "";
   const bool is_cut = lines.size() > kMostLines;
-  std::ranges::stable_sort(lines, std::greater(), [](const LineFigures& it) { return std::pair(it.time_share, it.counters.warp_instructions); });
+  std::ranges::stable_sort(lines, std::greater(), [](const LineFigures& it) {
+    return std::pair(it.time_share, it.counters.warp_instructions);
+  });
   lines.resize(std::min(lines.size(), kMostLines));
   std::ranges::sort(lines, {}, [](const LineFigures& it) { return std::pair(it.file, it.line); });
-  std::string text = fmt::format("\n{}, simulated (sectors and wavefronts for each request / the ideal)\n  line  time lanes    sectors wavefronts\n", is_cut ? "Costliest lines" : "Lines");
+  std::string text = fmt::format(
+      "\n{}, simulated (sectors and wavefronts for each request / the ideal)\n  line  time lanes    sectors "
+      "wavefronts\n",
+      is_cut ? "Costliest lines" : "Lines");
   for (const LineFigures& line : lines) {
     const Totals memory = line.counters.memory();
-    text += fmt::format("  {:>4} {:>5} {:>4.0f}% {:>10} {:>10}  {:.58}\n", line.line, run.main.simulated->trace.timing ? fmt::format("{:.0f}%", 100 * line.time_share) : "",
-                        100 * line.lane_share(), against_ideal(memory.sectors, memory.ideal_sectors, memory.global_requests),
+    text += fmt::format("  {:>4} {:>5} {:>4.0f}% {:>10} {:>10}  {:.58}\n", line.line,
+                        run.main.simulated->trace.timing ? fmt::format("{:.0f}%", 100 * line.time_share) : "",
+                        100 * line.lane_share(),
+                        against_ideal(memory.sectors, memory.ideal_sectors, memory.global_requests),
                         against_ideal(memory.wavefronts, memory.ideal_wavefronts, memory.shared_requests), line.text);
   }
   return text;
@@ -104,12 +127,15 @@ std::string describe_lines(const Run& run) {
 
 std::string describe_tiles(const Run& run) {
   std::string text;
-  if (run.twin) text += "\n" + describe_sides(*run.twin) + "\nThreads against tiles\n" + wrapped("  ", describe_agreement(run), 2);
+  if (run.twin)
+    text += "\n" + describe_sides(*run.twin) + "\nThreads against tiles\n" + wrapped("  ", describe_agreement(run), 2);
   if (!run.twin_problem.empty()) text += "\n" + wrapped("Tile twin: ", run.twin_problem, 2);
   if (!run.choices.empty()) text += "\nWhat the tile compiler chose\n";
-  for (const TileChoice& choice : run.choices) text += row(fmt::format("sm_{}", choice.architecture), describe_choice(choice));
+  for (const TileChoice& choice : run.choices)
+    text += row(fmt::format("sm_{}", choice.architecture), describe_choice(choice));
   if (run.beneath) text += "\nThe threads beneath " + describe_sides(*run.beneath);
-  if (!run.beneath_problem.empty()) text += "\n" + wrapped("The threads beneath the tiles cannot be shown: ", run.beneath_problem, 2);
+  if (!run.beneath_problem.empty())
+    text += "\n" + wrapped("The threads beneath the tiles cannot be shown: ", run.beneath_problem, 2);
   return text;
 }
 
@@ -118,14 +144,16 @@ std::string describe_tiles(const Run& run) {
 std::string report_on(const Run& run) {
   std::string text = run.scenario->title;
   for (const Parameter& parameter : run.scenario->parameters) {
-    if (run.settings.contains(parameter.name)) text += fmt::format(", {} = {}", parameter.name, run.settings.at(parameter.name).to_string());
+    if (run.settings.contains(parameter.name))
+      text += fmt::format(", {} = {}", parameter.name, run.settings.at(parameter.name).to_string());
   }
   text += "\n" + describe_sides(run.main) + describe_lines(run) + describe_tiles(run);
   text += fmt::format("\nThe {} model is {}.\n", run.gpu.name, run.gpu.standing);
   const std::vector<Finding> findings = run.findings();
   text += findings.empty() ? "\nNo findings.\n" : "\nFindings\n";
   for (const Finding& it : findings) {
-    text += fmt::format("  {}:{}: {}: {}{}\n", it.file, it.line, name_of(it.severity), it.kind, it.count > 1 ? fmt::format(" ({} times)", with_commas(it.count)) : "");
+    text += fmt::format("  {}:{}: {}: {}{}\n", it.file, it.line, name_of(it.severity), it.kind,
+                        it.count > 1 ? fmt::format(" ({} times)", with_commas(it.count)) : "");
     text += wrapped("    ", it.message, 4);
   }
   return text;

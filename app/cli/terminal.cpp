@@ -29,9 +29,14 @@ void paint(const Progress& progress, const std::stop_token& stop) {
   std::condition_variable_any waiting;
   std::unique_lock lock(mutex);
   bool has_painted = false;
-  while (!waiting.wait_for(lock, stop, !is_terminal ? 5000ms : has_painted ? 200ms : 700ms, [&] { return stop.stop_requested(); })) {
+  while (!waiting.wait_for(lock, stop,
+                           !is_terminal  ? 5000ms
+                           : has_painted ? 200ms
+                                         : 700ms,
+                           [&] { return stop.stop_requested(); })) {
     const uint64_t total = progress.total;
-    const std::string line = fmt::format("{}{}", progress.stage.load(), total == 0 ? "..." : fmt::format(" {}%", 100 * progress.done / total));
+    const std::string line = fmt::format("{}{}", progress.stage.load(),
+                                         total == 0 ? "..." : fmt::format(" {}%", 100 * progress.done / total));
     std::fputs((is_terminal ? "\r" + line + "\x1b[K" : "warploom: " + line + "\n").c_str(), stderr);
     has_painted = true;
   }
@@ -43,7 +48,8 @@ void paint(const Progress& progress, const std::stop_token& stop) {
 void print(std::string_view text) { print_exactly(printable(text)); }
 
 void print_exactly(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) refuse("cannot write the output: {}", std::strerror(errno));
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+    refuse("cannot write the output: {}", std::strerror(errno));
 }
 
 void print_error(std::string_view message) { std::fputs(("warploom: " + printable(message) + "\n").c_str(), stderr); }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <utility>
 #include <optional>
+#include <utility>
 
 #include "app/scenario/text_file.h"
 #include "sim/core/bytes.h"
@@ -14,7 +14,8 @@ namespace warploom::app {
 namespace {
 
 std::vector<std::byte> read_raw(const std::string& name, std::string_view bytes, Element element) {
-  if (bytes.size() % bytes_of(element) != 0) refuse("{} has {} bytes of data, which is not a whole number of {}", name, bytes.size(), name_of(element));
+  if (bytes.size() % bytes_of(element) != 0)
+    refuse("{} has {} bytes of data, which is not a whole number of {}", name, bytes.size(), name_of(element));
   const auto raw = std::as_bytes(std::span(bytes));
   return {raw.begin(), raw.end()};
 }
@@ -34,8 +35,10 @@ std::vector<std::byte> read_npy(const std::string& name, std::string_view bytes,
   const std::vector<std::string_view> words = split(header, '\'');
   const std::string_view type = words.size() > 3 && words[1] == "descr" ? words[3] : "";
   const bool is_plain = type.size() == 3 && type[0] != '>' && header.find("True") == std::string_view::npos;
-  const auto stored = is_plain ? element_named(fmt::format("{}{}", type[1] == 'b' ? 'u' : type[1], 8 * (type[2] - '0'))) : std::nullopt;
-  if (!stored) refuse("{} must hold little-endian integers or floats in C order: save it with np.ascontiguousarray", name);
+  const auto stored =
+      is_plain ? element_named(fmt::format("{}{}", type[1] == 'b' ? 'u' : type[1], 8 * (type[2] - '0'))) : std::nullopt;
+  if (!stored)
+    refuse("{} must hold little-endian integers or floats in C order: save it with np.ascontiguousarray", name);
   std::vector<std::byte> raw = read_raw(name, in.rest(), *stored);
   if (*stored == element) return raw;
   std::vector<double> values;
@@ -53,7 +56,8 @@ std::optional<double> number_in(std::string cell) {
 
 std::vector<std::byte> read_csv(const std::string& name, const std::string& text, Element element) {
   const std::string_view separators = ";\t|, ";
-  const char separator = *std::find_if(separators.begin(), separators.end() - 1, [&](char c) { return text.find(c) != std::string::npos; });
+  const char separator = *std::find_if(separators.begin(), separators.end() - 1,
+                                       [&](char c) { return text.find(c) != std::string::npos; });
   std::vector<double> values;
   bool may_be_header = true;
   int line = 0;
@@ -63,7 +67,8 @@ std::vector<std::byte> read_csv(const std::string& name, const std::string& text
     for (const std::string_view cell : split(row, separator)) {
       if (trimmed(cell).empty() || trimmed(cell) == "\"\"") continue;
       const std::optional<double> value = number_in(std::string(cell));
-      if (!value && !std::exchange(may_be_header, false)) refuse("{}:{}: '{}' is not a number", name, line, trimmed(cell));
+      if (!value && !std::exchange(may_be_header, false))
+        refuse("{}:{}: '{}' is not a number", name, line, trimmed(cell));
       if (!value) {
         values.resize(before);
         break;
@@ -80,7 +85,8 @@ std::vector<std::byte> read_csv(const std::string& name, const std::string& text
 std::vector<std::byte> read_data(const std::string& name, std::string_view bytes, Element element) {
   const std::string lower = lower_case(name);
   if (lower.ends_with(".npy")) return read_npy(name, bytes, element);
-  if (lower.ends_with(".csv") || lower.ends_with(".tsv") || lower.ends_with(".txt")) return read_csv(name, decode_text(bytes), element);
+  if (lower.ends_with(".csv") || lower.ends_with(".tsv") || lower.ends_with(".txt"))
+    return read_csv(name, decode_text(bytes), element);
   return read_raw(name, bytes, element);
 }
 

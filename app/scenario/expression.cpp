@@ -50,8 +50,11 @@ double random_at(int64_t index, int64_t seed) {
 }
 
 const std::map<std::string, double (*)(double)> kFunctions{
-    {"sqrt", std::sqrt}, {"sin", std::sin},     {"cos", std::cos},   {"exp", std::exp},     {"log", std::log},
-    {"log2", std::log2}, {"floor", std::floor}, {"ceil", std::ceil}, {"round", std::round}, {"double", [](double x) { return x; }}};
+    {"sqrt", std::sqrt},   {"sin", std::sin},
+    {"cos", std::cos},     {"exp", std::exp},
+    {"log", std::log},     {"log2", std::log2},
+    {"floor", std::floor}, {"ceil", std::ceil},
+    {"round", std::round}, {"double", [](double x) { return x; }}};
 
 class Evaluator {
  public:
@@ -77,11 +80,13 @@ class Evaluator {
 
  private:
   [[noreturn]] void fail(std::string_view problem, std::optional<size_t> at = std::nullopt) const {
-    refuse("{}: in \"{}\"{}, {}", expression_.place(), expression_.text(), at && first_ ? fmt::format(" at i = {}", *first_ + *at) : "", problem);
+    refuse("{}: in \"{}\"{}, {}", expression_.place(), expression_.text(),
+           at && first_ ? fmt::format(" at i = {}", *first_ + *at) : "", problem);
   }
 
   Column uniform(const Number& number) const {
-    return number.is_real ? Column{.reals = std::vector(count_, number.real)} : Column{std::vector(count_, number.integer)};
+    return number.is_real ? Column{.reals = std::vector(count_, number.real)}
+                          : Column{std::vector(count_, number.integer)};
   }
 
   Column look_up(const std::string& name) const {
@@ -93,7 +98,8 @@ class Evaluator {
     if (const auto value = scope_.names.find(name); value != scope_.names.end()) return uniform(value->second);
     std::vector<std::string> known;
     for (const auto& entry : scope_.names) known.push_back(entry.first);
-    fail(fmt::format("'{}' is not a parameter.{}", name, name == "i" ? " It is the index in `init` only." : suggestion(name, known)));
+    fail(fmt::format("'{}' is not a parameter.{}", name,
+                     name == "i" ? " It is the index in `init` only." : suggestion(name, known)));
   }
 
   Column read_array(const std::string& name, const Column& indices, const Live& live) const {
@@ -104,10 +110,12 @@ class Evaluator {
     Column values = uniform(is_float(array.element) ? Number::of_real(0) : Number());
     for (size_t at = 0; at < count_; ++at) {
       if (!live[at]) continue;
-      if (uint64_t(indices.integers[at]) >= array.bytes.size() / size) fail(fmt::format("{}[{}] is outside the buffer", name, indices.integers[at]), at);
+      if (uint64_t(indices.integers[at]) >= array.bytes.size() / size)
+        fail(fmt::format("{}[{}] is outside the buffer", name, indices.integers[at]), at);
       const std::byte* element = &array.bytes[indices.integers[at] * size];
       if (values.is_real()) values.reals[at] = load_element(array.element, element);
-      if (!values.is_real()) values.integers[at] = size == 8 ? read_as<int64_t>(element) : int64_t(load_element(array.element, element));
+      if (!values.is_real())
+        values.integers[at] = size == 8 ? read_as<int64_t>(element) : int64_t(load_element(array.element, element));
     }
     return values;
   }
@@ -131,11 +139,14 @@ class Evaluator {
   }
 
   Column apply(const std::string& name, Column a) const {
-    if (name == "random" && !a.is_real()) return zip(a.integers, a.integers, [](int64_t x, int64_t) { return random_at(x, 0); });
-    if (name == "abs" && !a.is_real()) return zip(a.integers, a.integers, [](int64_t x, int64_t) { return x < 0 ? -x : x; });
+    if (name == "random" && !a.is_real())
+      return zip(a.integers, a.integers, [](int64_t x, int64_t) { return random_at(x, 0); });
+    if (name == "abs" && !a.is_real())
+      return zip(a.integers, a.integers, [](int64_t x, int64_t) { return x < 0 ? -x : x; });
     if (name == "abs") return zip(a.reals, a.reals, [](double x, double) { return std::abs(x); });
     if (name == "int" && !a.is_real()) return a;
-    if (name == "int") return zip(a.reals, a.reals, [](double x, double) { return std::abs(x) < 0x1p63 ? int64_t(x) : 0; });
+    if (name == "int")
+      return zip(a.reals, a.reals, [](double x, double) { return std::abs(x) < 0x1p63 ? int64_t(x) : 0; });
     if (!kFunctions.contains(name)) fail(fmt::format("there is no function '{}' of one such value", name));
     return zip(a.as_reals(), a.as_reals(), [function = kFunctions.at(name)](double x, double) { return function(x); });
   }
@@ -202,7 +213,8 @@ Number Expression::evaluate(const Scope& scope) const {
 int64_t Expression::evaluate_within(const Scope& scope, std::string_view what, int64_t least, int64_t most) const {
   const Number value = evaluate(scope);
   if (!value.whole() || *value.whole() < least || *value.whole() > most) {
-    refuse("{}: {} is {}, but must be a whole number from {} to {}", place_, what, value.to_string(), least, with_commas(most));
+    refuse("{}: {} is {}, but must be a whole number from {} to {}", place_, what, value.to_string(), least,
+           with_commas(most));
   }
   return *value.whole();
 }
@@ -213,8 +225,10 @@ void Expression::fill(const Scope& scope, Element element, std::span<std::byte> 
   const size_t worked_out = std::min(bytes.size() / size, period == 0 ? SIZE_MAX : period * (kBatch / period + 1));
   const Evaluator::Live live(kBatch, true);
   for (size_t first = 0; first < worked_out; first += kBatch) {
-    const Column values = Evaluator(*this, scope, int64_t(first), std::min(kBatch, worked_out - first)).evaluate(*root_, live);
-    values.is_real() ? store_elements(element, values.reals, &bytes[first * size]) : store_elements(element, values.integers, &bytes[first * size]);
+    const Column values =
+        Evaluator(*this, scope, int64_t(first), std::min(kBatch, worked_out - first)).evaluate(*root_, live);
+    values.is_real() ? store_elements(element, values.reals, &bytes[first * size])
+                     : store_elements(element, values.integers, &bytes[first * size]);
   }
   for (size_t at = worked_out * size; at < bytes.size(); at += worked_out * size) {
     std::memcpy(&bytes[at], bytes.data(), std::min(worked_out * size, bytes.size() - at));

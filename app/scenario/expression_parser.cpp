@@ -20,8 +20,24 @@ struct Infix {
 };
 
 // Longer spellings come first, so that "<<" is not taken for "<".
-constexpr auto kInfixes = std::to_array<Infix>({{"||", 1}, {"&&", 2}, {"==", 6}, {"!=", 6}, {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"|", 3},
-                                                {"^", 4},  {"&", 5},  {"<", 7},  {">", 7},  {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}});
+constexpr auto kInfixes = std::to_array<Infix>({{"||", 1},
+                                                {"&&", 2},
+                                                {"==", 6},
+                                                {"!=", 6},
+                                                {"<=", 7},
+                                                {">=", 7},
+                                                {"<<", 8},
+                                                {">>", 8},
+                                                {"|", 3},
+                                                {"^", 4},
+                                                {"&", 5},
+                                                {"<", 7},
+                                                {">", 7},
+                                                {"+", 9},
+                                                {"-", 9},
+                                                {"*", 10},
+                                                {"/", 10},
+                                                {"%", 10}});
 
 template <typename... Operands>
 Node operation(std::string_view text, Operands&&... operands) {
@@ -59,7 +75,8 @@ class Parser {
 
   [[noreturn]] void fail(std::string_view wanted) {
     const std::string found = rest().empty() ? "its end" : describe_character(rest_);
-    refuse("{}: in \"{}\", expected {} but found {} at character {}", place_, text_, wanted, found, text_.size() - rest_.size() + 1);
+    refuse("{}: in \"{}\", expected {} but found {} at character {}", place_, text_, wanted, found,
+           text_.size() - rest_.size() + 1);
   }
 
   Node conditional() {
@@ -143,7 +160,9 @@ void collect_names(const Node& node, std::vector<std::string>& names) {
 }  // namespace
 
 Expression::Expression(std::string text, std::string place)
-    : text_(std::move(text)), place_(std::move(place)), root_(std::make_shared<const Node>(Parser(text_, place_).whole())) {}
+    : text_(std::move(text)),
+      place_(std::move(place)),
+      root_(std::make_shared<const Node>(Parser(text_, place_).whole())) {}
 
 Expression::Expression(Number value, std::string place)
     : text_(value.to_string()), place_(std::move(place)), root_(std::make_shared<const Node>(Node{.number = value})) {}

@@ -20,19 +20,24 @@ constexpr int64_t kMostElements = int64_t{1} << 36;
 std::string digest(std::string_view bytes) { return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size())); }
 
 std::string describe_source(const Job& job) {
-  std::string text = fmt::format("{} {} {} {}", job.kernel, fmt::join(job.request.defines, ","), job.request.max_registers, job.request.as_written);
+  std::string text = fmt::format("{} {} {} {}", job.kernel, fmt::join(job.request.defines, ","),
+                                 job.request.max_registers, job.request.as_written);
   for (const gpu::SourceFile& file : job.request.files) text += fmt::format(" {} {}", file.name, digest(file.text));
   return text;
 }
 
-void add_source(const Scenario& scenario, const std::string& name, const std::string& path, std::vector<gpu::SourceFile>& files) {
+void add_source(const Scenario& scenario, const std::string& name, const std::string& path,
+                std::vector<gpu::SourceFile>& files) {
   if (!scenario.files.contains(path) || std::ranges::count(files, name, &gpu::SourceFile::name) > 0) return;
   files.push_back({name, scenario.files.at(path)});
-  for (const auto& [written, header] : includes_of(path, scenario.files.at(path))) add_source(scenario, written, header, files);
+  for (const auto& [written, header] : includes_of(path, scenario.files.at(path)))
+    add_source(scenario, written, header, files);
 }
 
 Dim3 evaluate_sizes(const std::vector<Expression>& sizes, const Scope& scope, std::string_view what) {
-  const auto size = [&](size_t axis) { return axis < sizes.size() ? uint32_t(sizes[axis].evaluate_within(scope, what, 1, INT32_MAX)) : 1; };
+  const auto size = [&](size_t axis) {
+    return axis < sizes.size() ? uint32_t(sizes[axis].evaluate_within(scope, what, 1, INT32_MAX)) : 1;
+  };
   return {size(0), size(1), size(2)};
 }
 
@@ -48,12 +53,14 @@ void accumulate(Element element, std::span<std::byte> bytes) {
 
 class JobMaker {
  public:
-  JobMaker(const Scenario& scenario, const Settings& settings, const Limits& limits) : scenario_(scenario), limits_(limits), scope_{settings} {}
+  JobMaker(const Scenario& scenario, const Settings& settings, const Limits& limits)
+      : scenario_(scenario), limits_(limits), scope_{settings} {}
 
   Job make(const Plan& plan, bool as_written) {
     job_.place = plan.place;
     for (const Argument& variable : plan.variables) {
-      if (!variable.fields.empty()) refuse("{}: a variable is filled as a buffer or a scalar, and has no `fields`", variable.place);
+      if (!variable.fields.empty())
+        refuse("{}: a variable is filled as a buffer or a scalar, and has no `fields`", variable.place);
       job_.buffers[add_buffer(variable)].variable = variable.name;
     }
     for (const Argument& argument : plan.arguments) job_.arguments.push_back(pass(argument));
@@ -61,23 +68,28 @@ class JobMaker {
     settle_source(plan, as_written);
     const LaunchShape& shape = job_.shape;
     for (const Passed& argument : job_.arguments) inputs_ += argument.bytes;
-    job_.fingerprint = digest(fmt::format("{} {} {} {} {}", describe_source(job_), shape.grid.to_string(), shape.block.to_string(), shape.dynamic_shared_bytes, inputs_));
+    job_.fingerprint = digest(fmt::format("{} {} {} {} {}", describe_source(job_), shape.grid.to_string(),
+                                          shape.block.to_string(), shape.dynamic_shared_bytes, inputs_));
     return std::move(job_);
   }
 
  private:
   void settle_shape(const Plan& plan) {
-    LaunchShape& shape = job_.shape = {evaluate_sizes(plan.grid, scope_, "the grid's size"), evaluate_sizes(plan.block, scope_, "the block's size")};
+    LaunchShape& shape = job_.shape = {evaluate_sizes(plan.grid, scope_, "the grid's size"),
+                                       evaluate_sizes(plan.block, scope_, "the block's size")};
     job_.names_block = !plan.block.empty();
-    if (plan.shared_bytes) shape.dynamic_shared_bytes = plan.shared_bytes->evaluate_within(scope_, "shared_bytes", 0, 1 << 30);
+    if (plan.shared_bytes)
+      shape.dynamic_shared_bytes = plan.shared_bytes->evaluate_within(scope_, "shared_bytes", 0, 1 << 30);
     try {
       timing::require_valid(shape);
     } catch (const InputError& error) {
-      const bool blames_block = job_.names_block && std::string_view(error.what()).find("grid's") == std::string_view::npos;
+      const bool blames_block =
+          job_.names_block && std::string_view(error.what()).find("grid's") == std::string_view::npos;
       refuse("{}: {}", (blames_block ? plan.block : plan.grid).front().place(), error.what());
     }
     if (shape.grid.volume() > limits_.threads / shape.block.volume()) {
-      refuse("{}: the launch has more than the limit of {} threads. --max-threads raises it", plan.grid.front().place(), with_commas(limits_.threads));
+      refuse("{}: the launch has more than the limit of {} threads. --max-threads raises it", plan.grid.front().place(),
+             with_commas(limits_.threads));
     }
   }
 
@@ -86,14 +98,18 @@ class JobMaker {
     add_source(scenario_, host::Path(plan.source).filename(), plan.source, request.files);
     job_.kernel = plan.kernel;
     if (plan.kernel.find('<') != std::string::npos) request.instance = plan.kernel;
-    for (const auto& [name, value] : plan.defines) request.defines.push_back(name + "=" + value.evaluate(scope_).to_string());
-    if (plan.max_registers) request.max_registers = int(plan.max_registers->evaluate_within(scope_, "max_registers", 0, timing::kMostRegisters));
+    for (const auto& [name, value] : plan.defines)
+      request.defines.push_back(name + "=" + value.evaluate(scope_).to_string());
+    if (plan.max_registers)
+      request.max_registers =
+          int(plan.max_registers->evaluate_within(scope_, "max_registers", 0, timing::kMostRegisters));
     request.as_written = as_written || plan.as_written;
   }
 
   // A struct is laid out as C lays it out.
   Passed pass(const Argument& argument) {
-    Passed passed{argument.name, argument.place, std::string(sizeof(uint64_t), '\0'), {}, std::nullopt, argument.is_buffer(), sizeof(uint64_t)};
+    Passed passed{argument.name,        argument.place,  std::string(sizeof(uint64_t), '\0'), {}, std::nullopt,
+                  argument.is_buffer(), sizeof(uint64_t)};
     if (argument.is_buffer()) {
       passed.pointers = {{0, add_buffer(argument)}};
     } else if (argument.value) {
@@ -107,7 +123,8 @@ class JobMaker {
       for (const Argument& field : argument.fields) {
         const Passed part = pass(field);
         passed.bytes.resize(round_up(passed.bytes.size(), part.alignment));
-        for (const Inputs::Pointer& pointer : part.pointers) passed.pointers.push_back({uint32_t(passed.bytes.size() + pointer.offset), pointer.buffer});
+        for (const Inputs::Pointer& pointer : part.pointers)
+          passed.pointers.push_back({uint32_t(passed.bytes.size() + pointer.offset), pointer.buffer});
         passed.bytes += part.bytes;
         passed.alignment = std::max(passed.alignment, part.alignment);
       }
@@ -117,22 +134,26 @@ class JobMaker {
   }
 
   int add_buffer(const Argument& argument) {
-    if (scope_.arrays.contains(argument.name)) refuse("{}: there is already a buffer called '{}'", argument.place, argument.name);
+    if (scope_.arrays.contains(argument.name))
+      refuse("{}: there is already a buffer called '{}'", argument.place, argument.name);
     Buffer buffer{argument.name, argument.element, 1};
     for (const Expression& size : argument.shape) {
-      buffer.count *= buffer.shape.emplace_back(size.evaluate_within(scope_, "this size", 1, kMostElements / int64_t(buffer.count)));
+      buffer.count *= buffer.shape.emplace_back(
+          size.evaluate_within(scope_, "this size", 1, kMostElements / int64_t(buffer.count)));
     }
     const uint64_t shaped = buffer.count;
     if (argument.count) buffer.count = argument.count->evaluate_within(scope_, "count", 0, kMostElements);
     choose_contents(argument, buffer);
-    if (!buffer.shape.empty() && shaped != buffer.count) refuse("{}: '{}' has {} elements, but its shape holds {}", argument.place, buffer.name, buffer.count, shaped);
+    if (!buffer.shape.empty() && shaped != buffer.count)
+      refuse("{}: '{}' has {} elements, but its shape holds {}", argument.place, buffer.name, buffer.count, shaped);
     if (argument.texture) make_texture(argument, buffer);
     if ((bytes_ += buffer.bytes()) > limits_.buffer_bytes) {
-      refuse("{}: with '{}' the buffers take {} MiB, and the limit is {}. --max-memory raises it", argument.place, buffer.name,
-             with_commas(divide_up(bytes_, 1 << 20)), with_commas(limits_.buffer_bytes >> 20));
+      refuse("{}: with '{}' the buffers take {} MiB, and the limit is {}. --max-memory raises it", argument.place,
+             buffer.name, with_commas(divide_up(bytes_, 1 << 20)), with_commas(limits_.buffer_bytes >> 20));
     }
     inputs_ += fmt::format("{} {} {} {};", buffer.name, name_of(buffer.element), buffer.count, argument.prefix_sum);
-    scope_.arrays[buffer.name] = [buffer, array = std::make_shared<Scope::Array>(buffer.element), once = std::make_shared<std::once_flag>()]() -> const Scope::Array& {
+    scope_.arrays[buffer.name] = [buffer, array = std::make_shared<Scope::Array>(buffer.element),
+                                  once = std::make_shared<std::once_flag>()]() -> const Scope::Array& {
       std::call_once(*once, [&] {
         array->bytes.resize(buffer.bytes());
         if (buffer.fill) buffer.fill(array->bytes);
@@ -145,10 +166,13 @@ class JobMaker {
 
   void choose_contents(const Argument& argument, Buffer& buffer) {
     if (!argument.file.empty()) {
-      const auto data = std::make_shared<const std::vector<std::byte>>(read_data(argument.file, scenario_.files.at(argument.file), buffer.element));
+      const auto data = std::make_shared<const std::vector<std::byte>>(
+          read_data(argument.file, scenario_.files.at(argument.file), buffer.element));
       const uint64_t count = data->size() / bytes_of(buffer.element);
       if (!argument.count && argument.shape.empty()) buffer.count = count;
-      if (count < buffer.count) refuse("{}: '{}' needs {} elements, but {} has {}", argument.place, buffer.name, buffer.count, argument.file, count);
+      if (count < buffer.count)
+        refuse("{}: '{}' needs {} elements, but {} has {}", argument.place, buffer.name, buffer.count, argument.file,
+               count);
       buffer.fill = [data](std::span<std::byte> bytes) { std::copy_n(data->begin(), bytes.size(), bytes.begin()); };
       inputs_ += digest(as_text(*data));
     } else if (const std::optional<Expression>& init = argument.init ? argument.init : argument.value) {
@@ -158,7 +182,9 @@ class JobMaker {
         if (scope_.names.contains(name)) inputs_ += scope_.names[name].to_string() + ",";
       }
       used.names = scope_.names;
-      buffer.fill = [init = *init, used, element = buffer.element](std::span<std::byte> bytes) { init.fill(used, element, bytes); };
+      buffer.fill = [init = *init, used, element = buffer.element](std::span<std::byte> bytes) {
+        init.fill(used, element, bytes);
+      };
       inputs_ += init->text();
     }
     if (argument.prefix_sum && buffer.fill) {
@@ -174,10 +200,12 @@ class JobMaker {
     texture.element = buffer.element;
     texture.height = buffer.shape.size() > 1 ? buffer.shape.front() : 1;
     texture.width = int64_t(buffer.count) / texture.height / texture.channels;
-    if (texture.width == 0 || bytes_of(buffer.element) > 4 || buffer.element == Element::bf16 || uint64_t(texture.row_bytes() * texture.height) != buffer.bytes()) {
+    if (texture.width == 0 || bytes_of(buffer.element) > 4 || buffer.element == Element::bf16 ||
+        uint64_t(texture.row_bytes() * texture.height) != buffer.bytes()) {
       refuse("{}: a texture needs whole rows of f16, f32 or integers of up to 32 bits", argument.place);
     }
-    inputs_ += fmt::format("{} {} {} {} {}", texture.height, texture.channels, int(texture.sampling.edge), texture.sampling.linear, texture.sampling.normalized);
+    inputs_ += fmt::format("{} {} {} {} {}", texture.height, texture.channels, int(texture.sampling.edge),
+                           texture.sampling.linear, texture.sampling.normalized);
   }
 
   const Scenario& scenario_;
@@ -190,10 +218,13 @@ class JobMaker {
 
 }  // namespace
 
-Job make_job(const Scenario& scenario, const Plan& plan, const Settings& settings, bool as_written, const Limits& limits) {
+Job make_job(const Scenario& scenario, const Plan& plan, const Settings& settings, bool as_written,
+             const Limits& limits) {
   return JobMaker(scenario, settings, limits).make(plan, as_written);
 }
 
-std::string code_key(const Job& job, int architecture) { return fmt::format("{}-{}", digest(describe_source(job)), architecture); }
+std::string code_key(const Job& job, int architecture) {
+  return fmt::format("{}-{}", digest(describe_source(job)), architecture);
+}
 
 }  // namespace warploom::app

@@ -37,7 +37,8 @@ struct Job {
 };
 
 // Throws InputError.
-Job make_job(const Scenario& scenario, const Plan& plan, const Settings& settings, bool as_written, const Limits& limits);
+Job make_job(const Scenario& scenario, const Plan& plan, const Settings& settings, bool as_written,
+             const Limits& limits);
 
 // Names the code that a job needs on an architecture.
 std::string code_key(const Job& job, int architecture);

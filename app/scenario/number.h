@@ -25,7 +25,9 @@ struct Number {
     return real == std::trunc(real) && std::abs(real) < 0x1p63 ? std::optional(int64_t(real)) : std::nullopt;
   }
   std::string to_string() const { return is_real ? fmt::format("{}", real) : fmt::format("{}", integer); }
-  bool operator==(const Number& other) const { return is_real || other.is_real ? real == other.real : integer == other.integer; }
+  bool operator==(const Number& other) const {
+    return is_real || other.is_real ? real == other.real : integer == other.integer;
+  }
 };
 
 // Values of a scenario's parameters, by name.

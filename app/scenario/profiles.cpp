@@ -40,17 +40,22 @@ std::map<std::string, host::Path> known_profiles() {
 std::string objection_to(std::string_view key, double value) {
   const bool is_time = key.ends_with("_latency") || key.ends_with("_cycles");
   const double least = is_time || key == "shared_bytes_reserved" ? 0 : 0.01;
-  const double most = key == "warps_per_sm" || key == "blocks_per_sm" ? 128 : key == "sms" ? 1024 : is_time ? 50000 : 1 << 30;
+  const double most = key == "warps_per_sm" || key == "blocks_per_sm" ? 128
+                      : key == "sms"                                  ? 1024
+                      : is_time                                       ? 50000
+                                                                      : 1 << 30;
   return value >= least && value <= most ? "" : fmt::format("must be from {} to {}", least, most);
 }
 
 void read_field(Table& table, const Profile::Field& field, bool has_default, Profile& profile) {
   const std::optional<Number> value = table.number(field.key);
-  if (!value && !has_default) table.fail(field.key, "is missing. Give it, or start from another profile with `based_on`");
+  if (!value && !has_default)
+    table.fail(field.key, "is missing. Give it, or start from another profile with `based_on`");
   if (!value) return;
-  if (const std::string objection = objection_to(field.key, value->real); !objection.empty()) table.fail(field.key, objection);
+  if (const std::string objection = objection_to(field.key, value->real); !objection.empty())
+    table.fail(field.key, objection);
   if (const auto* member = std::get_if<int Profile::*>(&field.member)) {
-    profile.**member = int(*table.integer(field.key));
+    profile.** member = int(*table.integer(field.key));
   } else {
     profile.*std::get<double Profile::*>(field.member) = value->real;
   }
@@ -61,7 +66,8 @@ Profile load(const std::string& name, int depth) {
   const bool is_path = lower_case(name).ends_with(".toml");
   if (!is_path && !known.contains(squeezed(name))) {
     const std::vector<std::string> names = profile_names();
-    refuse("there is no GPU model '{}'.{} There are {}; or give a profile's .toml file", name, suggestion(squeezed(name), names), listed(names));
+    refuse("there is no GPU model '{}'.{} There are {}; or give a profile's .toml file", name,
+           suggestion(squeezed(name), names), listed(names));
   }
   const host::Path path = is_path ? host::Path(name) : known.at(squeezed(name));
   const toml::table root = parse_toml(path.filename(), decode_text(host::read_file(path, kLargestProfile)));
@@ -92,7 +98,8 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
   for (const std::string& name : profile_names()) all.push_back(load_profile(name));
   std::erase_if(all, [](const Profile& it) { return it.standing.starts_with("imaginary"); });
   const auto fits = [&](const Profile& it) {
-    return it.architecture == device.architecture && it.sms == device.sms && squeezed(device_name).find(squeezed(it.name)) != std::string::npos;
+    return it.architecture == device.architecture && it.sms == device.sms &&
+           squeezed(device_name).find(squeezed(it.name)) != std::string::npos;
   };
   if (all.empty()) refuse("there are no GPU profiles in {}", (host::data_folder() / "assets" / "gpus").string());
   Profile profile = std::ranges::min(all, {}, [&](const Profile& it) {
@@ -100,7 +107,8 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
   });
   if (fits(profile)) return profile;
 
-  profile.standing = fmt::format("from its own properties and the {}'s timings, not checked against hardware", profile.name);
+  profile.standing =
+      fmt::format("from its own properties and the {}'s timings, not checked against hardware", profile.name);
   profile.name = device_name;
   const double scale = double(device.sms) / profile.sms;
   profile.l2_bytes_per_cycle *= scale;
@@ -123,15 +131,18 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
 
 void require_sound(const Profile& profile) {
   for (const Profile::Field& field : Profile::fields()) {
-    const std::string objection = std::visit([&](auto member) { return objection_to(field.key, profile.*member); }, field.member);
+    const std::string objection =
+        std::visit([&](auto member) { return objection_to(field.key, profile.*member); }, field.member);
     if (!objection.empty()) refuse("its GPU's '{}' {}", field.key, objection);
   }
 }
 
 std::string to_toml(const Profile& profile, const std::map<std::string, std::string>& remarks) {
-  std::string text = fmt::format("format = {}\nname = {}\nstanding = {}\n\n", kFormat, app::quoted(profile.name), app::quoted(profile.standing));
+  std::string text = fmt::format("format = {}\nname = {}\nstanding = {}\n\n", kFormat, app::quoted(profile.name),
+                                 app::quoted(profile.standing));
   for (const Profile::Field& field : Profile::fields()) {
-    const std::string line = std::visit([&](auto member) { return fmt::format("{} = {}", field.key, profile.*member); }, field.member);
+    const std::string line =
+        std::visit([&](auto member) { return fmt::format("{} = {}", field.key, profile.*member); }, field.member);
     const auto remark = remarks.find(std::string(field.key));
     text += remark == remarks.end() ? line + "\n" : fmt::format("{:34}# {}\n", line, remark->second);
   }

@@ -90,7 +90,8 @@ using FileReader = std::function<std::string(const std::string& path)>;
 std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::string& text, const FileReader& read);
 
 // From a .toml file, or from a bare .cu or .ptx whose launch is guessed. `edits` stand in for files on disk.
-std::shared_ptr<const Scenario> load_scenario(const host::Path& path, const std::map<std::string, std::string>& edits = {});
+std::shared_ptr<const Scenario> load_scenario(const host::Path& path,
+                                              const std::map<std::string, std::string>& edits = {});
 
 // For a menu. A scenario that cannot be read goes by its file's name.
 std::string title_of(const host::Path& path);

@@ -14,17 +14,21 @@ toml::table parse_toml(const std::string& name, std::string_view text) try {
   const size_t line = error.source().begin.line;
   const std::vector<std::string_view> lines = split(text, '\n');
   const std::string_view culprit = line - 1 < lines.size() ? lines[line - 1] : "";
-  const std::string pasted = find_pasted_character(name, std::string(line - 1, '\n').append(culprit.substr(0, culprit.find('#'))));
+  const std::string pasted =
+      find_pasted_character(name, std::string(line - 1, '\n').append(culprit.substr(0, culprit.find('#'))));
   if (!pasted.empty()) refuse("{}", pasted);
   const bool has_backslash = error.description().find("escape") != std::string_view::npos;
-  refuse("{}:{}: {}{}", name, line, error.description(), has_backslash ? ". Write a path with / or in 'single quotes'" : "");
+  refuse("{}:{}: {}{}", name, line, error.description(),
+         has_backslash ? ". Write a path with / or in 'single quotes'" : "");
 }
 
 Table::Table(const toml::node& node, std::string file) : table_(node.as_table()), file_(std::move(file)) {
   if (table_ == nullptr) refuse("{}: expected a table here, such as {{ name = \"x\" }}", place_of(node));
 }
 
-std::string Table::place_of(const toml::node& node) const { return fmt::format("{}:{}", file_, std::max(node.source().begin.line, 1U)); }
+std::string Table::place_of(const toml::node& node) const {
+  return fmt::format("{}:{}", file_, std::max(node.source().begin.line, 1U));
+}
 
 void Table::fail(std::string_view key, std::string_view problem) const {
   const toml::node* node = table_->get(key);
@@ -66,7 +70,8 @@ std::optional<int64_t> Table::integer(std::string_view key) {
 }
 
 Expression Table::expression_of(const toml::node& node) const {
-  return node.is_string() ? Expression(node.as_string()->get(), place_of(node)) : Expression(number_of(node), place_of(node));
+  return node.is_string() ? Expression(node.as_string()->get(), place_of(node))
+                          : Expression(number_of(node), place_of(node));
 }
 
 std::optional<Expression> Table::expression(std::string_view key) {
@@ -103,7 +108,9 @@ std::vector<Table> Table::tables(std::string_view key) {
 std::vector<std::string> Table::keys() const {
   std::vector<std::string> all;
   for (const auto& [key, node] : *table_) all.emplace_back(key.str());
-  std::ranges::sort(all, [&](const std::string& a, const std::string& b) { return table_->get(a)->source().begin < table_->get(b)->source().begin; });
+  std::ranges::sort(all, [&](const std::string& a, const std::string& b) {
+    return table_->get(a)->source().begin < table_->get(b)->source().begin;
+  });
   return all;
 }
 
@@ -116,7 +123,10 @@ void Table::refuse_other_keys() const {
 void Table::require_format(int64_t newest) {
   const int64_t format = integer("format").value_or(1);
   if (format < 1) fail("format", "must be 1 or more");
-  if (format > newest) fail("format", fmt::format("is {}, but this Warploom reads up to {}. A newer Warploom made the file: update this one", format, newest));
+  if (format > newest)
+    fail("format",
+         fmt::format("is {}, but this Warploom reads up to {}. A newer Warploom made the file: update this one", format,
+                     newest));
 }
 
 }  // namespace warploom::app

@@ -2,9 +2,9 @@
 // nothing asked for is one too.
 #pragma once
 
+#include <toml++/toml.h>
 #include <optional>
 #include <string>
-#include <toml++/toml.h>
 #include <vector>
 
 #include "app/scenario/expression.h"

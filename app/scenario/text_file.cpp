@@ -43,10 +43,14 @@ std::pair<char32_t, size_t> first_character(std::string_view text) {
 // Empty unless the character is typography that stands for a plain one.
 std::string pasted_name_of(char32_t code) {
   static const std::map<char32_t, const char*> names{
-      {0xa0, "a non-breaking space"}, {0xd7, "a multiplication sign"}, {0x200b, "a zero-width space"}, {0x2013, "an en dash"},
-      {0x2014, "an em dash"},         {0x2018, "a curly quote"},       {0x2019, "a curly quote"},      {0x201c, "a curly quote"},
-      {0x201d, "a curly quote"},      {0x202f, "a non-breaking space"}, {0x2212, "a minus sign"},      {0x3000, "a full-width space"},
-      {0x3001, "an ideographic comma"}, {0x3002, "an ideographic full stop"}, {0x3010, "a full-width bracket"}, {0x3011, "a full-width bracket"}};
+      {0xa0, "a non-breaking space"},   {0xd7, "a multiplication sign"},
+      {0x200b, "a zero-width space"},   {0x2013, "an en dash"},
+      {0x2014, "an em dash"},           {0x2018, "a curly quote"},
+      {0x2019, "a curly quote"},        {0x201c, "a curly quote"},
+      {0x201d, "a curly quote"},        {0x202f, "a non-breaking space"},
+      {0x2212, "a minus sign"},         {0x3000, "a full-width space"},
+      {0x3001, "an ideographic comma"}, {0x3002, "an ideographic full stop"},
+      {0x3010, "a full-width bracket"}, {0x3011, "a full-width bracket"}};
   if (code > 0xff00 && code <= 0xff5e) return fmt::format("a full-width '{}'", char(code - 0xfee0));
   return names.contains(code) ? names.at(code) : "";
 }
@@ -71,7 +75,8 @@ std::string describe_character(std::string_view text) {
   const auto [code, length] = first_character(text);
   if (code >= ' ' && code < 0x7f) return fmt::format("'{}'", text[0]);
   const std::string name = pasted_name_of(code);
-  return fmt::format("'{}' (U+{:04X}{}{})", code < 0xa0 ? "?" : text.substr(0, length), uint32_t(code), name.empty() ? "" : ", ", name);
+  return fmt::format("'{}' (U+{:04X}{}{})", code < 0xa0 ? "?" : text.substr(0, length), uint32_t(code),
+                     name.empty() ? "" : ", ", name);
 }
 
 std::string find_pasted_character(const std::string& name, std::string_view code) {
@@ -80,8 +85,9 @@ std::string find_pasted_character(const std::string& name, std::string_view code
   while (!code.empty()) {
     const auto [character, length] = first_character(code);
     if (character >= 0x80 && !pasted_name_of(character).empty()) {
-      return fmt::format("{}:{}: column {} has {}, as text pasted from a web page often does. Type the plain character instead", name, line,
-                         column, describe_character(code));
+      return fmt::format(
+          "{}:{}: column {} has {}, as text pasted from a web page often does. Type the plain character instead", name,
+          line, column, describe_character(code));
     }
     line += character == '\n';
     column = character == '\n' ? 1 : column + 1;

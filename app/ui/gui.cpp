@@ -11,7 +11,8 @@ constexpr float kPresentingScale = 1.3F;
 
 }  // namespace
 
-Gui::Gui(Window& window, app::Session::Setup setup) : session(std::move(setup), Window::wake), window_(window), remote_(session.setup().worker.remote) {}
+Gui::Gui(Window& window, app::Session::Setup setup)
+    : session(std::move(setup), Window::wake), window_(window), remote_(session.setup().worker.remote) {}
 
 void Gui::frame() {
   session.poll();
@@ -20,7 +21,8 @@ void Gui::frame() {
   window_.set_title(session.path().filename().string() + (session.edits().empty() ? "" : " (changed)") + " - Warploom");
 
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  const float fitting = std::max(std::min(size.x / kDesignSize.x, size.y / kDesignSize.y), kSmallestScale * window_.scale());
+  const float fitting =
+      std::max(std::min(size.x / kDesignSize.x, size.y / kDesignSize.y), kSmallestScale * window_.scale());
   canvas.theme = is_light ? Theme::light() : Theme::dark();
   canvas.theme.apply(fitting * zoom_ * (is_presenting_ ? kPresentingScale : 1));
   window_.draw([&] {
@@ -28,7 +30,9 @@ void Gui::frame() {
     canvas.begin_frame();
     ImGui::SetNextWindowPos(whole.min());
     ImGui::SetNextWindowSize(whole.max());
-    ImGui::Begin("Warploom", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
+    ImGui::Begin("Warploom", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                     ImGuiWindowFlags_NoNav);
     ImGui::PushClipRect(whole.min(), whole.max(), false);
     Canvas::fill(whole, canvas.theme.background);
     lay_out(whole);
@@ -52,7 +56,8 @@ void Gui::lay_out(Rect area) {
   if (session.explorer() != nullptr) view.emplace(canvas, canvas.theme, session, *session.explorer(), choices);
   toolbar(area.cut_top(em(3)), view ? &*view : nullptr);
   area = area.inset(gap() * 1.2F);
-  if (!session.problem().empty()) draw_problem(area, (view ? "What you see is stale. " : "") + session.problem(), canvas.theme.red);
+  if (!session.problem().empty())
+    draw_problem(area, (view ? "What you see is stale. " : "") + session.problem(), canvas.theme.red);
   if (!session.gpu_problem().empty()) draw_problem(area, "Not measured: " + session.gpu_problem(), canvas.theme.orange);
   if (!notice_.empty()) draw_problem(area, notice_, canvas.theme.orange);
   if (view) {
@@ -99,12 +104,14 @@ void Gui::draw_workspace(const View& view, Rect area) {
     std::vector<std::string> titles;
     std::ranges::transform(kViews, std::back_inserter(titles), &NamedView::title);
     Rect tabs = area.cut_top(em(1.6F), em(0.3F)).inset(em(0.3F), 0);
-    if (canvas.icon_button(tabs.cut_right(em(2)), "Back to the overview (Esc)", Icon::shrink)) choices.view = "overview";
+    if (canvas.icon_button(tabs.cut_right(em(2)), "Back to the overview (Esc)", Icon::shrink))
+      choices.view = "overview";
     if (canvas.tabs(tabs, titles, chosen)) choices.view = kViews[chosen].name;
   }
   view_area_ = area;
   if (kViews[chosen].needs_threads && view.explorer.threads() == nullptr) {
-    return view.message(area, "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem);
+    return view.message(area,
+                        "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem);
   }
   kViews[chosen].draw(view, area);
 }
@@ -114,25 +121,31 @@ void Gui::handle_keys(const View& view) {
   const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key); };
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel)) return;
   if (io.KeyCtrl && pressed(ImGuiKey_S)) session.save();
-  if (io.KeyCtrl) zoom_ = std::clamp(zoom_ + 0.1F * float(pressed(ImGuiKey_Equal) - pressed(ImGuiKey_Minus)), 0.6F, 2.5F);
+  if (io.KeyCtrl)
+    zoom_ = std::clamp(zoom_ + 0.1F * float(pressed(ImGuiKey_Equal) - pressed(ImGuiKey_Minus)), 0.6F, 2.5F);
   if (io.WantTextInput || io.KeyCtrl) return;
 
   app::Explorer& explorer = view.explorer;
   if (const int way = pressed(ImGuiKey_RightArrow) - pressed(ImGuiKey_LeftArrow); way != 0) {
-    io.KeyAlt ? explorer.select_cycle(view.selection().cycle + way) : io.KeyShift ? explorer.step_instructions(way) : explorer.step_lines(way);
+    io.KeyAlt     ? explorer.select_cycle(view.selection().cycle + way)
+    : io.KeyShift ? explorer.step_instructions(way)
+                  : explorer.step_lines(way);
   }
   if (const int way = pressed(ImGuiKey_End) - pressed(ImGuiKey_Home); way != 0) explorer.step_lines(way * (1 << 28));
-  if (const int way = pressed(ImGuiKey_DownArrow) - pressed(ImGuiKey_UpArrow); way != 0 && explorer.threads() != nullptr) {
+  if (const int way = pressed(ImGuiKey_DownArrow) - pressed(ImGuiKey_UpArrow);
+      way != 0 && explorer.threads() != nullptr) {
     const LaunchShape& shape = view.simulated().trace.shape;
     const int64_t warps = shape.warps_per_block();
-    const int64_t warp = std::clamp<int64_t>(int64_t(view.selection().block) * warps + view.selection().warp + way, 0, int64_t(shape.grid.volume()) * warps - 1);
+    const int64_t warp = std::clamp<int64_t>(int64_t(view.selection().block) * warps + view.selection().warp + way, 0,
+                                             int64_t(shape.grid.volume()) * warps - 1);
     explorer.select_warp(warp / warps, int(warp % warps));
   }
   if (pressed(ImGuiKey_Space)) toggle_playing(view, playback_);
   if (pressed(ImGuiKey_Escape)) choices.view = "overview";
   if (pressed(ImGuiKey_F5)) is_presenting_ = !is_presenting_;
   if (pressed(ImGuiKey_F1)) ImGui::OpenPopup("help");
-  for (size_t i = 0; i < kViews.size(); ++i) choices.view = pressed(ImGuiKey(ImGuiKey_1 + i)) ? kViews[i].name : choices.view;
+  for (size_t i = 0; i < kViews.size(); ++i)
+    choices.view = pressed(ImGuiKey(ImGuiKey_1 + i)) ? kViews[i].name : choices.view;
 }
 
 }  // namespace warploom::ui

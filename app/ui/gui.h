@@ -17,7 +17,9 @@ class Gui {
   // Takes in finished work, draws, and does what the user asked.
   void frame();
   // There is something to animate or to wait for.
-  bool is_lively() const { return playback_.is_playing || session.progress() != nullptr || ImGui::GetIO().WantTextInput; }
+  bool is_lively() const {
+    return playback_.is_playing || session.progress() != nullptr || ImGui::GetIO().WantTextInput;
+  }
   bool is_closed() const { return is_closed_; }
 
   app::Session session;

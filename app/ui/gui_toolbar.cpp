@@ -13,7 +13,8 @@ namespace warploom::ui {
 std::vector<host::Path> bundled_scenarios() {
   std::vector<host::Path> paths;
   std::error_code ignored;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(host::data_folder() / "scenarios" / "", ignored)) {
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(host::data_folder() / "scenarios" / "", ignored)) {
     if (entry.path().extension() == ".toml") paths.push_back(entry.path());
   }
   std::ranges::sort(paths);
@@ -24,14 +25,17 @@ void Gui::leave_file(std::function<void()> then) {
   if (session.edits().empty()) {
     after_drawing_ = std::move(then);
   } else {
-    question_ = {fmt::format("{} has changes that are not saved.", session.edits().begin()->first), "Lose them", std::move(then)};
+    question_ = {fmt::format("{} has changes that are not saved.", session.edits().begin()->first), "Lose them",
+                 std::move(then)};
   }
 }
 
 void Gui::run_on_gpu() {
   const std::optional<Finding> risk = app::reason_not_to_measure(session.explorer()->run());
   if (!risk) return session.measure(remote_);
-  question_ = {fmt::format("This kernel could hang the GPU or corrupt its memory. Line {}: {}", risk->line, risk->message), "Run it anyway", [this] { session.measure(remote_); }};
+  question_ = {
+      fmt::format("This kernel could hang the GPU or corrupt its memory. Line {}: {}", risk->line, risk->message),
+      "Run it anyway", [this] { session.measure(remote_); }};
 }
 
 bool Gui::drop_down(const Rect& area, const char* id, const std::string& label) {
@@ -40,7 +44,8 @@ bool Gui::drop_down(const Rect& area, const char* id, const std::string& label) 
   Canvas::icon(inside.cut_right(label.empty() ? area.w : em(1.6F)), Icon::down, canvas.theme.dim);
   canvas.text({inside.x + em(0.6F), inside.y, inside.w - em(0.6F), inside.h}, label);
   canvas.name(id, area);
-  if (ImGui::IsPopupOpen(id)) ImGui::SetNextWindowPos({std::min(area.x, ImGui::GetIO().DisplaySize.x - em(19)), area.bottom() + 4});
+  if (ImGui::IsPopupOpen(id))
+    ImGui::SetNextWindowPos({std::min(area.x, ImGui::GetIO().DisplaySize.x - em(19)), area.bottom() + 4});
   return ImGui::BeginPopup(id);
 }
 
@@ -65,14 +70,17 @@ void Gui::model_menu() {
   for (const std::string& name : app::profile_names()) {
     try {
       const timing::Profile gpu = app::load_profile(name);
-      if (canvas.menu_item(gpu.name, session.explorer() != nullptr && gpu.name == session.explorer()->run().gpu.name)) session.set_model(name);
-      if (ImGui::IsItemHovered()) Canvas::tooltip(fmt::format("sm_{}, {}: {}", gpu.architecture, counted(gpu.sms, "SM"), gpu.standing));
+      if (canvas.menu_item(gpu.name, session.explorer() != nullptr && gpu.name == session.explorer()->run().gpu.name))
+        session.set_model(name);
+      if (ImGui::IsItemHovered())
+        Canvas::tooltip(fmt::format("sm_{}, {}: {}", gpu.architecture, counted(gpu.sms, "SM"), gpu.standing));
     } catch (const InputError& error) {
       canvas.menu_item(error.what());
     }
   }
   ImGui::Separator();
-  if (canvas.menu_item("Compile as written, unoptimised", session.setup().run.as_written)) session.set_as_written(!session.setup().run.as_written);
+  if (canvas.menu_item("Compile as written, unoptimised", session.setup().run.as_written))
+    session.set_as_written(!session.setup().run.as_written);
 }
 
 void Gui::gpu_menu() {
@@ -103,7 +111,10 @@ void Gui::draw_progress(Rect area) {
   const uint64_t total = progress->total;
   Canvas::fill(area, canvas.theme.panel);
   if (canvas.button(area.cut_right(em(3.6F), em(0.5F)), "Stop")) session.cancel();
-  canvas.text(area, fmt::format("{}{}", progress->stage.load(), total == 0 ? "…" : fmt::format(" {}%", 100 * progress->done / total)), {Face::small, canvas.theme.dim, Align::right});
+  canvas.text(
+      area,
+      fmt::format("{}{}", progress->stage.load(), total == 0 ? "…" : fmt::format(" {}%", 100 * progress->done / total)),
+      {Face::small, canvas.theme.dim, Align::right});
 }
 
 void Gui::toolbar(Rect area, const View* view) {
@@ -116,28 +127,34 @@ void Gui::toolbar(Rect area, const View* view) {
   };
   const bool is_tight = view != nullptr && area.w < width_of_sliders(*view) + em(62);
   if (!is_tight) canvas.text(area.cut_left(em(6.4F)), "Warploom", {Face::heading});
-  menu(area.cut_left(em(is_tight ? 11 : 17), em()), "open", view != nullptr ? view->explorer.run().scenario->title : session.path().filename().string(), &Gui::open_menu);
+  menu(area.cut_left(em(is_tight ? 11 : 17), em()), "open",
+       view != nullptr ? view->explorer.run().scenario->title : session.path().filename().string(), &Gui::open_menu);
   if (canvas.button(area.cut_right(em(1.9F), gap()), "?")) ImGui::OpenPopup("help");
   if (canvas.button(area.cut_right(em(3.4F), gap()), is_light ? "Dark" : "Light")) is_light = !is_light;
-  if (canvas.button(area.cut_right(em(4.6F), gap()), "Present", is_presenting_ ? canvas.theme.accent : 0)) is_presenting_ = !is_presenting_;
+  if (canvas.button(area.cut_right(em(4.6F), gap()), "Present", is_presenting_ ? canvas.theme.accent : 0))
+    is_presenting_ = !is_presenting_;
   if (view != nullptr) {
     menu(area.cut_right(em(5.2F), gap()), "export", "Export", &Gui::export_menu);
     menu(area.cut_right(em(1.5F), 2), "gpu", "", &Gui::gpu_menu);
-    if (canvas.button(area.cut_right(em(6.6F), gap()), "Run on GPU", canvas.theme.accent, session.problem().empty())) run_on_gpu();
+    if (canvas.button(area.cut_right(em(6.6F), gap()), "Run on GPU", canvas.theme.accent, session.problem().empty()))
+      run_on_gpu();
   }
-  menu(area.cut_right(em(is_tight ? 6 : 9), em()), "model", view != nullptr ? (is_tight ? "" : "Model: ") + view->explorer.run().gpu.name : "Model", &Gui::model_menu);
+  menu(area.cut_right(em(is_tight ? 6 : 9), em()), "model",
+       view != nullptr ? (is_tight ? "" : "Model: ") + view->explorer.run().gpu.name : "Model", &Gui::model_menu);
   if (view != nullptr) sliders(*view, area);
 }
 
 void Gui::draw_question() {
   if (!question_) return;
   ImGui::OpenPopup("question");
-  const std::optional<Rect> inside = Canvas::begin_dialog("question", em(30), canvas.height_of(question_->text, em(28)) + em(5));
+  const std::optional<Rect> inside =
+      Canvas::begin_dialog("question", em(30), canvas.height_of(question_->text, em(28)) + em(5));
   if (!inside) return;
   Rect area = *inside;
   Rect buttons = area.cut_bottom(em(1.9F));
   canvas.paragraph(area, question_->text);
-  const bool is_refused = canvas.button(buttons.cut_right(em(6), gap()), "Cancel", canvas.theme.accent) || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  const bool is_refused = canvas.button(buttons.cut_right(em(6), gap()), "Cancel", canvas.theme.accent) ||
+                          ImGui::IsKeyPressed(ImGuiKey_Escape);
   const bool is_agreed = canvas.button(buttons.cut_right(em(8)), question_->answer);
   if (is_agreed) after_drawing_ = question_->then;
   if (is_agreed || is_refused) {
@@ -166,7 +183,8 @@ void Gui::draw_help() {
     canvas.text(row.cut_left(em(10.5F)), keys, {Face::bold});
     canvas.text(row, meaning);
   }
-  if (canvas.button(area.cut_bottom(em(1.9F)).cut_right(em(5)), "Done") || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  if (canvas.button(area.cut_bottom(em(1.9F)).cut_right(em(5)), "Done") || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 

@@ -12,7 +12,9 @@ namespace {
 constexpr int kFramesToSettle = 3;  // lists scroll and popups size themselves a frame late
 constexpr double kSecondsBetweenLooksAtFiles = 0.5;
 
-app::Session::Setup setup_for(const app::Request& request) { return {request.model, request.run, request.compiler, request.worker, request.most_trace_bytes}; }
+app::Session::Setup setup_for(const app::Request& request) {
+  return {request.model, request.run, request.compiler, request.worker, request.most_trace_bytes};
+}
 
 void settle(Gui& gui) {
   for (int calm = 0; calm < kFramesToSettle;) {
@@ -25,7 +27,9 @@ void settle(Gui& gui) {
 
 int shoot(const app::Request& request) {
   const std::vector<std::string_view> sides = split(request.size, 'x');
-  const auto pixels = [&](size_t side) { return int(app::Expression(std::string(sides[side]), "--size").evaluate_within({}, "a side", 200, 8192)); };
+  const auto pixels = [&](size_t side) {
+    return int(app::Expression(std::string(sides[side]), "--size").evaluate_within({}, "a side", 200, 8192));
+  };
   if (sides.size() != 2) refuse("--size {}: write WIDTHxHEIGHT, such as 1600x900", request.size);
   if (std::ranges::count(kViews, request.view, &NamedView::name) == 0) {
     std::vector<std::string> names;
@@ -50,8 +54,10 @@ int shoot(const app::Request& request) {
 
 // An idle window draws nothing. It only looks now and then whether its files have changed.
 int show_window(const app::Request& request) {
-  if (!request.file.empty() && !exists(request.file)) refuse("there is no file {}, and no such command. See --help", request.file.string());
-  if (request.file.empty() && bundled_scenarios().empty()) refuse("there are no scenarios in {}, so name a file to open", host::data_folder().string());
+  if (!request.file.empty() && !exists(request.file))
+    refuse("there is no file {}, and no such command. See --help", request.file.string());
+  if (request.file.empty() && bundled_scenarios().empty())
+    refuse("there are no scenarios in {}, so name a file to open", host::data_folder().string());
   Window window(1600, 900, false);
   Gui gui(window, setup_for(request));
   gui.session.open(request.file.empty() ? bundled_scenarios().front() : request.file);
@@ -80,6 +86,8 @@ int describe_opengl() {
 int main(int count, char** arguments) {
   using namespace warploom;
   return app::with_request(count, arguments, [](const app::Request& request) {
-    return request.command == "shot" ? ui::shoot(request) : request.command == "doctor" ? ui::describe_opengl() : ui::show_window(request);
+    return request.command == "shot"     ? ui::shoot(request)
+           : request.command == "doctor" ? ui::describe_opengl()
+                                         : ui::show_window(request);
   });
 }

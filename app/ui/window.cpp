@@ -16,7 +16,8 @@ namespace {
 [[noreturn]] void refuse_window(const char* problem) {
   const char* reason = nullptr;
   glfwGetError(&reason);
-  const std::string message = fmt::format("{} ({}). `warploom run FILE` prints a report with no window", problem, reason != nullptr ? reason : "no reason was given");
+  const std::string message = fmt::format("{} ({}). `warploom run FILE` prints a report with no window", problem,
+                                          reason != nullptr ? reason : "no reason was given");
   glfwTerminate();
   throw InputError(message);
 }
@@ -37,8 +38,13 @@ void draw_off_screen(int width, int height) {
 
 Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), size_(float(width), float(height)) {
   if (!host::environment("DISPLAY") && !host::environment("WAYLAND_DISPLAY")) {
-    refuse("there is no display to open a window on. `warploom run FILE` prints a report, and `xvfb-run warploom shot` saves a picture");
+    refuse(
+        "there is no display to open a window on. `warploom run FILE` prints a report, and `xvfb-run warploom shot` "
+        "saves a picture");
   }
+#ifdef GLFW_PLATFORM
+  if (!host::environment("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) refuse_window("cannot reach the display");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -46,7 +52,8 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
   glfwWindowHint(GLFW_VISIBLE, is_hidden ? GLFW_FALSE : GLFW_TRUE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, is_hidden ? GLFW_FALSE : GLFW_TRUE);
   window_ = glfwCreateWindow(width, height, "Warploom", nullptr, nullptr);
-  if (window_ == nullptr) refuse_window("cannot open a window with OpenGL 3.3; your graphics driver or Mesa provides it");
+  if (window_ == nullptr)
+    refuse_window("cannot open a window with OpenGL 3.3; your graphics driver or Mesa provides it");
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
   glfwSetWindowUserPointer(window_, this);
@@ -94,14 +101,19 @@ void Window::show() { glfwSwapBuffers(window_); }
 std::string Window::picture(const Rect& area) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto pixels = [&](float length) { return int(length * io.DisplayFramebufferScale.x); };
-  png_image image{.version = PNG_IMAGE_VERSION, .width = png_uint_32(pixels(area.w)), .height = png_uint_32(pixels(area.h)), .format = PNG_FORMAT_RGB};
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = png_uint_32(pixels(area.w)),
+                  .height = png_uint_32(pixels(area.h)),
+                  .format = PNG_FORMAT_RGB};
   std::vector<png_byte> colours(PNG_IMAGE_SIZE(image));
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(pixels(area.x), pixels(io.DisplaySize.y - area.bottom()), int(image.width), int(image.height), GL_RGB, GL_UNSIGNED_BYTE, colours.data());
+  glReadPixels(pixels(area.x), pixels(io.DisplaySize.y - area.bottom()), int(image.width), int(image.height), GL_RGB,
+               GL_UNSIGNED_BYTE, colours.data());
   std::string file(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
   png_alloc_size_t size = file.size();
   // OpenGL's rows run from the bottom up.
-  if (png_image_write_to_memory(&image, file.data(), &size, 0, colours.data(), -int(PNG_IMAGE_ROW_STRIDE(image)), nullptr) == 0) {
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, colours.data(), -int(PNG_IMAGE_ROW_STRIDE(image)),
+                                nullptr) == 0) {
     refuse("cannot make the picture: {}", static_cast<const char*>(image.message));
   }
   file.resize(size);
@@ -118,10 +130,13 @@ void Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
 }
 
-float Window::scale() const { return is_hidden_ ? 1 : std::max(ImGui_ImplGlfw_GetContentScaleForWindow(window_), 1.0F); }
+float Window::scale() const {
+  return is_hidden_ ? 1 : std::max(ImGui_ImplGlfw_GetContentScaleForWindow(window_), 1.0F);
+}
 
 std::string Window::renderer() {
-  return fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_VERSION)), reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+  return fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_VERSION)),
+                     reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
 }
 
 }  // namespace warploom::ui

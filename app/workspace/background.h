@@ -17,7 +17,8 @@ class Background {
   using Work = std::function<Finish(Progress&)>;
 
   // `wake` is called from the other thread when there is something to poll.
-  explicit Background(std::function<void()> wake) : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+  explicit Background(std::function<void()> wake)
+      : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
   Background(const Background&) = delete;
   Background& operator=(const Background&) = delete;
   ~Background() { cancel(); }

@@ -14,7 +14,8 @@ using timing::Profile;
 
 double& figure_in(Profile& gpu, const std::string& name) {
   const auto field = std::ranges::find(Profile::fields(), name, &Profile::Field::key);
-  if (field == Profile::fields().end() || field->member.index() != 1) refuse("there is a benchmark for '{}', which is not a timing of a profile", name);
+  if (field == Profile::fields().end() || field->member.index() != 1)
+    refuse("there is a benchmark for '{}', which is not a timing of a profile", name);
   return gpu.*std::get<1>(field->member);
 }
 
@@ -39,15 +40,19 @@ std::vector<host::Path> benchmark_paths() {
 Benchmark::Benchmark(const host::Path& path, const Profile& gpu, const gpu::Compiler& compiler, Progress* progress)
     : figure_(path.stem()), progress_(progress) {
   const std::shared_ptr<const Scenario> scenario = load_scenario(path);
-  const Settings sizes{{"sms", Number::of(gpu.sms)}, {"l2_bytes", Number::of(gpu.l2_bytes)}, {"blocks_of_256", Number::of(gpu.sms * gpu.warps_per_sm / 8)}};
+  const Settings sizes{{"sms", Number::of(gpu.sms)},
+                       {"l2_bytes", Number::of(gpu.l2_bytes)},
+                       {"blocks_of_256", Number::of(gpu.sms * gpu.warps_per_sm / 8)}};
   Settings settings = scenario->settings_with({});
   for (auto& [name, value] : settings) value = sizes.contains(name) ? sizes.at(name) : value;
   const Job job = make_job(*scenario, scenario->main, settings, false, {});
   code_ = compile(job, gpu.architecture, compiler, progress);
   inputs_ = bind(job, *code_);
   light_cubin_ = gpu::add_probes(*code_->threads, "", false, job.shape, gpu, compiler, progress).light;
-  const auto module = std::make_shared<const ptx::Module>(ptx::parse(gpu::with_light_probes(*code_->threads, job.shape), "probed.ptx"));
-  probed_ = std::make_shared<const Kernel>(module, code_->threads->flow.kernel, machine::read_cubin(light_cubin_)[code_->symbol]);
+  const auto module =
+      std::make_shared<const ptx::Module>(ptx::parse(gpu::with_light_probes(*code_->threads, job.shape), "probed.ptx"));
+  probed_ = std::make_shared<const Kernel>(module, code_->threads->flow.kernel,
+                                           machine::read_cubin(light_cubin_)[code_->symbol]);
 }
 
 double Benchmark::measure(gpu::Worker& worker) const {
@@ -61,16 +66,19 @@ double Benchmark::measure(gpu::Worker& worker) const {
 // So a launch of several waves is simulated with its probes.
 double Benchmark::simulate(const Profile& gpu) const {
   const LaunchShape& shape = inputs_.shape;
-  const timing::BlockNeeds needs{int(shape.block.volume()), code_->machine.registers, code_->machine.static_shared_bytes + int(shape.dynamic_shared_bytes)};
+  const timing::BlockNeeds needs{int(shape.block.volume()), code_->machine.registers,
+                                 code_->machine.static_shared_bytes + int(shape.dynamic_shared_bytes)};
   const bool has_waves = shape.grid.volume() > uint64_t(gpu.sms) * timing::occupancy_of(gpu, needs).blocks_per_sm;
   const Kernel& kernel = has_waves ? *probed_ : *code_->threads;
   PlacedInputs placed(has_waves ? gpu::with_light_log(inputs_) : inputs_, kernel.module.get());
-  const Trace trace = exec::simulate(kernel, placed.launch, placed.device, gpu, {.checks = false, .progress = progress_});
+  const Trace trace =
+      exec::simulate(kernel, placed.launch, placed.device, gpu, {.checks = false, .progress = progress_});
   return double(trace.cycles.value_or(0)) - gpu.launch_latency;
 }
 
 // The secant method. Time is linear in a latency, and in the inverse of a rate.
-void fit_figure(Profile& gpu, const std::string& figure, double measured, const std::function<double(const Profile&)>& simulate) {
+void fit_figure(Profile& gpu, const std::string& figure, double measured,
+                const std::function<double(const Profile&)>& simulate) {
   constexpr int kMostTries = 6;
   constexpr double kCloseEnough = 0.005;
   const bool is_rate = !figure.ends_with("_latency") && !figure.ends_with("_cycles");

@@ -30,6 +30,7 @@ class Benchmark {
 std::vector<host::Path> benchmark_paths();
 
 // Leaves the figure as it is if the benchmark hardly depends on it on this GPU.
-void fit_figure(timing::Profile& gpu, const std::string& figure, double measured, const std::function<double(const timing::Profile&)>& simulate);
+void fit_figure(timing::Profile& gpu, const std::string& figure, double measured,
+                const std::function<double(const timing::Profile&)>& simulate);
 
 }  // namespace warploom::app

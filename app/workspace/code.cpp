@@ -30,23 +30,29 @@ std::string choose_symbol(const Job& job, const std::vector<std::string>& symbol
   if (wanted.empty()) matches = symbols;
   if (matches.size() == 1) return matches.front();
   const char* hint = "A template needs its arguments, as in kernel = \"pick<float>\"";
-  if (symbols.empty()) refuse("{}: {} has no kernel{}. {}", job.place, file, wanted.empty() ? "" : " '" + job.kernel + "'", hint);
-  if (wanted.empty()) refuse("{}: {} has several kernels, so say which with `kernel`: {}", job.place, file, listed(names));
-  if (!matches.empty()) refuse("{}: '{}' is overloaded, so name it by its symbol: {}", job.place, job.kernel, listed(matches));
-  refuse("{}: {} has no kernel '{}'.{} It has {}. {}", job.place, file, job.kernel, suggestion(job.kernel, names), listed(names), hint);
+  if (symbols.empty())
+    refuse("{}: {} has no kernel{}. {}", job.place, file, wanted.empty() ? "" : " '" + job.kernel + "'", hint);
+  if (wanted.empty())
+    refuse("{}: {} has several kernels, so say which with `kernel`: {}", job.place, file, listed(names));
+  if (!matches.empty())
+    refuse("{}: '{}' is overloaded, so name it by its symbol: {}", job.place, job.kernel, listed(matches));
+  refuse("{}: {} has no kernel '{}'.{} It has {}. {}", job.place, file, job.kernel, suggestion(job.kernel, names),
+         listed(names), hint);
 }
 
 gpu::Compiled compile_source(gpu::CompileRequest request, const gpu::Compiler& compiler, Progress* progress) {
   const gpu::SourceFile& source = request.files.front();
   if (lower_case(source.name).ends_with(".ptx")) {
     ptx::parse(source.text, source.name);  // its complaints are clearer than the assembler's
-    return {"ptxas", source.text, compiler.assemble(source.text, request.architecture, request.max_registers, false, progress)};
+    return {"ptxas", source.text,
+            compiler.assemble(source.text, request.architecture, request.max_registers, false, progress)};
   }
   try {
     return compiler.compile(request, progress);
   } catch (const InputError&) {
     for (const gpu::SourceFile& file : request.files) {
-      if (const std::string pasted = find_pasted_character(file.name, only_code(file.text)); !pasted.empty()) refuse("{}", pasted);
+      if (const std::string pasted = find_pasted_character(file.name, only_code(file.text)); !pasted.empty())
+        refuse("{}", pasted);
     }
     throw;
   }
@@ -82,15 +88,19 @@ std::vector<Wanted> parameters_of(const Code& code) {
 
 void require_fit(const Passed& passed, const Wanted& wanted, size_t position, const Job& job, const Code& code) {
   const bool is_texture = passed.is_buffer && job.buffers[passed.pointers.front().buffer].texture;
-  const bool kind_fits = passed.scalar ? wanted.is_pointer != true && wanted.is_float != !is_float(*passed.scalar)
-                                       : !passed.is_buffer || is_texture || (wanted.is_pointer != false && wanted.is_float != true);
+  const bool kind_fits =
+      passed.scalar ? wanted.is_pointer != true && wanted.is_float != !is_float(*passed.scalar)
+                    : !passed.is_buffer || is_texture || (wanted.is_pointer != false && wanted.is_float != true);
   if (kind_fits && passed.bytes.size() == wanted.bytes) return;
-  const std::string given = passed.scalar ? fmt::format("a scalar {}", name_of(*passed.scalar))
-                            : passed.is_buffer ? "a buffer" : fmt::format("a struct of {} bytes", passed.bytes.size());
+  const std::string given = passed.scalar      ? fmt::format("a scalar {}", name_of(*passed.scalar))
+                            : passed.is_buffer ? "a buffer"
+                                               : fmt::format("a struct of {} bytes", passed.bytes.size());
   const std::string taken = wanted.is_pointer == true ? "a pointer, so give it a `count`"
-                            : wanted.is_float ? fmt::format("a scalar {}{}", *wanted.is_float ? 'f' : 'i', 8 * wanted.bytes)
-                                              : fmt::format("{} bytes", wanted.bytes);
-  refuse("{}: '{}' is {}, but parameter {} of {} is {}", passed.place, passed.name, given, position + 1, code.name, taken);
+                            : wanted.is_float
+                                ? fmt::format("a scalar {}{}", *wanted.is_float ? 'f' : 'i', 8 * wanted.bytes)
+                                : fmt::format("{} bytes", wanted.bytes);
+  refuse("{}: '{}' is {}, but parameter {} of {} is {}", passed.place, passed.name, given, position + 1, code.name,
+         taken);
 }
 
 std::string symbol_of_variable(const Job& job, const Code& code, const Buffer& buffer) {
@@ -100,9 +110,11 @@ std::string symbol_of_variable(const Job& job, const Code& code, const Buffer& b
     if (variable.space != ptx::Space::global && variable.space != ptx::Space::constant) continue;
     if (names.emplace_back(ptx::readable_name(variable.name)) != buffer.name) continue;
     if (buffer.bytes() <= variable.bytes) return variable.name;
-    refuse("{}: the variable '{}' has {} bytes, too few for {}", job.place, buffer.name, variable.bytes, counted(buffer.count, "element"));
+    refuse("{}: the variable '{}' has {} bytes, too few for {}", job.place, buffer.name, variable.bytes,
+           counted(buffer.count, "element"));
   }
-  refuse("{}: {} has no __device__ or __constant__ variable '{}'.{}", job.place, code.file, buffer.name, suggestion(buffer.name, names));
+  refuse("{}: {} has no __device__ or __constant__ variable '{}'.{}", job.place, code.file, buffer.name,
+         suggestion(buffer.name, names));
 }
 
 }  // namespace
@@ -115,27 +127,33 @@ void Code::read() {
     tiles = &*found;
     return;
   }
-  auto module = std::make_shared<const ptx::Module>(ptx::parse(ptx, lower_case(file).ends_with(".ptx") ? file : file + ".ptx"));
-  const auto found = std::ranges::find_if(module->functions, [&](const ptx::Function& it) { return it.is_kernel && it.is_defined && it.name == symbol; });
+  auto module =
+      std::make_shared<const ptx::Module>(ptx::parse(ptx, lower_case(file).ends_with(".ptx") ? file : file + ".ptx"));
+  const auto found = std::ranges::find_if(
+      module->functions, [&](const ptx::Function& it) { return it.is_kernel && it.is_defined && it.name == symbol; });
   if (found == module->functions.end()) refuse("the PTX has no kernel '{}'", name);
   threads = std::make_shared<const Kernel>(module, int(found - module->functions.begin()), machine);
 }
 
-std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu::Compiler& compiler, Progress* progress) {
+std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu::Compiler& compiler,
+                                    Progress* progress) {
   gpu::CompileRequest request = job.request;
   request.architecture = architecture;
   gpu::Compiled compiled = compile_source(request, compiler, progress);
   std::map<std::string, machine::Code> kernels = machine::read_cubin(compiled.cubin);
   std::vector<std::string> symbols;
-  if (!compiled.tile_ir.empty()) std::ranges::transform(tile::read_bytecode(compiled.tile_ir).kernels, std::back_inserter(symbols), &tile::Function::name);
+  if (!compiled.tile_ir.empty())
+    std::ranges::transform(tile::read_bytecode(compiled.tile_ir).kernels, std::back_inserter(symbols),
+                           &tile::Function::name);
   const std::vector<std::string> tile_symbols = symbols;
   for (const auto& entry : kernels) {
     if (std::ranges::count(tile_symbols, entry.first) == 0) symbols.push_back(entry.first);
   }
 
   const std::string symbol = compiled.instance_symbol.empty() ? choose_symbol(job, symbols) : compiled.instance_symbol;
-  auto code = std::make_shared<Code>(code_key(job, architecture), job.kernel.empty() ? ptx::readable_name(symbol) : job.kernel, symbol,
-                                     request.files.front().name, compiled.compiler, compiled.log, architecture, request.as_written);
+  auto code = std::make_shared<Code>(
+      code_key(job, architecture), job.kernel.empty() ? ptx::readable_name(symbol) : job.kernel, symbol,
+      request.files.front().name, compiled.compiler, compiled.log, architecture, request.as_written);
   if (std::ranges::count(tile_symbols, symbol) > 0) {
     code->tile_ir = std::move(compiled.tile_ir);
   } else {
@@ -148,9 +166,12 @@ std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu:
 }
 
 std::shared_ptr<const Code> threads_beneath(const Code& tiles, std::string cubin) {
-  auto code = std::make_shared<Code>(tiles.key + "-threads", tiles.name, tiles.symbol, tiles.file, "tileiras", "", tiles.architecture);
+  auto code = std::make_shared<Code>(tiles.key + "-threads", tiles.name, tiles.symbol, tiles.file, "tileiras", "",
+                                     tiles.architecture);
   code->ptx = gpu::with_portable_file_names(machine::embedded_ptx(cubin), {tiles.file});
   if (trimmed(code->ptx).empty()) refuse("this tileiras does not keep the PTX that it generates");
+  if (code->ptx.find(".async.bulk") != std::string::npos)
+    refuse("the compiler chose the tensor memory accelerator (TMA), which the simulator does not run");
   code->machine = machine::read_cubin(cubin)[tiles.symbol];
   code->cubin = std::move(cubin);
   code->read();
@@ -160,19 +181,23 @@ std::shared_ptr<const Code> threads_beneath(const Code& tiles, std::string cubin
 Inputs bind(const Job& job, const Code& code) {
   const std::vector<Wanted> wanted = parameters_of(code);
   if (wanted.size() != job.arguments.size()) {
-    refuse("{}: {} takes {}, but `args` has {}", job.arguments.empty() ? job.place : job.arguments.front().place, code.name,
-           counted(wanted.size(), "argument"), job.arguments.size());
+    refuse("{}: {} takes {}, but `args` has {}", job.arguments.empty() ? job.place : job.arguments.front().place,
+           code.name, counted(wanted.size(), "argument"), job.arguments.size());
   }
-  if (code.tiles != nullptr && job.shape.block.volume() != 1) refuse("{}: {} is a tile kernel, so its block is [1]: the compiler chooses the threads", job.place, code.name);
-  if (code.tiles == nullptr && !job.names_block) refuse("{}: 'block' is missing: give the threads in a block, such as block = [256]", job.place);
+  if (code.tiles != nullptr && job.shape.block.volume() != 1)
+    refuse("{}: {} is a tile kernel, so its block is [1]: the compiler chooses the threads", job.place, code.name);
+  if (code.tiles == nullptr && !job.names_block)
+    refuse("{}: 'block' is missing: give the threads in a block, such as block = [256]", job.place);
 
-  const std::vector<uint32_t> offsets = code.tiles != nullptr ? code.tiles->parameter_offsets() : code.threads->parameter_offsets();
+  const std::vector<uint32_t> offsets =
+      code.tiles != nullptr ? code.tiles->parameter_offsets() : code.threads->parameter_offsets();
   Inputs inputs{job.shape, job.buffers, std::string(offsets.back(), '\0')};
   for (size_t i = 0; i < wanted.size(); ++i) {
     const Passed& passed = job.arguments[i];
     require_fit(passed, wanted[i], i, job, code);
     inputs.parameters.replace(offsets[i], passed.bytes.size(), passed.bytes);
-    for (const Inputs::Pointer& pointer : passed.pointers) inputs.pointers.push_back({offsets[i] + pointer.offset, pointer.buffer});
+    for (const Inputs::Pointer& pointer : passed.pointers)
+      inputs.pointers.push_back({offsets[i] + pointer.offset, pointer.buffer});
   }
   for (Buffer& buffer : inputs.buffers) {
     if (!buffer.variable.empty()) buffer.variable = symbol_of_variable(job, code, buffer);

@@ -33,7 +33,8 @@ struct Code {
   void read();
 };
 
-std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu::Compiler& compiler, Progress* progress);
+std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu::Compiler& compiler,
+                                    Progress* progress);
 
 // The SIMT kernel that the tile compiler generated, recovered from its cubin.
 std::shared_ptr<const Code> threads_beneath(const Code& tiles, std::string cubin);

@@ -7,7 +7,8 @@ namespace warploom::app {
 
 Explorer::Explorer(std::shared_ptr<const Run> run, bool shows_beneath, const Selection& wanted)
     : run_(std::move(run)), threads_(&run_->main), selection_(wanted), findings_(run_->findings()) {
-  if (run_->tiles() == threads_ || (shows_beneath && run_->beneath)) threads_ = run_->beneath ? &*run_->beneath : nullptr;
+  if (run_->tiles() == threads_ || (shows_beneath && run_->beneath))
+    threads_ = run_->beneath ? &*run_->beneath : nullptr;
   if (wanted.is_from_tile || threads_ == nullptr) {
     select_tile(wanted.tile_block, wanted.tile_event);
   } else {
@@ -20,11 +21,15 @@ const WarpDetail* Explorer::warp_in(const Side& side) const {
   return warp != nullptr && !warp->events.empty() ? warp : nullptr;
 }
 
-const BlockDetail* Explorer::tile_block() const { return tiles() != nullptr ? tiles()->trace.detail_of(selection_.tile_block) : nullptr; }
+const BlockDetail* Explorer::tile_block() const {
+  return tiles() != nullptr ? tiles()->trace.detail_of(selection_.tile_block) : nullptr;
+}
 
 const TileEvent* Explorer::tile_event() const {
   const BlockDetail* block = tile_block();
-  return block != nullptr && size_t(selection_.tile_event) < block->tile_events.size() ? &block->tile_events[selection_.tile_event] : nullptr;
+  return block != nullptr && size_t(selection_.tile_event) < block->tile_events.size()
+             ? &block->tile_events[selection_.tile_event]
+             : nullptr;
 }
 
 int Explorer::event_in(const Side& side) const {
@@ -33,7 +38,9 @@ int Explorer::event_in(const Side& side) const {
   if (ours == nullptr || theirs == nullptr) return -1;
   if (ours == theirs) return selection_.event;
   if (threads_->common_kernel() != nullptr) return analysis::matching_event(*ours, selection_.event, *theirs);
-  const auto on_line = std::ranges::find(theirs->events, selection_.line, [&](const Event& it) { return side.kernel()->instruction(it.instruction).source.line; });
+  const auto on_line = std::ranges::find(theirs->events, selection_.line, [&](const Event& it) {
+    return side.kernel()->instruction(it.instruction).source.line;
+  });
   return on_line == theirs->events.end() ? -1 : int(on_line - theirs->events.begin());
 }
 
@@ -55,7 +62,8 @@ void Explorer::select_warp(uint64_t block, int warp) {
   if (detail == nullptr) return;
   const int line = selection_.line;
   move_to(selection_.event);
-  if (selection_.line != line) select_line(line != 0 ? line : (move_to(analysis::nearest_access(*detail, 0)), selection_.line));
+  if (selection_.line != line)
+    select_line(line != 0 ? line : (move_to(analysis::nearest_access(*detail, 0)), selection_.line));
   follow_with_tile();
 }
 
@@ -103,7 +111,8 @@ void Explorer::select_finding(const Finding& finding) {
   const auto culprit = std::ranges::find_if(warp->events, [&](const Event& it) {
     if (it.instruction != *finding.instruction || !has_lane(it.active, lane)) return false;
     const Place place = it.places == Event::kNone ? Place() : warp->places[it.places][lane];
-    return !finding.index || place.region == Place::kUnknown || place.offset / simulated()->trace.regions[place.region].element_bytes == *finding.index;
+    return !finding.index || place.region == Place::kUnknown ||
+           place.offset / simulated()->trace.regions[place.region].element_bytes == *finding.index;
   });
   if (culprit != warp->events.end()) move_to(int(culprit - warp->events.begin()));
 }
@@ -135,7 +144,8 @@ void Explorer::follow_with_tile() {
   const Place place = warp->places[event.places][first_lane(event.executed) % kWarpSize];
   if (place.region == Place::kUnknown) return;
   const Region& region = simulated()->trace.regions[place.region];
-  if (const auto owner = owners(*tiles(), region.name).of(place.offset / region.element_bytes)) move_tile_to(owner->block, owner->event);
+  if (const auto owner = owners(*tiles(), region.name).of(place.offset / region.element_bytes))
+    move_tile_to(owner->block, owner->event);
 }
 
 void Explorer::select_tile(uint64_t block, int event) {
@@ -146,7 +156,9 @@ void Explorer::select_tile(uint64_t block, int event) {
   if (detail != nullptr && size_t(event) < detail->tile_events.size()) {
     const std::vector<Place>& places = detail->tile_events[event].places;
     const auto live = std::ranges::find_if(places, [](const Place& it) { return it.region != Place::kUnknown; });
-    if (live != places.end()) select_element(tiles()->trace.regions[live->region].name, live->offset / tiles()->trace.regions[live->region].element_bytes);
+    if (live != places.end())
+      select_element(tiles()->trace.regions[live->region].name,
+                     live->offset / tiles()->trace.regions[live->region].element_bytes);
   }
   move_tile_to(block, event);
   selection_.is_from_tile = true;
@@ -168,7 +180,10 @@ void Explorer::step_lines(int count) {
   if (selection_.is_from_tile || simulated() == nullptr) return step_instructions(count);
   const analysis::Story& told = story(*simulated());
   if (told.rows.empty()) return;
-  select_event(*simulated(), told.rows[std::clamp<int64_t>(int64_t(told.row_of(selection_.event)) + count, 0, int64_t(told.rows.size()) - 1)].event);
+  select_event(
+      *simulated(),
+      told.rows[std::clamp<int64_t>(int64_t(told.row_of(selection_.event)) + count, 0, int64_t(told.rows.size()) - 1)]
+          .event);
 }
 
 }  // namespace warploom::app

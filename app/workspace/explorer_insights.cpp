@@ -16,7 +16,9 @@ const typename Map::mapped_type& remembered(Map& map, const typename Map::key_ty
 const analysis::Story& Explorer::story(const Side& side) {
   return remembered(stories_, {&side, selection_.block, selection_.warp}, [&] {
     const WarpDetail* warp = warp_in(side);
-    return warp == nullptr ? analysis::Story() : analysis::tell_story(*side.kernel(), *warp, side.trace.shape.lanes_of_warp(selection_.warp));
+    return warp == nullptr
+               ? analysis::Story()
+               : analysis::tell_story(*side.kernel(), *warp, side.trace.shape.lanes_of_warp(selection_.warp));
   });
 }
 
@@ -24,7 +26,8 @@ const analysis::LaneComparison& Explorer::comparison_of_warp() {
   return remembered(warp_comparisons_, {nullptr, selection_.block, selection_.warp}, [&] {
     const Kernel* kernel = threads_->common_kernel();
     if (kernel == nullptr) return analysis::LaneComparison();
-    return analysis::compare_warp(*kernel, threads_->simulated->trace, threads_->measured->trace, selection_.block, selection_.warp);
+    return analysis::compare_warp(*kernel, threads_->simulated->trace, threads_->measured->trace, selection_.block,
+                                  selection_.warp);
   });
 }
 
@@ -38,14 +41,17 @@ const analysis::Owners& Explorer::owners(const Side& side, const std::string& bu
 }
 
 const std::vector<LineFigures>& Explorer::lines() {
-  if (!lines_) lines_ = simulated() != nullptr ? figures_by_line(*simulated(), *run_->scenario) : std::vector<LineFigures>();
+  if (!lines_)
+    lines_ = simulated() != nullptr ? figures_by_line(*simulated(), *run_->scenario) : std::vector<LineFigures>();
   return *lines_;
 }
 
 std::optional<LaneMask> Explorer::working_lanes(const Side& side, uint64_t block, int warp) {
   const WarpDetail* detail = side.trace.detail_of(block, warp);
   if (detail == nullptr) return std::nullopt;
-  return remembered(working_, {&side, block, warp}, [&] { return analysis::working_lanes(*side.kernel(), *detail, side.trace.shape.lanes_of_warp(warp)); });
+  return remembered(working_, {&side, block, warp}, [&] {
+    return analysis::working_lanes(*side.kernel(), *detail, side.trace.shape.lanes_of_warp(warp));
+  });
 }
 
 const std::set<uint64_t>& Explorer::elements_of_tile(const std::string& buffer) {
@@ -54,7 +60,8 @@ const std::set<uint64_t>& Explorer::elements_of_tile(const std::string& buffer) 
     if (tile_event() == nullptr) return elements;
     const int region = analysis::region_named(tiles()->trace, buffer);
     for (const Place& place : tile_event()->places) {
-      if (region != Place::kUnknown && place.region == region) elements.insert(place.offset / tiles()->trace.regions[region].element_bytes);
+      if (region != Place::kUnknown && place.region == region)
+        elements.insert(place.offset / tiles()->trace.regions[region].element_bytes);
     }
     return elements;
   });
@@ -69,7 +76,9 @@ LaneMask Explorer::lanes_on_tile(uint64_t block, int warp) {
       for (const int lane : LanesOf(~lanes)) {
         if (places[lane].region == Place::kUnknown) continue;
         const Region& region = simulated()->trace.regions[places[lane].region];
-        if (region.space == ptx::Space::global && elements_of_tile(region.name).contains(places[lane].offset / region.element_bytes)) lanes |= lane_bit(lane);
+        if (region.space == ptx::Space::global &&
+            elements_of_tile(region.name).contains(places[lane].offset / region.element_bytes))
+          lanes |= lane_bit(lane);
       }
     }
     return lanes;
@@ -83,7 +92,8 @@ std::set<uint64_t> Explorer::elements_of_access(const Side& side, const std::str
   const int region = analysis::region_named(side.trace, buffer);
   if (access < 0 || region == Place::kUnknown) return elements;
   const Event& event = warp->events[access];
-  const int bytes = std::max(ptx::memory_use_of(side.kernel()->instruction(event.instruction)).value_or(ptx::MemoryUse{}).bytes, 1);
+  const int bytes =
+      std::max(ptx::memory_use_of(side.kernel()->instruction(event.instruction)).value_or(ptx::MemoryUse{}).bytes, 1);
   const int size = side.trace.regions[region].element_bytes;
   for (const Place& place : warp->places[event.places]) {
     for (int at = 0; place.region == region && at < bytes; at += size) elements.insert((place.offset + at) / size);

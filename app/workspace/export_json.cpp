@@ -11,14 +11,17 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
-constexpr std::array<const char*, kStallCount> kStallKeys{"issuing", "result", "memory", "shared", "constant", "barrier", "pipe", "not_selected"};
+constexpr std::array<const char*, kStallCount> kStallKeys{"issuing",  "result",  "memory", "shared",
+                                                          "constant", "barrier", "pipe",   "not_selected"};
 
 template <typename T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 Json describe(const NamedCounts& counts) {
   Json object = Json::object();
@@ -31,8 +34,12 @@ Json describe(const Dim3& size) { return {size.x, size.y, size.z}; }
 Json describe_lines(const Side& side, const Scenario& scenario) {
   Json lines = Json::array();
   for (const LineFigures& it : figures_by_line(side, scenario)) {
-    Json line{{"file", it.file}, {"line", it.line}, {"counters", describe(named_counts(it.counters))}, {"warp_cycles", nullptr}};
-    for (int stall = 0; side.trace.timing && stall < kStallCount; ++stall) line["warp_cycles"][kStallKeys[stall]] = it.stalls[stall];
+    Json line{{"file", it.file},
+              {"line", it.line},
+              {"counters", describe(named_counts(it.counters))},
+              {"warp_cycles", nullptr}};
+    for (int stall = 0; side.trace.timing && stall < kStallCount; ++stall)
+      line["warp_cycles"][kStallKeys[stall]] = it.stalls[stall];
     lines.push_back(std::move(line));
   }
   return lines;
@@ -43,29 +50,40 @@ Json describe(const Sides& sides, const std::shared_ptr<const Side>& side, const
   const Trace& trace = side->trace;
   const bool is_measured = trace.origin == Trace::Origin::measured;
   const bool has_counters = side->kernel() != nullptr && !trace.totals.empty();
-  Json json{{"device", trace.device},
-            {"origin", is_measured ? (side->is_recorded ? "recorded" : "measured") : trace.is_sampled() ? "sampled" : "simulated"},
-            {"date", is_measured ? Json(side->date) : Json()},
-            {"compiler", side->code->compiler},
-            {"cycles", or_null(trace.cycles)},
-            {"microseconds", or_null(trace.microseconds)},
-            {"gb_per_second", or_null(gigabytes_per_second(sides, *side))},
-            {"registers_per_thread", or_null(trace.registers_per_thread)},
-            {"threads_per_tile_block", or_null(trace.threads_per_tile_block)},
-            {"blocks_per_sm", trace.occupancy ? Json(trace.occupancy->blocks_per_sm) : Json()},
-            {"occupancy", trace.occupancy ? Json{{"possible", trace.occupancy->possible}, {"limiter", name_of(trace.occupancy->limiter)}} : Json()},
-            {"counters", has_counters ? describe(named_counts(*analysis::counters_of(*side->kernel(), trace))) : Json()},
-            {"tile_traffic", trace.tile_traffic ? describe(named_counts(*trace.tile_traffic)) : Json()},
-            {"timing", nullptr},
-            {"probes", nullptr},
-            {"buffers", Json::object()},
-            {"printed", trace.printed},
-            {"lines", has_counters ? describe_lines(*side, scenario) : Json()}};
-  for (const BufferSummary& buffer : trace.buffers) json["buffers"][buffer.name] = {{"crc32", buffer.crc32}, {"sum", buffer.sum}};
+  Json json{
+      {"device", trace.device},
+      {"origin", is_measured          ? (side->is_recorded ? "recorded" : "measured")
+                 : trace.is_sampled() ? "sampled"
+                                      : "simulated"},
+      {"date", is_measured ? Json(side->date) : Json()},
+      {"compiler", side->code->compiler},
+      {"cycles", or_null(trace.cycles)},
+      {"microseconds", or_null(trace.microseconds)},
+      {"gb_per_second", or_null(gigabytes_per_second(sides, *side))},
+      {"registers_per_thread", or_null(trace.registers_per_thread)},
+      {"threads_per_tile_block", or_null(trace.threads_per_tile_block)},
+      {"blocks_per_sm", trace.occupancy ? Json(trace.occupancy->blocks_per_sm) : Json()},
+      {"occupancy", trace.occupancy
+                        ? Json{{"possible", trace.occupancy->possible}, {"limiter", name_of(trace.occupancy->limiter)}}
+                        : Json()},
+      {"counters", has_counters ? describe(named_counts(*analysis::counters_of(*side->kernel(), trace))) : Json()},
+      {"tile_traffic", trace.tile_traffic ? describe(named_counts(*trace.tile_traffic)) : Json()},
+      {"timing", nullptr},
+      {"probes", nullptr},
+      {"buffers", Json::object()},
+      {"printed", trace.printed},
+      {"lines", has_counters ? describe_lines(*side, scenario) : Json()}};
+  for (const BufferSummary& buffer : trace.buffers)
+    json["buffers"][buffer.name] = {{"crc32", buffer.crc32}, {"sum", buffer.sum}};
   if (const auto& it = trace.timing) {
-    json["timing"] = {{"timed_blocks", it->timed_blocks}, {"achieved_occupancy", it->achieved_occupancy}, {"l1_bytes", it->l1_bytes},
-                      {"l2_bytes", it->l2_bytes},         {"dram_bytes", it->dram_bytes},                 {"dram_peak_share", it->dram_peak_share},
-                      {"bound", it->bound},               {"is_representative", !side->code->as_written}};
+    json["timing"] = {{"timed_blocks", it->timed_blocks},
+                      {"achieved_occupancy", it->achieved_occupancy},
+                      {"l1_bytes", it->l1_bytes},
+                      {"l2_bytes", it->l2_bytes},
+                      {"dram_bytes", it->dram_bytes},
+                      {"dram_peak_share", it->dram_peak_share},
+                      {"bound", it->bound},
+                      {"is_representative", !side->code->as_written}};
   }
   if (const auto& it = trace.measured) {
     json["probes"] = {{"cycles_range", {it->fewest_cycles, it->most_cycles}},
@@ -85,17 +103,27 @@ Json describe(const Sides& sides, const Scenario& scenario) {
             {"measured", describe(sides, sides.measured, scenario)},
             {"comparison", nullptr}};
   if (const auto it = sides.comparison()) {
-    json["comparison"] = {{"verdict", name_of(it->verdict())},    {"warps_compared", it->lanes.warps}, {"same_paths", !it->lanes.path},
-                          {"same_addresses", !it->lanes.address}, {"same_grouping", !it->lanes.grouping},
-                          {"differing_buffers", it->differing_buffers}, {"summary", it->summary()}};
+    json["comparison"] = {{"verdict", name_of(it->verdict())},
+                          {"warps_compared", it->lanes.warps},
+                          {"same_paths", !it->lanes.path},
+                          {"same_addresses", !it->lanes.address},
+                          {"same_grouping", !it->lanes.grouping},
+                          {"differing_buffers", it->differing_buffers},
+                          {"summary", it->summary()}};
   }
   return json;
 }
 
 Json describe(const Finding& it) {
-  return {{"kind", it.kind},          {"severity", name_of(it.severity)}, {"file", it.file},
-          {"line", it.line},          {"message", it.message},            {"block", or_null(it.block)},
-          {"thread", or_null(it.thread)}, {"buffer", or_null(it.buffer)}, {"index", or_null(it.index)},
+  return {{"kind", it.kind},
+          {"severity", name_of(it.severity)},
+          {"file", it.file},
+          {"line", it.line},
+          {"message", it.message},
+          {"block", or_null(it.block)},
+          {"thread", or_null(it.thread)},
+          {"buffer", or_null(it.buffer)},
+          {"index", or_null(it.index)},
           {"count", it.count}};
 }
 
@@ -103,10 +131,16 @@ Json describe_tile_compiler(const Run& run) {
   Json choices = Json::array();
   for (const TileChoice& it : run.choices) {
     choices.push_back(!it.problem.empty() ? Json{{"architecture", it.architecture}, {"problem", it.problem}}
-                                          : Json{{"architecture", it.architecture}, {"threads", it.threads}, {"registers", it.registers},
-                                                 {"shared_bytes", it.shared_bytes}, {"uses_tma", it.uses_tma}, {"uses_tensor_cores", it.uses_tensor_cores}});
+                                          : Json{{"architecture", it.architecture},
+                                                 {"threads", it.threads},
+                                                 {"registers", it.registers},
+                                                 {"shared_bytes", it.shared_bytes},
+                                                 {"uses_tma", it.uses_tma},
+                                                 {"uses_tensor_cores", it.uses_tensor_cores}});
   }
-  return {{"choices", choices}, {"threads", run.beneath ? describe(*run.beneath, *run.scenario) : Json()}, {"problem", run.beneath ? Json() : Json(run.beneath_problem)}};
+  return {{"choices", choices},
+          {"threads", run.beneath ? describe(*run.beneath, *run.scenario) : Json()},
+          {"problem", run.beneath ? Json() : Json(run.beneath_problem)}};
 }
 
 // One process for each SM and one thread for each warp slot. Times are cycles, shown as microseconds.
@@ -117,18 +151,27 @@ void add_warps(const Side& side, const char* name, int first_process, Json& even
   for (size_t i = 0; i < trace.warp_runs.size(); ++i) {
     const WarpRun& run = trace.warp_runs[i];
     const auto add = [&](const std::string& label, uint32_t start, uint32_t end) {
-      events.push_back({{"name", label}, {"ph", "X"}, {"pid", first_process + run.sm}, {"tid", run.slot}, {"ts", start}, {"dur", end - start}});
+      events.push_back({{"name", label},
+                        {"ph", "X"},
+                        {"pid", first_process + run.sm},
+                        {"tid", run.slot},
+                        {"ts", start},
+                        {"dur", end - start}});
     };
     sms.insert(run.sm);
     add(fmt::format("block {} warp {}", trace.shape.grid.name_of(i / warps), i % warps), run.start, run.end);
     const WarpDetail* detail = trace.detail_of(i / warps, int(i % warps));
     for (size_t at = 0; detail != nullptr && at < detail->spans.size(); ++at) {
       const Span& span = detail->spans[at];
-      add(fmt::format("{}, {}", name_of(span.stall), side.kernel()->module->place(span.instruction)), span.start, span.end);
+      add(fmt::format("{}, {}", name_of(span.stall), side.kernel()->module->place(span.instruction)), span.start,
+          span.end);
     }
   }
   for (const int sm : sms) {
-    events.push_back({{"name", "process_name"}, {"ph", "M"}, {"pid", first_process + sm}, {"args", {{"name", fmt::format("{} SM {} (1 us = 1 cycle)", name, sm)}}}});
+    events.push_back({{"name", "process_name"},
+                      {"ph", "M"},
+                      {"pid", first_process + sm},
+                      {"args", {{"name", fmt::format("{} SM {} (1 us = 1 cycle)", name, sm)}}}});
   }
 }
 
@@ -138,11 +181,15 @@ std::string to_json(const Run& run) {
   Json json{{"format", kFormat}};
   json.update(describe(run.main, *run.scenario));
   json["params"] = Json::object();
-  for (const auto& [name, value] : run.settings) json["params"][name] = value.is_real ? Json(value.real) : Json(value.integer);
+  for (const auto& [name, value] : run.settings)
+    json["params"][name] = value.is_real ? Json(value.real) : Json(value.integer);
   json["tile"] = run.twin ? describe(*run.twin, *run.scenario) : Json();
   if (run.twin) json["tile"]["agrees"] = std::ranges::all_of(run.twin_buffers, &TwinBuffer::agrees);
   for (const TwinBuffer& it : run.twin ? run.twin_buffers : std::vector<TwinBuffer>()) {
-    json["tile"]["against_threads"][it.name] = {{"agrees", it.agrees}, {"worst_index", it.worst_index}, {"threads", it.threads_value}, {"tiles", it.tiles_value}};
+    json["tile"]["against_threads"][it.name] = {{"agrees", it.agrees},
+                                                {"worst_index", it.worst_index},
+                                                {"threads", it.threads_value},
+                                                {"tiles", it.tiles_value}};
   }
   json["tile_problem"] = run.twin_problem.empty() ? Json() : Json(run.twin_problem);
   json["tile_compiler"] = run.choices.empty() ? Json() : describe_tile_compiler(run);

@@ -11,7 +11,9 @@ void add_figures(const std::string& prefix, const Sides& sides, const Side* side
   if (side == nullptr) return;
   const Trace& trace = side->trace;
   const auto add = [&](const char* name, const auto& value) {
-    if (value) figures[prefix + name] = std::is_integral_v<std::decay_t<decltype(*value)>> ? Number::of(int64_t(*value)) : Number::of_real(double(*value));
+    if (value)
+      figures[prefix + name] = std::is_integral_v<std::decay_t<decltype(*value)>> ? Number::of(int64_t(*value))
+                                                                                  : Number::of_real(double(*value));
   };
   const auto add_all = [&](const NamedCounts& counts) {
     for (const auto& [name, count] : counts) add(name, &count);
@@ -28,7 +30,8 @@ void add_figures(const std::string& prefix, const Sides& sides, const Side* side
   }
   if (trace.timing) add("achieved_occupancy", &trace.timing->achieved_occupancy);
   if (trace.tile_traffic) add_all(named_counts(*trace.tile_traffic));
-  if (side->kernel() != nullptr && !trace.totals.empty()) add_all(named_counts(*analysis::counters_of(*side->kernel(), trace)));
+  if (side->kernel() != nullptr && !trace.totals.empty())
+    add_all(named_counts(*analysis::counters_of(*side->kernel(), trace)));
 }
 
 }  // namespace
@@ -51,7 +54,8 @@ NamedCounts named_counts(const analysis::Counters& it) {
           {"shared_store_requests", it.stores.shared_requests},
           {"shared_store_wavefronts", it.stores.wavefronts},
           {"shared_store_ideal_wavefronts", it.stores.ideal_wavefronts},
-          {"shared_bank_conflicts", it.loads.wavefronts + it.stores.wavefronts - it.loads.ideal_wavefronts - it.stores.ideal_wavefronts},
+          {"shared_bank_conflicts",
+           it.loads.wavefronts + it.stores.wavefronts - it.loads.ideal_wavefronts - it.stores.ideal_wavefronts},
           {"constant_requests", it.loads.constant_requests},
           {"constant_passes", it.loads.constant_passes}};
 }
@@ -67,7 +71,8 @@ std::optional<double> gigabytes_per_second(const Sides& sides, const Side& side)
   const Trace& trace = counted.trace;
   if (!side.trace.microseconds || (!trace.tile_traffic && trace.totals.empty())) return std::nullopt;
   const uint64_t bytes = trace.tile_traffic ? trace.tile_traffic->loads.bytes + trace.tile_traffic->stores.bytes
-                                            : analysis::counters_of(*counted.kernel(), trace)->memory().ideal_sectors * analysis::kSectorBytes;
+                                            : analysis::counters_of(*counted.kernel(), trace)->memory().ideal_sectors *
+                                                  analysis::kSectorBytes;
   return double(bytes) / *side.trace.microseconds / 1000;
 }
 
@@ -87,14 +92,16 @@ std::string fill_in(const std::string& text, const Run& run) {
   scope.names.merge(figures_of(run));
   std::string result;
   size_t copied = 0;
-  for (size_t open = text.find('{'); open != std::string::npos && text.find('}', open) != std::string::npos; open = text.find('{', copied)) {
+  for (size_t open = text.find('{'); open != std::string::npos && text.find('}', open) != std::string::npos;
+       open = text.find('{', copied)) {
     const size_t close = text.find('}', open);
     result.append(text, copied, open - copied);
     copied = close + 1;
     try {
       const Number value = Expression(text.substr(open + 1, close - open - 1), "").evaluate(scope);
       const bool is_count = (!value.is_real || value.real >= 100) && value.real >= 0 && value.real < 1e18;
-      result += is_count ? with_commas(std::llround(value.real)) : fmt::format("{:.{}g}", value.real, value.real < 10 ? 2 : 3);
+      result += is_count ? with_commas(std::llround(value.real))
+                         : fmt::format("{:.{}g}", value.real, value.real < 10 ? 2 : 3);
     } catch (const InputError&) {
       result += '?';
     }
@@ -104,7 +111,8 @@ std::string fill_in(const std::string& text, const Run& run) {
 
 std::string provenance(const Side& side) {
   const Trace& trace = side.trace;
-  if (trace.origin == Trace::Origin::measured) return trace.device + (side.is_recorded ? ", recorded " + side.date : ", measured now");
+  if (trace.origin == Trace::Origin::measured)
+    return trace.device + (side.is_recorded ? ", recorded " + side.date : ", measured now");
   return side.code->tiles != nullptr ? "interpreted" : trace.device + " model";
 }
 

@@ -8,7 +8,9 @@ namespace warploom::app {
 
 uint64_t LineFigures::warp_cycles() const { return std::accumulate(stalls.begin(), stalls.end(), uint64_t{0}); }
 
-double LineFigures::lane_share() const { return double(counters.thread_instructions) / double(counters.warp_instructions * kWarpSize); }
+double LineFigures::lane_share() const {
+  return double(counters.thread_instructions) / double(counters.warp_instructions * kWarpSize);
+}
 
 std::string path_of_source(const Scenario& scenario, std::string_view name) {
   for (const auto& [path, text] : scenario.files) {
@@ -37,7 +39,9 @@ std::vector<LineFigures> figures_by_line(const Side& side, const Scenario& scena
       const std::string path = path_of_source(scenario, file);
       text = split(path.empty() ? std::string_view() : scenario.files.at(path), '\n');
     }
-    LineFigures& line = lines.emplace_back(file, where.line, std::string(size_t(where.line - 1) < text.size() ? trimmed(text[where.line - 1]) : ""), counters, stalls[where]);
+    LineFigures& line = lines.emplace_back(
+        file, where.line, std::string(size_t(where.line - 1) < text.size() ? trimmed(text[where.line - 1]) : ""),
+        counters, stalls[where]);
     line.time_share = all > 0 ? double(line.warp_cycles()) / all : 0;
   }
   return lines;

@@ -37,7 +37,8 @@ std::vector<Number> values_of(const Parameter& parameter, int most) {
   for (int i = 0; i < most; ++i) {
     const double share = double(i) / (most - 1);
     double value = parameter.log ? least * std::pow(parameter.max->real / least, share) : least + span * share;
-    if (parameter.step) value = least + parameter.step->real * std::floor((value - least) / parameter.step->real + 1e-9);
+    if (parameter.step)
+      value = least + parameter.step->real * std::floor((value - least) / parameter.step->real + 1e-9);
     const Number number = parameter.value.is_real ? Number::of_real(value) : Number::of(std::llround(value));
     if (values.empty() || values.back() != number) values.push_back(number);
   }

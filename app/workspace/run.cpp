@@ -19,7 +19,8 @@ const Sides* Run::tiles() const {
 std::vector<Finding> Run::findings() const {
   std::vector<Finding> all;
   for (const Sides* sides : {&main, twin ? &*twin : nullptr}) {
-    if (sides != nullptr && sides->simulated) all.insert(all.end(), sides->simulated->trace.findings.begin(), sides->simulated->trace.findings.end());
+    if (sides != nullptr && sides->simulated)
+      all.insert(all.end(), sides->simulated->trace.findings.begin(), sides->simulated->trace.findings.end());
   }
   rank(all);
   return all;

@@ -19,7 +19,8 @@ constexpr size_t kMostCodesKept = 64;
 
 // The tile compiler chooses the block.
 Job as_threads(Job job, const Code& beneath) {
-  job.shape.block = beneath.threads->entry().required_threads.value_or(Dim3{uint32_t(std::max(beneath.machine.required_threads, 1))});
+  job.shape.block =
+      beneath.threads->entry().required_threads.value_or(Dim3{uint32_t(std::max(beneath.machine.required_threads, 1))});
   job.names_block = true;
   return job;
 }
@@ -37,7 +38,8 @@ std::set<uint64_t> blocks_to_detail(const LaunchShape& shape, uint64_t focus, ui
 
 void Runner::adopt(const Run& saved) {
   const std::scoped_lock lock(mutex_);
-  for (const Sides* sides : {&saved.main, saved.twin ? &*saved.twin : nullptr, saved.beneath ? &*saved.beneath : nullptr}) {
+  for (const Sides* sides :
+       {&saved.main, saved.twin ? &*saved.twin : nullptr, saved.beneath ? &*saved.beneath : nullptr}) {
     if (sides == nullptr) continue;
     for (const auto& side : {sides->simulated, sides->measured}) {
       if (side) codes_.try_emplace(side->code->key, side->code);
@@ -54,30 +56,39 @@ std::shared_ptr<const Code> Runner::code_for(const Job& job, int architecture, N
   }
   std::shared_ptr<const Code> code = compile(job, architecture, compiler_, progress);
   const std::scoped_lock lock(mutex_);
-  if (codes_.size() >= kMostCodesKept) std::erase_if(codes_, [](const auto& entry) { return entry.second.use_count() == 1; });
+  if (codes_.size() >= kMostCodesKept)
+    std::erase_if(codes_, [](const auto& entry) { return entry.second.use_count() == 1; });
   return codes_[key] = code;
 }
 
-Sides Runner::simulate_job(const Job& job, std::shared_ptr<const Code> code, const timing::Profile& gpu, const RunOptions& options,
-                           std::optional<PlacedInputs>& placed) const {
+Sides Runner::simulate_job(const Job& job, std::shared_ptr<const Code> code, const timing::Profile& gpu,
+                           const RunOptions& options, std::optional<PlacedInputs>& placed) const {
   const Inputs inputs = bind(job, *code);
   exec::Options simulation = options.simulation;
   if (simulation.progress != nullptr) simulation.progress->begin("filling buffers");
   placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr);
   simulation.restore_inputs = [&] { placed->refill(); };
   simulation.focus = std::min(code->tiles != nullptr ? options.tile_focus : options.focus, job.shape.grid.volume() - 1);
-  if (options.keeps_detail) simulation.detailed_blocks = blocks_to_detail(job.shape, simulation.focus, kSimulatedWarpsInDetail);
+  if (options.keeps_detail)
+    simulation.detailed_blocks = blocks_to_detail(job.shape, simulation.focus, kSimulatedWarpsInDetail);
 
-  Trace trace = code->tiles != nullptr ? tile::interpret(*code->tile_module, *code->tiles, placed->launch, placed->device, simulation)
-                                       : exec::simulate(*code->threads, placed->launch, placed->device, gpu, simulation);
+  tile::Sources sources;
+  for (const gpu::SourceFile& file : job.request.files) sources[file.name] = file.text;
+  Trace trace =
+      code->tiles != nullptr
+          ? tile::interpret(*code->tile_module, *code->tiles, placed->launch, placed->device, simulation, sources)
+          : exec::simulate(*code->threads, placed->launch, placed->device, gpu, simulation);
   trace.device = gpu.name;
   trace.buffers = placed->summaries();
   if (code->threads && !code->as_written) {
     const gpu::SourceFile& source = job.request.files.front();
-    std::ranges::move(analysis::find_vanished_lines(*code->threads, source.name, source.text), std::back_inserter(trace.findings));
+    std::ranges::move(analysis::find_vanished_lines(*code->threads, source.name, source.text),
+                      std::back_inserter(trace.findings));
   }
-  Sides sides{.fingerprint = job.fingerprint, .simulated = std::make_shared<const Side>(std::move(code), std::move(trace))};
-  for (const Buffer& buffer : job.buffers) sides.arrays.push_back({buffer.name, buffer.element, buffer.count, buffer.shape});
+  Sides sides{.fingerprint = job.fingerprint,
+              .simulated = std::make_shared<const Side>(std::move(code), std::move(trace))};
+  for (const Buffer& buffer : job.buffers)
+    sides.arrays.push_back({buffer.name, buffer.element, buffer.count, buffer.shape});
   return sides;
 }
 
@@ -98,19 +109,23 @@ Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const timing::Pro
     run.twin_problem = missing.what();
     return run;
   }
-  if (code->tiles == nullptr) refuse("{}: [tile] needs a __tile_global__ kernel, and {} is not one", twin.place, code->name);
+  if (code->tiles == nullptr)
+    refuse("{}: [tile] needs a __tile_global__ kernel, and {} is not one", twin.place, code->name);
   std::optional<PlacedInputs> twin_placed;
   run.twin = simulate_job(twin, code, gpu, options, twin_placed);
-  run.twin_buffers = compare_twins(job.buffers, *placed, twin.buffers, *twin_placed, run.scenario->rtol, run.scenario->atol);
+  run.twin_buffers =
+      compare_twins(job.buffers, *placed, twin.buffers, *twin_placed, run.scenario->rtol, run.scenario->atol);
   return run;
 }
 
 std::string Runner::cubin_of(const Run& run, const Code& code, const RunOptions& options, Progress* progress) {
   if (!code.cubin.empty()) return code.cubin;
-  if (&code != run.main.simulated->code.get()) return compiler_.assemble_tiles(run.tiles()->simulated->code->tile_ir, code.architecture, progress);
+  if (&code != run.main.simulated->code.get())
+    return compiler_.assemble_tiles(run.tiles()->simulated->code->tile_ir, code.architecture, progress);
   const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
   const std::shared_ptr<const Code> again = compile(job, code.architecture, compiler_, progress);
-  if (again->ptx != code.ptx) refuse("the recorded code was made by {}, and this machine has {}", code.compiler, again->compiler);
+  if (again->ptx != code.ptx)
+    refuse("the recorded code was made by {}, and this machine has {}", code.compiler, again->compiler);
   return again->cubin;
 }
 
@@ -124,7 +139,8 @@ void Runner::look_beneath(Run& run, const RunOptions& options) {
   const std::shared_ptr<const Code> tiles = run.tiles()->simulated->code;
   run.choices = ask_tile_compiler(*tiles, run.gpu.architecture, compiler_, progress);
   try {
-    if (run.gpu.architecture < kFirstTileArchitecture) refuse("Tile C++ needs sm_80 or later, and the {} is sm_{}", run.gpu.name, run.gpu.architecture);
+    if (run.gpu.architecture < kFirstTileArchitecture)
+      refuse("Tile C++ needs sm_80 or later, and the {} is sm_{}", run.gpu.name, run.gpu.architecture);
     std::shared_ptr<const Code> code;
     {
       const std::scoped_lock lock(mutex_);
@@ -138,13 +154,14 @@ void Runner::look_beneath(Run& run, const RunOptions& options) {
   }
 }
 
-std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<const Code> code, gpu::Worker* worker, const timing::Profile& gpu,
-                                                const RunOptions& options) const {
+std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<const Code> code, gpu::Worker* worker,
+                                                const timing::Profile& gpu, const RunOptions& options) const {
   Progress* progress = options.simulation.progress;
   const Inputs inputs = bind(job, *code);
   Trace trace;
   if (code->tiles != nullptr) {
-    gpu::Launchable launchable{compiler_.assemble_tiles(code->tile_ir, gpu.architecture, progress), code->symbol, code->tiles->parameter_offsets()};
+    gpu::Launchable launchable{compiler_.assemble_tiles(code->tile_ir, gpu.architecture, progress), code->symbol,
+                               code->tiles->parameter_offsets()};
     launchable.parameter_offsets.pop_back();
     if (worker == nullptr) return nullptr;
     if (progress != nullptr) progress->begin("measuring");
@@ -152,20 +169,24 @@ std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<
     trace.threads_per_tile_block = machine::read_cubin(launchable.cubin)[code->symbol].required_threads;
     trace.occupancy.reset();
   } else {
-    const gpu::ProbedCubins cubins = gpu::add_probes(*code->threads, code->cubin, code->as_written, job.shape, gpu, compiler_, progress);
+    const gpu::ProbedCubins cubins =
+        gpu::add_probes(*code->threads, code->cubin, code->as_written, job.shape, gpu, compiler_, progress);
     if (worker == nullptr) return nullptr;
     if (progress != nullptr) progress->begin("measuring");
     const bool is_small = job.shape.grid.volume() * job.shape.warps_per_block() <= kWarpsWorthProbingAll;
-    trace = gpu::measure(*worker, *code->threads, cubins, inputs, gpu,
-                         blocks_to_detail(job.shape, options.focus, is_small ? kWarpsWorthProbingAll : kMeasuredWarpsInDetail));
+    trace = gpu::measure(
+        *worker, *code->threads, cubins, inputs, gpu,
+        blocks_to_detail(job.shape, options.focus, is_small ? kWarpsWorthProbingAll : kMeasuredWarpsInDetail));
   }
-  return std::make_shared<const Side>(std::move(code), std::move(trace), fmt::format("{:%Y-%m-%d}", std::chrono::system_clock::now()));
+  return std::make_shared<const Side>(std::move(code), std::move(trace),
+                                      fmt::format("{:%Y-%m-%d}", std::chrono::system_clock::now()));
 }
 
 void Runner::measure(Run& run, gpu::Worker* worker, const timing::Profile& gpu, const RunOptions& options) {
   Progress* progress = options.simulation.progress;
   const bool has_tiles = gpu.architecture >= kFirstTileArchitecture;
-  const std::string too_old = fmt::format("Tile C++ needs a GPU of sm_80 or later, and this one is sm_{}", gpu.architecture);
+  const std::string too_old =
+      fmt::format("Tile C++ needs a GPU of sm_80 or later, and this one is sm_{}", gpu.architecture);
   if (run.tiles() == &run.main && !has_tiles) throw gpu::GpuError(too_old);
   const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
   run.main.measured = measure_job(job, code_for(job, gpu.architecture, Need::cubin, progress), worker, gpu, options);
@@ -186,7 +207,8 @@ void Runner::measure(Run& run, gpu::Worker* worker, const timing::Profile& gpu, 
 
 std::optional<Finding> reason_not_to_measure(const Run& run) {
   for (const Finding& finding : run.findings()) {
-    const bool is_risky = finding.kind == "hang" || finding.kind == "barrier" || finding.kind == "limit" || finding.kind == "out_of_bounds";
+    const bool is_risky = finding.kind == "hang" || finding.kind == "barrier" || finding.kind == "limit" ||
+                          finding.kind == "out_of_bounds";
     if (is_risky && finding.severity == Severity::error) return finding;
   }
   return std::nullopt;

@@ -10,12 +10,14 @@ namespace warploom::app {
 
 // A file with all that goes with it, as it was on disk at one time.
 struct Session::Loaded {
-  Loaded(const host::Path& path, uint64_t most_trace_bytes, const std::map<std::string, std::string>& edits) : opened(path, most_trace_bytes, edits) {
+  Loaded(const host::Path& path, uint64_t most_trace_bytes, const std::map<std::string, std::string>& edits)
+      : opened(path, most_trace_bytes, edits) {
     watch(path);
     for (const auto& [file, text] : opened.scenario->files) watch(path.parent_path() / file);
     recorded = opened.saved;
     try {
-      if (path.extension() == ".toml" && exists(recording_path(path))) recorded = load_runs(recording_path(path), most_trace_bytes);
+      if (path.extension() == ".toml" && exists(recording_path(path)))
+        recorded = load_runs(recording_path(path), most_trace_bytes);
     } catch (const InputError& error) {
       recording_problem = error.what();
     }
@@ -36,11 +38,13 @@ struct Session::Loaded {
 namespace {
 
 // Another source or input would make a recording one of something else.
-std::vector<Settings> settings_still_valid(const Scenario& scenario, const std::vector<Run>& recorded, const RunOptions& options) {
+std::vector<Settings> settings_still_valid(const Scenario& scenario, const std::vector<Run>& recorded,
+                                           const RunOptions& options) {
   std::vector<Settings> valid;
   for (const Run& run : recorded) {
     try {
-      const Job job = make_job(scenario, scenario.main, scenario.settings_with(run.settings), options.as_written, options.limits);
+      const Job job =
+          make_job(scenario, scenario.main, scenario.settings_with(run.settings), options.as_written, options.limits);
       if (run.main.measured && job.fingerprint == run.main.fingerprint) valid.push_back(run.settings);
     } catch (const InputError&) {
       continue;
@@ -56,7 +60,8 @@ std::vector<std::string> instructions_in(std::string_view listing, const std::st
   for (const std::string_view line : split(listing, '\n')) {
     if (line.starts_with(".text.")) is_inside = line == ".text." + symbol + ":";
     const std::string_view text = trimmed(line);
-    if (is_inside && text.starts_with("/*") && text.ends_with(';')) lines.emplace_back(trimmed(text.substr(text.find("*/") + 2)));
+    if (is_inside && text.starts_with("/*") && text.ends_with(';'))
+      lines.emplace_back(trimmed(text.substr(text.find("*/") + 2)));
   }
   return lines;
 }
@@ -127,14 +132,17 @@ std::map<std::string, std::string> Session::editable_files() const {
   if (loaded_) {
     const Scenario& scenario = *loaded_->opened.scenario;
     if (scenario.name.ends_with(".toml") && !scenario.path.empty()) files.try_emplace(scenario.name, scenario.text);
-    for (const Plan* plan : {&scenario.main, scenario.tile ? &*scenario.tile : &scenario.main}) files.try_emplace(plan->source, scenario.files.at(plan->source));
+    for (const Plan* plan : {&scenario.main, scenario.tile ? &*scenario.tile : &scenario.main})
+      files.try_emplace(plan->source, scenario.files.at(plan->source));
   }
   return files;
 }
 
 void Session::save() try {
-  if (is_trace_file(path_) && !edits_.empty()) refuse("these sources are inside a trace. Export the trace to keep the edits");
-  for (; !edits_.empty(); edits_.erase(edits_.begin())) host::write_file(path_.parent_path() / edits_.begin()->first, edits_.begin()->second);
+  if (is_trace_file(path_) && !edits_.empty())
+    refuse("these sources are inside a trace. Export the trace to keep the edits");
+  for (; !edits_.empty(); edits_.erase(edits_.begin()))
+    host::write_file(path_.parent_path() / edits_.begin()->first, edits_.begin()->second);
 } catch (const InputError& error) {
   problem_ = error.what();
 }
@@ -149,16 +157,21 @@ void Session::reload_if_changed() {
 
 void Session::run_again() {
   const Selection selection = wanted_.value_or(explorer_ ? explorer_->selection() : Selection());
-  const auto work = [this, setup = setup_, path = path_, edits = edits_, known = needs_loading_ ? nullptr : loaded_, measured = measured_, selection,
-                     is_first = !loaded_, wants_beneath = wants_beneath_](Progress& progress) -> Background::Finish {
+  const auto work = [this, setup = setup_, path = path_, edits = edits_, known = needs_loading_ ? nullptr : loaded_,
+                     measured = measured_, selection, is_first = !loaded_,
+                     wants_beneath = wants_beneath_](Progress& progress) -> Background::Finish {
     const auto loaded = known ? known : std::make_shared<const Loaded>(path, setup.most_trace_bytes, edits);
     const Scenario& scenario = *loaded->opened.scenario;
-    const bool starts_tour = is_first && !scenario.steps.empty() && setup.run.changes.empty() && loaded->opened.saved.empty();
+    const bool starts_tour =
+        is_first && !scenario.steps.empty() && setup.run.changes.empty() && loaded->opened.saved.empty();
     RunOptions options = setup.run;
     if (starts_tour) options.changes = scenario.steps.front().settings;
-    if (!is_first) std::erase_if(options.changes, [&](const auto& change) { return !loaded->opened.settings.contains(change.first); });
+    if (!is_first)
+      std::erase_if(options.changes,
+                    [&](const auto& change) { return !loaded->opened.settings.contains(change.first); });
     options.changes.insert(loaded->opened.settings.begin(), loaded->opened.settings.end());
-    const Selection start = starts_tour ? Selection{scenario.steps[0].block, scenario.steps[0].warp, 0, scenario.steps[0].line} : selection;
+    const Selection start =
+        starts_tour ? Selection{scenario.steps[0].block, scenario.steps[0].warp, 0, scenario.steps[0].line} : selection;
     options.focus = start.block;
     options.tile_focus = start.tile_block;
     options.simulation.progress = &progress;
@@ -166,7 +179,8 @@ void Session::run_again() {
 
     std::shared_ptr<Run> run;
     try {
-      run = std::make_shared<Run>(runner_.simulate(loaded->opened.scenario, loaded->opened.profile(setup.model), options));
+      run = std::make_shared<Run>(
+          runner_.simulate(loaded->opened.scenario, loaded->opened.profile(setup.model), options));
     } catch (const InputError& error) {
       return [this, loaded, message = std::string(error.what())] {
         loaded_ = loaded;
@@ -194,9 +208,10 @@ void Session::run_again() {
 }
 
 void Session::show(std::shared_ptr<const Run> run) {
-  const Selection selection = std::exchange(wanted_, std::nullopt).value_or(explorer_ ? explorer_->selection() : Selection());
+  const Selection selection =
+      std::exchange(wanted_, std::nullopt).value_or(explorer_ ? explorer_->selection() : Selection());
   explorer_ = std::make_unique<Explorer>(std::move(run), shows_beneath_, selection);
-    if (explorer_->threads() != nullptr && explorer_->threads()->simulated->code == listed_) return;
+  if (explorer_->threads() != nullptr && explorer_->threads()->simulated->code == listed_) return;
   listing_.clear();
   listed_ = nullptr;
 }
@@ -207,7 +222,8 @@ void Session::measure(const std::string& remote) {
   gpu_problem_.clear();
   RunOptions options = setup_.run;
   options.focus = explorer_->selection().block;
-  const auto work = [this, options, where = setup_.worker, run = explorer_->run()](Progress& progress) mutable -> Background::Finish {
+  const auto work = [this, options, where = setup_.worker,
+                     run = explorer_->run()](Progress& progress) mutable -> Background::Finish {
     options.simulation.progress = &progress;
     progress.begin("reaching the GPU");
     gpu::Worker worker(where, &progress);
@@ -223,7 +239,8 @@ void Session::measure(const std::string& remote) {
 void Session::disassemble() {
   if (listed_ || !explorer_ || explorer_->threads() == nullptr) return;
   listed_ = explorer_->threads()->simulated->code;
-  const auto work = [this, code = listed_, options = setup_.run, run = explorer_->run()](Progress& progress) -> Background::Finish {
+  const auto work = [this, code = listed_, options = setup_.run,
+                     run = explorer_->run()](Progress& progress) -> Background::Finish {
     const std::string cubin = runner_.cubin_of(run, *code, options, &progress);
     return [this, code, lines = instructions_in(runner_.compiler().disassemble(cubin, &progress), code->symbol)] {
       if (code == listed_) listing_ = lines;
@@ -243,8 +260,10 @@ void Session::poll() {
   // Simulation is deterministic, so the detail of another block is had by running again.
   const Selection& selection = explorer_->selection();
   const Sides* threads = explorer_->threads();
-  const bool lacks_block = threads != nullptr && threads->simulated->trace.detail_of(selection.block) == nullptr && asked_for_.first != selection.block;
-  const bool lacks_tile = explorer_->tiles() != nullptr && explorer_->tile_block() == nullptr && asked_for_.second != selection.tile_block;
+  const bool lacks_block = threads != nullptr && threads->simulated->trace.detail_of(selection.block) == nullptr &&
+                           asked_for_.first != selection.block;
+  const bool lacks_tile =
+      explorer_->tiles() != nullptr && explorer_->tile_block() == nullptr && asked_for_.second != selection.tile_block;
   if (lacks_block || lacks_tile) run_again();
 }
 
@@ -258,7 +277,8 @@ const Progress* Session::progress() const {
 std::optional<Settings> Session::nearest_recorded() const {
   const auto distance = [&](const Settings& other) {
     double sum = 0;
-    for (const auto& [name, value] : settings()) sum += other.contains(name) ? std::abs(std::asinh(value.real) - std::asinh(other.at(name).real)) : 0;
+    for (const auto& [name, value] : settings())
+      sum += other.contains(name) ? std::abs(std::asinh(value.real) - std::asinh(other.at(name).real)) : 0;
     return sum;
   };
   return recorded_settings_.empty() ? std::nullopt : std::optional(std::ranges::min(recorded_settings_, {}, distance));

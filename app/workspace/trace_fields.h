@@ -76,8 +76,8 @@ void for_fields(auto& field, timing::Profile& it) {
 // Lists of these are kept as their bytes.
 template <typename T>
 constexpr bool kIsBulk = std::is_trivially_copyable_v<T>;
-static_assert(sizeof(Event) == 24 && sizeof(Place) == 8 && sizeof(Span) == 16 && sizeof(WarpRun) == 12 && sizeof(Totals) == 88 &&
-                  sizeof(TimingDetail::Stalls) == 64 && sizeof(machine::Instruction) == 24,
+static_assert(sizeof(Event) == 24 && sizeof(Place) == 8 && sizeof(Span) == 16 && sizeof(WarpRun) == 12 &&
+                  sizeof(Totals) == 88 && sizeof(TimingDetail::Stalls) == 64 && sizeof(machine::Instruction) == 24,
               "a change to these needs a new format, and a migration");
 
 }  // namespace warploom::app

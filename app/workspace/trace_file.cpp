@@ -112,7 +112,8 @@ class Reader {
   void read_list(const Json& json, std::vector<T>& items) const {
     if constexpr (kIsBulk<T>) {
       items.resize(json.get_binary().size() / sizeof(T));
-      if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), json.get_binary().data(), items.size() * sizeof(T));
+      if (!items.empty())
+        std::memcpy(static_cast<void*>(items.data()), json.get_binary().data(), items.size() * sizeof(T));
     } else {
       for (const Json& item : json) read(item, items.emplace_back());
     }
@@ -132,24 +133,32 @@ class DepthCheck : public nlohmann::detail::json_sax_acceptor<Json> {
 };
 
 std::string decompress(std::string_view bytes, uint64_t most_bytes) {
-  if (!bytes.starts_with(std::string_view(kMagic.data(), kMagic.size()).substr(0, bytes.size()))) refuse("it is not a Warploom trace");
+  if (!bytes.starts_with(std::string_view(kMagic.data(), kMagic.size()).substr(0, bytes.size())))
+    refuse("it is not a Warploom trace");
   if (bytes.size() < sizeof(Header)) refuse("it is cut short");
   const auto header = read_as<Header>(bytes.data());
   bytes.remove_prefix(sizeof(Header));
-  if (header.format != kFormat) refuse("its format is {}, and this Warploom reads {}. If a newer Warploom made it, update this one", header.format, kFormat);
-  if (header.crc32 != libdeflate_crc32(0, bytes.data(), bytes.size())) refuse("it is cut short or damaged: its checksum does not match");
-  if (header.unpacked_bytes != ZSTD_getFrameContentSize(bytes.data(), bytes.size())) refuse("it is damaged: its sizes do not match");
+  if (header.format != kFormat)
+    refuse("its format is {}, and this Warploom reads {}. If a newer Warploom made it, update this one", header.format,
+           kFormat);
+  if (header.crc32 != libdeflate_crc32(0, bytes.data(), bytes.size()))
+    refuse("it is cut short or damaged: its checksum does not match");
+  if (header.unpacked_bytes != ZSTD_getFrameContentSize(bytes.data(), bytes.size()))
+    refuse("it is damaged: its sizes do not match");
   if (header.unpacked_bytes > most_bytes) {
-    refuse("it unpacks to {} MiB, and the limit is {}. --max-trace raises it", with_commas(divide_up(header.unpacked_bytes, 1 << 20)), with_commas(most_bytes >> 20));
+    refuse("it unpacks to {} MiB, and the limit is {}. --max-trace raises it",
+           with_commas(divide_up(header.unpacked_bytes, 1 << 20)), with_commas(most_bytes >> 20));
   }
   std::string unpacked(header.unpacked_bytes, '\0');
-  if (ZSTD_decompress(unpacked.data(), unpacked.size(), bytes.data(), bytes.size()) != unpacked.size()) refuse("it is damaged: it does not unpack");
+  if (ZSTD_decompress(unpacked.data(), unpacked.size(), bytes.data(), bytes.size()) != unpacked.size())
+    refuse("it is damaged: it does not unpack");
   return unpacked;
 }
 
 std::vector<Run> read_runs(const std::string& unpacked) {
   DepthCheck depth;
-  if (!Json::sax_parse(unpacked, &depth, Json::input_format_t::msgpack)) refuse("it is damaged: its contents cannot be read");
+  if (!Json::sax_parse(unpacked, &depth, Json::input_format_t::msgpack))
+    refuse("it is damaged: its contents cannot be read");
   const Json root = Json::from_msgpack(unpacked);
   Reader reader;
   for (const Json& saved : root.at("codes")) {
@@ -215,8 +224,11 @@ void add_recording(Run& run, const std::vector<Run>& recorded) {
     take(run.main, saved.main);
     if (run.twin && saved.twin) take(*run.twin, *saved.twin);
     const Sides* saved_tiles = saved.twin ? &*saved.twin : &saved.main;
-    const bool has_no_choices = std::ranges::all_of(run.choices, [](const TileChoice& it) { return !it.problem.empty(); });
-    if (has_no_choices && !saved.choices.empty() && run.tiles() != nullptr && run.tiles()->fingerprint == saved_tiles->fingerprint) run.choices = saved.choices;
+    const bool has_no_choices =
+        std::ranges::all_of(run.choices, [](const TileChoice& it) { return !it.problem.empty(); });
+    if (has_no_choices && !saved.choices.empty() && run.tiles() != nullptr &&
+        run.tiles()->fingerprint == saved_tiles->fingerprint)
+      run.choices = saved.choices;
     if (run.beneath && saved.beneath) take(*run.beneath, *saved.beneath);
   }
 }

@@ -18,7 +18,8 @@ using host::ProcessFailed;
 constexpr uint64_t kLargestOutput = 1 << 30;
 
 bool has_tile_code(const CompileRequest& request) {
-  return std::ranges::any_of(request.files, [](const SourceFile& file) { return file.text.find("__tile_global__") != std::string::npos; });
+  return std::ranges::any_of(
+      request.files, [](const SourceFile& file) { return file.text.find("__tile_global__") != std::string::npos; });
 }
 
 Parcel describe(const CompileRequest& request) {
@@ -34,14 +35,18 @@ Parcel describe(const CompileRequest& request) {
   parcel.add("option", request.as_written ? "-G" : "-lineinfo");
   parcel.add("option", "-std=c++20");
   parcel.add("option", fmt::format("--pre-include={}", kPreludeName));
-  if (has_tile_code(request)) parcel.add("option", "-enable-tile");
+  if (has_tile_code(request)) {
+    parcel.add("option", "-enable-tile");
+    parcel.add("option", "-diag-suppress=1444");  // the toolkit's own headers use types that it has deprecated
+  }
   if (request.max_registers > 0) parcel.add("option", fmt::format("--maxrregcount={}", request.max_registers));
   for (const std::string& define : request.defines) parcel.add("option", "-D" + define);
   return parcel;
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) text.replace(at, from.size(), to);
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
 }
 
 // NVRTC writes "pick.cu(6): error: ..."; editors know "pick.cu:6: error: ...".
@@ -50,9 +55,11 @@ std::string with_usual_places(std::string_view log) {
   for (const std::string_view line : split(trimmed(log), '\n')) {
     const size_t close = line.find("): ");
     const size_t open = line.rfind('(', close);
-    const bool has_place = close != std::string_view::npos && open != std::string_view::npos && !line.starts_with(' ') &&
-                           line.find_first_not_of("0123456789", open + 1) == close;
-    text += has_place ? fmt::format("{}:{}{}", line.substr(0, open), line.substr(open + 1, close - open - 1), line.substr(close + 1)) : line;
+    const bool has_place = close != std::string_view::npos && open != std::string_view::npos &&
+                           !line.starts_with(' ') && line.find_first_not_of("0123456789", open + 1) == close;
+    text += has_place ? fmt::format("{}:{}{}", line.substr(0, open), line.substr(open + 1, close - open - 1),
+                                    line.substr(close + 1))
+                      : line;
     text += '\n';
   }
   replace_all(text, ptx::kToolkitMount, ptx::kToolkitFolder);
@@ -61,13 +68,18 @@ std::string with_usual_places(std::string_view log) {
 
 [[noreturn]] void refuse_failure(const char* tool, const ProcessFailed& failure, const Compiler::Options& options) {
   if (failure.why == ProcessFailed::Why::timed_out) {
-    refuse("{} did not finish in {:g} s. A huge local array or a runaway template can do that; --compile-seconds raises the limit", tool, options.seconds);
+    refuse(
+        "{} did not finish in {:g} s. A huge local array or a runaway template can do that; --compile-seconds raises "
+        "the limit",
+        tool, options.seconds);
   }
-  refuse("{} stopped: {}. It may have run out of its {} MiB of memory; --compile-memory raises the limit", tool, failure.what(), options.memory_bytes >> 20);
+  refuse("{} stopped: {}. It may have run out of its {} MiB of memory; --compile-memory raises the limit", tool,
+         failure.what(), options.memory_bytes >> 20);
 }
 
 [[noreturn]] void refuse_missing(const char* tool) {
-  throw ToolMissing(fmt::format("{} was not found, and this is not in the compile cache. `warploom doctor` says how to get it", tool));
+  throw ToolMissing(fmt::format(
+      "{} was not found, and this is not in the compile cache. `warploom doctor` says how to get it", tool));
 }
 
 }  // namespace
@@ -81,7 +93,8 @@ std::string with_portable_file_names(std::string ptx, const std::vector<std::str
     ptx.erase(first, ptx.find_first_not_of('/', first) - first);
     const std::string_view name = std::string_view(ptx).substr(first, ptx.find('"', first) - first);
     const bool is_escaped = name.find('\\') != std::string_view::npos;
-    if (!is_escaped && std::ranges::none_of(users_files, [&](std::string_view it) { return it.ends_with(name); })) ptx.insert(first, ptx::kToolkitFolder);
+    if (!is_escaped && std::ranges::none_of(users_files, [&](std::string_view it) { return it.ends_with(name); }))
+      ptx.insert(first, ptx::kToolkitFolder);
   }
   return ptx;
 }
@@ -94,7 +107,8 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
   // NVRTC looks for its own second library by name alone.
   std::string libraries = "LD_LIBRARY_PATH=" + toolkit_.nvrtc.parent_path().string();
   if (const auto others = host::environment("LD_LIBRARY_PATH")) libraries += ":" + *others;
-  Process child({host::program_folder() / "warploom-nvrtc", toolkit_.nvrtc}, {options_.memory_bytes, "/", {libraries}, progress});
+  Process child({host::program_folder() / "warploom-nvrtc", toolkit_.nvrtc},
+                {options_.memory_bytes, "/", {libraries}, progress});
   child.allow(std::chrono::duration<double>(options_.seconds));
   child.write(whole.pack());
   return Parcel::read([&](size_t bytes) { return child.read(bytes); });
@@ -112,7 +126,8 @@ Compiled Compiler::compile(const CompileRequest& request, Progress* progress) co
     CompileRequest device_only = request;
     for (SourceFile& file : device_only.files) file.text = without_host_code(file.text);
     if (made.has("failure") && device_only != request) made = ask_nvrtc(describe(device_only), progress);
-    if (made.has("failure")) refuse("{}", trimmed(made.text("log")).empty() ? made.text("failure") : with_usual_places(made.text("log")));
+    if (made.has("failure"))
+      refuse("{}", trimmed(made.text("log")).empty() ? made.text("failure") : with_usual_places(made.text("log")));
     made["ptx"] = with_portable_file_names(made.text("ptx"), input.list("name"));
     if (!has_tile_code(request)) made["tile_ir"].clear();
     return made;
@@ -128,8 +143,8 @@ std::string Compiler::version() const {
 }
 
 // The tool reads a file called "input". It writes one called "output", or else to its standard output.
-std::string Compiler::run_tool(const char* name, const host::Path& tool, const std::string& input, std::vector<std::string> flags,
-                               Progress* progress) const try {
+std::string Compiler::run_tool(const char* name, const host::Path& tool, const std::string& input,
+                               std::vector<std::string> flags, Progress* progress) const try {
   Parcel key{{"tool", name}, {"input", input}};
   for (const std::string& flag : flags) key.add("flag", flag);
   const auto make = [&] {
@@ -143,21 +158,25 @@ std::string Compiler::run_tool(const char* name, const host::Path& tool, const s
     child.allow(std::chrono::duration<double>(options_.seconds));
     const Process::Ending ending = child.wait();
     if (ending.status != 0) refuse("{} failed with status {}: {}", name, ending.status, trimmed(ending.errors));
-    return Parcel{{"output", host::read_file_if_there(folder.path() / "output", kLargestOutput).value_or(ending.output)}};
+    return Parcel{
+        {"output", host::read_file_if_there(folder.path() / "output", kLargestOutput).value_or(ending.output)}};
   };
   return cache_.get(key, tool, make).text("output");
 } catch (const ProcessFailed& failure) {
   refuse_failure(name, failure, options_);
 }
 
-std::string Compiler::assemble(const std::string& ptx, int architecture, int max_registers, bool as_written, Progress* progress) const {
-  std::vector<std::string> flags{"-o", "output", fmt::format("-arch=sm_{}", architecture), as_written ? "-g" : "-lineinfo"};
+std::string Compiler::assemble(const std::string& ptx, int architecture, int max_registers, bool as_written,
+                               Progress* progress) const {
+  std::vector<std::string> flags{"-o", "output", fmt::format("-arch=sm_{}", architecture),
+                                 as_written ? "-g" : "-lineinfo"};
   if (max_registers > 0) flags.push_back(fmt::format("--maxrregcount={}", max_registers));
   return run_tool("ptxas", toolkit_.ptxas, ptx, flags, progress);
 }
 
 std::string Compiler::assemble_tiles(const std::string& tile_ir, int architecture, Progress* progress) const {
-  return run_tool("tileiras", toolkit_.tileiras, tile_ir, {"-o", "output", "--gpu-name", fmt::format("sm_{}", architecture), "--lineinfo"}, progress);
+  return run_tool("tileiras", toolkit_.tileiras, tile_ir,
+                  {"-o", "output", "--gpu-name", fmt::format("sm_{}", architecture), "--lineinfo"}, progress);
 }
 
 std::string Compiler::disassemble(const std::string& cubin, Progress* progress) const {

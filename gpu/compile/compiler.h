@@ -50,11 +50,13 @@ class Compiler {
     host::Path cache = host::cache_folder();
   };
 
-  Compiler(Toolkit toolkit, const Options& options) : toolkit_(std::move(toolkit)), options_(options), cache_(options.cache, options.prepares) {}
+  Compiler(Toolkit toolkit, const Options& options)
+      : toolkit_(std::move(toolkit)), options_(options), cache_(options.cache, options.prepares) {}
 
   Compiled compile(const CompileRequest& request, Progress* progress) const;
   // `max_registers` is 0 for no limit.
-  std::string assemble(const std::string& ptx, int architecture, int max_registers, bool as_written, Progress* progress) const;
+  std::string assemble(const std::string& ptx, int architecture, int max_registers, bool as_written,
+                       Progress* progress) const;
   std::string assemble_tiles(const std::string& tile_ir, int architecture, Progress* progress) const;
   std::string disassemble(const std::string& cubin, Progress* progress) const;
   std::string version() const;
@@ -63,8 +65,8 @@ class Compiler {
 
  private:
   host::Parcel ask_nvrtc(const host::Parcel& request, Progress* progress) const;
-  std::string run_tool(const char* name, const host::Path& tool, const std::string& input, std::vector<std::string> flags,
-                       Progress* progress) const;
+  std::string run_tool(const char* name, const host::Path& tool, const std::string& input,
+                       std::vector<std::string> flags, Progress* progress) const;
 
   Toolkit toolkit_;
   Options options_;

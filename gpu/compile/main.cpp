@@ -16,7 +16,8 @@ using host::Parcel;
 std::vector<const char*> pointers_to(const std::vector<std::string_view>& items) {
   std::vector<const char*> pointers;
   pointers.reserve(items.size());
-  for (const std::string_view& item : items) pointers.push_back(item.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): each is a whole std::string
+  for (const std::string_view& item : items)
+    pointers.push_back(item.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): each is a whole std::string
   return pointers;
 }
 
@@ -47,14 +48,16 @@ void compile(const host::Library& nvrtc, const Parcel& request, Parcel& answer) 
   const std::vector<const char*> options = pointers_to(request.list("option"));
   if (names.empty()) return;
   if (std::ranges::count(request.list("option"), "-enable-tile") > 0 && !nvrtc.has("nvrtcGetTileIR")) {
-    answer["too_old"] = fmt::format("Tile C++ needs NVRTC 13.3 or later, and this is {}.{}. `warploom doctor` says how to get it", major, minor);
+    answer["too_old"] = fmt::format(
+        "Tile C++ needs NVRTC 13.3 or later, and this is {}.{}. `warploom doctor` says how to get it", major, minor);
     return;
   }
 
   constexpr int kMountNumber = 100;  // as in ptx::kToolkitMount
   ::dup2(::open(request.text("headers").c_str(), O_RDONLY | O_DIRECTORY), kMountNumber);
   nvrtcProgram program = nullptr;
-  check(WARPLOOM_FIND(nvrtc, nvrtcCreateProgram)(&program, texts[0], names[0], int(names.size()) - 1, texts.data() + 1, names.data() + 1));
+  check(WARPLOOM_FIND(nvrtc, nvrtcCreateProgram)(&program, texts[0], names[0], int(names.size()) - 1, texts.data() + 1,
+                                                 names.data() + 1));
   const std::string& instance = request.text("instance");
   if (!instance.empty()) check(WARPLOOM_FIND(nvrtc, nvrtcAddNameExpression)(program, instance.c_str()));
   const nvrtcResult result = WARPLOOM_FIND(nvrtc, nvrtcCompileProgram)(program, int(options.size()), options.data());

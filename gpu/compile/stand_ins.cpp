@@ -14,8 +14,8 @@ typedef unsigned int uint32_t;
 typedef unsigned long long uint64_t;
 typedef unsigned int uint;
 namespace std {}
-#define INFINITY (__builtin_huge_valf())
-#define NAN (__builtin_nanf(""))
+#define INFINITY (__builtin_bit_cast(float, 0x7f800000))
+#define NAN (__builtin_bit_cast(float, 0x7fc00000))
 #define M_PI 3.14159265358979323846
 #define M_E 2.7182818284590452354
 #define M_SQRT2 1.41421356237309504880
@@ -53,10 +53,37 @@ const std::vector<SourceFile>& stand_in_headers() {
         {"limits.h", "#include <cuda/std/climits>\n"},
         {"climits", "#include <cuda/std/climits>\n"},
     };
-    for (const char* empty : {"assert.h", "cassert", "chrono", "cstddef", "cstdio", "cstdlib", "cstring", "ctime", "cuda.h",
-                              "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h", "fstream", "iomanip",
-                              "iostream", "math.h", "numeric", "random", "stdbool.h", "stddef.h", "stdio.h", "stdlib.h",
-                              "string", "string.h", "sys/time.h", "time.h", "unistd.h", "vector"}) {
+    for (const std::string name : {"array", "limits", "tuple", "type_traits", "utility"}) {
+      all.push_back({name, "#include <cuda/std/" + name + ">\nnamespace std { using namespace cuda::std; }\n"});
+    }
+    for (const char* empty : {"assert.h",
+                              "cassert",
+                              "chrono",
+                              "cstddef",
+                              "cstdio",
+                              "cstdlib",
+                              "cstring",
+                              "ctime",
+                              "cuda.h",
+                              "cuda_runtime.h",
+                              "cuda_runtime_api.h",
+                              "device_launch_parameters.h",
+                              "fstream",
+                              "iomanip",
+                              "iostream",
+                              "math.h",
+                              "numeric",
+                              "random",
+                              "stdbool.h",
+                              "stddef.h",
+                              "stdio.h",
+                              "stdlib.h",
+                              "string",
+                              "string.h",
+                              "sys/time.h",
+                              "time.h",
+                              "unistd.h",
+                              "vector"}) {
       all.push_back({empty, ""});
     }
     return all;

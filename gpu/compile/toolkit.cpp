@@ -20,7 +20,9 @@ Path fetched_folder() {
 }  // namespace
 
 Toolkit Toolkit::at(const Path& root) {
-  Toolkit toolkit{.ptxas = if_there(root / "bin/ptxas"), .tileiras = if_there(root / "bin/tileiras"), .nvdisasm = if_there(root / "bin/nvdisasm")};
+  Toolkit toolkit{.ptxas = if_there(root / "bin/ptxas"),
+                  .tileiras = if_there(root / "bin/tileiras"),
+                  .nvdisasm = if_there(root / "bin/nvdisasm")};
   for (const char* library : {"libnvrtc.so.13", "libnvrtc.so.12"}) {
     for (const char* folder : {"lib", "lib64", "lib/x86_64-linux-gnu"}) {
       if (toolkit.nvrtc.empty()) toolkit.nvrtc = if_there(root / folder / library);
@@ -43,7 +45,8 @@ Toolkit Toolkit::find() {
 
 std::string Toolkit::fetch_command() {
   std::string command = fmt::format("python3 -m pip install --no-deps --target '{}'", fetched_folder().string());
-  for (const char* part : {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm", "cuda-runtime", "cuda-crt"}) {
+  for (const char* part :
+       {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm", "cuda-runtime", "cuda-crt"}) {
     command += fmt::format(" 'nvidia-{}==13.4.*'", part);
   }
   return command + " 'nvidia-cuda-cccl==13.3.4.*'";

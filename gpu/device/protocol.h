@@ -18,7 +18,8 @@
 namespace warploom::gpu {
 
 inline constexpr const char* kProtocolVersion = "1";
-inline constexpr const char* kLogVariable = "warploom_probe_log";  // gets the log's address; without it, a last parameter does
+inline constexpr const char* kLogVariable =
+    "warploom_probe_log";  // gets the log's address; without it, a last parameter does
 
 struct DeviceProperties {
   int32_t driver_version = 0;  // 13000 for CUDA 13.0

@@ -39,9 +39,11 @@ std::string read_file(const Path& path, uint64_t most_bytes) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status{};
   if (!file || ::fstat(file.get(), &status) != 0) refuse("cannot read {}: {}", path.string(), std::strerror(errno));
-  if (!S_ISREG(status.st_mode)) refuse("cannot read {}: it is {}", path.string(), S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
+  if (!S_ISREG(status.st_mode))
+    refuse("cannot read {}: it is {}", path.string(), S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
   if (uint64_t(status.st_size) > most_bytes) {
-    refuse("{} has {} bytes, and the limit for such a file is {}", path.string(), with_commas(status.st_size), with_commas(most_bytes));
+    refuse("{} has {} bytes, and the limit for such a file is {}", path.string(), with_commas(status.st_size),
+           with_commas(most_bytes));
   }
   std::string bytes(status.st_size, '\0');
   for (size_t at = 0; at < bytes.size();) {
@@ -66,8 +68,11 @@ void write_file(const Path& path, std::string_view bytes) {
   const bool in_place = exists && !S_ISREG(old.st_mode);
   const Path target = exists && !in_place ? canonical(path) : path;
   const Path partial = in_place ? path : Path(fmt::format("{}.{}-{}.part", target.string(), ::getpid(), ++serial));
-  const Descriptor file(::open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666));
-  if (file && write_all(file.get(), bytes) && (in_place || (::fsync(file.get()) == 0 && ::rename(partial.c_str(), target.c_str()) == 0))) return;
+  const Descriptor file(
+      ::open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666));
+  if (file && write_all(file.get(), bytes) &&
+      (in_place || (::fsync(file.get()) == 0 && ::rename(partial.c_str(), target.c_str()) == 0)))
+    return;
   const char* reason = std::strerror(errno);
   if (!in_place) ::unlink(partial.c_str());
   refuse("cannot write {}: {}", path.string(), reason);

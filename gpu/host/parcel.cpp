@@ -57,7 +57,9 @@ const std::string& Parcel::text(const std::string& name) const {
   return item == items_.end() ? nothing : item->second;
 }
 
-void Parcel::add(const std::string& name, std::string item) { items_[fmt::format("{}.{}", name, list(name).size())] = std::move(item); }
+void Parcel::add(const std::string& name, std::string item) {
+  items_[fmt::format("{}.{}", name, list(name).size())] = std::move(item);
+}
 
 std::vector<std::string_view> Parcel::list(const std::string& name) const {
   std::vector<std::string_view> all;

@@ -44,7 +44,8 @@ std::vector<std::string> environment_with(const std::vector<std::string>& change
 // Sockets, unlike pipes, can be written to after the child has gone without raising a signal.
 std::array<Descriptor, 2> connected_pair() {
   std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) refuse("cannot start a process: {}", std::strerror(errno));
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    refuse("cannot start a process: {}", std::strerror(errno));
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
@@ -69,7 +70,8 @@ Process::Process(const std::vector<std::string>& command, Options options) : pro
     const rlimit no_core{};
     if (options.memory_bytes != 0) ::setrlimit(RLIMIT_AS, &memory);
     ::setrlimit(RLIMIT_CORE, &no_core);
-    if (options.folder.empty() || ::chdir(options.folder.c_str()) == 0) ::execvpe(arguments[0], arguments.data(), variables.data());
+    if (options.folder.empty() || ::chdir(options.folder.c_str()) == 0)
+      ::execvpe(arguments[0], arguments.data(), variables.data());
     ::_exit(::write(STDERR_FILENO, complaint.data(), complaint.size()) < 0 ? 126 : 127);
   }
   ::setpgid(id_, id_);
@@ -92,7 +94,8 @@ void Process::await(short event) {
   constexpr int kMillisecondsBetweenLooks = 20;
   while (true) {
     if (progress_ != nullptr) progress_->stop_if_cancelled();
-    if (std::chrono::steady_clock::now() > deadline_) throw ProcessFailed(ProcessFailed::Why::timed_out, "it took too long");
+    if (std::chrono::steady_clock::now() > deadline_)
+      throw ProcessFailed(ProcessFailed::Why::timed_out, "it took too long");
     std::array<pollfd, 2> watched{{{streams_.get(), event, 0}, {error_stream_.get(), POLLIN, 0}}};
     ::poll(watched.data(), watched.size(), kMillisecondsBetweenLooks);
     if (watched[1].revents != 0) {
@@ -119,7 +122,8 @@ bool Process::read_some(std::string& into, size_t most) {
 void Process::write(std::string_view bytes) {
   while (!bytes.empty()) {
     await(POLLOUT);
-    const ssize_t sent = ::send(streams_.get(), bytes.data(), std::min(bytes.size(), kChunk), MSG_NOSIGNAL | MSG_DONTWAIT);
+    const ssize_t sent =
+        ::send(streams_.get(), bytes.data(), std::min(bytes.size(), kChunk), MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent < 0 && errno != EAGAIN && errno != EINTR) fail_at_end();
     bytes.remove_prefix(std::max<ssize_t>(sent, 0));
   }
@@ -149,7 +153,8 @@ Process::Ending Process::wait() {
 
 void Process::fail_at_end() {
   const Ending ending = wait();
-  const std::string how = ending.status > 128 ? ::strsignal(ending.status - 128) : fmt::format("exit status {}", ending.status);
+  const std::string how =
+      ending.status > 128 ? ::strsignal(ending.status - 128) : fmt::format("exit status {}", ending.status);
   const std::string_view said = trimmed(ending.errors);
   throw ProcessFailed(ProcessFailed::Why::ended, said.empty() ? how : fmt::format("{} ({})", said, how));
 }

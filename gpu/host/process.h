@@ -20,8 +20,8 @@ struct ProcessFailed : std::runtime_error {
 class Process {
  public:
   struct Options {
-    uint64_t memory_bytes = 0;  // 0 for no limit
-    Path folder;                // to start in
+    uint64_t memory_bytes = 0;             // 0 for no limit
+    Path folder;                           // to start in
     std::vector<std::string> environment;  // "NAME=value" sets a variable, and "NAME" removes it
     const Progress* progress = nullptr;
   };

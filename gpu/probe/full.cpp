@@ -84,10 +84,11 @@ std::string note_variables(const Kernel& kernel, int function) {
   std::string text;
   for (size_t i = 0; i < kernel.flow.variables.size(); ++i) {
     const ptx::Variable& variable = module.variables[kernel.flow.variables[i]];
-    const bool moves = variable.space == Space::param || (variable.space == Space::local && function != kernel.flow.kernel);
+    const bool moves =
+        variable.space == Space::param || (variable.space == Space::local && function != kernel.flow.kernel);
     if (moves || !mentioned.contains(kernel.flow.variables[i])) continue;
-    text += fmt::format("  mov.u64 %wl_address, {};\n{}  @%wl_on st.global.u64 [%wl_log+{}], %wl_address;\n", variable.name,
-                        to_generic(variable.space), sizeof(full_log::Header) + i * sizeof(uint64_t));
+    text += fmt::format("  mov.u64 %wl_address, {};\n{}  @%wl_on st.global.u64 [%wl_log+{}], %wl_address;\n",
+                        variable.name, to_generic(variable.space), sizeof(full_log::Header) + i * sizeof(uint64_t));
   }
   return text;
 }
@@ -97,19 +98,25 @@ std::string note_addresses(const ptx::Module& module, const ptx::MemoryUse& use)
   Space space = use.space;
   std::string text;
   if (base.is(Kind::reg) && bytes_of(module.registers[base.index].type) < 8) {
-    text = fmt::format("  add.s32 %wl_at, {}, {};\n  cvt.u64.u32 %wl_address, %wl_at;\n", module.registers[base.index].name, use.address->value);
+    text = fmt::format("  add.s32 %wl_at, {}, {};\n  cvt.u64.u32 %wl_address, %wl_at;\n",
+                       module.registers[base.index].name, use.address->value);
   } else {
     if (base.is(Kind::variable)) space = module.variables[base.index].space;
-    const std::string name = base.is(Kind::reg) ? module.registers[base.index].name : base.is(Kind::variable) ? module.variables[base.index].name : "0";
-    text = fmt::format("  mov.u64 %wl_address, {};\n  add.s64 %wl_address, %wl_address, {};\n", name, use.address->value + base.value);
+    const std::string name = base.is(Kind::reg)        ? module.registers[base.index].name
+                             : base.is(Kind::variable) ? module.variables[base.index].name
+                                                       : "0";
+    text = fmt::format("  mov.u64 %wl_address, {};\n  add.s64 %wl_address, %wl_address, {};\n", name,
+                       use.address->value + base.value);
   }
-  return text + to_generic(space) + "  mad.wide.u32 %wl_to, %wl_lane, 8, %wl_to;\n  @%wl_on st.global.u64 [%wl_to+32], %wl_address;\n";
+  return text + to_generic(space) +
+         "  mad.wide.u32 %wl_to, %wl_lane, 8, %wl_to;\n  @%wl_on st.global.u64 [%wl_to+32], %wl_address;\n";
 }
 
 std::string probe_for(const ptx::Module& module, int index) {
   const ptx::Instruction& instruction = module.instructions[index];
   const bool is_access = full_log::has_addresses(instruction);
-  const std::string executed = instruction.guard ? fmt::format("vote.sync.ballot.b32 %wl_executed, {}, %wl_active;", guard_of(module, instruction))
+  const std::string executed = instruction.guard ? fmt::format("vote.sync.ballot.b32 %wl_executed, {}, %wl_active;",
+                                                               guard_of(module, instruction))
                                                  : "mov.b32 %wl_executed, %wl_active;";
   return fmt::format(fmt::runtime(kAtSite), fmt::arg("executed", executed), fmt::arg("instruction", index),
                      fmt::arg("bytes", is_access ? full_log::kLongestRecord : sizeof(full_log::Record)),
@@ -127,14 +134,16 @@ std::string with_full_probes(const Kernel& kernel) {
   Splicer splicer(*kernel.module);
   splicer.at_top(fmt::format("\n.visible .const .align 8 .u64 {};\n", kLogVariable));
   for (const int function : kernel.flow.functions) {
-    splicer.at_entry(function, fmt::format(fmt::runtime(kAtEntry), fmt::arg("numbers", find_own_numbers(3, 3)), fmt::arg("log", kLogVariable),
-                                           fmt::arg("table", full_log::table_offset(kernel)),
-                                           fmt::arg("margin", full_log::kCursorBytes + full_log::kLongestRecord),
-                                           fmt::arg("variables", note_variables(kernel, function))));
+    splicer.at_entry(function,
+                     fmt::format(fmt::runtime(kAtEntry), fmt::arg("numbers", find_own_numbers(3, 3)),
+                                 fmt::arg("log", kLogVariable), fmt::arg("table", full_log::table_offset(kernel)),
+                                 fmt::arg("margin", full_log::kCursorBytes + full_log::kLongestRecord),
+                                 fmt::arg("variables", note_variables(kernel, function))));
   }
   for (const ptx::Segment& segment : kernel.flow.segments) {
     for (int i = segment.first; i < segment.end; ++i) {
-      if (i == segment.last() || full_log::has_addresses(kernel.instruction(i))) splicer.before(i, probe_for(*kernel.module, i));
+      if (i == segment.last() || full_log::has_addresses(kernel.instruction(i)))
+        splicer.before(i, probe_for(*kernel.module, i));
     }
   }
   return splicer.text();

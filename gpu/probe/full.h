@@ -35,7 +35,9 @@ struct Record {
 
 inline constexpr uint32_t kLongestRecord = sizeof(Record) + sizeof(Lanes<uint64_t>);
 
-inline uint64_t table_offset(const Kernel& kernel) { return sizeof(Header) + sizeof(uint64_t) * kernel.flow.variables.size(); }
+inline uint64_t table_offset(const Kernel& kernel) {
+  return sizeof(Header) + sizeof(uint64_t) * kernel.flow.variables.size();
+}
 
 bool has_addresses(const ptx::Instruction& instruction);
 

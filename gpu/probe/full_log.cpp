@@ -19,7 +19,8 @@ constexpr uint64_t kLongestTable = 1 << 24;
 // Says which region a generic address is in, or else nearest to.
 class AddressMap {
  public:
-  AddressMap(const Kernel& kernel, const LaunchShape& shape, std::string_view log, std::vector<PlacedRegion> buffers) : all_(std::move(buffers)) {
+  AddressMap(const Kernel& kernel, const LaunchShape& shape, std::string_view log, std::vector<PlacedRegion> buffers)
+      : all_(std::move(buffers)) {
     std::optional<PlacedRegion> dynamic;
     for (size_t i = 0; i < kernel.flow.variables.size(); ++i) {
       const ptx::Variable& variable = kernel.module->variables[kernel.flow.variables[i]];
@@ -39,7 +40,9 @@ class AddressMap {
   Place place_of(uint64_t address) const {
     constexpr uint64_t kNear = 1 << 16;
     const auto distance = [&](const PlacedRegion& it) {
-      return address < it.address ? 2 * (it.address - address) : address - it.address < it.region.bytes ? 0 : address - it.address - it.region.bytes + 1;
+      return address < it.address                     ? 2 * (it.address - address)
+             : address - it.address < it.region.bytes ? 0
+                                                      : address - it.address - it.region.bytes + 1;
     };
     const auto nearest = std::ranges::min_element(all_, {}, distance);
     if (nearest == all_.end() || distance(*nearest) > (nearest->region.space == Space::global ? kNear : 0)) return {};
@@ -61,9 +64,14 @@ class AddressMap {
 void add_events(const Kernel& kernel, const Record& record, WarpDetail& warp) {
   const int last = int(record.instruction);
   int first = last;
-  while (first > kernel.flow.segments[kernel.flow.segment_of[last]].first && !has_addresses(kernel.instruction(first - 1))) --first;
+  while (first > kernel.flow.segments[kernel.flow.segment_of[last]].first &&
+         !has_addresses(kernel.instruction(first - 1)))
+    --first;
   for (int i = first; i <= last; ++i) {
-    warp.events.push_back({.instruction = i, .active = record.active, .executed = i == last ? record.executed : record.active, .cycle = record.clock});
+    warp.events.push_back({.instruction = i,
+                           .active = record.active,
+                           .executed = i == last ? record.executed : record.active,
+                           .cycle = record.clock});
   }
 }
 
@@ -106,7 +114,9 @@ FullLog::FullLog(const Kernel& kernel, const LaunchShape& shape, std::set<uint64
   blocks_.erase(blocks_.lower_bound(std::min(shape.grid.volume(), kLongestTable)), blocks_.end());
   if (blocks_.empty()) blocks_.insert(0);
   first_part_ = round_up(table_offset(kernel) + sizeof(uint32_t) * (*blocks_.rbegin() + 1), kPartAlignment);
-  part_bytes_ = round_up(std::clamp(most_bytes / (blocks_.size() * shape.warps_per_block()), 2 * kPartAlignment, kLargestPart), kPartAlignment);
+  part_bytes_ =
+      round_up(std::clamp(most_bytes / (blocks_.size() * shape.warps_per_block()), 2 * kPartAlignment, kLargestPart),
+               kPartAlignment);
 }
 
 std::string FullLog::start() const {
@@ -125,7 +135,8 @@ void FullLog::read(std::string_view log, const std::vector<PlacedRegion>& buffer
   const AddressMap map(kernel_, shape_, parts.take(first_part_), buffers);
   trace.regions = map.regions();
   for (const uint64_t number : blocks_) {
-    BlockDetail& block = trace.details.emplace_back(BlockDetail{.block = number, .warps = std::vector<WarpDetail>(shape_.warps_per_block())});
+    BlockDetail& block = trace.details.emplace_back(
+        BlockDetail{.block = number, .warps = std::vector<WarpDetail>(shape_.warps_per_block())});
     for (WarpDetail& warp : block.warps) block.complete &= read_part(kernel_, map, parts.take(part_bytes_), warp);
     count_from_first_event(block);
   }

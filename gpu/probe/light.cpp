@@ -25,7 +25,8 @@ constexpr const char* kAtEntry = R"(
   mov.u32 %wl_start, %clock;
 )";
 
-// The highest active lane writes. Lanes that leave at different times all write the same record, and the last one stands.
+// The highest active lane writes. Lanes that leave at different times all write the same record, and the last one
+// stands.
 constexpr const char* kAtExit = R"({{
   .reg .b64 %wl_end, %wl_to;
   .reg .b32 %wl_low, %wl_high, %wl_where, %wl_leader;
@@ -50,7 +51,8 @@ constexpr const char* kAtExit = R"({{
 
 std::string with_light_probes(const Kernel& kernel, const LaunchShape& shape) {
   Splicer splicer(*kernel.module);
-  const std::string at_exit = fmt::format(fmt::runtime(kAtExit), fmt::arg("numbers", find_own_numbers(shape.grid.rank(), shape.block.rank())));
+  const std::string at_exit =
+      fmt::format(fmt::runtime(kAtExit), fmt::arg("numbers", find_own_numbers(shape.grid.rank(), shape.block.rank())));
   splicer.add_parameter(kernel.flow.kernel, ".param .u64 warploom_log");
   splicer.at_entry(kernel.flow.kernel, kAtEntry);
   for (int i = kernel.entry().first; i < kernel.entry().end; ++i) {
@@ -67,7 +69,9 @@ std::string with_light_probes(const Kernel& kernel, const LaunchShape& shape) {
   return splicer.text();
 }
 
-uint64_t light_log_bytes(const LaunchShape& shape) { return shape.grid.volume() * shape.warps_per_block() * sizeof(Record); }
+uint64_t light_log_bytes(const LaunchShape& shape) {
+  return shape.grid.volume() * shape.warps_per_block() * sizeof(Record);
+}
 
 Inputs with_light_log(Inputs inputs) {
   const uint32_t offset = round_up(inputs.parameters.size(), sizeof(uint64_t));

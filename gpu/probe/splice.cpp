@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-
 namespace warploom::gpu {
 
 std::string find_own_numbers(int grid_rank, int block_rank) {
@@ -14,20 +13,27 @@ std::string find_own_numbers(int grid_rank, int block_rank) {
   mov.u64 %wl_block, 0;
 )";
   for (int axis = block_rank - 1; axis >= 0; --axis) {
-    text += fmt::format("  mov.u32 %wl_x, %tid.{0}; mov.u32 %wl_size, %ntid.{0}; mad.lo.u32 %wl_thread, %wl_thread, %wl_size, %wl_x;\n"
-                        "  mul.lo.u32 %wl_threads, %wl_threads, %wl_size;\n", "xyz"[axis]);
+    text += fmt::format(
+        "  mov.u32 %wl_x, %tid.{0}; mov.u32 %wl_size, %ntid.{0}; mad.lo.u32 %wl_thread, %wl_thread, %wl_size, %wl_x;\n"
+        "  mul.lo.u32 %wl_threads, %wl_threads, %wl_size;\n",
+        "xyz"[axis]);
   }
   for (int axis = grid_rank - 1; axis >= 0; --axis) {
-    text += fmt::format("  mov.u32 %wl_x, %ctaid.{0}; mov.u32 %wl_size, %nctaid.{0}; cvt.u64.u32 %wl_wide, %wl_size;\n"
-                        "  mul.lo.u64 %wl_block, %wl_block, %wl_wide; mad.wide.u32 %wl_block, %wl_x, 1, %wl_block;\n", "xyz"[axis]);
+    text += fmt::format(
+        "  mov.u32 %wl_x, %ctaid.{0}; mov.u32 %wl_size, %nctaid.{0}; cvt.u64.u32 %wl_wide, %wl_size;\n"
+        "  mul.lo.u64 %wl_block, %wl_block, %wl_wide; mad.wide.u32 %wl_block, %wl_x, 1, %wl_block;\n",
+        "xyz"[axis]);
   }
-  return text + "  shr.u32 %wl_warp, %wl_thread, 5; add.u32 %wl_warps, %wl_threads, 31; shr.u32 %wl_warps, %wl_warps, 5;\n";
+  return text +
+         "  shr.u32 %wl_warp, %wl_thread, 5; add.u32 %wl_warps, %wl_threads, 31; shr.u32 %wl_warps, %wl_warps, 5;\n";
 }
 
 void Splicer::add_parameter(int function, std::string_view declaration) {
   const ptx::Function& kernel = module_.functions[function];
   const bool has_list = module_.text[kernel.parameters_end] == ')';
-  additions_[kernel.parameters_end] += has_list ? fmt::format("{}{}", kernel.parameters.empty() ? "" : ", ", declaration) : fmt::format("({})", declaration);
+  additions_[kernel.parameters_end] += has_list
+                                           ? fmt::format("{}{}", kernel.parameters.empty() ? "" : ", ", declaration)
+                                           : fmt::format("({})", declaration);
 }
 
 std::string Splicer::text() const {

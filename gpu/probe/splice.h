@@ -14,7 +14,9 @@ class Splicer {
 
   void at_top(std::string_view text) { additions_[module_.header_end] += text; }
   void add_parameter(int function, std::string_view declaration);
-  void at_entry(int function, std::string_view text) { additions_[module_.functions[function].declarations_end] += text; }
+  void at_entry(int function, std::string_view text) {
+    additions_[module_.functions[function].declarations_end] += text;
+  }
   void before(int instruction, std::string_view text) { additions_[module_.instructions[instruction].begin] += text; }
 
   std::string text() const;

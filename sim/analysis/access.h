@@ -35,9 +35,9 @@ struct Access {
   Area area;
   int warp = 0;
   LaneMask lanes = 0;
-  int64_t origin = 0;                // the first lane's offset in the area
-  const Offsets* spread = nullptr;   // each lane's distance from that; 0 for lanes that take no part
-  bool is_contiguous = false;        // all 32 lanes, each just after the one before
+  int64_t origin = 0;                 // the first lane's offset in the area
+  const Offsets* spread = nullptr;    // each lane's distance from that; 0 for lanes that take no part
+  bool is_contiguous = false;         // all 32 lanes, each just after the one before
   const std::byte* stored = nullptr;  // for a store, each lane's bytes in turn
 
   int64_t offset(int lane) const { return origin + (*spread)[lane]; }

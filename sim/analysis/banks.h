@@ -13,7 +13,7 @@ constexpr int bank_of(int64_t offset) { return int(offset >> 2 & (kBanks - 1)); 
 
 struct Wavefronts {
   int count = 0;
-  int ideal = 0;            // with no bank conflict
+  int ideal = 0;          // with no bank conflict
   Lanes<uint8_t> pass{};  // the wavefront that serves each lane
 };
 

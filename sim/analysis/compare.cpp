@@ -37,7 +37,8 @@ class LaneWalk {
     if (ours.region == Place::kUnknown || theirs.region == Place::kUnknown) return true;
     const Region& region = trace_.regions[ours.region];
     const Region& their_region = other.trace_.regions[theirs.region];
-    if (region.space == ptx::Space::local || region.space == ptx::Space::param) return their_region.space == region.space;
+    if (region.space == ptx::Space::local || region.space == ptx::Space::param)
+      return their_region.space == region.space;
     return ours.offset == theirs.offset && region.name == their_region.name;
   }
 
@@ -61,7 +62,8 @@ bool has_same_lines(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const Trace& measured, uint64_t block, int warp) {
+LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const Trace& measured, uint64_t block,
+                            int warp) {
   const WarpDetail* ours = simulated.detail_of(block, warp);
   const WarpDetail* theirs = measured.detail_of(block, warp);
   if (ours == nullptr || theirs == nullptr) return {};
@@ -70,7 +72,8 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
   for (const int lane : LanesOf(simulated.shape.lanes_of_warp(warp))) {
     const auto note = [&](std::optional<Difference>& first, int instruction, const std::string& what) {
       if (first) return;
-      first = {block, warp, instruction, fmt::format("lane {} of warp {} in block {} {}", lane, warp, simulated.shape.grid.name_of(block), what)};
+      first = {block, warp, instruction,
+               fmt::format("lane {} of warp {} in block {} {}", lane, warp, simulated.shape.grid.name_of(block), what)};
     };
     const auto line_of = [&](const Event* event) {
       return event == nullptr ? "its end" : fmt::format("line {}", kernel.instruction(event->instruction).source.line);
@@ -82,17 +85,21 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
       const Event* b = gpu.next();
       if ((a == nullptr && b == nullptr) || (!is_whole && (a == nullptr || b == nullptr))) break;
       if (a == nullptr || b == nullptr || a->instruction != b->instruction) {
-        note(result.path, (a != nullptr ? a : b)->instruction, fmt::format("goes to {} in the simulation, but to {} on the GPU", line_of(a), line_of(b)));
+        note(result.path, (a != nullptr ? a : b)->instruction,
+             fmt::format("goes to {} in the simulation, but to {} on the GPU", line_of(a), line_of(b)));
         break;
       }
       if (!result.address && !simulation.has_same_place(*a, gpu, *b)) {
         note(result.address, a->instruction,
-             fmt::format("uses {} on {} in the simulation, but {} on the GPU", simulation.element_of(*a), line_of(a), gpu.element_of(*b)));
+             fmt::format("uses {} on {} in the simulation, but {} on the GPU", simulation.element_of(*a), line_of(a),
+                         gpu.element_of(*b)));
       }
       // Whether lanes wait for the others just to leave is not worth a remark.
-      if (!result.grouping && a->active != b->active && ptx::control_of(kernel.instruction(a->instruction)) != ptx::Control::leave) {
+      if (!result.grouping && a->active != b->active &&
+          ptx::control_of(kernel.instruction(a->instruction)) != ptx::Control::leave) {
         note(result.grouping, a->instruction,
-             fmt::format("runs {} as one of {} in the simulation, and of {} on the GPU", line_of(a), counted(lane_count(a->active), "lane"), lane_count(b->active)));
+             fmt::format("runs {} as one of {} in the simulation, and of {} on the GPU", line_of(a),
+                         counted(lane_count(a->active), "lane"), lane_count(b->active)));
       }
     }
   }
@@ -100,15 +107,19 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
 }
 
 Comparison compare(const Kernel* kernel, const Trace& simulated, const Trace& measured) {
-  Comparison result{.same_printed = has_same_lines(simulated.printed, measured.printed), .is_approximate = kernel == nullptr};
-  result.depends_on_order = std::ranges::any_of(simulated.findings, [](const Finding& it) { return it.kind == "race" || it.severity == Severity::error; });
+  Comparison result{.same_printed = has_same_lines(simulated.printed, measured.printed),
+                    .is_approximate = kernel == nullptr};
+  result.depends_on_order = std::ranges::any_of(
+      simulated.findings, [](const Finding& it) { return it.kind == "race" || it.severity == Severity::error; });
   if (kernel != nullptr) {
     kernel->flow.for_each_instruction([&](int i) {
       const ptx::Instruction& it = kernel->instruction(i);
       const bool sums_reals = it.opcode == "red" && !it.types.empty() && !is_integer(it.types.back());
-      result.depends_on_order |= simulated.totals[i].executions > 0 && (ptx::may_poll(it) || sums_reals || it.opcode == "activemask");
+      result.depends_on_order |=
+          simulated.totals[i].executions > 0 && (ptx::may_poll(it) || sums_reals || it.opcode == "activemask");
       for (const ptx::Operand& operand : it.operands) {
-        result.depends_on_order |= operand.name.starts_with("%clock") || operand.name == "%smid" || operand.name == "%warpid" || operand.name == "%globaltimer";
+        result.depends_on_order |= operand.name.starts_with("%clock") || operand.name == "%smid" ||
+                                   operand.name == "%warpid" || operand.name == "%globaltimer";
       }
       result.is_approximate |= it.has("approx") || it.has("full") || it.opcode.ends_with("mma") || it.opcode == "tex";
     });
@@ -138,15 +149,18 @@ Comparison::Verdict Comparison::verdict() const {
 }
 
 std::string Comparison::summary() const {
-  const char* why = depends_on_order ? "The kernel depends on the order in which threads run, which the hardware is free to choose."
+  const char* why = depends_on_order
+                        ? "The kernel depends on the order in which threads run, which the hardware is free to choose."
                     : is_approximate && !lanes.path && !lanes.address
                         ? "The sums agree, and the last bits of some of its operations are the hardware's own."
                         : "That is a disagreement: unless the kernel's behaviour is undefined, the simulator is wrong.";
-  if (const auto& first = lanes.path ? lanes.path : lanes.address) return fmt::format("{}. {}", capitalised(first->message), why);
+  if (const auto& first = lanes.path ? lanes.path : lanes.address)
+    return fmt::format("{}. {}", capitalised(first->message), why);
   if (!differing_buffers.empty()) return fmt::format("The contents of {} differ. {}", listed(differing_buffers), why);
   if (!same_printed) return fmt::format("The printed text differs. {}", why);
   if (lanes.warps == 0) return "Same outputs.";
-  const std::string same = fmt::format("Same outputs, and the same path and addresses for every lane of the {} compared.", counted(lanes.warps, "warp"));
+  const std::string same = fmt::format(
+      "Same outputs, and the same path and addresses for every lane of the {} compared.", counted(lanes.warps, "warp"));
   if (!lanes.grouping) return same;
   return fmt::format("{} But {}: the hardware is free to rejoin lanes when it likes.", same, lanes.grouping->message);
 }

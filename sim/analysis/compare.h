@@ -20,18 +20,19 @@ struct Difference {
 };
 
 struct LaneComparison {
-  uint64_t warps = 0;  // that both traces have in detail
+  uint64_t warps = 0;              // that both traces have in detail
   std::optional<Difference> path;  // the first of each kind
   std::optional<Difference> address;
   std::optional<Difference> grouping;
 };
 
-LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const Trace& measured, uint64_t block, int warp);
+LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const Trace& measured, uint64_t block,
+                            int warp);
 
 struct Comparison {
   LaneComparison lanes;
   std::vector<std::string> differing_buffers;
-  bool same_printed = true;     // in any order of lines
+  bool same_printed = true;       // in any order of lines
   bool depends_on_order = false;  // a difference may come from the order of atomics, or from a race
   bool is_approximate = false;    // or from instructions whose last bits are left open
 

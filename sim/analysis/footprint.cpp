@@ -61,14 +61,17 @@ bool Footprint::conflicts_with(const Footprint& other) const {
   for (size_t i = 0; i < std::min(regions_.size(), other.regions_.size()); ++i) {
     const Marks& ours = regions_[i];
     const Marks& theirs = other.regions_[i];
-    if (ours.written.overlaps(theirs.written) || ours.written.overlaps(theirs.read) || ours.read.overlaps(theirs.written)) {
+    if (ours.written.overlaps(theirs.written) || ours.written.overlaps(theirs.read) ||
+        ours.read.overlaps(theirs.written)) {
       return true;
     }
   }
   return false;
 }
 
-bool Footprint::was_read(int region) const { return size_t(region) < regions_.size() && regions_[region].read.end() > 0; }
+bool Footprint::was_read(int region) const {
+  return size_t(region) < regions_.size() && regions_[region].read.end() > 0;
+}
 
 uint64_t Footprint::written_end(int region) const {
   return size_t(region) < regions_.size() ? regions_[region].written.end() : 0;

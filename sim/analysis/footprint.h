@@ -26,7 +26,9 @@ class Footprint {
     void set(uint64_t first, uint64_t count, uint64_t capacity);
     void merge(const Bits& other);
     bool overlaps(const Bits& other) const;
-    std::span<const uint64_t> used() const { return {words_.as<uint64_t>() + std::min(low_, high_), words_.as<uint64_t>() + high_}; }
+    std::span<const uint64_t> used() const {
+      return {words_.as<uint64_t>() + std::min(low_, high_), words_.as<uint64_t>() + high_};
+    }
     uint64_t end() const;
 
    private:

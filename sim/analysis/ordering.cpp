@@ -42,7 +42,8 @@ void Ordering::arrive(int barrier, int warp) {
 }
 
 void Ordering::release(int barrier, uint32_t waiting_warps) {
-  for (const int warp : LanesOf(waiting_warps)) raise_to(current_->warps[warp].other_warps, current_->arrivals[barrier]);
+  for (const int warp : LanesOf(waiting_warps))
+    raise_to(current_->warps[warp].other_warps, current_->arrivals[barrier]);
   current_->arrivals.erase(barrier);
 }
 
@@ -86,8 +87,9 @@ void Ordering::signal(int warp_number, LaneMask lanes) {
   Horizon covers = warp.fenced;
   covers.block = std::max(covers.block, current_->fenced);
   std::vector<Publication>& published = publications_[current_->number];
-  const bool is_repeat = !published.empty() && published.back().warp == warp_number && published.back().lanes == fenced &&
-                         published.back().covers.own == covers.own && published.back().covers.block == covers.block;
+  const bool is_repeat = !published.empty() && published.back().warp == warp_number &&
+                         published.back().lanes == fenced && published.back().covers.own == covers.own &&
+                         published.back().covers.block == covers.block;
   if (!is_repeat) published.push_back({++now_, warp_number, fenced, covers});
   warp.unpublished &= ~fenced;
   current_->fenced = 0;
@@ -116,7 +118,8 @@ bool Ordering::is_before_subtly(Time time, int earlier_thread, int thread) const
   const int lane = thread % kWarpSize;
   const uint64_t block = time >= entered_ ? current_->number : block_at(time);
   if (block == current_->number) {
-    if (time < current_->barrier || earlier_thread == thread || time < warp.other_warps[earlier_thread / kWarpSize]) return true;
+    if (time < current_->barrier || earlier_thread == thread || time < warp.other_warps[earlier_thread / kWarpSize])
+      return true;
     if (earlier_thread / kWarpSize == thread / kWarpSize &&
         (time < warp.synced || (!warp.lanes.empty() && time < warp.lanes[lane][earlier_thread % kWarpSize]))) {
       return true;

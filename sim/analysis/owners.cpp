@@ -12,7 +12,8 @@ constexpr uint64_t kMostElements = 1 << 27;
 }  // namespace
 
 int region_named(const Trace& trace, const std::string& name) {
-  const auto found = std::ranges::find_if(trace.regions, [&](const Region& it) { return it.name == name && it.space != ptx::Space::shared; });
+  const auto found = std::ranges::find_if(
+      trace.regions, [&](const Region& it) { return it.name == name && it.space != ptx::Space::shared; });
   return found == trace.regions.end() ? Place::kUnknown : int(found - trace.regions.begin());
 }
 
@@ -32,20 +33,24 @@ Owners::Owners(const Kernel* kernel, const Trace& trace, const std::string& buff
         const auto use = ptx::memory_use_of(kernel->instruction(event.instruction)).value_or(ptx::MemoryUse{});
         for (const int lane : LanesOf(event.executed)) {
           const Place& place = warp.places[event.places][lane];
-          if (place.region == region) note(place.offset, use.bytes, {detail + 1, number * kWarpSize + lane, use.kind != ptx::MemoryUse::Kind::load, i});
+          if (place.region == region)
+            note(place.offset, use.bytes,
+                 {detail + 1, number * kWarpSize + lane, use.kind != ptx::MemoryUse::Kind::load, i});
         }
       }
     }
     for (int i = 0; i < int(block.tile_events.size()); ++i) {
       for (const Place& place : block.tile_events[i].places) {
-        if (place.region == region) note(place.offset, 1, {detail + 1, 0, block.tile_events[i].kind != TileEvent::Kind::load, i});
+        if (place.region == region)
+          note(place.offset, 1, {detail + 1, 0, block.tile_events[i].kind != TileEvent::Kind::load, i});
       }
     }
   }
 }
 
 void Owners::note(int64_t offset, int bytes, Cell cell) {
-  for (uint64_t element = offset / element_bytes_; offset >= 0 && element < count_ && int64_t(element) * element_bytes_ < offset + std::max(bytes, 1); ++element) {
+  for (uint64_t element = offset / element_bytes_;
+       offset >= 0 && element < count_ && int64_t(element) * element_bytes_ < offset + std::max(bytes, 1); ++element) {
     Cell& known = cells_.as<Cell>()[element];
     if (known.detail == 0 || cell.wrote > known.wrote) known = cell;
     any_ = true;

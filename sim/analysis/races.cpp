@@ -22,10 +22,13 @@ bool changes_nothing(const Access& access, int lane) {
 }
 
 const char* cure_for(bool same_block, bool same_warp, bool both_write) {
-  if (!same_block) return "Blocks cannot wait for each other: use an atomic, give each thread its own element, or split the work into two kernels.";
+  if (!same_block)
+    return "Blocks cannot wait for each other: use an atomic, give each thread its own element, or split the work into "
+           "two kernels.";
   if (both_write) return "Give each thread its own element, or use an atomic.";
-  return same_warp ? "Lanes of a warp do not keep in step by themselves: put __syncthreads() or __syncwarp() between the two."
-                   : "Put __syncthreads() between the two.";
+  return same_warp
+             ? "Lanes of a warp do not keep in step by themselves: put __syncthreads() or __syncwarp() between the two."
+             : "Put __syncthreads() between the two.";
 }
 
 }  // namespace
@@ -60,7 +63,8 @@ RaceChecker::Shadow& RaceChecker::shadow_for(const Access& access) {
 }
 
 RaceChecker::Stamp RaceChecker::stamp_of(const Access& access, int lane) const {
-  return {ordering_.now(), uint32_t(access.warp * kWarpSize + lane), access.site->is_strong, uint32_t(access.site->instruction)};
+  return {ordering_.now(), uint32_t(access.warp * kWarpSize + lane), access.site->is_strong,
+          uint32_t(access.site->instruction)};
 }
 
 void RaceChecker::check(const Access& access) {
@@ -86,7 +90,9 @@ void RaceChecker::check_reads(const Access& access, Shadow& shadow, Ordering::Ti
   const bool is_shared = access.area.space == ptx::Space::shared;
   for (const int lane : LanesOf(access.lanes)) {
     const Stamp now = stamp_of(access, lane);
-    const auto is_settled = [&](Stamp it) { return it.time < empty_before || ordering_.is_before(it.time, it.thread, now.thread); };
+    const auto is_settled = [&](Stamp it) {
+      return it.time < empty_before || ordering_.is_before(it.time, it.thread, now.thread);
+    };
     const size_t first = access.offset(lane) >> shadow.shift;
     bool any_written = false;
     for (size_t cell = first; cell < first + cells; ++cell) {
@@ -113,7 +119,8 @@ void RaceChecker::check_writes(const Access& access, Shadow& shadow, Ordering::T
   for (const int lane : LanesOf(access.lanes)) {
     const Stamp now = stamp_of(access, lane);
     const auto conflicts = [&](Stamp it) {
-      return it.time >= empty_before && !(it.is_strong && now.is_strong) && !ordering_.is_before(it.time, it.thread, now.thread);
+      return it.time >= empty_before && !(it.is_strong && now.is_strong) &&
+             !ordering_.is_before(it.time, it.thread, now.thread);
     };
     const size_t first = access.offset(lane) >> shadow.shift;
     for (size_t cell = first; cell < first + cells; ++cell) {
@@ -137,18 +144,20 @@ void RaceChecker::report_race(const Access& access, int lane, Stamp earlier, boo
   const bool plain_read_of_atomic = writes ? !earlier_wrote && access.site->is_strong : earlier.is_strong;
   const bool same_value = writes && changes_nothing(access, lane);
   const Culprit culprit{access.site->instruction, block_, access.warp * kWarpSize + lane};
-  reporter_.report("race", plain_read_of_atomic || same_value ? Severity::warning : Severity::error, culprit, [&](Finding& finding) {
-    const Culprit other{int(earlier.instruction), ordering_.block_at(earlier.time), int(earlier.thread)};
-    const Region& region = regions_[access.area.region];
-    const char* advice = cure_for(other.block == block_, other.thread / kWarpSize == access.warp, writes && earlier_wrote);
-    if (same_value) advice = "This write does not change the value, so it is harmless with these inputs.";
-    if (plain_read_of_atomic) advice = "The plain read may see an old value; read it atomically if that matters.";
-    name_element(finding, region, access.offset(lane));
-    finding.message = capitalised(fmt::format(
-        "{} {} {}, which {} {} on {}, and nothing puts the two in order. {}", reporter_.thread_name(culprit),
-        writes ? "writes" : "reads", element_name(region, access.offset(lane)), reporter_.thread_name(other),
-        earlier_wrote ? "writes" : "reads", reporter_.line_name(other.instruction, culprit.instruction), advice));
-  });
+  reporter_.report(
+      "race", plain_read_of_atomic || same_value ? Severity::warning : Severity::error, culprit, [&](Finding& finding) {
+        const Culprit other{int(earlier.instruction), ordering_.block_at(earlier.time), int(earlier.thread)};
+        const Region& region = regions_[access.area.region];
+        const char* advice =
+            cure_for(other.block == block_, other.thread / kWarpSize == access.warp, writes && earlier_wrote);
+        if (same_value) advice = "This write does not change the value, so it is harmless with these inputs.";
+        if (plain_read_of_atomic) advice = "The plain read may see an old value; read it atomically if that matters.";
+        name_element(finding, region, access.offset(lane));
+        finding.message = capitalised(fmt::format(
+            "{} {} {}, which {} {} on {}, and nothing puts the two in order. {}", reporter_.thread_name(culprit),
+            writes ? "writes" : "reads", element_name(region, access.offset(lane)), reporter_.thread_name(other),
+            earlier_wrote ? "writes" : "reads", reporter_.line_name(other.instruction, culprit.instruction), advice));
+      });
 }
 
 void RaceChecker::report_uninitialized(const Access& access, int lane) {
@@ -156,10 +165,10 @@ void RaceChecker::report_uninitialized(const Access& access, int lane) {
   reporter_.report("uninitialized", Severity::error, culprit, [&](Finding& finding) {
     const Region& region = regions_[access.area.region];
     name_element(finding, region, access.offset(lane));
-    finding.message = capitalised(fmt::format(
-        "{} reads {} before any thread has written it. Shared memory starts with whatever was left there: "
-        "write it first, and put __syncthreads() between the write and the read.",
-        reporter_.thread_name(culprit), element_name(region, access.offset(lane))));
+    finding.message = capitalised(
+        fmt::format("{} reads {} before any thread has written it. Shared memory starts with whatever was left there: "
+                    "write it first, and put __syncthreads() between the write and the read.",
+                    reporter_.thread_name(culprit), element_name(region, access.offset(lane))));
   });
 }
 

@@ -32,7 +32,7 @@ class Reporter {
     });
   }
 
-  std::string thread_name(const Culprit& culprit) const;  // "thread 3 of block (1, 2)"
+  std::string thread_name(const Culprit& culprit) const;        // "thread 3 of block (1, 2)"
   std::string line_name(int instruction, int seen_from) const;  // "line 6", with the file if it is another
   const Findings& findings() const { return findings_; }
 

@@ -27,7 +27,8 @@ const char* action_of(const ptx::Instruction& instruction) {
 }
 
 bool is_plumbing(const ptx::Instruction& it) {
-  return it.space() == ptx::Space::param || it.opcode == "cvta" || it.opcode == "mov" || (it.opcode == "bra" && !it.guard);
+  return it.space() == ptx::Space::param || it.opcode == "cvta" || it.opcode == "mov" ||
+         (it.opcode == "bra" && !it.guard);
 }
 
 // For each event, the lanes that still have more to do than to leave.
@@ -35,7 +36,8 @@ std::vector<LaneMask> lanes_with_work_left(const Kernel& kernel, const WarpDetai
   std::vector<LaneMask> left(warp.events.size() + 1);
   for (size_t i = warp.events.size(); i-- > 0;) {
     const ptx::Instruction& instruction = kernel.instruction(warp.events[i].instruction);
-    const bool leaves = (instruction.opcode == "ret" && instruction.function == kernel.flow.kernel) || instruction.opcode == "exit";
+    const bool leaves =
+        (instruction.opcode == "ret" && instruction.function == kernel.flow.kernel) || instruction.opcode == "exit";
     left[i] = left[i + 1] | (leaves || is_plumbing(instruction) ? 0 : warp.events[i].active);
   }
   return left;
@@ -50,13 +52,23 @@ struct Splits {
 };
 
 std::string summarise(const Splits& splits, const std::vector<StoryRow>& rows, LaneMask lanes) {
-  const std::string leaving = splits.leaving == 0 ? "" : fmt::format("{} early at line {}. ", lane_count(splits.leaving) == 1 ? "1 lane leaves" : counted(lane_count(splits.leaving), "lane") + " leave", splits.leaving_line);
+  const std::string leaving =
+      splits.leaving == 0
+          ? ""
+          : fmt::format("{} early at line {}. ",
+                        lane_count(splits.leaving) == 1 ? "1 lane leaves"
+                                                        : counted(lane_count(splits.leaving), "lane") + " leave",
+                        splits.leaving_line);
   const auto times = [](uint64_t count) { return count == 1 ? std::string("once") : counted(count, "time"); };
-  if (splits.serialised > 0) return fmt::format("{}The warp splits {}, first at line {}: some lanes wait while others run.", leaving, times(splits.serialised), splits.line);
-  if (splits.masked > 0) return fmt::format("{}Line {} only masks lanes off. Nothing is serialised.", leaving, splits.line);
+  if (splits.serialised > 0)
+    return fmt::format("{}The warp splits {}, first at line {}: some lanes wait while others run.", leaving,
+                       times(splits.serialised), splits.line);
+  if (splits.masked > 0)
+    return fmt::format("{}Line {} only masks lanes off. Nothing is serialised.", leaving, splits.line);
   if (splits.leaving != 0) return leaving + "Nothing is serialised.";
   const bool masks = std::ranges::any_of(rows, [](const StoryRow& row) { return row.masked != 0; });
-  return fmt::format("All {} take one path{}.", counted(lane_count(lanes), "lane"), masks ? ", though some skip an access" : "");
+  return fmt::format("All {} take one path{}.", counted(lane_count(lanes), "lane"),
+                     masks ? ", though some skip an access" : "");
 }
 
 }  // namespace
@@ -76,16 +88,20 @@ Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
     const ptx::Instruction& instruction = kernel.instruction(event.instruction);
     if (is_plumbing(instruction)) continue;
     if (open < story.rows.size() && story.rows[open].active != event.active) open = story.rows.size();
-    const auto merged = std::ranges::remove(std::span(story.rows).subspan(open), instruction.source.line, &StoryRow::line);
+    const auto merged =
+        std::ranges::remove(std::span(story.rows).subspan(open), instruction.source.line, &StoryRow::line);
     story.rows.resize(story.rows.size() - merged.size());
 
     const LaneMask idle = has_work[i] & ~event.active;
-    StoryRow& row = story.rows.emplace_back(i, instruction.source.line, action_of(instruction), false, event.active, idle & only_masked, idle & ~only_masked);
+    StoryRow& row = story.rows.emplace_back(i, instruction.source.line, action_of(instruction), false, event.active,
+                                            idle & only_masked, idle & ~only_masked);
+    if (instruction.opcode == "ret" && (row.active & ~splits.leaving) != 0) row.active &= ~splits.leaving;
     if (*row.action != '\0') open = story.rows.size();
     if (ptx::memory_use_of(instruction)) row.masked |= std::exchange(row.active, event.executed) & ~event.executed;
     if (instruction.opcode != "bra" && instruction.opcode != "brx") continue;
 
-    row.repeats_loop = event.executed != 0 && ptx::branch_targets(*kernel.module, event.instruction).front() <= event.instruction;
+    row.repeats_loop =
+        event.executed != 0 && ptx::branch_targets(*kernel.module, event.instruction).front() <= event.instruction;
     const bool by_table = instruction.opcode == "brx" && size_t(i) + 1 < warp.events.size();
     const LaneMask taking = by_table ? warp.events[i + 1].active & event.active : event.executed;
     if (taking == 0 || taking == event.active) continue;
@@ -105,9 +121,12 @@ Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
 
 LaneMask working_lanes(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
   LaneMask working = 0;
-  for (size_t i = 0; i < warp.events.size() && working != lanes; ++i) working |= warp.events[i].places != Event::kNone ? warp.events[i].executed : 0;
+  for (size_t i = 0; i < warp.events.size() && working != lanes; ++i)
+    working |= warp.events[i].places != Event::kNone ? warp.events[i].executed : 0;
   bool has_accesses = working != 0;
-  if (!has_accesses) kernel.flow.for_each_instruction([&](int i) { has_accesses |= ptx::memory_use_of(kernel.instruction(i)).value_or(ptx::MemoryUse{}).bytes > 0; });
+  if (!has_accesses)
+    kernel.flow.for_each_instruction(
+        [&](int i) { has_accesses |= ptx::memory_use_of(kernel.instruction(i)).value_or(ptx::MemoryUse{}).bytes > 0; });
   return has_accesses ? working : lanes;
 }
 
@@ -123,7 +142,8 @@ int matching_event(const WarpDetail& warp, int event, const WarpDetail& other) {
 
 int nearest_access(const WarpDetail& warp, int event) {
   int nearest = -1;
-  for (int i = 0; i < int(warp.events.size()) && (nearest < 0 || nearest < event); ++i) nearest = warp.events[i].places != Event::kNone ? i : nearest;
+  for (int i = 0; i < int(warp.events.size()) && (nearest < 0 || nearest < event); ++i)
+    nearest = warp.events[i].places != Event::kNone ? i : nearest;
   return nearest;
 }
 

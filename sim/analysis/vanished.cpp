@@ -16,8 +16,9 @@ struct Remains {
 // Such as `float x = in[i];`, and not the declaration of an array.
 bool reads_an_element(std::string_view line) {
   const size_t assignment = line.find('=');
-  return line.ends_with(';') && assignment != std::string_view::npos && line.find('[', assignment) != std::string_view::npos &&
-         line.find('&', assignment) == std::string_view::npos && !line.starts_with("for");
+  return line.ends_with(';') && assignment != std::string_view::npos &&
+         line.find('[', assignment) != std::string_view::npos && line.find('&', assignment) == std::string_view::npos &&
+         !line.starts_with("for");
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ std::vector<Finding> find_vanished_lines(const Kernel& kernel, const std::string
   if (kernel.module->file_of(entry.first) != file) return {};
   std::map<int, Remains> remains;
   kernel.flow.for_each_instruction([&](int i) {
-    if (kernel.module->file_of(i) == file) remains[kernel.instruction(i).source.line].branches |= kernel.instruction(i).guard.has_value();
+    if (kernel.module->file_of(i) == file)
+      remains[kernel.instruction(i).source.line].branches |= kernel.instruction(i).guard.has_value();
   });
 
   std::vector<Finding> notes;
@@ -43,11 +45,14 @@ std::vector<Finding> find_vanished_lines(const Kernel& kernel, const std::string
     const auto left = remains.find(line);
     if (trimmed(written[line - 1]).starts_with("#if")) break;  // what follows may never have been compiled
     if (left == remains.end() && reads_an_element(code)) {
-      note("optimised_away", line, "This line left no instruction: its value is unused, or the compiler already had it.");
+      note("optimised_away", line,
+           "This line left no instruction: its value is unused, or the compiler already had it.");
     } else if ((code.starts_with("if (") || code.starts_with("if(")) && code.find(')') != std::string_view::npos &&
-               std::ranges::count(code, '(') == std::ranges::count(code, ')') && (left == remains.end() || !left->second.branches)) {
-      note("no_branch", line, "This `if` left no branch of its own: the compiler settled it, merged it with another, or "
-                              "computes both sides and selects one, which cannot diverge.");
+               std::ranges::count(code, '(') == std::ranges::count(code, ')') &&
+               (left == remains.end() || !left->second.branches)) {
+      note("no_branch", line,
+           "This `if` left no branch of its own: the compiler settled it, merged it with another, or "
+           "computes both sides and selects one, which cannot diverge.");
     }
     depth += int(std::ranges::count(code, '{') - std::ranges::count(code, '}'));
     if (depth <= 0 && code.find('}') != std::string_view::npos) break;

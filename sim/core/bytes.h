@@ -29,7 +29,9 @@ inline uint64_t read_bits(const void* from, size_t bytes) {
   return bits;
 }
 
-constexpr uint64_t low_bits(uint64_t value, int bits) { return bits >= 64 ? value : value & ((uint64_t{1} << bits) - 1); }
+constexpr uint64_t low_bits(uint64_t value, int bits) {
+  return bits >= 64 ? value : value & ((uint64_t{1} << bits) - 1);
+}
 constexpr int64_t sign_extend(uint64_t value, int bits) { return int64_t(value << (64 - bits)) >> (64 - bits); }
 
 inline std::string_view as_text(std::span<const std::byte> bytes) {
@@ -48,9 +50,9 @@ class ByteReader {
   std::string_view zero_terminated();
   ByteReader part(size_t count) { return {take(count), format_}; }
   void align(size_t alignment);
-  uint64_t varint();         // LEB128
+  uint64_t varint();        // LEB128
   int64_t signed_varint();  // LEB128 with the sign in its last group
-  size_t count();            // a varint that counts items still to come, so it cannot exceed the bytes left
+  size_t count();           // a varint that counts items still to come, so it cannot exceed the bytes left
   [[noreturn]] void fail(std::string_view problem) const;
 
   template <typename T>

@@ -33,7 +33,7 @@ struct Dim3 {
     return {uint32_t(number % x), uint32_t(number / x % y), uint32_t(number / x / y)};
   }
 
-  std::string to_string() const;                // "4" or "16 × 16"
+  std::string to_string() const;               // "4" or "16 × 16"
   std::string name_of(uint64_t number) const;  // "3" or "(3, 1)"
 };
 

@@ -1,10 +1,10 @@
 // A warp is 32 lanes. A set of lanes is a mask, and a value that every lane has is an array.
 #pragma once
 
-#include <utility>
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 namespace warploom {
 

@@ -35,7 +35,8 @@ class LoopFinder {
       lowest = std::min(lowest, number_[next] == kUnseen ? visit(next, closed) : number_[next]);
     }
     if (lowest == number_[node]) {
-      for (const int member : closed.emplace_back(open_.begin() + ptrdiff_t(mark), open_.end())) number_[member] = kDone;
+      for (const int member : closed.emplace_back(open_.begin() + ptrdiff_t(mark), open_.end()))
+        number_[member] = kDone;
       open_.resize(mark);
     }
     return lowest;

@@ -13,7 +13,7 @@ struct LoopNest {
   struct Loop {
     int header;
     int parent;
-    int depth;       // 1 for an outermost loop
+    int depth;     // 1 for an outermost loop
     int end_rank;  // a rank of its own, after all of the loop's nodes
   };
 

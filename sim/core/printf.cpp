@@ -42,7 +42,8 @@ std::string convert(std::string_view& text, const PrintfArguments& arguments) {
   std::string specification = "%" + std::string(take_while(text, "-+ #0"));
   if (const int width = take_number(text, arguments); width != 0) specification += std::to_string(width);
   if (!take_while(text, ".").empty()) {
-    if (const int precision = take_number(text, arguments); precision >= 0) specification += "." + std::to_string(precision);
+    if (const int precision = take_number(text, arguments); precision >= 0)
+      specification += "." + std::to_string(precision);
   }
   const std::string_view length = take_while(text, "hlzjt");
   const char letter = text.empty() ? ' ' : text.front();

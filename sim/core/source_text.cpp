@@ -21,7 +21,8 @@ TextRun run_at(std::string_view text, size_t at) {
   if (rest.starts_with("/*")) return {Kind::comment, at, std::min(text.find("*/", at + 2), text.size() - 2) + 2};
   if (rest[0] == '#') return {Kind::directive, at, past_unescaped(text, at, '\n')};
   const bool separates_digits = rest[0] == '\'' && at > 0 && is_name_letter(text[at - 1]);
-  if ((rest[0] == '"' || rest[0] == '\'') && !separates_digits) return {Kind::literal, at, past_unescaped(text, at + 1, rest[0])};
+  if ((rest[0] == '"' || rest[0] == '\'') && !separates_digits)
+    return {Kind::literal, at, past_unescaped(text, at + 1, rest[0])};
   return {Kind::code, at, std::min(text.find_first_of("/#\"'", at + 1), text.size())};
 }
 
@@ -36,7 +37,8 @@ std::vector<TextRun> runs_of(std::string_view source) {
 std::string only_code(std::string_view source) {
   std::string code(source);
   for (const TextRun& run : runs_of(source)) {
-    if (run.kind != Kind::code) std::replace_if(&code[run.first], &code[run.end], [](char c) { return c != '\n'; }, ' ');
+    if (run.kind != Kind::code)
+      std::replace_if(&code[run.first], &code[run.end], [](char c) { return c != '\n'; }, ' ');
   }
   return code;
 }
@@ -56,7 +58,9 @@ std::vector<std::string_view> split_list(std::string_view code) {
   size_t start = 0;
   for (size_t at = 0; at < code.size(); ++at) {
     const bool opens = code[at] == '(' || code[at] == '[' || code[at] == '{' || code[at] == '<';
-    if (const size_t close = opens ? closing_bracket(code, at) : std::string_view::npos; close != std::string_view::npos) at = close;
+    if (const size_t close = opens ? closing_bracket(code, at) : std::string_view::npos;
+        close != std::string_view::npos)
+      at = close;
     if (code[at] != ',') continue;
     items.push_back(trimmed(code.substr(start, at - start)));
     start = at + 1;

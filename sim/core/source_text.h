@@ -27,6 +27,8 @@ size_t closing_bracket(std::string_view code, size_t open);
 // Cuts at the commas that stand outside all brackets, angle brackets too.
 std::vector<std::string_view> split_list(std::string_view code);
 
-inline bool is_name_letter(char c) { return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
+inline bool is_name_letter(char c) {
+  return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
+}
 
 }  // namespace warploom

@@ -40,11 +40,13 @@ void Attempt::start_timing(uint64_t instructions_per_block) {
   const Options& options = state_.options;
   const LaunchShape& shape = state_.launch.shape;
   const uint64_t blocks = shape.grid.volume();
-  const timing::Sample sample = options.timing == Timing::full
-                                    ? timing::whole_launch(blocks, state_.gpu.sms)
-                                    : timing::choose_sample(blocks, state_.gpu.sms, blocks_per_sm_, instructions_per_block);
+  const timing::Sample sample =
+      options.timing == Timing::full
+          ? timing::whole_launch(blocks, state_.gpu.sms)
+          : timing::choose_sample(blocks, state_.gpu.sms, blocks_per_sm_, instructions_per_block);
   std::map<uint64_t, size_t> spans;
-  for (const uint64_t block : options.detailed_blocks) spans[block] = 4 * options.events_for(block) / shape.warps_per_block();
+  for (const uint64_t block : options.detailed_blocks)
+    spans[block] = 4 * options.events_for(block) / shape.warps_per_block();
   model_.emplace(state_.kernel, state_.gpu,
                  timing::Model::Setup{shape, blocks_per_sm_, sample, uploaded_bytes_, spans});
   timed_blocks_ = sample.blocks;
@@ -76,7 +78,9 @@ bool Attempt::run(int host_threads) {
 bool Attempt::run_rest(uint64_t first, int host_threads) {
   const uint64_t blocks = state_.launch.shape.grid.volume();
   const uint64_t untimed = blocks - std::max(first, timed_blocks_);
-  const auto start_of = [&](int share) { return share == host_threads ? blocks : blocks - untimed + untimed / host_threads * share; };
+  const auto start_of = [&](int share) {
+    return share == host_threads ? blocks : blocks - untimed + untimed / host_threads * share;
+  };
   std::vector<std::future<bool>> others;
   for (int share = 1; share < host_threads; ++share) {
     others.push_back(std::async(std::launch::async, [&, share, &runner = add_runner(true)] {

@@ -36,8 +36,9 @@ void call_function(Warp& warp, const Path& path) {
     if (callee == nullptr) context.stop("out_of_bounds", culprit, "calls through a pointer that is not a function's.");
     const uint32_t frame = path.frame + caller.frame_bytes;
     if (path.depth == kDeepestCall || frame + callee->frame_bytes > program.local_bytes) {
-      context.stop("stack_overflow", culprit,
-                   fmt::format("is {} calls deep and has run out of stack. Check that the recursion ends.", path.depth));
+      context.stop(
+          "stack_overflow", culprit,
+          fmt::format("is {} calls deep and has run out of stack. Check that the recursion ends.", path.depth));
     }
     std::byte* local = warp.local + lane * program.local_bytes;
     copy_parts(local + frame, callee->parameters, local + path.frame, site.arguments);

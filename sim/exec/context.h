@@ -20,7 +20,7 @@ struct LaunchState {
   const timing::Profile& gpu;
   const Options& options;
   uint64_t parameters_address = 0;
-  uint64_t grid_workspace = 0;  // for cooperative groups' grid sync
+  uint64_t grid_workspace = 0;       // for cooperative groups' grid sync
   std::vector<bool> may_be_written;  // by allocation; the others cannot race
 };
 
@@ -69,7 +69,7 @@ struct Context {
 
   // Goes up whenever something happens that could end another lane's wait.
   uint64_t version = 1;
-  bool suspects_hang = false;  // stores then count only if they change something
+  bool suspects_hang = false;                                  // stores then count only if they change something
   alignas(32) std::array<std::byte, 32 * kWarpSize> staged{};  // a store's bytes, lane after lane
 };
 

@@ -19,7 +19,8 @@ bool host_has_avx2();
 
 class Decoder {
  public:
-  Decoder(const Kernel& kernel, Layout& layout, Program& program) : kernel_(kernel), layout_(layout), program_(program) {}
+  Decoder(const Kernel& kernel, Layout& layout, Program& program)
+      : kernel_(kernel), layout_(layout), program_(program) {}
 
   void decode(int instruction, SegmentCode& segment);
 
@@ -66,7 +67,8 @@ class Decoder {
   // The same, compiled a second time with vector instructions for hosts that have them.
   template <typename Operation>
   void emit_vectorised(Operation operation) {
-    add(host_has_avx2() ? &call_avx2<Operation> : &call<Operation>, std::make_shared<const Operation>(std::move(operation)));
+    add(host_has_avx2() ? &call_avx2<Operation> : &call<Operation>,
+        std::make_shared<const Operation>(std::move(operation)));
   }
   // Runs the last operation with the host's floating-point unit rounding that way.
   void round_last(Rounding rounding);

@@ -21,7 +21,8 @@ Region region_of(const ptx::Variable& variable) {
 Allocation& Device::allocate(Region region) {
   const int index = int(allocations_.size());
   Pages memory(region.bytes, Pages::Use::dense);
-  return allocations_.emplace_back(std::move(region), kFirstAllocation + index * kSpacing + kSpacing / 2, index, std::move(memory));
+  return allocations_.emplace_back(std::move(region), kFirstAllocation + index * kSpacing + kSpacing / 2, index,
+                                   std::move(memory));
 }
 
 const Allocation* Device::near(uint64_t address) const {
@@ -55,7 +56,8 @@ const std::vector<uint64_t>& Device::load(const ptx::Module& module) {
     std::memcpy(allocation.memory.data(), variable.initial.data(), variable.initial.size());
     for (const ptx::Variable::Pointer& pointer : variable.pointers) {
       const ptx::Operand& target = pointer.target;
-      uint64_t value = target.is(ptx::Operand::Kind::function) ? function_address(target.index) : addresses[target.index] + target.value;
+      uint64_t value = target.is(ptx::Operand::Kind::function) ? function_address(target.index)
+                                                               : addresses[target.index] + target.value;
       if (pointer.byte >= 0) value >>= 8 * pointer.byte;
       std::memcpy(allocation.memory.data() + pointer.offset, &value, pointer.byte >= 0 ? 1 : bytes_of(variable.type));
     }

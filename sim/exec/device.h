@@ -50,7 +50,9 @@ class Device {
 
   // Returns the texture or surface object.
   uint64_t add_texture(const Texture& texture);
-  const Texture* texture(uint64_t object) const { return object - 1 < textures_.size() ? &textures_[object - 1] : nullptr; }
+  const Texture* texture(uint64_t object) const {
+    return object - 1 < textures_.size() ? &textures_[object - 1] : nullptr;
+  }
 
   uint64_t heap_bytes_left = 8 << 20;  // for malloc in a kernel; CUDA's default
 

@@ -37,7 +37,8 @@ void GridRunner::start(uint64_t number, bool is_timed) {
   if (spare_.empty()) spare_.push_back(make_block());
   Block& block = *resident_.emplace_back(std::move(spare_.back()));
   spare_.pop_back();
-  for (const Pages* memory : {&block.registers, &block.shared, &block.local}) std::ranges::fill(memory->bytes(), std::byte{0});
+  for (const Pages* memory : {&block.registers, &block.shared, &block.local})
+    std::ranges::fill(memory->bytes(), std::byte{0});
   for (const int barrier : LanesOf(std::exchange(block.barriers_in_use, 0))) block.barriers[barrier] = {};
   block.number = number;
   block.index = state.launch.shape.grid.position_of(number);

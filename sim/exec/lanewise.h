@@ -119,7 +119,8 @@ void with_bits(Decoder& decoder, ptx::Type type, Visit visit) {
 template <typename Visit>
 void with_integer(Decoder& decoder, ptx::Type type, Visit visit) {
   if (!is_integer(type)) decoder.unsupported();
-  with_bits(decoder, type, [&]<typename T>(T zero) { return is_signed(type) ? visit(std::make_signed_t<T>{}) : visit(zero); });
+  with_bits(decoder, type,
+            [&]<typename T>(T zero) { return is_signed(type) ? visit(std::make_signed_t<T>{}) : visit(zero); });
 }
 
 template <typename Visit>

@@ -13,17 +13,21 @@ constexpr uint64_t kGridWorkspaceBytes = 64;
 void require_fitting_block(const Kernel& kernel, const Dim3& block) {
   const ptx::Function& entry = kernel.entry();
   if (entry.max_threads && block.volume() > entry.max_threads->volume()) {
-    refuse("the block has {} threads, but the kernel's __launch_bounds__ allow {}", block.volume(), entry.max_threads->volume());
+    refuse("the block has {} threads, but the kernel's __launch_bounds__ allow {}", block.volume(),
+           entry.max_threads->volume());
   }
   if (entry.required_threads && block != *entry.required_threads) {
-    refuse("the block is {}, but the kernel was compiled for exactly {}", block.to_string(), entry.required_threads->to_string());
+    refuse("the block is {}, but the kernel was compiled for exactly {}", block.to_string(),
+           entry.required_threads->to_string());
   }
 }
 
-Occupancy checked_occupancy(const Kernel& kernel, const Program& program, const LaunchShape& shape, const timing::Profile& gpu) {
+Occupancy checked_occupancy(const Kernel& kernel, const Program& program, const LaunchShape& shape,
+                            const timing::Profile& gpu) {
   timing::require_valid(shape);
   require_fitting_block(kernel, shape.block);
-  const int64_t fixed = kernel.code.instructions.empty() ? program.shared.back().offset : kernel.code.static_shared_bytes;
+  const int64_t fixed =
+      kernel.code.instructions.empty() ? program.shared.back().offset : kernel.code.static_shared_bytes;
   const timing::BlockNeeds needs{int(shape.block.volume()), kernel.code.registers,
                                  int(std::min<int64_t>(fixed + shape.dynamic_shared_bytes, 1 << 30))};
   timing::require_room(gpu, needs);
@@ -76,24 +80,30 @@ std::function<void()> restorer_of_variables(const Kernel& kernel, Device& device
 
 }  // namespace
 
-Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const timing::Profile& gpu, const Options& options) {
+Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const timing::Profile& gpu,
+               const Options& options) {
   if (launch.parameters.size() != kernel.parameter_offsets().back()) {
-    refuse("the kernel takes {} bytes of parameters, but was given {}", kernel.parameter_offsets().back(), launch.parameters.size());
+    refuse("the kernel takes {} bytes of parameters, but was given {}", kernel.parameter_offsets().back(),
+           launch.parameters.size());
   }
   const Program program = decode(kernel, device);
   const Occupancy occupancy = checked_occupancy(kernel, program, launch.shape, gpu);
   const std::optional<uint64_t> uploaded_bytes = options.cold_caches ? std::optional<uint64_t>() : bytes_in_use(device);
-  const Scratch parameters(device, {"the kernel's parameters", ptx::Space::param, launch.parameters.size(), 4}, launch.parameters);
+  const Scratch parameters(device, {"the kernel's parameters", ptx::Space::param, launch.parameters.size(), 4},
+                           launch.parameters);
   std::optional<Scratch> workspace;
-  if (kernel.is_cooperative()) workspace.emplace(device, Region{"the grid's barrier", ptx::Space::global, kGridWorkspaceBytes, 4}, "");
-  LaunchState state{kernel, program, launch, device, gpu, options, parameters.address(), workspace ? workspace->address() : 0};
+  if (kernel.is_cooperative())
+    workspace.emplace(device, Region{"the grid's barrier", ptx::Space::global, kGridWorkspaceBytes, 4}, "");
+  LaunchState state{
+      kernel, program, launch, device, gpu, options, parameters.address(), workspace ? workspace->address() : 0};
 
   // If the launch can start again, it is worth trying the fast way first.
   std::optional<Attempt> attempt;
   if (options.restore_inputs && !program.allocates && !workspace) {
     const auto restore_variables = restorer_of_variables(kernel, device);
     state.may_be_written = forecast_writes(kernel, launch, device);
-    if (!attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes).run(program.observes_order ? 1 : options.host_threads)) {
+    if (!attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes)
+             .run(program.observes_order ? 1 : options.host_threads)) {
       attempt.reset();
       state.may_be_written.clear();
       restore_variables();

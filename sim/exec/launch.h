@@ -28,7 +28,7 @@ struct Options {
   uint64_t instruction_budget = 500'000'000;  // warp instructions for each block
   std::set<uint64_t> detailed_blocks;
   uint64_t event_budget = 400'000;  // for all of them together
-  uint64_t focus = 0;  // this one gets half
+  uint64_t focus = 0;               // this one gets half
   // Puts the caller's buffers back as they were. Blocks are spread over host threads only if it is
   // given, since a launch whose blocks turn out to interfere must be run again in order.
   std::function<void()> restore_inputs;
@@ -40,6 +40,7 @@ struct Options {
 // The results are those of blocks run in index order, whatever the options say. A kernel's own
 // mistakes are findings. Throws InputError if the GPU would refuse the launch or the kernel uses
 // something unsupported, and Cancelled if asked to stop.
-Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const timing::Profile& gpu, const Options& options);
+Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const timing::Profile& gpu,
+               const Options& options);
 
 }  // namespace warploom::exec

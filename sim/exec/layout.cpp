@@ -1,7 +1,7 @@
 #include "sim/exec/layout.h"
 
-#include <cstring>
 #include <algorithm>
+#include <cstring>
 
 #include "sim/core/error.h"
 #include "sim/exec/device.h"
@@ -21,7 +21,10 @@ uint32_t slot_bytes(int lane_bytes) { return lane_bytes == 0 ? kSlotAlignment : 
 int lane_bytes_of(ptx::Type type) { return type == ptx::Type::pred ? 0 : std::max(bytes_of(type), 4); }
 
 Layout::Layout(const Kernel& kernel, Device& device, Program& program)
-    : kernel_(kernel), program_(program), addresses_(device.load(*kernel.module)), lives_(kernel.module->registers.size()) {
+    : kernel_(kernel),
+      program_(program),
+      addresses_(device.load(*kernel.module)),
+      lives_(kernel.module->registers.size()) {
   find_lives();
   place_shared();
   place_frames();
@@ -84,7 +87,8 @@ void Layout::place_frames() {
     uint32_t& end = program_.functions[variable.function].frame_bytes;
     addresses_[index] = round_up(end, variable.alignment);
     if (addresses_[index] + variable.bytes > kLargestFrame) {
-      refuse("'{}' needs more than the 512 KiB of local memory that a thread can have", ptx::readable_name(module.functions[variable.function].name));
+      refuse("'{}' needs more than the 512 KiB of local memory that a thread can have",
+             ptx::readable_name(module.functions[variable.function].name));
     }
     end = addresses_[index] + variable.bytes;
   }
@@ -108,19 +112,23 @@ bool Layout::is_kernel_parameter(int variable) const {
 
 bool Layout::is_in_frame(int index) const {
   const ptx::Variable& variable = kernel_.module->variables[index];
-  return variable.function >= 0 && (variable.space == Space::local || (variable.space == Space::param && !is_kernel_parameter(index)));
+  return variable.function >= 0 &&
+         (variable.space == Space::local || (variable.space == Space::param && !is_kernel_parameter(index)));
 }
 
 FramePart Layout::frame_part(int variable) const {
   return {uint32_t(addresses_[variable]), uint32_t(kernel_.module->variables[variable].bytes)};
 }
 
-void Layout::begin_segment(int segment) { function_ = kernel_.instruction(kernel_.flow.segments[segment].first).function; }
+void Layout::begin_segment(int segment) {
+  function_ = kernel_.instruction(kernel_.flow.segments[segment].first).function;
+}
 
 void Layout::end_instruction(int index) {
   const auto release = [&](int reg) {
     Life& life = lives_[reg];
-    if (!life.lasts && life.last_use == index && life.slot) temporaries_.push_back(*std::exchange(life.slot, std::nullopt));
+    if (!life.lasts && life.last_use == index && life.slot)
+      temporaries_.push_back(*std::exchange(life.slot, std::nullopt));
   };
   kernel_.instruction(index).for_each_read(release);
   kernel_.instruction(index).for_each_written(release);
@@ -164,7 +172,8 @@ Slot Layout::constant(uint64_t bits, int lane_bytes) {
   if (is_new) {
     entry->second = fresh_common(lane_bytes);
     const size_t step = std::max(lane_bytes, 4);
-    for (size_t at = entry->second.offset; at < program_.common.size(); at += step) std::memcpy(&program_.common[at], &bits, step);
+    for (size_t at = entry->second.offset; at < program_.common.size(); at += step)
+      std::memcpy(&program_.common[at], &bits, step);
   }
   return entry->second;
 }

@@ -12,7 +12,9 @@ using analysis::Area;
 using ptx::Space;
 using Kind = ptx::MemoryUse::Kind;
 
-uint64_t window_of(Space space) { return space == Space::shared ? kSharedWindow : space == Space::local ? kLocalWindow : 0; }
+uint64_t window_of(Space space) {
+  return space == Space::shared ? kSharedWindow : space == Space::local ? kLocalWindow : 0;
+}
 
 // The area that a generic address is in or near.
 Area area_near(const Warp& warp, uint64_t address) {
@@ -25,7 +27,11 @@ Area area_near(const Warp& warp, uint64_t address) {
             warp.block->shared.data() + program.shared[index].offset, int(1 + index), Space::shared};
   }
   if (address - kLocalWindow < kWindowBytes) {
-    return {kLocalWindow + Program::kLocalBase, program.local_bytes, warp.local, Context::kLocalRegion, Space::local,
+    return {kLocalWindow + Program::kLocalBase,
+            program.local_bytes,
+            warp.local,
+            Context::kLocalRegion,
+            Space::local,
             program.local_bytes};
   }
   const Allocation* allocation = context.state.device.near(address);
@@ -50,7 +56,8 @@ uint64_t address_of(const Warp& warp, const MemorySite& site, int lane) {
 }
 
 template <typename Word>
-[[gnu::always_inline]] inline bool same_pattern(const Lanes<Word>& bases, LaneMask lanes, const AddressPattern& pattern) {
+[[gnu::always_inline]] inline bool same_pattern(const Lanes<Word>& bases, LaneMask lanes,
+                                                const AddressPattern& pattern) {
   const Word first = bases[first_lane(lanes)];
   uint64_t difference = 0;
   for (int lane = 0; lane < kWarpSize; ++lane) {
@@ -60,7 +67,8 @@ template <typename Word>
   return difference == 0;
 }
 
-[[gnu::target_clones("avx2", "default")]] bool repeats(const Warp& warp, Slot address, LaneMask lanes, const AddressPattern& pattern) {
+[[gnu::target_clones("avx2", "default")]] bool repeats(const Warp& warp, Slot address, LaneMask lanes,
+                                                       const AddressPattern& pattern) {
   if (lanes != pattern.lanes) return false;
   return address.lane_bytes == 8 ? same_pattern(warp.lanes<uint64_t>(address), lanes, pattern)
                                  : same_pattern(warp.lanes<uint32_t>(address), lanes, pattern);
@@ -89,15 +97,19 @@ std::string describe_fault(const Context& context, const MemorySite& site, const
   const auto offset = int64_t(address - area.address);
   const std::string what = fmt::format("{} {}", verb, analysis::element_name(region, offset));
   if (area.data == nullptr) return what + " after it was freed.";
-  if (!permits(area, site)) return fmt::format("{}, which is {} memory and cannot be used this way.", what, name_of(area.space));
+  if (!permits(area, site))
+    return fmt::format("{}, which is {} memory and cannot be used this way.", what, name_of(area.space));
   if (holds(area, address, site.bytes)) {
-    return fmt::format("{} as one {}-byte value, but such a value must start at a multiple of {} bytes. "
-                       "Check the pointer cast, or copy the bytes with memcpy.", what, site.bytes, site.bytes);
+    return fmt::format(
+        "{} as one {}-byte value, but such a value must start at a multiple of {} bytes. "
+        "Check the pointer cast, or copy the bytes with memcpy.",
+        what, site.bytes, site.bytes);
   }
   if (offset < 0) return what + ", which is before its start. Check the index at the first threads.";
   if (area.space == Space::local) return what + ", past the end of the thread's own arrays. Check the index.";
   const bool is_dynamic = area.region == int(context.state.program.shared.size());
-  return fmt::format("{}, but {} has only {}. {}", what, region.name, counted(region.bytes / region.element_bytes, "element"),
+  return fmt::format("{}, but {} has only {}. {}", what, region.name,
+                     counted(region.bytes / region.element_bytes, "element"),
                      is_dynamic ? "Check the index, and the launch's shared_bytes."
                                 : "Check the index, or guard it, as in `if (i < n)`.");
 }
@@ -108,8 +120,10 @@ void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area
   const bool is_inside = holds(area, address, site.bytes) && permits(area, site);
   const analysis::Culprit culprit = Context::culprit(warp, site.instruction, lane);
   context.reporter.report(is_inside ? "misaligned" : "out_of_bounds", Severity::error, culprit, [&](Finding& finding) {
-    if (area.region != Place::kUnknown) analysis::name_element(finding, context.regions[area.region], int64_t(address - area.address));
-    finding.message = analysis::capitalised(context.reporter.thread_name(culprit) + " " + describe_fault(context, site, area, address));
+    if (area.region != Place::kUnknown)
+      analysis::name_element(finding, context.regions[area.region], int64_t(address - area.address));
+    finding.message = analysis::capitalised(context.reporter.thread_name(culprit) + " " +
+                                            describe_fault(context, site, area, address));
   });
 }
 
@@ -133,13 +147,15 @@ void count(Warp& warp, const Access& access, AddressPattern& pattern, Space prev
   // Moving every lane by whole accesses turns the banks round, and changes no conflict.
   const int period = space == Space::shared ? std::max(site.machine_bytes, 4) : analysis::kSectorBytes;
   analysis::RequestCost& cost = pattern.costs[access.origin & (period - 1)];
-  if (cost.actual == 0) cost = analysis::cost_of(space, access.offsets(), access.lanes, site.machine_bytes, site.kind == Kind::load);
+  if (cost.actual == 0)
+    cost = analysis::cost_of(space, access.offsets(), access.lanes, site.machine_bytes, site.kind == Kind::load);
   analysis::count_request(warp.context->totals[site.instruction], space, cost, space != previous);
   if (warp.activity != nullptr) warp.activity->add(access, cost.actual);
 }
 
 void check(Context& context, const Access& access) {
-  bool can_race = access.area.space == Space::shared && !context.state.program.shared[access.area.region - 1].is_drivers;
+  bool can_race =
+      access.area.space == Space::shared && !context.state.program.shared[access.area.region - 1].is_drivers;
   if (access.area.space == Space::global) {
     const size_t allocation = access.area.region - 1 - context.state.program.shared.size();
     can_race = allocation >= context.state.may_be_written.size() || context.state.may_be_written[allocation];
@@ -169,15 +185,22 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
     return {};
   }
   if (!repeats(warp, site.address, lanes, pattern)) learn(warp, site, lanes, pattern);
-  if (!is_sound(address + pattern.lowest) || !is_sound(address + pattern.highest) || (pattern.odd_bits & (site.bytes - 1)) != 0) {
+  if (!is_sound(address + pattern.lowest) || !is_sound(address + pattern.highest) ||
+      (pattern.odd_bits & (site.bytes - 1)) != 0) {
     LaneMask sound = 0;
     for (const int lane : LanesOf(lanes)) sound |= is_sound(address_of(warp, site, lane)) ? lane_bit(lane) : 0;
     learn(warp, site, sound, pattern);
   }
   lanes &= ~pattern.lanes;
 
-  const Access access{&site, area, warp.number, pattern.lanes, int64_t(address - area.address), &pattern.spread,
-                      pattern.is_contiguous && area.lane_stride == 0, site.kind == Kind::store ? context.staged.data() : nullptr};
+  const Access access{&site,
+                      area,
+                      warp.number,
+                      pattern.lanes,
+                      int64_t(address - area.address),
+                      &pattern.spread,
+                      pattern.is_contiguous && area.lane_stride == 0,
+                      site.kind == Kind::store ? context.staged.data() : nullptr};
   if (site.is_silent) return access;
   if (site.machine_bytes != 0) count(warp, access, pattern, previous);
   if (context.races || context.footprint) check(context, access);

@@ -17,7 +17,8 @@ Program decode(const Kernel& kernel, Device& device) {
   const ptx::Module& module = *kernel.module;
   const ptx::Flow& flow = kernel.flow;
   if (kernel.entry().uses_clusters) {
-    refuse("{}: the simulator does not support thread block clusters (__cluster_dims__)", module.place(kernel.entry().first));
+    refuse("{}: the simulator does not support thread block clusters (__cluster_dims__)",
+           module.place(kernel.entry().first));
   }
   Program program;
   program.guards.resize(module.instructions.size());
@@ -41,7 +42,8 @@ Program decode(const Kernel& kernel, Device& device) {
     for (const int target : ptx::branch_targets(module, segment.last())) {
       code.targets.push_back(edge_between(flow, index, flow.segment_of[target]));
     }
-    if (segment.first == module.functions[code.function].first) program.functions[code.function].entry = {index, flow.nest.rank[index]};
+    if (segment.first == module.functions[code.function].first)
+      program.functions[code.function].entry = {index, flow.nest.rank[index]};
   }
   return program;
 }

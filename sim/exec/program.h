@@ -45,7 +45,7 @@ struct FramePart {
 
 struct Edge {
   int segment = -1;
-  int rank = 0;                  // lanes wait at the end of a loop before they start it again
+  int rank = 0;                // lanes wait at the end of a loop before they start it again
   int loop = LoopNest::kNone;  // the loop that this edge starts again
 };
 
@@ -79,13 +79,13 @@ struct MemorySite : analysis::Site {
   ptx::Space space = ptx::Space::generic;
   Slot address;
   int64_t offset = 0;
-  Slot only;  // a predicate: the active lanes that take part
+  Slot only;               // a predicate: the active lanes that take part
   bool is_silent = false;  // parameters, which are no one's business
 };
 
 struct SharedVariable {
   Region region;
-  uint32_t offset;  // in the block's shared memory
+  uint32_t offset;          // in the block's shared memory
   bool is_drivers = false;  // it starts as zeros, and only NVIDIA's headers use it
 };
 
@@ -98,13 +98,13 @@ struct Program {
   std::vector<SegmentCode> segments;
   std::vector<FunctionCode> functions;
   std::vector<MemorySite> sites;
-  std::vector<SharedVariable> shared;  // the last one is the dynamic shared memory
-  std::vector<Guard> guards;           // by instruction
+  std::vector<SharedVariable> shared;        // the last one is the dynamic shared memory
+  std::vector<Guard> guards;                 // by instruction
   std::vector<std::optional<Slot>> results;  // by instruction: its first result
   uint32_t own_bytes = 0;
   std::vector<std::byte> common;  // with the constants filled in
   uint32_t local_bytes = 0;       // for each lane
-  bool allocates = false;  // it calls malloc or free
+  bool allocates = false;         // it calls malloc or free
   bool observes_order = false;    // its results may depend on the order in which blocks run
   std::vector<std::shared_ptr<const void>> closures;
 };

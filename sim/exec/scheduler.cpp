@@ -24,7 +24,8 @@ void jump_by_table(Warp& warp, const Path& path, const SegmentCode& code) {
   for (const int lane : LanesOf(path.lanes)) {
     const uint64_t index = warp.get(code.selector, lane);
     if (index >= code.targets.size()) {
-      warp.context->stop("out_of_bounds", Context::culprit(warp, code.last, lane), "jumps past the end of a branch table.");
+      warp.context->stop("out_of_bounds", Context::culprit(warp, code.last, lane),
+                         "jumps past the end of a branch table.");
     }
     splits |= code.targets[index].segment != code.targets[first].segment;
     park(warp, part_of(path, lane_bit(lane), code.targets[index]));
@@ -61,7 +62,8 @@ bool follow(Warp& warp, Path& path, const SegmentCode& code) {
 }
 
 bool may_run_on(const Warp& warp, const Path& path) {
-  return std::ranges::all_of(warp.parked, [&](const Path& other) { return other.state != State::ready || is_behind(path, other); });
+  return std::ranges::all_of(warp.parked,
+                             [&](const Path& other) { return other.state != State::ready || is_behind(path, other); });
 }
 
 void run_path(Warp& warp, Path path) {

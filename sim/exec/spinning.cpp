@@ -35,10 +35,11 @@ void enforce_limits(Warp& warp, const Path& path) {
   uint64_t instructions = 0;
   for (const Warp& each : warp.block->warps) instructions += each.instructions;
   if (instructions <= options.instruction_budget) return;
-  context.stop("limit", Context::culprit(warp, context.state.program.segments[path.at.segment].first, first_lane(path.lanes)),
-               fmt::format("was still running when its block had used up the limit of {} warp instructions. The loop may "
-                           "never end; if it does, raise the limit with --max-instructions.",
-                           with_commas(options.instruction_budget)));
+  context.stop(
+      "limit", Context::culprit(warp, context.state.program.segments[path.at.segment].first, first_lane(path.lanes)),
+      fmt::format("was still running when its block had used up the limit of {} warp instructions. The loop may "
+                  "never end; if it does, raise the limit with --max-instructions.",
+                  with_commas(options.instruction_budget)));
 }
 
 bool may_go_round(Warp& warp, Path& path) {

@@ -57,7 +57,8 @@ Texture::Texel Texture::sample(const std::byte* data, float x, float y, bool is_
                            fetch(data, across.high, down.high)};
   for (int channel = 0; channel < channels; ++channel) {
     double blend = 0;
-    for (int i = 0; i < 4; ++i) blend += weights[i] == 0 ? 0 : weights[i] * double(std::bit_cast<float>(corners[i][channel]));
+    for (int i = 0; i < 4; ++i)
+      blend += weights[i] == 0 ? 0 : weights[i] * double(std::bit_cast<float>(corners[i][channel]));
     texel[channel] = std::bit_cast<uint32_t>(float(blend / 256));
   }
   return texel;

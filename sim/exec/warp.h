@@ -65,9 +65,9 @@ struct Warp {
   std::vector<Path> parked;  // every path but the running one
   std::byte* local = nullptr;
   std::array<Lanes<uint32_t>, 3> thread_index{};
-  Lanes<uint64_t> posted{};   // each lane's contribution to a shuffle, vote or barrier
-  Lanes<LaneMask> members{};  // the member mask that it gave
-  LaneMask arrived = 0;       // the lanes that such an operation now completes for
+  Lanes<uint64_t> posted{};                   // each lane's contribution to a shuffle, vote or barrier
+  Lanes<LaneMask> members{};                  // the member mask that it gave
+  LaneMask arrived = 0;                       // the lanes that such an operation now completes for
   std::vector<std::vector<uint64_t>> stacks;  // by lane: return places and saved registers
   timing::WarpActivity* activity = nullptr;   // null unless the block is timed
   WarpDetail* detail = nullptr;               // null unless its events are kept

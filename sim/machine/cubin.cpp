@@ -29,9 +29,8 @@ class Elf {
 
   const Elf64_Shdr* find(std::string_view name) const {
     if (header_.e_shstrndx >= sections_.size()) return nullptr;
-    const auto section = std::ranges::find(sections_, name, [&](const Elf64_Shdr& it) {
-      return text_at(&sections_[header_.e_shstrndx], it.sh_name);
-    });
+    const auto section = std::ranges::find(
+        sections_, name, [&](const Elf64_Shdr& it) { return text_at(&sections_[header_.e_shstrndx], it.sh_name); });
     return section == sections_.end() ? nullptr : &*section;
   }
 
@@ -90,7 +89,8 @@ void read_attributes(const Elf& elf, size_t symbol, const std::string& name, Cod
 // Runs DWARF's line-number machine. Each sequence starts at a symbol that a relocation names.
 class LineTable {
  public:
-  LineTable(const Elf& elf, std::map<int, Code*> code_in_section) : elf_(elf), code_in_section_(std::move(code_in_section)) {
+  LineTable(const Elf& elf, std::map<int, Code*> code_in_section)
+      : elf_(elf), code_in_section_(std::move(code_in_section)) {
     for (ByteReader list = elf.reader(".rela.nv_debug_line_sass"); !list.at_end();) {
       const auto relocation = list.read<Elf64_Rela>();
       relocations_[relocation.r_offset] = relocation;
@@ -122,7 +122,16 @@ class LineTable {
     uint8_t line_range;
     uint8_t first_special;
   };
-  enum Opcode : uint8_t { extended, copy, advance_pc, advance_line, set_file, set_column, const_add_pc = 8, fixed_advance_pc };
+  enum Opcode : uint8_t {
+    extended,
+    copy,
+    advance_pc,
+    advance_line,
+    set_file,
+    set_column,
+    const_add_pc = 8,
+    fixed_advance_pc
+  };
   enum ExtendedOpcode : uint8_t { end_sequence = 1, set_address };
 
   void step(ByteReader& table) {

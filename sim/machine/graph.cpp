@@ -14,7 +14,8 @@ constexpr int kCallLength = 50;
 int target_in(const Code& code, int instruction) {
   constexpr unsigned kCallAbsolute = 0x143;
   const Kind kind = kind_of(code.instructions[instruction]);
-  if ((kind != Kind::branch && kind != Kind::call) || code.instructions[instruction].opcode() == kCallAbsolute) return -1;
+  if ((kind != Kind::branch && kind != Kind::call) || code.instructions[instruction].opcode() == kCallAbsolute)
+    return -1;
   const int64_t target = code.target_of(instruction);
   return target >= 0 && target < int64_t(code.instructions.size()) ? int(target) : -1;
 }

@@ -13,7 +13,7 @@ namespace warploom::machine {
 struct Stretch {
   int first = 0;
   int end = 0;
-  int callee = -1;            // the stretch that its last instruction calls
+  int callee = -1;             // the stretch that its last instruction calls
   bool in_subroutine = false;  // it can be reached only by a call
   bool can_exit = false;
 };

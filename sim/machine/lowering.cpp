@@ -86,9 +86,8 @@ class Lowerer {
   // When ptxas turns a branch round, the jump may be credited to the plain `bra` that follows it.
   bool still_branches(int instruction) const {
     const auto branches = [&](int i) {
-      return std::ranges::any_of(became_[i], [](const Instruction* it) {
-        return kind_of(*it) == Kind::branch && is_conditional(*it);
-      });
+      return std::ranges::any_of(
+          became_[i], [](const Instruction* it) { return kind_of(*it) == Kind::branch && is_conditional(*it); });
     };
     const ptx::Instruction& next = module_.instructions[instruction + 1];
     return branches(instruction) || (next.opcode == "bra" && !next.guard && branches(instruction + 1));
@@ -102,7 +101,8 @@ class Lowerer {
     module_.instructions[instruction].for_each_read([&](int reg) {
       const int writer = last_writer(reg, instruction);
       if (writer < 0 || module_.instructions[writer].opcode != "mul" || module_.instructions[writer].guard) return;
-      if (fused < 0 || (became(fused, {Kind::fp32, Kind::fp64}) && !became(writer, {Kind::fp32, Kind::fp64}))) fused = writer;
+      if (fused < 0 || (became(fused, {Kind::fp32, Kind::fp64}) && !became(writer, {Kind::fp32, Kind::fp64})))
+        fused = writer;
     });
     return fused;
   }

@@ -16,7 +16,8 @@ struct Mentions {
   bool calls_by_pointer = false;
 
   void add(const Module& module, const Operand& operand) {
-    if (operand.is(Operand::Kind::function) && module.functions[operand.index].is_defined) functions.insert(operand.index);
+    if (operand.is(Operand::Kind::function) && module.functions[operand.index].is_defined)
+      functions.insert(operand.index);
     if (operand.is(Operand::Kind::variable) && variables.insert(operand.index).second) {
       for (const Variable::Pointer& pointer : module.variables[operand.index].pointers) add(module, pointer.target);
     }
@@ -52,7 +53,8 @@ void cut_into_segments(const Module& module, const Function& function, Flow& flo
   }
   for (auto start = starts.begin(); *start != function.end; ++start) {
     const Segment segment{*start, *std::next(start)};
-    std::fill(flow.segment_of.begin() + segment.first, flow.segment_of.begin() + segment.end, int(flow.segments.size()));
+    std::fill(flow.segment_of.begin() + segment.first, flow.segment_of.begin() + segment.end,
+              int(flow.segments.size()));
     flow.segments.push_back(segment);
   }
 }
@@ -80,7 +82,8 @@ void find_polling_loops(const Module& module, Flow& flow) {
   flow.for_each_instruction([&](int i) {
     const Instruction& instruction = module.instructions[i];
     if (!may_poll(instruction) && !(callees_poll && instruction.opcode == "call")) return;
-    for (int loop = flow.nest.loop_of[flow.segment_of[i]]; loop != LoopNest::kNone; loop = flow.nest.loops[loop].parent) {
+    for (int loop = flow.nest.loop_of[flow.segment_of[i]]; loop != LoopNest::kNone;
+         loop = flow.nest.loops[loop].parent) {
       flow.loop_polls[loop] = true;
     }
   });
@@ -98,7 +101,8 @@ std::vector<int> branch_targets(const Module& module, int instruction) {
     if (control == Control::branch) targets.push_back(label.instruction);
     for (const int entry : label.table) targets.push_back(module.labels[entry].instruction);
   }
-  if (targets.empty() || std::ranges::min(targets) < 0) refuse("{}: this branch has no label to go to", module.place(instruction));
+  if (targets.empty() || std::ranges::min(targets) < 0)
+    refuse("{}: this branch has no label to go to", module.place(instruction));
   return targets;
 }
 

@@ -24,7 +24,8 @@ size_t last_at_top_level(std::string_view text, char wanted) {
 
 std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                         std::free);
   return text ? text.get() : symbol;
 }
 
@@ -48,7 +49,8 @@ std::string_view Module::statement(int instruction) const {
 
 std::string Module::spelling(int instruction) const {
   std::string_view rest = statement(instruction);
-  rest.remove_prefix(rest.find(instructions[instruction].opcode, rest.starts_with('@') ? rest.find_first_of(" \t\n") : 0));
+  rest.remove_prefix(
+      rest.find(instructions[instruction].opcode, rest.starts_with('@') ? rest.find_first_of(" \t\n") : 0));
   return std::string(rest.substr(0, rest.find_first_of(" \t\r\n;{[(%")));
 }
 
@@ -72,7 +74,8 @@ std::vector<std::string> parameter_types(const std::string& symbol) {
   const std::string whole = demangled(symbol);
   if (!whole.ends_with(')')) return {};
   const size_t first = last_at_top_level(whole, '(') + 1;
-  const std::vector<std::string_view> types = split_list(std::string_view(whole).substr(first, whole.size() - 1 - first));
+  const std::vector<std::string_view> types =
+      split_list(std::string_view(whole).substr(first, whole.size() - 1 - first));
   return {types.begin(), types.end()};
 }
 

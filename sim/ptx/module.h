@@ -128,7 +128,7 @@ struct Function {
   std::vector<int> results;
   int first = 0;  // its instructions, the last of which never falls through
   int end = 0;
-  size_t parameters_end = 0;  // the place in Module::text of the ) after them, or where one would stand
+  size_t parameters_end = 0;    // the place in Module::text of the ) after them, or where one would stand
   size_t declarations_end = 0;  // the place in Module::text before its first label or instruction
   std::optional<Dim3> max_threads;
   std::optional<Dim3> required_threads;

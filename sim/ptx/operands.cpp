@@ -76,7 +76,8 @@ Operand parse_pointer(Lexer& lexer, Scopes& scopes) {
   const bool wrapped = lexer.accept("generic");
   if (wrapped) lexer.expect("(");
   std::optional<Operand> target = scopes.find(lexer.peek().text);
-  if (!target || !(target->is(Kind::variable) || target->is(Kind::function))) lexer.fail_expecting("a variable or function");
+  if (!target || !(target->is(Kind::variable) || target->is(Kind::function)))
+    lexer.fail_expecting("a variable or function");
   lexer.take();
   if (wrapped) lexer.expect(")");
   target->value = parse_offsets(lexer);
@@ -90,7 +91,8 @@ void parse_element(Lexer& lexer, Scopes& scopes, Variable& variable) {
   } else {
     bits = bits_as(parse_number(lexer), variable.type);
     if (lexer.accept("(")) {  // 0xFF00(name) is one byte of an address
-      variable.pointers.push_back({variable.initial.size(), parse_pointer(lexer, scopes), std::countr_zero(bits) / 8 % 8});
+      variable.pointers.push_back(
+          {variable.initial.size(), parse_pointer(lexer, scopes), std::countr_zero(bits) / 8 % 8});
       lexer.expect(")");
     }
   }

@@ -14,7 +14,8 @@ constexpr uint64_t kLargestVariable = uint64_t{1} << 34;
 
 class Parser {
  public:
-  Parser(Module& module, const std::string& file_name) : module_(module), lexer_(module.text, file_name), scopes_(module) {
+  Parser(Module& module, const std::string& file_name)
+      : module_(module), lexer_(module.text, file_name), scopes_(module) {
     module.files[0] = file_name;
   }
 
@@ -41,6 +42,8 @@ class Parser {
       parse_file();
     } else if (lexer_.accept(".section")) {
       lexer_.skip_past("}");
+    } else if (lexer_.at(".nv_intermediate_source_section")) {
+      lexer_.skip_rest();  // the tile compiler ends its PTX with the Tile IR that it came from
     } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
       lexer_.skip_past(";");
     } else if (lexer_.at(".entry") || lexer_.at(".func")) {
@@ -169,7 +172,8 @@ class Parser {
     } else {
       parse_body(function);
     }
-    if (function.is_defined || !module_.functions[function_].is_defined) module_.functions[function_] = std::move(function);
+    if (function.is_defined || !module_.functions[function_].is_defined)
+      module_.functions[function_] = std::move(function);
     function_ = -1;
   }
 
@@ -202,7 +206,8 @@ class Parser {
     if (lexer_.accept("{")) {
       scopes_.open();
     } else if (lexer_.accept("}")) {
-      if (const auto unknown = scopes_.close()) lexer_.fail(fmt::format("'{}' is not declared in this function", *unknown), line);
+      if (const auto unknown = scopes_.close())
+        lexer_.fail(fmt::format("'{}' is not declared in this function", *unknown), line);
     } else if (lexer_.accept(".loc")) {
       parse_location();
     } else if (lexer_.accept(".pragma")) {

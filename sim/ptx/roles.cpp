@@ -25,11 +25,13 @@ std::optional<MemoryUse> memory_use_of(const Instruction& instruction) {
   const auto address = std::ranges::find(operands, Operand::Kind::address, &Operand::kind);
   if (address == operands.end() || instruction.space() == Space::param) return std::nullopt;
 
-  if (opcode == "cp" && instruction.spaces.size() == 2 && operands.size() > 2 && operands[1].is(Operand::Kind::address)) {
+  if (opcode == "cp" && instruction.spaces.size() == 2 && operands.size() > 2 &&
+      operands[1].is(Operand::Kind::address)) {
     return MemoryUse{Kind::load, Space::global, &operands[1], int(operands[2].value)};
   }
   if (instruction.types.empty()) return std::nullopt;
-  MemoryUse use{Kind::load, instruction.space(), &*address, bytes_of(instruction.types.back()) * instruction.vector_length()};
+  MemoryUse use{Kind::load, instruction.space(), &*address,
+                bytes_of(instruction.types.back()) * instruction.vector_length()};
   if (opcode == "wmma" || opcode == "ldmatrix" || opcode == "stmatrix") {
     use.bytes = 0;
     if (!instruction.writes_first_operand()) use.kind = Kind::store;
@@ -51,12 +53,13 @@ bool is_strong(const Instruction& instruction) {
 
 bool may_poll(const Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
-  return (is_strong(instruction) && instruction.writes_first_operand()) || opcode == "nanosleep" || opcode == "membar" ||
-         opcode == "fence";
+  return (is_strong(instruction) && instruction.writes_first_operand()) || opcode == "nanosleep" ||
+         opcode == "membar" || opcode == "fence";
 }
 
 const Operand* callee_of(const Instruction& call) {
-  const auto callee = std::ranges::find_if(call.operands, [](const Operand& it) { return !it.is(Operand::Kind::list); });
+  const auto callee =
+      std::ranges::find_if(call.operands, [](const Operand& it) { return !it.is(Operand::Kind::list); });
   return callee == call.operands.end() ? nullptr : &*callee;
 }
 

@@ -15,13 +15,24 @@ using Kind = TileEvent::Kind;
 
 const char* verb_for(Kind kind) { return kind == Kind::load ? "reads" : kind == Kind::store ? "writes" : "updates"; }
 
+// A view's store and store_masked compile to the same Tile IR, so only the source tells them apart.
+bool is_plain_store(const Step& step) {
+  const auto source = step.machine.sources.find(step.op.file);
+  if (source == step.machine.sources.end()) return false;
+  const std::vector<std::string_view> lines = split(source->second, '\n');
+  const std::string_view line = size_t(step.op.line - 1) < lines.size() ? lines[step.op.line - 1] : "";
+  return line.find(".store(") != std::string_view::npos && line.find(".store_masked") == std::string_view::npos;
+}
+
 // Along one of a tile's axes: each cell's coordinate in the tensor.
 Shape coordinates_along(const Step& step, const Type& view, size_t axis, size_t operand) {
   Shape coordinates(view.shape[axis]);
   const bool is_gathered = int(axis) == view.gathered_axis;
   const int64_t first = is_gathered ? 0 : step.integer(operand) * view.steps[axis];
   for (size_t i = 0; i < coordinates.size(); ++i) {
-    coordinates[i] = is_gathered ? sign_extend(step.in(operand, coordinates.size())[i], bits_of(step.type(operand).scalar)) : first + int64_t(i);
+    coordinates[i] = is_gathered
+                         ? sign_extend(step.in(operand, coordinates.size())[i], bits_of(step.type(operand).scalar))
+                         : first + int64_t(i);
   }
   return coordinates;
 }
@@ -34,7 +45,8 @@ Access Access::through_pointers(Step& step, Kind kind, size_t pointers, size_t m
     const Cells& live = step.in(mask, addresses.size());
     for (size_t i = 0; i < addresses.size(); ++i) addresses[i] = live[i] != 0 ? addresses[i] : kMasked;
   }
-  return {step, kind, {.scalar = step.type(pointers).pointee, .shape = step.type(pointers).shape}, std::move(addresses)};
+  return {
+      step, kind, {.scalar = step.type(pointers).pointee, .shape = step.type(pointers).shape}, std::move(addresses)};
 }
 
 Access Access::through_view(Step& step, Kind kind, size_t view_operand) {
@@ -60,13 +72,14 @@ Access Access::through_view(Step& step, Kind kind, size_t view_operand) {
     is_ragged |= overhangs;
     promised_inside |= overhangs && axis < step.op.list.size() && step.op.list[axis] != 0;
   }
-  if (promised_inside || (is_ragged && kind == Kind::load && !view.padding)) {
+  if (promised_inside || (is_ragged && (kind == Kind::load ? !view.padding : is_plain_store(step)))) {
     step.report("out_of_bounds", [&](Finding& finding) {
       const exec::Allocation* allocation = step.machine.device.near(tensor[0]);
       if (allocation != nullptr) finding.buffer = allocation->region.name;
-      return fmt::format("{} a tile of {} that reaches past the end of {}, which is {}. Use {}_masked for a tile that may be ragged.",
-                         verb_for(kind), fmt::join(view.shape, " × "), finding.buffer.value_or("the array"), fmt::join(sizes, " × "),
-                         kind == Kind::load ? "load" : "store");
+      return fmt::format(
+          "{} a tile of {} that reaches past the end of {}, which is {}. Use {}_masked for a tile that may be ragged.",
+          verb_for(kind), fmt::join(view.shape, " × "), finding.buffer.value_or("the array"), fmt::join(sizes, " × "),
+          kind == Kind::load ? "load" : "store");
     });
   }
   Access access(step, kind, {.scalar = view.scalar, .shape = view.shape}, std::move(addresses));
@@ -75,15 +88,21 @@ Access Access::through_view(Step& step, Kind kind, size_t view_operand) {
 }
 
 Access::Access(Step& step, Kind kind, Type type, Cells addresses)
-    : step_(step), kind_(kind), type_(std::move(type)), bytes_(bytes_of(type_.scalar)), bits_(bits_of(type_.scalar)),
-      addresses_(std::move(addresses)), memory_(addresses_.size()) {
+    : step_(step),
+      kind_(kind),
+      type_(std::move(type)),
+      bytes_(bytes_of(type_.scalar)),
+      bits_(bits_of(type_.scalar)),
+      addresses_(std::move(addresses)),
+      memory_(addresses_.size()) {
   step.require(bits_ != 4);
   uint64_t start = 0;
   std::span<std::byte> bytes;
   for (size_t i = 0; i < addresses_.size(); ++i) {
     const uint64_t address = addresses_[i];
     if (address == kMasked) continue;
-    if (const exec::Allocation* allocation = address - start < bytes.size() ? nullptr : step.machine.device.near(address)) {
+    if (const exec::Allocation* allocation =
+            address - start < bytes.size() ? nullptr : step.machine.device.near(address)) {
       start = allocation->address;
       bytes = allocation->bytes();
     }
@@ -100,14 +119,16 @@ void Access::report_fault(uint64_t address) const {
   const exec::Allocation* allocation = step_.machine.device.near(address);
   const bool is_inside = step_.machine.device.at(address, bytes_) != nullptr;
   step_.report(is_inside ? "misaligned" : "out_of_bounds", [&](Finding& finding) {
-    if (allocation == nullptr) return fmt::format("{} address {:#x}, which belongs to no buffer.", verb_for(kind_), address);
+    if (allocation == nullptr)
+      return fmt::format("{} address {:#x}, which belongs to no buffer.", verb_for(kind_), address);
     const Region& region = allocation->region;
     const auto offset = int64_t(address - allocation->address);
     analysis::name_element(finding, region, offset);
     const std::string what = fmt::format("{} {}", verb_for(kind_), analysis::element_name(region, offset));
-    if (is_inside) return fmt::format("{} as one {}-byte value, which must start at a multiple of {} bytes.", what, bytes_, bytes_);
-    return fmt::format("{}, but {} has only {}. Mask the access, or check the sizes that the kernel was given.", what, region.name,
-                       counted(region.bytes / region.element_bytes, "element"));
+    if (is_inside)
+      return fmt::format("{} as one {}-byte value, which must start at a multiple of {} bytes.", what, bytes_, bytes_);
+    return fmt::format("{}, but {} has only {}. Mask the access, or check the sizes that the kernel was given.", what,
+                       region.name, counted(region.bytes / region.element_bytes, "element"));
   });
 }
 
@@ -118,7 +139,8 @@ void Access::count() const {
   for (size_t i = 0; i < addresses_.size(); ++i) {
     if (!reaches(i)) continue;
     way.bytes += bytes_;
-    if (const uint64_t sector = addresses_[i] / analysis::kSectorBytes; sectors.empty() || sectors.back() != sector) sectors.push_back(sector);
+    if (const uint64_t sector = addresses_[i] / analysis::kSectorBytes; sectors.empty() || sectors.back() != sector)
+      sectors.push_back(sector);
   }
   std::ranges::sort(sectors);
   way.sectors += std::unique(sectors.begin(), sectors.end()) - sectors.begin();

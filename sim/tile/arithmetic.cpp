@@ -29,13 +29,17 @@ __extension__ using Wide = __int128;  // holds any 64-bit integer, with or witho
 
 template <typename Function>
 void on_integers(Step& s, bool has_sign, Function function) {
-  const auto widen = [=, bits = bits_of(s.type(0).scalar)](uint64_t a) { return has_sign ? Wide{sign_extend(a, bits)} : Wide{a}; };
+  const auto widen = [=, bits = bits_of(s.type(0).scalar)](uint64_t a) {
+    return has_sign ? Wide{sign_extend(a, bits)} : Wide{a};
+  };
   on_bits(s, [&, bits = bits_of(s.result_type().scalar)](auto... a) -> decltype(uint64_t(function(Wide(a)...))) {
     return low_bits(uint64_t(function(widen(a)...)), bits);
   });
 }
 
-Rounding rounding_numbered(int64_t mode) { return mode <= 3 ? Rounding(mode) : mode == 7 ? Rounding::nearest_away : Rounding::nearest_even; }
+Rounding rounding_numbered(int64_t mode) {
+  return mode <= 3 ? Rounding(mode) : mode == 7 ? Rounding::nearest_away : Rounding::nearest_even;
+}
 
 // Works in doubles and rounds once more, which for the basic operations gives the exact result.
 // The approximate modes get that too.
@@ -45,7 +49,9 @@ void on_reals(Step& s, Function function, bool flushes = false, Rounding roundin
   const Scalar from = s.type(0).scalar;
   const Scalar to = s.result_type().scalar;
   s.require(is_float(from));
-  const auto flush = [least = flushes ? smallest_normal(from) : 0](double x) { return std::abs(x) < least ? std::copysign(0.0, x) : x; };
+  const auto flush = [least = flushes ? smallest_normal(from) : 0](double x) {
+    return std::abs(x) < least ? std::copysign(0.0, x) : x;
+  };
   s.out();
   for (size_t operand = 0; operand < s.op.operands.size(); ++operand) s.in(operand, s.out().size());
   std::fesetround(kHostModes[int(rounding)]);
@@ -64,12 +70,13 @@ bool is_signed(const Step& s) { return s.op.attributes[0] == 1; }
 
 template <typename T>
 bool compare(int64_t predicate, T a, T b) {
-  return std::array{a == b, a != b, a < b, a <= b, a > b, a >= b}[uint64_t(predicate) % 6];
+  return std::array{a == b, a != b, a<b, a <= b, a> b, a >= b}[uint64_t(predicate) % 6];
 }
 
 void compare_reals(Step& s) {
   const bool is_ordered = s.op.attributes[1] == 1;
-  on_reals(s, [&](double a, double b) { return std::isunordered(a, b) ? !is_ordered : compare(s.op.attributes[0], a, b); });
+  on_reals(
+      s, [&](double a, double b) { return std::isunordered(a, b) ? !is_ordered : compare(s.op.attributes[0], a, b); });
 }
 
 template <bool kWantsGreater>
@@ -83,7 +90,8 @@ void extreme(Step& s) {
 }
 
 void fused_multiply_add(Step& s) {
-  rounded(s, [is_wide = s.type(0).scalar == Scalar::f64, is_nearest = s.op.attributes[0] == 0](double a, double b, double c) {
+  rounded(s, [is_wide = s.type(0).scalar == Scalar::f64, is_nearest = s.op.attributes[0] == 0](double a, double b,
+                                                                                               double c) {
     return is_wide || !is_nearest ? std::fma(a, b, c) : sum_for_narrowing(a * b, c);
   });
 }
@@ -93,7 +101,9 @@ void divide(Step& s) {
   on_integers(s, is_signed(s), [rounding = rounding_numbered(s.op.attributes[1])](Wide a, Wide b) -> Wide {
     if (b == 0) return -1;
     const bool is_negative = (a < 0) != (b < 0);
-    const int adjustment = rounding == Rounding::up && !is_negative ? 1 : rounding == Rounding::down && is_negative ? -1 : 0;
+    const int adjustment = rounding == Rounding::up && !is_negative    ? 1
+                           : rounding == Rounding::down && is_negative ? -1
+                                                                       : 0;
     return a / b + (a % b != 0 ? adjustment : 0);
   });
 }
@@ -104,7 +114,9 @@ void real_to_integer(Step& s) {
   const Wide most = (Wide{1} << (bits - is_signed(s))) - 1;
   on_bits(s, [&, from = s.type(0).scalar](uint64_t a) {
     const double value = to_number(from, a);
-    return std::isnan(value) ? 0 : low_bits(uint64_t(std::clamp(Wide(std::clamp(value, -0x1p70, 0x1p70)), least, most)), bits);
+    return std::isnan(value)
+               ? 0
+               : low_bits(uint64_t(std::clamp(Wide(std::clamp(value, -0x1p70, 0x1p70)), least, most)), bits);
   });
 }
 
@@ -122,9 +134,8 @@ void integer_power(Step& s) {
 }
 
 void offset(Step& s) {
-  on_bits(s, [bytes = bytes_of(s.type(0).pointee), bits = bits_of(s.type(1).scalar)](uint64_t address, uint64_t elements) {
-    return address + sign_extend(elements, bits) * bytes;
-  });
+  on_bits(s, [bytes = bytes_of(s.type(0).pointee), bits = bits_of(s.type(1).scalar)](
+                 uint64_t address, uint64_t elements) { return address + sign_extend(elements, bits) * bytes; });
 }
 
 void keep_bits(Step& s) { s.out() = s.in(0, s.out().size()); }

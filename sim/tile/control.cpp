@@ -41,7 +41,9 @@ bool turn(Step& s, size_t first_carried) {
 void count_through(Step& s) {
   s.require(s.op.bodies.size() == 1 && !s.op.bodies[0].arguments.empty());
   const int bits = bits_of(s.type(0).scalar);
-  const auto bound = [&](size_t operand) { return s.op.has_flag(0) ? int64_t(s.in(operand, 1).front()) : s.integer(operand); };
+  const auto bound = [&](size_t operand) {
+    return s.op.has_flag(0) ? int64_t(s.in(operand, 1).front()) : s.integer(operand);
+  };
   const int64_t end = bound(1);
   const int64_t step = bound(2);
   hand_over(s, 3);
@@ -65,20 +67,23 @@ void give_three(Step& s, const Dim3& size) {
 }
 
 void check(Step& s) {
-  if (std::ranges::count(s.in(0), 0) > 0) s.stop("assert", fmt::format("fails the assertion `{}`, which ends the whole launch.", s.op.text));
+  if (std::ranges::count(s.in(0), 0) > 0)
+    s.stop("assert", fmt::format("fails the assertion `{}`, which ends the whole launch.", s.op.text));
 }
 
 // A tile prints as nested lists, each of its cells by the one conversion.
 std::string format_tile(const Type& type, const Cells& cells, const std::string& conversion) {
   std::vector<std::string> parts;
   for (const uint64_t cell : cells) {
-    const uint64_t bits = is_float(type.scalar) ? std::bit_cast<uint64_t>(to_number(type.scalar, cell))
-                          : type.scalar == Scalar::i1 ? cell : sign_extend(cell, bits_of(type.scalar));
+    const uint64_t bits = is_float(type.scalar)       ? std::bit_cast<uint64_t>(to_number(type.scalar, cell))
+                          : type.scalar == Scalar::i1 ? cell
+                                                      : sign_extend(cell, bits_of(type.scalar));
     parts.push_back(format_printf(conversion, {[=](int) { return bits; }, [](uint64_t) { return std::string(); }}));
   }
   for (size_t axis = type.shape.size(); axis-- > 0;) {
     std::vector<std::string> rows;
-    for (auto row = parts.begin(); row != parts.end(); row += type.shape[axis]) rows.push_back(fmt::format("[{}]", fmt::join(row, row + type.shape[axis], ", ")));
+    for (auto row = parts.begin(); row != parts.end(); row += type.shape[axis])
+      rows.push_back(fmt::format("[{}]", fmt::join(row, row + type.shape[axis], ", ")));
     parts = std::move(rows);
   }
   return parts.front();
@@ -110,7 +115,8 @@ constexpr auto kKinds = std::to_array<OpKind>({
     {17, "continue", "TO", leave<Exit::next_turn>},
     {10, "break", "TO", leave<Exit::leave_loop>},
     {92, "return", "TO", leave<Exit::leave_kernel>},
-    {48, "get_tile_block_id", "ttt", [](Step& s) { give_three(s, s.machine.launch.shape.grid.position_of(s.machine.block)); }},
+    {48, "get_tile_block_id", "ttt",
+     [](Step& s) { give_three(s, s.machine.launch.shape.grid.position_of(s.machine.block)); }},
     {46, "get_num_tile_blocks", "ttt", [](Step& s) { give_three(s, s.machine.launch.shape.grid); }},
     {5, "assert", "so", check},
     {85, "print", "TfsO0o", print},

@@ -16,10 +16,13 @@ constexpr uint64_t kCellsForEachEvent = 8;
 
 // Scalars, addresses and tiles that are merely spread or relabelled would drown the work itself.
 bool is_worth_showing(const Step& step) {
-  constexpr std::array<std::string_view, 12> kPlumbing{"assume", "broadcast", "reshape", "constant", "bitcast", "offset",
-                                                       "for",    "loop",      "if",      "exti",     "trunci",  "ptr_to_ptr"};
+  constexpr std::array<std::string_view, 12> kPlumbing{"assume",  "broadcast", "reshape", "constant",
+                                                       "bitcast", "offset",    "for",     "loop",
+                                                       "if",      "exti",      "trunci",  "ptr_to_ptr"};
   const Op& op = step.op;
-  if (op.results.empty() || step.result_type().kind != Type::Kind::tile || std::ranges::count(kPlumbing, op.kind->name) > 0) return false;
+  if (op.results.empty() || step.result_type().kind != Type::Kind::tile ||
+      std::ranges::count(kPlumbing, op.kind->name) > 0)
+    return false;
   const bool records_itself = op.kind->name.starts_with("load") || op.kind->name.starts_with("atomic");
   return !records_itself && (step.result_type().cells() > 1 || op.kind->name == "reduce");
 }
@@ -29,7 +32,8 @@ void place_globals(const Module& module, Machine& machine) {
     Cells cells;
     unpack_constant(global.type, global.bytes, cells);
     const int bytes = bytes_of(global.type.scalar);
-    const exec::Allocation& allocation = machine.device.allocate({ptx::readable_name(global.name), ptx::Space::global, cells.size() * bytes, bytes});
+    const exec::Allocation& allocation =
+        machine.device.allocate({ptx::readable_name(global.name), ptx::Space::global, cells.size() * bytes, bytes});
     for (size_t i = 0; i < cells.size(); ++i) std::memcpy(allocation.memory.data() + i * bytes, &cells[i], bytes);
     machine.globals[global.name] = allocation.address;
   }
@@ -54,28 +58,34 @@ Exit Machine::run(const Body& body) {
     op.kind->run(step);
     work += 1 + (op.results.empty() ? 0 : values[op.results.front()].size() / kWarpSize);
     if (work > options.instruction_budget) {
-      step.stop("limit", fmt::format("was still running after the work of {} warp instructions. The loop may never end, or wait for a "
-                                     "later block; otherwise raise the limit with --max-instructions.",
-                                     with_commas(options.instruction_budget)));
+      step.stop(
+          "limit",
+          fmt::format("was still running after the work of {} warp instructions. The loop may never end, or wait for a "
+                      "later block; otherwise raise the limit with --max-instructions.",
+                      with_commas(options.instruction_budget)));
     }
     if (exit != Exit::none) break;
-    if (detail != nullptr && is_worth_showing(step)) step.record(TileEvent::Kind::compute, step.result_type(), step.out());
+    if (detail != nullptr && is_worth_showing(step))
+      step.record(TileEvent::Kind::compute, step.result_type(), step.out());
   }
   if (options.progress != nullptr) options.progress->stop_if_cancelled();
   return std::exchange(exit, Exit::none);
 }
 
-Trace interpret(const Module& module, const Function& kernel, const exec::Launch& launch, exec::Device& device, const exec::Options& options) {
+Trace interpret(const Module& module, const Function& kernel, const exec::Launch& launch, exec::Device& device,
+                const exec::Options& options, const Sources& sources) {
   timing::require_valid(launch.shape);
   const std::vector<uint32_t> offsets = kernel.parameter_offsets();
-  if (launch.parameters.size() != offsets.back()) refuse("the kernel takes {} bytes of parameters, but was given {}", offsets.back(), launch.parameters.size());
+  if (launch.parameters.size() != offsets.back())
+    refuse("the kernel takes {} bytes of parameters, but was given {}", offsets.back(), launch.parameters.size());
   Trace trace{.shape = launch.shape, .tile_traffic = TileTraffic()};
-  Machine machine{kernel, launch, device, options, trace};
+  Machine machine{kernel, launch, device, options, sources, trace};
   place_globals(module, machine);
   machine.values.resize(kernel.value_types.size());
   for (size_t i = 0; i < kernel.body.arguments.size(); ++i) {
     const Scalar scalar = kernel.value_types[kernel.body.arguments[i]].scalar;
-    machine.values[kernel.body.arguments[i]] = {low_bits(read_bits(&launch.parameters[offsets[i]], bytes_of(scalar)), bits_of(scalar))};
+    machine.values[kernel.body.arguments[i]] = {
+        low_bits(read_bits(&launch.parameters[offsets[i]], bytes_of(scalar)), bits_of(scalar))};
   }
   if (options.progress != nullptr) options.progress->begin("interpreting tiles", launch.shape.grid.volume());
   try {

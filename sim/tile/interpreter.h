@@ -6,8 +6,11 @@
 
 namespace warploom::tile {
 
+using Sources = std::map<std::string, std::string_view>;  // by file name
+
 // The trace has findings, traffic and tile events. It has no warps and no cycles: which threads do
 // the work is the compiler's choice.
-Trace interpret(const Module& module, const Function& kernel, const exec::Launch& launch, exec::Device& device, const exec::Options& options);
+Trace interpret(const Module& module, const Function& kernel, const exec::Launch& launch, exec::Device& device,
+                const exec::Options& options, const Sources& sources);
 
 }  // namespace warploom::tile

@@ -21,7 +21,8 @@ struct Sizes {
     k = a.back();
     n = b.back();
     batches = s.in(0).size() / (m * k);
-    s.require(s.in(1).size() == batches * k * n && s.in(2).size() == batches * m * n && s.out().size() == s.in(2).size());
+    s.require(s.in(1).size() == batches * k * n && s.in(2).size() == batches * m * n &&
+              s.out().size() == s.in(2).size());
   }
 };
 
@@ -40,7 +41,8 @@ template <typename T>
   }
 }
 
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void accumulate_floats(const Sizes& size, const float* a, const float* b, float* c) {
+[[gnu::target_clones("arch=x86-64-v3", "default")]] void accumulate_floats(const Sizes& size, const float* a,
+                                                                           const float* b, float* c) {
   accumulate(size, a, b, c);
 }
 
@@ -88,7 +90,8 @@ void multiply_integers(Step& s) {
   const Sizes size(s);
   const auto widened = [&](size_t operand) {
     Cells cells = s.in(operand);
-    for (uint64_t& cell : cells) cell = s.op.attributes[operand] == 1 ? sign_extend(cell, bits_of(s.type(operand).scalar)) : cell;
+    for (uint64_t& cell : cells)
+      cell = s.op.attributes[operand] == 1 ? sign_extend(cell, bits_of(s.type(operand).scalar)) : cell;
     return cells;
   };
   Cells& out = s.out() = s.in(2);

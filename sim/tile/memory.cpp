@@ -28,7 +28,8 @@ void tensor_shape(Step& s) {
 void count_tiles(Step& s) {
   const Type& view = s.type(0);
   s.require(s.op.results.size() == view.axes.size());
-  for (size_t axis = 0; axis < view.axes.size(); ++axis) s.out(axis) = {divide_up(s.in(0)[1 + view.axes[axis]], view.steps[axis])};
+  for (size_t axis = 0; axis < view.axes.size(); ++axis)
+    s.out(axis) = {divide_up(s.in(0)[1 + view.axes[axis]], view.steps[axis])};
 }
 
 template <typename Padding>
@@ -48,7 +49,8 @@ void store(const Access& access, const Step& s, size_t operand) {
 }
 
 void load_by_pointers(Step& s) {
-  load(s, Access::through_pointers(s, Kind::load, 0, 1), [&](size_t cell) { return s.has(2) ? s.in(2, s.out().size())[cell] : 0; });
+  load(s, Access::through_pointers(s, Kind::load, 0, 1),
+       [&](size_t cell) { return s.has(2) ? s.in(2, s.out().size())[cell] : 0; });
 }
 
 void load_by_view(Step& s) {
@@ -88,7 +90,9 @@ Cells update(const Access& access, Update next) {
 
 Cells modify(Step& s, const Access& access, size_t operand) {
   const Cells& values = s.in(operand, access.cells());
-  return update(access, [&](size_t i, uint64_t old) { return combine(s.op.attributes[2], access.type().scalar, old, values[i]); });
+  return update(access, [&](size_t i, uint64_t old) {
+    return combine(s.op.attributes[2], access.type().scalar, old, values[i]);
+  });
 }
 
 void compare_and_swap(Step& s) {
@@ -109,7 +113,9 @@ void allocate(Step& s) {
   const uint64_t elements = s.op.attributes[0];
   s.require(elements <= kMostElements);
   uint64_t& address = s.machine.scratch[&s.op];
-  if (address == 0) address = s.machine.device.allocate({"the block's own memory", ptx::Space::global, elements * bytes, bytes}).address;
+  if (address == 0)
+    address =
+        s.machine.device.allocate({"the block's own memory", ptx::Space::global, elements * bytes, bytes}).address;
   s.out() = {address};
 }
 

@@ -13,7 +13,8 @@ namespace {
 constexpr int kDeepestNesting = 100;
 
 const OpKind* kind_with(uint64_t code) {
-  for (const auto family : {arithmetic_operations(), shape_operations(), matrix_operations(), memory_operations(), control_operations()}) {
+  for (const auto family :
+       {arithmetic_operations(), shape_operations(), matrix_operations(), memory_operations(), control_operations()}) {
     if (const auto kind = std::ranges::find(family, code, &OpKind::code); kind != family.end()) return &*kind;
   }
   return nullptr;
@@ -30,7 +31,20 @@ void skip_dictionary(const Tables& tables, ByteReader& in, int depth) {
 }
 
 void skip_attribute(const Tables& tables, ByteReader& in, int depth) {
-  enum Tag : uint8_t { integer = 1, real, boolean, type, string, array, dense, divisible, same, dictionary, hints, bounded };
+  enum Tag : uint8_t {
+    integer = 1,
+    real,
+    boolean,
+    type,
+    string,
+    array,
+    dense,
+    divisible,
+    same,
+    dictionary,
+    hints,
+    bounded
+  };
   if (depth > kDeepestNesting) in.fail("its attributes nest too deeply");
   const uint64_t tag = in.varint();
   const auto skip = [&](size_t numbers) {
@@ -57,7 +71,8 @@ void skip_attribute(const Tables& tables, ByteReader& in, int depth) {
 
 class FunctionReader {
  public:
-  FunctionReader(const Tables& tables, uint64_t debug_number, Function& function) : tables_(tables), debug_number_(debug_number), function_(function) {}
+  FunctionReader(const Tables& tables, uint64_t debug_number, Function& function)
+      : tables_(tables), debug_number_(debug_number), function_(function) {}
 
   void read(const Type& signature, ByteReader in) {
     tables_.locate(debug_number_, 0, last_located_);
@@ -112,7 +127,8 @@ class FunctionReader {
     const uint64_t code = in.varint();
     tables_.locate(debug_number_, ++position_, last_located_);
     Op op{.kind = kind_with(code), .file = last_located_.file, .line = last_located_.line};
-    if (op.kind == nullptr) refuse("{}:{}: the tile interpreter does not know Tile IR's operation number {}", op.file, op.line, code);
+    if (op.kind == nullptr)
+      refuse("{}:{}: the tile interpreter does not know Tile IR's operation number {}", op.file, op.line, code);
     std::vector<const Type*> result_types;
     bool is_present = true;
     for (const char letter : op.kind->layout) {

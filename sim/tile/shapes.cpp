@@ -20,7 +20,9 @@ Shape strides_of(const Shape& shape) {
 template <typename Visit>
 void walk(const Shape& shape, const Shape& strides, int64_t first, Visit visit) {
   size_t cell = 0;
-  for_each_index(shape, [&](const Shape& index) { visit(cell++, std::inner_product(index.begin(), index.end(), strides.begin(), first)); });
+  for_each_index(shape, [&](const Shape& index) {
+    visit(cell++, std::inner_product(index.begin(), index.end(), strides.begin(), first));
+  });
 }
 
 void gather(Step& s, const Shape& strides, int64_t first = 0) {
@@ -68,14 +70,17 @@ int64_t start_of_part(Step& s, const Shape& whole, const Shape& part, size_t fir
   for (size_t axis = 0; axis < whole.size(); ++axis) {
     const int64_t index = s.integer(first_index + axis);
     if (index < 0 || index >= whole[axis] / part[axis]) {
-      s.stop("out_of_bounds", fmt::format("asks for part {} of a tile that has only {} along that axis.", index, whole[axis] / part[axis]));
+      s.stop("out_of_bounds", fmt::format("asks for part {} of a tile that has only {} along that axis.", index,
+                                          whole[axis] / part[axis]));
     }
     first += index * part[axis] * strides[axis];
   }
   return first;
 }
 
-void extract(Step& s) { gather(s, strides_of(s.type(0).shape), start_of_part(s, s.type(0).shape, s.result_type().shape, 1)); }
+void extract(Step& s) {
+  gather(s, strides_of(s.type(0).shape), start_of_part(s, s.type(0).shape, s.result_type().shape, 1));
+}
 
 void insert(Step& s) {
   s.out() = s.in(1, s.out().size());
@@ -113,7 +118,8 @@ class Fold {
  public:
   explicit Fold(Step& s) : s_(s) {
     const size_t axis = s.op.attributes[0];
-    s.require(axis < s.type(0).shape.size() && s.op.bodies.size() == 1 && s.op.bodies[0].arguments.size() == 2 * s.op.operands.size());
+    s.require(axis < s.type(0).shape.size() && s.op.bodies.size() == 1 &&
+              s.op.bodies[0].arguments.size() == 2 * s.op.operands.size());
     length = s.type(0).shape[axis];
     stride = strides_of(s.type(0).shape)[axis];
     for (size_t i = 0; i < s.op.operands.size(); ++i) tiles.push_back(s.in(i, s.in(0).size()));
@@ -121,7 +127,6 @@ class Fold {
   }
 
   size_t start_of(size_t line) const { return line / stride * stride * length + line % stride; }
-
 
   void combine(size_t total, size_t cell, size_t into) {
     const Body& body = s_.op.bodies[0];
@@ -167,7 +172,9 @@ void scan(Step& s) {
   Fold fold(s);
   const bool is_reversed = s.op.attributes[1] != 0;
   for (size_t line = 0; line < fold.lines; ++line) {
-    const auto place = [&](size_t at) { return fold.start_of(line) + (is_reversed ? fold.length - 1 - at : at) * fold.stride; };
+    const auto place = [&](size_t at) {
+      return fold.start_of(line) + (is_reversed ? fold.length - 1 - at : at) * fold.stride;
+    };
     for (size_t at = 1; at < fold.length; ++at) fold.combine(place(at - 1), place(at), place(at));
   }
   for (size_t i = 0; i < fold.tiles.size(); ++i) s.out(i) = fold.tiles[i];

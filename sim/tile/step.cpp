@@ -6,7 +6,8 @@
 namespace warploom::tile {
 
 void Step::require(bool holds) const {
-  if (!holds) refuse("{}:{}: the tile interpreter does not support '{}' with these operands", op.file, op.line, op.kind->name);
+  if (!holds)
+    refuse("{}:{}: the tile interpreter does not support '{}' with these operands", op.file, op.line, op.kind->name);
 }
 
 const Type& Step::type(size_t operand) const {
@@ -21,7 +22,9 @@ const Cells& Step::in(size_t operand, size_t cells) const {
   return machine.values[op.operands[operand]];
 }
 
-int64_t Step::integer(size_t operand) const { return sign_extend(in(operand, 1).front(), bits_of(type(operand).scalar)); }
+int64_t Step::integer(size_t operand) const {
+  return sign_extend(in(operand, 1).front(), bits_of(type(operand).scalar));
+}
 
 const Type& Step::result_type(size_t result) const {
   require(result < op.results.size());
@@ -62,7 +65,9 @@ void unpack_constant(const Type& type, std::string_view bytes, Cells& cells) {
   const size_t bits = bits_of(type.scalar);
   const size_t whole = bytes_of(type.scalar);
   cells.resize(type.cells());
-  const size_t step = bytes.size() == cells.size() * whole ? 8 * whole : bytes.size() * 8 >= cells.size() * bits ? bits : 0;
+  const size_t step = bytes.size() == cells.size() * whole      ? 8 * whole
+                      : bytes.size() * 8 >= cells.size() * bits ? bits
+                                                                : 0;
   if (bytes.empty()) refuse("this Tile IR bytecode is damaged: a constant is empty");
   for (size_t i = 0; i < cells.size(); ++i) {
     cells[i] = low_bits(read_bits(&bytes[i * step / 8], std::min(whole, bytes.size())) >> (i * step % 8), int(bits));

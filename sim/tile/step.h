@@ -4,8 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "sim/exec/launch.h"
-#include "sim/tile/module.h"
+#include "sim/tile/interpreter.h"
 #include "sim/tile/operations.h"
 
 namespace warploom::tile {
@@ -22,6 +21,7 @@ struct Machine {
   const exec::Launch& launch;
   exec::Device& device;
   const exec::Options& options;
+  const Sources& sources;
   Trace& trace;
 
   std::map<std::string, uint64_t> globals;

@@ -15,7 +15,15 @@ constexpr const char* kFormat = "Tile IR bytecode";
 constexpr size_t kMostCells = 1 << 24;
 constexpr size_t kMostAxes = 16;
 
-enum Section : uint8_t { end, string_section, function_section, debug_section, constant_section, type_section, global_section };
+enum Section : uint8_t {
+  end,
+  string_section,
+  function_section,
+  debug_section,
+  constant_section,
+  type_section,
+  global_section
+};
 enum TypeTag : uint8_t { pointer = 12, tile, tensor, partition_view, function, token, gather_view = 20, strided_view };
 
 const std::map<uint64_t, Scalar> kScalarTags{
@@ -67,7 +75,10 @@ Tables::Tables(std::string_view bytecode) {
   in.take(2);
   // Operations carry no length, so one field out of place would turn all the rest into nonsense.
   if (major != 13 || minor_ < 3 || minor_ > 4) {
-    refuse("this Tile IR bytecode is version {}.{}, and Warploom reads 13.3 and 13.4. `warploom doctor` says how to get a compiler that writes those", major, minor_);
+    refuse(
+        "this Tile IR bytecode is version {}.{}, and Warploom reads 13.3 and 13.4. `warploom doctor` says how to get a "
+        "compiler that writes those",
+        major, minor_);
   }
   constexpr uint8_t kIsAligned = 0x80;
   for (auto id = in.read<uint8_t>(); id != end; id = in.read<uint8_t>()) {
@@ -77,11 +88,14 @@ Tables::Tables(std::string_view bytecode) {
   }
   strings_ = read_table<uint32_t>(section(string_section));
   constants_ = read_table<uint64_t>(section(constant_section));
-  for (const std::string_view entry : read_table<uint32_t>(section(type_section))) types_.push_back(read_type({entry, kFormat}));
+  for (const std::string_view entry : read_table<uint32_t>(section(type_section)))
+    types_.push_back(read_type({entry, kFormat}));
   read_debug_section();
 }
 
-ByteReader Tables::section(int id) const { return {sections_.contains(id) ? sections_.at(id) : std::string_view(), kFormat}; }
+ByteReader Tables::section(int id) const {
+  return {sections_.contains(id) ? sections_.at(id) : std::string_view(), kFormat};
+}
 ByteReader Tables::functions() const { return section(function_section); }
 std::string_view Tables::string(ByteReader& in) const { return look_up(strings_, in); }
 const Type& Tables::type(ByteReader& in) const { return look_up(types_, in); }
@@ -115,7 +129,10 @@ Type Tables::read_type(ByteReader in) const {
       require_sound(made.shape, in);
       return made;
     case tensor:
-      made = {.kind = Type::Kind::tensor, .scalar = type(in).scalar, .sizes = read_list<int64_t>(in), .strides = read_list<int64_t>(in)};
+      made = {.kind = Type::Kind::tensor,
+              .scalar = type(in).scalar,
+              .sizes = read_list<int64_t>(in),
+              .strides = read_list<int64_t>(in)};
       if (made.sizes.size() != made.strides.size()) in.fail("a tensor's sizes and strides do not match");
       return made;
     case function:
@@ -133,7 +150,9 @@ Type Tables::read_view(ByteReader& in, uint64_t tag) const {
   constexpr std::array<double, 5> kPaddings{0.0, -0.0, NAN, INFINITY, -INFINITY};
   const bool is_padded = (in.varint() & 1) != 0;
   const Shape shape = read_list<int32_t>(in);
-  const Shape steps = tag == strided_view ? read_list<int32_t>(in) : tag == gather_view ? Shape(shape.size(), 1) : shape;
+  const Shape steps = tag == strided_view  ? read_list<int32_t>(in)
+                      : tag == gather_view ? Shape(shape.size(), 1)
+                                           : shape;
   Type view = type(in);
   view.kind = Type::Kind::view;
   view.shape = shape;
@@ -144,7 +163,8 @@ Type Tables::read_view(ByteReader& in, uint64_t tag) const {
   view.axes = tag == gather_view ? in_order : read_list<int32_t>(in);
   if (is_padded) view.padding = kPaddings[in.read<uint8_t>() % kPaddings.size()];
   require_sound(shape, in);
-  if (shape.size() != view.sizes.size() || steps.size() != shape.size() || !std::ranges::is_permutation(view.axes, in_order) ||
+  if (shape.size() != view.sizes.size() || steps.size() != shape.size() ||
+      !std::ranges::is_permutation(view.axes, in_order) ||
       std::ranges::any_of(steps, [](int64_t step) { return step < 1; })) {
     in.fail("a view does not fit its tensor");
   }
@@ -165,11 +185,13 @@ bool Tables::find_users_line(uint64_t location, Op& op, int& steps_left) const {
   if (location - 1 >= debug_entries_.size() || --steps_left < 0) return false;
   ByteReader entry(debug_entries_[location - 1], kFormat);
   const auto tag = entry.read<uint8_t>();
-  if (tag == call) return find_users_line(entry.varint(), op, steps_left) || find_users_line(entry.varint(), op, steps_left);
+  if (tag == call)
+    return find_users_line(entry.varint(), op, steps_left) || find_users_line(entry.varint(), op, steps_left);
   if (tag != place) return false;
   entry.varint();  // its scope
   std::string_view file = string(entry);
-  if (file.starts_with(ptx::kToolkitMount) || file.ends_with("cuda_tile.h") || file.ends_with("builtin_header.h")) return false;
+  if (file.starts_with(ptx::kToolkitMount) || file.ends_with("cuda_tile.h") || file.ends_with("builtin_header.h"))
+    return false;
   file.remove_prefix(std::min(file.find_first_not_of('/'), file.size()));
   op.file = file;
   op.line = int(entry.varint());

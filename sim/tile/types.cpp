@@ -35,19 +35,23 @@ double to_number(Scalar scalar, uint64_t bits) {
 }
 
 uint64_t from_number(Scalar scalar, double value, Rounding rounding) {
-  if (scalar == Scalar::f32 && rounding == Rounding::nearest_even && !std::isnan(value)) return std::bit_cast<uint32_t>(float(value));
+  if (scalar == Scalar::f32 && rounding == Rounding::nearest_even && !std::isnan(value))
+    return std::bit_cast<uint32_t>(float(value));
   if (scalar == Scalar::f64) return std::bit_cast<uint64_t>(value);
   if (!is_float(scalar)) return std::isfinite(value) ? low_bits(int64_t(value), bits_of(scalar)) : 0;
   if (scalar == Scalar::e8m0) {
     if (std::isnan(value)) return 0xff;
-    const double power = rounding == Rounding::up ? std::ceil(std::log2(std::abs(value))) : std::floor(std::log2(std::abs(value)));
+    const double power =
+        rounding == Rounding::up ? std::ceil(std::log2(std::abs(value))) : std::floor(std::log2(std::abs(value)));
     return uint64_t(std::clamp(power + kE8m0Bias, 0.0, 254.0));
   }
   const bool saturates = bits_of(scalar) <= 8;
   return uint64_t{format_of(scalar).encode(value, rounding, saturates)} << (scalar == Scalar::tf32 ? kTf32Shift : 0);
 }
 
-double smallest_normal(Scalar scalar) { return std::ldexp(1.0, scalar == Scalar::f64 ? -1022 : 1 - format_of(scalar).bias()); }
+double smallest_normal(Scalar scalar) {
+  return std::ldexp(1.0, scalar == Scalar::f64 ? -1022 : 1 - format_of(scalar).bias());
+}
 
 size_t Type::cells() const {
   if (kind != Kind::tile) return kind == Kind::token ? 0 : 1 + 2 * sizes.size();

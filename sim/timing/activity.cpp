@@ -35,7 +35,8 @@ void WarpActivity::add(const analysis::Access& access, int passes) {
   const int bytes = access.site->machine_bytes;
   const bool is_atomic = access.site->kind == ptx::MemoryUse::Kind::atomic;
   Request& request = requests.emplace_back(access.site->instruction, space, uint8_t(passes), 0, uint32_t(lines.size()));
-  if (space == Space::shared && is_atomic) request.passes = std::max(passes, analysis::most_lanes_on_one_address(access.offsets(), access.lanes));
+  if (space == Space::shared && is_atomic)
+    request.passes = std::max(passes, analysis::most_lanes_on_one_address(access.offsets(), access.lanes));
   if (space != Space::global && space != Space::local) return;
 
   const bool is_local = space == Space::local;
@@ -47,7 +48,8 @@ void WarpActivity::add(const analysis::Access& access, int passes) {
     const LaneMask turn = is_atomic ? first_on_each_address(offsets, rest) : rest;
     const analysis::Lines touched = analysis::lines_touched(offsets, turn);
     for (const analysis::LineUse& use : touched.all()) {
-      for (int word = 0; word < words; ++word) lines.push_back({(is_local ? 0 : access.area.address / kLineBytes) + use.line + word, use.sectors});
+      for (int word = 0; word < words; ++word)
+        lines.push_back({(is_local ? 0 : access.area.address / kLineBytes) + use.line + word, use.sectors});
     }
     sectors += touched.sectors();
     rest &= ~turn;
@@ -57,7 +59,9 @@ void WarpActivity::add(const analysis::Access& access, int passes) {
   request.is_partial = lane_count(access.lanes) * lane_bytes < sectors * analysis::kSectorBytes;
   // L1 has the banks of shared memory, and their conflicts.
   const bool is_load = access.site->kind == ptx::MemoryUse::Kind::load;
-  request.passes = access.is_contiguous ? divide_up(bytes, 4) : words * analysis::plan_wavefronts(offsets, access.lanes, lane_bytes, is_load).count;
+  request.passes = access.is_contiguous
+                       ? divide_up(bytes, 4)
+                       : words * analysis::plan_wavefronts(offsets, access.lanes, lane_bytes, is_load).count;
 }
 
 }  // namespace warploom::timing

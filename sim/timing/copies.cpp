@@ -24,7 +24,8 @@ using MarkCounts = std::map<Mark, int>;
 // addresses are, and a wide integer takes two like instructions, so they say least.
 int trust_in(const ptx::Instruction& origin, Kind kind) {
   if (touches_memory(kind) || kind == Kind::barrier || kind == Kind::tensor) return 3;
-  const bool is_wide_integer = !origin.types.empty() && is_integer(origin.types.back()) && bytes_of(origin.types.back()) == 8;
+  const bool is_wide_integer =
+      !origin.types.empty() && is_integer(origin.types.back()) && bytes_of(origin.types.back()) == 8;
   const bool adds_constant = origin.opcode == "add" && origin.operands.back().is(ptx::Operand::Kind::integer);
   const bool is_bookkeeping = kind == Kind::move || kind == Kind::uniform || kind >= Kind::branch ||
                               kind == Kind::load_constant || kind == Kind::read_special_register;
@@ -53,7 +54,8 @@ struct Found {
   int trust = 0;
 };
 
-Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& kernel, const machine::Graph& graph, bool is_in_loop) {
+Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& kernel, const machine::Graph& graph,
+                  bool is_in_loop) {
   const auto score = [&](const auto& it) {
     return std::pair(weight_of(it.second) * (is_in_loop && graph.nest.depth_of(it.first) > 0 ? 2 : 1), -it.first);
   };
@@ -71,7 +73,8 @@ Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& ker
   for (Copy& copy : copies) {
     const int loop = graph.nest.loop_of[copy.stretch];
     for (const Copy& other : copies) {
-      if (&other != &copy && loop != LoopNest::kNone && graph.nest.loop_of[other.stretch] == loop) copy.per_turn += other.count;
+      if (&other != &copy && loop != LoopNest::kNone && graph.nest.loop_of[other.stretch] == loop)
+        copy.per_turn += other.count;
     }
   }
   return {copies, mark.trust};
@@ -79,7 +82,8 @@ Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& ker
 
 // A segment that only counts and branches appears once in an unrolled loop, though it stands for
 // every turn. It goes along with a segment that does show the unrolling, or is left to be passed on the way.
-std::vector<Copy> settle(const std::vector<Found>& all, int segment, const ptx::Flow& flow, const machine::Graph& graph) {
+std::vector<Copy> settle(const std::vector<Found>& all, int segment, const ptx::Flow& flow,
+                         const machine::Graph& graph) {
   const int loop = flow.nest.loop_of[segment];
   bool is_unrolled = false;
   for (size_t other = 0; loop != LoopNest::kNone && other < all.size(); ++other) {
@@ -88,7 +92,8 @@ std::vector<Copy> settle(const std::vector<Found>& all, int segment, const ptx::
       for (const Copy& ours : all[segment].copies) {
         if (theirs.per_turn <= ours.per_turn) continue;
         if (theirs.stretch == ours.stretch) return all[other].copies;
-        is_unrolled |= graph.nest.loop_of[ours.stretch] != LoopNest::kNone && graph.nest.loop_of[theirs.stretch] == graph.nest.loop_of[ours.stretch];
+        is_unrolled |= graph.nest.loop_of[ours.stretch] != LoopNest::kNone &&
+                       graph.nest.loop_of[theirs.stretch] == graph.nest.loop_of[ours.stretch];
       }
     }
   }
@@ -103,19 +108,24 @@ std::vector<std::vector<Copy>> find_copies(const Kernel& kernel, const machine::
     const machine::Instruction& instruction = kernel.code.instructions[i];
     const int origin = kernel.lowering.origin[i];
     const int stretch = graph.stretch_of[i];
-    if (origin < 0 || graph.stretches[stretch].in_subroutine != (kernel.instruction(origin).function != kernel.flow.kernel)) continue;
+    if (origin < 0 ||
+        graph.stretches[stretch].in_subroutine != (kernel.instruction(origin).function != kernel.flow.kernel))
+      continue;
     const Kind kind = kind_of(instruction);
     // An exit stands wherever any lane may leave, and padding follows the last one.
     if (kind == Kind::exit || kind == Kind::converge || kind == Kind::other) continue;
     if (ptx::control_of(kernel.instruction(origin)) == ptx::Control::leave && kind != Kind::leave) continue;
-    ++marks[kernel.flow.segment_of[origin]][stretch][{origin, instruction.opcode(), trust_in(kernel.instruction(origin), kind)}];
+    ++marks[kernel.flow.segment_of[origin]][stretch]
+           [{origin, instruction.opcode(), trust_in(kernel.instruction(origin), kind)}];
   }
   std::vector<Found> found(marks.size());
   for (int segment = 0; segment < int(marks.size()); ++segment) {
-    if (!marks[segment].empty()) found[segment] = copies_from(marks[segment], kernel, graph, kernel.flow.nest.depth_of(segment) > 0);
+    if (!marks[segment].empty())
+      found[segment] = copies_from(marks[segment], kernel, graph, kernel.flow.nest.depth_of(segment) > 0);
   }
   std::vector<std::vector<Copy>> copies(marks.size());
-  for (int segment = 0; segment < int(marks.size()); ++segment) copies[segment] = settle(found, segment, kernel.flow, graph);
+  for (int segment = 0; segment < int(marks.size()); ++segment)
+    copies[segment] = settle(found, segment, kernel.flow, graph);
   return copies;
 }
 

@@ -11,7 +11,10 @@ using Ways = machine::Graph::Ways;
 }  // namespace
 
 Navigator::Navigator(const Kernel& kernel)
-    : flow_(kernel.flow), graph_(kernel.code), copies_(find_copies(kernel, graph_)), holdings_(graph_.stretches.size()) {
+    : flow_(kernel.flow),
+      graph_(kernel.code),
+      copies_(find_copies(kernel, graph_)),
+      holdings_(graph_.stretches.size()) {
   for (int segment = 0; segment < int(copies_.size()); ++segment) {
     for (const Copy& copy : copies_[segment]) holdings_[copy.stretch].emplace_back(segment, copy.count);
   }
@@ -24,7 +27,8 @@ int Navigator::visits_left_in_loop(std::span<const int32_t> visits) const {
   const int enough = std::ranges::max(copies_[segment], {}, &Copy::per_turn).per_turn;
   if (loop == LoopNest::kNone || enough == 1) return 1;
   int left = 0;
-  for (size_t i = 0; i < visits.size() && left < enough && flow_.nest.contains(loop, visits[i]); ++i) left += visits[i] == segment;
+  for (size_t i = 0; i < visits.size() && left < enough && flow_.nest.contains(loop, visits[i]); ++i)
+    left += visits[i] == segment;
   return left;
 }
 

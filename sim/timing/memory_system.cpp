@@ -34,7 +34,9 @@ double MemorySystem::through_dram(double now, double bytes) {
 
 bool MemorySystem::is_far(int sm, Line line) const { return gpu_.l2_far_latency > 0 && home_of(line) != sm % 2; }
 
-double MemorySystem::round_trip(int sm, Line line) const { return gpu_.l2_latency + (is_far(sm, line) ? gpu_.l2_far_latency : 0); }
+double MemorySystem::round_trip(int sm, Line line) const {
+  return gpu_.l2_latency + (is_far(sm, line) ? gpu_.l2_far_latency : 0);
+}
 
 double MemorySystem::fetch(double now, int side, Line line) {
   const bool is_home = !is_far(side, line);
@@ -46,8 +48,9 @@ double MemorySystem::fetch(double now, int side, Line line) {
   line.sectors = missing | (missing & 0b0101) << 1 | (missing & 0b1010) >> 1;
   entry.sectors |= line.sectors;
   const double bytes = bytes_in(line.sectors);
-  const double arrival = is_home ? through_dram(now, bytes) + gpu_.dram_latency
-                                 : through(link_, fetch(now, 1 - side, line), bytes / gpu_.l2_far_bytes) + gpu_.l2_far_latency;
+  const double arrival =
+      is_home ? through_dram(now, bytes) + gpu_.dram_latency
+              : through(link_, fetch(now, 1 - side, line), bytes / gpu_.l2_far_bytes) + gpu_.l2_far_latency;
   entry.ready = uint32_t(arrival);
   return arrival;
 }
@@ -55,14 +58,16 @@ double MemorySystem::fetch(double now, int side, Line line) {
 double MemorySystem::read(double now, int sm, Line line) {
   const double bytes = bytes_in(line.sectors);
   l2_bytes_ += bytes;
-  return through(slices_, fetch(now, sm % 2, line), std::max(bytes / gpu_.l2_bytes_per_cycle, gpu_.l2_request_cycles)) + gpu_.l2_latency;
+  return through(slices_, fetch(now, sm % 2, line), std::max(bytes / gpu_.l2_bytes_per_cycle, gpu_.l2_request_cycles)) +
+         gpu_.l2_latency;
 }
 
 // A write fetches nothing. It reaches DRAM later, and only if it is pushed out.
 double MemorySystem::write(double now, int sm, Line line, int packets) {
   l2_bytes_ += bytes_in(line.sectors);
   if (is_far(sm, line)) now = through(link_, now, packets * kSectorBytes / gpu_.l2_far_bytes);
-  const double served = through(slices_, now, std::max(bytes_in(line.sectors) / gpu_.l2_bytes_per_cycle, gpu_.l2_request_cycles));
+  const double served =
+      through(slices_, now, std::max(bytes_in(line.sectors) / gpu_.l2_bytes_per_cycle, gpu_.l2_request_cycles));
   if (all_fits_) return served;
   SectorCache::Entry& entry = cache_.find_or_make(2 * uint64_t{line.number});
   const double fresh = bytes_in(line.sectors & ~entry.sectors);
@@ -73,7 +78,8 @@ double MemorySystem::write(double now, int sm, Line line, int packets) {
 // Each slice of L2 has one unit for atomics, which takes a sector at a time.
 double MemorySystem::update(double now, int sm, Line line, int packets) {
   Server& unit = atomic_units_[line.number / kLinesInASlicesRun % kSlices];
-  return std::max(write(now, sm, line, packets), through(unit, now, std::popcount(unsigned(line.sectors)) * gpu_.l2_atomic_cycles));
+  return std::max(write(now, sm, line, packets),
+                  through(unit, now, std::popcount(unsigned(line.sectors)) * gpu_.l2_atomic_cycles));
 }
 
 double MemorySystem::atomics_busy() const { return std::ranges::max(atomic_units_, {}, &Server::busy).busy(); }

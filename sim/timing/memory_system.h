@@ -38,7 +38,9 @@ class MemorySystem {
   double atomics_busy() const;
 
  private:
-  double through(Server& server, double now, double cycles) const { return std::max(now, server.serve(turn_, cycles / share_)); }
+  double through(Server& server, double now, double cycles) const {
+    return std::max(now, server.serve(turn_, cycles / share_));
+  }
   bool is_far(int sm, Line line) const;
   double through_dram(double now, double bytes);
   // When the sectors are in one side's part of the cache.

@@ -30,7 +30,11 @@ Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
       navigator_(kernel),
       memory_(gpu, setup_.uploaded_bytes, share_of(gpu, setup_)),
       stalls_(kernel.module->instructions.size()),
-      chip_{gpu, steps_, memory_, stalls_, std::max(l1_bytes_left(kernel, gpu, setup_), 0),
+      chip_{gpu,
+            steps_,
+            memory_,
+            stalls_,
+            std::max(l1_bytes_left(kernel, gpu, setup_), 0),
             [this](Sm& sm, const TimedBlock& block) { on_block_end(sm, block); }},
       last_routes_(setup_.shape.warps_per_block()) {
   for (int number = 0; number < setup_.sample.sms; ++number) sms_.emplace_back(number, chip_);
@@ -43,7 +47,8 @@ void Model::add(BlockActivity&& activity) {
   block->warps.reserve(activity.warps.size());
   for (size_t number = 0; number < activity.warps.size(); ++number) {
     WarpActivity& warp = activity.warps[number];
-    for (const int segment : warp.visits) instructions_ += kernel_.flow.segments[segment].end - kernel_.flow.segments[segment].first;
+    for (const int segment : warp.visits)
+      instructions_ += kernel_.flow.segments[segment].end - kernel_.flow.segments[segment].first;
     // Most warps go the same way as their like in the last block.
     auto& [visits, route] = last_routes_[number];
     if (!route || visits != warp.visits) {
@@ -53,7 +58,8 @@ void Model::add(BlockActivity&& activity) {
     block->warps.emplace_back(std::move(warp), route, steps_);
   }
   if (setup_.logged_blocks.contains(block->number)) {
-    std::vector<WarpLog>& logs = logs_[block->number] = std::vector(block->warps.size(), WarpLog{.room = setup_.logged_blocks[block->number]});
+    std::vector<WarpLog>& logs = logs_[block->number] =
+        std::vector(block->warps.size(), WarpLog{.room = setup_.logged_blocks[block->number]});
     for (size_t number = 0; number < logs.size(); ++number) block->warps[number].log = &logs[number];
   }
   waiting_.push_back(std::move(block));
@@ -66,7 +72,8 @@ void Model::add(BlockActivity&& activity) {
 
 void Model::dispatch(Sm& sm, Cycle now) {
   const bool is_first_wave = dispatched_ < sms_.size() * setup_.blocks_per_sm;
-  const double turn = dispatcher_.serve(double(now_), (is_first_wave ? gpu_.first_dispatch_cycles : gpu_.block_dispatch_cycles) / share_of(gpu_, setup_));
+  const double turn = dispatcher_.serve(
+      double(now_), (is_first_wave ? gpu_.first_dispatch_cycles : gpu_.block_dispatch_cycles) / share_of(gpu_, setup_));
   sm.admit(std::move(waiting_.front()), std::max(now, Cycle(turn)));
   waiting_.pop_front();
   ++dispatched_;
@@ -104,7 +111,8 @@ double Model::cycles_per_wave() const {
   const size_t waves = block_ends_.size() / wave;
   if (waves < 3) return double(block_ends_.back()) * double(wave) / double(block_ends_.size());
   const auto mean_end = [&](size_t index) {
-    return std::accumulate(block_ends_.begin() + index * wave, block_ends_.begin() + (index + 1) * wave, 0.0) / double(wave);
+    return std::accumulate(block_ends_.begin() + index * wave, block_ends_.begin() + (index + 1) * wave, 0.0) /
+           double(wave);
   };
   const size_t first = waves / 4;
   return (mean_end(waves - 2) - mean_end(first)) / double(waves - 2 - first);
@@ -114,7 +122,8 @@ double Model::cycles_per_wave() const {
 double Model::estimate(const Trace& trace, double sampled_cycles) const {
   double instructions = 0;
   for (const Totals& totals : trace.totals) instructions += double(totals.executions);
-  const double weight = instructions / double(setup_.shape.grid.volume()) / (double(instructions_) / double(block_ends_.size()));
+  const double weight =
+      instructions / double(setup_.shape.grid.volume()) / (double(instructions_) / double(block_ends_.size()));
   return weight * (sampled_cycles + double(setup_.sample.waves_left_out) * cycles_per_wave());
 }
 
@@ -145,7 +154,8 @@ void Model::finish(Trace& trace) {
   trace.warp_runs = std::move(runs_);
   for (BlockDetail& block : trace.details) {
     const auto logs = logs_.find(block.block);
-    for (size_t warp = 0; logs != logs_.end() && warp < block.warps.size(); ++warp) logs->second[warp].fill(block.warps[warp]);
+    for (size_t warp = 0; logs != logs_.end() && warp < block.warps.size(); ++warp)
+      logs->second[warp].fill(block.warps[warp]);
   }
 }
 

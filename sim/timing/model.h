@@ -16,7 +16,7 @@ class Model {
     LaunchShape shape;
     int blocks_per_sm = 0;
     Sample sample;
-    std::optional<uint64_t> uploaded_bytes;  // none for cold caches
+    std::optional<uint64_t> uploaded_bytes;    // none for cold caches
     std::map<uint64_t, size_t> logged_blocks;  // each with the most spans to keep for a warp
   };
 

@@ -40,7 +40,8 @@ void require_valid(const LaunchShape& shape) {
   constexpr Dim3 kLargestBlock{1024, 1024, 64};
   for (int axis = 0; axis < 3; ++axis) {
     const auto require_within = [&](const char* what, uint32_t size, uint32_t most) {
-      if (size < 1 || size > most) refuse("the {}'s {} size is {}, but a GPU takes 1 to {}", what, "xyz"[axis], size, with_commas(most));
+      if (size < 1 || size > most)
+        refuse("the {}'s {} size is {}, but a GPU takes 1 to {}", what, "xyz"[axis], size, with_commas(most));
     };
     require_within("grid", shape.grid[axis], kLargestGrid[axis]);
     require_within("block", shape.block[axis], kLargestBlock[axis]);
@@ -55,11 +56,12 @@ void require_room(const Profile& gpu, const BlockNeeds& needs) {
   const Occupancy occupancy = occupancy_of(gpu, needs);
   if (occupancy.blocks_per_sm > 0) return;
   if (occupancy.limiter == Occupancy::Limiter::shared_memory) {
-    refuse("a block needs {} bytes of shared memory, but the {} gives one at most {}", with_commas(needs.shared_bytes), gpu.name,
-           with_commas(gpu.shared_bytes_per_block));
+    refuse("a block needs {} bytes of shared memory, but the {} gives one at most {}", with_commas(needs.shared_bytes),
+           gpu.name, with_commas(gpu.shared_bytes_per_block));
   }
-  refuse("a block of {} threads with {} registers each does not fit on an SM of the {}. Use at most {} threads", needs.threads,
-         needs.registers, gpu.name, std::min(warps_by_registers(gpu, needs.registers), gpu.warps_per_sm) * kWarpSize);
+  refuse("a block of {} threads with {} registers each does not fit on an SM of the {}. Use at most {} threads",
+         needs.threads, needs.registers, gpu.name,
+         std::min(warps_by_registers(gpu, needs.registers), gpu.warps_per_sm) * kWarpSize);
 }
 
 }  // namespace warploom::timing

@@ -50,8 +50,8 @@ struct Profile {
   double l1_latency = 0;
   double texture_latency = 0;
   double l2_latency = 0;
-  double l2_far_latency = 0;  // more for the other side of L2; 0 if it has only one
-  double dram_latency = 0;  // more than L2
+  double l2_far_latency = 0;       // more for the other side of L2; 0 if it has only one
+  double dram_latency = 0;         // more than L2
   double translation_latency = 0;  // added to an SM's first global access
   double fetch_latency = 0;        // for instructions that the SM has not run before
   double launch_latency = 0;       // from a block's arrival to its first instruction

@@ -13,7 +13,10 @@ constexpr Cycle kOperandRead = 8;
 }  // namespace
 
 Sm::Sm(int number, const Chip& chip)
-    : number_(number), chip_(chip), memory_(chip.gpu, chip.memory, number, chip.l1_bytes), fetched_(chip.steps.all.size() / kStepsInFetch + 1, -1) {
+    : number_(number),
+      chip_(chip),
+      memory_(chip.gpu, chip.memory, number, chip.l1_bytes),
+      fetched_(chip.steps.all.size() / kStepsInFetch + 1, -1) {
   for (Scheduler& scheduler : schedulers_) scheduler.ready.fill(kNever);
   fetched_.front() = 0;
 }
@@ -24,7 +27,8 @@ void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
   int slot = 0;
   for (TimedWarp& warp : block->warps) {
     while (schedulers_[slot % kSchedulers].warps[slot / kSchedulers] != nullptr) ++slot;
-    const auto arrival = Cycle(launcher_.serve(double(now), chip_.gpu.warp_launch_cycles) - chip_.gpu.warp_launch_cycles);
+    const auto arrival =
+        Cycle(launcher_.serve(double(now), chip_.gpu.warp_launch_cycles) - chip_.gpu.warp_launch_cycles);
     warp.block = block.get();
     warp.run = {uint16_t(number_), uint16_t(slot), uint32_t(arrival - start_)};
     warp.accounted = arrival;
@@ -45,7 +49,9 @@ void Sm::run_until(Cycle horizon) {
     if (now >= horizon) return;
     // Another scheduler may have filled a queue that they share since this one chose.
     const Pipe pipe = scheduler.needs[scheduler.chosen];
-    const Cycle room = pipe == Pipe::load_store ? memory_.has_room_at() : pipe == Pipe::constant ? memory_.constant_has_room_at() : 0;
+    const Cycle room = pipe == Pipe::load_store ? memory_.has_room_at()
+                       : pipe == Pipe::constant ? memory_.constant_has_room_at()
+                                                : 0;
     if (room <= now) issue(scheduler, *scheduler.warps[scheduler.chosen], now);
     choose(scheduler);
   }

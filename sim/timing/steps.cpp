@@ -30,7 +30,8 @@ Service service_of(Kind kind, const Profile& gpu) {
     case Kind::fma64: return {Pipe::fp64, gpu.fp64_lanes, gpu.fp64_latency};
     case Kind::special: return {Pipe::special, gpu.special_lanes, gpu.special_latency};
     case Kind::tensor: return {Pipe::tensor, gpu.tensor_lanes, gpu.special_latency};
-    case Kind::read_special_register: return {Pipe::index, gpu.index_lanes, gpu.special_register_latency, Stall::constant};
+    case Kind::read_special_register:
+      return {Pipe::index, gpu.index_lanes, gpu.special_register_latency, Stall::constant};
     case Kind::load_constant: return {Pipe::constant, kOneACycle, 0, Stall::constant};
     case Kind::load_shared:
     case Kind::store_shared:
@@ -47,8 +48,9 @@ Service service_of(Kind kind, const Profile& gpu) {
 }  // namespace
 
 const char* name_of(Pipe pipe) {
-  constexpr std::array<const char*, kPipes> kNames{"",     "integer",          "integer multiply", "FP32",       "FP16",
-                                                   "FP64", "special function", "special register", "tensor",           "load/store", "constant"};
+  constexpr std::array<const char*, kPipes> kNames{"",       "integer",    "integer multiply", "FP32",
+                                                   "FP16",   "FP64",       "special function", "special register",
+                                                   "tensor", "load/store", "constant"};
   return kNames[int(pipe)];
 }
 
@@ -63,7 +65,8 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module-
     Service service = service_of(kind, gpu);
     // The rate is for a product of 16 by 8 by 8. The usual ones are twice that.
     if (kind == Kind::tensor && !source.has("m16n8k8") && !source.has("m8n8k4")) service.lanes /= 2;
-    const bool makes_request = service.pipe >= Pipe::load_store && kind != Kind::shuffle && ptx::memory_use_of(source) &&
+    const bool makes_request = service.pipe >= Pipe::load_store && kind != Kind::shuffle &&
+                               ptx::memory_use_of(source) &&
                                (kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
     if (makes_request && queue_of[origin] < 0) queue_of[origin] = queues++;
     all.push_back({

@@ -16,16 +16,19 @@ std::string longest_wait(const Kernel& kernel, const TimingDetail& timing) {
   kernel.flow.for_each_instruction([&](int i) {
     for (int stall = 0; stall < kStallCount; ++stall) {
       all += timing.stalls[i][stall];
-      if (Stall(stall) != Stall::issuing) waits[{kernel.instruction(i).source, Stall(stall)}] += timing.stalls[i][stall];
+      if (Stall(stall) != Stall::issuing)
+        waits[{kernel.instruction(i).source, Stall(stall)}] += timing.stalls[i][stall];
     }
   });
   const auto& [what, cycles] = *std::ranges::max_element(waits, {}, [](const auto& it) { return it.second; });
-  return fmt::format("{:.0f}% of their time {} on line {}", 100.0 * double(cycles) / double(all), name_of(what.second), what.first.line);
+  return fmt::format("{:.0f}% of their time {} on line {}", 100.0 * double(cycles) / double(all), name_of(what.second),
+                     what.first.line);
 }
 
 }  // namespace
 
-std::string what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem& memory, const TimingDetail& timing) {
+std::string what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem& memory,
+                        const TimingDetail& timing) {
   const LoadStoreUnit& unit = slowest.load_store_unit();
   std::vector<std::pair<double, std::string>> loads{
       {memory.dram_busy(), "DRAM bandwidth"},

@@ -5,9 +5,9 @@
 namespace warploom {
 
 Totals& Totals::operator+=(const Totals& other) {
-  for (const auto field : {&Totals::executions, &Totals::lanes, &Totals::splits, &Totals::global_requests, &Totals::sectors,
-                           &Totals::ideal_sectors, &Totals::shared_requests, &Totals::wavefronts, &Totals::ideal_wavefronts,
-                           &Totals::constant_requests, &Totals::constant_passes}) {
+  for (const auto field : {&Totals::executions, &Totals::lanes, &Totals::splits, &Totals::global_requests,
+                           &Totals::sectors, &Totals::ideal_sectors, &Totals::shared_requests, &Totals::wavefronts,
+                           &Totals::ideal_wavefronts, &Totals::constant_requests, &Totals::constant_passes}) {
     this->*field += other.*field;
   }
   return *this;
@@ -29,9 +29,14 @@ const WarpRun* Trace::run_of(uint64_t block, int warp) const {
 }
 
 const char* name_of(Stall stall) {
-  constexpr std::array<const char*, kStallCount> kNames{
-      "issuing", "waiting for a result", "waiting for memory", "waiting for shared memory", "waiting for constants or code",
-      "waiting at a barrier", "waiting for a busy unit", "waiting for a turn"};
+  constexpr std::array<const char*, kStallCount> kNames{"issuing",
+                                                        "waiting for a result",
+                                                        "waiting for memory",
+                                                        "waiting for shared memory",
+                                                        "waiting for constants or code",
+                                                        "waiting at a barrier",
+                                                        "waiting for a busy unit",
+                                                        "waiting for a turn"};
   return kNames.at(size_t(stall));
 }
 

@@ -79,8 +79,8 @@ struct TileEvent {
   std::string operation;
   int line = 0;
   std::vector<int64_t> shape;
-  std::vector<double> values;  // the result, or what was stored
-  std::vector<Place> places;   // for each cell of a memory operation; a masked cell's region is unknown
+  std::vector<double> values;        // the result, or what was stored
+  std::vector<Place> places;         // for each cell of a memory operation; a masked cell's region is unknown
   std::vector<int64_t> array_shape;  // of the array that a view cuts into tiles
 };
 
@@ -127,7 +127,7 @@ struct Occupancy {
 // What the timing model can say beyond the number of cycles.
 struct TimingDetail {
   using Stalls = std::array<uint64_t, kStallCount>;
-  uint64_t timed_blocks = 0;  // fewer than the grid's if the cycles are estimated from a sample
+  uint64_t timed_blocks = 0;   // fewer than the grid's if the cycles are estimated from a sample
   std::vector<Stalls> stalls;  // warp-cycles of the timed blocks, by the instruction issued or waited for
   double achieved_occupancy = 0;
   double l1_bytes = 0;  // moved by each level over the whole launch
@@ -178,10 +178,10 @@ struct Trace {
   std::optional<TileTraffic> tile_traffic;
 
   std::vector<Region> regions;
-  bool ran_to_end = true;  // false if a finding stopped it
-  std::vector<Totals> totals;         // by PTX instruction; empty if not every block was seen
-  std::vector<WarpRun> warp_runs;     // for the first blocks, warp by warp; empty if not timed
-  std::vector<BlockDetail> details;   // in block order
+  bool ran_to_end = true;            // false if a finding stopped it
+  std::vector<Totals> totals;        // by PTX instruction; empty if not every block was seen
+  std::vector<WarpRun> warp_runs;    // for the first blocks, warp by warp; empty if not timed
+  std::vector<BlockDetail> details;  // in block order
   std::vector<BufferSummary> buffers;
   std::string printed;
   std::vector<Finding> findings;

@@ -15,17 +15,23 @@ void Canvas::begin_frame() {
   landmarks.clear();
 }
 
-void Canvas::fill(const Rect& area, Colour colour, float rounding) { drawing().AddRectFilled(area.min(), area.max(), colour, rounding); }
+void Canvas::fill(const Rect& area, Colour colour, float rounding) {
+  drawing().AddRectFilled(area.min(), area.max(), colour, rounding);
+}
 
 void Canvas::outline(const Rect& area, Colour colour, float thickness) {
   drawing().PathRect(area.min(), area.max(), em(0.2F));
   drawing().PathStroke(colour, thickness, ImDrawFlags_Closed);
 }
 
-void Canvas::line(ImVec2 from, ImVec2 to, Colour colour, float thickness) { drawing().AddLine(from, to, colour, thickness); }
+void Canvas::line(ImVec2 from, ImVec2 to, Colour colour, float thickness) {
+  drawing().AddLine(from, to, colour, thickness);
+}
 
 void Canvas::icon(const Rect& area, Icon icon, Colour colour) {
-  const auto at = [centre = area.centre(), unit = em(0.32F)](float x, float y) { return ImVec2(centre.x + x * unit, centre.y + y * unit); };
+  const auto at = [centre = area.centre(), unit = em(0.32F)](float x, float y) {
+    return ImVec2(centre.x + x * unit, centre.y + y * unit);
+  };
   const auto stroke = [&](std::initializer_list<ImVec2> points) {
     for (const ImVec2 point : points) drawing().PathLineTo(point);
     drawing().PathStroke(colour, em(0.1F));
@@ -35,7 +41,9 @@ void Canvas::icon(const Rect& area, Icon icon, Colour colour) {
   switch (icon) {
     case Icon::enlarge:
     case Icon::shrink:
-      for (const float side : {-1.0F, 1.0F}) stroke({at(side * corner, side * (corner - 1.25F)), at(side * corner, -side * corner), at(side * (1.25F - corner), -side * corner)});
+      for (const float side : {-1.0F, 1.0F})
+        stroke({at(side * corner, side * (corner - 1.25F)), at(side * corner, -side * corner),
+                at(side * (1.25F - corner), -side * corner)});
       return;
     case Icon::tick: return stroke({at(-0.9F, 0), at(-0.3F, 0.7F), at(0.9F, -0.8F)});
     case Icon::down: return drawing().AddTriangleFilled(at(-0.7F, -0.4F), at(0.7F, -0.4F), at(0, 0.5F), colour);
@@ -55,7 +63,9 @@ std::pair<ImFont*, float> Canvas::font_of(Face face) const {
   return {font, std::round(em(kSizes[int(face)]))};
 }
 
-void Canvas::push_font(Face face) const { ImGui::PushFont(font_of(face).first, font_of(face).second / ImGui::GetStyle().FontScaleMain); }
+void Canvas::push_font(Face face) const {
+  ImGui::PushFont(font_of(face).first, font_of(face).second / ImGui::GetStyle().FontScaleMain);
+}
 
 float Canvas::width_of(std::string_view text, Face face) const {
   const auto [font, size] = font_of(face);
@@ -75,12 +85,15 @@ void Canvas::text(const Rect& area, std::string_view text, Style style) const {
     shown = shown.substr(0, cut - shown.data()) + "…";
   }
   const float x = area.x + (area.w - width_of(shown, style.face)) * float(style.align) / 2;
-  drawing().AddText(font, size, {std::round(x), std::round(area.y + (area.h - size) / 2)}, style.colour != 0 ? style.colour : theme.text, shown.c_str());
+  drawing().AddText(font, size, {std::round(x), std::round(area.y + (area.h - size) / 2)},
+                    style.colour != 0 ? style.colour : theme.text, shown.c_str());
 }
 
 float Canvas::height_of(std::string_view text, float width, Face face) const {
   const auto [font, size] = font_of(face);
-  return text.empty() ? 0 : std::round(font->CalcTextSizeA(size, FLT_MAX, std::max(width, em()), text.begin(), text.end()).y * 1.2F);
+  return text.empty()
+             ? 0
+             : std::round(font->CalcTextSizeA(size, FLT_MAX, std::max(width, em()), text.begin(), text.end()).y * 1.2F);
 }
 
 // ImGui sets lines with no space between them, so they are broken here and drawn one by one.
@@ -89,7 +102,8 @@ void Canvas::paragraph(const Rect& area, std::string_view text, Style style) con
   Rect rest = area;
   while (!text.empty()) {
     const std::string_view whole_line = text.substr(0, text.find('\n'));
-    const size_t fits = font->CalcWordWrapPosition(size, whole_line.begin(), whole_line.end(), std::max(area.w, em())) - whole_line.begin();
+    const size_t fits = font->CalcWordWrapPosition(size, whole_line.begin(), whole_line.end(), std::max(area.w, em())) -
+                        whole_line.begin();
     const bool is_last = rest.h < size * 2.2F;
     this->text(rest.cut_top(size * 1.2F), is_last ? text : text.substr(0, fits), style);
     text.remove_prefix(is_last ? text.size() : fits);

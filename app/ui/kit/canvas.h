@@ -58,8 +58,8 @@ class Canvas {
   // Asks for at most one colour for each pixel or two. Returns the cell under the mouse.
   std::optional<Cell> cells(const Rect& area, int64_t columns, int64_t rows, const CellColour& colour_of);
   // The same with square cells, which the wheel zooms and dragging moves.
-  std::optional<Cell> zoomable_cells(const char* id, Rect area, int64_t columns, int64_t rows, const CellColour& colour_of,
-                                     std::optional<Cell> selected = std::nullopt);
+  std::optional<Cell> zoomable_cells(const char* id, Rect area, int64_t columns, int64_t rows,
+                                     const CellColour& colour_of, std::optional<Cell> selected = std::nullopt);
 
   static bool hovered(const Rect& area);
   static bool clicked(const Rect& area);
@@ -74,7 +74,8 @@ class Canvas {
   // The room inside a modal popup, if it is open. The caller then ends it with ImGui::EndPopup().
   static std::optional<Rect> begin_dialog(const char* id, float width, float height);
 
-  // Rows of one height that scroll. `draw` is called for those in sight, and `keep_in_sight` is scrolled to when it changes.
+  // Rows of one height that scroll. `draw` is called for those in sight, and `keep_in_sight` is scrolled to when it
+  // changes.
   static void list(const char* id, const Rect& area, size_t rows, float row_height, std::optional<size_t> keep_in_sight,
                    const std::function<void(size_t, const Rect&)>& draw);
 

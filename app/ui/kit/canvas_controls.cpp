@@ -6,12 +6,14 @@
 namespace warploom::ui {
 
 bool Canvas::hovered(const Rect& area) {
-  return ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) && ImGui::IsMouseHoveringRect(area.min(), area.max());
+  return ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+         ImGui::IsMouseHoveringRect(area.min(), area.max());
 }
 
 bool Canvas::clicked(const Rect& area) {
   const ImGuiIO& io = ImGui::GetIO();
-  return hovered(area) && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && io.MouseDragMaxDistanceSqr[0] < em(0.4F) * em(0.4F);
+  return hovered(area) && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+         io.MouseDragMaxDistanceSqr[0] < em(0.4F) * em(0.4F);
 }
 
 void Canvas::tooltip(std::string_view text) {
@@ -24,7 +26,9 @@ void Canvas::tooltip(std::string_view text) {
 
 std::optional<Cell> Canvas::cells(const Rect& area, int64_t columns, int64_t rows, const CellColour& colour_of) {
   if (columns < 1 || rows < 1 || area.w < 1 || area.h < 1) return std::nullopt;
-  const auto samples = [](int64_t count, float pixels) { return count <= int64_t(pixels) / 2 + 1 ? count : int64_t(pixels) / 2 + 1; };
+  const auto samples = [](int64_t count, float pixels) {
+    return count <= int64_t(pixels) / 2 + 1 ? count : int64_t(pixels) / 2 + 1;
+  };
   const int64_t across = samples(columns, area.w);
   const int64_t down = samples(rows, area.h);
   const std::span<Colour> colours = painter_.add(area, int(across), int(down));
@@ -33,10 +37,12 @@ std::optional<Cell> Canvas::cells(const Rect& area, int64_t columns, int64_t row
   }
   if (!hovered(area)) return std::nullopt;
   const ImVec2 mouse = ImGui::GetMousePos();
-  return Cell{std::min(int64_t((mouse.x - area.x) / area.w * double(columns)), columns - 1), std::min(int64_t((mouse.y - area.y) / area.h * double(rows)), rows - 1)};
+  return Cell{std::min(int64_t((mouse.x - area.x) / area.w * double(columns)), columns - 1),
+              std::min(int64_t((mouse.y - area.y) / area.h * double(rows)), rows - 1)};
 }
 
-std::optional<Cell> Canvas::zoomable_cells(const char* id, Rect area, int64_t columns, int64_t rows, const CellColour& colour_of, std::optional<Cell> selected) {
+std::optional<Cell> Canvas::zoomable_cells(const char* id, Rect area, int64_t columns, int64_t rows,
+                                           const CellColour& colour_of, std::optional<Cell> selected) {
   if (columns < 1 || rows < 1 || area.w < 1 || area.h < 1) return std::nullopt;
   ImGui::PushID(id);
   const auto kept = [](const char* key) { return ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID(key)); };
@@ -63,9 +69,11 @@ std::optional<Cell> Canvas::zoomable_cells(const char* id, Rect area, int64_t co
   const auto [first_column, across] = window_on(left, columns, map.w, io.MousePos.x - area.x, io.MouseDelta.x);
   const auto [first_row, down] = window_on(top, rows, map.h, io.MousePos.y - area.y, io.MouseDelta.y);
   name(id, map);
-  const auto cell = cells(map, across, down, [&](int64_t x, int64_t y) { return colour_of(first_column + x, first_row + y); });
+  const auto cell =
+      cells(map, across, down, [&](int64_t x, int64_t y) { return colour_of(first_column + x, first_row + y); });
   if (selected) {
-    const Rect place = map.column(float(selected->column - first_column), float(across)).row(float(selected->row - first_row), float(down));
+    const Rect place = map.column(float(selected->column - first_column), float(across))
+                           .row(float(selected->row - first_row), float(down));
     if (map.contains(place.centre())) mark_selected(Rect{place.x - 1, place.y - 1, place.w, place.h}.inset(-1.5F));
   }
   return cell ? std::optional(Cell{first_column + cell->column, first_row + cell->row}) : std::nullopt;
@@ -74,7 +82,8 @@ std::optional<Cell> Canvas::zoomable_cells(const char* id, Rect area, int64_t co
 bool Canvas::button(const Rect& area, const std::string& label, Colour colour, bool enabled) {
   const Colour ground = colour != 0 ? colour : theme.control;
   fill(area, enabled && hovered(area) ? mix(ground, theme.text, 0.12F) : ground, em(0.35F));
-  text(area.inset(em(0.3F), 0), label, {Face::body, enabled ? theme.text : mix(theme.dim, ground, 0.5F), Align::centre});
+  text(area.inset(em(0.3F), 0), label,
+       {Face::body, enabled ? theme.text : mix(theme.dim, ground, 0.5F), Align::centre});
   name(label, area);
   return enabled && clicked(area);
 }
@@ -93,7 +102,8 @@ bool Canvas::tabs(Rect& area, const std::vector<std::string>& labels, size_t& ch
     Rect tab = area.cut_left(width_of(labels[i], Face::bold) + em(0.4F), em(0.6F));
     name(labels[i], tab);
     if (clicked(tab)) chosen = i;
-    text(tab, labels[i], {i == chosen ? Face::bold : Face::body, i == chosen || hovered(tab) ? theme.text : theme.dim, Align::centre});
+    text(tab, labels[i],
+         {i == chosen ? Face::bold : Face::body, i == chosen || hovered(tab) ? theme.text : theme.dim, Align::centre});
     if (i == chosen) fill(tab.cut_bottom(em(0.12F)), theme.blue);
   }
   return chosen != before;
@@ -118,7 +128,8 @@ std::optional<Rect> Canvas::begin_dialog(const char* id, float width, float heig
   const Rect area{(screen.x - width) / 2, (screen.y - height) / 2, width, height};
   ImGui::SetNextWindowPos(area.min());
   ImGui::SetNextWindowSize({width, height});
-  if (!ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return std::nullopt;
+  if (!ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove))
+    return std::nullopt;
   return area.inset(em(0.9F));
 }
 
@@ -134,10 +145,12 @@ void Canvas::list(const char* id, const Rect& area, size_t rows, float row_heigh
     int& last_mark = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("mark"), -1);
     const int mark = int(keep_in_sight.value_or(0) * 31 + size_t(ImGui::GetScrollMaxY()));
     const float top = float(keep_in_sight.value_or(0)) * row_height;
-    if (keep_in_sight && std::exchange(last_mark, mark) != mark && (top < ImGui::GetScrollY() || top + row_height > ImGui::GetScrollY() + area.h)) {
+    if (keep_in_sight && std::exchange(last_mark, mark) != mark &&
+        (top < ImGui::GetScrollY() || top + row_height > ImGui::GetScrollY() + area.h)) {
       ImGui::SetScrollY(std::floor((top - area.h / 2) / row_height + 1) * row_height);
     }
-    for (auto row = size_t(ImGui::GetScrollY() / row_height); row < rows && float(row) * row_height < ImGui::GetScrollY() + area.h; ++row) {
+    for (auto row = size_t(ImGui::GetScrollY() / row_height);
+         row < rows && float(row) * row_height < ImGui::GetScrollY() + area.h; ++row) {
       draw(row, {origin.x, origin.y + float(row) * row_height, width, row_height});
     }
   }

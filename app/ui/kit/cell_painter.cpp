@@ -54,7 +54,8 @@ std::span<Colour> CellPainter::add(const Rect& area, int columns, int rows) {
 void CellPainter::upload() {
   colours_.resize(round_up(colours_.size() + 1, kTextureWidth));
   glBindTexture(GL_TEXTURE_2D, texture_);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, kTextureWidth, int(colours_.size() / kTextureWidth), 0, GL_RGBA, GL_UNSIGNED_BYTE, colours_.data());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, kTextureWidth, int(colours_.size() / kTextureWidth), 0, GL_RGBA,
+               GL_UNSIGNED_BYTE, colours_.data());
 }
 
 void CellPainter::draw(const ImDrawList* /*list*/, const ImDrawCmd* command) {
@@ -64,7 +65,8 @@ void CellPainter::draw(const ImDrawList* /*list*/, const ImDrawCmd* command) {
   const auto uniform = [&](const char* name) { return glGetUniformLocation(map.painter->program_, name); };
   const ImVec4 clip = command->ClipRect;
   if (clip.z <= clip.x || clip.w <= clip.y) return;
-  glScissor(int(pixels(clip.x)), int(pixels(frame.DisplaySize.y - clip.w)), int(pixels(clip.z - clip.x)), int(pixels(clip.w - clip.y)));
+  glScissor(int(pixels(clip.x)), int(pixels(frame.DisplaySize.y - clip.w)), int(pixels(clip.z - clip.x)),
+            int(pixels(clip.w - clip.y)));
   glUseProgram(map.painter->program_);
   glBindTexture(GL_TEXTURE_2D, map.painter->texture_);
   glUniform4f(uniform("rectangle"), pixels(map.area.x), pixels(map.area.y), pixels(map.area.w), pixels(map.area.h));

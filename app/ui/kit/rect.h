@@ -20,11 +20,17 @@ struct Rect {
   ImVec2 centre() const { return {x + w / 2, y + h / 2}; }
   bool contains(ImVec2 point) const { return point.x >= x && point.x < right() && point.y >= y && point.y < bottom(); }
 
-  Rect inset(float dx, float dy) const { return {x + dx, y + dy, std::max(w - 2 * dx, 0.0F), std::max(h - 2 * dy, 0.0F)}; }
+  Rect inset(float dx, float dy) const {
+    return {x + dx, y + dy, std::max(w - 2 * dx, 0.0F), std::max(h - 2 * dy, 0.0F)};
+  }
   Rect inset(float both) const { return inset(both, both); }
   // One of `count` equal parts.
-  Rect column(float index, float count, float gap = 0) const { return {x + index * (w + gap) / count, y, (w + gap) / count - gap, h}; }
-  Rect row(float index, float count, float gap = 0) const { return {x, y + index * (h + gap) / count, w, (h + gap) / count - gap}; }
+  Rect column(float index, float count, float gap = 0) const {
+    return {x + index * (w + gap) / count, y, (w + gap) / count - gap, h};
+  }
+  Rect row(float index, float count, float gap = 0) const {
+    return {x, y + index * (h + gap) / count, w, (h + gap) / count - gap};
+  }
 
   Rect cut_top(float size, float gap = 0) { return {x, cut_start(y, h, size, gap), w, size}; }
   Rect cut_left(float size, float gap = 0) { return {cut_start(x, w, size, gap), y, size, h}; }

@@ -13,7 +13,8 @@ constexpr Colour rgb(uint32_t hex) { return IM_COL32(hex >> 16, hex >> 8 & 0xff,
 
 std::optional<host::Path> find_font(std::initializer_list<const char*> names) {
   for (const char* name : names) {
-    for (const host::Path& folder : {host::data_folder() / "fonts", host::Path(WARPLOOM_BUILD_FONTS), host::Path("/usr/share/fonts")}) {
+    for (const host::Path& folder :
+         {host::data_folder() / "fonts", host::Path(WARPLOOM_BUILD_FONTS), host::Path("/usr/share/fonts")}) {
       std::error_code ignored;
       if (is_regular_file(folder / name, ignored)) return folder / name;
     }
@@ -27,8 +28,8 @@ ImFont* load_font(std::initializer_list<const char*> names) {
   ImFont* font = path ? atlas.AddFontFromFileTTF(path->c_str()) : atlas.AddFontDefault();
   ImFontConfig merged;
   merged.MergeMode = true;
-  const auto chinese = find_font({"opentype/noto/NotoSansCJK-Regular.ttc", "noto-cjk/NotoSansCJK-Regular.ttc", "truetype/wqy/wqy-microhei.ttc",
-                                  "truetype/droid/DroidSansFallbackFull.ttf"});
+  const auto chinese = find_font({"opentype/noto/NotoSansCJK-Regular.ttc", "noto-cjk/NotoSansCJK-Regular.ttc",
+                                  "truetype/wqy/wqy-microhei.ttc", "truetype/droid/DroidSansFallbackFull.ttf"});
   if (chinese) atlas.AddFontFromFileTTF(chinese->c_str(), 0, &merged);
   return font;
 }
@@ -37,21 +38,26 @@ ImFont* load_font(std::initializer_list<const char*> names) {
 
 Colour mix(Colour from, Colour to, float share) {
   Colour result = 0;
-  for (int shift = 0; shift < 32; shift += 8) result |= Colour(float(from >> shift & 0xff) * (1 - share) + float(to >> shift & 0xff) * share + 0.01F) << shift;
+  for (int shift = 0; shift < 32; shift += 8)
+    result |= Colour(float(from >> shift & 0xff) * (1 - share) + float(to >> shift & 0xff) * share + 0.01F) << shift;
   return result;
 }
 
 Theme Theme::dark() {
-  return {rgb(0x13161b), rgb(0x1d2128), rgb(0x2a303a), rgb(0x2d6384), rgb(0x27445a), rgb(0xe8ebf0), rgb(0x9aa3b2), rgb(0x363c47),
-          rgb(0x7f8aa0), rgb(0xf0e442), rgb(0x56b4e9), rgb(0x2bb689), rgb(0xcc79a7), rgb(0x949cf5), rgb(0xe69f00), rgb(0xff7a52)};
+  return {rgb(0x13161b), rgb(0x1d2128), rgb(0x2a303a), rgb(0x2d6384), rgb(0x27445a), rgb(0xe8ebf0),
+          rgb(0x9aa3b2), rgb(0x363c47), rgb(0x7f8aa0), rgb(0xf0e442), rgb(0x56b4e9), rgb(0x2bb689),
+          rgb(0xcc79a7), rgb(0x949cf5), rgb(0xe69f00), rgb(0xff7a52)};
 }
 
 Theme Theme::light() {
-  return {rgb(0xdfe3e9), rgb(0xffffff), rgb(0xe6e9ef), rgb(0xa6d2ee), rgb(0xd3e9f8), rgb(0x14181f), rgb(0x4f5867), rgb(0xd5d9e0),
-          rgb(0x6c7789), rgb(0x14181f), rgb(0x0072b2), rgb(0x008561), rgb(0xb8508c), rgb(0x6259cf), rgb(0xc47a00), rgb(0xc43c00)};
+  return {rgb(0xdfe3e9), rgb(0xffffff), rgb(0xe6e9ef), rgb(0xa6d2ee), rgb(0xd3e9f8), rgb(0x14181f),
+          rgb(0x4f5867), rgb(0xd5d9e0), rgb(0x6c7789), rgb(0x14181f), rgb(0x0072b2), rgb(0x008561),
+          rgb(0xb8508c), rgb(0x6259cf), rgb(0xc47a00), rgb(0xc43c00)};
 }
 
-Colour Theme::of(Stall stall) const { return std::array{blue, pink, orange, green, violet, red, neutral, mix(neutral, panel, 0.5F)}[int(stall)]; }
+Colour Theme::of(Stall stall) const {
+  return std::array{blue, pink, orange, green, violet, red, neutral, mix(neutral, panel, 0.5F)}[int(stall)];
+}
 
 void Theme::apply(float scale) const {
   ImGuiStyle& style = ImGui::GetStyle();
@@ -73,16 +79,20 @@ void Theme::apply(float scale) const {
   set(panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
   set(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg});
   set(control, {ImGuiCol_Button, ImGuiCol_FrameBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
-  set(empty, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
-  set(accent, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
+  set(empty,
+      {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
+  set(accent, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive,
+               ImGuiCol_TextSelectedBg});
   set(highlight, {ImGuiCol_Header});
   set(IM_COL32(0, 0, 0, 110), {ImGuiCol_ModalWindowDimBg});
 }
 
 Fonts Fonts::load() {
   ImGui::GetStyle().FontSizeBase = kTextSize;
-  return {load_font({"Ubuntu-R.ttf", "truetype/ubuntu/Ubuntu-R.ttf", "truetype/dejavu/DejaVuSans.ttf", "TTF/DejaVuSans.ttf"}),
-          load_font({"Ubuntu-B.ttf", "truetype/ubuntu/Ubuntu-B.ttf", "truetype/dejavu/DejaVuSans-Bold.ttf", "TTF/DejaVuSans-Bold.ttf"}),
+  return {load_font(
+              {"Ubuntu-R.ttf", "truetype/ubuntu/Ubuntu-R.ttf", "truetype/dejavu/DejaVuSans.ttf", "TTF/DejaVuSans.ttf"}),
+          load_font({"Ubuntu-B.ttf", "truetype/ubuntu/Ubuntu-B.ttf", "truetype/dejavu/DejaVuSans-Bold.ttf",
+                     "TTF/DejaVuSans-Bold.ttf"}),
           load_font({"SourceCodePro-Regular.ttf", "truetype/dejavu/DejaVuSansMono.ttf", "TTF/DejaVuSansMono.ttf"})};
 }
 

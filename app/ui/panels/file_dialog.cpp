@@ -24,7 +24,9 @@ void FileDialog::enter(const host::Path& folder) {
     const std::string type = lower_case(entry.path().extension().string());
     if (name.starts_with('.')) continue;
     if (entry.is_directory(ignored)) entries_.push_back(name + "/");
-    if (!entry.is_directory(ignored) && (is_saving_ || type == ".toml" || type == ".cu" || type == ".ptx" || type == ".wlt")) entries_.push_back(name);
+    if (!entry.is_directory(ignored) &&
+        (is_saving_ || type == ".toml" || type == ".cu" || type == ".ptx" || type == ".wlt"))
+      entries_.push_back(name);
   }
   std::ranges::sort(entries_, {}, [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
 }
@@ -40,13 +42,19 @@ void FileDialog::draw(Canvas& canvas) {
   Rect bottom = area.cut_bottom(em(1.8F), em(0.5F));
   std::error_code ignored;
   const bool is_there = is_regular_file(folder_ / name_, ignored);
-  bool is_done = canvas.button(bottom.cut_right(em(5.5F), em(0.4F)), !is_saving_ ? "Open" : is_there ? "Replace" : "Save here", canvas.theme.accent, !name_.empty());
-  if (canvas.button(bottom.cut_right(em(5), em(0.4F)), "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  bool is_done = canvas.button(bottom.cut_right(em(5.5F), em(0.4F)),
+                               !is_saving_ ? "Open"
+                               : is_there  ? "Replace"
+                                           : "Save here",
+                               canvas.theme.accent, !name_.empty());
+  if (canvas.button(bottom.cut_right(em(5), em(0.4F)), "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    ImGui::CloseCurrentPopup();
   ImGui::SetCursorScreenPos(bottom.min());
   ImGui::SetNextItemWidth(bottom.w);
   if (is_new) ImGui::SetKeyboardFocusHere();
-  is_done |= ImGui::InputText("##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) &&
-             !(is_saving_ && is_regular_file(folder_ / name_, ignored));
+  is_done |=
+      ImGui::InputText("##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) &&
+      !(is_saving_ && is_regular_file(folder_ / name_, ignored));
 
   std::string clicked;
   Canvas::list("entries", area, entries_.size(), em(1.5F), std::nullopt, [&](size_t index, const Rect& row) {

@@ -24,11 +24,14 @@ void draw_findings(const View& view, Rect& area, float most_height) {
   std::vector<Note> notes;
   float total = 0;
   for (const Finding& finding : view.explorer.findings()) {
-    const std::string text = fmt::format("Line {}: {}{}", finding.line, finding.message, finding.count > 1 ? fmt::format(" ({} times)", with_commas(finding.count)) : "");
+    const std::string text =
+        fmt::format("Line {}: {}{}", finding.line, finding.message,
+                    finding.count > 1 ? fmt::format(" ({} times)", with_commas(finding.count)) : "");
     total += notes.emplace_back(text, &finding, view.canvas.height_of(text, width, Face::small) + em(0.4F)).height;
   }
   if (const std::string& printed = view.explorer.run().main.simulated->trace.printed; !printed.empty()) {
-    const std::string text = "Printed:\n" + printable(printed.substr(0, kMostPrintedBytes)) + (printed.size() > kMostPrintedBytes ? "…" : "");
+    const std::string text = "Printed:\n" + printable(printed.substr(0, kMostPrintedBytes)) +
+                             (printed.size() > kMostPrintedBytes ? "…" : "");
     total += notes.emplace_back(text, nullptr, view.canvas.height_of(text, width, Face::small_mono) + em(0.4F)).height;
   }
   const Rect room = section(view, area, std::min(total, most_height), notes.empty() ? "No findings" : "Findings");
@@ -37,8 +40,10 @@ void draw_findings(const View& view, Rect& area, float most_height) {
       Rect row = all.cut_top(note.height - em(0.3F), em(0.3F));
       view.canvas.name(fmt::format("finding {}", &note - notes.data()), row);
       if (note.finding != nullptr && Canvas::clicked(row)) view.explorer.select_finding(*note.finding);
-      Canvas::fill(row.cut_left(3, em(0.4F)), note.finding != nullptr ? view.theme.of(note.finding->severity) : view.theme.blue);
-      view.canvas.paragraph({row.x, row.y, width, row.h}, note.text, {note.finding != nullptr ? Face::small : Face::small_mono});
+      Canvas::fill(row.cut_left(3, em(0.4F)),
+                   note.finding != nullptr ? view.theme.of(note.finding->severity) : view.theme.blue);
+      view.canvas.paragraph({row.x, row.y, width, row.h}, note.text,
+                            {note.finding != nullptr ? Face::small : Face::small_mono});
     }
   });
 }
@@ -48,17 +53,22 @@ void draw_tour(const View& view, Rect& area) {
   const std::vector<app::TourStep>& steps = run.scenario->steps;
   const size_t index = std::min(view.session.step(), steps.size() - 1);
   // The words are true only at the step's own settings.
-  const bool is_there = run.settings == run.scenario->settings_with(steps[index].settings) && view.explorer.threads() == &run.main;
-  const std::string text = is_there ? app::fill_in(steps[index].text, run) : "You have left this step's settings. Explore freely, or return to it.";
+  const bool is_there =
+      run.settings == run.scenario->settings_with(steps[index].settings) && view.explorer.threads() == &run.main;
+  const std::string text = is_there ? app::fill_in(steps[index].text, run)
+                                    : "You have left this step's settings. Explore freely, or return to it.";
   const float height = view.canvas.height_of(text, area.w) + 1;
   Rect room = section(view, area, height + em(2.5F), fmt::format("What to see   {} / {}", index + 1, steps.size()));
   view.canvas.paragraph(room.cut_top(height, em(0.4F)), text, {Face::body, is_there ? 0 : view.theme.dim});
   Rect buttons = room.cut_top(em(1.9F));
   std::optional<size_t> next;
   if (view.canvas.button(buttons.cut_left(em(4.8F), gap()), "Back", 0, index > 0)) next = index - 1;
-  if (view.canvas.button(buttons.cut_left(em(4.8F), gap()), "Next", index + 1 < steps.size() ? view.theme.accent : 0, index + 1 < steps.size())) next = index + 1;
+  if (view.canvas.button(buttons.cut_left(em(4.8F), gap()), "Next", index + 1 < steps.size() ? view.theme.accent : 0,
+                         index + 1 < steps.size()))
+    next = index + 1;
   if (!is_there && view.canvas.button(buttons.cut_left(em(4.8F)), "Return")) next = index;
-  if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(ImGuiKey_PageDown) && index + 1 < steps.size()) next = index + 1;
+  if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(ImGuiKey_PageDown) && index + 1 < steps.size())
+    next = index + 1;
   if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(ImGuiKey_PageUp) && index > 0) next = index - 1;
   if (!next) return;
   view.session.go_to_step(*next);

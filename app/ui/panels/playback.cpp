@@ -11,7 +11,9 @@ std::pair<double, double> range_of(const View& view) {
   const Trace& trace = view.simulated().trace;
   const size_t warps = trace.shape.warps_per_block();
   if (trace.run_of(view.selection().block, 0) == nullptr) return {0, 0};
-  const auto runs = view.choices.view == "chip" ? std::span(trace.warp_runs) : std::span(trace.warp_runs).subspan(view.selection().block * warps, warps);
+  const auto runs = view.choices.view == "chip"
+                        ? std::span(trace.warp_runs)
+                        : std::span(trace.warp_runs).subspan(view.selection().block * warps, warps);
   return {std::ranges::min(runs, {}, &WarpRun::start).start, std::ranges::max(runs, {}, &WarpRun::end).end};
 }
 
@@ -20,7 +22,8 @@ std::pair<double, double> range_of(const View& view) {
 void toggle_playing(const View& view, Playback& playback) {
   if (view.explorer.threads() == nullptr) return;
   playback.is_playing = !playback.is_playing;
-  if (const auto [start, end] = range_of(view); playback.is_playing && view.selection().cycle >= end - 1) view.explorer.select_cycle(start);
+  if (const auto [start, end] = range_of(view); playback.is_playing && view.selection().cycle >= end - 1)
+    view.explorer.select_cycle(start);
 }
 
 void playback_panel(const View& view, Rect area, Playback& playback) {
@@ -32,21 +35,30 @@ void playback_panel(const View& view, Rect area, Playback& playback) {
   const auto next_button = [&](float width) { return buttons.cut_left(em(width), em(0.3F)); };
   if (canvas.icon_button(next_button(2.2F), "To the start (Home)", Icon::first)) view.explorer.step_lines(-(1 << 28));
   if (canvas.icon_button(next_button(2.2F), "Step back (Left)", Icon::back)) view.explorer.step_lines(-1);
-  if (canvas.icon_button(next_button(3.2F), "Play or pause (Space)", playback.is_playing ? Icon::pause : Icon::play, view.theme.accent)) toggle_playing(view, playback);
+  if (canvas.icon_button(next_button(3.2F), "Play or pause (Space)", playback.is_playing ? Icon::pause : Icon::play,
+                         view.theme.accent))
+    toggle_playing(view, playback);
   if (canvas.icon_button(next_button(2.2F), "Step on (Right)", Icon::forward)) view.explorer.step_lines(1);
   if (canvas.icon_button(next_button(2.2F), "To the end (End)", Icon::last)) view.explorer.step_lines(1 << 28);
-  if (view.explorer.threads() == nullptr) return view.message(area, "A tile kernel has no timeline without its threads.");
-  if (canvas.button(next_button(3.2F), fmt::format("{:g}×", playback.speed))) playback.speed = playback.speed >= 4 ? 0.25 : playback.speed * 2;
+  if (view.explorer.threads() == nullptr)
+    return view.message(area, "A tile kernel has no timeline without its threads.");
+  if (canvas.button(next_button(3.2F), fmt::format("{:g}×", playback.speed)))
+    playback.speed = playback.speed >= 4 ? 0.25 : playback.speed * 2;
 
   if (playback.is_playing) {
     const auto [start, end] = range_of(view);
-    view.explorer.select_cycle(std::clamp(view.selection().cycle + (end - start) * playback.speed * std::min(ImGui::GetIO().DeltaTime, 0.1F) / kSecondsToPlay, start, end));
+    view.explorer.select_cycle(
+        std::clamp(view.selection().cycle +
+                       (end - start) * playback.speed * std::min(ImGui::GetIO().DeltaTime, 0.1F) / kSecondsToPlay,
+                   start, end));
     playback.is_playing = view.selection().cycle < end;
   }
   Rect title = left.cut_top(em(1.4F));
-  const std::string cycle = view.simulated().trace.timing ? "cycle " + with_commas(uint64_t(view.selection().cycle)) : "";
+  const std::string cycle =
+      view.simulated().trace.timing ? "cycle " + with_commas(uint64_t(view.selection().cycle)) : "";
   canvas.text(title.cut_right(canvas.width_of(cycle, Face::mono) + em(0.5F)), cycle, {Face::mono});
-  canvas.text(title, "Timeline of block " + view.simulated().trace.shape.grid.name_of(view.selection().block), {Face::bold});
+  canvas.text(title, "Timeline of block " + view.simulated().trace.shape.grid.name_of(view.selection().block),
+              {Face::bold});
   std::vector<Canvas::Key> keys = stall_keys(view, {view.selection().block});
   if (view.measured() != nullptr) keys.emplace_back(view.theme.neutral, "on the GPU");
   canvas.legend(left, keys);

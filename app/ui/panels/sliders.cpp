@@ -10,16 +10,20 @@ using app::Parameter;
 
 constexpr int kPositions = 400;
 
-bool can_move(const Parameter& it) { return it.choices.size() > 1 || (it.min && it.max && it.min->real < it.max->real); }
+bool can_move(const Parameter& it) {
+  return it.choices.size() > 1 || (it.min && it.max && it.min->real < it.max->real);
+}
 
 // From 0 to 1 along the slider.
 float share_of(const Parameter& it, const Number& value) {
   if (!it.choices.empty()) {
-    const auto nearest = std::ranges::min_element(it.choices, {}, [&](const Number& choice) { return std::abs(choice.real - value.real); });
+    const auto nearest = std::ranges::min_element(
+        it.choices, {}, [&](const Number& choice) { return std::abs(choice.real - value.real); });
     return float(nearest - it.choices.begin()) / float(it.choices.size() - 1);
   }
   const auto scaled = [&](double x) { return it.log ? std::log(std::max(x, it.min->real)) : x; };
-  return float(std::clamp((scaled(value.real) - scaled(it.min->real)) / (scaled(it.max->real) - scaled(it.min->real)), 0.0, 1.0));
+  return float(std::clamp((scaled(value.real) - scaled(it.min->real)) / (scaled(it.max->real) - scaled(it.min->real)),
+                          0.0, 1.0));
 }
 
 // The values of this parameter that have a recording, with the others as they are.
@@ -43,23 +47,27 @@ void slider(const View& view, Rect area, const Parameter& parameter) {
   const Theme& theme = view.theme;
   const Number value = view.session.settings().at(parameter.name);
   view.canvas.text(area.cut_left(label_width(view, parameter)), parameter.name, {Face::body, theme.dim});
-  view.canvas.text(area.cut_right(value_width(view, parameter) - em(0.2F), em(0.2F)).inset(em(0.2F), 0), value.is_real ? fmt::format("{:.4g}", value.real) : value.to_string(), {Face::mono});
+  view.canvas.text(area.cut_right(value_width(view, parameter) - em(0.2F), em(0.2F)).inset(em(0.2F), 0),
+                   value.is_real ? fmt::format("{:.4g}", value.real) : value.to_string(), {Face::mono});
   const Rect track = area.inset(em(0.3F), area.h / 2 - em(0.13F));
   const auto x_of = [&](const Number& it) { return track.x + track.w * share_of(parameter, it); };
   const std::vector<Number> recorded = recorded_values(view.session, parameter.name);
   Canvas::fill(track, theme.empty, 2);
   Canvas::fill({track.x, track.y, x_of(value) - track.x, track.h}, theme.blue, 2);
-  for (const Number& tick : recorded) Canvas::fill({std::round(x_of(tick)) - 1, track.bottom() + em(0.42F), 2, em(0.3F)}, theme.green);
+  for (const Number& tick : recorded)
+    Canvas::fill({std::round(x_of(tick)) - 1, track.bottom() + em(0.42F), 2, em(0.3F)}, theme.green);
   ImGui::GetWindowDrawList()->AddCircleFilled({x_of(value), track.centre().y}, em(0.42F), theme.text);
   view.canvas.name("slider " + parameter.name, track);
 
   ImGui::SetCursorScreenPos({area.x - em(0.2F), area.y});
   ImGui::InvisibleButton(parameter.name.c_str(), {std::max(area.w, 1.0F) + em(0.4F), area.h});
-  if (!recorded.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive()) Canvas::tooltip("Green ticks mark the values that were recorded on a GPU.");
+  if (!recorded.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive())
+    Canvas::tooltip("Green ticks mark the values that were recorded on a GPU.");
   if (!ImGui::IsItemActive()) return;
   const auto distance = [&](const Number& it) { return std::abs(x_of(it) - ImGui::GetMousePos().x); };
   Number chosen = std::ranges::min(app::values_of(parameter, kPositions), {}, distance);
-  if (!recorded.empty() && distance(std::ranges::min(recorded, {}, distance)) < em(0.2F)) chosen = std::ranges::min(recorded, {}, distance);
+  if (!recorded.empty() && distance(std::ranges::min(recorded, {}, distance)) < em(0.2F))
+    chosen = std::ranges::min(recorded, {}, distance);
   if (chosen != value) view.session.set({{parameter.name, chosen}});
 }
 
@@ -67,7 +75,8 @@ void slider(const View& view, Rect area, const Parameter& parameter) {
 
 float width_of_sliders(const View& view) {
   float width = 0;
-  for (const Parameter& it : view.explorer.run().scenario->parameters) width += can_move(it) ? label_width(view, it) + value_width(view, it) + em(6) : 0;
+  for (const Parameter& it : view.explorer.run().scenario->parameters)
+    width += can_move(it) ? label_width(view, it) + value_width(view, it) + em(6) : 0;
   return width;
 }
 
@@ -76,7 +85,8 @@ void sliders(const View& view, Rect area) {
   const auto count = float(std::ranges::count_if(parameters, can_move));
   const float track = std::min(em(6) + (area.w - width_of_sliders(view)) / std::max(count, 1.0F), em(13));
   for (const Parameter& it : parameters) {
-    if (can_move(it) && view.session.settings().contains(it.name)) slider(view, area.cut_left(label_width(view, it) + value_width(view, it) + track - em(0.8F), em(0.8F)), it);
+    if (can_move(it) && view.session.settings().contains(it.name))
+      slider(view, area.cut_left(label_width(view, it) + value_width(view, it) + track - em(0.8F), em(0.8F)), it);
   }
 }
 

@@ -9,9 +9,10 @@ namespace {
 float line_height() { return std::round(em(1.32F)); }
 
 bool is_keyword(std::string_view word) {
-  constexpr auto kWords = std::to_array<std::string_view>({"auto", "bool", "break", "case", "char", "const", "constexpr", "continue", "do", "double", "else",
-                                                           "extern", "float", "for", "if", "int", "long", "namespace", "return", "short", "struct", "switch",
-                                                           "template", "typename", "unsigned", "using", "void", "volatile", "while"});
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"auto",   "bool",   "break",    "case",     "char",     "const", "constexpr", "continue",  "do",     "double",
+       "else",   "extern", "float",    "for",      "if",       "int",   "long",      "namespace", "return", "short",
+       "struct", "switch", "template", "typename", "unsigned", "using", "void",      "volatile",  "while"});
   return std::ranges::binary_search(kWords, word) || (word.starts_with("__") && word.ends_with("__"));
 }
 
@@ -19,19 +20,26 @@ bool is_keyword(std::string_view word) {
 void draw_code(const View& view, Rect area, std::string_view line) {
   const Theme& theme = view.theme;
   std::string text;
-  for (const char letter : line.substr(0, 400)) text.append(letter == '\t' ? 4 - text.size() % 4 : 1, letter == '\t' ? ' ' : letter);
+  for (const char letter : line.substr(0, 400))
+    text.append(letter == '\t' ? 4 - text.size() % 4 : 1, letter == '\t' ? ' ' : letter);
   if (view.canvas.width_of(text, Face::mono) > area.w && Canvas::hovered(area)) Canvas::tooltip(trimmed(text));
   const auto put = [&](std::string_view part, Colour colour) {
     const float width = view.canvas.width_of(part, Face::mono);
-    if (area.w > 0) view.canvas.text(area.cut_left(width + em(0.6F) > area.w && part.end() != &*text.end() ? area.w : width), part, {Face::mono, colour});
+    if (area.w > 0)
+      view.canvas.text(area.cut_left(width + em(0.6F) > area.w && part.end() != &*text.end() ? area.w : width), part,
+                       {Face::mono, colour});
   };
   for (const TextRun& run : runs_of(text)) {
     std::string_view rest = std::string_view(text).substr(run.first, run.end - run.first);
-    if (run.kind != TextRun::Kind::code) put(std::exchange(rest, {}), run.kind == TextRun::Kind::literal ? theme.green : theme.dim);
+    if (run.kind != TextRun::Kind::code)
+      put(std::exchange(rest, {}), run.kind == TextRun::Kind::literal ? theme.green : theme.dim);
     while (!rest.empty()) {
       const std::string_view word(rest.begin(), std::ranges::find(rest, !is_name_letter(rest[0]), is_name_letter));
       const bool is_index = word.ends_with("Idx") || word.ends_with("Dim");
-      put(word, is_keyword(word) ? theme.blue : is_index ? theme.green : word[0] >= '0' && word[0] <= '9' ? theme.pink : theme.text);
+      put(word, is_keyword(word)                   ? theme.blue
+                : is_index                         ? theme.green
+                : word[0] >= '0' && word[0] <= '9' ? theme.pink
+                                                   : theme.text);
       rest.remove_prefix(word.size());
     }
   }
@@ -40,22 +48,31 @@ void draw_code(const View& view, Rect area, std::string_view line) {
 // Draws a row's highlight and number, and gives the room for its text.
 Rect begin_row(const View& view, Rect row, size_t number, bool is_selected) {
   if (is_selected) Canvas::fill(row, view.theme.highlight, 3);
-  view.canvas.text(row.cut_left(em(number > 99 ? 2.3F : 1.4F), em(0.45F)), std::to_string(number), {Face::small_mono, view.theme.dim, Align::right});
+  view.canvas.text(row.cut_left(em(number > 99 ? 2.3F : 1.4F), em(0.45F)), std::to_string(number),
+                   {Face::small_mono, view.theme.dim, Align::right});
   return row;
 }
 
 void draw_cost(const View& view, Rect& row, const app::LineFigures& line) {
   const Totals memory = line.counters.memory();
-  const bool wastes = double(memory.sectors + memory.wavefronts) > 1.3 * double(memory.ideal_sectors + memory.ideal_wavefronts);
+  const bool wastes =
+      double(memory.sectors + memory.wavefronts) > 1.3 * double(memory.ideal_sectors + memory.ideal_wavefronts);
   const std::string share = line.time_share >= 0.005 ? fmt::format("{:.0f}%", 100 * line.time_share) : "";
-  const std::string cost = memory.wavefronts > memory.sectors ? app::against_ideal(memory.wavefronts, memory.ideal_wavefronts, memory.shared_requests)
-                                                              : app::against_ideal(memory.sectors, memory.ideal_sectors, memory.global_requests);
+  const std::string cost = memory.wavefronts > memory.sectors
+                               ? app::against_ideal(memory.wavefronts, memory.ideal_wavefronts, memory.shared_requests)
+                               : app::against_ideal(memory.sectors, memory.ideal_sectors, memory.global_requests);
   const std::string text = wastes ? cost : share;
   const Rect place = row.cut_right(view.canvas.width_of(text, Face::small) + em(0.3F));
-  view.canvas.text(place, text, {Face::small, wastes ? view.theme.orange : line.time_share > 0.25 ? view.theme.text : view.theme.dim});
+  view.canvas.text(place, text,
+                   {Face::small, wastes                   ? view.theme.orange
+                                 : line.time_share > 0.25 ? view.theme.text
+                                                          : view.theme.dim});
   if (!Canvas::hovered(place)) return;
-  Canvas::tooltip(fmt::format("{:.0f}% of the warps' time, with {:.0f}% of lanes active{}", 100 * line.time_share, 100 * line.lane_share(),
-                              cost.empty() ? "" : fmt::format("\n{} for each request, against the ideal: {}", memory.wavefronts > memory.sectors ? "Passes" : "Sectors", cost)));
+  Canvas::tooltip(fmt::format(
+      "{:.0f}% of the warps' time, with {:.0f}% of lanes active{}", 100 * line.time_share, 100 * line.lane_share(),
+      cost.empty() ? ""
+                   : fmt::format("\n{} for each request, against the ideal: {}",
+                                 memory.wavefronts > memory.sectors ? "Passes" : "Sectors", cost)));
 }
 
 void draw_source(const View& view, const Rect& area, const std::string& path, bool is_tiles) {
@@ -63,36 +80,48 @@ void draw_source(const View& view, const Rect& area, const std::string& path, bo
   const std::string file = host::Path(path).filename();
   const bool has_threads = view.explorer.threads() != nullptr && view.simulated().code->file == file;
   const TileEvent* tile = view.explorer.tile_event();
-  const int selected = is_tiles && (!has_threads || view.selection().is_from_tile) ? (tile != nullptr ? tile->line : 0) : has_threads ? view.selection().line : 0;
-  Canvas::list(is_tiles ? "tiles" : "threads", area, lines.size(), line_height(), std::max(selected, 1) - 1, [&](size_t index, const Rect& whole) {
-    const int number = int(index) + 1;
-    Rect row = begin_row(view, whole, number, number == selected);
-    const auto is_here = [&](const auto& it) { return it.line == number && it.file == file; };
-    if (const auto finding = std::ranges::find_if(view.explorer.findings(), is_here); finding != view.explorer.findings().end()) {
-      Canvas::fill({whole.x, whole.y + 2, 3, whole.h - 4}, view.theme.of(finding->severity));
-      if (Canvas::hovered({whole.x, whole.y, em(2), whole.h})) Canvas::tooltip(finding->message);
-    }
-    if (const auto figures = std::ranges::find_if(view.explorer.lines(), is_here); figures != view.explorer.lines().end()) draw_cost(view, row, *figures);
-    draw_code(view, row, lines[index]);
-    view.canvas.name(fmt::format("{} line {}", file, number), whole);
-    if (Canvas::clicked(whole)) is_tiles ? view.explorer.select_tile_line(number) : view.explorer.select_line(number);
-  });
+  const int selected = is_tiles && (!has_threads || view.selection().is_from_tile) ? (tile != nullptr ? tile->line : 0)
+                       : has_threads                                               ? view.selection().line
+                                                                                   : 0;
+  Canvas::list(is_tiles ? "tiles" : "threads", area, lines.size(), line_height(), std::max(selected, 1) - 1,
+               [&](size_t index, const Rect& whole) {
+                 const int number = int(index) + 1;
+                 Rect row = begin_row(view, whole, number, number == selected);
+                 const auto is_here = [&](const auto& it) { return it.line == number && it.file == file; };
+                 if (const auto finding = std::ranges::find_if(view.explorer.findings(), is_here);
+                     finding != view.explorer.findings().end()) {
+                   Canvas::fill({whole.x, whole.y + 2, 3, whole.h - 4}, view.theme.of(finding->severity));
+                   if (Canvas::hovered({whole.x, whole.y, em(2), whole.h})) Canvas::tooltip(finding->message);
+                 }
+                 if (const auto figures = std::ranges::find_if(view.explorer.lines(), is_here);
+                     figures != view.explorer.lines().end())
+                   draw_cost(view, row, *figures);
+                 draw_code(view, row, lines[index]);
+                 view.canvas.name(fmt::format("{} line {}", file, number), whole);
+                 if (Canvas::clicked(whole))
+                   is_tiles ? view.explorer.select_tile_line(number) : view.explorer.select_line(number);
+               });
 }
 
 // Rows of PTX or of machine code, each with the PTX instruction that it stands for.
-void draw_listing(const View& view, const Rect& area, const std::vector<int>& origins, const std::function<std::string(size_t)>& text_of) {
+void draw_listing(const View& view, const Rect& area, const std::vector<int>& origins,
+                  const std::function<std::string(size_t)>& text_of) {
   const Kernel& kernel = *view.simulated().kernel();
   const WarpDetail* warp = view.explorer.warp_in(view.simulated());
   const int current = warp != nullptr ? warp->events[view.selection().event].instruction : -1;
   const size_t place = std::ranges::find(origins, current) - origins.begin();
-  Canvas::list("listing", area, origins.size(), line_height(), place < origins.size() ? std::optional(place) : std::nullopt, [&](size_t index, const Rect& whole) {
-    const int line = origins[index] < 0 ? 0 : kernel.instruction(origins[index]).source.line;
-    view.canvas.text(begin_row(view, whole, line, line == view.selection().line), text_of(index), {Face::small_mono});
-    if (origins[index] == current) view.canvas.mark_selected(whole.inset(1));
-    if (!Canvas::clicked(whole) || warp == nullptr) return;
-    const auto event = std::ranges::find(warp->events, origins[index], &Event::instruction);
-    event != warp->events.end() ? view.explorer.select_event(view.simulated(), int(event - warp->events.begin())) : view.explorer.select_line(line);
-  });
+  Canvas::list("listing", area, origins.size(), line_height(),
+               place < origins.size() ? std::optional(place) : std::nullopt, [&](size_t index, const Rect& whole) {
+                 const int line = origins[index] < 0 ? 0 : kernel.instruction(origins[index]).source.line;
+                 view.canvas.text(begin_row(view, whole, line, line == view.selection().line), text_of(index),
+                                  {Face::small_mono});
+                 if (origins[index] == current) view.canvas.mark_selected(whole.inset(1));
+                 if (!Canvas::clicked(whole) || warp == nullptr) return;
+                 const auto event = std::ranges::find(warp->events, origins[index], &Event::instruction);
+                 event != warp->events.end()
+                     ? view.explorer.select_event(view.simulated(), int(event - warp->events.begin()))
+                     : view.explorer.select_line(line);
+               });
 }
 
 void draw_ptx(const View& view, const Rect& area) {
@@ -122,7 +151,8 @@ void source_panel(const View& view, Rect area) {
   view.canvas.tabs(top, {"CUDA", "PTX", "SASS", "Edit"}, view.choices.source_tab);
   if (view.choices.source_tab == 3) return editor_panel(view.canvas, view.session, area);
   if (view.choices.source_tab > 0) {
-    if (view.explorer.threads() == nullptr) return view.message(area, "The threads beneath this tile kernel are not known.");
+    if (view.explorer.threads() == nullptr)
+      return view.message(area, "The threads beneath this tile kernel are not known.");
     return view.choices.source_tab == 1 ? draw_ptx(view, area) : draw_machine_code(view, area);
   }
   view.canvas.text(top, "share of time", {Face::small, view.theme.dim, Align::right});

@@ -15,7 +15,8 @@ std::optional<int64_t> row_length(const View& view, const Side& side, const Arra
   if (const BlockDetail* block = view.explorer.tile_block()) {
     const int region = analysis::region_named(view.explorer.tiles()->trace, array.name);
     for (const TileEvent& event : block->tile_events) {
-      if (event.array_shape.size() > 1 && event.places.front().region == region && event.array_shape.back() > 0) return event.array_shape.back();
+      if (event.array_shape.size() > 1 && event.places.front().region == region && event.array_shape.back() > 0)
+        return event.array_shape.back();
     }
   }
   const Dim3& block = side.trace.shape.block;
@@ -40,32 +41,45 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
   const bool is_tiles = side.kernel() == nullptr;
   const auto count = int64_t(array.count);
   const std::optional<int64_t> row = row_length(view, side, array);
-  view.canvas.text(area.cut_top(em(1.1F), 2), row ? fmt::format("{}: {} × {} {}", array.name, divide_up(count, *row), *row, name_of(array.element))
-                                                  : fmt::format("{}: {} {}", array.name, with_commas(count), name_of(array.element)), {Face::small_mono, theme.dim});
-  const int64_t columns = row.value_or(std::max<int64_t>(std::bit_ceil(uint64_t(std::sqrt(double(count) * area.w / std::max(area.h, 1.0F) / 2))), kWarpSize));
+  view.canvas.text(area.cut_top(em(1.1F), 2),
+                   row ? fmt::format("{}: {} × {} {}", array.name, divide_up(count, *row), *row, name_of(array.element))
+                       : fmt::format("{}: {} {}", array.name, with_commas(count), name_of(array.element)),
+                   {Face::small_mono, theme.dim});
+  const int64_t columns = row.value_or(std::max<int64_t>(
+      std::bit_ceil(uint64_t(std::sqrt(double(count) * area.w / std::max(area.h, 1.0F) / 2))), kWarpSize));
   const analysis::Owners& owners = view.explorer.owners(side, array.name);
-  const std::set<uint64_t> chosen = is_tiles ? view.explorer.elements_of_tile(array.name) : view.explorer.elements_of_access(side, array.name);
+  const std::set<uint64_t> chosen =
+      is_tiles ? view.explorer.elements_of_tile(array.name) : view.explorer.elements_of_access(side, array.name);
   const uint64_t own_block = is_tiles ? view.selection().tile_block : view.selection().block;
-  const auto cell = view.canvas.zoomable_cells(array.name.c_str(), area, columns, divide_up(count, columns), [&](int64_t x, int64_t y) -> Colour {
-    const int64_t element = y * columns + x;
-    const std::optional<analysis::Owner> owner = owners.of(element);
-    if (!owner) return element < count ? theme.empty : 0;
-    if (!chosen.empty() && uint64_t(element) >= *chosen.begin() && uint64_t(element) <= *chosen.rbegin() && chosen.contains(element)) return theme.orange;
-    const Dim3 place = side.trace.shape.grid.position_of(owner->block);
-    const Colour colour = colour_by == 2   ? mix(theme.blue, theme.pink, float(owner->thread % kWarpSize) / (kWarpSize - 1))
-                          : colour_by == 1 ? theme.series(owner->block * side.trace.shape.warps_per_block() + owner->thread / kWarpSize)
-                                           : theme.series(place.x + 2 * place.y);
-    return owner->block == own_block ? colour : mix(theme.panel, colour, 0.55F);
-  });
+  const auto cell = view.canvas.zoomable_cells(
+      array.name.c_str(), area, columns, divide_up(count, columns), [&](int64_t x, int64_t y) -> Colour {
+        const int64_t element = y * columns + x;
+        const std::optional<analysis::Owner> owner = owners.of(element);
+        if (!owner) return element < count ? theme.empty : 0;
+        if (!chosen.empty() && uint64_t(element) >= *chosen.begin() && uint64_t(element) <= *chosen.rbegin() &&
+            chosen.contains(element))
+          return theme.orange;
+        const Dim3 place = side.trace.shape.grid.position_of(owner->block);
+        const Colour colour =
+            colour_by == 2 ? mix(theme.blue, theme.pink, float(owner->thread % kWarpSize) / (kWarpSize - 1))
+            : colour_by == 1
+                ? theme.series(owner->block * side.trace.shape.warps_per_block() + owner->thread / kWarpSize)
+                : theme.series(place.x + 2 * place.y);
+        return owner->block == own_block ? colour : mix(theme.panel, colour, 0.55F);
+      });
   const int64_t element = cell ? cell->row * columns + cell->column : count;
   if (element >= count) return;
   const std::optional<analysis::Owner> owner = owners.of(element);
   const LaunchShape& shape = side.trace.shape;
-  const std::string who = !owner ? "touched by no traced block"
-                                 : fmt::format("{} by {} {}", owner->wrote ? "written" : "read",
-                                               is_tiles ? "tile block" : "thread " + shape.block.name_of(owner->thread) + " of block", shape.grid.name_of(owner->block));
+  const std::string who =
+      !owner ? "touched by no traced block"
+             : fmt::format("{} by {} {}", owner->wrote ? "written" : "read",
+                           is_tiles ? "tile block" : "thread " + shape.block.name_of(owner->thread) + " of block",
+                           shape.grid.name_of(owner->block));
   Canvas::tooltip(fmt::format("{}[{}]: {}", array.name, element, who));
-  if (owner && Canvas::clicked(area)) is_tiles ? view.explorer.select_tile(owner->block, owner->event) : view.explorer.select_element(array.name, element);
+  if (owner && Canvas::clicked(area))
+    is_tiles ? view.explorer.select_tile(owner->block, owner->event)
+             : view.explorer.select_element(array.name, element);
 }
 
 void draw_derived_footprints(const View& view, const Rect& area) {
@@ -73,11 +87,16 @@ void draw_derived_footprints(const View& view, const Rect& area) {
   const app::Run& run = view.explorer.run();
   const std::string why = run.twin_problem.empty() ? "This scenario has no Tile C++ twin." : run.twin_problem + ".";
   view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why + why + why, inside.w, Face::small) + em(0.5F)),
-                        why + " These regions are worked out from what the threads touch.", {Face::small, view.theme.dim});
-  view.canvas.legend(inside, {{view.theme.series(view.selection().block), "colour = block"}, {view.theme.orange, "the selected access"}, {view.theme.empty, "untouched"}});
+                        why + " These regions are worked out from what the threads touch.",
+                        {Face::small, view.theme.dim});
+  view.canvas.legend(inside, {{view.theme.series(view.selection().block), "colour = block"},
+                              {view.theme.orange, "the selected access"},
+                              {view.theme.empty, "untouched"}});
   const std::vector<Array>& arrays = run.main.arrays;
   const size_t shown = std::min<size_t>(arrays.size(), 4);
-  for (size_t i = 0; i < shown; ++i) draw_buffer(view, inside.row(float(i), float(shown), em(0.6F)), view.simulated(), arrays[arrays.size() - shown + i], 0);
+  for (size_t i = 0; i < shown; ++i)
+    draw_buffer(view, inside.row(float(i), float(shown), em(0.6F)), view.simulated(), arrays[arrays.size() - shown + i],
+                0);
 }
 
 }  // namespace warploom::ui

@@ -35,29 +35,39 @@ Moment moment_at(const Trace& trace, double cycle) {
 void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int own_sm) {
   const Trace& trace = side.trace;
   const uint64_t known = moment.waiting + moment.done;
-  view.canvas.caption(area, fmt::format("At cycle {}: {} waiting, {} running and {} done{}. Each SM counts from its own first warp.", with_commas(uint64_t(view.selection().cycle)),
-                                        counted(moment.waiting, "block"), with_commas(trace.warp_runs.size() / trace.shape.warps_per_block() - known), with_commas(moment.done),
-                                        trace.warp_runs.size() < trace.shape.grid.volume() * trace.shape.warps_per_block() ? ", of those that were timed" : ""));
+  view.canvas.caption(
+      area,
+      fmt::format("At cycle {}: {} waiting, {} running and {} done{}. Each SM counts from its own first warp.",
+                  with_commas(uint64_t(view.selection().cycle)), counted(moment.waiting, "block"),
+                  with_commas(trace.warp_runs.size() / trace.shape.warps_per_block() - known), with_commas(moment.done),
+                  trace.warp_runs.size() < trace.shape.grid.volume() * trace.shape.warps_per_block()
+                      ? ", of those that were timed"
+                      : ""));
   view.canvas.legend(area, {{view.theme.blue, "a block"}, {view.theme.empty, "room for one"}});
   const int sms = std::max(moment.sms, view.explorer.run().gpu.sms);
-  const int columns = std::clamp(int(std::ceil(std::sqrt(float(sms) * area.w / std::max(area.h, 1.0F) / 1.2F))), 1, sms);
+  const int columns =
+      std::clamp(int(std::ceil(std::sqrt(float(sms) * area.w / std::max(area.h, 1.0F) / 1.2F))), 1, sms);
   const int room = std::max(trace.occupancy ? trace.occupancy->blocks_per_sm : 1, 1);
   const int across = room > 4 ? (room > 16 ? 8 : 4) : room;
   for (int sm = 0; sm < sms; ++sm) {
     const int row = sm / columns;
-    const Rect box = area.row(float(row), float(divide_up(sms, columns)), 4).column(float(sm % columns), float(columns), 4);
+    const Rect box =
+        area.row(float(row), float(divide_up(sms, columns)), 4).column(float(sm % columns), float(columns), 4);
     const std::vector<uint64_t>& blocks = moment.resident[sm];
     Canvas::fill(box, view.theme.background, 3);
     Rect inside = box.inset(3);
-    if (box.h > em(2)) view.canvas.text(inside.cut_top(em(0.85F), 1), std::to_string(sm), {Face::small, view.theme.dim});
+    if (box.h > em(2))
+      view.canvas.text(inside.cut_top(em(0.85F), 1), std::to_string(sm), {Face::small, view.theme.dim});
     const auto cell = view.canvas.cells(inside, across, divide_up(room, across), [&](int64_t x, int64_t y) -> Colour {
       const auto seat = size_t(y * across + x);
       return seat < blocks.size() ? view.theme.series(blocks[seat]) : seat < size_t(room) ? view.theme.empty : 0;
     });
     if (sm == own_sm) view.canvas.mark_selected(box);
     if (!Canvas::hovered(box)) continue;
-    const size_t seat = cell && size_t(cell->row * across + cell->column) < blocks.size() ? cell->row * across + cell->column : 0;
-    Canvas::tooltip(blocks.empty() ? fmt::format("SM {} is idle", sm) : fmt::format("SM {}: block {}", sm, trace.shape.grid.name_of(blocks[seat])));
+    const size_t seat =
+        cell && size_t(cell->row * across + cell->column) < blocks.size() ? cell->row * across + cell->column : 0;
+    Canvas::tooltip(blocks.empty() ? fmt::format("SM {} is idle", sm)
+                                   : fmt::format("SM {}: block {}", sm, trace.shape.grid.name_of(blocks[seat])));
     if (blocks.empty() || !Canvas::clicked(box)) continue;
     const double cycle = view.selection().cycle;
     view.explorer.select_warp(blocks[seat], 0);
@@ -68,7 +78,8 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
 void draw_share(const View& view, Rect area, const char* name, uint64_t used, uint64_t all) {
   Rect words = area.cut_top(em(1.2F));
   view.canvas.text(words.cut_left(em(7)), name, {Face::small});
-  view.canvas.text(words, fmt::format("{} of {}", with_commas(used), with_commas(all)), {Face::small, view.theme.dim, Align::right});
+  view.canvas.text(words, fmt::format("{} of {}", with_commas(used), with_commas(all)),
+                   {Face::small, view.theme.dim, Align::right});
   Canvas::fill(area, view.theme.empty, 3);
   if (used > 0) Canvas::fill(area.cut_left(area.w * float(used) / float(all)), view.theme.blue, 3);
 }
@@ -86,22 +97,34 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
       const auto span = std::ranges::upper_bound(spans, cycle, {}, &Span::end);
       if (cycle < run.start || cycle >= run.end) continue;
       slots[run.slot] = {span != spans.end() ? view.theme.of(span->stall) : view.theme.neutral,
-                         fmt::format("Block {}, warp {}: {}", trace.shape.grid.name_of(block), warp, span != spans.end() ? name_of(span->stall) : "resident")};
+                         fmt::format("Block {}, warp {}: {}", trace.shape.grid.name_of(block), warp,
+                                     span != spans.end() ? name_of(span->stall) : "resident")};
     }
   }
-  const int shared = timing::allotted_shared_bytes(gpu, side.code->machine.static_shared_bytes + int(trace.shape.dynamic_shared_bytes));
-  draw_share(view, area.cut_bottom(em(1.8F), em(0.4F)), "Shared bytes", blocks.size() * shared, gpu.shared_bytes_per_sm);
-  draw_share(view, area.cut_bottom(em(1.8F), em(0.6F)), "Registers", blocks.size() * trace.shape.warps_per_block() * kWarpSize * round_up(side.code->machine.registers, 8), gpu.registers_per_sm);
+  const int shared = timing::allotted_shared_bytes(
+      gpu, side.code->machine.static_shared_bytes + int(trace.shape.dynamic_shared_bytes));
+  draw_share(view, area.cut_bottom(em(1.8F), em(0.4F)), "Shared bytes", blocks.size() * shared,
+             gpu.shared_bytes_per_sm);
+  draw_share(view, area.cut_bottom(em(1.8F), em(0.6F)), "Registers",
+             blocks.size() * trace.shape.warps_per_block() * kWarpSize * round_up(side.code->machine.registers, 8),
+             gpu.registers_per_sm);
   std::vector<Canvas::Key> keys = is_measured(side) ? std::vector<Canvas::Key>() : stall_keys(view, blocks);
   keys.insert(keys.end(), {{view.theme.neutral, "resident"}, {view.theme.empty, "free slot"}});
   view.canvas.legend(area, keys);
-  view.canvas.caption(area, fmt::format("Each scheduler issues one warp's instruction in a cycle, to its own {:g} FP32 cores.", gpu.fp32_lanes / timing::kSchedulers), {Face::small, view.theme.dim});
+  view.canvas.caption(
+      area,
+      fmt::format("Each scheduler issues one warp's instruction in a cycle, to its own {:g} FP32 cores.",
+                  gpu.fp32_lanes / timing::kSchedulers),
+      {Face::small, view.theme.dim});
   const Rect names = area.cut_top(em(1.2F));
-  for (int i = 0; i < timing::kSchedulers; ++i) view.canvas.text(names.column(float(i), timing::kSchedulers), fmt::format("scheduler {}", i), {Face::small, view.theme.dim});
-  const auto cell = view.canvas.cells(area, timing::kSchedulers, divide_up(gpu.warps_per_sm, timing::kSchedulers), [&](int64_t x, int64_t y) {
-    const auto slot = slots.find(int(y * timing::kSchedulers + x));
-    return slot != slots.end() ? slot->second.first : view.theme.empty;
-  });
+  for (int i = 0; i < timing::kSchedulers; ++i)
+    view.canvas.text(names.column(float(i), timing::kSchedulers), fmt::format("scheduler {}", i),
+                     {Face::small, view.theme.dim});
+  const auto cell = view.canvas.cells(area, timing::kSchedulers, divide_up(gpu.warps_per_sm, timing::kSchedulers),
+                                      [&](int64_t x, int64_t y) {
+                                        const auto slot = slots.find(int(y * timing::kSchedulers + x));
+                                        return slot != slots.end() ? slot->second.first : view.theme.empty;
+                                      });
   if (cell) Canvas::tooltip(slots[int(cell->row * timing::kSchedulers + cell->column)].second);
 }
 

@@ -14,7 +14,8 @@ std::string format_value(const ptx::Instruction& instruction, uint64_t bits) {
   if (type == Type::f32) return fmt::format("{:g}", std::bit_cast<float>(uint32_t(bits)));
   if (type == Type::f64) return fmt::format("{:g}", std::bit_cast<double>(bits));
   if (bits >> 40 != 0 && int64_t(bits) >> 40 != -1) return fmt::format("{:#x}", bits);
-  return is_signed(type) && !instruction.has("wide") ? fmt::format("{}", sign_extend(bits, 8 * bytes_of(type))) : fmt::format("{}", bits);
+  return is_signed(type) && !instruction.has("wide") ? fmt::format("{}", sign_extend(bits, 8 * bytes_of(type)))
+                                                     : fmt::format("{}", bits);
 }
 
 const char* state_of(const analysis::StoryRow& row, int lane) {
@@ -24,7 +25,8 @@ const char* state_of(const analysis::StoryRow& row, int lane) {
                                        : "has nothing left to do";
 }
 
-void draw_row(const View& view, Rect area, const Side& side, const analysis::StoryRow& row, float label_width, bool is_selected) {
+void draw_row(const View& view, Rect area, const Side& side, const analysis::StoryRow& row, float label_width,
+              bool is_selected) {
   const Theme& theme = view.theme;
   const WarpDetail& warp = *view.explorer.warp_in(side);
   const Event& event = warp.events[row.event];
@@ -36,17 +38,20 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
   const char* action = row.repeats_loop ? "loop" : row.action;
   const bool has_room = label.w > em(11);
   if (has_room) view.canvas.text(label.cut_right(em(4.2F)), action, {Face::small_mono, theme.dim, Align::right});
-  view.canvas.text(label, has_room || *action == '\0' ? view.source_text(side, event.instruction) : action, {Face::small_mono});
-  const auto cell = view.canvas.cells({area.x, area.y + 1, area.w, area.h}, kWarpSize, 1, [&](int64_t lane, int64_t) -> Colour {
-    if (has_lane(row.active, int(lane))) return row.active == lanes ? theme.blue : theme.orange;
-    if (has_lane(row.waiting, int(lane))) return mix(theme.panel, theme.pink, 0.5F);
-    return has_lane(row.masked, int(lane)) ? theme.faded(theme.blue) : has_lane(lanes, int(lane)) ? theme.empty : 0;
-  });
+  view.canvas.text(label, has_room || *action == '\0' ? view.source_text(side, event.instruction) : action,
+                   {Face::small_mono});
+  const auto cell =
+      view.canvas.cells({area.x, area.y + 1, area.w, area.h}, kWarpSize, 1, [&](int64_t lane, int64_t) -> Colour {
+        if (has_lane(row.active, int(lane))) return row.active == lanes ? theme.blue : theme.orange;
+        if (has_lane(row.waiting, int(lane))) return mix(theme.panel, theme.pink, 0.5F);
+        return has_lane(row.masked, int(lane)) ? theme.faded(theme.blue) : has_lane(lanes, int(lane)) ? theme.empty : 0;
+      });
   if (is_selected) view.canvas.mark_selected(whole.inset(1, 0.5F));
   if (Canvas::clicked(whole)) view.explorer.select_event(side, row.event);
   if (!cell) return;
   const int lane = int(cell->column);
-  std::string text = fmt::format("Lane {} {}.\n{}", lane, state_of(row, lane), side.kernel()->module->spelling(event.instruction));
+  std::string text =
+      fmt::format("Lane {} {}.\n{}", lane, state_of(row, lane), side.kernel()->module->spelling(event.instruction));
   if (event.values != Event::kNone && has_lane(event.executed, lane)) {
     text += " gives " + format_value(side.kernel()->instruction(event.instruction), warp.values[event.values][lane]);
   }
@@ -64,9 +69,14 @@ void draw_branch_costs(const View& view, Rect area) {
   Canvas::list("branches", area, costs.size(), em(1.4F), std::nullopt, [&](size_t index, Rect row) {
     const auto [branch, lost] = costs[index];
     if (Canvas::clicked(row)) view.explorer.select_line(kernel.instruction(branch).source.line);
-    view.canvas.text(row.cut_left(em(3.6F)), fmt::format("line {}", kernel.instruction(branch).source.line), {Face::small});
-    view.canvas.text(row.cut_left(em(9)), fmt::format("{} {}", kernel.lowering[branch].predicated ? "masks" : "splits", counted(side.trace.totals[branch].splits, "time")), {Face::small, view.theme.dim});
-    view.canvas.text(row.cut_right(em(7.5F), em(0.4F)), fmt::format("{:.0f}% of lane slots", 100 * lost / all), {Face::small, view.theme.dim, Align::right});
+    view.canvas.text(row.cut_left(em(3.6F)), fmt::format("line {}", kernel.instruction(branch).source.line),
+                     {Face::small});
+    view.canvas.text(row.cut_left(em(9)),
+                     fmt::format("{} {}", kernel.lowering[branch].predicated ? "masks" : "splits",
+                                 counted(side.trace.totals[branch].splits, "time")),
+                     {Face::small, view.theme.dim});
+    view.canvas.text(row.cut_right(em(7.5F), em(0.4F)), fmt::format("{:.0f}% of lane slots", 100 * lost / all),
+                     {Face::small, view.theme.dim, Align::right});
     Canvas::fill(row.inset(0, em(0.45F)), view.theme.empty, 2);
     Canvas::fill(row.cut_left(row.w * float(lost / all)).inset(0, em(0.45F)), view.theme.orange, 2);
   });
@@ -84,7 +94,9 @@ void draw_values(const View& view, Rect area) {
   for (const int lane : LanesOf(event.executed)) {
     const int row = lane / 8;
     Rect place = area.row(float(row), 4).column(float(lane % 8), 8, 4);
-    view.canvas.text(place, format_value(side.kernel()->instruction(event.instruction), warp->values[event.values][lane]), {Face::small_mono, 0, Align::right});
+    view.canvas.text(place,
+                     format_value(side.kernel()->instruction(event.instruction), warp->values[event.values][lane]),
+                     {Face::small_mono, 0, Align::right});
   }
 }
 
@@ -95,8 +107,11 @@ void draw_story(const View& view, Rect area, const Side& side) {
   const analysis::Story& story = view.explorer.story(side);
   if (story.rows.empty()) return view.explain_no_detail(area, side);
   const bool is_cut = !side.trace.detail_of(view.selection().block)->complete;
-  view.canvas.caption(area, is_cut ? "Only the start of this long run is kept. " + story.summary : story.summary, {Face::small, theme.dim});
-  const auto has = [&](LaneMask analysis::StoryRow::* lanes) { return std::ranges::any_of(story.rows, [&](const auto& row) { return row.*lanes != 0; }); };
+  view.canvas.caption(area, is_cut ? "Only the start of this long run is kept. " + story.summary : story.summary,
+                      {Face::small, theme.dim});
+  const auto has = [&](LaneMask analysis::StoryRow::* lanes) {
+    return std::ranges::any_of(story.rows, [&](const auto& row) { return row.*lanes != 0; });
+  };
   const bool is_large = area.h > em(20);
   std::vector<Canvas::Key> keys{{theme.blue, "all run"}, {theme.orange, "some run"}};
   if (is_large || has(&analysis::StoryRow::waiting)) keys.emplace_back(mix(theme.panel, theme.pink, 0.5F), "waits");
@@ -106,7 +121,9 @@ void draw_story(const View& view, Rect area, const Side& side) {
 
   const float label_width = is_large ? area.w * 0.48F : std::max(em(5.5F), area.w * 0.27F);
   Rect top = area.cut_top(em(1), 1);
-  view.canvas.text(top.cut_left(std::max(label_width + em(0.5F), view.canvas.width_of(view.warp_name(), Face::small) + em(0.4F))), view.warp_name(), {Face::small, theme.selection});
+  view.canvas.text(
+      top.cut_left(std::max(label_width + em(0.5F), view.canvas.width_of(view.warp_name(), Face::small) + em(0.4F))),
+      view.warp_name(), {Face::small, theme.selection});
   view.canvas.text(top, "lanes 0 to 31", {Face::small, theme.dim, Align::right});
   const int event = view.explorer.event_in(side);
   const std::optional<size_t> selected = event < 0 ? std::nullopt : std::optional(story.row_of(event));
@@ -125,7 +142,10 @@ void divergence_view(const View& view, Rect area) {
   draw_story(view, view.card(area.column(0, sides, gap()), "Simulated"), view.simulated());
   if (view.measured() != nullptr) {
     ImGui::PushID("measured");
-    draw_story(view, view.card(area.column(1, sides, gap()), view.measured()->is_recorded ? "Measured, from a recording" : "Measured"), *view.measured());
+    draw_story(view,
+               view.card(area.column(1, sides, gap()),
+                         view.measured()->is_recorded ? "Measured, from a recording" : "Measured"),
+               *view.measured());
     ImGui::PopID();
   }
   draw_branch_costs(view, view.card(bottom.column(0, 2, gap()), "What each branch costs the launch"));

@@ -22,14 +22,19 @@ struct Request {
 ImVec2 top_of(const Rect& area) { return {area.centre().x - 1, area.y}; }
 
 // Returns where the wire from each lane starts.
-Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& request, const std::function<Colour(int)>& colour_of) {
-  const auto cell = view.canvas.cells(area, kWarpSize, 1, [&](int64_t lane, int64_t) { return has_lane(request.access.lanes, int(lane)) ? colour_of(int(lane)) : view.theme.empty; });
+Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& request,
+                         const std::function<Colour(int)>& colour_of) {
+  const auto cell = view.canvas.cells(area, kWarpSize, 1, [&](int64_t lane, int64_t) {
+    return has_lane(request.access.lanes, int(lane)) ? colour_of(int(lane)) : view.theme.empty;
+  });
   if (cell && has_lane(request.access.lanes, int(cell->column))) {
     const int64_t offset = request.access.offsets[cell->column];
-    Canvas::tooltip(fmt::format("Lane {} {} {}, at byte {}", cell->column, request.is_load ? "reads" : "writes", analysis::element_name(request.region, offset), offset));
+    Canvas::tooltip(fmt::format("Lane {} {} {}, at byte {}", cell->column, request.is_load ? "reads" : "writes",
+                                analysis::element_name(request.region, offset), offset));
   }
   Lanes<ImVec2> starts;
-  for (int lane = 0; lane < kWarpSize; ++lane) starts[lane] = {top_of(area.column(float(lane), kWarpSize)).x, area.bottom() - 1};
+  for (int lane = 0; lane < kWarpSize; ++lane)
+    starts[lane] = {top_of(area.column(float(lane), kWarpSize)).x, area.bottom() - 1};
   return starts;
 }
 
@@ -41,13 +46,22 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
   std::vector<analysis::LineUse> lines(touched.all().begin(), touched.all().end());
   std::ranges::sort(lines, {}, &analysis::LineUse::line);
   const int used = analysis::distinct_addresses(access.offsets, access.lanes) * request.bytes;
-  view.canvas.caption(area, fmt::format("{} of {} bytes used · {} of 128 bytes", used, touched.sectors() * kSectorBytes, counted(lines.size(), "line")), {Face::small, theme.dim});
+  view.canvas.caption(area,
+                      fmt::format("{} of {} bytes used · {} of 128 bytes", used, touched.sectors() * kSectorBytes,
+                                  counted(lines.size(), "line")),
+                      {Face::small, theme.dim});
   const int ideal = divide_up(used, kSectorBytes);
-  view.canvas.caption(area, fmt::format("{} {}{}", counted(touched.sectors(), "sector"), request.is_load ? "fetched" : "written",
-                                        touched.sectors() > ideal ? fmt::format(", where {} would do", ideal) : ", the fewest possible"), {Face::bold});
-  if (area.h > em(8)) view.canvas.legend(area, {{theme.orange, "used"}, {theme.faded(theme.orange), "moved but not used"}, {theme.empty, "not moved"}});
+  view.canvas.caption(
+      area,
+      fmt::format("{} {}{}", counted(touched.sectors(), "sector"), request.is_load ? "fetched" : "written",
+                  touched.sectors() > ideal ? fmt::format(", where {} would do", ideal) : ", the fewest possible"),
+      {Face::bold});
+  if (area.h > em(8))
+    view.canvas.legend(
+        area, {{theme.orange, "used"}, {theme.faded(theme.orange), "moved but not used"}, {theme.empty, "not moved"}});
 
-  const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6), em(0.3F)), request, [&](int) { return theme.orange; });
+  const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6), em(0.3F)), request,
+                                          [&](int) { return theme.orange; });
   const int across = int(std::min<size_t>(lines.size(), lines.size() > 8 ? 8 : 4));
   const int down = divide_up(int(lines.size()), across);
   const Rect labels = area.cut_bottom(down == 1 ? em(1.1F) : 0);
@@ -62,20 +76,29 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
       const int64_t at = access.offsets[lane] - start;
       if (at < 0 || at >= kLineBytes) continue;
       std::fill_n(is_used.begin() + at / word, std::min<int64_t>(request.bytes, kLineBytes - at) / word, true);
-      Canvas::line(starts[lane], {box.x + box.w * (float(at) + float(request.bytes) / 2) / kLineBytes, box.y}, (theme.orange & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, down > 1 ? 60 : 170));
+      Canvas::line(starts[lane], {box.x + box.w * (float(at) + float(request.bytes) / 2) / kLineBytes, box.y},
+                   (theme.orange & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, down > 1 ? 60 : 170));
     }
     for (int sector = 0; sector < 4; ++sector) {
       const bool moves = (lines[i].sectors >> sector & 1) != 0;
       const Rect place = box.column(float(sector), 4, across > 2 ? 1 : 3);
       const float margin = across > 2 ? 0 : 3;
       Canvas::fill(place, theme.panel);
-      view.canvas.cells({place.x + margin, place.y + margin, place.w - 1.5F * margin, place.h - 1.5F * margin}, kSectorBytes / word, 1, [&](int64_t x, int64_t) {
-        return is_used[sector * kSectorBytes / word + x] ? theme.orange : moves ? theme.faded(theme.orange) : theme.empty;
-      });
+      view.canvas.cells({place.x + margin, place.y + margin, place.w - 1.5F * margin, place.h - 1.5F * margin},
+                        kSectorBytes / word, 1, [&](int64_t x, int64_t) {
+                          return is_used[sector * kSectorBytes / word + x] ? theme.orange
+                                 : moves                                   ? theme.faded(theme.orange)
+                                                                           : theme.empty;
+                        });
       if (margin > 0) Canvas::outline(place, moves ? theme.orange : theme.empty);
-      if (Canvas::hovered(place)) Canvas::tooltip(fmt::format("The sector from {} on{}", analysis::element_name(request.region, start + sector * kSectorBytes), moves ? "" : ": not moved"));
+      if (Canvas::hovered(place))
+        Canvas::tooltip(fmt::format("The sector from {} on{}",
+                                    analysis::element_name(request.region, start + sector * kSectorBytes),
+                                    moves ? "" : ": not moved"));
       if (down == 1 && (across == 1 || sector == 0)) {
-        view.canvas.text({place.x, labels.y, across == 1 ? place.w : box.w, labels.h}, analysis::element_name(request.region, start + sector * kSectorBytes), {Face::small_mono, theme.dim});
+        view.canvas.text({place.x, labels.y, across == 1 ? place.w : box.w, labels.h},
+                         analysis::element_name(request.region, start + sector * kSectorBytes),
+                         {Face::small_mono, theme.dim});
       }
     }
   }
@@ -84,17 +107,27 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
 void draw_banks(const View& view, Rect area, const Request& request) {
   const Theme& theme = view.theme;
   const analysis::RegionAccess& access = request.access;
-  const analysis::Wavefronts plan = analysis::plan_wavefronts(access.offsets, access.lanes, request.bytes, request.is_load);
+  const analysis::Wavefronts plan =
+      analysis::plan_wavefronts(access.offsets, access.lanes, request.bytes, request.is_load);
   view.canvas.caption(area, "A column for each of the 32 banks, and a row for each pass.", {Face::small, theme.dim});
-  view.canvas.caption(area, fmt::format("{} through shared memory{}", counted(plan.count, "pass"), plan.count > plan.ideal ? fmt::format(", where {} would do", plan.ideal) : ": no conflict"), {Face::bold});
-  const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6)), request, [&](int lane) { return theme.series(plan.pass[lane]); });
+  view.canvas.caption(
+      area,
+      fmt::format("{} through shared memory{}", counted(plan.count, "pass"),
+                  plan.count > plan.ideal ? fmt::format(", where {} would do", plan.ideal) : ": no conflict"),
+      {Face::bold});
+  const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6)), request,
+                                          [&](int lane) { return theme.series(plan.pass[lane]); });
   const Rect banks = area.cut_bottom(std::min(float(plan.count) * em(1.2F), area.h * 0.7F));
   std::vector<LaneMask> busy(std::max(plan.count, kWarpSize));
   for (const int lane : LanesOf(access.lanes)) {
-    for (int at = 0; at < request.bytes; at += analysis::kBankBytes) busy[plan.pass[lane]] |= lane_bit(analysis::bank_of(access.offsets[lane] + at));
-    Canvas::line(starts[lane], top_of(banks.column(float(analysis::bank_of(access.offsets[lane])), analysis::kBanks)), mix(theme.panel, theme.series(plan.pass[lane]), 0.7F));
+    for (int at = 0; at < request.bytes; at += analysis::kBankBytes)
+      busy[plan.pass[lane]] |= lane_bit(analysis::bank_of(access.offsets[lane] + at));
+    Canvas::line(starts[lane], top_of(banks.column(float(analysis::bank_of(access.offsets[lane])), analysis::kBanks)),
+                 mix(theme.panel, theme.series(plan.pass[lane]), 0.7F));
   }
-  view.canvas.cells(banks, analysis::kBanks, plan.count, [&](int64_t bank, int64_t pass) { return has_lane(busy[pass], int(bank)) ? theme.series(pass) : theme.empty; });
+  view.canvas.cells(banks, analysis::kBanks, plan.count, [&](int64_t bank, int64_t pass) {
+    return has_lane(busy[pass], int(bank)) ? theme.series(pass) : theme.empty;
+  });
 }
 
 // Constant and local memory have no layout worth drawing, only lanes that do or do not agree.
@@ -105,44 +138,60 @@ void draw_addresses(const View& view, Rect area, const Request& request) {
   int next = 0;
   for (auto& [offset, index] : order) index = next++;
   const bool is_local = request.region.space == ptx::Space::local;
-  view.canvas.caption(area, is_local ? "Local memory is interleaved, so lanes at one offset are neighbours." : "Lanes that read one constant share a broadcast.", {Face::small, view.theme.dim});
-  view.canvas.caption(area, is_local ? counted(order.size(), "different offset") + " in local memory" : counted(order.size(), "pass") + " through the constant cache", {Face::bold});
+  view.canvas.caption(area,
+                      is_local ? "Local memory is interleaved, so lanes at one offset are neighbours."
+                               : "Lanes that read one constant share a broadcast.",
+                      {Face::small, view.theme.dim});
+  view.canvas.caption(area,
+                      is_local ? counted(order.size(), "different offset") + " in local memory"
+                               : counted(order.size(), "pass") + " through the constant cache",
+                      {Face::bold});
   const auto colour_of = [&](int lane) { return view.theme.series(order[access.offsets[lane]]); };
   const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6)), request, colour_of);
   const Rect shelf = area.cut_bottom(em(1.2F));
-  for (const int lane : LanesOf(access.lanes)) Canvas::line(starts[lane], top_of(shelf.column(float(order[access.offsets[lane]]), float(next))), colour_of(lane));
+  for (const int lane : LanesOf(access.lanes))
+    Canvas::line(starts[lane], top_of(shelf.column(float(order[access.offsets[lane]]), float(next))), colour_of(lane));
   view.canvas.cells(shelf, next, 1, [&](int64_t index, int64_t) { return view.theme.series(index); });
 }
 
 void draw_traffic(const View& view, Rect area) {
   const Trace& trace = view.simulated().trace;
   const Totals all = analysis::counters_of(*view.simulated().kernel(), trace)->memory();
-  std::vector<std::pair<const char*, double>> levels{{"asked for", double(all.ideal_sectors * kSectorBytes)}, {"shared", double(all.wavefronts * kLineBytes)},
+  std::vector<std::pair<const char*, double>> levels{{"asked for", double(all.ideal_sectors * kSectorBytes)},
+                                                     {"shared", double(all.wavefronts * kLineBytes)},
                                                      {"L1", double(all.sectors * kSectorBytes)}};
   if (trace.timing) levels.insert(levels.end(), {{"L2", trace.timing->l2_bytes}, {"DRAM", trace.timing->dram_bytes}});
-  view.canvas.caption(area, "Caches start as after an upload. Shared memory counts 128 bytes for each pass.", {Face::small, view.theme.dim});
+  view.canvas.caption(area, "Caches start as after an upload. Shared memory counts 128 bytes for each pass.",
+                      {Face::small, view.theme.dim});
   const double most = std::max(std::ranges::max(levels, {}, &std::pair<const char*, double>::second).second, 1.0);
   for (size_t i = 0; i < levels.size(); ++i) {
     Rect row = area.row(float(i), float(levels.size()));
     view.canvas.text(row.cut_left(em(4.5F)), levels[i].first, {Face::small});
-    view.canvas.text(row.cut_right(em(8), em(0.3F)), counted(uint64_t(levels[i].second), "byte"), {Face::small, view.theme.dim, Align::right});
-    Canvas::fill(row.cut_left(row.w * float(levels[i].second / most)).inset(0, row.h * 0.25F), i == 0 ? view.theme.blue : view.theme.orange, 2);
+    view.canvas.text(row.cut_right(em(8), em(0.3F)), counted(uint64_t(levels[i].second), "byte"),
+                     {Face::small, view.theme.dim, Align::right});
+    Canvas::fill(row.cut_left(row.w * float(levels[i].second / most)).inset(0, row.h * 0.25F),
+                 i == 0 ? view.theme.blue : view.theme.orange, 2);
   }
 }
 
 void draw_lines(const View& view, Rect area) {
   std::vector<app::LineFigures> lines = view.explorer.lines();
-  std::erase_if(lines, [](const app::LineFigures& it) { return it.counters.memory().sectors + it.counters.memory().wavefronts == 0; });
+  std::erase_if(lines, [](const app::LineFigures& it) {
+    return it.counters.memory().sectors + it.counters.memory().wavefronts == 0;
+  });
   view.canvas.caption(area, "For each request: what it took / what would do.", {Face::small, view.theme.dim});
   Canvas::list("lines", area, lines.size(), em(1.3F), std::nullopt, [&](size_t index, Rect row) {
     const Totals it = lines[index].counters.memory();
     if (lines[index].line == view.selection().line) Canvas::fill(row, view.theme.highlight, 3);
     if (Canvas::clicked(row)) view.explorer.select_line(lines[index].line);
-    const std::string cost = it.sectors > 0 ? app::against_ideal(it.sectors, it.ideal_sectors, it.global_requests) + " sectors"
-                                            : app::against_ideal(it.wavefronts, it.ideal_wavefronts, it.shared_requests) + " passes";
+    const std::string cost =
+        it.sectors > 0 ? app::against_ideal(it.sectors, it.ideal_sectors, it.global_requests) + " sectors"
+                       : app::against_ideal(it.wavefronts, it.ideal_wavefronts, it.shared_requests) + " passes";
     const bool wastes = it.sectors + it.wavefronts > it.ideal_sectors + it.ideal_wavefronts;
-    view.canvas.text(row.cut_right(em(8)).inset(4, 0), cost, {Face::small, wastes ? view.theme.orange : view.theme.dim, Align::right});
-    view.canvas.text(row.inset(4, 0), fmt::format("{:<3} {}", lines[index].line, lines[index].text), {Face::small_mono});
+    view.canvas.text(row.cut_right(em(8)).inset(4, 0), cost,
+                     {Face::small, wastes ? view.theme.orange : view.theme.dim, Align::right});
+    view.canvas.text(row.inset(4, 0), fmt::format("{:<3} {}", lines[index].line, lines[index].text),
+                     {Face::small_mono});
   });
 }
 
@@ -152,24 +201,39 @@ void draw_access(const View& view, Rect area, const Side& side) {
   const WarpDetail* warp = view.explorer.warp_in(side);
   if (warp == nullptr) return view.explain_no_detail(area, side);
   const int index = analysis::nearest_access(*warp, view.explorer.event_in(side));
-  const auto parts = index < 0 ? std::vector<analysis::RegionAccess>() : analysis::by_region(warp->places[warp->events[index].places], warp->events[index].executed);
+  const auto parts = index < 0
+                         ? std::vector<analysis::RegionAccess>()
+                         : analysis::by_region(warp->places[warp->events[index].places], warp->events[index].executed);
   if (parts.empty()) return view.message(area, "This warp touches no memory.");
   const ptx::Instruction& instruction = side.kernel()->instruction(warp->events[index].instruction);
   const ptx::MemoryUse use = ptx::memory_use_of(instruction).value_or(ptx::MemoryUse{});
   const int machine_bytes = side.kernel()->lowering[warp->events[index].instruction].access_bytes;
-  const Request request{side.trace.regions[parts.front().region], parts.front(), use.bytes > 0 ? use.bytes : 4, use.kind == ptx::MemoryUse::Kind::load};
-  const char* remark = use.bytes == 0 ? " (first part of a matrix)" : machine_bytes != use.bytes ? " (merged with its neighbours)" : parts.size() > 1 ? " (some lanes go elsewhere)" : "";
-  view.canvas.text(area.cut_top(em(1), 3), fmt::format("line {}: {} {} {}{}", instruction.source.line, counted(lane_count(request.access.lanes), "lane"),
-                                                       request.is_load ? "load from" : "store to", request.region.name, remark), {Face::small, view.theme.dim});
+  const Request request{side.trace.regions[parts.front().region], parts.front(), use.bytes > 0 ? use.bytes : 4,
+                        use.kind == ptx::MemoryUse::Kind::load};
+  const char* remark = use.bytes == 0               ? " (first part of a matrix)"
+                       : machine_bytes != use.bytes ? " (merged with its neighbours)"
+                       : parts.size() > 1           ? " (some lanes go elsewhere)"
+                                                    : "";
+  view.canvas.text(
+      area.cut_top(em(1), 3),
+      fmt::format("line {}: {} {} {}{}", instruction.source.line, counted(lane_count(request.access.lanes), "lane"),
+                  request.is_load ? "load from" : "store to", request.region.name, remark),
+      {Face::small, view.theme.dim});
   const ptx::Space space = request.region.space;
-  (space == ptx::Space::global ? draw_sectors : space == ptx::Space::shared ? draw_banks : draw_addresses)(view, area, request);
+  (space == ptx::Space::global   ? draw_sectors
+   : space == ptx::Space::shared ? draw_banks
+                                 : draw_addresses)(view, area, request);
 }
 
 void memory_view(const View& view, Rect area) {
   const Rect bottom = area.cut_bottom(em(10.5F), gap());
   const float sides = view.measured() != nullptr ? 2 : 1;
   draw_access(view, view.card(area.column(0, sides, gap()), "Simulated: " + view.warp_name()), view.simulated());
-  if (view.measured() != nullptr) draw_access(view, view.card(area.column(1, sides, gap()), view.measured()->is_recorded ? "Measured, from a recording" : "Measured"), *view.measured());
+  if (view.measured() != nullptr)
+    draw_access(view,
+                view.card(area.column(1, sides, gap()),
+                          view.measured()->is_recorded ? "Measured, from a recording" : "Measured"),
+                *view.measured());
   draw_lines(view, view.card(bottom.column(0, 2, gap()), "Each line, over the simulated launch"));
   draw_traffic(view, view.card(bottom.column(1, 2, gap()), "Traffic through each level, simulated"));
 }

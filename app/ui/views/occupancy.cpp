@@ -1,9 +1,9 @@
 // How many warps an SM can hold, what limits that, and how it would change.
+#include "sim/timing/occupancy.h"
 #include "app/ui/views/view.h"
 #include "app/workspace/sentences.h"
 #include "sim/analysis/reporter.h"
 #include "sim/core/text.h"
-#include "sim/timing/occupancy.h"
 
 namespace warploom::ui {
 namespace {
@@ -26,26 +26,35 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const timing::B
   const Rect scale = area.cut_left(em(2.6F));
   const Rect ticks = area.cut_bottom(em(1.3F));
   area = area.inset(0, em(0.4F));
-  const auto point = [&](int value, double share) { return ImVec2(area.x + area.w * float(value) / float(curve.most), area.bottom() - area.h * float(share)); };
+  const auto point = [&](int value, double share) {
+    return ImVec2(area.x + area.w * float(value) / float(curve.most), area.bottom() - area.h * float(share));
+  };
   for (int part = 0; part <= 4; ++part) {
     const int value = curve.most * part / 4;
     if (part % 2 == 0) {
       Canvas::line(point(0, part / 4.0), point(curve.most, part / 4.0), theme.control);
-      view.canvas.text({scale.x, point(0, part / 4.0).y - em(0.5F), scale.w - 6, em()}, fmt::format("{}%", 25 * part), {Face::small, theme.dim, Align::right});
+      view.canvas.text({scale.x, point(0, part / 4.0).y - em(0.5F), scale.w - 6, em()}, fmt::format("{}%", 25 * part),
+                       {Face::small, theme.dim, Align::right});
     }
     const Align align = part == 0 ? Align::left : part == 4 ? Align::right : Align::centre;
-    view.canvas.text({point(value, 0).x - em(2.5F) * float(align), ticks.y, em(5), ticks.h}, with_commas(value), {Face::small, theme.dim, align});
+    view.canvas.text({point(value, 0).x - em(2.5F) * float(align), ticks.y, em(5), ticks.h}, with_commas(value),
+                     {Face::small, theme.dim, align});
   }
   for (int value = curve.step; value <= curve.most; value += curve.step) {
     const double share = occupancy_at(value).possible;
     Canvas::line(point(value - curve.step, share), point(value, share), theme.blue, 2);
-    if (value + curve.step <= curve.most) Canvas::line(point(value, share), point(value, occupancy_at(value + curve.step).possible), theme.blue, 2);
+    if (value + curve.step <= curve.most)
+      Canvas::line(point(value, share), point(value, occupancy_at(value + curve.step).possible), theme.blue, 2);
   }
-  ImGui::GetWindowDrawList()->AddCircleFilled(point(needs.*curve.need, occupancy_at(needs.*curve.need).possible), em(0.33F), theme.orange);
+  ImGui::GetWindowDrawList()->AddCircleFilled(point(needs.*curve.need, occupancy_at(needs.*curve.need).possible),
+                                              em(0.33F), theme.orange);
   if (!Canvas::hovered(area)) return;
-  const int value = std::clamp(round_up(int((ImGui::GetMousePos().x - area.x) / area.w * float(curve.most)), curve.step), curve.step, curve.most);
+  const int value =
+      std::clamp(round_up(int((ImGui::GetMousePos().x - area.x) / area.w * float(curve.most)), curve.step), curve.step,
+                 curve.most);
   const Occupancy there = occupancy_at(value);
-  Canvas::tooltip(fmt::format("At {}: {} on an SM, {:.0f}%, limited by {}", with_commas(value), counted(there.blocks_per_sm, "block"), 100 * there.possible, name_of(there.limiter)));
+  Canvas::tooltip(fmt::format("At {}: {} on an SM, {:.0f}%, limited by {}", with_commas(value),
+                              counted(there.blocks_per_sm, "block"), 100 * there.possible, name_of(there.limiter)));
 }
 
 }  // namespace
@@ -56,12 +65,18 @@ void occupancy_view(const View& view, Rect area) {
   const timing::BlockNeeds needs{int(side.trace.shape.block.volume()), side.code->machine.registers,
                                  side.code->machine.static_shared_bytes + int(side.trace.shape.dynamic_shared_bytes)};
   Rect inside = view.card(area.cut_top(em(6), gap()), fmt::format("Occupancy on the {}", gpu.name));
-  view.canvas.legend(inside, {{view.theme.orange, "this launch"}, {view.theme.blue, "the share of an SM's warp slots that could be in use, if only that one thing changed"}});
+  view.canvas.legend(
+      inside,
+      {{view.theme.orange, "this launch"},
+       {view.theme.blue, "the share of an SM's warp slots that could be in use, if only that one thing changed"}});
   view.canvas.paragraph(inside, analysis::capitalised(app::describe_occupancy(side.trace)) + ".");
-  const std::array curves{Curve{"Threads in a block", &timing::BlockNeeds::threads, kWarpSize, timing::kMostThreadsInBlock},
-                          Curve{"Registers for each thread", &timing::BlockNeeds::registers, 8, 256},
-                          Curve{"Bytes of shared memory for each block", &timing::BlockNeeds::shared_bytes, 1024, gpu.shared_bytes_per_block}};
-  for (size_t i = 0; i < curves.size(); ++i) draw_curve(view, view.card(area.row(float(i), curves.size(), gap()), curves[i].title), curves[i], needs);
+  const std::array curves{
+      Curve{"Threads in a block", &timing::BlockNeeds::threads, kWarpSize, timing::kMostThreadsInBlock},
+      Curve{"Registers for each thread", &timing::BlockNeeds::registers, 8, 256},
+      Curve{"Bytes of shared memory for each block", &timing::BlockNeeds::shared_bytes, 1024,
+            gpu.shared_bytes_per_block}};
+  for (size_t i = 0; i < curves.size(); ++i)
+    draw_curve(view, view.card(area.row(float(i), curves.size(), gap()), curves[i].title), curves[i], needs);
 }
 
 }  // namespace warploom::ui

@@ -17,9 +17,11 @@ std::string note_on(const Side& side) {
   const Trace& trace = side.trace;
   std::string device = trace.device.starts_with("NVIDIA ") ? trace.device.substr(7) : trace.device;
   device = device.substr(0, device.starts_with("H100") || device.starts_with("A100") ? 4 : device.size());
-  const std::string origin = is_measured(side) ? device + (side.is_recorded ? ", recorded" : ", now") : device + " model";
+  const std::string origin =
+      is_measured(side) ? device + (side.is_recorded ? ", recorded" : ", now") : device + " model";
   if (!trace.cycles) return origin;
-  return fmt::format("{} · {}{}{}", origin, trace.is_sampled() ? "about " : "", counted(*trace.cycles, "cycle"), side.code->as_written ? ", unoptimised" : "");
+  return fmt::format("{} · {}{}{}", origin, trace.is_sampled() ? "about " : "", counted(*trace.cycles, "cycle"),
+                     side.code->as_written ? ", unoptimised" : "");
 }
 
 void verdict(const View& view, Rect area, bool is_same, std::string_view text, std::string_view explanation) {
@@ -36,12 +38,20 @@ void judge_row(const View& view, const Rect& area, int row) {
   const analysis::LaneComparison& warp = view.explorer.comparison_of_warp();
   if (row == 0) {
     const bool is_same = whole.differing_buffers.empty() && whole.verdict() != Verdict::disagreement;
-    return verdict(view, area, is_same, is_same ? "same results" : whole.verdict() == Verdict::freedom ? "differs, as it may" : "disagrees", whole.summary());
+    return verdict(view, area, is_same,
+                   is_same                               ? "same results"
+                   : whole.verdict() == Verdict::freedom ? "differs, as it may"
+                                                         : "disagrees",
+                   whole.summary());
   }
   if (warp.warps == 0) return;
   const auto& difference = warp.path ? warp.path : row == 1 ? warp.grouping : warp.address;
-  const char* text = !difference ? "same as simulated" : warp.path ? "another path" : row == 1 ? "grouped otherwise" : "other addresses";
-  verdict(view, area, !difference, text, difference ? difference->message : "Every lane of this warp did on the GPU what it did in the simulation.");
+  const char* text = !difference ? "same as simulated"
+                     : warp.path ? "another path"
+                     : row == 1  ? "grouped otherwise"
+                                 : "other addresses";
+  verdict(view, area, !difference, text,
+          difference ? difference->message : "Every lane of this warp did on the GPU what it did in the simulation.");
 }
 
 void threads_column(const View& view, const Rect& area, const Side& side) {
@@ -61,16 +71,19 @@ void threads_column(const View& view, const Rect& area, const Side& side) {
 void offer_measurement(const View& view, const Rect& area) {
   Canvas::fill(area, view.theme.panel, em(0.4F));
   const std::optional<app::Settings> nearest = view.session.nearest_recorded();
-  std::string text = nearest ? "There is no recording at these settings. The ticks on the sliders show where there are." : "There is no recording of this source and these inputs.";
+  std::string text = nearest ? "There is no recording at these settings. The ticks on the sliders show where there are."
+                             : "There is no recording of this source and these inputs.";
   text += " Run on GPU measures them now.";
-  if (view.explorer.threads() != &view.explorer.run().main) text = "These threads have not been measured at these settings.";
+  if (view.explorer.threads() != &view.explorer.run().main)
+    text = "These threads have not been measured at these settings.";
   Rect inside = area.inset(em(1.2F), area.h / 2 - em(6));
   view.message(inside.cut_top(em(6)), text);
   view.canvas.name("no recording", area);
   if (!nearest || *nearest == view.explorer.run().settings) return;
   std::vector<std::string> changes;
   for (const auto& [name, value] : *nearest) {
-    if (view.session.settings().contains(name) && view.session.settings().at(name) != value) changes.push_back(fmt::format("{} = {}", name, value.to_string()));
+    if (view.session.settings().contains(name) && view.session.settings().at(name) != value)
+      changes.push_back(fmt::format("{} = {}", name, value.to_string()));
   }
   const Rect button = inside.cut_top(em(2));
   view.canvas.name("nearest recording", button);
@@ -83,12 +96,15 @@ void tile_column(const View& view, const Rect& title, const Rect& area) {
     heading(view, title, "Tile", "derived from the threads");
     return draw_derived_footprints(view, area);
   }
-  heading(view, title, "Tile", fmt::format("Tile C++, interpreted · {}", counted(tiles->trace.shape.grid.volume(), "block")));
+  heading(view, title, "Tile",
+          fmt::format("Tile C++, interpreted · {}", counted(tiles->trace.shape.grid.volume(), "block")));
   Rect beside;
   draw_tiles(view, view.card(area.row(0, 3, gap()), "Tiles", "tile", &beside));
   const app::Run& run = view.explorer.run();
   const bool agrees = std::ranges::all_of(run.twin_buffers, &app::TwinBuffer::agrees);
-  if (!run.twin_buffers.empty()) verdict(view, beside, agrees, agrees ? "agrees with the threads" : "disagrees with the threads", app::describe_agreement(run));
+  if (!run.twin_buffers.empty())
+    verdict(view, beside, agrees, agrees ? "agrees with the threads" : "disagrees with the threads",
+            app::describe_agreement(run));
   draw_tile_operations(view, view.card(area.row(1, 3, gap()), "Tile operations", "tile"));
   draw_tile_footprint(view, view.card(area.row(2, 3, gap()), "Footprint in memory", "tile"));
 }
@@ -102,14 +118,18 @@ void overview(const View& view, Rect area) {
   if (view.explorer.threads() == nullptr) {
     const Rect both{area.x, area.y, column(area, 1).right() - area.x, area.h};
     Canvas::fill(both, view.theme.panel, em(0.4F));
-    return view.message(both, "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem);
+    return view.message(both,
+                        "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem);
   }
   heading(view, column(titles, 0), "Simulated", note_on(view.simulated()));
-  if (Canvas::hovered(column(titles, 0))) Canvas::tooltip(fmt::format("The {} model is {}.", view.explorer.run().gpu.name, view.explorer.run().gpu.standing));
+  if (Canvas::hovered(column(titles, 0)))
+    Canvas::tooltip(fmt::format("The {} model is {}.", view.explorer.run().gpu.name, view.explorer.run().gpu.standing));
   threads_column(view, column(area, 0), view.simulated());
-  heading(view, column(titles, 1), "Measured", view.measured() != nullptr ? note_on(*view.measured()) : "not at these settings");
+  heading(view, column(titles, 1), "Measured",
+          view.measured() != nullptr ? note_on(*view.measured()) : "not at these settings");
   if (view.measured() == nullptr) return offer_measurement(view, column(area, 1));
-  if (Canvas::hovered(column(titles, 1))) Canvas::tooltip(app::provenance(*view.measured()) + ": " + app::describe_probes(view.measured()->trace));
+  if (Canvas::hovered(column(titles, 1)))
+    Canvas::tooltip(app::provenance(*view.measured()) + ": " + app::describe_probes(view.measured()->trace));
   view.canvas.name("recording", column(area, 1));
   threads_column(view, column(area, 1), *view.measured());
 }

@@ -44,17 +44,21 @@ double start_of(const std::vector<Track>& tracks) {
 void draw_track(const View& view, const Rect& area, const Axis& axis, const Track& track) {
   const WarpDetail* detail = track.side->trace.detail_of(track.block, track.warp);
   const double shift = is_measured(*track.side) ? axis.measured_shift : 0;
-  const auto bar = [&](double start, double end) { return Rect{axis.x_of(start + shift), area.y, std::max(axis.x_of(end) - axis.x_of(start), 1.0F), area.h}; };
+  const auto bar = [&](double start, double end) {
+    return Rect{axis.x_of(start + shift), area.y, std::max(axis.x_of(end) - axis.x_of(start), 1.0F), area.h};
+  };
   const Rect whole = bar(track.run->start, track.run->end);
   Canvas::fill(whole, view.theme.neutral);
-  std::string text = fmt::format("Block {}, warp {}, {}: {} on SM {}", track.side->trace.shape.grid.name_of(track.block), track.warp, name_of(*track.side),
-                                 counted(track.run->end - track.run->start, "cycle"), track.run->sm);
+  std::string text =
+      fmt::format("Block {}, warp {}, {}: {} on SM {}", track.side->trace.shape.grid.name_of(track.block), track.warp,
+                  name_of(*track.side), counted(track.run->end - track.run->start, "cycle"), track.run->sm);
   const std::span<const Span> spans = detail != nullptr ? std::span(detail->spans) : std::span<const Span>();
   for (auto span = spans.begin(); span != spans.end();) {
     const Rect place = bar(span->start, span->end);
     Canvas::fill(place, view.theme.of(span->stall));
     if (Canvas::hovered(place)) {
-      text += fmt::format("\n{} {} on line {}", counted(span->end - span->start, "cycle"), name_of(span->stall), track.side->kernel()->instruction(span->instruction).source.line);
+      text += fmt::format("\n{} {} on line {}", counted(span->end - span->start, "cycle"), name_of(span->stall),
+                          track.side->kernel()->instruction(span->instruction).source.line);
     }
     span = std::ranges::upper_bound(span + 1, spans.end(), axis.cycle_at(place.right()) + 0.01, {}, &Span::end);
   }
@@ -65,7 +69,8 @@ void draw_ticks(const View& view, const Rect& area, const Axis& axis) {
   const double rough = (axis.last - axis.first) / std::max(area.w / em(6), 1.0F);
   const double power = std::pow(10, std::floor(std::log10(std::max(rough, 1.0))));
   const auto step = int64_t(power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : 2));
-  for (int64_t cycle = round_up(int64_t(axis.first), step); axis.x_of(double(cycle)) < area.right() - em(2); cycle += step) {
+  for (int64_t cycle = round_up(int64_t(axis.first), step); axis.x_of(double(cycle)) < area.right() - em(2);
+       cycle += step) {
     const float x = axis.x_of(double(cycle));
     Canvas::line({x, area.y + em(0.2F)}, {x, axis.area.bottom()}, view.theme.control);
     view.canvas.text({x + 3, area.y, em(6), area.h}, with_commas(cycle), {Face::small, view.theme.dim});
@@ -84,24 +89,31 @@ std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t
       all += detail->spans[i].end - detail->spans[i].start;
     }
   }
-  constexpr std::array kLabels{"issuing", "a result", "memory", "shared memory", "constants, code", "a barrier", "a busy unit", "its turn"};
+  constexpr std::array kLabels{"issuing",         "a result",  "memory",      "shared memory",
+                               "constants, code", "a barrier", "a busy unit", "its turn"};
   std::vector<Canvas::Key> keys;
   for (int stall = 0; stall < kStallCount; ++stall) {
-    if (stall == 0 || cycles[stall] * 100 > all) keys.emplace_back(view.theme.of(Stall(stall)), std::string(keys.size() == 1 ? "waits for " : "") + kLabels[stall]);
+    if (stall == 0 || cycles[stall] * 100 > all)
+      keys.emplace_back(view.theme.of(Stall(stall)),
+                        std::string(keys.size() == 1 ? "waits for " : "") + kLabels[stall]);
   }
   return keys;
 }
 
 void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks, bool with_measured) {
   std::vector<Track> tracks = tracks_of(view.simulated(), blocks);
-  const std::vector<Track> measured = with_measured && view.measured() != nullptr ? tracks_of(*view.measured(), blocks) : std::vector<Track>();
+  const std::vector<Track> measured =
+      with_measured && view.measured() != nullptr ? tracks_of(*view.measured(), blocks) : std::vector<Track>();
   if (tracks.empty() && measured.empty()) {
-    return view.message(area, view.simulated().trace.timing ? "This block is not among those that were timed." : "This launch was not timed.");
+    return view.message(area, view.simulated().trace.timing ? "This block is not among those that were timed."
+                                                            : "This launch was not timed.");
   }
   Axis axis{.first = start_of(tracks), .measured_shift = start_of(tracks) - start_of(measured)};
   const size_t first_measured = tracks.size();
   tracks.insert(tracks.end(), measured.begin(), measured.end());
-  for (const Track& track : tracks) axis.last = std::max({axis.last, axis.first + 1, track.run->end + (is_measured(*track.side) ? axis.measured_shift : 0)});
+  for (const Track& track : tracks)
+    axis.last =
+        std::max({axis.last, axis.first + 1, track.run->end + (is_measured(*track.side) ? axis.measured_shift : 0)});
 
   const Rect labels = area.cut_left(em(blocks.size() > 1 ? 5.5F : 4.2F));
   const Rect ticks = area.cut_top(em(1.1F));
@@ -116,16 +128,21 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     const bool is_selected = track.block == view.selection().block && track.warp == view.selection().warp;
     const bool is_roomy = row.h >= em(0.8F);
     if ((is_roomy || track.warp == 0) && row.y >= label_end - 1) {
-      const std::string owner = blocks.size() > 1 ? fmt::format("b{}", track.block) : i >= first_measured ? "gpu" : "sim";
+      const std::string owner = blocks.size() > 1     ? fmt::format("b{}", track.block)
+                                : i >= first_measured ? "gpu"
+                                                      : "sim";
       label_end = row.y + std::max(row.h, em(0.8F));
-      view.canvas.text({labels.x, row.y, labels.w, label_end - row.y}, is_roomy ? fmt::format("{} w{}", owner, track.warp) : owner,
+      view.canvas.text({labels.x, row.y, labels.w, label_end - row.y},
+                       is_roomy ? fmt::format("{} w{}", owner, track.warp) : owner,
                        {Face::small_mono, is_selected && is_roomy ? view.theme.selection : view.theme.dim});
     }
     draw_track(view, row.inset(0, row.h > 3 ? std::max(row.h * 0.1F, 0.5F) : 0), axis, track);
     if (is_selected && !is_roomy) Canvas::fill({row.x - 8, row.centre().y - 1.5F, 6, 3}, view.theme.selection);
-    if (Canvas::hovered(row) && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) view.explorer.select_warp(track.block, track.warp);
+    if (Canvas::hovered(row) && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+      view.explorer.select_warp(track.block, track.warp);
   }
-  if (Canvas::hovered(area) && ImGui::IsMouseDown(ImGuiMouseButton_Left) && area.contains(ImGui::GetIO().MouseClickedPos[0])) {
+  if (Canvas::hovered(area) && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+      area.contains(ImGui::GetIO().MouseClickedPos[0])) {
     view.explorer.select_cycle(std::round(axis.cycle_at(ImGui::GetMousePos().x)));
   }
   const float now = std::clamp(axis.x_of(view.selection().cycle), area.x, area.right());
@@ -135,15 +152,20 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
 void timeline_view(const View& view, Rect area) {
   const Trace& trace = view.simulated().trace;
   const WarpRun* own = trace.run_of(view.selection().block, 0);
-  Rect inside = view.card(area, own != nullptr ? fmt::format("The warps of SM {}, simulated", own->sm) : "The warps of an SM");
+  Rect inside =
+      view.card(area, own != nullptr ? fmt::format("The warps of SM {}, simulated", own->sm) : "The warps of an SM");
   std::vector<uint64_t> blocks;
   for (uint64_t block = 0; own != nullptr && trace.run_of(block, 0) != nullptr; ++block) {
     const WarpRun& run = *trace.run_of(block, 0);
-    if (run.sm == own->sm && (block == view.selection().block || (run.start < own->end && run.end > own->start))) blocks.push_back(block);
+    if (run.sm == own->sm && (block == view.selection().block || (run.start < own->end && run.end > own->start)))
+      blocks.push_back(block);
   }
-  if (trace.timing) view.canvas.caption(inside, trace.timing->bound + " While one warp waits, the SM's schedulers issue from the others.");
+  if (trace.timing)
+    view.canvas.caption(inside,
+                        trace.timing->bound + " While one warp waits, the SM's schedulers issue from the others.");
   std::vector<Canvas::Key> keys = stall_keys(view, blocks);
-  if (std::ranges::any_of(blocks, [&](uint64_t block) { return trace.detail_of(block) == nullptr; })) keys.emplace_back(view.theme.neutral, "not traced in detail");
+  if (std::ranges::any_of(blocks, [&](uint64_t block) { return trace.detail_of(block) == nullptr; }))
+    keys.emplace_back(view.theme.neutral, "not traced in detail");
   view.canvas.legend(inside, keys);
   draw_spans(view, inside, blocks, false);
 }

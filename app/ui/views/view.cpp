@@ -14,7 +14,9 @@ Rect View::card(const Rect& area, std::string_view title, const char* enlarges_t
   Canvas::fill(area, theme.panel, em(0.4F));
   Rect inside = area.inset(em(0.7F), em(0.4F));
   Rect top = inside.cut_top(em(1.5F), em(0.2F));
-  if (enlarges_to != nullptr && canvas.icon_button(top.cut_right(em(1.4F), em(0.2F)), fmt::format("Enlarge {}", enlarges_to), Icon::enlarge, theme.panel)) {
+  if (enlarges_to != nullptr &&
+      canvas.icon_button(top.cut_right(em(1.4F), em(0.2F)), fmt::format("Enlarge {}", enlarges_to), Icon::enlarge,
+                         theme.panel)) {
     choices.view = enlarges_to;
   }
   canvas.text(top.cut_left(canvas.width_of(title, Face::bold), em()), title, {Face::bold});
@@ -24,11 +26,13 @@ Rect View::card(const Rect& area, std::string_view title, const char* enlarges_t
 
 void View::message(const Rect& area, std::string_view text) const {
   const Rect room = area.inset(std::max((area.w - em(26)) / 2, 0.0F), 0);
-  canvas.paragraph(room.inset(0, std::max((area.h - canvas.height_of(text, room.w)) / 2 - 1, 0.0F)), text, {Face::body, theme.dim, Align::centre});
+  canvas.paragraph(room.inset(0, std::max((area.h - canvas.height_of(text, room.w)) / 2 - 1, 0.0F)), text,
+                   {Face::body, theme.dim, Align::centre});
 }
 
 void View::explain_no_detail(const Rect& area, const Side& side) const {
-  message(area, is_measured(side)          ? "The probes did not follow this block. Run on a GPU while it is selected, and they will."
+  message(area, is_measured(side)
+                    ? "The probes did not follow this block. Run on a GPU while it is selected, and they will."
                 : session.progress() != nullptr ? "Simulating this block in detail…"
                                                 : "This block did not run: an error stopped the launch first.");
 }
@@ -41,8 +45,9 @@ std::string View::source_text(const Side& side, int instruction) const {
   const std::string& file = side.kernel()->module->file_of(instruction);
   const int line = side.kernel()->instruction(instruction).source.line;
   const std::vector<app::LineFigures>& lines = explorer.lines();
-  const auto found = std::ranges::find_if(lines, [&](const app::LineFigures& it) { return it.line == line && it.file == file; });
-  return found == lines.end() ? "" : found->text;
+  const auto found =
+      std::ranges::find_if(lines, [&](const app::LineFigures& it) { return it.line == line && it.file == file; });
+  return found == lines.end() || found->text.empty() ? side.kernel()->module->spelling(instruction) : found->text;
 }
 
 }  // namespace warploom::ui

@@ -30,7 +30,8 @@ struct View {
   const Side& chosen_side(Rect& tabs) const;
 
   // Draws a card with its title, and gives the room inside. `enlarges_to` names the view that its corner opens.
-  Rect card(const Rect& area, std::string_view title, const char* enlarges_to = nullptr, Rect* beside_title = nullptr) const;
+  Rect card(const Rect& area, std::string_view title, const char* enlarges_to = nullptr,
+            Rect* beside_title = nullptr) const;
   void message(const Rect& area, std::string_view text) const;
   // For a warp that a side has no events for.
   void explain_no_detail(const Rect& area, const Side& side) const;

@@ -14,4 +14,5 @@ void check(CUresult result, const char* call);
 
 }  // namespace warploom::gpu
 
-#define CALL_DRIVER(function, ...) ::warploom::gpu::check(WARPLOOM_FIND(::warploom::gpu::driver(), function)(__VA_ARGS__), #function)
+#define CALL_DRIVER(function, ...) \
+  ::warploom::gpu::check(WARPLOOM_FIND(::warploom::gpu::driver(), function)(__VA_ARGS__), #function)

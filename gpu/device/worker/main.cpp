@@ -25,7 +25,8 @@ Parcel open_device(int number) {
     return value;
   };
   DeviceProperties properties{
-      .architecture = 10 * ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) + ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+      .architecture =
+          10 * ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) + ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
       .sms = ask(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
       .warps_per_sm = ask(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / kWarpSize,
       .blocks_per_sm = ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
@@ -50,7 +51,8 @@ std::vector<DeviceBuffer> take_inputs(Parcel& request) {
   std::vector<DeviceBuffer> buffers;
   for (const BufferLayout& layout : request.get_all<BufferLayout>("buffers")) {
     const size_t number = buffers.size();
-    buffers.emplace_back(layout, std::move(request[fmt::format("contents.{}", number)]), request[fmt::format("variable.{}", number)]);
+    buffers.emplace_back(layout, std::move(request[fmt::format("contents.{}", number)]),
+                         request[fmt::format("variable.{}", number)]);
   }
   return buffers;
 }
@@ -78,11 +80,15 @@ class Gate {
 class Launcher {
  public:
   Launcher(const Parcel& request, std::vector<DeviceBuffer>& buffers)
-      : request_(request), order_(request.get<LaunchOrder>("order")), buffers_(buffers), parameters_(request.text("parameters")) {
+      : request_(request),
+        order_(request.get<LaunchOrder>("order")),
+        buffers_(buffers),
+        parameters_(request.text("parameters")) {
     CALL_DRIVER(cuModuleLoadData, &module_, request.text("cubin").data());
     CALL_DRIVER(cuModuleGetFunction, &function_, module_, request.text("symbol").c_str());
     if (order_.shape.dynamic_shared_bytes > 0) {
-      CALL_DRIVER(cuFuncSetAttribute, function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, int(order_.shape.dynamic_shared_bytes));
+      CALL_DRIVER(cuFuncSetAttribute, function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                  int(order_.shape.dynamic_shared_bytes));
     }
     for (DeviceBuffer& buffer : buffers) buffer.bind(module_);
     for (const Inputs::Pointer& pointer : request.get_all<Inputs::Pointer>("pointers")) {
@@ -116,7 +122,8 @@ class Launcher {
 
     LaunchResult result;
     CALL_DRIVER(cuFuncGetAttribute, &result.registers, CU_FUNC_ATTRIBUTE_NUM_REGS, function_);
-    CALL_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, &result.blocks_per_sm, function_, int(order_.shape.block.volume()), order_.shape.dynamic_shared_bytes);
+    CALL_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, &result.blocks_per_sm, function_,
+                int(order_.shape.block.volume()), order_.shape.dynamic_shared_bytes);
     std::vector<uint64_t> addresses;
     addresses.reserve(buffers_.size());
     for (const DeviceBuffer& buffer : buffers_) addresses.push_back(buffer.address());
@@ -151,16 +158,19 @@ class Launcher {
     if (gate != nullptr) gate->close();
     CALL_DRIVER(cuEventRecord, events_[0], nullptr);
     if (order_.is_cooperative) {
-      CALL_DRIVER(cuLaunchCooperativeKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, nullptr, arguments_.data());
+      CALL_DRIVER(cuLaunchCooperativeKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared,
+                  nullptr, arguments_.data());
     } else {
-      CALL_DRIVER(cuLaunchKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, nullptr, arguments_.data(), nullptr);
+      CALL_DRIVER(cuLaunchKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, nullptr,
+                  arguments_.data(), nullptr);
     }
     CALL_DRIVER(cuEventRecord, events_[1], nullptr);
     if (gate != nullptr) gate->open();
     CALL_DRIVER(cuStreamSynchronize, nullptr);
     float milliseconds = 0;
     // By its first name, which older drivers have too.
-    check(driver().find<decltype(cuEventElapsedTime)>("cuEventElapsedTime")(&milliseconds, events_[0], events_[1]), "cuEventElapsedTime");
+    check(driver().find<decltype(cuEventElapsedTime)>("cuEventElapsedTime")(&milliseconds, events_[0], events_[1]),
+          "cuEventElapsedTime");
     return 1000.0 * milliseconds;
   }
 

@@ -32,7 +32,8 @@ DeviceBuffer::DeviceBuffer(const BufferLayout& layout, std::string contents, std
 
 void DeviceBuffer::make_texture() {
   const exec::Texture& image = layout_.texture;
-  const CUDA_ARRAY_DESCRIPTOR shape{size_t(image.width), size_t(image.height > 1 ? image.height : 0), format_of(image.element), unsigned(image.channels)};
+  const CUDA_ARRAY_DESCRIPTOR shape{size_t(image.width), size_t(image.height > 1 ? image.height : 0),
+                                    format_of(image.element), unsigned(image.channels)};
   CALL_DRIVER(cuArrayCreate, &array_, &shape);
   CUDA_RESOURCE_DESC resource{.resType = CU_RESOURCE_TYPE_ARRAY};
   resource.res.array.hArray = array_;
@@ -40,7 +41,8 @@ void DeviceBuffer::make_texture() {
   const CUDA_TEXTURE_DESC sampling{
       .addressMode = {edge, edge, edge},
       .filterMode = image.sampling.linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT,
-      .flags = (image.sampling.normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0U) | (is_float(image.element) ? 0U : CU_TRSF_READ_AS_INTEGER),
+      .flags = (image.sampling.normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0U) |
+               (is_float(image.element) ? 0U : CU_TRSF_READ_AS_INTEGER),
   };
   CALL_DRIVER(cuTexObjectCreate, &texture_, &resource, &sampling, nullptr);
 }
@@ -52,8 +54,13 @@ void DeviceBuffer::bind(CUmodule module) {
 void DeviceBuffer::upload() const {
   if (array_ == nullptr) return CALL_DRIVER(cuMemcpyHtoD, address_, contents_.data(), contents_.size());
   const size_t row = contents_.size() / layout_.texture.height;
-  const CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_HOST, .srcHost = contents_.data(), .srcPitch = row,
-                           .dstMemoryType = CU_MEMORYTYPE_ARRAY, .dstArray = array_, .WidthInBytes = row, .Height = size_t(layout_.texture.height)};
+  const CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_HOST,
+                           .srcHost = contents_.data(),
+                           .srcPitch = row,
+                           .dstMemoryType = CU_MEMORYTYPE_ARRAY,
+                           .dstArray = array_,
+                           .WidthInBytes = row,
+                           .Height = size_t(layout_.texture.height)};
   CALL_DRIVER(cuMemcpy2D, &copy);
 }
 

@@ -49,20 +49,26 @@ void test_wait(Decoder& d) {
   emit_load(d, barrier_site(d, 1, Kind::load), Type::b64, {now});
   const Slot to = d.result(0, Type::pred);
   if (d.take("parity")) {
-    compute<Loop::scalar>(d, to, [](uint64_t bits, uint32_t parity) { return BarrierObject::of(bits).phase != (parity & 1); }, now,
-                          d.source(2, Type::u32));
+    compute<Loop::scalar>(
+        d, to, [](uint64_t bits, uint32_t parity) { return BarrierObject::of(bits).phase != (parity & 1); }, now,
+        d.source(2, Type::u32));
   } else {
-    compute<Loop::scalar>(d, to, [](uint64_t bits, uint64_t state) { return BarrierObject::of(bits).phase != BarrierObject::of(state).phase; },
-                          now, d.source(2, Type::b64));
+    compute<Loop::scalar>(
+        d, to,
+        [](uint64_t bits, uint64_t state) { return BarrierObject::of(bits).phase != BarrierObject::of(state).phase; },
+        now, d.source(2, Type::b64));
   }
 }
 
 void barrier_object(Decoder& d) {
   enum Action : uint8_t { init, inval, arrives, arrives_and_drops, tests, tries, pending_count };
-  const int action = d.require_one_of({"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait", "pending_count"});
+  const int action =
+      d.require_one_of({"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait", "pending_count"});
   if (action == init) {
     const Slot fresh = d.layout().temporary(8);
-    compute<Loop::scalar>(d, fresh, [](uint32_t count) { return std::bit_cast<uint64_t>(BarrierObject{count, count, 0, 0}); }, d.source(1, Type::u32));
+    compute<Loop::scalar>(
+        d, fresh, [](uint32_t count) { return std::bit_cast<uint64_t>(BarrierObject{count, count, 0, 0}); },
+        d.source(1, Type::u32));
     emit_store(d, barrier_site(d, 0, Kind::store), Type::b64, {fresh});
   } else if (action == arrives || action == arrives_and_drops) {
     d.ignore({"noComplete"});
@@ -84,7 +90,8 @@ void copy_to_shared(Decoder& d) {
   std::vector<Slot> words(bytes / 4);
   for (Slot& word : words) word = d.layout().temporary(4);
   Slot wanted = d.layout().constant(bytes, 4);
-  if (is_partial && d.operand(3).is(ptx::Operand::Kind::reg) && d.kernel().module->registers[d.operand(3).index].type == Type::pred) {
+  if (is_partial && d.operand(3).is(ptx::Operand::Kind::reg) &&
+      d.kernel().module->registers[d.operand(3).index].type == Type::pred) {
     wanted = d.layout().temporary(4);
     compute(d, wanted, [=](bool ignored) { return ignored ? 0U : uint32_t(bytes); }, d.source(3, Type::pred));
   } else if (is_partial) {
@@ -109,13 +116,16 @@ void copy_to_shared(Decoder& d) {
   for (int at = 0; is_partial && at < bytes - 1; ++at, ++source.offset) {
     source.only = for_lanes_wanting(at + 1, bytes - 1);
     emit_load(d, source, Type::u8, {byte});
-    compute(d, words[at / 4], [=](uint32_t word, uint32_t part) { return word | part << 8 * (at % 4); }, words[at / 4], byte);
+    compute(
+        d, words[at / 4], [=](uint32_t word, uint32_t part) { return word | part << 8 * (at % 4); }, words[at / 4],
+        byte);
   }
   emit_store(d, target, Type::b32, words);
 }
 
 void copy_asynchronously(Decoder& d) {
-  if (!d.take("async") || d.instruction().has("bulk")) d.unsupported("(the tensor memory accelerator is not simulated)");
+  if (!d.take("async") || d.instruction().has("bulk"))
+    d.unsupported("(the tensor memory accelerator is not simulated)");
   if (d.take_one_of({"commit_group", "wait_group", "wait_all"}) >= 0) return;
   if (d.take("mbarrier") && d.take("arrive")) {
     // Without .noinc, the copy's arrival was not counted in, and cancels out.

@@ -32,7 +32,8 @@ uint64_t combine_floats(Operation operation, Type type, uint64_t a, uint64_t b, 
   for (int shift = 0; shift < 16 * values_in(type); shift += 16) {
     const double x = format.decode(uint16_t(a >> shift));
     const double y = format.decode(uint16_t(b >> shift));
-    const double value = operation == Operation::add ? sum_for_narrowing(x, y) : extreme_of(x, y, operation == Operation::max, false);
+    const double value =
+        operation == Operation::add ? sum_for_narrowing(x, y) : extreme_of(x, y, operation == Operation::max, false);
     result |= format.encode(value) << shift;
   }
   return result;
@@ -57,7 +58,8 @@ uint64_t combine(Operation operation, Type type, uint64_t old, uint64_t b, uint6
 
 // `red` is an atomic that gives no result. A vector atomic is one atomic for each element.
 void atomic(Decoder& d) {
-  const auto operation = Operation(d.require_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"}));
+  const auto operation =
+      Operation(d.require_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"}));
   d.ignore({"noftz"});
   const Type type = d.type();
   const size_t at = d.instruction().opcode == "atom" ? 1 : 0;

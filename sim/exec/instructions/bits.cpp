@@ -30,7 +30,8 @@ void invert(Decoder& d) {
     with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return T(~a); }); });
     return;
   }
-  d.emit([a = d.source(1, Type::pred), to = d.result(0, Type::pred)](Warp& warp) { warp.write_mask(to, ~warp.mask(a)); });
+  d.emit(
+      [a = d.source(1, Type::pred), to = d.result(0, Type::pred)](Warp& warp) { warp.write_mask(to, ~warp.mask(a)); });
 }
 
 // Unlike in C++, shifting by the width or more is defined: every bit is shifted out.
@@ -171,13 +172,20 @@ const Family& bit_family() {
       {"or", logic<std::bit_or<>>},
       {"xor", logic<std::bit_xor<>>},
       {"not", invert},
-      {"cnot", [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a) { return T(a == 0); }); }); }},
+      {"cnot",
+       [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a) { return T(a == 0); }); }); }},
       {"lop3", [](Decoder& d) { each_lane(d, look_up); }},
       {"shl", shift_left},
       {"shr", shift_right},
       {"shf", funnel_shift},
-      {"popc", [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return std::popcount(a); }); }); }},
-      {"clz", [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a) { return std::countl_zero(a); }); }); }},
+      {"popc",
+       [](Decoder& d) {
+         with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return std::popcount(a); }); });
+       }},
+      {"clz",
+       [](Decoder& d) {
+         with_bits(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a) { return std::countl_zero(a); }); });
+       }},
       {"bfind", find_bit},
       {"fns", [](Decoder& d) { each_lane(d, nth_set_bit); }},
       {"brev", reverse},

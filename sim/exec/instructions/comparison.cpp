@@ -14,8 +14,10 @@ enum Relation : uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
 unsigned take_comparison(Decoder& d) {
   constexpr std::array<unsigned, 6> kOrdered{equal, less | greater, less, less | equal, greater, greater | equal};
   if (const int plain = d.take_one_of({"eq", "ne", "lt", "le", "gt", "ge"}); plain >= 0) return kOrdered[plain];
-  if (const int without_sign = d.take_one_of({"lo", "ls", "hi", "hs"}); without_sign >= 0) return kOrdered[2 + without_sign];
-  if (const int or_nan = d.take_one_of({"equ", "neu", "ltu", "leu", "gtu", "geu"}); or_nan >= 0) return kOrdered[or_nan] | unordered;
+  if (const int without_sign = d.take_one_of({"lo", "ls", "hi", "hs"}); without_sign >= 0)
+    return kOrdered[2 + without_sign];
+  if (const int or_nan = d.take_one_of({"equ", "neu", "ltu", "leu", "gtu", "geu"}); or_nan >= 0)
+    return kOrdered[or_nan] | unordered;
   return d.require_one_of({"num", "nan"}) == 0 ? less | equal | greater : unordered;
 }
 
@@ -46,13 +48,16 @@ void compare(Decoder& d, Slot to, Type type, unsigned accepted, bool flushes, in
       const auto bits = uint16_t(word >> 16 * half);
       return format.decode(flushes ? flushed(format, bits) : bits);
     };
-    compute<Loop::scalar>(d, to, [=](uint32_t a, uint32_t b) { return relate(value(a), value(b), accepted); }, left, right);
+    compute<Loop::scalar>(
+        d, to, [=](uint32_t a, uint32_t b) { return relate(value(a), value(b), accepted); }, left, right);
   } else if (is_integer(type)) {
     with_integer(d, type, [&]<typename T>(T) { compare_integers<T>(d, to, left, right, accepted & ~unordered); });
   } else if (flushes && type == Type::f32) {
-    compute<Loop::scalar>(d, to, [=](float a, float b) { return relate(flushed(a), flushed(b), accepted); }, left, right);
+    compute<Loop::scalar>(
+        d, to, [=](float a, float b) { return relate(flushed(a), flushed(b), accepted); }, left, right);
   } else {
-    with_float(d, type, [&]<typename T>(T) { compute(d, to, [=](T a, T b) { return relate(a, b, accepted); }, left, right); });
+    with_float(d, type,
+               [&]<typename T>(T) { compute(d, to, [=](T a, T b) { return relate(a, b, accepted); }, left, right); });
   }
 }
 
@@ -71,7 +76,8 @@ std::array<Slot, 2> compare_both_ways(Decoder& d, Type type) {
   if (const int operation = d.take_one_of({"and", "or", "xor"}); operation >= 0) {
     d.emit([=, other = d.source(3, Type::pred)](Warp& warp) {
       const LaneMask c = warp.mask(other);
-      for (const Slot slot : to) warp.mask(slot) = std::array{warp.mask(slot) & c, warp.mask(slot) | c, warp.mask(slot) ^ c}[operation];
+      for (const Slot slot : to)
+        warp.mask(slot) = std::array{warp.mask(slot) & c, warp.mask(slot) | c, warp.mask(slot) ^ c}[operation];
     });
   }
   return to;
@@ -112,7 +118,8 @@ void select_by_sign(Decoder& d) {
   const Slot condition = d.layout().temporary(0);
   const Slot value = d.source(3, d.type(1));
   if (d.type(1) == Type::f32) {
-    compute<Loop::scalar>(d, condition, [flushes = d.take("ftz")](float c) { return (flushes ? flushed(c) : c) >= 0; }, value);
+    compute<Loop::scalar>(
+        d, condition, [flushes = d.take("ftz")](float c) { return (flushes ? flushed(c) : c) >= 0; }, value);
   } else {
     compute<Loop::scalar>(d, condition, [](int32_t c) { return c >= 0; }, value);
   }

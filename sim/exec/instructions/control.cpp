@@ -12,7 +12,8 @@ std::vector<FramePart> frame_parts(Decoder& d, const ptx::Operand* list) {
   std::vector<FramePart> parts;
   for (size_t i = 0; list != nullptr && i < list->items.size(); ++i) {
     const ptx::Operand& item = list->items[i];
-    if (!item.is(Kind::variable) || !d.layout().is_in_frame(item.index)) d.unsupported("with arguments that are not .param variables");
+    if (!item.is(Kind::variable) || !d.layout().is_in_frame(item.index))
+      d.unsupported("with arguments that are not .param variables");
     parts.push_back(d.layout().frame_part(item.index));
   }
   return parts;
@@ -36,7 +37,8 @@ void call(Decoder& d) {
 
 void trap(Decoder& d) {
   d.emit([instruction = d.index()](Warp& warp) {
-    warp.context->stop("trap", Context::culprit(warp, instruction, first_lane(warp.active)), "reaches a trap, which ends the whole launch.");
+    warp.context->stop("trap", Context::culprit(warp, instruction, first_lane(warp.active)),
+                       "reaches a trap, which ends the whole launch.");
   });
 }
 
@@ -53,8 +55,9 @@ void pause(Decoder& d) { d.ignore_starting(""); }
 }  // namespace
 
 const Family& control_family() {
-  static const Family family{{"bra", jump},  {"brx", jump_by_table}, {"call", call},     {"ret", jump},       {"exit", jump},
-                             {"trap", trap}, {"nanosleep", pause},   {"pmevent", pause}, {"griddepcontrol", pause}};
+  static const Family family{{"bra", jump},        {"brx", jump_by_table}, {"call", call},
+                             {"ret", jump},        {"exit", jump},         {"trap", trap},
+                             {"nanosleep", pause}, {"pmevent", pause},     {"griddepcontrol", pause}};
   return family;
 }
 

@@ -53,7 +53,8 @@ void is_in_space(Decoder& d) {
     for (const int lane : LanesOf(warp.active)) {
       const uint64_t address = warp.get(from, lane);
       const Allocation* allocation = warp.context->state.device.near(address);
-      Space space = allocation != nullptr && allocation->region.space == Space::constant ? Space::constant : Space::global;
+      Space space =
+          allocation != nullptr && allocation->region.space == Space::constant ? Space::constant : Space::global;
       if (address - kSharedWindow < kWindowBytes) space = Space::shared;
       if (address - kLocalWindow < kWindowBytes) space = Space::local;
       warp.set(to, lane, space == wanted);
@@ -107,7 +108,8 @@ struct Conversion {
   // Out of range gives the nearest end of it. NaN gives 0, or the top bit when a 64-bit type takes part.
   uint64_t write_integer(double value) const {
     const IntegerType range(to);
-    if (std::isnan(value)) return from == Type::f64 || range.bits == 64 ? range.read(uint64_t{1} << (range.bits - 1)) : 0;
+    if (std::isnan(value))
+      return from == Type::f64 || range.bits == 64 ? range.read(uint64_t{1} << (range.bits - 1)) : 0;
     return uint64_t(range.clamp(__int128_t(std::clamp(value, -0x1p65, 0x1p65))));
   }
 

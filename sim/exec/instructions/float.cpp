@@ -29,7 +29,8 @@ void arithmetic_on(Decoder& d, Operation operation, Slots... from) {
       T result = flushes ? flushed(T(operation(flushed(in)...))) : T(operation(in...));
       // A result is flushed if it would be subnormal with all its digits, even where it rounds up to a normal one.
       constexpr T kLeast = std::numeric_limits<T>::min();
-      if (flushes && std::abs(result) == kLeast && std::abs(T(2 * operation(double(flushed(in))...))) < 2 * kLeast) result *= 0;
+      if (flushes && std::abs(result) == kLeast && std::abs(T(2 * operation(double(flushed(in))...))) < 2 * kLeast)
+        result *= 0;
       return saturates ? clamped_to_unit(result) : canonical(result);
     };
     compute<Loop::scalar>(d, to, with_modes, from...);
@@ -62,11 +63,13 @@ void add_or_subtract(Decoder& d) {
     return;
   }
   const ptx::Operand& first = d.operand(1);
-  const bool product_first = first.is(ptx::Operand::Kind::reg) && first.index == d.kernel().instruction(multiply).operands[0].index;
+  const bool product_first =
+      first.is(ptx::Operand::Kind::reg) && first.index == d.kernel().instruction(multiply).operands[0].index;
   const float product_sign = product_first ? 1 : kSign;
   const float addend_sign = product_first ? kSign : 1;
-  arithmetic_on<Loop::vector>(d, [=](auto a, auto b, auto c) { return std::fma(product_sign * a, b, addend_sign * c); },
-                              (*factors)[0], (*factors)[1], d.source(product_first ? 2 : 1, d.type()));
+  arithmetic_on<Loop::vector>(
+      d, [=](auto a, auto b, auto c) { return std::fma(product_sign * a, b, addend_sign * c); }, (*factors)[0],
+      (*factors)[1], d.source(product_first ? 2 : 1, d.type()));
 }
 
 void fused_multiply_add(Decoder& d) {
@@ -91,7 +94,8 @@ void extreme(Decoder& d) {
   const bool by_magnitude = d.take("xorsign") && d.take("abs");
   const auto pick = [=]<typename T>(T a, T b) {
     if (!by_magnitude) return extreme_of(a, b, kMax, keeps_nan);
-    return std::copysign(extreme_of(std::abs(a), std::abs(b), kMax, keeps_nan), std::signbit(a) == std::signbit(b) ? T{1} : T{-1});
+    return std::copysign(extreme_of(std::abs(a), std::abs(b), kMax, keeps_nan),
+                         std::signbit(a) == std::signbit(b) ? T{1} : T{-1});
   };
   if (d.operand_count() == 4) {
     arithmetic<3, Loop::scalar>(d, [=](auto a, auto b, auto c) { return pick(pick(a, b), c); });
@@ -112,7 +116,8 @@ void classify(Decoder& d) {
   with_float(d, d.type(), [&]<typename T>(T) {
     each_lane(d, [=](T a) {
       const bool is_normal = std::isnormal(a) || a == 0;
-      return std::array{std::isfinite(a), std::isinf(a), !std::isnan(a), std::isnan(a), is_normal, std::isfinite(a) && !is_normal}[test];
+      return std::array{std::isfinite(a), std::isinf(a), !std::isnan(a),
+                        std::isnan(a),    is_normal,     std::isfinite(a) && !is_normal}[test];
     });
   });
 }
@@ -140,8 +145,10 @@ const Family& float_family() {
       {"ex2", approximate<std::exp2>},
       {"tanh", approximate<std::tanh>},
       {"testp", classify},
-      {"copysign", [](Decoder& d) {
-         with_float(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T sign, T value) { return std::copysign(value, sign); }); });
+      {"copysign",
+       [](Decoder& d) {
+         with_float(d, d.type(),
+                    [&]<typename T>(T) { lanewise(d, [](T sign, T value) { return std::copysign(value, sign); }); });
        }},
   };
   return family;

@@ -22,7 +22,9 @@ T with_payload(T result, T first, Operands... others) {
   if constexpr (std::is_same_v<T, double>) {
     const std::array<double, sizeof...(others)> later{others...};
     for (size_t i = later.size(); i-- > 0;) first = std::isnan(later[i]) ? later[i] : first;
-    return std::isnan(result) && std::isnan(first) ? std::bit_cast<double>(std::bit_cast<uint64_t>(first) | uint64_t{1} << 51) : result;
+    return std::isnan(result) && std::isnan(first)
+               ? std::bit_cast<double>(std::bit_cast<uint64_t>(first) | uint64_t{1} << 51)
+               : result;
   }
   return canonical(result);
 }
@@ -46,7 +48,8 @@ T clamped_to_unit(T value) {
 // min and max pass over a NaN unless told to keep it, and put -0 below +0.
 template <typename T>
 T extreme_of(T a, T b, bool is_max, bool keeps_nan) {
-  if (std::isnan(a) || std::isnan(b)) return keeps_nan || (std::isnan(a) && std::isnan(b)) ? b + a : std::isnan(a) ? b : a;
+  if (std::isnan(a) || std::isnan(b))
+    return keeps_nan || (std::isnan(a) && std::isnan(b)) ? b + a : std::isnan(a) ? b : a;
   const bool a_is_less = a < b || (a == b && std::signbit(a));
   return a_is_less == is_max ? b : a;
 }

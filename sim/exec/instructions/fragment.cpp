@@ -50,7 +50,8 @@ void multiply_floats(const Matrix& a, const Matrix& b, const Matrix& c, const Ma
   const std::vector<Term> start = terms_of(c, types.c);
   const Rounding rounding = types.d == Type::f32 ? Rounding::zero : Rounding::nearest_even;
   for (int i = 0; i < d.rows * d.columns; ++i) {
-    const double sum = add_batch(&left[i / d.columns * a.columns], &right[i % d.columns * a.columns], a.columns, start[i]);
+    const double sum =
+        add_batch(&left[i / d.columns * a.columns], &right[i % d.columns * a.columns], a.columns, start[i]);
     d.cells[i] = format_of(types.d).encode(sum, std::abs(sum) >= 0x1p128 ? Rounding::nearest_even : rounding);
   }
 }
@@ -80,7 +81,8 @@ std::pair<int, int> Fragment::position(int lane, int element) const {
   const int lanes_per_row = kWarpSize / strip_rows;
   const int strips = rows / strip_rows;
   const int piece = element / run;
-  return {piece % strips * strip_rows + lane / lanes_per_row, (piece / strips * lanes_per_row + lane % lanes_per_row) * run + element % run};
+  return {piece % strips * strip_rows + lane / lanes_per_row,
+          (piece / strips * lanes_per_row + lane % lanes_per_row) * run + element % run};
 }
 
 Matrix Fragment::gather(const Warp& warp) const {
@@ -89,7 +91,8 @@ Matrix Fragment::gather(const Warp& warp) const {
   for (int element = 0; element < elements_per_lane(); ++element) {
     for (int lane = 0; lane < kWarpSize; ++lane) {
       const auto [row, column] = position(lane, element);
-      matrix.at(row, column) = low_bits(warp.get(slots[element / elements_per_slot], lane) >> element % elements_per_slot * bits, bits);
+      matrix.at(row, column) =
+          low_bits(warp.get(slots[element / elements_per_slot], lane) >> element % elements_per_slot * bits, bits);
     }
   }
   return matrix;
@@ -115,7 +118,8 @@ Matrix multiply_accumulate(const Matrix& a, const Matrix& b, const Matrix& c, co
     return d;
   }
   for (int i = 0; i < d.rows * d.columns; ++i) {
-    d.cells[i] = exact_dot(&a.cells[i / d.columns * a.columns], &b.cells[i % d.columns * a.columns], a.columns, c.cells[i], types);
+    d.cells[i] = exact_dot(&a.cells[i / d.columns * a.columns], &b.cells[i % d.columns * a.columns], a.columns,
+                           c.cells[i], types);
   }
   return d;
 }

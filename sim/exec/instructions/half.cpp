@@ -33,7 +33,8 @@ void arithmetic(Decoder& d, size_t source_count, const std::function<double(cons
     return format.encode(value) << shift;
   };
   d.emit([=, to = d.result(0, d.type())](Warp& warp) {
-    for (const int lane : LanesOf(warp.active)) warp.set(to, lane, one_half(warp, lane, 0) | (halves == 2 ? one_half(warp, lane, 16) : 0));
+    for (const int lane : LanesOf(warp.active))
+      warp.set(to, lane, one_half(warp, lane, 0) | (halves == 2 ? one_half(warp, lane, 16) : 0));
   });
 }
 
@@ -55,7 +56,8 @@ const Family& half_family() {
       {"add", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], in[1]); }); }},
       {"sub", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], -in[1]); }); }},
       {"mul", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return in[0] * in[1]; }); }},
-      {"fma", [](Decoder& d) { arithmetic(d, 3, [](const Values& in) { return sum_for_narrowing(in[0] * in[1], in[2]); }); }},
+      {"fma",
+       [](Decoder& d) { arithmetic(d, 3, [](const Values& in) { return sum_for_narrowing(in[0] * in[1], in[2]); }); }},
       {"neg", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return -in[0]; }); }},
       {"abs", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::abs(in[0]); }); }},
       {"ex2", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::exp2(in[0]); }); }},

@@ -12,7 +12,8 @@ namespace {
 using ptx::Type;
 
 template <typename T>
-using WideUnsigned = std::conditional_t<sizeof(T) == 2, uint32_t, std::conditional_t<sizeof(T) == 4, uint64_t, __uint128_t>>;
+using WideUnsigned =
+    std::conditional_t<sizeof(T) == 2, uint32_t, std::conditional_t<sizeof(T) == 4, uint64_t, __uint128_t>>;
 template <typename T>
 using WideSigned = std::conditional_t<sizeof(T) == 2, int32_t, std::conditional_t<sizeof(T) == 4, int64_t, __int128_t>>;
 template <typename T>
@@ -47,7 +48,8 @@ void with_carry(Decoder& d, Slot a, Slot b, bool subtracts, bool reads_carry, bo
   d.emit([=](Warp& warp) {
     for (const int lane : LanesOf(warp.active)) {
       const uint64_t carry = reads_carry ? warp.get(flag, lane) : uint64_t{subtracts};
-      const __uint128_t sum = __uint128_t{warp.get(a, lane)} + low_bits(subtracts ? ~warp.get(b, lane) : warp.get(b, lane), bits) + carry;
+      const __uint128_t sum =
+          __uint128_t{warp.get(a, lane)} + low_bits(subtracts ? ~warp.get(b, lane) : warp.get(b, lane), bits) + carry;
       warp.set(to, lane, uint64_t(sum));
       if (writes_carry) warp.set(flag, lane, uint64_t(sum >> bits));
     }
@@ -113,9 +115,12 @@ void multiply_add(Decoder& d) {
   if (reads_carry || writes_carry) {
     with_carry(d, product, addend, false, reads_carry, writes_carry);
   } else if (type == Type::s32 && d.take("sat")) {
-    compute<Loop::scalar>(d, d.result(0, type), [](int32_t a, int32_t b) { return saturated(int64_t{a} + b); }, product, addend);
+    compute<Loop::scalar>(
+        d, d.result(0, type), [](int32_t a, int32_t b) { return saturated(int64_t{a} + b); }, product, addend);
   } else {
-    with_bits(d, type, [&]<typename T>(T) { compute(d, d.result(0, type), [](T a, T b) { return T(a + b); }, product, addend); });
+    with_bits(d, type, [&]<typename T>(T) {
+      compute(d, d.result(0, type), [](T a, T b) { return T(a + b); }, product, addend);
+    });
   }
 }
 
@@ -123,12 +128,15 @@ void multiply_24(Decoder& d) {
   const int shift = d.require_one_of({"lo", "hi"}) * 16;
   const bool saturates = d.take("sat");
   const auto product = [=, is_signed = is_signed(d.type())](uint32_t a, uint32_t b) {
-    return int32_t((is_signed ? sign_extend(a, 24) * sign_extend(b, 24) : int64_t(low_bits(a, 24) * low_bits(b, 24))) >> shift);
+    return int32_t((is_signed ? sign_extend(a, 24) * sign_extend(b, 24) : int64_t(low_bits(a, 24) * low_bits(b, 24))) >>
+                   shift);
   };
   if (d.instruction().opcode == "mul24") {
     each_lane(d, product);
   } else {
-    each_lane(d, [=](uint32_t a, uint32_t b, int32_t c) { return saturates ? saturated(int64_t{product(a, b)} + c) : product(a, b) + c; });
+    each_lane(d, [=](uint32_t a, uint32_t b, int32_t c) {
+      return saturates ? saturated(int64_t{product(a, b)} + c) : product(a, b) + c;
+    });
   }
 }
 
@@ -165,10 +173,12 @@ void dot_product(Decoder& d) {
   const auto field = [](uint32_t word, int index, int bits, bool is_signed) {
     return is_signed ? sign_extend(word >> index * bits, bits) : int64_t(low_bits(word >> index * bits, bits));
   };
-  each_lane(d, [=, a_signed = is_signed(d.type(0)), b_signed = is_signed(d.type(1))](uint32_t a, uint32_t b, uint32_t c) {
-    for (int i = 0; i < terms; ++i) c += field(a, i, 32 / terms, a_signed) * field(b, first_byte + i, 8, b_signed);
-    return c;
-  });
+  each_lane(d,
+            [=, a_signed = is_signed(d.type(0)), b_signed = is_signed(d.type(1))](uint32_t a, uint32_t b, uint32_t c) {
+              for (int i = 0; i < terms; ++i)
+                c += field(a, i, 32 / terms, a_signed) * field(b, first_byte + i, 8, b_signed);
+              return c;
+            });
 }
 
 }  // namespace
@@ -190,12 +200,18 @@ const Family& integer_family() {
       {"max", extreme<true>},
       {"dp4a", dot_product},
       {"dp2a", dot_product},
-      {"neg", [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return T(0 - a); }); }); }},
-      {"abs", [](Decoder& d) {
-         with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](std::make_signed_t<T> a) { return T(a < 0 ? 0 - a : a); }); });
+      {"neg",
+       [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return T(0 - a); }); }); }},
+      {"abs",
+       [](Decoder& d) {
+         with_bits(d, d.type(),
+                   [&]<typename T>(T) { lanewise(d, [](std::make_signed_t<T> a) { return T(a < 0 ? 0 - a : a); }); });
        }},
-      {"sad", [](Decoder& d) {
-         with_integer(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a, T b, T c) { return T(c + (a < b ? b - a : a - b)); }); });
+      {"sad",
+       [](Decoder& d) {
+         with_integer(d, d.type(), [&]<typename T>(T) {
+           each_lane(d, [](T a, T b, T c) { return T(c + (a < b ? b - a : a - b)); });
+         });
        }},
   };
   return family;

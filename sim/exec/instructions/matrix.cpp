@@ -19,22 +19,38 @@ struct Shape {
 };
 
 Shape take_shape(Decoder& d) {
-  constexpr std::array<Shape, 10> kShapes{{{16, 16, 16}, {32, 8, 16}, {8, 32, 16}, {16, 16, 8}, {8, 8, 4},
-                                           {16, 8, 4}, {16, 8, 8}, {16, 8, 16}, {16, 8, 32}, {8, 8, 16}}};
+  constexpr std::array<Shape, 10> kShapes{{{16, 16, 16},
+                                           {32, 8, 16},
+                                           {8, 32, 16},
+                                           {16, 16, 8},
+                                           {8, 8, 4},
+                                           {16, 8, 4},
+                                           {16, 8, 8},
+                                           {16, 8, 16},
+                                           {16, 8, 32},
+                                           {8, 8, 16}}};
   d.ignore({"sync", "aligned"});
-  return kShapes[d.require_one_of({"m16n16k16", "m32n8k16", "m8n32k16", "m16n16k8", "m8n8k4", "m16n8k4", "m16n8k8", "m16n8k16", "m16n8k32", "m8n8k16"})];
+  return kShapes[d.require_one_of({"m16n16k16", "m32n8k16", "m8n32k16", "m16n16k8", "m8n8k4", "m16n8k4", "m16n8k8",
+                                   "m16n8k16", "m16n8k32", "m8n8k16"})];
 }
 
 enum Role : uint8_t { role_a, role_b, role_c };
 
-Type register_type(Type element) { return element == Type::f64 ? Type::f64 : element == Type::f32 ? Type::f32 : Type::b32; }
+Type register_type(Type element) {
+  return element == Type::f64 ? Type::f64 : element == Type::f32 ? Type::f32 : Type::b32;
+}
 
 Fragment fragment_of(Decoder& d, Role role, Shape shape, Type type, std::vector<Slot> slots) {
   const int bytes = bytes_of(type);
   const int per_slot = std::max(1, 4 / bytes);
-  const Fragment fragment{role == role_b ? shape.n : shape.m, role == role_c ? shape.n : shape.k, bytes,
-                          role == role_c ? 2 : per_slot, per_slot, std::move(slots)};
-  if (fragment.columns < 4 * fragment.run || int(fragment.slots.size()) < fragment.slots_needed()) d.unsupported("with this shape and type");
+  const Fragment fragment{role == role_b ? shape.n : shape.m,
+                          role == role_c ? shape.n : shape.k,
+                          bytes,
+                          role == role_c ? 2 : per_slot,
+                          per_slot,
+                          std::move(slots)};
+  if (fragment.columns < 4 * fragment.run || int(fragment.slots.size()) < fragment.slots_needed())
+    d.unsupported("with this shape and type");
   return fragment;
 }
 
@@ -43,7 +59,8 @@ void multiply(Decoder& d) {
   const std::vector<Type>& named = d.instruction().types;
   if (named.size() != 2 && named.size() != 4) d.unsupported("with these types");
   // wmma on f16 names only the types of d and c.
-  MatrixTypes types{named.front(), named.size() == 2 ? Type::f16 : named[1], named.size() == 2 ? Type::f16 : named[2], named.back()};
+  MatrixTypes types{named.front(), named.size() == 2 ? Type::f16 : named[1], named.size() == 2 ? Type::f16 : named[2],
+                    named.back()};
   types.saturates = d.take("satfinite");
   d.ignore({"row", "col", "row", "col", "rn"});
   const auto input = [&](size_t position, Role role, Type type) {
@@ -68,16 +85,19 @@ void transfer_fragment(Decoder& d, bool stores) {
   const bool transposes = (d.require_one_of({"row", "col"}) == 1) != (role == role_b);
   const Type type = d.type();
   const Shape shape = take_shape(d);
-  const Fragment registers = fragment_of(d, role, shape, type, stores ? d.sources(1, register_type(type)) : d.results(0, register_type(type)));
+  const Fragment registers =
+      fragment_of(d, role, shape, type, stores ? d.sources(1, register_type(type)) : d.results(0, register_type(type)));
   Fragment memory = registers;
   if (transposes) std::swap(memory.rows, memory.columns);
-  memory.run = memory.elements_per_slot = std::min({memory.run, memory.columns * std::min(memory.rows, 8) / kWarpSize, 8 / memory.element_bytes});
+  memory.run = memory.elements_per_slot =
+      std::min({memory.run, memory.columns * std::min(memory.rows, 8) / kWarpSize, 8 / memory.element_bytes});
   const int bytes = memory.run * memory.element_bytes;
   const auto piece_type = Type(int(Type::b8) + std::countr_zero(unsigned(bytes)));
   memory.slots.resize(memory.slots_needed());
   for (Slot& slot : memory.slots) slot = d.layout().temporary(lane_bytes_of(piece_type));
 
-  MemorySite site = site_at(d, d.operand(stores ? 0 : 1), d.instruction().space(), stores ? Kind::store : Kind::load, bytes);
+  MemorySite site =
+      site_at(d, d.operand(stores ? 0 : 1), d.instruction().space(), stores ? Kind::store : Kind::load, bytes);
   const Slot stride = d.operand_count() > 2 ? d.source(2, Type::u32) : d.layout().constant(memory.columns, 4);
   const Slot base = std::exchange(site.address, d.layout().temporary(8));
   if (stores) rearrange(d, registers, memory, transposes);
@@ -107,7 +127,8 @@ void transfer_rows(Decoder& d) {
   const bool transposes = d.take("trans");
   const std::vector<Slot> registers = kStores ? d.sources(1, Type::b32) : d.results(0, Type::b32);
   if (!d.take("m8n8") || registers.size() > 4) d.unsupported("with this shape");
-  MemorySite site = site_at(d, d.operand(kStores ? 0 : 1), d.instruction().space(), kStores ? Kind::store : Kind::load, 16);
+  MemorySite site =
+      site_at(d, d.operand(kStores ? 0 : 1), d.instruction().space(), kStores ? Kind::store : Kind::load, 16);
   site.only = d.layout().temporary(0);
   d.emit([only = site.only, rows = 8 * int(registers.size())](Warp& warp) { warp.mask(only) = lanes_below(rows); });
   std::vector<Slot> words(4);
@@ -137,8 +158,11 @@ void transpose(Decoder& d) {
 }  // namespace
 
 const Family& matrix_family() {
-  static const Family family{{"wmma", warp_matrix}, {"mma", multiply}, {"ldmatrix", transfer_rows<false>},
-                             {"stmatrix", transfer_rows<true>}, {"movmatrix", transpose}};
+  static const Family family{{"wmma", warp_matrix},
+                             {"mma", multiply},
+                             {"ldmatrix", transfer_rows<false>},
+                             {"stmatrix", transfer_rows<true>},
+                             {"movmatrix", transpose}};
   return family;
 }
 

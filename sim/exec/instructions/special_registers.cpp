@@ -25,6 +25,10 @@ uint64_t shared_bytes(const Warp& warp, int /*axis*/) {
 const std::map<std::string_view, Reader> kUniform{
     {"%ntid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).block[axis]; }},
     {"%ctaid", [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis]; }},
+    {"%clusterid", [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis]; }},
+    {"%nclusterid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).grid[axis]; }},
+    {"%cluster_ctaid", [](const Warp&, int) -> uint64_t { return 0; }},
+    {"%cluster_nctaid", [](const Warp&, int) -> uint64_t { return 1; }},
     {"%nctaid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).grid[axis]; }},
     {"%warpid", [](const Warp& warp, int) -> uint64_t { return warp.number; }},
     {"%nwarpid", [](const Warp& warp, int) -> uint64_t { return warp.context->state.gpu.warps_per_sm; }},

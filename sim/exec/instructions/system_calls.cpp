@@ -38,13 +38,16 @@ uint64_t print(const Call& call) {
     at = round_up(at, bytes) + bytes;
     return call.read(at - bytes, bytes);
   };
-  append_printed(call.context().printed,
-                 format_printf(call.text_at(call.arguments[0]), {next, [&](uint64_t address) { return call.text_at(address); }}));
+  append_printed(
+      call.context().printed,
+      format_printf(call.text_at(call.arguments[0]), {next, [&](uint64_t address) { return call.text_at(address); }}));
   return used;
 }
 
 uint64_t fail_assertion(const Call& call) {
-  call.context().stop("assert", call.culprit(), fmt::format("fails the assertion `{}`, which ends the whole launch.", call.text_at(call.arguments[0])));
+  call.context().stop(
+      "assert", call.culprit(),
+      fmt::format("fails the assertion `{}`, which ends the whole launch.", call.text_at(call.arguments[0])));
 }
 
 constexpr std::string_view kHeapName = "memory from malloc";
@@ -65,7 +68,8 @@ uint64_t release(const Call& call) {
   if (address == 0) return 0;
   const Allocation* allocation = device.near(address);
   if (allocation == nullptr || allocation->region.name != kHeapName || !device.free(address)) {
-    call.context().stop("out_of_bounds", call.culprit(), "frees a pointer that malloc did not give, or frees it a second time.");
+    call.context().stop("out_of_bounds", call.culprit(),
+                        "frees a pointer that malloc did not give, or frees it a second time.");
   }
   device.heap_bytes_left += allocation->region.bytes;
   return 0;
@@ -78,12 +82,14 @@ void decode_system_call(Decoder& d, std::string_view name) {
       {"vprintf", print}, {"__assertfail", fail_assertion}, {"malloc", allocate}, {"free", release}};
   const auto function = functions.find(name);
   if (function == functions.end()) {
-    const bool launches = name.find("cudaCDP") != std::string_view::npos || name.starts_with("cudaLaunch") || name.starts_with("cudaGetParam");
+    const bool launches = name.find("cudaCDP") != std::string_view::npos || name.starts_with("cudaLaunch") ||
+                          name.starts_with("cudaGetParam");
     d.unsupported(fmt::format("to '{}', which {}", ptx::readable_name(std::string(name)),
                               launches ? "is dynamic parallelism" : "is not defined in this source"));
   }
   d.program().allocates |= name == "malloc" || name == "free";
-  d.emit([run = function->second, instruction = d.index(), arguments = d.segment().arguments, results = d.segment().results](Warp& warp) {
+  d.emit([run = function->second, instruction = d.index(), arguments = d.segment().arguments,
+          results = d.segment().results](Warp& warp) {
     for (const int lane : LanesOf(warp.active)) {
       std::byte* frame = warp.local + lane * warp.context->state.program.local_bytes + warp.frame;
       Call call{warp, lane, instruction};

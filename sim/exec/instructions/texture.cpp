@@ -19,9 +19,11 @@ struct Coordinates {
   bool is_2d;
   int instruction;
 
-  Coordinates(Decoder& d, size_t position, Type type) : is_2d(d.require_one_of({"1d", "2d"}) == 1), instruction(d.index()) {
+  Coordinates(Decoder& d, size_t position, Type type)
+      : is_2d(d.require_one_of({"1d", "2d"}) == 1), instruction(d.index()) {
     const ptx::Operand& operand = d.operand(position);
-    if (operand.items.size() != 2 || operand.items[1].items.size() < (is_2d ? 2U : 1U)) d.unsupported("with these coordinates");
+    if (operand.items.size() != 2 || operand.items[1].items.size() < (is_2d ? 2U : 1U))
+      d.unsupported("with these coordinates");
     object = d.source(operand.items[0], Type::u64);
     x = d.source(operand.items[1].items[0], type);
     y = is_2d ? d.source(operand.items[1].items[1], type) : d.layout().constant(0, 4);
@@ -30,9 +32,11 @@ struct Coordinates {
   std::pair<const Texture&, std::byte*> image(const Warp& warp, int lane) const {
     const Device& device = warp.context->state.device;
     const Texture* texture = device.texture(warp.get(object, lane));
-    std::byte* data = texture == nullptr ? nullptr : device.at(texture->address, texture->row_bytes() * texture->height);
+    std::byte* data =
+        texture == nullptr ? nullptr : device.at(texture->address, texture->row_bytes() * texture->height);
     if (data == nullptr) {
-      warp.context->stop("out_of_bounds", Context::culprit(warp, instruction, lane), "uses a texture or surface object that does not exist.");
+      warp.context->stop("out_of_bounds", Context::culprit(warp, instruction, lane),
+                         "uses a texture or surface object that does not exist.");
     }
     return {*texture, data};
   }

@@ -43,7 +43,8 @@ void store_staged(Context& context, const Access& access, size_t elements) {
   const size_t bytes = elements * sizeof(T);
   const std::byte* staged = context.staged.data();
   bool changes = !context.suspects_hang;
-  for (const int lane : LanesOf(changes ? 0 : access.lanes)) changes |= std::memcmp(access.at(lane), staged + lane * bytes, bytes) != 0;
+  for (const int lane : LanesOf(changes ? 0 : access.lanes))
+    changes |= std::memcmp(access.at(lane), staged + lane * bytes, bytes) != 0;
   context.version += changes;
 
   if (access.is_contiguous && elements == 1) {
@@ -51,12 +52,14 @@ void store_staged(Context& context, const Access& access, size_t elements) {
     return;
   }
   for (const int lane : LanesOf(access.lanes)) {
-    for (size_t at = 0; at < bytes; at += sizeof(T)) std::memcpy(access.at(lane) + at, staged + lane * bytes + at, sizeof(T));
+    for (size_t at = 0; at < bytes; at += sizeof(T))
+      std::memcpy(access.at(lane) + at, staged + lane * bytes + at, sizeof(T));
   }
 }
 
 void require_whole(Decoder& d, const MemorySite& site, Type type, size_t elements) {
-  if (type == Type::pred || size_t(site.bytes) != elements * bytes_of(type) || site.bytes > 32 || !std::has_single_bit(elements)) {
+  if (type == Type::pred || size_t(site.bytes) != elements * bytes_of(type) || site.bytes > 32 ||
+      !std::has_single_bit(elements)) {
     d.unsupported("with this number of values");
   }
 }
@@ -67,8 +70,10 @@ MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind ki
   if (!address.is(ptx::Operand::Kind::address)) d.unsupported("without an address");
   const ptx::Instruction& instruction = d.instruction();
   const ptx::Operand& base = address.items.front();
-  MemorySite site{{d.index(), kind, bytes, bytes, ptx::is_strong(instruction), instruction.has("release") || instruction.has("acq_rel")}};
-  if (const auto use = ptx::memory_use_of(instruction); use && use->bytes > 0) site.machine_bytes = d.kernel().lowering[d.index()].access_bytes;
+  MemorySite site{{d.index(), kind, bytes, bytes, ptx::is_strong(instruction),
+                   instruction.has("release") || instruction.has("acq_rel")}};
+  if (const auto use = ptx::memory_use_of(instruction); use && use->bytes > 0)
+    site.machine_bytes = d.kernel().lowering[d.index()].access_bytes;
   site.space = space;
   site.offset = address.value;
   site.only = d.layout().constant(1, 0);
@@ -78,7 +83,8 @@ MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind ki
   const bool is_variable = base.is(ptx::Operand::Kind::variable);
   if (is_variable && space == Space::generic) site.space = d.kernel().module->variables[base.index].space;
   if (site.space == Space::param) {
-    const bool in_frame = is_variable ? d.layout().is_in_frame(base.index) : instruction.function != d.kernel().flow.kernel;
+    const bool in_frame =
+        is_variable ? d.layout().is_in_frame(base.index) : instruction.function != d.kernel().flow.kernel;
     site.space = in_frame ? Space::local : Space::generic;
     site.is_silent = true;
   }

@@ -8,7 +8,8 @@
 namespace warploom::exec {
 
 // Describes an access at an operand such as [%rd1+8], and takes the modifiers for ordering and caching.
-MemorySite site_at(Decoder& decoder, const ptx::Operand& address, ptx::Space space, ptx::MemoryUse::Kind kind, int bytes);
+MemorySite site_at(Decoder& decoder, const ptx::Operand& address, ptx::Space space, ptx::MemoryUse::Kind kind,
+                   int bytes);
 int add_site(Decoder& decoder, const MemorySite& site);
 
 // Each slot gets, or gives, one element of `type`; the elements lie one after another.

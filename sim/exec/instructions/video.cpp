@@ -15,16 +15,19 @@ void in_parts(Decoder& d) {
   const bool sums = d.take("add");
   const bool saturates = d.take("sat");
   const int least = is_signed(d.type(0)) ? -(1 << (kBits - 1)) : 0;
-  const auto part_of = [](uint32_t word, int shift, bool has_sign) { return int(has_sign ? sign_extend(word >> shift, kBits) : low_bits(word >> shift, kBits)); };
-  each_lane(d, [=, a_has_sign = is_signed(d.type(1)), b_has_sign = is_signed(d.type(2))](uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t result = sums ? c : 0;
-    for (int shift = 0; shift < 32; shift += kBits) {
-      int value = kOperation(part_of(a, shift, a_has_sign), part_of(b, shift, b_has_sign));
-      if (saturates) value = std::clamp(value, least, least + (1 << kBits) - 1);
-      result += sums ? value : low_bits(value, kBits) << shift;
-    }
-    return result;
-  });
+  const auto part_of = [](uint32_t word, int shift, bool has_sign) {
+    return int(has_sign ? sign_extend(word >> shift, kBits) : low_bits(word >> shift, kBits));
+  };
+  each_lane(
+      d, [=, a_has_sign = is_signed(d.type(1)), b_has_sign = is_signed(d.type(2))](uint32_t a, uint32_t b, uint32_t c) {
+        uint32_t result = sums ? c : 0;
+        for (int shift = 0; shift < 32; shift += kBits) {
+          int value = kOperation(part_of(a, shift, a_has_sign), part_of(b, shift, b_has_sign));
+          if (saturates) value = std::clamp(value, least, least + (1 << kBits) - 1);
+          result += sums ? value : low_bits(value, kBits) << shift;
+        }
+        return result;
+      });
 }
 
 int sum(int a, int b) { return a + b; }
@@ -38,9 +41,10 @@ int greater(int a, int b) { return std::max(a, b); }
 
 const Family& video_family() {
   static const Family family{
-      {"vadd2", in_parts<2, sum>},          {"vadd4", in_parts<4, sum>},          {"vsub2", in_parts<2, difference>}, {"vsub4", in_parts<4, difference>},
-      {"vabsdiff2", in_parts<2, distance>}, {"vabsdiff4", in_parts<4, distance>}, {"vavrg2", in_parts<2, average>},   {"vavrg4", in_parts<4, average>},
-      {"vmin2", in_parts<2, lesser>},       {"vmin4", in_parts<4, lesser>},       {"vmax2", in_parts<2, greater>},    {"vmax4", in_parts<4, greater>}};
+      {"vadd2", in_parts<2, sum>},        {"vadd4", in_parts<4, sum>},          {"vsub2", in_parts<2, difference>},
+      {"vsub4", in_parts<4, difference>}, {"vabsdiff2", in_parts<2, distance>}, {"vabsdiff4", in_parts<4, distance>},
+      {"vavrg2", in_parts<2, average>},   {"vavrg4", in_parts<4, average>},     {"vmin2", in_parts<2, lesser>},
+      {"vmin4", in_parts<4, lesser>},     {"vmax2", in_parts<2, greater>},      {"vmax4", in_parts<4, greater>}};
   return family;
 }
 

@@ -26,7 +26,8 @@ void post(Decoder& d, Slot value) {
 template <typename Collect>
 void collect(Decoder& d, const ptx::Operand& to, Type type, Collect result_of) {
   d.emit([=, slot = d.result(to, type)](Warp& warp) {
-    for (const int lane : LanesOf(warp.active)) warp.set(slot, lane, result_of(warp, lane, warp.members[lane] & warp.arrived));
+    for (const int lane : LanesOf(warp.active))
+      warp.set(slot, lane, result_of(warp, lane, warp.members[lane] & warp.arrived));
   });
 }
 
@@ -92,22 +93,27 @@ void reduce(Decoder& d) {
   const int operation = d.require_one_of({"add", "min", "max", "and", "or", "xor"});
   if (!is_integer(d.type())) d.unsupported();
   post(d, d.source(1, Type::b32));
-  collect(d, d.operand(0), Type::b32, [=, has_sign = is_signed(d.type())](const Warp& warp, int lane, LaneMask members) {
-    const auto value = [&](int of) { return has_sign ? int64_t{int32_t(warp.posted[of])} : int64_t(warp.posted[of]); };
-    int64_t total = value(lane);
-    for (const int other : LanesOf(members & ~lane_bit(lane))) {
-      const int64_t x = value(other);
-      total = std::array{total + x, std::min(total, x), std::max(total, x), total & x, total | x, total ^ x}[operation];
-    }
-    return uint64_t(total);
-  });
+  collect(
+      d, d.operand(0), Type::b32, [=, has_sign = is_signed(d.type())](const Warp& warp, int lane, LaneMask members) {
+        const auto value = [&](int of) {
+          return has_sign ? int64_t{int32_t(warp.posted[of])} : int64_t(warp.posted[of]);
+        };
+        int64_t total = value(lane);
+        for (const int other : LanesOf(members & ~lane_bit(lane))) {
+          const int64_t x = value(other);
+          total =
+              std::array{total + x, std::min(total, x), std::max(total, x), total & x, total | x, total ^ x}[operation];
+        }
+        return uint64_t(total);
+      });
 }
 
 void elect(Decoder& d) {
   if (d.items(0).size() != 2) d.unsupported("with this number of results");
   post(d, d.lane_numbers());
   collect(d, d.items(0)[0], Type::b32, [](const Warp&, int, LaneMask members) { return first_lane(members); });
-  collect(d, d.items(0)[1], Type::pred, [](const Warp&, int lane, LaneMask members) { return lane == first_lane(members); });
+  collect(d, d.items(0)[1], Type::pred,
+          [](const Warp&, int lane, LaneMask members) { return lane == first_lane(members); });
 }
 
 // The barrier's number, then perhaps a thread count. A reducing barrier has a result and a predicate around them.
@@ -140,7 +146,9 @@ void barrier(Decoder& d) {
 }
 
 void active_mask(Decoder& d) {
-  d.emit([to = d.result(0, Type::b32)](Warp& warp) { warp.write<uint32_t>(to, warp.active, [&](int) { return warp.active; }); });
+  d.emit([to = d.result(0, Type::b32)](Warp& warp) {
+    warp.write<uint32_t>(to, warp.active, [&](int) { return warp.active; });
+  });
 }
 
 }  // namespace
