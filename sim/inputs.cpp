@@ -51,7 +51,13 @@ std::vector<BufferSummary> PlacedInputs::summaries() const {
 }
 
 BufferSummary summary_of(const Buffer& buffer, std::span<const std::byte> bytes) {
-  return {buffer.name, libdeflate_crc32(0, bytes.data(), bytes.size()), sum_elements(buffer.element, bytes)};
+  constexpr size_t kMostSamples = 4096;
+  BufferSummary summary{buffer.name, libdeflate_crc32(0, bytes.data(), bytes.size()),
+                        sum_elements(buffer.element, bytes)};
+  const size_t step = (buffer.count / kMostSamples | 1) * warploom::bytes_of(buffer.element);
+  for (size_t at = 0; at + warploom::bytes_of(buffer.element) <= bytes.size(); at += step)
+    summary.samples.push_back(load_element(buffer.element, &bytes[at]));
+  return summary;
 }
 
 }  // namespace warploom

@@ -169,6 +169,8 @@ std::shared_ptr<const Code> threads_beneath(const Code& tiles, std::string cubin
   auto code = std::make_shared<Code>(tiles.key + "-threads", tiles.name, tiles.symbol, tiles.file, "tileiras", "",
                                      tiles.architecture);
   code->ptx = gpu::with_portable_file_names(machine::embedded_ptx(cubin), {tiles.file});
+  // The Tile IR follows as an annotation, which ptxas will not take back.
+  code->ptx.resize(std::min(code->ptx.find(".nv_intermediate_source_section"), code->ptx.size()));
   if (trimmed(code->ptx).empty()) refuse("this tileiras does not keep the PTX that it generates");
   if (code->ptx.find(".async.bulk") != std::string::npos)
     refuse("the compiler chose the tensor memory accelerator (TMA), which the simulator does not run");

@@ -54,9 +54,14 @@ size_t sms_used(const Trace& trace) {
 std::string compare_times(const Sides& sides) {
   const Trace& simulated = sides.simulated->trace;
   const Trace& measured = sides.measured->trace;
+  constexpr uint64_t kShortLaunch = 1500;
   if (!simulated.cycles || !measured.cycles) return "";
   const std::string cycles = fmt::format("The model's cycles are {:+.1f}% from the GPU's.",
                                          100 * (double(*simulated.cycles) / double(*measured.cycles) - 1));
+  if (*measured.cycles < kShortLaunch)
+    return cycles +
+           " A launch this short varies by hundreds of cycles with where its data lies, and probes miss the time "
+           "before a warp's first instruction.";
   if (simulated.is_sampled()) return cycles;
   return fmt::format("{} Blocks ran on {} in the model and {} on the GPU, which chooses freely.", cycles,
                      counted(sms_used(simulated), "SM"), sms_used(measured));

@@ -26,7 +26,7 @@ void for_fields(auto& field, TimingDetail& it) {
 void for_fields(auto& field, MeasuredDetail& it) { FIELD(fewest_cycles); FIELD(most_cycles); FIELD(overhead); }
 void for_fields(auto& field, TileTraffic::Way& it) { FIELD(tiles); FIELD(bytes); FIELD(sectors); }
 void for_fields(auto& field, TileTraffic& it) { FIELD(loads); FIELD(stores); }
-void for_fields(auto& field, BufferSummary& it) { FIELD(name); FIELD(crc32); FIELD(sum); }
+void for_fields(auto& field, BufferSummary& it) { FIELD(name); FIELD(crc32); FIELD(sum); FIELD(samples); }
 void for_fields(auto& field, Finding& it) {
   FIELD(kind); FIELD(severity); FIELD(file); FIELD(line); FIELD(message); FIELD(instruction); FIELD(block);
   FIELD(thread); FIELD(buffer); FIELD(index); FIELD(count); FIELD(cost);

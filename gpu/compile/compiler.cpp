@@ -168,7 +168,9 @@ std::string Compiler::run_tool(const char* name, const host::Path& tool, const s
 
 std::string Compiler::assemble(const std::string& ptx, int architecture, int max_registers, bool as_written,
                                Progress* progress) const {
-  std::vector<std::string> flags{"-o", "output", fmt::format("-arch=sm_{}", architecture),
+  // Code for exactly one architecture, as the tile compiler's is, must be assembled as that.
+  const bool is_specific = ptx.find(fmt::format(".target sm_{}a", architecture)) != std::string::npos;
+  std::vector<std::string> flags{"-o", "output", fmt::format("-arch=sm_{}{}", architecture, is_specific ? "a" : ""),
                                  as_written ? "-g" : "-lineinfo"};
   if (max_registers > 0) flags.push_back(fmt::format("--maxrregcount={}", max_registers));
   return run_tool("ptxas", toolkit_.ptxas, ptx, flags, progress);

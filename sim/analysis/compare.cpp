@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "sim/analysis/reporter.h"
 #include "sim/core/text.h"
@@ -11,6 +12,8 @@
 
 namespace warploom::analysis {
 namespace {
+
+constexpr double kRoundingAtMost = 0.01;  // about the last bit of the narrowest types
 
 // The events in which one lane took part.
 class LaneWalk {
@@ -49,8 +52,19 @@ class LaneWalk {
   size_t at_ = 0;
 };
 
-// Sums that are this close differ only in the last bits of their elements.
-bool is_close(double a, double b) { return std::abs(a - b) <= 1e-4 * std::max(std::abs(a), std::abs(b)); }
+// The largest difference between sampled elements, as a share of the largest of them.
+double relative_difference(const BufferSummary& a, const BufferSummary& b) {
+  double largest = std::numeric_limits<double>::min();
+  double difference = 0;
+  for (size_t i = 0; i < std::min(a.samples.size(), b.samples.size()); ++i) {
+    const double x = a.samples[i];
+    const double y = b.samples[i];
+    if (std::isfinite(x)) largest = std::max(largest, std::abs(x));
+    if (x != y && !(std::isnan(x) && std::isnan(y)))
+      difference = std::isfinite(x - y) ? std::max(difference, std::abs(x - y)) : INFINITY;
+  }
+  return difference / largest;
+}
 
 bool has_same_lines(std::string_view a, std::string_view b) {
   std::vector<std::string_view> ours = split(a, '\n');
@@ -86,7 +100,9 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
       if ((a == nullptr && b == nullptr) || (!is_whole && (a == nullptr || b == nullptr))) break;
       if (a == nullptr || b == nullptr || a->instruction != b->instruction) {
         note(result.path, (a != nullptr ? a : b)->instruction,
-             fmt::format("goes to {} in the simulation, but to {} on the GPU", line_of(a), line_of(b)));
+             line_of(a) == line_of(b)
+                 ? "takes another way through " + line_of(a) + " on the GPU"
+                 : fmt::format("goes to {} in the simulation, but to {} on the GPU", line_of(a), line_of(b)));
         break;
       }
       if (!result.address && !simulation.has_same_place(*a, gpu, *b)) {
@@ -136,7 +152,8 @@ Comparison compare(const Kernel* kernel, const Trace& simulated, const Trace& me
   for (size_t i = 0; i < std::min(simulated.buffers.size(), measured.buffers.size()); ++i) {
     if (simulated.buffers[i].crc32 == measured.buffers[i].crc32) continue;
     result.differing_buffers.push_back(simulated.buffers[i].name);
-    result.is_approximate &= is_close(simulated.buffers[i].sum, measured.buffers[i].sum);
+    result.difference = std::max(result.difference, relative_difference(simulated.buffers[i], measured.buffers[i]));
+    result.is_approximate &= result.difference < kRoundingAtMost;
   }
   return result;
 }
@@ -149,11 +166,14 @@ Comparison::Verdict Comparison::verdict() const {
 }
 
 std::string Comparison::summary() const {
-  const char* why = depends_on_order
-                        ? "The kernel depends on the order in which threads run, which the hardware is free to choose."
-                    : is_approximate && !lanes.path && !lanes.address
-                        ? "The sums agree, and the last bits of some of its operations are the hardware's own."
-                        : "That is a disagreement: unless the kernel's behaviour is undefined, the simulator is wrong.";
+  const std::string why =
+      depends_on_order ? "The kernel depends on the order in which threads run, which the hardware is free to choose."
+      : is_approximate && !lanes.path && !lanes.address
+          ? fmt::format(
+                "Sampled elements are within {:.1g} of the largest, and the last bits of some operations are the "
+                "hardware's own.",
+                difference)
+          : "That is a disagreement: unless the kernel's behaviour is undefined, the simulator is wrong.";
   if (const auto& first = lanes.path ? lanes.path : lanes.address)
     return fmt::format("{}. {}", capitalised(first->message), why);
   if (!differing_buffers.empty()) return fmt::format("The contents of {} differ. {}", listed(differing_buffers), why);

@@ -32,6 +32,7 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
 struct Comparison {
   LaneComparison lanes;
   std::vector<std::string> differing_buffers;
+  double difference = 0;          // in those, as a share of their largest element
   bool same_printed = true;       // in any order of lines
   bool depends_on_order = false;  // a difference may come from the order of atomics, or from a race
   bool is_approximate = false;    // or from instructions whose last bits are left open

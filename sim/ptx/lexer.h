@@ -32,10 +32,6 @@ class Lexer {
   std::string_view word();
   int64_t integer();
   void skip_past(std::string_view text);
-  void skip_rest() {
-    at_ = text_.size();
-    advance();
-  }
 
   [[noreturn]] void fail(std::string_view problem) const { fail(problem, next_.line); }
   [[noreturn]] void fail(std::string_view problem, int line) const;

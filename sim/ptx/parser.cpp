@@ -42,8 +42,6 @@ class Parser {
       parse_file();
     } else if (lexer_.accept(".section")) {
       lexer_.skip_past("}");
-    } else if (lexer_.at(".nv_intermediate_source_section")) {
-      lexer_.skip_rest();  // the tile compiler ends its PTX with the Tile IR that it came from
     } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
       lexer_.skip_past(";");
     } else if (lexer_.at(".entry") || lexer_.at(".func")) {

@@ -159,6 +159,7 @@ struct BufferSummary {
   std::string name;
   uint32_t crc32 = 0;
   double sum = 0;
+  std::vector<double> samples;  // all its elements, or some thousands that are evenly spread
 };
 
 struct Trace {

@@ -19,8 +19,9 @@ __tile__ void integers_of(const int* in, long long*& out) {
     START;
     auto a = ct::element_cast<T>(ct::load(in + cell)), b = ct::element_cast<T>(ct::load(in + 64 + cell));
     auto divisor = ct::select(b == T(0) || b == T(-1), ct::full<Tile<T, 64>>(T(3)), b), shift = b & T(7);
-    ROW(a + b), ROW(a - b), ROW(a * b), ROW(a / divisor), ROW(a % divisor), ROW(ct::ceildiv(a, divisor)), ROW(ct::floordiv(a, divisor));
-    ROW(a & b), ROW(a | b), ROW(a ^ b), ROW(~a), ROW(-a), ROW(a << shift), ROW(a >> shift), ROW(ct::max(a, b)), ROW(ct::min(a, b));
+    auto x = a % T(11), y = b % T(11);  // signed overflow is undefined
+    ROW(x + y), ROW(x - y), ROW(x * y), ROW(a / divisor), ROW(a % divisor), ROW(ct::ceildiv(a, divisor)), ROW(ct::floordiv(a, divisor));
+    ROW(a & b), ROW(a | b), ROW(a ^ b), ROW(~a), ROW(-x), ROW((a & T(7)) << (b & T(3))), ROW(a >> shift), ROW(ct::max(a, b)), ROW(ct::min(a, b));
     ROW(a < b), ROW(a >= b), ROW(a != b), ROW(ct::element_cast<float>(a));
     out += 20 * 64;
 }
