@@ -92,3 +92,8 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom)
 foreach(folder assets scenarios shaders)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/warploom/${folder} SYMBOLIC)
 endforeach()
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

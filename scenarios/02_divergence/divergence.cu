@@ -1,8 +1,7 @@
 // Threads take turns, `run` at a time.
 __global__ void two_ways(unsigned* out,
     int run, int rounds) {
-  int i = blockIdx.x * blockDim.x
-        + threadIdx.x;
+  int i = blockIdx.x * 64 + threadIdx.x;
   unsigned x = i;
   if (i / run % 2 == 0) {
     for (int r = 0; r < rounds; ++r)
@@ -11,5 +10,6 @@ __global__ void two_ways(unsigned* out,
     for (int r = 0; r < rounds; ++r)
       x = (x ^ x << 5) * 17 + 3;
   }
+  __syncwarp();  // rejoin here
   out[i] = x;
 }

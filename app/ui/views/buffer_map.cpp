@@ -46,7 +46,7 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
                        : fmt::format("{}: {} {}", array.name, with_commas(count), name_of(array.element)),
                    {Face::small_mono, theme.dim});
   const int64_t columns = row.value_or(std::max<int64_t>(
-      std::bit_ceil(uint64_t(std::sqrt(double(count) * area.w / std::max(area.h, 1.0F) / 2))), kWarpSize));
+      std::bit_ceil(uint64_t(std::sqrt(double(count) * area.w / std::max(area.h, 1.0F)))), area.h > area.w ? kWarpSize / 2 : kWarpSize));
   const analysis::Owners& owners = view.explorer.owners(side, array.name);
   const std::set<uint64_t> chosen =
       is_tiles ? view.explorer.elements_of_tile(array.name) : view.explorer.elements_of_access(side, array.name);
@@ -85,9 +85,9 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
 void draw_derived_footprints(const View& view, const Rect& area) {
   Rect inside = view.card(area, "Each block's footprint", "mapping");
   const app::Run& run = view.explorer.run();
-  const std::string why = run.twin_problem.empty() ? "This scenario has no Tile C++ twin." : run.twin_problem + ".";
-  view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why + why + why, inside.w, Face::small) + em(0.5F)),
-                        why + " These regions are worked out from what the threads touch.",
+  const std::string why = (run.twin_problem.empty() ? "This scenario has no Tile C++ twin" : run.twin_problem) + ". These regions are worked out from what the threads touch.";
+  view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why, inside.w, Face::small) + em(0.5F)),
+                        why,
                         {Face::small, view.theme.dim});
   view.canvas.legend(inside, {{view.theme.series(view.selection().block), "colour = block"},
                               {view.theme.orange, "the selected access"},

@@ -46,12 +46,12 @@ void judge_row(const View& view, const Rect& area, int row) {
   }
   if (warp.warps == 0) return;
   const auto& difference = warp.path ? warp.path : row == 1 ? warp.grouping : warp.address;
-  const char* text = !difference ? "same as simulated"
+  const char* text = !difference ? (warp.grouping ? "same addresses" : "same as simulated")
                      : warp.path ? "another path"
                      : row == 1  ? "grouped otherwise"
                                  : "other addresses";
   verdict(view, area, !difference, text,
-          difference ? difference->message : "Every lane of this warp did on the GPU what it did in the simulation.");
+          difference ? difference->message : "Each lane of this warp took the same path and used the same addresses as in the simulation.");
 }
 
 void threads_column(const View& view, const Rect& area, const Side& side) {

@@ -1,0 +1,14 @@
+find_package(Catch2 3 REQUIRED)
+include(Catch)
+
+file(GLOB sources CONFIGURE_DEPENDS app/*.cpp gpu/*.cpp sim/*.cpp support/*.cpp ui/*.cpp)
+add_executable(warploom-tests ${sources})
+target_include_directories(warploom-tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(warploom-tests PRIVATE -O0)
+set_source_files_properties(support/support.cpp PROPERTIES COMPILE_DEFINITIONS WARPLOOM_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(warploom-tests PRIVATE warploom_ui nlohmann_json::nlohmann_json Catch2::Catch2WithMain)
+add_dependencies(warploom-tests programs)
+catch_discover_tests(warploom-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT WARPLOOM_CACHE=${PROJECT_BINARY_DIR}/cache)
+
+add_executable(warploom-native bench/native.cpp)
+target_compile_options(warploom-native PRIVATE -O3)

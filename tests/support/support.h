@@ -1,0 +1,33 @@
+// Short ways to run a scenario or a few lines of CUDA.
+#pragma once
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "app/scenario/profiles.h"
+#include "app/workspace/runner.h"
+#include "gpu/host/process.h"
+
+namespace warploom::test {
+
+using Catch::Matchers::ContainsSubstring;
+
+host::Path in_tests(const std::string& path);
+std::vector<host::Path> cases_in(const std::string& folder);  // of tests/reference
+
+app::Runner& runner();
+app::Run run_file(const host::Path& path, const app::RunOptions& options = {}, const std::string& model = "h100");
+
+// `launch` is the scenario's text, all but its `source`.
+std::shared_ptr<const app::Scenario> scenario_of(const std::string& source, const std::string& launch);
+app::Run run_source(const std::string& source, const std::string& launch, const app::RunOptions& options = {});
+
+inline const Trace& trace_of(const app::Run& run) { return run.main.simulated->trace; }
+// "race:3" for each error.
+std::vector<std::string> errors_of(const app::Run& run);
+
+// Runs the real `warploom`.
+host::Process::Ending warploom(std::vector<std::string> arguments, std::vector<std::string> environment = {});
+
+}  // namespace warploom::test
