@@ -25,6 +25,7 @@ dependencies:
   - font-ttf-source-code-pro
   - font-ttf-ubuntu
   - clang-tools=22
+  - clang-22
   - python=3.12
   - ruff
   - mypy

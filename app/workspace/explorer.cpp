@@ -9,7 +9,7 @@ Explorer::Explorer(std::shared_ptr<const Run> run, bool shows_beneath, const Sel
     : run_(std::move(run)), threads_(&run_->main), selection_(wanted), findings_(run_->findings()) {
   if (run_->tiles() == threads_ || (shows_beneath && run_->beneath))
     threads_ = run_->beneath ? &*run_->beneath : nullptr;
-  if (wanted.is_from_tile || threads_ == nullptr) {
+  if (wanted.is_from_tile || threads_ == nullptr || (run_->tiles() == &run_->main && wanted.line == 0)) {
     select_tile(wanted.tile_block, wanted.tile_event);
   } else {
     select_warp(wanted.block, wanted.warp);

@@ -59,9 +59,12 @@ const std::set<uint64_t>& Explorer::elements_of_tile(const std::string& buffer) 
     std::set<uint64_t> elements;
     if (tile_event() == nullptr) return elements;
     const int region = analysis::region_named(tiles()->trace, buffer);
-    for (const Place& place : tile_event()->places) {
-      if (region != Place::kUnknown && place.region == region)
-        elements.insert(place.offset / tiles()->trace.regions[region].element_bytes);
+    // Arithmetic works on the tiles that were loaded last, which is how a product marches along K.
+    const int first = tile_event()->places.empty() ? 0 : selection_.tile_event;
+    for (int i = selection_.tile_event; region != Place::kUnknown && i >= first && elements.empty(); --i) {
+      for (const Place& place : tile_block()->tile_events[i].places) {
+        if (place.region == region) elements.insert(place.offset / tiles()->trace.regions[region].element_bytes);
+      }
     }
     return elements;
   });

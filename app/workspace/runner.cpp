@@ -72,6 +72,12 @@ Sides Runner::simulate_job(const Job& job, std::shared_ptr<const Code> code, con
   if (options.keeps_detail)
     simulation.detailed_blocks = blocks_to_detail(job.shape, simulation.focus, kSimulatedWarpsInDetail);
 
+  // The blocks that the first wave puts on the focus's SM are what hides its waits.
+  const uint64_t sharing = options.keeps_detail && code->threads ? gpu.warps_per_sm / job.shape.warps_per_block() : 0;
+  for (uint64_t i = 0, block = simulation.focus % gpu.sms; i < sharing && block < job.shape.grid.volume();
+       ++i, block += gpu.sms) {
+    simulation.detailed_blocks.insert(block);
+  }
   tile::Sources sources;
   for (const gpu::SourceFile& file : job.request.files) sources[file.name] = file.text;
   Trace trace =

@@ -59,10 +59,12 @@ std::string summarise(const Splits& splits, const std::vector<StoryRow>& rows, L
                         lane_count(splits.leaving) == 1 ? "1 lane leaves"
                                                         : counted(lane_count(splits.leaving), "lane") + " leave",
                         splits.leaving_line);
-  const auto times = [](uint64_t count) { return count == 1 ? std::string("once,") : counted(count, "time") + ", first"; };
+  const auto times = [](uint64_t count) {
+    return count == 1 ? std::string("once,") : counted(count, "time") + ", first";
+  };
   if (splits.serialised > 0)
-    return fmt::format("{}The warp splits {} at line {}, and lanes must wait.", leaving,
-                       times(splits.serialised), splits.line);
+    return fmt::format("{}The warp splits {} at line {}, and lanes must wait.", leaving, times(splits.serialised),
+                       splits.line);
   if (splits.masked > 0)
     return fmt::format("{}Line {} only masks lanes off. Nothing is serialised.", leaving, splits.line);
   if (splits.leaving != 0) return leaving + "Nothing is serialised.";
@@ -96,14 +98,16 @@ Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
     StoryRow& row = story.rows.emplace_back(i, instruction.source.line, action_of(instruction), false, event.active,
                                             idle & only_masked, idle & ~only_masked);
     if (instruction.opcode == "ret" && (row.active & ~splits.leaving) != 0) row.active &= ~splits.leaving;
-    // The compiler's own tests round an unrolled loop would each take a row, so only a branch that splits or repeats does.
+    // The compiler's own tests round an unrolled loop would each take a row, so only a branch that splits or repeats
+    // does.
     const bool is_jump = instruction.opcode == "bra";
-    row.repeats_loop = is_jump && event.executed != 0 && ptx::branch_targets(*kernel.module, event.instruction).front() <= event.instruction;
-    if (is_jump ? row.repeats_loop || (event.executed != 0 && event.executed != event.active) : *row.action != '\0') open = story.rows.size();
+    row.repeats_loop = is_jump && event.executed != 0 &&
+                       ptx::branch_targets(*kernel.module, event.instruction).front() <= event.instruction;
+    if (is_jump ? row.repeats_loop || (event.executed != 0 && event.executed != event.active) : *row.action != '\0')
+      open = story.rows.size();
     if (ptx::memory_use_of(instruction)) row.masked |= std::exchange(row.active, event.executed) & ~event.executed;
     if (instruction.opcode != "bra" && instruction.opcode != "brx") continue;
 
-    
     const bool by_table = instruction.opcode == "brx" && size_t(i) + 1 < warp.events.size();
     const LaneMask taking = by_table ? warp.events[i + 1].active & event.active : event.executed;
     if (taking == 0 || taking == event.active) continue;

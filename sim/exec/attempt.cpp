@@ -120,6 +120,10 @@ void Attempt::fill(Trace& trace) {
   }
   spread_over_segments(state_.kernel.flow, trace.totals);
   trace.findings = findings.list();
+  // A read that loses a race finds nothing written yet. The race is the mistake to name.
+  std::erase_if(trace.findings, [&](const Finding& it) {
+    return it.kind == "uninitialized" && findings.find("race", Severity::error, it.file, it.line) != nullptr;
+  });
   if (ran_to_end_ && model_ && !too_long_to_time_) model_->finish(trace);
   if (ran_to_end_) analysis::advise(state_.kernel, state_.options.checks ? &*first.footprint : nullptr, trace);
   rank(trace.findings);

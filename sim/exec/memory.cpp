@@ -61,7 +61,7 @@ template <typename Word>
   const Word first = bases[first_lane(lanes)];
   uint64_t difference = 0;
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    const int64_t distance = std::make_signed_t<Word>(bases[lane] - first);
+    const auto distance = std::make_signed_t<Word>(bases[lane] - first);
     difference |= (distance & -int64_t((lanes & kLaneBits[lane]) != 0)) ^ pattern.spread[lane];
   }
   return difference == 0;

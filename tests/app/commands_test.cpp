@@ -32,7 +32,8 @@ TEST_CASE("A saved trace reports the same figures with no compiler, and a damage
   const std::string csv = folder.path() / "lines.csv";
   const std::string timeline = folder.path() / "timeline.json";
   const std::vector<std::string> bare{"WARPLOOM_CUDA=/nowhere", "WARPLOOM_CACHE=" + (folder.path() / "empty").string()};
-  const auto first = warploom({"run", strided_read(), "--json", "--set", "stride=8", "--save", saved, "--csv", csv, "--perfetto", timeline});
+  const auto first = warploom(
+      {"run", strided_read(), "--json", "--set", "stride=8", "--save", saved, "--csv", csv, "--perfetto", timeline});
   CHECK(Json::parse(first.output)["simulated"]["counters"]["global_load_sectors"] == 256);
   CHECK(Json::parse(first.output)["tile"]["agrees"] == true);
   CHECK(warploom({"run", saved, "--json"}, bare).output == first.output);
@@ -49,13 +50,14 @@ TEST_CASE("A trace of format 1 opens whole") {
   CHECK(report["measured"]["origin"] == "recorded");
   CHECK(report["measured"]["cycles"] == 494);
   CHECK(report["comparison"]["warps_compared"] == 8);
-  CHECK(report["tile"]["measured"]["threads_per_tile_block"] == 128);
+  CHECK(report["tile"]["simulated"]["tile_traffic"]["load_sectors"] == 64);
 }
 
 TEST_CASE("A prepared cache serves where there is no compiler, and a compile has a time limit") {
   const host::ScratchFolder folder;
   const std::string cache = "WARPLOOM_CACHE=" + folder.path().string();
-  CHECK_THAT(warploom({"run", strided_read(), "--compile-seconds", "0.001"}, {cache}).errors, ContainsSubstring("--compile-seconds"));
+  CHECK_THAT(warploom({"run", strided_read(), "--compile-seconds", "0.001"}, {cache}).errors,
+             ContainsSubstring("--compile-seconds"));
   CHECK(warploom({"run", strided_read()}, {cache, "WARPLOOM_CUDA=/nowhere"}).status == 2);
   CHECK(warploom({"run", strided_read(), "--prepare"}, {cache}).status == 0);
   CHECK(warploom({"run", strided_read(), "--prepare"}, {cache, "WARPLOOM_CUDA=/nowhere"}).status == 0);
@@ -84,7 +86,8 @@ TEST_CASE("Every step of every scenario has its figures, and a recording that ag
 }
 
 TEST_CASE("The threads beneath a tile give the tile's results") {
-  app::Run run = run_file(in_tests(GENERATE("reference/tile/cases/vec_add.toml", "reference/tile/cases/transpose.toml", "reference/tile_operations/cases/row_norm.toml")));
+  app::Run run = run_file(in_tests(GENERATE("reference/tile/cases/vec_add.toml", "reference/tile/cases/transpose.toml",
+                                            "reference/tile_operations/cases/row_norm.toml")));
   runner().look_beneath(run, {});
   REQUIRE(run.beneath);
   CHECK(run.choices.size() == 3);

@@ -7,9 +7,12 @@ namespace warploom::test {
 namespace {
 
 const std::string kKernel = "__global__ void k(float* a, int n) { a[threadIdx.x] += n; }";
-const std::string kArguments = "args = [{ name = 'a', type = 'float', count = 4e0, init = 'i' }, { name = 'n', type = 'I32', value = 2 }]\n";
+const std::string kArguments =
+    "args = [{ name = 'a', type = 'float', count = 4e0, init = 'i' }, { name = 'n', type = 'I32', value = 2 }]\n";
 
-double value_of(const std::string& text) { return app::Expression(text, "here").evaluate({{{"n", app::Number::of(10)}}}).real; }
+double value_of(const std::string& text) {
+  return app::Expression(text, "here").evaluate({{{"n", app::Number::of(10)}}}).real;
+}
 
 }  // namespace
 
@@ -33,14 +36,21 @@ TEST_CASE("A repeating fill equals one worked out for each element") {
 TEST_CASE("A mistake is named with its file, line and cure") {
   const auto run = [](const std::string& launch) { return run_source(kKernel, launch); };
   CHECK(trace_of(run("grid = 1\nblock = 4\n" + kArguments)).buffers[0].sum == 14);
-  CHECK_THROWS_WITH(run("grid = 1\nblok = 4\n" + kArguments), ContainsSubstring("test.toml:3") && ContainsSubstring("Did you mean 'block'"));
-  CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nkernel = 'other'\n" + kArguments), ContainsSubstring("test.toml:4") && ContainsSubstring("It has k"));
-  CHECK_THROWS_WITH(run("grid = 1\nblock = [64, 32]\n" + kArguments), ContainsSubstring("test.toml:3") && ContainsSubstring("1,024"));
+  CHECK_THROWS_WITH(run("grid = 1\nblok = 4\n" + kArguments),
+                    ContainsSubstring("test.toml:3") && ContainsSubstring("Did you mean 'block'"));
+  CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nkernel = 'other'\n" + kArguments),
+                    ContainsSubstring("test.toml:4") && ContainsSubstring("It has k"));
+  CHECK_THROWS_WITH(run("grid = 1\nblock = [64, 32]\n" + kArguments),
+                    ContainsSubstring("test.toml:3") && ContainsSubstring("1,024"));
   CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nformat = 2"), ContainsSubstring("newer Warploom"));
   CHECK_THROWS_WITH(run("grid = 1\nblock = 4"), ContainsSubstring("takes 2 arguments"));
-  CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nargs = [{ name = 'a', type = 'f32', count = 4 }, { name = 'n', type = 'f32', value = 1 }]"), ContainsSubstring("parameter 2 of k is a scalar i32"));
-  CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nargs = [{ name = 'a', type = 'f32', count = 1e10 }]"), ContainsSubstring("--max-memory"));
-  CHECK_THROWS_WITH(run_source("\n__global__ void k() { nope(); }", "grid = 1\nblock = 1"), ContainsSubstring("k.cu:2: error"));
+  CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nargs = [{ name = 'a', type = 'f32', count = 4 }, { name = 'n', type = "
+                        "'f32', value = 1 }]"),
+                    ContainsSubstring("parameter 2 of k is a scalar i32"));
+  CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nargs = [{ name = 'a', type = 'f32', count = 1e10 }]"),
+                    ContainsSubstring("--max-memory"));
+  CHECK_THROWS_WITH(run_source("\n__global__ void k() { nope(); }", "grid = 1\nblock = 1"),
+                    ContainsSubstring("k.cu:2: error"));
 }
 
 TEST_CASE("Text and data are read as people save them") {
@@ -51,10 +61,13 @@ TEST_CASE("Text and data are read as people save them") {
 }
 
 TEST_CASE("A kernel is found in a whole program, and a launch is guessed for it") {
-  const std::string program = "#include <stdio.h>\n#include <vector>\ntemplate <typename T>\n__global__ void twice(const T* in, T* out, int n) {\n"
-                              "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) out[i] = fminf(2 * in[i], INFINITY);\n}\n"
-                              "int main() { std::vector<float> v; twice<float><<<1, 1>>>(0, 0, 0); }\n";
-  const auto scenario = app::parse_scenario("k.toml", app::guess_scenario("k.cu", program, ""), [&](const std::string&) { return program; });
+  const std::string program =
+      "#include <stdio.h>\n#include <vector>\ntemplate <typename T>\n__global__ void twice(const T* in, T* out, int n) "
+      "{\n"
+      "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) out[i] = fminf(2 * in[i], INFINITY);\n}\n"
+      "int main() { std::vector<float> v; twice<float><<<1, 1>>>(0, 0, 0); }\n";
+  const auto scenario = app::parse_scenario("k.toml", app::guess_scenario("k.cu", program, ""),
+                                            [&](const std::string&) { return program; });
   const app::Run run = runner().simulate(scenario, app::load_profile("h100"), {});
   CHECK(trace_of(run).buffers[1].sum == 2 * trace_of(run).buffers[0].sum);
   CHECK(trace_of(run).buffers[1].sum > 0);

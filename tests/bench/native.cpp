@@ -35,6 +35,8 @@ std::vector<float> matmul(size_t n) {
 
 int main(int count, char** arguments) {
   const std::string_view job = count > 1 ? arguments[1] : "";
-  const std::vector<float> result = job == "vec_add_1m" ? vector_add(1 << 20) : job == "matmul_tiled" ? matmul(256) : filled(1 << 18, 7);
+  const std::vector<float> result = job == "vec_add_1m"     ? vector_add(1 << 20)
+                                    : job == "matmul_tiled" ? matmul(256)
+                                                            : filled(1 << 18, 7);
   std::printf("%g\n", std::accumulate(result.begin(), result.end(), 0.0));
 }

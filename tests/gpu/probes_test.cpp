@@ -15,17 +15,21 @@ struct Case {
         code(*run.main.simulated->code),
         inputs(bind(make_job(*run.scenario, run.scenario->main, {}, false, {}), code)) {}
 
-  Kernel parse(const std::string& ptx) const { return {std::make_shared<const ptx::Module>(ptx::parse(ptx, "probed.ptx")), code.threads->flow.kernel, {}}; }
+  Kernel parse(const std::string& ptx) const {
+    return {std::make_shared<const ptx::Module>(ptx::parse(ptx, "probed.ptx")), code.threads->flow.kernel, {}};
+  }
 
   Trace with_full_probes(uint64_t log_bytes) const {
     const Kernel probed = parse(gpu::with_full_probes(*code.threads));
     const gpu::FullLog layout(*code.threads, inputs.shape, app::blocks_to_detail(inputs.shape, 0, 256), log_bytes);
     PlacedInputs placed(inputs, probed.module.get());
     std::vector<gpu::PlacedRegion> buffers;
-    for (const exec::Allocation& allocation : placed.device.allocations()) buffers.push_back({allocation.region, allocation.address});
+    for (const exec::Allocation& allocation : placed.device.allocations())
+      buffers.push_back({allocation.region, allocation.address});
     const exec::Allocation& log = placed.device.allocate({"log", ptx::Space::global, layout.bytes()});
     std::ranges::copy(layout.start(), log.memory.as<char>());
-    const auto variable = std::ranges::find(probed.module->variables, gpu::kLogVariable, &ptx::Variable::name) - probed.module->variables.begin();
+    const auto variable = std::ranges::find(probed.module->variables, gpu::kLogVariable, &ptx::Variable::name) -
+                          probed.module->variables.begin();
     write_as(placed.device.at(placed.device.load(*probed.module)[variable], sizeof(uint64_t)), log.address);
     exec::simulate(probed, placed.launch, placed.device, run.gpu, {.checks = false});
     Trace trace{.origin = Trace::Origin::measured, .shape = inputs.shape, .buffers = placed.summaries()};
@@ -42,16 +46,21 @@ struct Case {
 }  // namespace
 
 TEST_CASE("Full probes assemble, change no result, and decode to the unprobed run's events") {
-  const std::string name = GENERATE("cases/vec_add_1000", "cases/mat_add_ragged", "cases/lane_of_thread_3d", "cases/barrier_after_return", "cases/recursion",
-                                    "cases/until_all_done", "cases/bank_float4_pairs", "cases/votes", "instructions/cases/spaces", "instructions/cases/switches");
+  const std::string name =
+      GENERATE("cases/vec_add_1000", "cases/mat_add_ragged", "cases/lane_of_thread_3d", "cases/barrier_after_return",
+               "cases/recursion", "cases/until_all_done", "cases/bank_float4_pairs", "cases/votes",
+               "instructions/cases/spaces", "instructions/cases/switches");
   CAPTURE(name);
   const Case it(name);
-  CHECK_FALSE(gpu::add_probes(*it.code.threads, "", false, it.inputs.shape, it.run.gpu, runner().compiler(), nullptr).full.empty());
+  CHECK_FALSE(gpu::add_probes(*it.code.threads, "", false, it.inputs.shape, it.run.gpu, runner().compiler(), nullptr)
+                  .full.empty());
   const Trace probed = it.with_full_probes(64 << 20);
   const analysis::Comparison comparison = analysis::compare(it.code.threads.get(), trace_of(it.run), probed);
   CHECK(comparison.lanes.warps > 0);
   CHECK_THAT(comparison.summary(), ContainsSubstring("Same outputs") && !ContainsSubstring("But"));
-  if (!probed.totals.empty()) CHECK(analysis::counters_of(*it.code.threads, probed)->memory().sectors == analysis::counters_of(*it.code.threads, trace_of(it.run))->memory().sectors);
+  if (!probed.totals.empty())
+    CHECK(analysis::counters_of(*it.code.threads, probed)->memory().sectors ==
+          analysis::counters_of(*it.code.threads, trace_of(it.run))->memory().sectors);
 }
 
 TEST_CASE("A full record buffer is reported, and a changed address is a disagreement") {
@@ -72,16 +81,20 @@ TEST_CASE("Light probes give every warp an SM and a span") {
   exec::simulate(probed, placed.launch, placed.device, it.run.gpu, {});
   const gpu::WarpTimes times = gpu::read_light_log(as_text(placed.bytes_of(it.inputs.buffers.size())));
   REQUIRE(times.runs.size() == 35 * 8);
-  for (size_t i = 0; i < times.runs.size(); ++i) CHECK((times.runs[i].sm == i / 8 && times.runs[i].slot == i % 8 && times.runs[i].end > times.runs[i].start));
+  for (size_t i = 0; i < times.runs.size(); ++i)
+    CHECK((times.runs[i].sm == i / 8 && times.runs[i].slot == i % 8 && times.runs[i].end > times.runs[i].start));
 }
 
 TEST_CASE("Machine instructions are sorted as the disassembler names them") {
   using machine::Kind;
-  const std::map<std::string, Kind> known{{"LDG", Kind::load},    {"STG", Kind::store},   {"LDS", Kind::load_shared}, {"STS", Kind::store_shared},
-                                          {"BAR", Kind::barrier}, {"BRA", Kind::branch},  {"EXIT", Kind::exit},       {"FFMA", Kind::fma32},
-                                          {"HMMA", Kind::tensor}, {"SHFL", Kind::shuffle}, {"MUFU", Kind::special},   {"DFMA", Kind::fma64}};
-  const app::Run run = run_file(in_tests(GENERATE("reference/cases/matmul_tensor.toml", "reference/unseen/cases/softmax_rows.toml", "reference/unseen/cases/convolve.toml")), {},
-                                GENERATE("t4", "h100", "rtx5090"));
+  const std::map<std::string, Kind> known{
+      {"LDG", Kind::load},    {"STG", Kind::store},    {"LDS", Kind::load_shared}, {"STS", Kind::store_shared},
+      {"BAR", Kind::barrier}, {"BRA", Kind::branch},   {"EXIT", Kind::exit},       {"FFMA", Kind::fma32},
+      {"HMMA", Kind::tensor}, {"SHFL", Kind::shuffle}, {"MUFU", Kind::special},    {"DFMA", Kind::fma64}};
+  const app::Run run =
+      run_file(in_tests(GENERATE("reference/cases/matmul_tensor.toml", "reference/unseen/cases/softmax_rows.toml",
+                                 "reference/unseen/cases/convolve.toml")),
+               {}, GENERATE("t4", "h100", "rtx5090"));
   const app::Code& code = *run.main.simulated->code;
   const std::string listing = runner().compiler().disassemble(code.cubin, nullptr);
   size_t at = listing.find("\n.text." + code.symbol + ":");
@@ -90,7 +103,8 @@ TEST_CASE("Machine instructions are sorted as the disassembler names them") {
     const std::string text = listing.substr(at, listing.find(';', at) - at);
     for (const auto& [name, kind] : known) {
       CAPTURE(text);
-      if (text.find(" " + name + " ") != std::string::npos || text.find(" " + name + ".") != std::string::npos) CHECK(kind_of(instruction) == kind);
+      if (text.find(" " + name + " ") != std::string::npos || text.find(" " + name + ".") != std::string::npos)
+        CHECK(kind_of(instruction) == kind);
     }
   }
 }

@@ -12,7 +12,9 @@ namespace {
 using Json = nlohmann::json;
 
 Json recorded(const std::string& file) { return Json::parse(host::read_file(in_tests("reference") / file, 1 << 20)); }
-bool is_marked(const host::Path& path, const char* mark) { return host::read_file(path, 1 << 20).find(mark) != std::string::npos; }
+bool is_marked(const host::Path& path, const char* mark) {
+  return host::read_file(path, 1 << 20).find(mark) != std::string::npos;
+}
 
 double cycles_of(const host::Path& path, exec::Timing timing = exec::Timing::automatic) {
   return double(*trace_of(run_file(path, {.simulation = {.timing = timing, .checks = false}})).cycles);
@@ -48,16 +50,21 @@ std::pair<double, double> mean_and_worst_error(const std::string& folder) {
   const Json all = recorded(folder + "/h100.json");
   std::vector<double> errors;
   for (const host::Path& path : cases_in(folder)) {
-    if (!is_marked(path, "# order-dependent")) errors.push_back(std::abs(cycles_of(path) / all[path.stem().string()]["cycles"].get<double>() - 1));
+    if (!is_marked(path, "# order-dependent"))
+      errors.push_back(std::abs(cycles_of(path) / all[path.stem().string()]["cycles"].get<double>() - 1));
   }
   return {std::accumulate(errors.begin(), errors.end(), 0.0) / double(errors.size()), std::ranges::max(errors)};
 }
 
 }  // namespace
 
-TEST_CASE("Kernels give the H100's outputs, registers and occupancy") { check_outputs(GENERATE(".", "practice", "unseen"), "h100.json"); }
+TEST_CASE("Kernels give the H100's outputs, registers and occupancy") {
+  check_outputs(GENERATE(".", "practice", "unseen"), "h100.json");
+}
 
-TEST_CASE("Each instruction family gives the H100's results on edge values") { check_outputs(GENERATE("instructions", "objects"), "h100.json"); }
+TEST_CASE("Each instruction family gives the H100's results on edge values") {
+  check_outputs(GENERATE("instructions", "objects"), "h100.json");
+}
 
 TEST_CASE("Tile kernels give the H100's results") {
   check_outputs("tile", "expected.json");
@@ -68,8 +75,10 @@ TEST_CASE("Memory counters are Nsight Compute's") {
   const Json all = recorded("h100.json");
   for (const host::Path& path : cases_in(".")) {
     if (is_marked(path, "# order-dependent")) continue;
-    const app::Settings figures = app::figures_of(run_file(path, {.simulation = {.timing = exec::Timing::off, .checks = false}}));
-    for (const std::string name : {"global_load_requests", "global_load_sectors", "global_store_requests", "global_store_sectors", "shared_load_wavefronts", "shared_store_wavefronts"}) {
+    const app::Settings figures =
+        app::figures_of(run_file(path, {.simulation = {.timing = exec::Timing::off, .checks = false}}));
+    for (const std::string name : {"global_load_requests", "global_load_sectors", "global_store_requests",
+                                   "global_store_sectors", "shared_load_wavefronts", "shared_store_wavefronts"}) {
       CAPTURE(path, name);
       const auto wanted = all[path.stem().string()]["counters"][name].get<double>();
       CHECK(std::abs(figures.at(name).real - wanted) <= (name.starts_with("shared") ? 0.02 * wanted : 0));
@@ -81,7 +90,8 @@ TEST_CASE("Each hazard is found at its line") {
   const Json all = recorded("hazards/expected.json");
   for (const host::Path& path : cases_in("hazards")) {
     const Json& wanted = all[path.stem().string()];
-    CHECK(errors_of(run_file(path)) == std::vector{fmt::format("{}:{}", wanted["kind"].get<std::string>(), wanted["line"].get<int>())});
+    CHECK(errors_of(run_file(path)) ==
+          std::vector{fmt::format("{}:{}", wanted["kind"].get<std::string>(), wanted["line"].get<int>())});
   }
 }
 
@@ -94,18 +104,23 @@ TEST_CASE("Cycles are near the H100's") {
 
 TEST_CASE("Teaching pairs keep the H100's ratio") {
   const Json all = recorded("h100.json");
-  for (const auto& [slow, fast] : std::map<std::string, std::string>{{"two_paths_run_1", "two_paths_run_32"}, {"stride_8_f32", "stride_1_f32"},
-                                                                     {"transpose_tiled", "transpose_padded"}, {"bank_stride_32_f32", "bank_stride_33_f32"},
-                                                                     {"matmul_naive", "matmul_tiled"}, {"fma_chain_32_warps", "fma_chain_1_warp"},
+  for (const auto& [slow, fast] : std::map<std::string, std::string>{{"two_paths_run_1", "two_paths_run_32"},
+                                                                     {"stride_8_f32", "stride_1_f32"},
+                                                                     {"transpose_tiled", "transpose_padded"},
+                                                                     {"bank_stride_32_f32", "bank_stride_33_f32"},
+                                                                     {"matmul_naive", "matmul_tiled"},
+                                                                     {"fma_chain_32_warps", "fma_chain_1_warp"},
                                                                      {"chase_l2_32_warps", "chase_l2"}}) {
     CAPTURE(slow);
-    const double simulated = cycles_of(in_tests("reference/cases/" + slow + ".toml")) / cycles_of(in_tests("reference/cases/" + fast + ".toml"));
+    const double simulated = cycles_of(in_tests("reference/cases/" + slow + ".toml")) /
+                             cycles_of(in_tests("reference/cases/" + fast + ".toml"));
     CHECK(std::abs(simulated / (all[slow]["cycles"].get<double>() / all[fast]["cycles"].get<double>()) - 1) <= 0.2);
   }
 }
 
 TEST_CASE("A sample stays near the whole launch") {
-  const host::Path path = in_tests(GENERATE("reference/cases/vec_add_16m.toml", "reference/cases/matmul_naive.toml", "reference/cases/two_paths_run_1.toml"));
+  const host::Path path = in_tests(GENERATE("reference/cases/vec_add_16m.toml", "reference/cases/matmul_naive.toml",
+                                            "reference/cases/two_paths_run_1.toml"));
   CHECK(std::abs(cycles_of(path) / cycles_of(path, exec::Timing::full) - 1) <= 0.05);
 }
 

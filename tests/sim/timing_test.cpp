@@ -31,8 +31,10 @@ TEST_CASE("Occupancy agrees with the toolkit's calculator") {
         kernel.maxDynamicSharedSizeBytes = gpu.shared_bytes_per_block;
         cudaOccResult wanted{};
         CAPTURE(gpu.name, threads, registers, shared);
-        REQUIRE(cudaOccMaxActiveBlocksPerMultiprocessor(&wanted, &device, &kernel, &state, threads, shared) == CUDA_OCC_SUCCESS);
-        CHECK(timing::occupancy_of(gpu, {threads, registers, shared}).blocks_per_sm == wanted.activeBlocksPerMultiprocessor);
+        REQUIRE(cudaOccMaxActiveBlocksPerMultiprocessor(&wanted, &device, &kernel, &state, threads, shared) ==
+                CUDA_OCC_SUCCESS);
+        CHECK(timing::occupancy_of(gpu, {threads, registers, shared}).blocks_per_sm ==
+              wanted.activeBlocksPerMultiprocessor);
       }
     }
   }
@@ -43,7 +45,8 @@ TEST_CASE("Every cycle of a warp is an issue or a wait, on every model") {
     CAPTURE(model);
     const app::Run run = run_file(in_tests("reference/cases/until_all_done.toml"), {.keeps_detail = true}, model);
     const Trace& trace = trace_of(run);
-    CHECK(trace.buffers[0].crc32 == trace_of(run_file(in_tests("reference/cases/until_all_done.toml"))).buffers[0].crc32);
+    CHECK(trace.buffers[0].crc32 ==
+          trace_of(run_file(in_tests("reference/cases/until_all_done.toml"))).buffers[0].crc32);
     for (int warp = 0; warp < trace.shape.warps_per_block(); ++warp) {
       uint32_t at = trace.run_of(0, warp)->start;
       for (const Span& span : trace.detail_of(0, warp)->spans) REQUIRE(std::exchange(at, span.end) == span.start);
@@ -56,9 +59,13 @@ TEST_CASE("A latency costs exactly its cycles for each use") {
   const auto cycles = [](const char* benchmark, double timing::Profile::* latency, double more) {
     timing::Profile gpu = app::load_profile("h100");
     gpu.*latency += more;
-    return int64_t(*trace_of(runner().simulate(app::load_scenario(host::data_folder() / "assets/calibration" / benchmark), gpu, {})).cycles);
+    return int64_t(*trace_of(runner().simulate(
+                                 app::load_scenario(host::data_folder() / "assets/calibration" / benchmark), gpu, {}))
+                        .cycles);
   };
-  const auto cost_of = [&](const char* benchmark, double timing::Profile::* latency) { return cycles(benchmark, latency, 1) - cycles(benchmark, latency, 0); };
+  const auto cost_of = [&](const char* benchmark, double timing::Profile::* latency) {
+    return cycles(benchmark, latency, 1) - cycles(benchmark, latency, 0);
+  };
   CHECK(cost_of("shared_latency.toml", &timing::Profile::shared_latency) == 1024);
   CHECK(cost_of("l2_latency.toml", &timing::Profile::l2_latency) == 2048);
   CHECK(cost_of("branch_latency.toml", &timing::Profile::branch_latency) == 1999);
@@ -73,15 +80,19 @@ TEST_CASE("Cold caches cost a trip to DRAM") {
 
 TEST_CASE("Calibration finds a figure again from its benchmark's time") {
   const timing::Profile real = app::load_profile("h100");
-  const app::Benchmark benchmark(host::data_folder() / "assets/calibration/l1_latency.toml", real, runner().compiler(), nullptr);
+  const app::Benchmark benchmark(host::data_folder() / "assets/calibration/l1_latency.toml", real, runner().compiler(),
+                                 nullptr);
   timing::Profile guess = real;
   guess.l1_latency = 90;
-  app::fit_figure(guess, benchmark.figure(), benchmark.simulate(real), [&](const timing::Profile& trial) { return benchmark.simulate(trial); });
+  app::fit_figure(guess, benchmark.figure(), benchmark.simulate(real),
+                  [&](const timing::Profile& trial) { return benchmark.simulate(trial); });
   CHECK(guess.l1_latency == real.l1_latency);
 }
 
 TEST_CASE("A GPU that is not listed gets its own sizes and the nearest timings") {
-  const timing::Profile gpu = app::profile_for("NVIDIA GeForce RTX 4060 Laptop GPU", {13000, 89, 24, 48, 24, 65536, 102400, 101376, 1024, 32 << 20, 1890000, 8001000, 128});
+  const timing::Profile gpu =
+      app::profile_for("NVIDIA GeForce RTX 4060 Laptop GPU",
+                       {13000, 89, 24, 48, 24, 65536, 102400, 101376, 1024, 32 << 20, 1890000, 8001000, 128});
   CHECK(gpu.sms == 24);
   CHECK(std::lround(gpu.dram_gb_per_second) == 256);
   CHECK_THAT(gpu.standing, ContainsSubstring("RTX 4090") && ContainsSubstring("not checked"));

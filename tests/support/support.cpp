@@ -1,14 +1,13 @@
 #include "tests/support/support.h"
 
-#include <algorithm>
-
 namespace warploom::test {
 
 host::Path in_tests(const std::string& path) { return host::Path(WARPLOOM_TESTS) / path; }
 
 std::vector<host::Path> cases_in(const std::string& folder) {
   std::vector<host::Path> paths;
-  for (const auto& entry : std::filesystem::directory_iterator(in_tests("reference") / folder / "cases")) paths.push_back(entry.path());
+  for (const auto& entry : std::filesystem::directory_iterator(in_tests("reference") / folder / "cases"))
+    paths.push_back(entry.path());
   std::ranges::sort(paths);
   return paths;
 }

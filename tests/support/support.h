@@ -1,6 +1,7 @@
 // Short ways to run a scenario or a few lines of CUDA.
 #pragma once
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>

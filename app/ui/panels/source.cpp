@@ -80,9 +80,7 @@ void draw_source(const View& view, const Rect& area, const std::string& path, bo
   const std::string file = host::Path(path).filename();
   const bool has_threads = view.explorer.threads() != nullptr && view.simulated().code->file == file;
   const TileEvent* tile = view.explorer.tile_event();
-  const int selected = is_tiles && (!has_threads || view.selection().is_from_tile) ? (tile != nullptr ? tile->line : 0)
-                       : has_threads                                               ? view.selection().line
-                                                                                   : 0;
+  const int selected = is_tiles ? (tile != nullptr ? tile->line : 0) : has_threads ? view.selection().line : 0;
   Canvas::list(is_tiles ? "tiles" : "threads", area, lines.size(), line_height(), std::max(selected, 1) - 1,
                [&](size_t index, const Rect& whole) {
                  const int number = int(index) + 1;

@@ -34,6 +34,10 @@ std::optional<int64_t> row_length(const View& view, const Side& side, const Arra
   return step > size && array.count % (step / size) == 0 ? std::optional(step / size) : std::nullopt;
 }
 
+bool is_odd_tile(const TileEvent& event, int64_t x, int64_t y) {
+  return event.shape.size() == 2 && (y / event.shape[0] + x / event.shape[1]) % 2 == 1;
+}
+
 }  // namespace
 
 void draw_buffer(const View& view, Rect area, const Side& side, const Array& array, size_t colour_by) {
@@ -45,8 +49,9 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
                    row ? fmt::format("{}: {} × {} {}", array.name, divide_up(count, *row), *row, name_of(array.element))
                        : fmt::format("{}: {} {}", array.name, with_commas(count), name_of(array.element)),
                    {Face::small_mono, theme.dim});
-  const int64_t columns = row.value_or(std::max<int64_t>(
-      std::bit_ceil(uint64_t(std::sqrt(double(count) * area.w / std::max(area.h, 1.0F)))), area.h > area.w ? kWarpSize / 2 : kWarpSize));
+  const int64_t columns = row.value_or(
+      std::max<int64_t>(std::bit_ceil(uint64_t(std::sqrt(double(count) * area.w / std::max(area.h, 1.0F)))),
+                        area.h > area.w ? kWarpSize / 2 : kWarpSize));
   const analysis::Owners& owners = view.explorer.owners(side, array.name);
   const std::set<uint64_t> chosen =
       is_tiles ? view.explorer.elements_of_tile(array.name) : view.explorer.elements_of_access(side, array.name);
@@ -65,7 +70,10 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
             : colour_by == 1
                 ? theme.series(owner->block * side.trace.shape.warps_per_block() + owner->thread / kWarpSize)
                 : theme.series(place.x + 2 * place.y);
-        return owner->block == own_block ? colour : mix(theme.panel, colour, 0.55F);
+        // One block's tiles take two shades in turn, so that the cuts between them show.
+        const bool is_shaded =
+            is_tiles && is_odd_tile(side.trace.detail_of(owner->block)->tile_events[owner->event], x, y);
+        return mix(theme.panel, colour, (owner->block == own_block ? 1 : 0.6F) * (is_shaded ? 0.7F : 1));
       });
   const int64_t element = cell ? cell->row * columns + cell->column : count;
   if (element >= count) return;
@@ -85,9 +93,9 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
 void draw_derived_footprints(const View& view, const Rect& area) {
   Rect inside = view.card(area, "Each block's footprint", "mapping");
   const app::Run& run = view.explorer.run();
-  const std::string why = (run.twin_problem.empty() ? "This scenario has no Tile C++ twin" : run.twin_problem) + ". These regions are worked out from what the threads touch.";
-  view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why, inside.w, Face::small) + em(0.5F)),
-                        why,
+  const std::string why = (run.twin_problem.empty() ? "This scenario has no Tile C++ twin" : run.twin_problem) +
+                          ". These regions are worked out from what the threads touch.";
+  view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why, inside.w, Face::small) + em(0.5F)), why,
                         {Face::small, view.theme.dim});
   view.canvas.legend(inside, {{view.theme.series(view.selection().block), "colour = block"},
                               {view.theme.orange, "the selected access"},

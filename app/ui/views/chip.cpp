@@ -43,7 +43,7 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
                   trace.warp_runs.size() < trace.shape.grid.volume() * trace.shape.warps_per_block()
                       ? ", of those that were timed"
                       : ""));
-  view.canvas.legend(area, {{view.theme.blue, "a block"}, {view.theme.empty, "room for one"}});
+  view.canvas.legend(area, {{view.theme.blue, "a block, in its own colour"}, {view.theme.empty, "room for one"}});
   const int sms = std::max(moment.sms, view.explorer.run().gpu.sms);
   const int columns =
       std::clamp(int(std::ceil(std::sqrt(float(sms) * area.w / std::max(area.h, 1.0F) / 1.2F))), 1, sms);

@@ -51,7 +51,8 @@ void judge_row(const View& view, const Rect& area, int row) {
                      : row == 1  ? "grouped otherwise"
                                  : "other addresses";
   verdict(view, area, !difference, text,
-          difference ? difference->message : "Each lane of this warp took the same path and used the same addresses as in the simulation.");
+          difference ? difference->message
+                     : "Each lane of this warp took the same path and used the same addresses as in the simulation.");
 }
 
 void threads_column(const View& view, const Rect& area, const Side& side) {

@@ -53,6 +53,12 @@ int last_store(const BlockDetail& block) {
 }
 
 void draw_strip(const View& view, const Rect& area, const TileEvent& event, Colour colour) {
+  // Where cells are finer than pixels, only the share that is masked can be shown.
+  if (float(event.values.size()) > area.w / 2) {
+    Canvas::fill(area, view.theme.empty);
+    return Canvas::fill(Rect(area).cut_left(area.w * (1 - float(masked_cells(event)) / float(event.values.size()))),
+                        colour);
+  }
   const auto cell = view.canvas.cells(area, int64_t(event.values.size()), 1, [&](int64_t x, int64_t) {
     return is_masked(event, x) ? view.theme.empty : colour;
   });

@@ -7,8 +7,6 @@
 namespace warploom::exec {
 namespace {
 
-using ptx::Type;
-
 template <typename T, typename>
 using Repeat = T;
 
