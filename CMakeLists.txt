@@ -68,7 +68,7 @@ target_include_directories(warploom-worker SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
 target_link_libraries(warploom-worker PRIVATE fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
 
-warploom_library(warploom_app app FOLDERS cli scenario workspace)
+warploom_library(warploom_app app FOLDERS cli lesson marking program scenario workspace)
 target_link_libraries(warploom_app PUBLIC warploom_gpu PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
                                           tomlplusplus::tomlplusplus zstd::libzstd_shared $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 target_compile_options(warploom_app PRIVATE -fwrapv)
@@ -86,6 +86,8 @@ add_executable(warploom-window app/ui/main.cpp)
 target_link_libraries(warploom-window PRIVATE warploom_ui)
 
 add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker)
+
+add_subdirectory(gpu/runtime)
 
 # The build folder has the shape of an installed copy.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom)

@@ -19,8 +19,12 @@ enum ExitStatus : uint8_t {
   kInterrupted = 130
 };
 
+struct Request;
+using Action = std::function<int(Request&)>;  // returns an exit status
+
 struct Request {
   std::string command;  // empty to open the window
+  Action action;        // empty for the commands that draw
   host::Path file;
   host::Path output;
 
@@ -41,14 +45,16 @@ struct Request {
   std::string kernel;     // for `new`
   std::string parameter;  // for `sweep`
   std::vector<std::string> values;
+  std::vector<std::string> program_arguments;  // for `exec`
 
   std::string view = "overview";
   std::string size = "1600x900";
   std::string theme;
+  std::string language;
   int step = 0;
 };
 
 // Parses the arguments, calls `perform`, and turns what that throws into a message and an exit status.
-int with_request(int count, char** arguments, const std::function<int(Request&)>& perform);
+int with_request(int count, char** arguments, const Action& perform);
 
 }  // namespace warploom::app

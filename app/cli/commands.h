@@ -7,7 +7,6 @@ namespace warploom::app {
 
 int run_command(Request& request);
 int sweep_command(Request& request);
-int record_command(Request& request);
 int new_command(Request& request);
 int calibrate_command(Request& request);
 int doctor_command(Request& request);
