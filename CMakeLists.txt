@@ -9,6 +9,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options($<$<CONFIG:Release>:-O2> -Wall -Wextra -Wno-missing-field-initializers)
 
+include(cmake/BuildSpeed.cmake)
+
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
@@ -72,6 +74,8 @@ warploom_library(warploom_app app FOLDERS cli lesson marking program scenario wo
 target_link_libraries(warploom_app PUBLIC warploom_gpu PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
                                           tomlplusplus::tomlplusplus zstd::libzstd_shared $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 target_compile_options(warploom_app PRIVATE -fwrapv)
+warploom_precompile(warploom_app)
+warploom_compile_once(warploom_app)
 set_source_files_properties(app/cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS WARPLOOM_VERSION="${PROJECT_VERSION}")
 
 add_executable(warploom app/cli/main.cpp)
@@ -80,6 +84,7 @@ target_link_libraries(warploom PRIVATE warploom_app)
 warploom_library(warploom_ui app/ui FOLDERS kit panels views)
 target_link_libraries(warploom_ui PUBLIC warploom_app imgui::imgui PRIVATE glfw OpenGL::OpenGL PNG::PNG)
 target_compile_definitions(warploom_ui PRIVATE GL_GLEXT_PROTOTYPES GLFW_INCLUDE_NONE)
+warploom_precompile(warploom_ui <imgui.h>)
 set_source_files_properties(app/ui/kit/theme.cpp PROPERTIES COMPILE_DEFINITIONS WARPLOOM_BUILD_FONTS="${FONT_DIR}")
 
 add_executable(warploom-window app/ui/main.cpp)

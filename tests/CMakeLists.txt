@@ -5,6 +5,8 @@ file(GLOB sources CONFIGURE_DEPENDS app/*.cpp gpu/*.cpp sim/*.cpp support/*.cpp 
 add_executable(warploom-tests ${sources})
 target_include_directories(warploom-tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(warploom-tests PRIVATE -O0)
+warploom_precompile(warploom-tests <catch2/catch_test_macros.hpp> <catch2/generators/catch_generators.hpp>
+                    <catch2/matchers/catch_matchers_string.hpp> <nlohmann/json.hpp>)
 set_source_files_properties(support/support.cpp PROPERTIES COMPILE_DEFINITIONS WARPLOOM_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(warploom-tests PRIVATE warploom_ui nlohmann_json::nlohmann_json Catch2::Catch2WithMain)
 add_dependencies(warploom-tests programs)
