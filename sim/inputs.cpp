@@ -29,8 +29,10 @@ PlacedInputs::PlacedInputs(const Inputs& inputs, const ptx::Module* module)
     if (texture) texture->address = address;
     handles.push_back(texture ? device.add_texture(*texture) : address);
   }
-  for (const Inputs::Pointer& pointer : inputs.pointers)
-    write_as(&launch.parameters[pointer.offset], handles[pointer.buffer]);
+  for (const Inputs::Pointer& pointer : inputs.pointers) {
+    char* place = &launch.parameters[pointer.offset];
+    write_as(place, read_as<uint64_t>(place) + handles[pointer.buffer]);
+  }
 }
 
 void PlacedInputs::refill() const {

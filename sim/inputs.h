@@ -27,7 +27,7 @@ struct Buffer {
 };
 
 struct Inputs {
-  // A place in the parameters that is to hold a buffer's address.
+  // A place in the parameters to which a buffer's address is added. It holds zero, or an offset in bytes.
   struct Pointer {
     uint32_t offset;
     int32_t buffer;

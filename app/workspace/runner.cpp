@@ -17,6 +17,8 @@ constexpr uint64_t kMeasuredWarpsInDetail = 256;
 constexpr uint64_t kWarpsWorthProbingAll = 1024;  // which gives measured counters
 constexpr size_t kMostCodesKept = 64;
 
+bool is_from_a_program(const Code& code) { return code.compiler.starts_with("nvcc"); }
+
 // The tile compiler chooses the block.
 Job as_threads(Job job, const Code& beneath) {
   job.shape.block =
@@ -36,25 +38,37 @@ std::set<uint64_t> blocks_to_detail(const LaunchShape& shape, uint64_t focus, ui
   return chosen;
 }
 
-void Runner::adopt(const Run& saved) {
+void Runner::adopt(const std::shared_ptr<const Code>& code) {
   const std::scoped_lock lock(mutex_);
+  // A whole program's code is nvcc's, and must not give way to what NVRTC made of the same source.
+  if (is_from_a_program(*code) || !codes_.contains(code->key)) codes_[code->key] = code;
+}
+
+void Runner::adopt(const Run& saved) {
   for (const Sides* sides :
        {&saved.main, saved.twin ? &*saved.twin : nullptr, saved.beneath ? &*saved.beneath : nullptr}) {
     if (sides == nullptr) continue;
     for (const auto& side : {sides->simulated, sides->measured}) {
-      if (side) codes_.try_emplace(side->code->key, side->code);
+      if (side) adopt(side->code);
     }
   }
 }
 
 std::shared_ptr<const Code> Runner::code_for(const Job& job, int architecture, Need need, Progress* progress) {
   const std::string key = code_key(job, architecture);
+  std::shared_ptr<const Code> code;
   {
     const std::scoped_lock lock(mutex_);
-    const auto known = codes_.find(key);
-    if (known != codes_.end() && (need == Need::any || !known->second->cubin.empty())) return known->second;
+    if (const auto known = codes_.find(key); known != codes_.end()) code = known->second;
   }
-  std::shared_ptr<const Code> code = compile(job, architecture, compiler_, progress);
+  if (code && (need == Need::any || !code->cubin.empty())) return code;
+  if (code && is_from_a_program(*code)) {
+    auto assembled = std::make_shared<Code>(*code);
+    assembled->cubin = compiler_.assemble(code->ptx, architecture, 0, false, progress);
+    code = std::move(assembled);
+  } else {
+    code = compile(job, architecture, compiler_, progress);
+  }
   const std::scoped_lock lock(mutex_);
   if (codes_.size() >= kMostCodesKept)
     std::erase_if(codes_, [](const auto& entry) { return entry.second.use_count() == 1; });
@@ -126,6 +140,7 @@ Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const timing::Pro
 
 std::string Runner::cubin_of(const Run& run, const Code& code, const RunOptions& options, Progress* progress) {
   if (!code.cubin.empty()) return code.cubin;
+  if (is_from_a_program(code)) return compiler_.assemble(code.ptx, code.architecture, 0, false, progress);
   if (&code != run.main.simulated->code.get())
     return compiler_.assemble_tiles(run.tiles()->simulated->code->tile_ir, code.architecture, progress);
   const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);

@@ -17,7 +17,7 @@
 
 namespace warploom::gpu {
 
-inline constexpr const char* kProtocolVersion = "1";
+inline constexpr const char* kProtocolVersion = "2";
 inline constexpr const char* kLogVariable =
     "warploom_probe_log";  // gets the log's address; without it, a last parameter does
 

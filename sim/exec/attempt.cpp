@@ -117,6 +117,10 @@ void Attempt::fill(Trace& trace) {
     for (auto& [block, detail] : runner.details()) trace.details.push_back(std::move(detail));
     append_printed(trace.printed, context.printed);
     findings.append(context.reporter.findings());
+    if (Journal* journal = state_.options.journal) {
+      journal->uses.resize(context.uses.size());
+      for (size_t i = 0; i < context.uses.size(); ++i) journal->uses[i].add(context.uses[i]);
+    }
   }
   spread_over_segments(state_.kernel.flow, trace.totals);
   trace.findings = findings.list();

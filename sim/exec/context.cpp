@@ -23,6 +23,13 @@ void Context::add_new_allocations() {
   for (size_t i = regions.size() - 1 - state.program.shared.size(); i < allocations.size(); ++i) {
     regions.push_back(allocations[i].region);
   }
+  if (state.options.journal != nullptr) uses.resize(allocations.size());
+}
+
+void Context::note(size_t allocation, const Use& use) {
+  if (state.options.journal == nullptr) return;
+  uses[allocation].add(use);
+  if (!use.written.empty()) state.options.journal->save(allocation, use.written);
 }
 
 void Context::stop(std::string_view kind, const analysis::Culprit& culprit, std::string_view predicate) {

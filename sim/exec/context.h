@@ -6,6 +6,7 @@
 #include "sim/analysis/counters.h"
 #include "sim/analysis/footprint.h"
 #include "sim/analysis/races.h"
+#include "sim/exec/journal.h"
 #include "sim/exec/launch.h"
 #include "sim/exec/warp.h"
 
@@ -49,6 +50,8 @@ struct Context {
   static constexpr int kLocalRegion = 0;
   int region_of(const Allocation& allocation) const { return 1 + int(state.program.shared.size()) + allocation.index; }
   void add_new_allocations();
+  // Tells the journal, if there is one, of an access that is about to happen.
+  void note(size_t allocation, const Use& use);
 
   static analysis::Culprit culprit(const Warp& warp, int instruction, int lane) {
     return {instruction, warp.block->number, warp.thread(lane)};
@@ -64,6 +67,7 @@ struct Context {
   analysis::Reporter reporter;
   std::optional<analysis::RaceChecker> races;
   std::optional<analysis::Footprint> footprint;
+  std::vector<Use> uses;            // by allocation, for the journal
   bool wrote_unexpectedly = false;  // to an allocation that LaunchState::may_be_written ruled out
   std::string printed;
 

@@ -1,6 +1,6 @@
 // The simulated GPU's memory: allocations, module variables and textures, which last across launches.
 // Allocations lie far apart with nothing mapped between them, so a stray address is caught, and
-// can be blamed on the allocation that it is nearest to. No simulated address is a host address.
+// can be blamed on the allocation that it is nearest to.
 #pragma once
 
 #include <deque>
@@ -26,9 +26,11 @@ struct Allocation {
   Region region;
   uint64_t address = 0;
   int index = 0;
-  Pages memory;  // empty once freed
+  Pages memory;               // empty once freed
+  std::span<std::byte> lent;  // instead, for memory that a host program shares
 
-  std::span<std::byte> bytes() const { return memory.bytes(); }
+  std::span<std::byte> bytes() const { return memory ? memory.bytes() : lent; }
+  bool is_live() const { return bytes().data() != nullptr; }
 };
 
 class Device {
@@ -38,6 +40,13 @@ class Device {
   // Returns false unless the address is the start of a live allocation.
   bool free(uint64_t address);
 
+  // For memory that a host program sees too, at an address that lies outside the device's own range.
+  Allocation& borrow(Region region, uint64_t address, std::span<std::byte> bytes);
+  // Frees an allocation and lets reuse() take its place, so a later use of it is no longer recognised.
+  void withdraw(uint64_t address);
+  // As allocate(), but never during a launch, which takes each index for one allocation.
+  Allocation& reuse(Region region);
+
   const std::deque<Allocation>& allocations() const { return allocations_; }
   // The allocation that an address belongs to or is near, even if it is outside it; null if there is none.
   const Allocation* near(uint64_t address) const;
@@ -46,20 +55,23 @@ class Device {
 
   // Allocates and initialises the module's __device__ and __constant__ variables, the first time.
   // Returns their addresses, by variable.
-  const std::vector<uint64_t>& load(const ptx::Module& module);
+  // Those in `placed` have their memory already.
+  const std::vector<uint64_t>& load(const ptx::Module& module, const std::map<std::string, uint64_t>& placed = {});
 
   // Returns the texture or surface object.
   uint64_t add_texture(const Texture& texture);
-  const Texture* texture(uint64_t object) const {
-    return object - 1 < textures_.size() ? &textures_[object - 1] : nullptr;
-  }
+  bool remove_texture(uint64_t object) { return textures_.erase(object) > 0; }
+  const Texture* texture(uint64_t object) const;
 
   uint64_t heap_bytes_left = 8 << 20;  // for malloc in a kernel; CUDA's default
 
  private:
   std::deque<Allocation> allocations_;
+  std::map<uint64_t, int> borrowed_;  // by address
+  std::vector<int> withdrawn_;
   std::map<const ptx::Module*, std::vector<uint64_t>> modules_;
-  std::vector<Texture> textures_;
+  std::map<uint64_t, Texture> textures_;
+  uint64_t last_texture_ = 0x7465'7800'0000;  // unlike any number that a kernel is likely to be given
 };
 
 // A variable's name in the source, and the size of its elements as far as PTX tells.

@@ -56,7 +56,7 @@ class Scratch {
   }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { device_.free(address_); }
+  ~Scratch() { device_.withdraw(address_); }
 
   uint64_t address() const { return address_; }
 
@@ -66,15 +66,17 @@ class Scratch {
 };
 
 // The module's own variables are not the caller's to restore.
-std::function<void()> restorer_of_variables(const Kernel& kernel, Device& device) {
+std::function<void()> restorer_of_inputs(const Kernel& kernel, Device& device, const Options& options) {
+  if (options.journal != nullptr) return [&] { options.journal->undo(); };
   std::vector<std::pair<std::byte*, std::vector<std::byte>>> saved;
   for (const int variable : kernel.flow.variables) {
     if (kernel.module->variables[variable].space != ptx::Space::global) continue;
     const std::span<std::byte> bytes = device.near(device.load(*kernel.module)[variable])->bytes();
     saved.emplace_back(bytes.data(), std::vector(bytes.begin(), bytes.end()));
   }
-  return [saved = std::move(saved)] {
+  return [&options, saved = std::move(saved)] {
     for (const auto& [to, bytes] : saved) std::ranges::copy(bytes, to);
+    options.restore_inputs();
   };
 }
 
@@ -99,15 +101,14 @@ Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const
 
   // If the launch can start again, it is worth trying the fast way first.
   std::optional<Attempt> attempt;
-  if (options.restore_inputs && !program.allocates && !workspace) {
-    const auto restore_variables = restorer_of_variables(kernel, device);
+  if ((options.restore_inputs || options.journal != nullptr) && !program.allocates && !workspace) {
+    const auto restore = restorer_of_inputs(kernel, device, options);
     state.may_be_written = forecast_writes(kernel, launch, device);
     if (!attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes)
              .run(program.observes_order ? 1 : options.host_threads)) {
       attempt.reset();
       state.may_be_written.clear();
-      restore_variables();
-      options.restore_inputs();
+      restore();
     }
   }
   if (!attempt) attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes).run(1);

@@ -13,6 +13,8 @@
 
 namespace warploom::exec {
 
+class Journal;
+
 struct Launch {
   LaunchShape shape;
   std::string parameters;  // laid out as Kernel::parameter_offsets() says
@@ -32,6 +34,7 @@ struct Options {
   // Puts the caller's buffers back as they were. Blocks are spread over host threads only if it is
   // given, since a launch whose blocks turn out to interfere must be run again in order.
   std::function<void()> restore_inputs;
+  Journal* journal = nullptr;  // serves instead of restore_inputs, for a caller that has no copy of them
   Progress* progress = nullptr;
 
   uint64_t events_for(uint64_t block) const { return event_budget / 2 / (block == focus ? 1 : detailed_blocks.size()); }

@@ -36,7 +36,7 @@ Area area_near(const Warp& warp, uint64_t address) {
   }
   const Allocation* allocation = context.state.device.near(address);
   if (allocation == nullptr) return {};
-  return {allocation->address, allocation->bytes().size(), allocation->memory.data(), context.region_of(*allocation),
+  return {allocation->address, allocation->bytes().size(), allocation->bytes().data(), context.region_of(*allocation),
           allocation->region.space};
 }
 
@@ -153,6 +153,15 @@ void count(Warp& warp, const Access& access, AddressPattern& pattern, Space prev
   if (warp.activity != nullptr) warp.activity->add(access, cost.actual);
 }
 
+void note_use(Context& context, const Access& access, const AddressPattern& pattern) {
+  const Kind kind = access.site->kind;
+  const Extent bytes{uint64_t(access.origin + pattern.lowest),
+                     uint64_t(access.origin + pattern.highest + access.site->bytes)};
+  context.note(access.area.region - 1 - context.state.program.shared.size(),
+               {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
+                kind == Kind::load ? Extent() : bytes});
+}
+
 void check(Context& context, const Access& access) {
   bool can_race =
       access.area.space == Space::shared && !context.state.program.shared[access.area.region - 1].is_drivers;
@@ -203,6 +212,7 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
                       site.kind == Kind::store ? context.staged.data() : nullptr};
   if (site.is_silent) return access;
   if (site.machine_bytes != 0) count(warp, access, pattern, previous);
+  if (area.space == Space::global && !context.uses.empty()) note_use(context, access, pattern);
   if (context.races || context.footprint) check(context, access);
   if (warp.detail != nullptr) record_places(warp, site, area, access.lanes);
   return access;

@@ -92,7 +92,8 @@ class Launcher {
     }
     for (DeviceBuffer& buffer : buffers) buffer.bind(module_);
     for (const Inputs::Pointer& pointer : request.get_all<Inputs::Pointer>("pointers")) {
-      write_as(&parameters_.at(pointer.offset + 7) - 7, buffers.at(pointer.buffer).handle());
+      char* place = &parameters_.at(pointer.offset + 7) - 7;
+      write_as(place, read_as<uint64_t>(place) + buffers.at(pointer.buffer).handle());
     }
     for (const uint32_t offset : request.get_all<uint32_t>("offsets")) arguments_.push_back(&parameters_.at(offset));
     for (const std::string_view name : request.list("global")) keep_variable(std::string(name));

@@ -1,0 +1,22 @@
+// One launch of a whole program as an ordinary scenario, with the arguments and the buffers that it really had.
+#pragma once
+
+#include "app/program/program_trace.h"
+
+namespace warploom::app {
+
+struct KeptScenario {
+  std::shared_ptr<const Scenario> scenario;  // it has no path: its files are in memory
+  std::shared_ptr<const Code> code;          // for Runner::adopt(), so that the program's own code is what runs
+};
+
+// Throws InputError, with its `problem`, for a launch that cannot be run alone.
+KeptScenario scenario_of(const ProgramTrace& trace, const runtime::KeptLaunch& launch);
+
+// Writes the scenario and its files into a folder, which is made if need be, and returns the scenario's path.
+// Its source is the program's own if NVRTC can compile that, and otherwise the PTX.
+// Throws InputError, before writing anything, rather than change a file that is there.
+host::Path save_scenario(const ProgramTrace& trace, const runtime::KeptLaunch& launch, const host::Path& folder,
+                         const gpu::Compiler& compiler);
+
+}  // namespace warploom::app

@@ -1,0 +1,38 @@
+// One run of a whole program, with its sources. Nothing here ever runs host code.
+#pragma once
+
+#include <map>
+
+#include "app/scenario/expression.h"
+#include "app/workspace/trace_file.h"
+#include "gpu/runtime/record.h"
+
+namespace warploom::app {
+
+struct ProgramTrace {
+  std::string name;                          // of its first source
+  std::map<std::string, std::string> files;  // its sources and their own headers, as events and findings name them
+  std::vector<std::string> defines;
+  std::string compiler;  // "nvcc 13.4"
+  std::string log;       // its warnings
+  timing::Profile gpu;
+  runtime::Record record;
+
+  // The host's and the kernels' together, ranked.
+  std::vector<Finding> findings() const;
+  // Null unless that launch was kept. It may still have a `problem`.
+  const runtime::KeptLaunch* kept(uint64_t launch) const;
+  // What to offer in place of one that was not: the latest usable one of its kernel up to it. May be null.
+  const runtime::KeptLaunch* nearest_kept(const runtime::HostEvent& launch) const;
+};
+
+// Times are in microseconds. docs/programs.md lists the names.
+Settings figures_of(const ProgramTrace& trace);
+
+// Whether a .wlt file holds a whole program, and not a scenario's runs. False for any other file.
+bool is_program_trace(const host::Path& path);
+// Both throw InputError.
+void save_program(const host::Path& path, const ProgramTrace& trace);
+ProgramTrace load_program(const host::Path& path, uint64_t most_bytes = kLargestTrace);
+
+}  // namespace warploom::app
