@@ -27,7 +27,7 @@ void record(const Request& request, const host::Path& path) {
   const Scenario& scenario = *performer.opened().scenario;
   std::vector<Settings> wanted{{}};
   std::ranges::transform(scenario.steps, std::back_inserter(wanted), &TourStep::settings);
-  std::ranges::copy(scenario.to_record, std::back_inserter(wanted));
+  std::ranges::transform(scenario.cases, std::back_inserter(wanted), &Case::settings);
   std::vector<Run> runs;
   for (const Settings& changes : wanted) {
     if (std::ranges::count(runs, scenario.settings_with(changes), &Run::settings) > 0) continue;

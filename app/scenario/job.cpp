@@ -220,7 +220,7 @@ class JobMaker {
 
 Job make_job(const Scenario& scenario, const Plan& plan, const Settings& settings, bool as_written,
              const Limits& limits) {
-  return JobMaker(scenario, settings, limits).make(plan, as_written);
+  return JobMaker(scenario, settings, limits).make(plan.at(settings).source.empty() ? plan : plan.at(settings), as_written);
 }
 
 std::string code_key(const Job& job, int architecture) {

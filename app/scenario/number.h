@@ -15,6 +15,7 @@ struct Number {
   bool is_real = false;
   int64_t integer = 0;
   double real = 0;
+  std::string choice;  // a name that stands for it, until Scenario::settings_with() has looked that up
 
   static Number of(int64_t value) { return {false, value, double(value)}; }
   static Number of_real(double value) { return {true, 0, value}; }

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "app/scenario/guess.h"
-#include "app/scenario/table.h"
+#include "app/scenario/parameter.h"
 #include "app/scenario/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
@@ -74,78 +74,36 @@ std::vector<Argument> read_arguments(Table& owner, std::string_view key) {
   return arguments;
 }
 
-// `twin_of` is the scenario's own plan, when this one is its [tile] table.
-Plan read_plan(Table& table, const Plan* twin_of) {
-  Plan plan{.place = table.place(),
-            .source = table.text("source").value_or(twin_of != nullptr ? twin_of->source : ""),
-            .kernel = table.text("kernel").value_or(""),
-            .grid = table.expressions("grid"),
-            .block = table.expressions("block"),
-            .shared_bytes = table.expression("shared_bytes"),
-            .arguments = read_arguments(table, "args"),
-            .variables = read_arguments(table, "variables"),
-            .max_registers = table.expression("max_registers"),
-            .as_written = table.flag("as_written").value_or(false)};
-  if (const toml::node* kernel = table.find("kernel")) plan.place = table.place_of(*kernel);
+// What the table leaves out stays as it is in `plan`.
+Plan read_plan(Table& table, Plan plan) {
+  const auto has = [&](const char* key) { return table.find(key) != nullptr; };
+  plan.place = has("kernel") ? table.place_of(*table.find("kernel")) : table.place();
+  plan.source = table.text("source").value_or(plan.source);
+  plan.kernel = table.text("kernel").value_or(plan.kernel);
+  if (has("grid")) plan.grid = table.expressions("grid");
+  if (has("block")) plan.block = table.expressions("block");
+  if (has("shared_bytes")) plan.shared_bytes = table.expression("shared_bytes");
+  if (has("args")) plan.arguments = read_arguments(table, "args");
+  if (has("variables")) plan.variables = read_arguments(table, "variables");
+  if (has("max_registers")) plan.max_registers = table.expression("max_registers");
+  plan.as_written = table.flag("as_written").value_or(plan.as_written);
   if (auto defines = table.table("defines")) {
+    plan.defines.clear();
     for (const std::string& name : defines->keys()) {
       if (name.empty() || !std::ranges::all_of(name, is_name_letter))
         defines->fail(name, "is not a name that C++ allows");
       plan.defines.emplace_back(name, *defines->expression(name));
     }
   }
-  if (twin_of != nullptr && table.find("args") == nullptr) plan.arguments = twin_of->arguments;
-  if (twin_of != nullptr && table.find("defines") == nullptr) plan.defines = twin_of->defines;
+  table.refuse_other_keys();
   return plan;
 }
 
 void require_complete(const Table& table, Plan& plan) {
-  table.refuse_other_keys();
   if (plan.source.empty()) table.fail("source", "is missing: name the .cu or .ptx file that holds the kernel");
   plan.source = tidy_path(plan.source);
   if (plan.grid.empty() || plan.grid.size() > 3) table.fail("grid", "needs one to three sizes, such as grid = [4]");
   if (plan.block.size() > 3) table.fail("block", "needs one to three sizes, such as block = [256]");
-}
-
-Parameter read_parameter(Table& all, const std::string& name) {
-  if (name.empty() || name == "i" || name[0] <= '9' || !std::ranges::all_of(name, is_name_letter)) {
-    all.fail(name, "cannot be a parameter's name: use letters, digits and _, and not `i`");
-  }
-  if (!all.find(name)->is_table()) return {name, *all.number(name)};
-  Table table = *all.table(name);
-  const std::optional<Number> value = table.number("value");
-  Parameter parameter{
-      name, {}, table.number("min"), table.number("max"), table.number("step"), table.flag("log").value_or(false)};
-  for (const toml::node* choice : table.list("choices")) parameter.choices.push_back(table.number_of(*choice));
-  table.refuse_other_keys();
-  if (!value) table.fail("value", "is missing");
-  parameter.value = *value;
-  if (parameter.min && parameter.max && !(parameter.min->real <= parameter.max->real))
-    table.fail("min", "is greater than 'max'");
-  if (parameter.step && !(parameter.step->real > 0)) table.fail("step", "must be greater than zero");
-  if (parameter.log && !(parameter.min && parameter.min->real > 0))
-    table.fail("log", "needs a 'min' greater than zero");
-  return parameter;
-}
-
-Settings read_settings(Table table, const Scenario& scenario) {
-  Settings settings;
-  for (const Parameter& parameter : scenario.parameters) {
-    if (const auto value = table.number(parameter.name)) settings[parameter.name] = *value;
-  }
-  table.refuse_other_keys();
-  return settings;
-}
-
-TourStep read_step(Table& table, const Scenario& scenario) {
-  TourStep step{.text = table.text("text").value_or(""),
-                .view = table.text("view").value_or("overview"),
-                .block = uint64_t(table.integer("block").value_or(0)),
-                .warp = int(table.integer("warp").value_or(0)),
-                .line = int(table.integer("line").value_or(0))};
-  if (const auto set = table.table("set")) step.settings = read_settings(*set, scenario);
-  table.refuse_other_keys();
-  return step;
 }
 
 void load_source(Scenario& scenario, const std::string& path, const FileReader& read) {
@@ -179,7 +137,44 @@ void load_files(Scenario& scenario, const Table& table, const Plan& plan, const 
   table.fail("source", fmt::format("or a file with it cannot be used: {}", error.what()));
 }
 
+Plan complete(Scenario& scenario, const Table& table, Plan plan, const FileReader& read) {
+  require_complete(table, plan);
+  load_files(scenario, table, plan, read);
+  return plan;
+}
+
+Plan twin_of(const Plan& plan) { return {.source = plan.source, .arguments = plan.arguments, .defines = plan.defines}; }
+
+// A variant's twin is the scenario's, with what its own `tile` table changes; `tile = false` leaves it with none.
+void read_variants(Scenario& scenario, Table& variants, std::optional<Table> shared_tile, const FileReader& read) {
+  std::vector<Plan> plans;
+  std::vector<Plan> twins;
+  for (const std::string& name : variants.keys()) {
+    Table table = *variants.table(name);
+    table.find("label");
+    const toml::node* tile = table.find("tile");
+    plans.push_back(complete(scenario, table, read_plan(table, scenario.main), read));
+    Plan& twin = twins.emplace_back();
+    const bool has_own = tile != nullptr && !tile->is_boolean();
+    if (!has_own && !(shared_tile && table.flag("tile").value_or(true))) continue;
+    Table own = has_own ? *table.table("tile") : *shared_tile;
+    const Plan shared = shared_tile ? read_plan(*shared_tile, twin_of(plans.back())) : twin_of(plans.back());
+    twin = complete(scenario, own, read_plan(own, shared), read);
+  }
+  scenario.main = plans.front();
+  scenario.main.variants = std::move(plans);
+  const auto first = std::ranges::find_if(twins, [](const Plan& it) { return !it.source.empty(); });
+  if (first != twins.end()) scenario.tile.emplace(*first).variants = twins;
+}
+
 }  // namespace
+
+const Plan& Plan::at(const Settings& settings) const {
+  const auto chosen = settings.find(kVariant);
+  return chosen != settings.end() && uint64_t(chosen->second.integer) < variants.size()
+             ? variants[chosen->second.integer]
+             : *this;
+}
 
 std::vector<std::pair<std::string, std::string>> includes_of(const std::string& path, std::string_view text) {
   std::vector<std::pair<std::string, std::string>> found;
@@ -196,11 +191,12 @@ Settings Scenario::settings_with(const Settings& changes) const {
   Settings settings;
   std::vector<std::string> names;
   for (const Parameter& parameter : parameters) settings[names.emplace_back(parameter.name)] = parameter.value;
-  for (const auto& [changed, value] : changes) {
+  for (const auto& [changed, wanted] : changes) {
     if (!settings.contains(changed)) {
       refuse("{} has no parameter '{}'.{} {}", name, changed, suggestion(changed, names),
              names.empty() ? "It has none" : "It has " + listed(names));
     }
+    const Number value = std::ranges::find(parameters, changed, &Parameter::name)->look_up(wanted);
     // An integer stays one, so that n=1e6 divides as n=1000000 does.
     Number& setting = settings[changed];
     setting = setting.is_real ? Number::of_real(value.real) : value.whole() ? Number::of(*value.whole()) : value;
@@ -213,23 +209,27 @@ std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::str
   Table table(root, name);
   table.require_format(kFormat);
   auto scenario = std::make_shared<Scenario>(name, text);
-  scenario->title = table.text("title").value_or(host::Path(name).stem());
+  scenario->titles = read_words(table, "title");
+  if (scenario->titles.empty()) scenario->titles = {host::Path(name).stem()};
+  scenario->title = scenario->titles.in(Language::english);
   scenario->model = table.text("model").value_or("");
   scenario->rtol = table.number("rtol").value_or(Number::of_real(scenario->rtol)).real;
   scenario->atol = table.number("atol").value_or(Number::of_real(scenario->atol)).real;
+  std::optional<Table> variants = table.table("variants");
+  if (variants) scenario->parameters.push_back(read_variant_names(*variants));
   if (auto parameters = table.table("params")) {
+    if (variants && parameters->find(kVariant) != nullptr) parameters->fail(kVariant, "is taken by [variants]");
     for (const std::string& key : parameters->keys()) scenario->parameters.push_back(read_parameter(*parameters, key));
   }
-  for (Table& step : table.tables("steps")) scenario->steps.push_back(read_step(step, *scenario));
-  for (const Table& settings : table.tables("record"))
-    scenario->to_record.push_back(read_settings(settings, *scenario));
+  read_lesson(table, *scenario);
+  table.table("check");  // `warploom check` reads it
   std::optional<Table> tile = table.table("tile");
-  scenario->main = read_plan(table, nullptr);
-  require_complete(table, scenario->main);
-  load_files(*scenario, table, scenario->main, read);
-  if (tile) {
-    require_complete(*tile, scenario->tile.emplace(read_plan(*tile, &scenario->main)));
-    load_files(*scenario, *tile, *scenario->tile, read);
+  scenario->main = read_plan(table, {});
+  if (variants) {
+    read_variants(*scenario, *variants, tile, read);
+  } else {
+    scenario->main = complete(*scenario, table, scenario->main, read);
+    if (tile) scenario->tile = complete(*scenario, *tile, read_plan(*tile, twin_of(scenario->main)), read);
   }
   return scenario;
 }

@@ -7,11 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "app/lesson/lesson.h"
 #include "app/scenario/expression.h"
 #include "gpu/host/files.h"
 #include "sim/exec/texture.h"
 
 namespace warploom::app {
+
+// The parameter that chooses among a scenario's [variants].
+inline constexpr const char* kVariant = "variant";
 
 struct Parameter {
   std::string name;
@@ -21,6 +25,16 @@ struct Parameter {
   std::optional<Number> step;
   bool log = false;
   std::vector<Number> choices;
+
+  Words label;                      // by default its name
+  std::vector<std::string> names;   // of its choices, if they have any. The choices are then 0, 1, 2, ...
+  std::vector<Words> choice_labels;  // one for each name
+  std::optional<Expression> gpu_max;
+
+  // With the range and the choices that a GPU allows, given figures_of() its profile. Throws InputError.
+  Parameter within(const Settings& gpu) const;
+  // A number as it is, and a name as its number. Throws InputError.
+  Number look_up(const Number& setting) const;
 };
 
 // A buffer if it has a count, a shape or a file; a struct if it has fields; otherwise a scalar.
@@ -52,16 +66,10 @@ struct Plan {
   std::vector<std::pair<std::string, Expression>> defines;
   std::optional<Expression> max_registers;
   bool as_written = false;
-};
 
-// One thing to see: a few words, and the settings and selection that they talk about.
-struct TourStep {
-  std::string text;
-  Settings settings;
-  std::string view;
-  uint64_t block = 0;
-  int warp = 0;
-  int line = 0;
+  // If there are any, one of these is run instead. In a twin, those with no source are the variants that lack one.
+  std::vector<Plan> variants;
+  const Plan& at(const Settings& settings) const;
 };
 
 struct Scenario {
@@ -70,19 +78,32 @@ struct Scenario {
   std::map<std::string, std::string> files;  // all that it names, by their paths from its folder
   host::Path path;                           // empty if it came from a trace
 
-  std::string title;
+  std::string title;  // for reports, which are in English
+  Words titles;
   std::string model;
   std::vector<Parameter> parameters;
   Plan main;
   std::optional<Plan> tile;
   double rtol = 1e-5;
   double atol = 1e-6;
+
+  Words summary;
   std::vector<TourStep> steps;
-  std::vector<Settings> to_record;
+  std::vector<Case> cases;  // those that are only to be recorded have no name
+  std::vector<Claim> claims;
+  std::string program;  // a saved trace of the whole program, from the scenario's folder; empty if there is none
+
+  bool has_twin(const Settings& settings) const { return tile && !tile->at(settings).source.empty(); }
 
   // Every parameter's value. Throws InputError for a change to one that does not exist.
   Settings settings_with(const Settings& changes) const;
 };
+
+// The VALUE of `--set NAME=VALUE`: an expression, or the name of a choice. Throws InputError.
+Number parse_setting(const std::string& text, const std::string& place);
+// From a table such as { n = 256, variant = "padded" }. Throws InputError.
+Settings read_settings(Table& table, const Scenario& scenario);
+Number read_setting(Table& table, const Parameter& parameter);
 
 // Gives a file's bytes, by its path from the scenario's folder. Throws InputError if it cannot.
 using FileReader = std::function<std::string(const std::string& path)>;

@@ -1,5 +1,6 @@
 #include "app/workspace/figures.h"
 
+#include "app/lesson/quoting.h"
 #include "sim/analysis/coalescing.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
@@ -84,30 +85,24 @@ Settings figures_of(const Run& run) {
     add_figures("tile.", *run.twin, run.twin->simulated.get(), figures);
     add_figures("tile.measured.", *run.twin, run.twin->measured.get(), figures);
   }
+  if (run.beneath) {
+    add_figures("beneath.", *run.beneath, run.beneath->simulated.get(), figures);
+    add_figures("beneath.measured.", *run.beneath, run.beneath->measured.get(), figures);
+  }
   return figures;
 }
 
-std::string fill_in(const std::string& text, const Run& run) {
-  Scope scope{run.settings};
-  scope.names.merge(figures_of(run));
-  std::string result;
-  size_t copied = 0;
-  for (size_t open = text.find('{'); open != std::string::npos && text.find('}', open) != std::string::npos;
-       open = text.find('{', copied)) {
-    const size_t close = text.find('}', open);
-    result.append(text, copied, open - copied);
-    copied = close + 1;
-    try {
-      const Number value = Expression(text.substr(open + 1, close - open - 1), "").evaluate(scope);
-      const bool is_count = (!value.is_real || value.real >= 100) && value.real >= 0 && value.real < 1e18;
-      result += is_count ? with_commas(std::llround(value.real))
-                         : fmt::format("{:.{}g}", value.real, value.real < 10 ? 2 : 3);
-    } catch (const InputError&) {
-      result += '?';
-    }
+Settings figures_of(const timing::Profile& gpu) {
+  Settings figures;
+  for (const timing::Profile::Field& field : timing::Profile::fields()) {
+    const auto* whole = std::get_if<int timing::Profile::*>(&field.member);
+    figures[fmt::format("gpu.{}", field.key)] =
+        whole != nullptr ? Number::of(gpu.**whole) : Number::of_real(gpu.*std::get<1>(field.member));
   }
-  return result.append(text, copied);
+  return figures;
 }
+
+std::string fill_in(const std::string& text, const Run& run) { return fill_in(text, run, {}); }
 
 std::string provenance(const Side& side) {
   const Trace& trace = side.trace;

@@ -19,6 +19,8 @@ std::optional<double> gigabytes_per_second(const Sides& sides, const Side& side)
 
 // "cycles", "global_load_sectors", "measured.cycles", "tile.load_sectors", and so on: all that are known.
 Settings figures_of(const Run& run);
+// "gpu.sms", "gpu.warps_per_sm", and the rest of a profile.
+Settings figures_of(const timing::Profile& gpu);
 
 // Replaces each {expression} of parameters and figures by its value, and by "?" where that is not known.
 std::string fill_in(const std::string& text, const Run& run);

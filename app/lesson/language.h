@@ -1,0 +1,27 @@
+// The languages that lessons and the window are written in.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace warploom::app {
+
+enum class Language : uint8_t { english, chinese };
+
+// "en" or "zh", as `--lang` gives it. If it is empty, the locale decides.
+Language choose_language(std::string_view code);
+const char* code_of(Language language);
+
+// One text in both languages. Either stands in for the other where that is missing.
+struct Words {
+  std::string english;
+  std::string chinese;
+
+  const std::string& in(Language language) const {
+    return english.empty() || (language == Language::chinese && !chinese.empty()) ? chinese : english;
+  }
+  bool empty() const { return english.empty() && chinese.empty(); }
+};
+
+}  // namespace warploom::app

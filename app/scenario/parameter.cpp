@@ -1,0 +1,113 @@
+// A scenario's parameters, and the ways to set them.
+#include "app/scenario/parameter.h"
+
+#include <algorithm>
+
+#include "sim/core/error.h"
+#include "sim/core/source_text.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+bool is_name(std::string_view text) { return !text.empty() && text[0] > '9' && std::ranges::all_of(text, is_name_letter); }
+
+void add_choice(Parameter& parameter, const Table& owner, const std::string& name, const Words& label) {
+  if (!is_name(name)) owner.fail(name, "cannot be a choice's name: use letters, digits and _, and start with a letter");
+  parameter.choices.push_back(Number::of(std::ssize(parameter.names)));
+  parameter.names.push_back(name);
+  parameter.choice_labels.push_back(label.empty() ? Words{name} : label);
+}
+
+// Numbers in a list, or names in a table that gives their labels.
+void read_choices(Table& table, Parameter& parameter) {
+  if (const toml::node* node = table.find("choices"); node != nullptr && node->is_table()) {
+    Table named = *table.table("choices");
+    for (const std::string& name : named.keys()) add_choice(parameter, named, name, read_words(named, name));
+    return;
+  }
+  for (const toml::node* choice : table.list("choices")) parameter.choices.push_back(table.number_of(*choice));
+}
+
+Number read_value(Table& table, const std::string& key, const Parameter& parameter) {
+  if (parameter.names.empty() || !table.find(key)->is_string()) return *table.number(key);
+  const auto found = std::ranges::find(parameter.names, *table.text(key));
+  if (found == parameter.names.end()) table.fail(key, "must be one of " + listed(parameter.names));
+  return Number::of(found - parameter.names.begin());
+}
+
+}  // namespace
+
+Parameter read_parameter(Table& all, const std::string& name) {
+  if (!is_name(name) || name == "i") all.fail(name, "cannot be a parameter's name: use letters, digits and _, and not `i`");
+  if (!all.find(name)->is_table()) return {.name = name, .value = *all.number(name), .label = {name}};
+  Table table = *all.table(name);
+  Parameter parameter{.name = name,
+                      .min = table.number("min"),
+                      .step = table.number("step"),
+                      .log = table.flag("log").value_or(false),
+                      .label = read_words(table, "label")};
+  if (parameter.label.empty()) parameter.label = {name};
+  if (const toml::node* max = table.find("max"); max != nullptr && max->is_string()) {
+    parameter.gpu_max = table.expression_of(*max);
+  } else {
+    parameter.max = table.number("max");
+  }
+  read_choices(table, parameter);
+  const bool has_value = table.find("value") != nullptr;
+  table.refuse_other_keys();
+  if (!has_value) table.fail("value", "is missing");
+  parameter.value = read_value(table, "value", parameter);
+  if (parameter.min && parameter.max && !(parameter.min->real <= parameter.max->real))
+    table.fail("min", "is greater than 'max'");
+  if (parameter.step && !(parameter.step->real > 0)) table.fail("step", "must be greater than zero");
+  if (parameter.log && !(parameter.min && parameter.min->real > 0))
+    table.fail("log", "needs a 'min' greater than zero");
+  return parameter;
+}
+
+Parameter read_variant_names(Table& variants) {
+  Parameter parameter{.name = kVariant, .label = {kVariant, "版本"}};
+  for (const std::string& name : variants.keys()) {
+    Table variant = *variants.table(name);
+    add_choice(parameter, variants, name, read_words(variant, "label"));
+  }
+  if (parameter.names.empty()) refuse("{}: [variants] is empty. Add one, such as [variants.padded]", variants.place());
+  return parameter;
+}
+
+Parameter Parameter::within(const Settings& gpu) const {
+  Parameter limited = *this;
+  if (!gpu_max) return limited;
+  const Number most = gpu_max->evaluate({gpu});
+  limited.max = min && min->real > most.real ? *min : most;
+  std::erase_if(limited.choices, [&](const Number& choice) { return choice.real > most.real && choice != choices[0]; });
+  return limited;
+}
+
+Number Parameter::look_up(const Number& setting) const {
+  if (names.empty() && !setting.choice.empty()) refuse("'{}' needs a number, and '{}' is not one", name, setting.choice);
+  if (names.empty()) return setting;
+  const int64_t index = setting.choice.empty() ? setting.whole().value_or(-1)
+                                               : std::ranges::find(names, setting.choice) - names.begin();
+  if (index < 0 || index >= std::ssize(names))
+    refuse("'{}' must be one of {}.{}", name, listed(names), suggestion(setting.choice, names));
+  return Number::of(index);
+}
+
+Number parse_setting(const std::string& text, const std::string& place) {
+  return is_name(trimmed(text)) ? Number{.choice = std::string(trimmed(text))} : Expression(text, place).evaluate({});
+}
+
+Number read_setting(Table& table, const Parameter& parameter) { return read_value(table, parameter.name, parameter); }
+
+Settings read_settings(Table& table, const Scenario& scenario) {
+  Settings settings;
+  for (const Parameter& parameter : scenario.parameters) {
+    if (table.find(parameter.name) != nullptr) settings[parameter.name] = read_setting(table, parameter);
+  }
+  table.refuse_other_keys();
+  return settings;
+}
+
+}  // namespace warploom::app
