@@ -59,8 +59,9 @@ class JobMaker {
   Job make(const Plan& plan, bool as_written) {
     job_.place = plan.place;
     for (const Argument& variable : plan.variables) {
-      if (!variable.fields.empty())
-        refuse("{}: a variable is filled as a buffer or a scalar, and has no `fields`", variable.place);
+      if (!variable.fields.empty() || !variable.into.empty() || variable.offset)
+        refuse("{}: a variable is filled as a buffer or a scalar, and has no `fields`, `into` or `offset`",
+               variable.place);
       job_.buffers[add_buffer(variable)].variable = variable.name;
     }
     for (const Argument& argument : plan.arguments) job_.arguments.push_back(pass(argument));
@@ -110,8 +111,12 @@ class JobMaker {
   Passed pass(const Argument& argument) {
     Passed passed{argument.name,        argument.place,  std::string(sizeof(uint64_t), '\0'), {}, std::nullopt,
                   argument.is_buffer(), sizeof(uint64_t)};
-    if (argument.is_buffer()) {
-      passed.pointers = {{0, add_buffer(argument)}};
+    if (argument.is_buffer() || !argument.into.empty()) {
+      passed.is_buffer = true;
+      passed.pointers = {{0, argument.into.empty() ? add_buffer(argument) : earlier_buffer(argument)}};
+      if (argument.offset)
+        write_as(passed.bytes.data(),
+                 argument.offset->evaluate_within(scope_, "offset", -kMostElements, kMostElements));
     } else if (argument.value) {
       argument.value->evaluate(scope_);  // here `i` is a mistake
       passed.scalar = argument.element;
@@ -131,6 +136,13 @@ class JobMaker {
       passed.bytes.resize(round_up(passed.bytes.size(), passed.alignment));
     }
     return passed;
+  }
+
+  int earlier_buffer(const Argument& argument) {
+    const auto found = std::ranges::find(job_.buffers, argument.into, &Buffer::name);
+    if (found == job_.buffers.end()) refuse("{}: '{}' is not an earlier buffer", argument.place, argument.into);
+    inputs_ += fmt::format("{} into {};", argument.name, argument.into);
+    return int(found - job_.buffers.begin());
   }
 
   int add_buffer(const Argument& argument) {
@@ -220,7 +232,8 @@ class JobMaker {
 
 Job make_job(const Scenario& scenario, const Plan& plan, const Settings& settings, bool as_written,
              const Limits& limits) {
-  return JobMaker(scenario, settings, limits).make(plan.at(settings).source.empty() ? plan : plan.at(settings), as_written);
+  return JobMaker(scenario, settings, limits)
+      .make(plan.at(settings).source.empty() ? plan : plan.at(settings), as_written);
 }
 
 std::string code_key(const Job& job, int architecture) {

@@ -49,19 +49,23 @@ Argument read_argument(Table& table) {
                     .init = table.expression("init"),
                     .file = table.text("file").value_or(""),
                     .prefix_sum = table.flag("prefix_sum").value_or(false),
-                    .fields = read_arguments(table, "fields")};
+                    .fields = read_arguments(table, "fields"),
+                    .into = table.text("into").value_or(""),
+                    .offset = table.expression("offset")};
   if (!argument.file.empty()) argument.file = tidy_path(argument.file);
   if (const auto texture = table.table("texture")) argument.texture = read_texture(*texture);
   const std::optional<std::string> type = table.text("type");
   table.refuse_other_keys();
   if (argument.name.empty()) table.fail("name", "is missing: every argument needs one");
-  if (argument.is_buffer() + argument.value.has_value() + !argument.fields.empty() != 1) {
+  if (argument.is_buffer() + argument.value.has_value() + !argument.fields.empty() + !argument.into.empty() != 1) {
     refuse("{}: '{}' needs either `count`, which makes it a buffer, or `value`, which makes it a scalar",
            argument.place, argument.name);
   }
   if (argument.init && (!argument.is_buffer() || !argument.file.empty()))
     table.fail("init", "fills a buffer that has a `count` and no `file`");
-  if (!argument.fields.empty()) return argument;
+  if (argument.offset && ((!argument.is_buffer() && argument.into.empty()) || argument.texture))
+    table.fail("offset", "moves a pointer, and this argument is not one");
+  if (!argument.fields.empty() || !argument.into.empty()) return argument;
   if (!type || !element_named(*type))
     table.fail("type", "must be one of i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64");
   argument.element = *element_named(*type);

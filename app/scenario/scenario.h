@@ -26,8 +26,8 @@ struct Parameter {
   bool log = false;
   std::vector<Number> choices;
 
-  Words label;                      // by default its name
-  std::vector<std::string> names;   // of its choices, if they have any. The choices are then 0, 1, 2, ...
+  Words label;                       // by default its name
+  std::vector<std::string> names;    // of its choices, if they have any. The choices are then 0, 1, 2, ...
   std::vector<Words> choice_labels;  // one for each name
   std::optional<Expression> gpu_max;
 
@@ -50,6 +50,8 @@ struct Argument {
   bool prefix_sum = false;
   std::optional<exec::Texture> texture;
   std::vector<Argument> fields;
+  std::string into;                  // an earlier buffer that it points into, instead of having its own
+  std::optional<Expression> offset;  // in bytes, from the start of either
 
   bool is_buffer() const { return count || !shape.empty() || !file.empty(); }
 };

@@ -1,6 +1,7 @@
 #include "app/workspace/figures.h"
 
 #include "app/lesson/quoting.h"
+#include "app/workspace/sentences.h"
 #include "sim/analysis/coalescing.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
@@ -25,6 +26,13 @@ void add_figures(const std::string& prefix, const Sides& sides, const Side* side
   add("registers_per_thread", trace.registers_per_thread);
   add("blocks", std::optional(trace.shape.grid.volume()));
   if (side->kernel() != nullptr) add("warps", std::optional(trace.shape.grid.volume() * trace.shape.warps_per_block()));
+  add("threads_per_tile_block", trace.threads_per_tile_block);
+  add("printed_lines", std::optional(std::ranges::count(trace.printed, '\n')));
+  if (side->kernel() != nullptr) {
+    add("threads", std::optional(trace.shape.grid.volume() * trace.shape.block.volume()));
+    add("local_bytes", &side->code->machine.local_bytes);
+  }
+  if (!trace.warp_runs.empty()) add("sms_used", std::optional(sms_used(trace)));
   if (trace.occupancy) {
     add("blocks_per_sm", &trace.occupancy->blocks_per_sm);
     add("occupancy", &trace.occupancy->possible);

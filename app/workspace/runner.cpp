@@ -119,7 +119,7 @@ Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const timing::Pro
   const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
   std::optional<PlacedInputs> placed;
   run.main = simulate_job(job, code_for(job, gpu.architecture, Need::any, progress), gpu, options, placed);
-  if (!run.scenario->tile) return run;
+  if (!run.scenario->has_twin(run.settings)) return run;
 
   const Job twin = tile_job(run, options);
   std::shared_ptr<const Code> code;
