@@ -9,7 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options($<$<CONFIG:Release>:-O2> -Wall -Wextra -Wno-missing-field-initializers)
 
-include(cmake/BuildSpeed.cmake)
+include(.dev/build_speed.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)

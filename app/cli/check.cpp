@@ -1,7 +1,87 @@
+#include <algorithm>
+
 #include "app/cli/options.h"
+#include "app/cli/terminal.h"
+#include "app/marking/marker.h"
+#include "app/workspace/exports.h"
+#include "app/workspace/opened.h"
+#include "sim/core/text.h"
 
 namespace warploom::app {
+namespace {
 
-void describe_check(CLI::App&, Request&) {}
+// A folder stands for the .cu files in it, at any depth. Archives from a Mac have hidden files of the same names.
+std::vector<host::Path> submissions_in(const std::vector<std::string>& names) try {
+  std::vector<host::Path> files;
+  for (const host::Path name : names) {
+    if (std::error_code ignored; !is_directory(name, ignored)) {
+      files.push_back(name);
+      continue;
+    }
+    std::set<host::Path> found;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(name)) {
+      const std::string file = lower_case(entry.path().filename().string());
+      if (file.ends_with(".cu") && !file.starts_with('.')) found.insert(entry.path());
+    }
+    if (found.empty()) refuse("there is no .cu file in {}", name.string());
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+} catch (const std::filesystem::filesystem_error& error) {
+  refuse("cannot read all of a folder of submissions: {}", error.code().message());
+}
+
+void require_safe_to_write(const Request& request, const Scenario& task, std::vector<host::Path> inputs) {
+  inputs.push_back(request.file);
+  for (const auto& [path, text] : task.files) inputs.push_back(request.file.parent_path() / path);
+  std::error_code ignored;
+  // `--csv class/*.cu` would take the first submission for the table's name.
+  if (lower_case(request.csv.extension().string()) == ".cu" ||
+      std::ranges::any_of(inputs, [&](const host::Path& it) { return equivalent(request.csv, it, ignored); }))
+    refuse("--csv {} would overwrite a source or the task. Name a .csv file", request.csv.string());
+}
+
+int check_command(Request& request, const std::vector<std::string>& names) {
+  const std::vector<host::Path> files = submissions_in(names);
+  std::optional<TerminalProgress> progress(std::in_place);
+  const Opened task(request.file, request.most_trace_bytes);
+  if (task.scenario->path.empty()) refuse("{} is a trace. A task is a scenario's .toml file", request.file.string());
+  require_safe_to_write(request, *task.scenario, files);
+  request.run.simulation.progress = progress->get();
+  const Marker marker(task.scenario, task.profile(request.model), {gpu::Toolkit::find(), request.compiler},
+                      request.run);
+  const std::vector<Verdict> verdicts = marker.mark_files(files, *progress->get());
+  progress.reset();
+
+  std::string report;
+  std::string csv = "file,result,reason,kind,line\n";
+  for (size_t i = 0; i < files.size(); ++i) {
+    const Verdict& it = verdicts[i];
+    const char* result = it.passes() ? "pass" : "fail";
+    report += fmt::format("{}  {}{}{}\n", result, files[i].string(), it.passes() ? "" : "  ", it.reason);
+    csv += fmt::format("{},{},{},{},{}\n", csv_text(files[i].string()), result, csv_text(it.reason), it.kind,
+                       it.line > 0 ? std::to_string(it.line) : "");
+  }
+  const size_t passes = std::ranges::count_if(verdicts, &Verdict::passes);
+  print(fmt::format("{}\n{} of {} passed, at {}.\n", report, passes, files.size(),
+                    counted(marker.setting_count(), "setting")));
+  if (!request.csv.empty()) host::write_file(request.csv, csv);
+  return passes == files.size() ? kFine : kKernelHasError;
+}
+
+}  // namespace
+
+void describe_check(CLI::App& app, Request& request) {
+  const auto names = std::make_shared<std::vector<std::string>>();
+  CLI::App& check = add_command(app, request, "check", "Mark submissions against a task's model answer, with no GPU",
+                                nullptr, [names](Request& it) { return check_command(it, *names); });
+  check.add_option("TASK", request.file, "A scenario whose source is the model answer")->required()->type_name("");
+  check.add_option("FILE", *names, "Submissions, or folders of them")->required()->type_name("");
+  check.add_option("--csv", request.csv, "Also save the results as a table")->type_name("OUT.csv");
+  add_run_options(check, request);
+  for (const char* idle : {"--timing", "--checks", "--cold", "--device", "--remote", "--gpu-seconds", "--max-trace"})
+    check.remove_option(check.get_option(idle));
+  check.footer("Exit status: 0 all pass, 1 some fail, 2 the task or the usage is at fault.");
+}
 
 }  // namespace warploom::app

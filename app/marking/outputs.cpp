@@ -1,0 +1,158 @@
+#include "app/marking/outputs.h"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "sim/analysis/counters.h"
+#include "sim/analysis/owners.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+constexpr uint64_t kEventsInASearch = 1'000'000;
+constexpr uint64_t kTileBlocksInASearch = 64;
+constexpr uint64_t kMostSearches = 32;
+
+using Lines = std::vector<std::string_view>;
+
+uint64_t blocks_in_a_search(const Trial& trial) {
+  if (trial.side().kernel() == nullptr) return kTileBlocksInASearch;
+  const uint64_t events = analysis::counters_of(*trial.side().kernel(), trial.trace())->warp_instructions;
+  const uint64_t usual = events / trial.trace().shape.grid.volume() + 1;
+  return std::max<uint64_t>(kEventsInASearch / 4 / usual, 1);  // with room for blocks that do more than is usual
+}
+
+void name_writer(const Trial& trial, const analysis::Owner& writer, Verdict& verdict) {
+  const Trace& trace = trial.trace();
+  std::string who = "Block " + trace.shape.grid.name_of(writer.block);
+  if (const Kernel* kernel = trial.side().kernel()) {
+    const Event& event = trace.detail_of(writer.block, writer.thread / kWarpSize)->events[writer.event];
+    verdict.line = kernel->instruction(event.instruction).source.line;
+    who = fmt::format("Thread {} of block {}", trace.shape.block.name_of(writer.thread),
+                      trace.shape.grid.name_of(writer.block));
+  } else {
+    verdict.line = trace.detail_of(writer.block)->tile_events[writer.event].line;
+  }
+  verdict.reason += fmt::format(" {} wrote it, at line {}.", who, verdict.line);
+}
+
+// Only some blocks fit in one run's detail, so the launch is run again for one stretch of blocks after another.
+// The first is as far through the grid as the element is through its buffer.
+void find_writer(const Trial& trial, const Buffer& buffer, uint64_t element, Verdict& verdict) {
+  const uint64_t blocks = trial.trace().shape.grid.volume();
+  const uint64_t stretch = blocks_in_a_search(trial);
+  const uint64_t stretches = divide_up(blocks, stretch);
+  const auto likeliest = uint64_t(double(element) / double(buffer.count) * double(blocks)) / stretch;
+  bool saw_all = stretches <= kMostSearches;
+  exec::Options options = trial.options();
+  options.checks = false;
+  options.event_budget = kEventsInASearch;
+  for (uint64_t i = 0; i < std::min(stretches, kMostSearches); ++i) {
+    options.focus = (likeliest + i) % stretches * stretch;
+    options.detailed_blocks.clear();
+    for (uint64_t block = options.focus; block < std::min(options.focus + stretch, blocks); ++block)
+      options.detailed_blocks.insert(block);
+    const Trial watched = trial.again(options);
+    const auto owner = analysis::Owners(watched.side().kernel(), watched.trace(), buffer.name).of(element);
+    if (owner && owner->wrote) return name_writer(watched, *owner, verdict);
+    saw_all &= std::ranges::all_of(watched.trace().details, &BlockDetail::complete) &&
+               analysis::region_named(watched.trace(), buffer.name) != Place::kUnknown;
+  }
+  if (saw_all) verdict.reason += trial.side().kernel() != nullptr ? " No thread wrote it." : " No block wrote it.";
+}
+
+// "c[7]", or "c[1][3]" if the buffer has a shape.
+std::string element_name(const Buffer& buffer, uint64_t element) {
+  std::string indices;
+  for (size_t axis = buffer.shape.size(); axis > 1; element /= buffer.shape[axis])
+    indices.insert(0, fmt::format("[{}]", element % buffer.shape[--axis]));
+  return fmt::format("{}[{}]{}", buffer.name, element, indices);
+}
+
+// Takes a number such as 1.5 or 2e-3 from the front of a line. A whole number is left to be compared as text.
+std::optional<double> take_decimal(std::string_view& line) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(line.data(), line.data() + line.size(), value);
+  const std::string_view number(line.data(), end);
+  if (error != std::errc() || number.find_first_of(".eE") >= number.size() - 1) return std::nullopt;
+  line.remove_prefix(number.size());
+  return value;
+}
+
+bool says_the_same(std::string_view line, std::string_view wanted, Tolerance tolerance) {
+  while (!line.empty() && !wanted.empty()) {
+    const std::optional<double> value = take_decimal(line);
+    const std::optional<double> wanted_value = take_decimal(wanted);
+    if (value && wanted_value && tolerance.allows(*value, *wanted_value)) continue;
+    if (value || wanted_value || line[0] != wanted[0]) return false;
+    line.remove_prefix(1);
+    wanted.remove_prefix(1);
+  }
+  return line.empty() && wanted.empty();
+}
+
+Lines without(const Lines& lines, const Lines& others) {
+  std::multiset<std::string_view> unmatched(others.begin(), others.end());
+  Lines rest;
+  for (const std::string_view line : lines) {
+    if (unmatched.extract(line).empty()) rest.push_back(line);
+  }
+  return rest;
+}
+
+}  // namespace
+
+bool Tolerance::allows(double value, double wanted) const {
+  return value == wanted || (std::isnan(value) && std::isnan(wanted)) ||
+         (std::isfinite(wanted) && std::abs(value - wanted) <= absolute + relative * std::abs(wanted));
+}
+
+Verdict compare_buffer(const Trial& trial, const Trial& answer, size_t buffer, Tolerance tolerance) {
+  const Buffer& it = answer.buffers()[buffer];
+  const size_t size = bytes_of(it.element);
+  const auto value = [&](uint64_t i) { return &trial.bytes_of(buffer)[i * size]; };
+  const auto wanted = [&](uint64_t i) { return &answer.bytes_of(buffer)[i * size]; };
+  uint64_t first = 0;
+  uint64_t wrong = 0;
+  for (uint64_t i = 0; i < it.count; ++i) {
+    if (std::memcmp(value(i), wanted(i), size) == 0) continue;
+    if (is_float(it.element) &&
+        tolerance.allows(load_element(it.element, value(i)), load_element(it.element, wanted(i))))
+      continue;
+    if (wrong++ == 0) first = i;
+  }
+  if (wrong == 0) return {};
+  Verdict verdict{"output",
+                  fmt::format("{} is {}, but should be {}.", element_name(it, first),
+                              format_element(it.element, value(first)), format_element(it.element, wanted(first)))};
+  find_writer(trial, it, first, verdict);
+  if (wrong > 1)
+    verdict.reason += fmt::format(" In all, {} of {} elements are wrong.", with_commas(wrong), with_commas(it.count));
+  return verdict;
+}
+
+Verdict compare_printed(std::string_view printed, std::string_view wanted, bool in_order, Tolerance tolerance) {
+  const Lines lines = split(printed, '\n');
+  const Lines wanted_lines = split(wanted, '\n');
+  Lines extra = in_order ? lines : without(lines, wanted_lines);
+  Lines missing = in_order ? wanted_lines : without(wanted_lines, lines);
+  const auto first_difference = [&] {
+    return std::ranges::mismatch(extra, missing, [&](auto a, auto b) { return says_the_same(a, b, tolerance); });
+  };
+  // Lines that differ only within the tolerance pair up as they were printed, or else once they are sorted.
+  if (!in_order && first_difference().in1 != extra.end()) {
+    std::ranges::sort(extra);
+    std::ranges::sort(missing);
+  }
+  const auto [line, wanted_line] = first_difference();
+  if (line == extra.end() && wanted_line == missing.end()) return {};
+  if (line == extra.end())
+    return {"printed", fmt::format("the line \"{:.200}\" should be printed, and is not.", *wanted_line)};
+  if (wanted_line == missing.end())
+    return {"printed", fmt::format("the line \"{:.200}\" is printed, and should not be.", *line)};
+  return {"printed", fmt::format("\"{:.200}\" is printed, where \"{:.200}\" should be.", *line, *wanted_line)};
+}
+
+}  // namespace warploom::app

@@ -1,0 +1,31 @@
+// One kernel run at one setting, with its buffers kept whole, as a report's run does not keep them.
+#pragma once
+
+#include "app/workspace/run.h"
+
+namespace warploom::app {
+
+class Trial {
+ public:
+  // Throws InputError if the job does not fit the code.
+  Trial(const Job& job, std::shared_ptr<const Code> code, timing::Profile gpu, exec::Options options);
+
+  // The same launch from fresh inputs.
+  Trial again(const exec::Options& options) const { return {job_, side_->code, gpu_, options}; }
+
+  const exec::Options& options() const { return options_; }
+  const Side& side() const { return *side_; }
+  const Trace& trace() const { return side_->trace; }
+  const std::vector<Buffer>& buffers() const { return job_.buffers; }
+  std::span<const std::byte> bytes_of(size_t buffer) const { return placed_->bytes_of(buffer); }
+  Settings figures() const;
+
+ private:
+  Job job_;
+  timing::Profile gpu_;
+  exec::Options options_;
+  std::unique_ptr<PlacedInputs> placed_;
+  std::shared_ptr<const Side> side_;
+};
+
+}  // namespace warploom::app

@@ -1,0 +1,11 @@
+// The whole grid steps along together.
+__global__ void square(const float* in,
+    float* out, int n) {
+  int threads = gridDim.x * blockDim.x;
+  int t = blockIdx.x * blockDim.x
+        + threadIdx.x;
+#pragma unroll 1
+  for (int i = t; i < n; i += threads) {
+    out[i] = in[i] * in[i];
+  }
+}

@@ -1,0 +1,16 @@
+// A spare column starts each row of the
+// tile one bank further on.
+__global__ void transpose(const float* in,
+    float* out, int n) {
+  __shared__ float tile[32][33];
+  int tx = threadIdx.x, ty = threadIdx.y;
+  int x = blockIdx.x * 32 + tx;
+  int y = blockIdx.y * 32 + ty;
+  if (x < n && y < n)
+    tile[ty][tx] = in[y * n + x];
+  __syncthreads();
+  x = blockIdx.y * 32 + tx;
+  y = blockIdx.x * 32 + ty;
+  if (x < n && y < n)
+    out[y * n + x] = tile[tx][ty];
+}
