@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_SANITIZED "-O1 -g1")
 add_compile_options($<$<CONFIG:Release>:-O2> -Wall -Wextra -Wno-missing-field-initializers)
 
 include(.dev/build_speed.cmake)
@@ -99,6 +100,8 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom)
 foreach(folder assets scenarios shaders)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/warploom/${folder} SYMBOLIC)
 endforeach()
+
+include(.dev/package.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -112,7 +112,7 @@ Verdict Marker::judge(const Trial& trial, const Expected& expected) const {
 Verdict Marker::mark_at(const Expected& expected, const Scenario& submission, std::shared_ptr<const Code>& code,
                         Progress* progress) const {
   const Code& answer = *expected.answer.side().code;
-  Plan plan = submission.main;
+  Plan plan = submission.main.at(expected.settings);
   if (plan.kernel.empty() && has_several_kernels(submission.files.at(plan.source))) plan.kernel = answer.name;
   const Job job = make_job(submission, plan, expected.settings, options_.as_written, options_.limits);
   try {

@@ -1,6 +1,7 @@
 #include "app/marking/task.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "app/scenario/guess.h"
 #include "app/scenario/table.h"
@@ -37,13 +38,7 @@ std::optional<Rules> rules_of(const Scenario& task) {
   Rules rules{.starter = check->text("starter").value_or(""),
               .printed_in_order = check->flag("printed_in_order").value_or(false)};
   std::ranges::replace(rules.starter, '\\', '/');
-  for (Table& table : check->tables("settings")) {
-    Settings& settings = rules.settings.emplace_back();
-    for (const Parameter& parameter : task.parameters) {
-      if (const auto value = table.number(parameter.name)) settings[parameter.name] = *value;
-    }
-    table.refuse_other_keys();
-  }
+  for (Table& table : check->tables("settings")) rules.settings.push_back(read_settings(table, task));
   for (const toml::node* name : check->list("buffers")) {
     if (!name->is_string()) check->fail("buffers", "must be names in quotes");
     rules.buffers.push_back(name->as_string()->get());
@@ -72,10 +67,13 @@ std::shared_ptr<const Scenario> with_submission(const Scenario& task, const host
   const auto sources = parse_scenario(task.name, "grid = 1\nsource = " + app::quoted(source.string()), read);
 
   auto submission = std::make_shared<Scenario>(task);
-  if (task.tile) submission->files.erase(task.tile->source);
+  const auto replace_source = [&](Plan& plan) {
+    submission->files.erase(std::exchange(plan.source, sources->main.source));
+  };
+  replace_source(submission->main);
+  std::ranges::for_each(submission->main.variants, replace_source);
+  if (task.tile) replace_source(*submission->tile);
   submission->tile.reset();
-  submission->files.erase(task.main.source);
-  submission->main.source = sources->main.source;
   for (const auto& [path, text] : sources->files) submission->files[path] = text;
   return submission;
 }

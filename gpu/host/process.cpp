@@ -21,6 +21,12 @@ namespace {
 constexpr size_t kChunk = 1 << 20;
 constexpr size_t kMostErrorBytes = 1 << 20;
 constexpr size_t kMostOutputBytes = size_t{1} << 30;
+// A sanitizer reserves terabytes of addresses as a program starts.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kCanLimitMemory = false;
+#else
+constexpr bool kCanLimitMemory = true;
+#endif
 
 std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   std::vector<char*> pointers;
@@ -68,7 +74,7 @@ Process::Process(const std::vector<std::string>& command, Options options) : pro
     ::dup2(childs_errors.get(), STDERR_FILENO);
     const rlimit memory{options.memory_bytes, options.memory_bytes};
     const rlimit no_core{};
-    if (options.memory_bytes != 0) ::setrlimit(RLIMIT_AS, &memory);
+    if (options.memory_bytes != 0 && kCanLimitMemory) ::setrlimit(RLIMIT_AS, &memory);
     ::setrlimit(RLIMIT_CORE, &no_core);
     if (options.folder.empty() || ::chdir(options.folder.c_str()) == 0)
       ::execvpe(arguments[0], arguments.data(), variables.data());

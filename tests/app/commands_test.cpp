@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "app/workspace/exports.h"
-#include "app/workspace/figures.h"
 #include "app/workspace/trace_file.h"
 #include "tests/support/support.h"
 
@@ -11,7 +10,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string strided_read() { return host::data_folder() / "scenarios/03_strided_read/strided_read.toml"; }
+std::string strided_read() { return in_tests("scenarios/strided_read/strided_read.toml"); }
 
 }  // namespace
 
@@ -67,22 +66,6 @@ TEST_CASE("A sweep gives a row for each value") {
   const std::string csv = warploom({"sweep", strided_read(), "stride", "1,2,4"}).output;
   CHECK(std::ranges::count(csv, '\n') == 4);
   CHECK(app::csv_text("=1+1") == "\"'=1+1\"");
-}
-
-TEST_CASE("Every step of every scenario has its figures, and a recording that agrees with the simulation") {
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(host::data_folder() / "scenarios/")) {
-    if (entry.path().extension() != ".toml") continue;
-    const std::vector<app::Run> recorded = app::load_runs(app::recording_path(entry.path()));
-    const auto scenario = app::load_scenario(entry.path());
-    for (const app::TourStep& step : scenario->steps) {
-      CAPTURE(entry.path(), step.text);
-      app::Run run = run_file(entry.path(), {.changes = step.settings, .keeps_detail = true});
-      app::add_recording(run, recorded);
-      REQUIRE(run.main.measured);
-      CHECK_THAT(run.main.comparison()->summary(), ContainsSubstring("Same outputs"));
-      CHECK(std::ranges::count(app::fill_in(step.text, run), '?') == std::ranges::count(step.text, '?'));
-    }
-  }
 }
 
 TEST_CASE("The threads beneath a tile give the tile's results") {

@@ -1,0 +1,39 @@
+# Runs at install time: copies the libraries that did not come with the system, and their licences.
+cmake_policy(VERSION 3.25)
+
+set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+list(TRANSFORM programs PREPEND "${built}/" OUTPUT_VARIABLE executables)
+
+# The graphics driver and the X client libraries must be the machine's own, to match each other.
+file(GET_RUNTIME_DEPENDENCIES
+     EXECUTABLES ${executables} LIBRARIES ${loaded_late}
+     RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX conflicting
+     PRE_EXCLUDE_REGEXES "^lib(GL|GLX|GLdispatch|X11|xcb|c|m|dl|rt|pthread)\\.so" "^ld-linux"
+     POST_EXCLUDE_REGEXES "^/(usr/)?lib")
+foreach(name ${conflicting_FILENAMES})
+  list(GET conflicting_${name} 0 first)
+  list(APPEND libraries "${first}")
+endforeach()
+list(FILTER loaded_late EXCLUDE REGEX "^/(usr/)?lib")
+
+foreach(library ${libraries} ${loaded_late})
+  cmake_path(GET library FILENAME name)
+  file(REAL_PATH "${library}" real)
+  file(INSTALL "${real}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/warploom" RENAME "${name}" TYPE FILE)
+  if(CMAKE_INSTALL_DO_STRIP)
+    execute_process(COMMAND "${CMAKE_STRIP}" --strip-debug "${root}/lib/warploom/${name}")
+  endif()
+endforeach()
+
+# conda's compiler adds its own folder to every program's search path.
+foreach(program ${programs})
+  file(RPATH_SET FILE "${root}/bin/${program}" NEW_RPATH "$ORIGIN/../lib/warploom")
+endforeach()
+
+foreach(package cli11 fmt font-ttf-source-code-pro font-ttf-ubuntu glfw imgui libdeflate libgcc libiconv libopengl libpng
+                libstdcxx libvulkan-loader libzlib nlohmann_json sdl2 sdl3 tomlplusplus xxhash zstd)
+  file(GLOB_RECURSE found LIST_DIRECTORIES ON "${downloads}/${package}-[0-9]*/info/licenses")
+  foreach(folder ${found})
+    file(INSTALL "${folder}/" DESTINATION "${CMAKE_INSTALL_PREFIX}/share/doc/warploom/licences/${package}")
+  endforeach()
+endforeach()

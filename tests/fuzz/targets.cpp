@@ -1,0 +1,179 @@
+#include "tests/fuzz/targets.h"
+
+#include <libdeflate.h>
+#include <zstd.h>
+
+#include "app/cli/report.h"
+#include "app/scenario/data_file.h"
+#include "app/scenario/profiles.h"
+#include "app/scenario/text_file.h"
+#include "app/workspace/exports.h"
+#include "app/workspace/trace_file.h"
+#include "sim/tile/interpreter.h"
+
+namespace warploom::test {
+namespace {
+
+constexpr uint64_t kLargestSeed = 256 << 10;
+constexpr size_t kTraceHeaderBytes = 24;
+const exec::Options kBriefly{.timing = exec::Timing::off, .instruction_budget = 2000, .detailed_blocks = {0}};
+
+std::vector<std::string> files_in(const char* folder, const char* extension) {
+  std::vector<std::string> all;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(host::Path(WARPLOOM_TESTS) / folder)) {
+    if (entry.path().extension() == extension && entry.file_size() < kLargestSeed)
+      all.push_back(host::read_file(entry.path(), kLargestSeed));
+  }
+  return all;
+}
+
+// What the reference cases compile to.
+std::vector<std::string> compiled(std::string app::Code::* part, const char* folder) {
+  const gpu::Compiler compiler(gpu::Toolkit::find(), {});
+  std::set<std::string> all;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(host::Path(WARPLOOM_TESTS) / "reference" / folder / "cases")) {
+    const auto scenario = app::load_scenario(entry.path());
+    const app::Job job = app::make_job(*scenario, scenario->main, scenario->settings_with({}), false, {});
+    const std::string bytes = *app::compile(job, 90, compiler, nullptr).*part;
+    if (bytes.size() < kLargestSeed) all.insert(bytes);
+  }
+  return {all.begin(), all.end()};
+}
+
+// Every parameter that could be a pointer points into one buffer, and the others are small.
+exec::Launch launch_on(exec::Device& device, const std::vector<uint32_t>& offsets, uint32_t threads) {
+  const uint64_t address = device.allocate({"data", ptx::Space::global, 1 << 16, 4}).address;
+  exec::Launch launch{{{2}, {threads}}, std::string(offsets.back(), '\0')};
+  for (size_t i = 0; i + 1 < offsets.size(); ++i) {
+    const uint32_t room = offsets[i + 1] - offsets[i];
+    if (room > 0) launch.parameters[offsets[i]] = 40;
+    if (room == sizeof(address)) write_as(&launch.parameters[offsets[i]], address);
+  }
+  return launch;
+}
+
+// A trace's PTX has not been past ptxas, so the simulator too must stand anything.
+void read_ptx(std::string_view text) {
+  static const timing::Profile gpu = app::load_profile("h100");
+  const auto module = std::make_shared<const ptx::Module>(ptx::parse(std::string(text), "fuzz.ptx"));
+  for (int i = 0; i < std::ssize(module->functions); ++i) {
+    if (!module->functions[i].is_kernel || !module->functions[i].is_defined) continue;
+    const Kernel kernel(module, i, {});
+    exec::Device device;
+    exec::simulate(kernel, launch_on(device, kernel.parameter_offsets(), 40), device, gpu, kBriefly);
+  }
+}
+
+void read_tile_ir(std::string_view bytes) {
+  const tile::Module module = tile::read_bytecode(bytes);
+  for (const tile::Function& kernel : module.kernels) {
+    exec::Device device;
+    tile::interpret(module, kernel, launch_on(device, kernel.parameter_offsets(), 1), device, kBriefly, {});
+  }
+}
+
+void read_expression(std::string_view text) {
+  const app::Scope::Array array{Element::i32, std::vector<std::byte>(64)};
+  const app::Scope scope{{{"n", app::Number::of(10)}, {"x", app::Number::of_real(0.5)}},
+                         {{"a", [&]() -> const app::Scope::Array& { return array; }}}};
+  const app::Expression expression{std::string(text), "fuzz"};
+  std::array<std::byte, 64> bytes{};
+  for (const Element element : {Element::u8, Element::i64, Element::f16}) expression.fill(scope, element, bytes);
+}
+
+void read_scenario(std::string_view text) {
+  const auto scenario =
+      app::parse_scenario("fuzz.toml", app::decode_text(text), [](const std::string&) { return "1,2\n3,4\n"; });
+  const app::Job job =
+      app::make_job(*scenario, scenario->main, scenario->settings_with({}), false, {.buffer_bytes = 1 << 16});
+  for (const Buffer& buffer : job.buffers) {
+    std::vector<std::byte> bytes(buffer.bytes());
+    if (buffer.fill) buffer.fill(bytes);
+  }
+}
+
+void read_data(std::string_view bytes) {
+  app::read_data(bytes.starts_with('\x93') ? "fuzz.npy" : "fuzz.csv", bytes, Element(bytes.size() % 12));
+}
+
+// The input is a trace's contents. It is packed here, as no change would get past the checksum.
+void read_trace(std::string_view contents) {
+  std::string body(ZSTD_compressBound(contents.size()), '\0');
+  body.resize(ZSTD_compress(body.data(), body.size(), contents.data(), contents.size(), -5));
+  std::string header = "WARPLOOM" + std::string(kTraceHeaderBytes - 8, '\0');
+  write_as<uint32_t>(&header[8], 1);
+  write_as<uint32_t>(&header[12], libdeflate_crc32(0, body.data(), body.size()));
+  write_as<uint64_t>(&header[16], contents.size());
+  for (const app::Run& run : app::unpack_runs("fuzz.wlt", header + body, app::kLargestTrace)) {
+    app::report_on(run);
+    app::to_json(run);
+    app::to_perfetto(run);
+  }
+}
+
+std::vector<std::string> trace_contents() {
+  std::vector<std::string> all = files_in("formats", ".wlt");
+  for (std::string& bytes : all) {
+    std::string contents(read_as<uint64_t>(&bytes[16]), '\0');
+    ZSTD_decompress(contents.data(), contents.size(), &bytes[kTraceHeaderBytes], bytes.size() - kTraceHeaderBytes);
+    bytes = contents;
+  }
+  return all;
+}
+
+void read_message(std::string_view bytes) {
+  const host::Parcel parcel = host::Parcel::unpack(bytes);
+  if (host::Parcel::unpack(parcel.pack()).pack() != parcel.pack())
+    throw std::logic_error("a message changed on its way");
+  parcel.list("global");
+  parcel.get_all<WarpRun>("runs");
+  machine::embedded_ptx(parcel.text("cubin"));
+  machine::read_cubin(parcel.text("cubin"));
+}
+
+std::vector<std::string> messages() {
+  std::vector<std::string> all = compiled(&app::Code::cubin, "hazards");
+  for (std::string& bytes : all) bytes = host::Parcel{{"do", "launch"}, {"global.0", "x"}, {"cubin", bytes}}.pack();
+  return all;
+}
+
+std::vector<std::string> all_ptx() {
+  std::vector<std::string> all;
+  for (const char* folder : {".", "hazards", "instructions", "objects"})
+    std::ranges::move(compiled(&app::Code::ptx, folder), std::back_inserter(all));
+  return all;
+}
+
+std::vector<std::string> all_tile_ir() {
+  std::vector<std::string> all = compiled(&app::Code::tile_ir, "tile");
+  std::ranges::move(compiled(&app::Code::tile_ir, "tile_operations"), std::back_inserter(all));
+  return all;
+}
+
+std::vector<std::string> expressions() {
+  return {"(n + 63) / 64 << 2", "i % 7 == 3 ? a[i % 16] : -x * 1e3f",
+          "min(pow(x, 2), random(i, 0x1f)) || ~int(sqrt(i))"};
+}
+
+std::vector<std::string> data_files() {
+  std::vector<std::string> all = files_in("formats", ".npy");
+  all.insert(all.end(), {"a,b\r\n1,2.5\r\n", "\"1,5\";-2e3\n\n3;4\n"});
+  return all;
+}
+
+}  // namespace
+
+const std::map<std::string, FuzzTarget>& fuzz_targets() {
+  static const std::map<std::string, FuzzTarget> targets{
+      {"data", {read_data, data_files}},
+      {"expression", {read_expression, expressions}},
+      {"message", {read_message, messages}},
+      {"ptx", {read_ptx, all_ptx}},
+      {"scenario", {read_scenario, [] { return files_in("", ".toml"); }}},
+      {"tile", {read_tile_ir, all_tile_ir}},
+      {"trace", {read_trace, trace_contents}}};
+  return targets;
+}
+
+}  // namespace warploom::test
