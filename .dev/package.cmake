@@ -10,7 +10,7 @@ install(FILES assets/desktop/warploom.xml DESTINATION share/mime/packages)
 install(DIRECTORY docs DESTINATION share/doc/warploom)
 file(GLOB readmes README*.md)
 install(FILES LICENSE ${readmes} DESTINATION share/doc/warploom)
-foreach(font Ubuntu-R Ubuntu-M Ubuntu-B SourceCodePro-Regular)
+foreach(font Ubuntu-R Ubuntu-B SourceCodePro-Regular)
   install(FILES ${FONT_DIR}/${font}.ttf DESTINATION share/warploom/fonts OPTIONAL)
 endforeach()
 

@@ -58,7 +58,9 @@ int check_command(Request& request, const std::vector<std::string>& names) {
   for (size_t i = 0; i < files.size(); ++i) {
     const Verdict& it = verdicts[i];
     const char* result = it.passes() ? "pass" : "fail";
-    report += fmt::format("{}  {}{}{}\n", result, files[i].string(), it.passes() ? "" : "  ", it.reason);
+    std::string name = files[i];
+    std::ranges::replace(name, '\n', '?');  // or a file's name could pass for another row
+    report += fmt::format("{}  {}{}{}\n", result, name, it.passes() ? "" : "  ", it.reason);
     csv += fmt::format("{},{},{},{},{}\n", csv_text(files[i].string()), result, csv_text(it.reason), it.kind,
                        it.line > 0 ? std::to_string(it.line) : "");
   }

@@ -164,22 +164,30 @@ class Evaluator {
     if (name == ">=") return zip(a, b, std::greater_equal());
     if (name == "min") return zip(a, b, [](T x, T y) { return std::min(x, y); });
     if (name == "max") return zip(a, b, [](T x, T y) { return std::max(x, y); });
-    if constexpr (std::is_integral_v<T>) {
-      for (size_t at = 0; (name == "/" || name == "%") && at < count_; ++at) {
-        if (b[at] == 0 && live[at]) fail("there is a division by zero", at);
-      }
-      if (name == "/") return zip(a, b, [](T x, T y) { return y == 0 || y == -1 ? x * y : x / y; });
-      if (name == "%") return zip(a, b, [](T x, T y) { return y == 0 || y == -1 ? 0 : x % y; });
-      if (name == "&") return zip(a, b, std::bit_and());
-      if (name == "|") return zip(a, b, std::bit_or());
-      if (name == "^") return zip(a, b, std::bit_xor());
-      if (name == "<<") return zip(a, b, [](T x, T y) { return uint64_t(y) < 64 ? x << y : 0; });
-      if (name == ">>") return zip(a, b, [](T x, T y) { return x >> std::min<uint64_t>(y, 63); });
-      if (name == "random") return zip(a, b, random_at);
-    } else if (name == "/") {
-      return zip(a, b, std::divides());
+    return combine_own_kind(name, a, b, live);
+  }
+
+  Column combine_own_kind(std::string_view name, const std::vector<double>& a, const std::vector<double>& b,
+                          const Live& /*live*/) const {
+    if (name == "/") return zip(a, b, std::divides());
+    fail(fmt::format("there is no '{}' for two decimals", name));
+  }
+
+  Column combine_own_kind(std::string_view name, const std::vector<int64_t>& a, const std::vector<int64_t>& b,
+                          const Live& live) const {
+    using T = int64_t;
+    for (size_t at = 0; (name == "/" || name == "%") && at < count_; ++at) {
+      if (b[at] == 0 && live[at]) fail("there is a division by zero", at);
     }
-    fail(fmt::format("there is no '{}' for two {}", name, std::is_integral_v<T> ? "integers" : "decimals"));
+    if (name == "/") return zip(a, b, [](T x, T y) { return y == 0 || y == -1 ? x * y : x / y; });
+    if (name == "%") return zip(a, b, [](T x, T y) { return y == 0 || y == -1 ? 0 : x % y; });
+    if (name == "&") return zip(a, b, std::bit_and());
+    if (name == "|") return zip(a, b, std::bit_or());
+    if (name == "^") return zip(a, b, std::bit_xor());
+    if (name == "<<") return zip(a, b, [](T x, T y) { return uint64_t(y) < 64 ? x << y : 0; });
+    if (name == ">>") return zip(a, b, [](T x, T y) { return x >> std::min<uint64_t>(y, 63); });
+    if (name == "random") return zip(a, b, random_at);
+    fail(fmt::format("there is no '{}' for two integers", name));
   }
 
   const Expression& expression_;

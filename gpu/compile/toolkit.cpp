@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/text.h"
+
 namespace warploom::gpu {
 namespace {
 
@@ -15,6 +17,27 @@ Path if_there(const Path& path) {
 Path fetched_folder() {
   const auto data = host::environment("XDG_DATA_HOME");
   return (data ? Path(*data) : Path(host::environment("HOME").value_or("")) / ".local" / "share") / "warploom" / "cuda";
+}
+
+std::vector<Path> likely_roots() {
+  std::vector<Path> roots{fetched_folder() / "nvidia/cu13", WARPLOOM_BUILD_TOOLKIT};
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
+    if (const auto root = host::environment(variable)) roots.emplace_back(*root);
+  }
+  const std::string search_path = host::environment("PATH").value_or("");
+  for (const Path folder : split(search_path, ':')) {
+    std::error_code missing;
+    const Path nvcc = canonical(folder / "nvcc", missing);
+    if (!missing && folder.is_absolute()) roots.push_back(nvcc.parent_path().parent_path());
+  }
+  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr"});
+  return roots;
+}
+
+std::string quoted_for_shell(const Path& path) {
+  std::string word = "'";
+  for (const char letter : path.string()) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
 }
 
 }  // namespace
@@ -36,15 +59,14 @@ Toolkit Toolkit::at(const Path& root) {
 
 Toolkit Toolkit::find() {
   if (const auto chosen = host::environment("WARPLOOM_CUDA")) return at(*chosen);
-  for (const Path& root : {fetched_folder() / "nvidia/cu13", Path(WARPLOOM_BUILD_TOOLKIT),
-                           Path(host::environment("CUDA_HOME").value_or("/usr/local/cuda")), Path("/usr/local/cuda")}) {
+  for (const Path& root : likely_roots()) {
     if (Toolkit toolkit = at(root); !toolkit.nvrtc.empty()) return toolkit;
   }
   return {};
 }
 
 std::string Toolkit::fetch_command() {
-  std::string command = fmt::format("python3 -m pip install --no-deps --target '{}'", fetched_folder().string());
+  std::string command = "python3 -m pip install --no-deps --upgrade --target " + quoted_for_shell(fetched_folder());
   for (const char* part :
        {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm", "cuda-runtime", "cuda-crt"}) {
     command += fmt::format(" 'nvidia-{}==13.4.*'", part);

@@ -16,7 +16,7 @@ struct Toolkit {
   host::Path nvdisasm;
 
   // Takes the first of these that has NVRTC: $WARPLOOM_CUDA alone if it is set; otherwise the one
-  // that fetch_command() installs, the one that Warploom was built with, $CUDA_HOME, and /usr/local/cuda.
+  // that fetch_command() installs, the one that Warploom was built with, and then the system's.
   static Toolkit find();
   static Toolkit at(const host::Path& root);
   static std::string fetch_command();

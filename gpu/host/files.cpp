@@ -15,7 +15,8 @@ namespace warploom::host {
 namespace {
 
 Path xdg_folder(const char* variable, const char* in_home) {
-  if (const auto folder = environment(variable)) return Path(*folder) / "warploom";
+  if (const auto folder = environment(variable); folder && Path(*folder).is_absolute())
+    return Path(*folder) / "warploom";
   return Path(environment("HOME").value_or(std::filesystem::temp_directory_path())) / in_home / "warploom";
 }
 
@@ -64,6 +65,8 @@ void write_file(const Path& path, std::string_view bytes) {
   static std::atomic<int> serial = 0;
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
+  // Replacing a file asks only its folder's permission.
+  if (exists && ::access(path.c_str(), W_OK) != 0) refuse("cannot write {}: {}", path.string(), std::strerror(errno));
   // A device or a pipe cannot be replaced, and a link should go on pointing where it did.
   const bool in_place = exists && !S_ISREG(old.st_mode);
   const Path target = exists && !in_place ? canonical(path) : path;

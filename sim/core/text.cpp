@@ -67,9 +67,12 @@ std::string suggestion(std::string_view word, std::span<const std::string> known
 
 std::string printable(std::string_view text) {
   std::string safe;
-  for (const char c : text) {
-    const bool control = std::iscntrl(static_cast<unsigned char>(c)) && c != '\n' && c != '\t';
-    safe += control ? fmt::format("\\x{:02x}", int(c)) : std::string(1, c);
+  for (size_t at = 0; at < text.size(); ++at) {
+    // UTF-8 writes the second set of control characters, U+0080 to U+009F, after a 0xc2.
+    const bool is_second_set = text[at] == '\xc2' && at + 1 < text.size() && (text[at + 1] & 0xe0) == 0x80;
+    const auto c = uint8_t(text[at += is_second_set]);
+    const bool control = is_second_set || (std::iscntrl(c) && c != '\n' && c != '\t');
+    safe += control ? fmt::format("\\x{:02x}", c) : std::string(1, char(c));
   }
   return safe;
 }
