@@ -16,9 +16,11 @@ namespace {
 constexpr uint64_t kSmallestBudget = 100'000;
 constexpr uint64_t kTimesTheAnswer = 100;
 
-Verdict first_error(const Trace& trace) {
-  if (!has_error(trace.findings)) return {};
-  const Finding& it = trace.findings.front();
+Verdict first_error(const Trial& trial) {
+  if (!has_error(trial.trace().findings)) return {};
+  const Finding& it = trial.trace().findings.front();
+  if (it.file != trial.side().code->file)
+    return {it.kind, fmt::format("{} at {}:{}: {}", it.kind, it.file, it.line, it.message)};
   return {it.kind, fmt::format("{} at line {}: {}", it.kind, it.line, it.message), it.line};
 }
 
@@ -82,14 +84,14 @@ Marker::Expected Marker::run_answer(const Settings& settings, const std::string&
   for (uint64_t budget = is_users_own ? most : kSmallestBudget;; budget = std::min(10 * budget, most)) {
     Trial answer(job, code, gpu_,
                  {.timing = exec::Timing::off, .instruction_budget = budget, .progress = options_.simulation.progress});
-    if (budget < most && first_error(answer.trace()).kind == "limit") continue;
+    if (budget < most && first_error(answer).kind == "limit") continue;
     Settings figures = has_error(answer.trace().findings) ? Settings() : figures_for(rules_.limits, answer, settings);
     return {settings, label, std::move(answer), std::move(figures), std::min(kTimesTheAnswer * budget, most)};
   }
 }
 
 Verdict Marker::judge(const Trial& trial, const Expected& expected) const {
-  Verdict verdict = first_error(trial.trace());
+  Verdict verdict = first_error(trial);
   const Tolerance tolerance{task_->rtol, task_->atol};
   for (size_t i = 0; verdict.passes() && i < trial.buffers().size(); ++i) {
     if (rules_.buffers.empty() || std::ranges::count(rules_.buffers, trial.buffers()[i].name) > 0)

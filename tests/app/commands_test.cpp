@@ -49,7 +49,8 @@ TEST_CASE("A trace of format 1 opens whole") {
   CHECK(report["measured"]["origin"] == "recorded");
   CHECK(report["measured"]["cycles"] == 494);
   CHECK(report["comparison"]["warps_compared"] == 8);
-  CHECK(report["tile"]["simulated"]["tile_traffic"]["load_sectors"] == 64);
+  const Json twin = Json::parse(warploom({"run", in_tests("formats/format_1_twin.wlt"), "--json"}).output)["tile"];
+  CHECK(twin["simulated"]["tile_traffic"]["load_sectors"] == 64);
 }
 
 TEST_CASE("A prepared cache serves where there is no compiler, and a compile has a time limit") {

@@ -116,7 +116,7 @@ TEST_CASE("The writer of a wrong element is found anywhere in a large launch") {
 
 TEST_CASE("A task's limits see counters, cycles and the answer's figures") {
   const std::string slow =
-      kernel_with("for (int k = 0; k < n; ++k) ((volatile float*)s)[t] = in[i];", kBarrier, kStore);
+      kernel_with("for (int k = 0; k < 10 * n; ++k) ((volatile float*)s)[t] = in[i];", kBarrier, kStore);
   const std::string cycles =
       kTask + "[[check.limits]]\nfigure = 'cycles'\nat_most = '2 * answer.cycles'\nhint = 'Hurry.'";
   CHECK(verdict_on(kAnswer, cycles).passes());

@@ -1,4 +1,5 @@
-// warploom-fuzz TARGET FOLDER [LIBFUZZER'S OPTIONS]: puts the target's seeds in the folder, and fuzzes from there.
+// warploom-fuzz --TARGET FOLDER [LIBFUZZER'S OPTIONS]. A folder that is not there is made, with the target's seeds.
+// libFuzzer passes over an argument that starts with two dashes, and hands it on to its own children.
 #include "gpu/host/files.h"
 #include "sim/core/error.h"
 #include "tests/fuzz/targets.h"
@@ -20,18 +21,16 @@ int try_one(const uint8_t* bytes, size_t size) try {
 
 int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): an exception is a find
   using namespace warploom;
-  if (count < 3 || !test::fuzz_targets().contains(arguments[1])) {
+  const std::string wanted = count > 2 && std::string_view(arguments[1]).starts_with("--") ? arguments[1] + 2 : "";
+  if (!test::fuzz_targets().contains(wanted)) {
     for (const auto& [name, it] : test::fuzz_targets()) fmt::print("{}\n", name);
     return 2;
   }
-  target = &test::fuzz_targets().at(arguments[1]);
-  if (const host::Path folder = arguments[2]; !exists(folder)) {
+  target = &test::fuzz_targets().at(wanted);
+  if (const host::Path folder = arguments[2]; arguments[2][0] != '-' && !exists(folder)) {
     const std::vector<std::string> seeds = target->seeds();
     create_directories(folder);
     for (size_t i = 0; i < seeds.size(); ++i) host::write_file(folder / fmt::format("seed-{}", i), seeds[i]);
   }
-  arguments[1] = arguments[0];
-  ++arguments;
-  --count;
   return LLVMFuzzerRunDriver(&count, &arguments, try_one);
 }

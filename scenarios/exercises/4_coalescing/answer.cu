@@ -4,7 +4,6 @@ __global__ void square(const float* in,
   int threads = gridDim.x * blockDim.x;
   int t = blockIdx.x * blockDim.x
         + threadIdx.x;
-#pragma unroll 1
   for (int i = t; i < n; i += threads) {
     out[i] = in[i] * in[i];
   }

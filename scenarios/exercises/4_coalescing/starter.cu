@@ -3,7 +3,7 @@
 // Each thread takes a chunk of its own,
 // so a warp's lanes read far apart. Keep
 // the result, and share out the elements
-// so that no sector is moved twice.
+// so that they read side by side.
 __global__ void square(const float* in,
     float* out, int n) {
   int threads = gridDim.x * blockDim.x;
