@@ -13,7 +13,12 @@ function(warploom_compile_once target)
   list(TRANSFORM parts REPLACE ".+" "#include <\\0>\n")
   string(JOIN "" parts ${parts})
   set(source ${PROJECT_BINARY_DIR}/libraries.cpp)
-  file(CONFIGURE OUTPUT ${source} CONTENT "${parts}#define TOML_IMPLEMENTATION\n#include <toml++/toml.h>\n")
+  # toml++ asserts, or with NDEBUG assumes, that a key follows a '['. Without either it reports the mistake.
+  file(CONFIGURE OUTPUT ${source} CONTENT "${parts}#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
+#define TOML_IMPLEMENTATION
+#include <toml++/toml.h>
+")
   set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O1)
   target_sources(${target} PRIVATE ${source})
   target_compile_definitions(${target} PUBLIC CLI11_COMPILE TOML_HEADER_ONLY=0)

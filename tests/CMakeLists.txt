@@ -11,6 +11,8 @@ set_source_files_properties(support/support.cpp fuzz/targets.cpp PROPERTIES COMP
 target_link_libraries(warploom-tests PRIVATE warploom_ui nlohmann_json::nlohmann_json zstd::libzstd_shared Catch2::Catch2WithMain)
 add_dependencies(warploom-tests programs)
 catch_discover_tests(warploom-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT WARPLOOM_CACHE=${PROJECT_BINARY_DIR}/cache)
+add_test(NAME "An installed copy works after a move, from an empty home"
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${cuda_root})
 
 add_executable(warploom-native bench/native.cpp)
 target_compile_options(warploom-native PRIVATE -O3)

@@ -46,7 +46,7 @@ bool has_number(const std::vector<std::string>& cells) {
 char separator_of(const std::vector<std::string_view>& rows) {
   for (const char separator : {';', '\t', '|', ','}) {
     for (const std::string_view row : rows) {
-      if (row.find(separator) == std::string_view::npos || row.starts_with('#')) continue;
+      if (row.find(separator) == std::string_view::npos || row.starts_with("# ")) continue;
       if (const auto cells = cells_of(row, separator); cells.size() > 1 && has_number(cells)) return separator;
     }
   }
@@ -60,12 +60,14 @@ class CsvReader {
 
   void read_row(std::string_view row) {
     ++line_;
-    const std::vector<std::string> cells = cells_of(row.starts_with('#') ? "" : row, separator_);
+    const std::vector<std::string> cells = cells_of(row.starts_with("# ") ? "" : row, separator_);
     std::vector<size_t> columns;
     for (size_t i = 0; i < cells.size(); ++i) {
       if (!cells[i].empty()) columns.push_back(i);
     }
-    const auto starts_as_a_number = [&](size_t i) { return cells[i].find_first_not_of("+-.0123456789") != 0; };
+    const auto starts_as_a_number = [&](size_t i) {
+      return cells[i].find_first_of("0123456789") < cells[i].find_first_not_of("+-.0123456789");
+    };
     const bool is_heading = bytes.empty() && !std::ranges::any_of(columns, starts_as_a_number) && !has_number(cells);
     if (columns.empty() || is_heading) return;
     for (const size_t column : columns) add(cells[column]);
@@ -83,8 +85,8 @@ class CsvReader {
   void require_no_gap(const std::vector<size_t>& columns) {
     if (columns_.empty()) columns_ = columns;
     if (short_line_ != 0 || std::ranges::mismatch(columns, columns_).in1 != columns.end()) {
-      refuse("{}:{}: the cells of this row do not line up with the first row's {}. Fill in the missing value", name_,
-             short_line_ != 0 ? short_line_ : line_, counted(columns_.size(), "number"));
+      refuse("{}:{}: the cells of this row do not line up with the first row's {}. Fill in what is missing from either",
+             name_, short_line_ != 0 ? short_line_ : line_, counted(columns_.size(), "number"));
     }
     if (columns.size() < columns_.size()) short_line_ = line_;
   }

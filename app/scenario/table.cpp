@@ -54,7 +54,8 @@ std::optional<bool> Table::flag(std::string_view key) {
 
 Number Table::number_of(const toml::node& node) const {
   if (node.is_boolean()) return Number::of(node.as_boolean()->get());
-  if (!node.is_number()) refuse("{}: expected a number here", place_of(node));
+  if (!node.is_number())
+    refuse("{}: expected a number here{}", place_of(node), node.is_string() ? ", without quotes" : "");
   return node.is_integer() ? Number::of(node.as_integer()->get()) : Number::of_real(node.as_floating_point()->get());
 }
 

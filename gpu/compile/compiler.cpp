@@ -117,6 +117,12 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
 }
 
 Compiled Compiler::compile(const CompileRequest& request, Progress* progress) const {
+  for (const SourceFile& file : request.files) {
+    if (const size_t at = file.text.find('\0'); at != std::string::npos) {
+      refuse("{}:{}: there is a zero byte here, where the compiler would stop reading. Save the file as plain text",
+             file.name, std::ranges::count(file.text.substr(0, at), '\n') + 1);
+    }
+  }
   const Parcel input = describe(request);
   const Parcel output = cache_.get(input, toolkit_.nvrtc, [&] {
     if (progress != nullptr) progress->begin("compiling");

@@ -138,10 +138,22 @@ std::vector<std::string> messages() {
   return all;
 }
 
+// One kernel to a seed, which makes each try quicker.
 std::vector<std::string> all_ptx() {
+  constexpr std::string_view kStart = ".visible .entry";
   std::vector<std::string> all;
-  for (const char* folder : {".", "hazards", "instructions", "objects"})
-    std::ranges::move(compiled(&app::Code::ptx, folder), std::back_inserter(all));
+  for (const char* folder : {".", "hazards", "instructions", "objects"}) {
+    for (std::string rest : compiled(&app::Code::ptx, folder)) {
+      std::vector<std::string> kernels;
+      const size_t first = rest.find(kStart);
+      for (size_t at = first; at != std::string::npos; at = rest.find(kStart)) {
+        const size_t size = rest.find("\n}\n", at) + 3 - at;
+        kernels.push_back(rest.substr(at, size));
+        rest.erase(at, size);
+      }
+      for (const std::string& kernel : kernels) all.push_back(std::string(rest).insert(first, kernel));
+    }
+  }
   return all;
 }
 
