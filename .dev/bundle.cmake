@@ -1,5 +1,5 @@
 # Runs at install time: copies the libraries that did not come with the system, and their licences.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.3)
 
 set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 list(TRANSFORM programs PREPEND "${built}/" OUTPUT_VARIABLE executables)
@@ -25,7 +25,7 @@ foreach(library ${libraries} ${loaded_late})
   endif()
 endforeach()
 
-# conda's compiler adds its own folder to every program's search path.
+# As built, they also look in the folders that those libraries came from.
 foreach(program ${programs})
   file(RPATH_SET FILE "${root}/bin/${program}" NEW_RPATH "$ORIGIN/../lib/warploom")
 endforeach()

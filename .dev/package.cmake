@@ -1,7 +1,9 @@
 # `cmake --install` and CPack: a folder that works wherever it is put. docs/install.md describes it.
 
 set(programs warploom warploom-window warploom-nvrtc)
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/warploom")
+# Otherwise CMake keeps room for the installed path with empty entries, each of which means the current folder.
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/warploom" INSTALL_RPATH_USE_LINK_PATH ON
+                                             BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS ${programs} warploom-worker RUNTIME DESTINATION bin)
 install(DIRECTORY assets scenarios shaders DESTINATION share/warploom PATTERN desktop EXCLUDE)
 install(FILES assets/desktop/warploom.desktop DESTINATION share/applications)

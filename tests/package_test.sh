@@ -19,7 +19,7 @@ test -f "$top/share/applications/warploom.desktop" -a -f "$top/share/icons/hicol
 
 lessons=("$top"/share/warploom/scenarios/[0-9]*/*.wlt)
 lesson=${lessons[0]%.wlt}.toml
-as_user WARPLOOM_CUDA=/nowhere warploom run "$lesson" --json >report.json
+as_user WARPLOOM_CUDA=/nowhere warploom run "${lessons[0]}" --json >report.json
 grep -q '"origin": "recorded"' report.json
 if [[ -n ${DISPLAY:-} ]]; then
   as_user DISPLAY="$DISPLAY" XAUTHORITY="${XAUTHORITY:-}" WARPLOOM_CUDA=/nowhere warploom shot "$lesson" -o lesson.png

@@ -22,6 +22,18 @@ bool has_tile_code(const CompileRequest& request) {
       request.files, [](const SourceFile& file) { return file.text.find("__tile_global__") != std::string::npos; });
 }
 
+void require_readable(const SourceFile& file) {
+  if (file.name.starts_with('-') || file.name.find_first_of("\"\n") != std::string::npos)
+    refuse(
+        "{}: the compiler cannot take a name that starts with a dash, or has a double quote or a line break. Rename "
+        "the file",
+        file.name);
+  if (const size_t at = file.text.find('\0'); at != std::string::npos) {
+    refuse("{}:{}: there is a zero byte here, where the compiler would stop reading. Save the file as plain text",
+           file.name, std::ranges::count(file.text.substr(0, at), '\n') + 1);
+  }
+}
+
 Parcel describe(const CompileRequest& request) {
   Parcel parcel{{"instance", request.instance}};
   for (const auto* files : {&request.files, &stand_in_headers()}) {
@@ -117,12 +129,7 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
 }
 
 Compiled Compiler::compile(const CompileRequest& request, Progress* progress) const {
-  for (const SourceFile& file : request.files) {
-    if (const size_t at = file.text.find('\0'); at != std::string::npos) {
-      refuse("{}:{}: there is a zero byte here, where the compiler would stop reading. Save the file as plain text",
-             file.name, std::ranges::count(file.text.substr(0, at), '\n') + 1);
-    }
-  }
+  std::ranges::for_each(request.files, require_readable);
   const Parcel input = describe(request);
   const Parcel output = cache_.get(input, toolkit_.nvrtc, [&] {
     if (progress != nullptr) progress->begin("compiling");

@@ -125,4 +125,18 @@ void Lexer::fail_expecting(std::string_view wanted) const {
   fail(fmt::format("expected {}, but found '{}'", wanted, next_.text.substr(0, 40)));
 }
 
+std::string text_of_string(std::string_view token) {
+  std::string text;
+  for (size_t at = 1; at + 1 < token.size(); ++at) {
+    const std::string_view digits = token.substr(at + 1, 3);
+    if (token[at] == '\\' && digits.find_first_not_of("01234567") == std::string_view::npos) {
+      text += char((digits[0] - '0') << 6 | (digits[1] - '0') << 3 | (digits[2] - '0'));
+      at += digits.size();
+    } else {
+      text += token[at += token.substr(at).starts_with("\\\\")];
+    }
+  }
+  return text;
+}
+
 }  // namespace warploom::ptx

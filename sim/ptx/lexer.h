@@ -50,4 +50,7 @@ class Lexer {
   Token next_;
 };
 
+// What a string token stands for. The compiler writes each byte beyond ASCII in octal, as in "\345".
+std::string text_of_string(std::string_view token);
+
 }  // namespace warploom::ptx

@@ -56,7 +56,7 @@ class Parser {
     const int number = int(lexer_.integer());
     if (lexer_.peek().kind != Token::Kind::string) lexer_.fail_expecting("a file name");
     const std::string_view quoted = lexer_.take().text;
-    module_.files[number] = quoted.substr(1, quoted.size() - 2);
+    module_.files[number] = text_of_string(quoted);
     while (lexer_.accept(",")) lexer_.take();
   }
 

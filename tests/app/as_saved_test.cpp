@@ -73,9 +73,25 @@ TEST_CASE("A pasted kernel may include the usual headers") {
   for (const char* header : {"stdio.h", "math.h", "stdint.h", "cuda_runtime.h", "device_launch_parameters.h"})
     source += fmt::format("#include <{0}>\n#include \"{0}\"\n", header);
   source += "__global__ void k(uint8_t* a) { a[0] = fminf(INFINITY, UINT8_MAX); }\nint main() { puts(\"\"); }";
-  CHECK(trace_of(run_source(source, "grid = 1\nblock = 1\nargs = [{ name = 'a', type = 'U8', count = 1e0 }]"))
-            .buffers[0]
-            .sum == 255);
+  const Folder folder;
+  folder.write("k.cu", source);
+  const std::string path =
+      folder.write("k.toml", "source = 'k.cu'\ngrid = 1\nblock = 1\nargs = [{ name = 'a', type = 'U8', count = 1e0 }]");
+  CHECK(trace_of(run_file(path)).buffers[0].sum == 255);
+}
+
+TEST_CASE("A source with a Chinese name has its findings and its lines") {
+  const Folder folder;
+  const std::string threads = "__global__ void k(int* a) {\n  a[-1] = 1;\n}";
+  const std::string tiles = "#include <cuda_tile.h>\n__tile_global__ void k(int* a) { cuda::tiles::store(a - 1, 1); }";
+  for (const std::string& source : {tiles, threads}) {
+    folder.write("加 法.cu", source);
+    const std::string launch =
+        "source = '加 法.cu'\ngrid = 1\nblock = 1\nargs = [{ name = 'a', type = 'i32', count = 1 }]";
+    CHECK_THAT(warploom({"run", folder.write("k.toml", launch)}).output,
+               ContainsSubstring("加 法.cu:2: error: out_of_bounds"));
+  }
+  CHECK_THAT(warploom({"run", folder.path("k.toml")}).output, ContainsSubstring("a[-1] = 1;"));
 }
 
 TEST_CASE("CSV is read with any separator, header or empty rows") {
@@ -114,7 +130,7 @@ TEST_CASE("A mistake gets status 2 and one message, with its place and its cure"
            {"grid = 1", "grid = 1\nshared_bytes = 300000", "法.toml:", "gives one at most"},
            {"grid = 1", "grid = '4 / (2 - 2)'", "法.toml:3", "division by zero"},
            {"grid = 1", "format = 7\ngrid = 1", "法.toml:3", "update this one"},
-           {"grid = 1", "grid = 1\n[=", "法.toml:4", "table header"},
+           {"grid = 1", "grid = 1\n[=", "法.toml:4", "parsing key"},
            {"grid = 1", "grid ＝ 1", "法.toml:3", "column 6 has '＝' (U+FF1D, a full-width '=')"},
            {"grid = 1", "grid =\u00a01", "法.toml:3", "a non-breaking space"},
            {"grid = 1", "grid = '（4）'", "法.toml:3", "a full-width '('"},

@@ -87,7 +87,7 @@ TEST_CASE("A kernel that is given a host address cannot touch it") {
 
 TEST_CASE("Users' names and text stay text") {
   const Folder folder;
-  const std::string name = "=$(touch ran) \"%s{}\".cu";
+  const std::string name = "=$(touch ran), %s{}.cu";
   folder.write(name, "__global__ void k(int* a) {\n-a[0]; a[threadIdx.x] = 1; printf(\"\\033[2J\\xc2\\x9b\\xff\"); }");
   const std::string scenario =
       folder.write("k.toml", "title = \"\\u001b]0;{}%n\"\nsource = '" + name + "'\ngrid = 1\nblock = 1\n" + kBuffer);
@@ -99,7 +99,7 @@ TEST_CASE("Users' names and text stay text") {
   CHECK(nlohmann::json::parse(warploom({"run", scenario, "--json"}).output)["simulated"]["printed"] ==
         "\x1b[2J\u009b\ufffd");
   warploom_after("true", {"check", scenario, name, "--csv", "marks.csv"}, {.folder = folder.path("")});
-  CHECK_THAT(folder.read("marks.csv"), ContainsSubstring(R"("'=$(touch ran) ""%s{}"".cu",pass)"));
+  CHECK_THAT(folder.read("marks.csv"), ContainsSubstring(R"("'=$(touch ran), %s{}.cu",pass)"));
   CHECK(!exists(host::Path(folder.path("ran"))));
 }
 

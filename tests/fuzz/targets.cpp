@@ -170,7 +170,7 @@ std::vector<std::string> expressions() {
 
 std::vector<std::string> data_files() {
   std::vector<std::string> all = files_in("formats", ".npy");
-  all.insert(all.end(), {"a,b\r\n1,2.5\r\n", "\"1,5\";-2e3\n\n3;4\n"});
+  all.insert(all.end(), {"a,b\r\n1,25\r\n", "\"1,5\";-2e3\n\n3;4\n"});
   return all;
 }
 
