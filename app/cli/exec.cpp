@@ -1,7 +1,167 @@
+// warploom exec: a whole program. Standard output is the program's alone, so all that we say goes to standard error.
+#include <condition_variable>
+#include <csignal>
+
 #include "app/cli/options.h"
+#include "app/cli/terminal.h"
+#include "app/program/kept_scenario.h"
+#include "app/program/program_report.h"
+#include "app/program/run_program.h"
+#include "app/scenario/profiles.h"
+#include "sim/core/text.h"
 
 namespace warploom::app {
+namespace {
 
-void describe_exec(CLI::App&, Request&) {}
+using namespace std::chrono_literals;
+
+struct Wishes {
+  runtime::BuildRequest build;
+  runtime::Options run;
+  std::string optimisation;
+  host::Path report;
+  host::Path scenario_folder;
+  uint64_t launch = 1;
+  bool is_quiet = false;
+  bool is_strict = false;
+};
+
+Progress progress;  // a signal handler needs it
+
+// The terminal is shared with the program, so progress comes as whole lines, and never while its own code runs.
+class ProgressLines {
+ public:
+  explicit ProgressLines(bool is_quiet) {
+    // A second Ctrl-C ends the process at once.
+    std::signal(SIGINT, [](int signal) { progress.cancelled = true, std::signal(signal, SIG_DFL); });
+    if (!is_quiet) printer_ = std::jthread([this](const std::stop_token& stop) { print_lines(stop); });
+  }
+
+  void begin_launch(uint64_t number, const std::string& kernel) {
+    const std::scoped_lock lock(mutex_);
+    launch_ = fmt::format("launch {}, {:.60}: ", with_commas(number), kernel);
+  }
+
+ private:
+  void print_lines(const std::stop_token& stop) {
+    std::condition_variable_any waiting;
+    std::unique_lock lock(mutex_);
+    while (!waiting.wait_for(lock, stop, 5s, [&] { return stop.stop_requested(); })) {
+      const std::string_view stage = progress.stage.load();
+      const uint64_t total = progress.total;
+      if (!stage.empty())
+        print_error(fmt::format("{}{}{}", launch_, stage,
+                                total == 0 ? "..." : fmt::format(" {}%", 100 * progress.done / total)));
+    }
+  }
+
+  std::mutex mutex_;
+  std::string launch_;
+  std::jthread printer_;
+};
+
+// Checked before the program runs, which may take long.
+void require_safe_to_write(const host::Path& output, const char* option, std::string_view extension) {
+  std::error_code ignored;
+  if (output.empty()) return;
+  if (is_regular_file(output, ignored) && lower_case(output.extension().string()) != extension)
+    refuse("{} {} would overwrite a file that is not a {} one", option, output.string(), extension);
+  if (!is_directory(absolute(output).parent_path(), ignored))
+    refuse("{} {}: there is no such folder", option, output.string());
+}
+
+ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Compiler& compiler) {
+  wishes.build.limits = request.compiler;
+  if (!wishes.optimisation.empty()) wishes.build.flags.push_back("-O" + wishes.optimisation);
+  ProgressLines lines(wishes.is_quiet);
+  runtime::Options options = wishes.run;
+  options.arguments = request.program_arguments;
+  options.streams = request.save.empty() ? runtime::Streams::shared : runtime::Streams::copied;
+  options.simulation = request.run.simulation;
+  options.simulation.progress = &progress;
+  options.most_memory_bytes = request.run.limits.buffer_bytes;
+  options.keeps_launches = !request.save.empty();
+  if (!wishes.scenario_folder.empty() || !request.save.empty()) options.must_keep = {wishes.launch};
+  options.on_launch = [&](uint64_t number, const std::string& kernel) { lines.begin_launch(number, kernel); };
+  return run_program(wishes.build, options, load_profile(request.model.empty() ? kDefaultModel : request.model),
+                     compiler);
+}
+
+void write_scenario(const ProgramTrace& trace, const Wishes& wishes, const gpu::Compiler& compiler) {
+  const runtime::KeptLaunch* kept = trace.kept(wishes.launch);
+  if (wishes.launch > trace.record.totals.launches)
+    refuse("there is no launch {}: the program made {}", wishes.launch, with_commas(trace.record.totals.launches));
+  if (kept == nullptr)
+    refuse("the trace did not keep launch {0}. Run the program again with --launch {0}", wishes.launch);
+  print_error(fmt::format("wrote {}", save_scenario(trace, *kept, wishes.scenario_folder, compiler).string()));
+}
+
+int status_of(const ProgramTrace& trace, const Wishes& wishes) {
+  const bool has_errors = has_error(trace.findings());
+  if (progress.cancelled) return kInterrupted;
+  if (!trace.record.stopped.empty()) return has_errors ? kKernelHasError : kBadInput;
+  return trace.record.exit_status == 0 && wishes.is_strict && has_errors ? kKernelHasError : trace.record.exit_status;
+}
+
+int exec_command(const Request& request, Wishes& wishes) {
+  require_safe_to_write(request.save, "--save", ".wlt");
+  require_safe_to_write(wishes.report, "--report", ".json");
+  const gpu::Compiler compiler(gpu::Toolkit::find(), request.compiler);
+  const host::Path& first = wishes.build.sources.front();
+  const bool is_saved = is_trace_file(first);
+  const ProgramTrace trace =
+      is_saved ? load_program(first, request.most_trace_bytes) : build_and_run(request, wishes, compiler);
+
+  if (is_saved) print(trace.record.output);
+  if (!wishes.is_quiet && !trace.log.empty()) print_error(trimmed(trace.log));
+  if (!wishes.is_quiet) print_error(trimmed(summary_of(trace)));
+  if (wishes.is_quiet && !trace.record.stopped.empty()) print_error("the program was stopped: " + trace.record.stopped);
+  if (!request.save.empty()) save_program(request.save, trace);
+  if (!wishes.report.empty()) host::write_file(wishes.report, to_json(trace));
+  if (!wishes.scenario_folder.empty()) write_scenario(trace, wishes, compiler);
+  return status_of(trace, wishes);
+}
+
+}  // namespace
+
+void describe_exec(CLI::App& app, Request& request) {
+  constexpr const char* kBuilding = "Building";
+  const auto wishes = std::make_shared<Wishes>();
+  CLI::App& exec = add_command(app, request, "exec", "Build and run a whole CUDA program, with no GPU", nullptr,
+                               [wishes](Request& it) { return exec_command(it, *wishes); });
+  exec.add_option("SOURCE", wishes->build.sources, "The program's sources, or a saved trace of it")
+      ->required()
+      ->type_name("");
+  const auto add_list = [&](const char* name, auto& list, const char* value, const char* help) {
+    exec.add_option(name, list, help)->type_name(value)->allow_extra_args(false)->group(kBuilding);
+  };
+  add_list("-I", wishes->build.include_folders, "DIR", "Look for headers here");
+  add_list("-D", wishes->build.defines, "NAME[=VALUE]", "Define a macro");
+  add_list("-l", wishes->build.libraries, "NAME", "Link a host library");
+  add_list("--nvcc", wishes->build.flags, "=FLAG", "Pass a flag to nvcc, as in --nvcc=-std=c++20");
+  exec.add_option("-O", wishes->optimisation, "Optimise the host's code")
+      ->check(CLI::IsMember({"0", "1", "2", "3"}))
+      ->type_name("")
+      ->group(kBuilding);
+
+  exec.add_option("--save", request.save, "Save a trace of the whole program")->type_name("OUT.wlt");
+  exec.add_option("--report", wishes->report, "Save its figures, findings and calls")->type_name("OUT.json");
+  exec.add_option("--scenario", wishes->scenario_folder, "Save one launch as a scenario, in this folder")
+      ->type_name("DIR");
+  exec.add_option("--launch", wishes->launch, "Which one; --save is also sure to keep it")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("N")
+      ->capture_default_str();
+  exec.add_flag("--host-time", wishes->run.counts_host_time,
+                "Add the time that the host's own code really takes to the timeline");
+  exec.add_flag("--strict", wishes->is_strict,
+                "Exit with 1 if there is an error finding and the program's status is 0");
+  exec.add_flag("-q,--quiet", wishes->is_quiet, "Print no summary and no progress");
+  add_run_options(exec, request);
+  for (const char* idle : {"--set", "--as-written", "--device", "--remote", "--gpu-seconds", "--max-threads"})
+    exec.remove_option(exec.get_option(idle));
+  exec.footer(
+      "The program's own arguments follow --. The exit status is the program's, or 2 if it cannot be built or run.");
+}
 
 }  // namespace warploom::app

@@ -13,8 +13,9 @@ struct ProgramTrace {
   std::string name;                          // of its first source
   std::map<std::string, std::string> files;  // its sources and their own headers, as events and findings name them
   std::vector<std::string> defines;
-  std::string compiler;  // "nvcc 13.4"
-  std::string log;       // its warnings
+  bool has_own_flags = false;  // nvcc was given some
+  std::string compiler;        // "nvcc 13.4"
+  std::string log;             // its warnings
   timing::Profile gpu;
   runtime::Record record;
 

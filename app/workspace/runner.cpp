@@ -7,6 +7,7 @@
 #include "app/workspace/twin.h"
 #include "gpu/measure.h"
 #include "sim/analysis/vanished.h"
+#include "sim/exec/fit.h"
 #include "sim/tile/interpreter.h"
 
 namespace warploom::app {
@@ -18,6 +19,12 @@ constexpr uint64_t kWarpsWorthProbingAll = 1024;  // which gives measured counte
 constexpr size_t kMostCodesKept = 64;
 
 bool is_from_a_program(const Code& code) { return code.compiler.starts_with("nvcc"); }
+
+void require_launchable(const Job& job, const Kernel& kernel, const timing::Profile& gpu) try {
+  exec::checked_occupancy(kernel, job.shape, gpu);
+} catch (const InputError& error) {
+  refuse("{}: {}", job.place, error.what());
+}
 
 // The tile compiler chooses the block.
 Job as_threads(Job job, const Code& beneath) {
@@ -92,6 +99,7 @@ Sides Runner::simulate_job(const Job& job, std::shared_ptr<const Code> code, con
        ++i, block += gpu.sms) {
     simulation.detailed_blocks.insert(block);
   }
+  if (code->threads) require_launchable(job, *code->threads, gpu);
   tile::Sources sources;
   for (const gpu::SourceFile& file : job.request.files) sources[file.name] = file.text;
   Trace trace =

@@ -5,7 +5,10 @@
 
 namespace warploom::app {
 
-// Both throw InputError.
+inline bool is_index(int64_t index, size_t size) { return uint64_t(index) < size; }
+
+// All throw InputError.
+void require_sense(bool holds, const char* what);
 void validate(const Side& side);
 void validate(const Run& run);
 

@@ -48,7 +48,7 @@ struct HostEvent {
   int kernel = kNone;   // in Record::kernels
   LaunchShape shape;
   std::optional<uint64_t> cycles;
-  bool is_estimated = false;  // its cycles are scaled from an earlier launch that did a different amount of work
+  bool is_estimated = false;  // its cycles are scaled from an earlier launch with other arguments or other work
 };
 
 // A kernel, over all its launches.
@@ -70,7 +70,8 @@ struct KernelRecord {
 struct KeptLaunch {
   struct Buffer {
     std::string name;
-    int contents = 0;  // in Record::contents, as they were before the launch
+    uint64_t bytes = 0;
+    std::optional<int> contents;  // in Record::contents, as they were before the launch; none for zeros
     bool is_variable = false;
     std::optional<exec::Texture> texture;
   };

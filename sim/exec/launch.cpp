@@ -1,44 +1,15 @@
 #include "sim/exec/launch.h"
 
 #include "sim/core/error.h"
-#include "sim/core/text.h"
 #include "sim/exec/attempt.h"
+#include "sim/exec/fit.h"
 #include "sim/exec/writable.h"
 
 namespace warploom::exec {
 namespace {
 
 constexpr uint64_t kGridWorkspaceBytes = 64;
-
-void require_fitting_block(const Kernel& kernel, const Dim3& block) {
-  const ptx::Function& entry = kernel.entry();
-  if (entry.max_threads && block.volume() > entry.max_threads->volume()) {
-    refuse("the block has {} threads, but the kernel's __launch_bounds__ allow {}", block.volume(),
-           entry.max_threads->volume());
-  }
-  if (entry.required_threads && block != *entry.required_threads) {
-    refuse("the block is {}, but the kernel was compiled for exactly {}", block.to_string(),
-           entry.required_threads->to_string());
-  }
-}
-
-Occupancy checked_occupancy(const Kernel& kernel, const Program& program, const LaunchShape& shape,
-                            const timing::Profile& gpu) {
-  timing::require_valid(shape);
-  require_fitting_block(kernel, shape.block);
-  const int64_t fixed =
-      kernel.code.instructions.empty() ? program.shared.back().offset : kernel.code.static_shared_bytes;
-  const timing::BlockNeeds needs{int(shape.block.volume()), kernel.code.registers,
-                                 int(std::min<int64_t>(fixed + shape.dynamic_shared_bytes, 1 << 30))};
-  timing::require_room(gpu, needs);
-  const Occupancy occupancy = timing::occupancy_of(gpu, needs);
-  const uint64_t room = uint64_t(gpu.sms) * occupancy.blocks_per_sm;
-  if (kernel.is_cooperative() && shape.grid.volume() > room) {
-    refuse("the kernel synchronises its whole grid, so all {} must be resident at once, but the {} has room for {}",
-           counted(shape.grid.volume(), "block"), gpu.name, with_commas(room));
-  }
-  return occupancy;
-}
+constexpr uint64_t kMostVariableBytesToCopy = 64 << 20;
 
 uint64_t bytes_in_use(const Device& device) {
   uint64_t bytes = 0;
@@ -65,6 +36,12 @@ class Scratch {
   uint64_t address_;
 };
 
+bool can_restore_inputs(const Kernel& kernel, const Options& options) {
+  uint64_t bytes = 0;
+  for (const int variable : kernel.flow.variables) bytes += kernel.module->variables[variable].bytes;
+  return options.journal != nullptr || (options.restore_inputs && bytes <= kMostVariableBytesToCopy);
+}
+
 // The module's own variables are not the caller's to restore.
 std::function<void()> restorer_of_inputs(const Kernel& kernel, Device& device, const Options& options) {
   if (options.journal != nullptr) return [&] { options.journal->undo(); };
@@ -89,7 +66,7 @@ Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const
            launch.parameters.size());
   }
   const Program program = decode(kernel, device);
-  const Occupancy occupancy = checked_occupancy(kernel, program, launch.shape, gpu);
+  const Occupancy occupancy = checked_occupancy(kernel, launch.shape, gpu, program.shared.back().offset);
   const std::optional<uint64_t> uploaded_bytes = options.cold_caches ? std::optional<uint64_t>() : bytes_in_use(device);
   const Scratch parameters(device, {"the kernel's parameters", ptx::Space::param, launch.parameters.size(), 4},
                            launch.parameters);
@@ -101,7 +78,7 @@ Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const
 
   // If the launch can start again, it is worth trying the fast way first.
   std::optional<Attempt> attempt;
-  if ((options.restore_inputs || options.journal != nullptr) && !program.allocates && !workspace) {
+  if (can_restore_inputs(kernel, options) && !program.allocates && !workspace) {
     const auto restore = restorer_of_inputs(kernel, device, options);
     state.may_be_written = forecast_writes(kernel, launch, device);
     if (!attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes)

@@ -1,0 +1,144 @@
+#include "app/program/kept_scenario.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "app/program/kept_arguments.h"
+#include "app/scenario/guess.h"
+#include "app/scenario/profiles.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+using runtime::KeptLaunch;
+using Files = std::map<std::string, std::string>;
+
+// As the source has them. None if its signature cannot be read.
+std::vector<std::string> parameter_names(const ProgramTrace& trace, const std::string& file, std::string kernel) try {
+  if (!trace.files.contains(file)) return {};
+  kernel = kernel.substr(0, kernel.find('<'));
+  const std::string guess = guess_scenario("source.cu", trace.files.at(file), kernel.substr(kernel.rfind(':') + 1));
+  const auto scenario = parse_scenario("", guess, [](const std::string&) { return ""; });
+  std::vector<std::string> names;
+  std::ranges::transform(scenario->main.arguments, std::back_inserter(names), &Argument::name);
+  return names;
+} catch (const InputError&) {
+  return {};
+}
+
+// A scenario's macros are numbers, so there is nothing unless all are.
+std::optional<std::string> defines_of(const ProgramTrace& trace) {
+  std::map<std::string, std::string> values;
+  for (const std::string& define : trace.defines) {
+    const size_t equals = define.find('=');
+    const std::string& value = values[app::quoted(define.substr(0, equals))] =
+        equals == std::string::npos ? "1" : define.substr(equals + 1);
+    if (value != std::to_string(std::strtoll(value.c_str(), nullptr, 10))) return std::nullopt;
+  }
+  std::string text;
+  for (const auto& [name, value] : values) text += fmt::format("defines.{} = {}\n", name, value);
+  return text;
+}
+
+// A header that -I found is known by another path than the one that includes it.
+const std::string& file_for(const Files& files, const std::string& path) {
+  auto found = files.find(path);
+  if (found == files.end())
+    found = std::ranges::find(files, host::Path(path).filename(),
+                              [](const auto& it) { return host::Path(it.first).filename(); });
+  if (found == files.end()) refuse("the trace does not hold {}", path);
+  return found->second;
+}
+
+bool is_called(const timing::Profile& gpu, const std::string& model) {
+  std::string name = lower_case(gpu.name);
+  std::erase(name, ' ');
+  return name == model;
+}
+
+enum class Source : uint8_t { own, ptx };
+
+KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, Source source) {
+  if (!launch.problem.empty()) refuse("launch {} cannot be run alone: {}", launch.launch, launch.problem);
+  const runtime::KernelRecord& kernel = trace.record.kernels[launch.kernel];
+  auto code = std::make_shared<Code>(Code{.name = kernel.name,
+                                          .symbol = kernel.symbol,
+                                          .file = trace.name,
+                                          .compiler = trace.compiler,
+                                          .architecture = trace.gpu.architecture,
+                                          .ptx = trace.record.modules[kernel.module],
+                                          .machine = kernel.machine});
+  code->read();
+  const std::string& home = code->threads->module->file_of(code->threads->entry().first);
+  const std::string stem = fmt::format("launch_{}", launch.launch);
+  const bool is_own = source == Source::own && trace.files.contains(home);
+  code->file = is_own ? home : stem + ".ptx";
+
+  Files files = trace.files;
+  files[stem + ".ptx"] = code->ptx;
+  const auto sizes = [](const Dim3& it) {
+    return fmt::format("[{}]", fmt::join(std::span(std::array{it.x, it.y, it.z}.data(), it.rank()), ", "));
+  };
+  std::string text = fmt::format("format = 1\ntitle = {}\nsource = {}\nkernel = {}\ngrid = {}\nblock = {}\n",
+                                 app::quoted(fmt::format("Launch {} of {}", launch.launch, trace.name)),
+                                 app::quoted(code->file), app::quoted(is_own ? kernel.name : kernel.symbol),
+                                 sizes(launch.shape.grid), sizes(launch.shape.block));
+  if (launch.shape.dynamic_shared_bytes > 0)
+    text += fmt::format("shared_bytes = {}\n", launch.shape.dynamic_shared_bytes);
+  for (const std::string& model : profile_names()) {
+    if (is_called(trace.gpu, model)) text += "model = " + app::quoted(model) + "\n";
+  }
+  if (is_own) text += defines_of(trace).value_or("");
+  text += write_arguments(trace, launch, *code->threads, parameter_names(trace, home, kernel.name), files);
+
+  const auto scenario =
+      parse_scenario(stem + ".toml", text, [&](const std::string& path) { return file_for(files, path); });
+  code->key = code_key(make_job(*scenario, scenario->main, {}, false, {.threads = UINT64_MAX}), code->architecture);
+  return {scenario, code};
+}
+
+bool is_inside(const std::string& path) {
+  return !host::Path(path).is_absolute() && std::ranges::count(host::Path(path), "..") == 0;
+}
+
+// NVRTC must find the same kernel in the source alone, with nothing but what a scenario can tell it.
+bool stands_alone(const ProgramTrace& trace, const KeptScenario& kept, const gpu::Compiler& compiler) try {
+  const Scenario& scenario = *kept.scenario;
+  if (trace.has_own_flags || !defines_of(trace) || !scenario.main.source.ends_with(".cu") ||
+      !std::ranges::all_of(scenario.files, [](const auto& it) { return is_inside(it.first); }))
+    return false;
+  const Job job = make_job(scenario, scenario.main, {}, false, {});
+  bind(job, *compile(job, trace.gpu.architecture, compiler, nullptr));
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+}  // namespace
+
+KeptScenario scenario_of(const ProgramTrace& trace, const KeptLaunch& launch) {
+  return make_scenario(trace, launch, Source::own);
+}
+
+host::Path save_scenario(const ProgramTrace& trace, const KeptLaunch& launch, const host::Path& folder,
+                         const gpu::Compiler& compiler) {
+  KeptScenario kept = scenario_of(trace, launch);
+  if (!stands_alone(trace, kept, compiler)) kept = make_scenario(trace, launch, Source::ptx);
+  Files files = kept.scenario->files;
+  files[kept.scenario->name] = kept.scenario->text;
+  std::error_code ignored;
+  for (const auto& [name, bytes] : files) {
+    if (exists(folder / name, ignored) &&
+        (file_size(folder / name, ignored) != bytes.size() || host::read_file(folder / name, bytes.size()) != bytes))
+      refuse("{} is already there, and is left as it is. Choose another folder", (folder / name).string());
+  }
+  for (const auto& [name, bytes] : files) {
+    create_directories((folder / name).parent_path(), ignored);
+    if (!exists(folder / name, ignored)) host::write_file(folder / name, bytes);
+  }
+  return folder / kept.scenario->name;
+}
+
+}  // namespace warploom::app

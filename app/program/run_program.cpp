@@ -1,0 +1,43 @@
+#include "app/program/run_program.h"
+
+#include "app/scenario/text_file.h"
+#include "gpu/runtime/serve.h"
+#include "sim/core/source_text.h"
+
+namespace warploom::app {
+namespace {
+
+// The compilers have accepted the file, so one in an encoding that we do not know is still shown.
+std::string readable(const std::string& bytes) try { return decode_text(bytes); } catch (const InputError&) {
+  return bytes;
+}
+
+}  // namespace
+
+bool has_main(std::string_view source) {
+  const std::string code = only_code(source);
+  for (size_t at = code.find("main"); at != std::string::npos; at = code.find("main", at + 1)) {
+    const size_t open = code.find_first_not_of(" \t\r\n", at + 4);
+    if ((at > 0 && is_name_letter(code[at - 1])) || open == std::string::npos || code[open] != '(') continue;
+    const size_t next = code.find_first_of("{;", closing_bracket(code, open));
+    if (next != std::string::npos && code[next] == '{') return true;
+  }
+  return false;
+}
+
+ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Options& options,
+                         const timing::Profile& gpu, const gpu::Compiler& compiler) {
+  const runtime::Built built =
+      runtime::build(request, gpu.architecture, compiler.toolkit(), options.simulation.progress);
+  ProgramTrace trace{.name = request.sources.front().filename(),
+                     .defines = request.defines,
+                     .has_own_flags = !request.flags.empty(),
+                     .compiler = built.compiler,
+                     .log = built.log,
+                     .gpu = gpu,
+                     .record = runtime::serve(built, options, gpu, compiler)};
+  for (const auto& [path, file] : built.files) trace.files[file.name] = readable(file.text);
+  return trace;
+}
+
+}  // namespace warploom::app

@@ -1,0 +1,18 @@
+// The parts of CUDA that whole programs cannot use, and how to say so in one message.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace warploom::runtime {
+
+// Names what is lacking, if that is why the build failed. Otherwise it gives the compiler's own words.
+std::string explain_failed_build(const std::string& said);
+
+// Such a library is left out of the link, so that only a real use of it is refused.
+bool is_nvidias_library(std::string_view name);
+
+// Throws InputError.
+void require_supported_flag(std::string_view flag);
+
+}  // namespace warploom::runtime

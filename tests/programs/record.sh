@@ -1,0 +1,20 @@
+#!/bin/bash
+# On a machine with an H100 and nvcc: writes what each correct program prints into the given folder, by default h100/.
+set -eu
+cd "$(dirname "$0")"
+out=${1:-h100}
+built=$(mktemp -d)
+trap 'rm -r "$built"' EXIT
+mkdir -p "$out"
+
+programs="device errors host_memory launches memory streams textures"
+for name in $programs; do nvcc -arch=sm_90 "$name.cu" -o "$built/$name" & done
+nvcc -arch=sm_90 several/main.cpp several/series.cu -I several/include -D POWER=3 -o "$built/several"
+wait
+
+for name in $programs; do
+  cases=$(sed -n 's|^// cases: ||p' "$name.cu")
+  [ -n "$cases" ] || "$built/$name" > "$out/$name.txt"
+  for case in $cases; do "$built/$name" "$case" > "$out/$name.$case.txt"; done
+done
+echo 10 | "$built/several" "two words" > "$out/several.txt" || [ $? = 7 ]

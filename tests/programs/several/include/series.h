@@ -1,0 +1,3 @@
+#pragma once
+
+long long sum_of_powers(int count);
