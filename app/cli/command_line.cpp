@@ -13,6 +13,8 @@ void describe_commands(CLI::App& app, Request& request) {
   constexpr const char* kAnyFile = "A scenario (.toml), a source (.cu, .ptx) or a trace (.wlt)";
   app.set_version_flag("--version", "warploom " WARPLOOM_VERSION);
   app.add_option("FILE", request.file, std::string(kAnyFile) + " to open in the window")->type_name("");
+  constexpr const char* kSubmission = "With a task: your own source, to be marked as you edit it";
+  app.add_option("SUBMISSION", request.submission, kSubmission)->type_name("");
   add_language(app, request);
   app.require_subcommand(0, 1);
   app.footer("Exit status: 0 fine, 1 the kernel has an error, 2 bad input or usage, 3 --gpu could not be served.");
@@ -28,11 +30,20 @@ void describe_commands(CLI::App& app, Request& request) {
 
   CLI::App& shot = add_command(app, request, "shot", "Save what the window shows", kAnyFile, nullptr);
   shot.add_option("-o,--output", request.output, "The picture")->required()->type_name("OUT.png");
-  shot.add_option("--view", request.view, "overview, mapping, chip, divergence, memory, timeline, occupancy or tile")
+  shot.add_option("--view", request.view,
+                  "overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output "
+                  "or compare")
       ->type_name("NAME");
   shot.add_option("--size", request.size)->type_name("WxH")->capture_default_str();
   shot.add_option("--theme", request.theme)->check(CLI::IsMember({"dark", "light"}))->type_name("");
-  shot.add_option("--step", request.step, "Show this step of the scenario's tour")->type_name("N");
+  shot.add_option("--step", request.step, "Show this step of a lesson")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""));
+  shot.add_option("SUBMISSION", request.submission, kSubmission)->type_name("");
+  shot.add_flag("--question", request.asks, "Show a step's question, and not its answer");
+  shot.add_flag("--all-steps", request.all_steps, "Save every step, as 1.png and so on in the folder that -o names");
+  shot.add_flag("--alone", request.alone, "Show only the view, with nothing round it");
+  shot.add_flag("--present", request.presents, "As in Present mode");
   add_language(shot, request);
   add_run_options(shot, request);
 

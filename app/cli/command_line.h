@@ -26,6 +26,7 @@ struct Request {
   std::string command;  // empty to open the window
   Action action;        // empty for the commands that draw
   host::Path file;
+  host::Path submission;
   host::Path output;
 
   std::string model;
@@ -47,11 +48,15 @@ struct Request {
   std::vector<std::string> values;
   std::vector<std::string> program_arguments;  // for `exec`
 
-  std::string view = "overview";
+  std::string view;
   std::string size = "1600x900";
   std::string theme;
   std::string language;
   int step = 0;
+  bool all_steps = false;
+  bool alone = false;
+  bool presents = false;
+  bool asks = false;
 };
 
 // Parses the arguments, calls `perform`, and turns what that throws into a message and an exit status.

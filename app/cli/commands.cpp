@@ -9,12 +9,12 @@
 #include "app/scenario/text_file.h"
 #include "app/workspace/exports.h"
 #include "app/workspace/figures.h"
+#include "app/workspace/sweep.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
 
-constexpr int kPointsInASweep = 12;
 constexpr uint64_t kLargestSource = 16 << 20;
 
 // A slip of the keyboard must not put a result where one of its inputs was.
@@ -59,7 +59,9 @@ int sweep_command(Request& request) {
   require_not_an_input(request.output, request, scenario);
   scenario.settings_with({{request.parameter, {}}});
   std::vector<Number> values;
-  for (const std::string& text : request.values) values.push_back(Expression(text, "a value to sweep").evaluate({}));
+  for (const std::string& text : request.values)
+    values.push_back(
+        scenario.settings_with({{request.parameter, parse_setting(text, "a value to sweep")}}).at(request.parameter));
   if (values.empty())
     values = values_of(*std::ranges::find(scenario.parameters, request.parameter, &Parameter::name), kPointsInASweep);
 

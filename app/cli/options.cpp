@@ -30,7 +30,7 @@ void set_parameters(const std::vector<std::string>& assignments, Settings& chang
     const size_t equals = assignment.find('=');
     if (equals == std::string::npos) refuse("--set {}: write NAME=VALUE", assignment);
     changes[std::string(trimmed(assignment.substr(0, equals)))] =
-        Expression(assignment.substr(equals + 1), "--set " + assignment).evaluate({});
+        parse_setting(assignment.substr(equals + 1), "--set " + assignment);
   }
 }
 
@@ -76,7 +76,7 @@ void add_run_options(CLI::App& command, Request& request) {
   add_limit(command, "--max-instructions", simulation.instruction_budget, "Warp instructions for one block");
   add_limit(command, "--max-threads", request.run.limits.threads, "Threads in a launch");
   add_mebibytes(command, "--max-memory", request.run.limits.buffer_bytes, "All buffers together");
-  add_mebibytes(command, "--max-trace", request.most_trace_bytes, "A trace file, unpacked");
+  add_mebibytes(command, "--max-file,--max-trace", request.most_trace_bytes, "A data file, or a trace once unpacked");
   add_limit(command, "--compile-seconds", request.compiler.seconds, "Time for one compile");
   add_mebibytes(command, "--compile-memory", request.compiler.memory_bytes, "Memory for one compile");
   add_limit(command, "--gpu-seconds", request.worker.seconds, "Time for a kernel on a real GPU");

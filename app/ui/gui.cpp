@@ -1,30 +1,73 @@
-// The layout, and the keys.
+// The layout.
 #include "app/ui/gui.h"
+
+#include "app/program/program_trace.h"
 
 namespace warploom::ui {
 namespace {
 
 // The layout is drawn for this size. A smaller window gets smaller type, down to a floor.
 constexpr ImVec2 kDesignSize{1600, 900};
+constexpr ImVec2 kViewDesignSize{1100, 600};
 constexpr float kSmallestScale = 0.8F;
 constexpr float kPresentingScale = 1.3F;
+constexpr uint64_t kLargestPhrasebook = 1 << 20;
 
 }  // namespace
 
-Gui::Gui(Window& window, app::Session::Setup setup)
-    : session(std::move(setup), Window::wake), window_(window), remote_(session.setup().worker.remote) {}
+Gui::Gui(Window& window, const app::Session::Setup& setup, app::Preferences remembered)
+    : session(setup, Window::wake),
+      guide(session,
+            [this](const host::Path& lesson, size_t step) { leave_file([=, this] { session.open({lesson}, step); }); }),
+      preferences(std::move(remembered)),
+      window_(window) {
+  if (!setup.worker.remote.empty()) preferences.remote = setup.worker.remote;
+}
 
-void Gui::frame() {
-  session.poll();
-  if (window_.is_asked_to_close()) leave_file([this] { is_closed_ = true; });
-  if (const auto path = window_.take_dropped_file()) leave_file([this, path] { session.open(*path); });
-  window_.set_title(session.path().filename().string() + (session.edits().empty() ? "" : " (changed)") + " - Warploom");
+void Gui::open(const host::Path& path, const host::Path& submission) {
+  choices = {};
+  notice.clear();
+  if (app::is_playlist(path)) {
+    guide.follow(app::load_playlist(path));
+    is_presenting = true;
+  } else {
+    guide.leave_playlist();
+    session.open({.path = path, .submission = submission});
+    if (session.document().is_source()) choices.source_tab = SourceTab::launch;
+    if (app::is_program_trace(path)) choices.view = "host";
+  }
+  if (!guide.is_in_course()) preferences.note_opened(path);
+}
 
+void Gui::set_style() {
+  const app::Language wanted = app::choose_language(preferences.language);
+  const app::Language language = canvas.has_chinese() ? wanted : app::Language::english;
+  if (std::exchange(language_, language) != language) {
+    const host::Path path = host::data_folder() / "assets" / "languages" / "zh.toml";
+    canvas.phrasebook = language == app::Language::english
+                            ? app::Phrasebook()
+                            : app::Phrasebook(path, host::read_file(path, kLargestPhrasebook));
+  }
+  if (language != wanted) {
+    notice = "Chinese needs a font, and none was found. Install Noto Sans CJK (on Debian and Ubuntu: fonts-noto-cjk).";
+    preferences.language = "en";
+  }
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  const float fitting =
-      std::max(std::min(size.x / kDesignSize.x, size.y / kDesignSize.y), kSmallestScale * window_.scale());
-  canvas.theme = is_light ? Theme::light() : Theme::dark();
-  canvas.theme.apply(fitting * zoom_ * (is_presenting_ ? kPresentingScale : 1));
+  const ImVec2 design = shows_view_alone ? kViewDesignSize : kDesignSize;
+  const float fitting = std::max(std::min(size.x / design.x, size.y / design.y), kSmallestScale * window_.scale());
+  canvas.theme = preferences.is_light ? Theme::light() : Theme::dark();
+  canvas.theme.apply(fitting * float(preferences.zoom) * (is_presenting ? kPresentingScale : 1));
+}
+
+void Gui::frame() try {
+  session.poll();
+  if (const app::TourStep* step = guide.poll())
+    choices = {.view = step->view, .colour_by = step->colour_by, .side = step->shows_measured ? 1U : 0U};
+  if (window_.is_asked_to_close()) leave_file([this] { is_closed_ = true; });
+  if (const auto path = window_.take_dropped_file()) leave_file([this, path] { open(*path); });
+  window_.set_title(session.document().path.filename().string() + (session.document().has_changes() ? " *" : "") +
+                    " - Warploom");
+  set_style();
   window_.draw([&] {
     const Rect whole{0, 0, ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
     canvas.begin_frame();
@@ -36,116 +79,152 @@ void Gui::frame() {
     ImGui::PushClipRect(whole.min(), whole.max(), false);
     Canvas::fill(whole, canvas.theme.background);
     lay_out(whole);
-    draw_progress(whole.inset(em(0.9F), em(0.7F)).cut_bottom(em(1.7F)).cut_right(em(14)));
-    files_.draw(canvas);
-    draw_question();
-    draw_help();
+    draw_progress(whole.inset(em(0.9F), em(0.7F)).cut_bottom(em(1.7F)).cut_right(em(16)));
+    draw_dialogs();
     ImGui::PopClipRect();
     ImGui::End();
     canvas.end_frame();
   });
-  try {
-    if (after_drawing_) std::exchange(after_drawing_, nullptr)();
-  } catch (const InputError& error) {
-    notice_ = error.what();
-  }
+  if (after_drawing_) std::exchange(after_drawing_, nullptr)();
+} catch (const InputError& error) {
+  notice = error.what();
 }
 
 void Gui::lay_out(Rect area) {
+  const Frame frame{canvas, canvas.theme, session, choices, *language_, preferences.remote};
   std::optional<View> view;
-  if (session.explorer() != nullptr) view.emplace(canvas, canvas.theme, session, *session.explorer(), choices);
-  toolbar(area.cut_top(em(3)), view ? &*view : nullptr);
+  if (session.explorer() != nullptr)
+    view.emplace(frame, *session.explorer(), guide.is_asking() || choices.hides_figures);
+  if (shows_view_alone && view) return draw_view(*view, area.inset(gap()));
+  handle_shortcuts();
+  toolbar(area, view ? &*view : nullptr);
   area = area.inset(gap() * 1.2F);
-  if (!session.problem().empty())
-    draw_problem(area, (view ? "What you see is stale. " : "") + session.problem(), canvas.theme.red);
-  if (!session.gpu_problem().empty()) draw_problem(area, "Not measured: " + session.gpu_problem(), canvas.theme.orange);
-  if (!notice_.empty()) draw_problem(area, notice_, canvas.theme.orange);
+  draw_banners(area, view.has_value());
   if (view) {
     handle_keys(*view);
-    draw_workspace(*view, area);
-  } else if (!session.problem().empty()) {
-    editor_panel(canvas, session, area);
+    return draw_workspace(*view, area);
   }
+  if (session.progress() != nullptr && session.problem().empty()) return;
+  draw_left(frame, nullptr, area);
+  if (session.program() != nullptr) host_view(frame, area);
 }
 
-void Gui::draw_problem(Rect& area, const std::string& text, Colour colour) {
-  const Face face = text.find('\n') != std::string::npos ? Face::small_mono : Face::body;
-  Rect banner = area.cut_top(std::min(canvas.height_of(text, area.w - em(7), face), em(8)) + em(0.9F), gap());
-  Canvas::fill(banner, mix(canvas.theme.panel, colour, 0.22F), em(0.4F));
-  canvas.name("problem", banner);
-  banner = banner.inset(em(0.7F), em(0.2F));
-  if (colour != canvas.theme.red && canvas.button(banner.cut_right(em(4.5F), em(0.5F)).cut_top(em(1.7F)), "Close")) {
-    notice_.clear();
+void Gui::draw_banners(Rect& area, bool has_run) {
+  const Theme& theme = canvas.theme;
+  if (!session.problem().empty())
+    draw_banner(area,
+                as_is((has_run ? canvas.say("What you see is stale.") + " " : "") + canvas.say(session.problem())),
+                theme.red, nullptr);
+  if (!session.gpu_problem().empty() &&
+      draw_banner(area, as_is(canvas.say("Not measured:") + " " + canvas.say(session.gpu_problem())), theme.orange,
+                  "Close"))
     session.dismiss_gpu_problem();
-  }
-  canvas.paragraph(banner.inset(0, em(0.2F)), text, {face});
+  if (!notice.empty() && draw_banner(area, notice, theme.orange, "Close")) notice.clear();
+  const app::Document& document = session.document();
+  if (session.can_run_program() && (!document.program || document.is_program_stale) &&
+      draw_banner(area,
+                  "This file has a main(). You see one kernel, with made-up inputs. Running the whole program gives "
+                  "every launch with its real ones.",
+                  theme.blue, "Run the program…"))
+    run_program();
 }
 
-void Gui::drag_splitter(const Rect& handle, float window_width) {
-  ImGui::SetCursorScreenPos(handle.min());
-  ImGui::InvisibleButton("splitter", {handle.w, std::max(handle.h, 1.0F)});
-  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  if (ImGui::IsItemActive()) source_share_ = std::clamp(ImGui::GetMousePos().x / window_width, 0.15F, 0.6F);
+bool Gui::draw_banner(Rect& area, const std::string& text, Colour colour, const char* action) {
+  const Face face = text.find('\n') != std::string::npos ? Face::small_mono : Face::body;
+  const float width = area.w - em(1.4F) - (action != nullptr ? canvas.width_of(action) + em(1.8F) : 0);
+  Rect banner = area.cut_top(std::min(canvas.height_of(text, width, face), em(6.6F)) + em(0.9F), gap());
+  Canvas::fill(banner, mix(canvas.theme.panel, colour, 0.22F), em(0.4F));
+  canvas.name(action != nullptr ? "notice" : "problem", banner);
+  banner = banner.inset(em(0.7F), em(0.2F));
+  canvas.paragraph({banner.x, banner.y + em(0.25F), width, banner.h - em(0.4F)}, text, {face});
+  banner.h = em(1.7F);
+  return action != nullptr && canvas.button_at(Align::right, banner, action);
 }
 
 void Gui::draw_workspace(const View& view, Rect area) {
-  const float width = area.w;
-  playback_panel(view, area.cut_bottom(em(7.2F), gap()), playback_);
-  Rect left = area.cut_left(std::round(width * source_share_));
-  drag_splitter(area.cut_left(gap() * 1.2F), width);
-  Canvas::fill(left, canvas.theme.panel, em(0.4F));
-  left = left.inset(em(0.5F), em(0.3F));
-  if (choices.source_tab != 3) notes_panel(view, left, left.h * 0.18F);
-  source_panel(view, left);
-
-  size_t chosen = std::ranges::find(kViews, choices.view, &NamedView::name) - kViews.begin();
-  if (chosen >= kViews.size()) chosen = 0;
-  if (chosen != 0) {
+  const bool is_timeless = choices.view == "chart" || choices.view == "host" || choices.view == "compare" ||
+                           choices.view == "output" || choices.view == "hierarchy" || choices.view == "occupancy";
+  if (is_presenting) lesson_banner(view, guide, area);
+  if (!view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip"))
+    playback_panel(view, area.cut_bottom(em(6.6F), gap()), playback_);
+  playback_.is_playing &= !view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip");
+  if (!is_presenting || choices.view != "overview" || view.is_veiled) draw_left(view, &view, area);
+  if (view.is_veiled) return veil(view, guide, area);
+  if (!is_presenting) {
+    const std::vector<NamedView> views = views_on_offer();
+    size_t chosen = std::ranges::find(views, choices.view, &NamedView::name) - views.begin();
     std::vector<std::string> titles;
-    std::ranges::transform(kViews, std::back_inserter(titles), &NamedView::title);
+    std::ranges::transform(views, std::back_inserter(titles), &NamedView::title);
     Rect tabs = area.cut_top(em(1.6F), em(0.3F)).inset(em(0.3F), 0);
-    if (canvas.icon_button(tabs.cut_right(em(2)), "Back to the overview (Esc)", Icon::shrink))
-      choices.view = "overview";
-    if (canvas.tabs(tabs, titles, chosen)) choices.view = kViews[chosen].name;
+    if (canvas.tabs(tabs, titles, chosen)) choices.view = views[chosen].name;
   }
-  view_area_ = area;
-  if (kViews[chosen].needs_threads && view.explorer.threads() == nullptr) {
-    return view.message(area,
-                        "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem);
-  }
-  kViews[chosen].draw(view, area);
+  draw_view(view, area);
 }
 
-void Gui::handle_keys(const View& view) {
-  const ImGuiIO& io = ImGui::GetIO();
-  const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key); };
-  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel)) return;
-  if (io.KeyCtrl && pressed(ImGuiKey_S)) session.save();
-  if (io.KeyCtrl)
-    zoom_ = std::clamp(zoom_ + 0.1F * float(pressed(ImGuiKey_Equal) - pressed(ImGuiKey_Minus)), 0.6F, 2.5F);
-  if (io.WantTextInput || io.KeyCtrl) return;
+void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
+  const float width = area.w;
+  const float wanted = std::max(width * float(preferences.source_share), is_presenting ? em(25) : 0);
+  Rect left = area.cut_left(std::round(view == nullptr && session.program() == nullptr ? width * 0.6F : wanted));
+  const Rect handle = area.cut_left(gap() * 1.2F);
+  ImGui::SetCursorScreenPos(handle.min());
+  ImGui::InvisibleButton("splitter", {std::max(handle.w, 1.0F), std::max(handle.h, 1.0F)});
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemActive()) preferences.source_share = std::clamp(ImGui::GetMousePos().x / width, 0.15F, 0.6F);
+  Canvas::fill(left, canvas.theme.panel, em(0.4F));
+  left = left.inset(em(0.5F), em(0.3F));
 
-  app::Explorer& explorer = view.explorer;
-  if (const int way = pressed(ImGuiKey_RightArrow) - pressed(ImGuiKey_LeftArrow); way != 0) {
-    io.KeyAlt     ? explorer.select_cycle(view.selection().cycle + way)
-    : io.KeyShift ? explorer.step_instructions(way)
-                  : explorer.step_lines(way);
+  std::vector<std::string> tabs{"CUDA", "PTX", "SASS", "Edit"};
+  if (session.draft() != nullptr && session.document().launch == 0) tabs.emplace_back("Launch");
+  size_t tab = size_t(choices.source_tab) < tabs.size() ? size_t(choices.source_tab) : 0;
+  Rect top = left.cut_top(em(1.7F), em(0.3F));
+  if (canvas.tabs(top, tabs, tab)) choices.source_tab = SourceTab(tab);
+  if (view != nullptr) notes_panel(*view, left, left.h * 0.18F);
+  if (view != nullptr && !is_presenting && SourceTab(tab) != SourceTab::edit) lesson_panel(*view, guide, left);
+  if (SourceTab(tab) == SourceTab::launch) {
+    if (launch_form(frame, left)) save_scenario();
+  } else if (SourceTab(tab) == SourceTab::edit || view == nullptr) {
+    editor_panel(frame, left);
+  } else {
+    if (tab == 0 && !view->is_veiled && top.w > em(6))
+      canvas.text(top, "share of time", {Face::small, canvas.theme.dim, Align::right});
+    source_panel(*view, left);
   }
-  if (const int way = pressed(ImGuiKey_End) - pressed(ImGuiKey_Home); way != 0) explorer.step_lines(way * (1 << 28));
-  if (const int way = pressed(ImGuiKey_DownArrow) - pressed(ImGuiKey_UpArrow);
-      way != 0 && explorer.threads() != nullptr) {
-    const LaunchShape& shape = view.simulated().trace.shape;
-    const int64_t warps = shape.warps_per_block();
-    const int64_t warp = std::clamp<int64_t>(int64_t(view.selection().block) * warps + view.selection().warp + way, 0,
-                                             int64_t(shape.grid.volume()) * warps - 1);
-    explorer.select_warp(warp / warps, int(warp % warps));
-  }
-  if (pressed(ImGuiKey_Space)) toggle_playing(view, playback_);
-  if (pressed(ImGuiKey_Escape)) choices.view = "overview";
-  if (pressed(ImGuiKey_F5)) is_presenting_ = !is_presenting_;
-  if (pressed(ImGuiKey_F1)) ImGui::OpenPopup("help");
-  for (size_t i = 0; i < kViews.size(); ++i)
-    choices.view = pressed(ImGuiKey(ImGuiKey_1 + i)) ? kViews[i].name : choices.view;
+}
+
+std::vector<NamedView> Gui::views_on_offer() const {
+  const app::TourStep* step = session.outcome().step;
+  std::vector<NamedView> views;
+  std::ranges::copy_if(kViews, std::back_inserter(views), [&](const NamedView& it) {
+    return it.need == NamedView::Need::chart ? step != nullptr && step->chart
+                                             : it.need != NamedView::Need::program || session.program() != nullptr;
+  });
+  return views;
+}
+
+void Gui::draw_view(const View& view, Rect area) {
+  const std::vector<NamedView> views = views_on_offer();
+  const auto chosen = std::ranges::find(views, choices.view, &NamedView::name);
+  const NamedView& named = chosen != views.end() ? *chosen : views.front();
+  view_area_ = area;
+  if (named.need == NamedView::Need::threads && view.explorer.threads() == nullptr)
+    return view.message(area,
+                        "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem);
+  named.draw(view, area);
+}
+
+// Work that is over in a blink is not worth a flicker.
+void Gui::draw_progress(Rect area) {
+  const Progress* progress = session.progress();
+  busy_seconds_ = progress == nullptr ? 0 : busy_seconds_ + std::min(ImGui::GetIO().DeltaTime, 0.1F);
+  if (progress == nullptr || busy_seconds_ < 0.25F) return;
+  const uint64_t total = progress->total;
+  const std::string_view stage = progress->stage.load();
+  Canvas::fill(area.inset(-em(0.2F)), canvas.theme.highlight, em(0.4F));
+  if (canvas.button_at(Align::right, area, "Stop")) session.cancel();
+  canvas.text(area,
+              fmt::format("{}{}", stage.empty() ? "running" : stage,
+                          total == 0 ? "…" : fmt::format(" {}%", 100 * progress->done / total)),
+              {Face::small, 0, Align::right});
 }
 
 }  // namespace warploom::ui

@@ -1,52 +1,65 @@
-// The whole window: its layout, its toolbar, its keys and its dialogs.
+// The whole window: its layout, its toolbar and its keys.
 #pragma once
 
 #include "app/ui/panels/file_dialog.h"
 #include "app/ui/panels/panels.h"
 #include "app/ui/window.h"
+#include "app/workspace/preferences.h"
 
 namespace warploom::ui {
 
-// The scenarios that come with Warploom, in the order in which to meet them.
-std::vector<host::Path> bundled_scenarios();
-
 class Gui {
  public:
-  Gui(Window& window, app::Session::Setup setup);
+  Gui(Window& window, const app::Session::Setup& setup, app::Preferences remembered);
 
+  // Any file that Warploom opens, a playlist too. Throws InputError.
+  void open(const host::Path& path, const host::Path& submission = {});
   // Takes in finished work, draws, and does what the user asked.
   void frame();
   // There is something to animate or to wait for.
-  bool is_lively() const {
-    return playback_.is_playing || session.progress() != nullptr || ImGui::GetIO().WantTextInput;
+  bool is_lively() const { return playback_.is_playing || session.progress() != nullptr || after_drawing_; }
+  bool offers(const std::string& view) const {
+    return std::ranges::count(views_on_offer(), view, &NamedView::name) > 0;
   }
   bool is_closed() const { return is_closed_; }
 
   app::Session session;
+  app::Guide guide;
   Canvas canvas;
   Choices choices;
-  bool is_light = false;
+  app::Preferences preferences;
+  std::string notice;
+  bool is_presenting = false;
+  bool shows_view_alone = false;
 
  private:
+  // The layout: gui.cpp
+  void set_style();
   void lay_out(Rect area);
+  void draw_banners(Rect& area, bool has_run);
+  bool draw_banner(Rect& area, const std::string& text, Colour colour, const char* action);
   void draw_workspace(const View& view, Rect area);
-  void draw_problem(Rect& area, const std::string& text, Colour colour);
-  void drag_splitter(const Rect& handle, float window_width);
-  void handle_keys(const View& view);
+  void draw_left(const Frame& frame, const View* view, Rect& area);
+  void draw_view(const View& view, Rect area);
+  std::vector<NamedView> views_on_offer() const;
+  void draw_progress(Rect area);
 
-  void toolbar(Rect area, const View* view);
-  bool drop_down(const Rect& area, const char* id, const std::string& label);
+  // What the user can ask for: gui_commands.cpp
+  void toolbar(Rect& area, const View* view);
   void open_menu();
   void model_menu();
-  void gpu_menu();
   void export_menu();
-  void draw_progress(Rect area);
-  void draw_help();
-  void draw_question();
-
-  // Both ask first, if something could be lost or harmed.
+  void display_menu();
+  void draw_dialogs();
+  void handle_shortcuts();
+  void handle_keys(const View& view);
+  void choose_file();
+  void paste();
+  void save_scenario();
+  // These ask first, if something could be lost or harmed.
   void leave_file(std::function<void()> then);
   void run_on_gpu();
+  void run_program();
 
   struct Question {
     std::string text;
@@ -59,14 +72,10 @@ class Gui {
   FileDialog files_;
   std::optional<Question> question_;
   std::function<void()> after_drawing_;  // may throw InputError
-  std::string notice_;
-  std::string remote_;
-  std::vector<std::pair<host::Path, std::string>> titles_;  // of the bundled scenarios
+  std::optional<app::Language> language_;
+  bool opens_gallery_ = false;
   float busy_seconds_ = 0;
   Rect view_area_;
-  float source_share_ = 0.255F;
-  float zoom_ = 1;
-  bool is_presenting_ = false;
   bool is_closed_ = false;
 };
 

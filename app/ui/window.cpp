@@ -4,6 +4,7 @@
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 #include <png.h>
 
 #include <vector>
@@ -51,6 +52,10 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_VISIBLE, is_hidden ? GLFW_FALSE : GLFW_TRUE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, is_hidden ? GLFW_FALSE : GLFW_TRUE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "warploom");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "warploom");
+#endif
   window_ = glfwCreateWindow(width, height, "Warploom", nullptr, nullptr);
   if (window_ == nullptr)
     refuse_window("cannot open a window with OpenGL 3.3; your graphics driver or Mesa provides it");
@@ -63,6 +68,7 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
   if (is_hidden) draw_off_screen(width, height);
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().ConfigInputTextCursorBlink = false;  // which would keep an idle window drawing
   ImGui_ImplGlfw_InitForOpenGL(window_, true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -81,6 +87,8 @@ bool Window::wait(double seconds) {
 }
 
 void Window::wake() { glfwPostEmptyEvent(); }
+
+bool Window::has_input_queued() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 
 void Window::draw(const std::function<void()>& build) {
   ImGui_ImplOpenGL3_NewFrame();

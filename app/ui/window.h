@@ -23,6 +23,8 @@ class Window {
   // Sleeps until there is input, a call of wake(), or the time is up. Returns false if it was the time.
   static bool wait(double seconds);
   static void wake();
+  // ImGui takes in a burst of input over several frames.
+  static bool has_input_queued();
 
   void draw(const std::function<void()>& build);
   // Part of what was last drawn, as a PNG file. It must come before show().

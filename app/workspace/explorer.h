@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/workspace/lines.h"
+#include "sim/analysis/contents.h"
 #include "sim/analysis/owners.h"
 #include "sim/analysis/story.h"
 
@@ -55,13 +56,18 @@ class Explorer {
   const std::optional<analysis::Comparison>& comparison();
   const analysis::Owners& owners(const Side& side, const std::string& buffer);
   const std::vector<LineFigures>& lines();
+  const Settings& figures();
   const std::vector<Finding>& findings() const { return findings_; }
   std::optional<LaneMask> working_lanes(const Side& side, uint64_t block, int warp);
   // The lanes that touch any element of the selected tile.
   LaneMask lanes_on_tile(uint64_t block, int warp);
   // The elements of a buffer that the selected warp's nearest access touches, and that the selected tile does.
-  std::set<uint64_t> elements_of_access(const Side& side, const std::string& buffer) const;
+  std::set<uint64_t> elements_of_access(const Side& side, int region, int element_bytes) const;
   const std::set<uint64_t>& elements_of_tile(const std::string& buffer);
+  // A region of the simulated trace at the selected moment. Null if it is too large to keep.
+  const analysis::Contents* contents(int region);
+  // As the scenario or the source declares it.
+  Element element_of(int region);
 
  private:
   const Side* simulated() const { return threads_ != nullptr ? threads_->simulated.get() : nullptr; }
@@ -81,8 +87,11 @@ class Explorer {
   std::map<WarpKey, analysis::LaneComparison> warp_comparisons_;
   std::map<std::pair<const Side*, std::string>, analysis::Owners> owners_;
   std::map<std::string, std::set<uint64_t>> tile_elements_;
+  std::map<int, analysis::Contents> contents_;
+  std::map<int, Element> elements_;
   std::optional<std::optional<analysis::Comparison>> comparison_;
   std::optional<std::vector<LineFigures>> lines_;
+  std::optional<Settings> figures_;
 };
 
 }  // namespace warploom::app

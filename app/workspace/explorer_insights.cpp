@@ -1,9 +1,15 @@
 // What the views ask about a run. Each answer is worked out once.
+#include "app/scenario/signature.h"
 #include "app/workspace/explorer.h"
+#include "app/workspace/figures.h"
+#include "sim/core/source_text.h"
+#include "sim/core/text.h"
 #include "sim/ptx/roles.h"
 
 namespace warploom::app {
 namespace {
+
+constexpr uint64_t kLargestContents = 1 << 20;
 
 template <typename Map, typename Make>
 const typename Map::mapped_type& remembered(Map& map, const typename Map::key_type& key, Make make) {
@@ -44,6 +50,11 @@ const std::vector<LineFigures>& Explorer::lines() {
   if (!lines_)
     lines_ = simulated() != nullptr ? figures_by_line(*simulated(), *run_->scenario) : std::vector<LineFigures>();
   return *lines_;
+}
+
+const Settings& Explorer::figures() {
+  if (!figures_) figures_ = figures_of(*run_);
+  return *figures_;
 }
 
 std::optional<LaneMask> Explorer::working_lanes(const Side& side, uint64_t block, int warp) {
@@ -88,20 +99,57 @@ LaneMask Explorer::lanes_on_tile(uint64_t block, int warp) {
   });
 }
 
-std::set<uint64_t> Explorer::elements_of_access(const Side& side, const std::string& buffer) const {
+std::set<uint64_t> Explorer::elements_of_access(const Side& side, int region, int element_bytes) const {
   std::set<uint64_t> elements;
   const WarpDetail* warp = warp_in(side);
   const int access = warp != nullptr ? analysis::nearest_access(*warp, event_in(side)) : -1;
-  const int region = analysis::region_named(side.trace, buffer);
   if (access < 0 || region == Place::kUnknown) return elements;
   const Event& event = warp->events[access];
   const int bytes =
       std::max(ptx::memory_use_of(side.kernel()->instruction(event.instruction)).value_or(ptx::MemoryUse{}).bytes, 1);
-  const int size = side.trace.regions[region].element_bytes;
   for (const Place& place : warp->places[event.places]) {
-    for (int at = 0; place.region == region && at < bytes; at += size) elements.insert((place.offset + at) / size);
+    for (int at = 0; place.region == region && at < bytes; at += element_bytes)
+      elements.insert((place.offset + at) / element_bytes);
   }
   return elements;
+}
+
+const analysis::Contents* Explorer::contents(int region) {
+  const Trace& trace = simulated()->trace;
+  const Region& it = trace.regions[region];
+  if (it.bytes > kLargestContents) return nullptr;
+  if (!contents_.contains(region)) {
+    std::vector<std::byte> before(it.bytes);
+    const Scenario& scenario = *run_->scenario;
+    const Plan& plan = threads_ != &run_->main && scenario.tile ? *scenario.tile : scenario.main;
+    for (const Buffer& buffer : make_job(scenario, plan, run_->settings, false, {UINT64_MAX, UINT64_MAX}).buffers) {
+      if (it.space != ptx::Space::shared && buffer.name == it.name && buffer.fill && buffer.bytes() <= it.bytes)
+        buffer.fill(std::span(before).first(buffer.bytes()));
+    }
+    contents_.try_emplace(region, *simulated()->kernel(), trace, region, std::move(before));
+  }
+  analysis::Contents& contents = contents_.at(region);
+  contents.move_to({selection_.block, selection_.warp, selection_.event, selection_.cycle});
+  return &contents;
+}
+
+// PTX gives shared variables no type, so the source is searched for it.
+Element Explorer::element_of(int region) {
+  return remembered(elements_, region, [&] {
+    const Region& it = simulated()->trace.regions[region];
+    const auto array = std::ranges::find(threads_->arrays, it.name, &Sides::Array::name);
+    if (array != threads_->arrays.end() && it.space != ptx::Space::shared) return array->element;
+    const std::string code = only_code(run_->scenario->files.at(run_->scenario->main.at(run_->settings).source));
+    Element element = Element::u32;
+    for (const std::string_view statement : split(code, ';')) {
+      if (statement.find("__shared__") == std::string_view::npos) continue;
+      const std::string_view declaration = statement.substr(statement.find_last_of('{') + 1);
+      const bool is_named = std::ranges::count(tokens_of(declaration), it.name) > 0;
+      if (is_named || declaration.find("extern") != std::string_view::npos) element = declared_by(declaration).element;
+      if (is_named) break;
+    }
+    return element;
+  });
 }
 
 }  // namespace warploom::app

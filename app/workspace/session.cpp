@@ -2,56 +2,14 @@
 
 #include <algorithm>
 
+#include "app/marking/marker.h"
+#include "app/program/kept_scenario.h"
+#include "app/program/run_program.h"
 #include "app/scenario/profiles.h"
-#include "app/workspace/trace_file.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
-
-// A file with all that goes with it, as it was on disk at one time.
-struct Session::Loaded {
-  Loaded(const host::Path& path, uint64_t most_trace_bytes, const std::map<std::string, std::string>& edits)
-      : opened(path, most_trace_bytes, edits) {
-    watch(path);
-    for (const auto& [file, text] : opened.scenario->files) watch(path.parent_path() / file);
-    recorded = opened.saved;
-    try {
-      if (path.extension() == ".toml" && exists(recording_path(path)))
-        recorded = load_runs(recording_path(path), most_trace_bytes);
-    } catch (const InputError& error) {
-      recording_problem = error.what();
-    }
-  }
-
-  static auto time_of(const host::Path& path) {
-    std::error_code ignored;
-    return last_write_time(path, ignored);
-  }
-  void watch(const host::Path& path) { times[path] = time_of(path); }
-
-  Opened opened;
-  std::vector<Run> recorded;
-  std::string recording_problem;
-  mutable std::map<host::Path, std::filesystem::file_time_type> times;
-};
-
 namespace {
-
-// Another source or input would make a recording one of something else.
-std::vector<Settings> settings_still_valid(const Scenario& scenario, const std::vector<Run>& recorded,
-                                           const RunOptions& options) {
-  std::vector<Settings> valid;
-  for (const Run& run : recorded) {
-    try {
-      const Job job =
-          make_job(scenario, scenario.main, scenario.settings_with(run.settings), options.as_written, options.limits);
-      if (run.main.measured && job.fingerprint == run.main.fingerprint) valid.push_back(run.settings);
-    } catch (const InputError&) {
-      continue;
-    }
-  }
-  return valid;
-}
 
 // One line for each of the kernel's instructions, from nvdisasm's listing of the whole cubin.
 std::vector<std::string> instructions_in(std::string_view listing, const std::string& symbol) {
@@ -66,209 +24,326 @@ std::vector<std::string> instructions_in(std::string_view listing, const std::st
   return lines;
 }
 
-}  // namespace
-
-Session::Session(Setup setup, const std::function<void()>& wake)
-    : setup_(std::move(setup)), runner_(setup_.compiler), simulation_(wake), measurement_(wake), disassembly_(wake) {
-  setup_.run.keeps_detail = true;
+// A file that does not load can still be mended.
+std::map<std::string, std::string> texts_of(const Document& document, const Loaded* loaded,
+                                            const Settings& settings) try {
+  std::map<std::string, std::string> texts = document.edits;
+  if (loaded == nullptr || loaded->launch != 0 || !loaded->scenario) {
+    if (!is_trace_file(document.path)) texts.try_emplace(document.path.filename(), document.source_text());
+    return texts;
+  }
+  const Scenario& scenario = *loaded->scenario;
+  if (!document.is_source() && !scenario.path.empty() && !loaded->task) texts.try_emplace(scenario.name, scenario.text);
+  Settings all = settings;
+  all.insert(loaded->settings.begin(), loaded->settings.end());
+  for (const Plan* plan : {&scenario.main, scenario.has_twin(all) ? &*scenario.tile : &scenario.main})
+    texts.try_emplace(plan->at(all).source, scenario.files.at(plan->at(all).source));
+  return texts;
+} catch (const InputError&) {
+  return document.edits;
 }
 
-void Session::open(const host::Path& path) {
+}  // namespace
+
+Session::Session(const Setup& setup, const std::function<void()>& wake)
+    : setup_(setup),
+      runner_(setup.compiler),
+      wish_{.model = setup.model, .options = setup.run},
+      simulation_(wake),
+      measurement_(wake),
+      program_(wake),
+      listing_(wake),
+      sweep_(wake),
+      verdict_(wake) {}
+
+// What the command line set holds for the first file only.
+void Session::open(Document document, size_t step) {
   cancel();
-  if (!path_.empty()) setup_.run.changes.clear();
-  path_ = path;
+  RunOptions options = wish_.options;
+  if (!wish_.document.path.empty()) {
+    options.changes.clear();
+    options.as_written = false;
+  }
+  options.keeps_detail = true;
+  const bool goes_to_step = options.changes.empty() && !is_trace_file(document.path);
+  wish_ = {.document = std::move(document),
+           .most_trace_bytes = setup_.most_trace_bytes,
+           .model = wish_.model,
+           .options = options,
+           .step = step,
+           .goes_to_step = goes_to_step,
+           .keeps_step_model = goes_to_step};
+  shown_ = {};
   loaded_ = nullptr;
   explorer_ = nullptr;
-  edits_.clear();
-  measured_.clear();
-  wanted_.reset();
+  arrival_ = nullptr;
+  editable_.clear();
+  has_main_ = false;
+  problem_.clear();
   gpu_problem_.clear();
-  step_ = 0;
-  shows_beneath_ = wants_beneath_ = false;
-  needs_loading_ = true;
+  shows_beneath_ = false;
   run_again();
 }
 
 void Session::set(const Settings& changes) {
-  for (const auto& [name, value] : changes) setup_.run.changes[name] = value;
+  for (const auto& [name, value] : changes) wish_.options.changes[name] = value;
+  wish_.goes_to_step = false;
   run_again();
 }
 
 void Session::set_model(const std::string& model) {
-  setup_.model = model;
+  wish_.model = model;
+  wish_.keeps_step_model = false;
+  wish_.quoted = nullptr;
   run_again();
 }
 
 void Session::set_as_written(bool as_written) {
-  setup_.run.as_written = as_written;
+  wish_.options.as_written = as_written;
   run_again();
 }
 
 void Session::show_beneath(bool shows) {
   shows_beneath_ = shows;
-  wants_beneath_ |= shows;
+  wish_.looks_beneath |= shows;
   run_again();
 }
 
 void Session::look_beneath() {
-  if (!std::exchange(wants_beneath_, true)) run_again();
+  if (!std::exchange(wish_.looks_beneath, true)) run_again();
 }
 
 void Session::go_to_step(size_t index) {
-  if (!loaded_ || index >= loaded_->opened.scenario->steps.size()) return;
-  const TourStep& step = loaded_->opened.scenario->steps[step_ = index];
-  wanted_ = {.block = step.block, .warp = step.warp, .line = step.line};
-  set(loaded_->opened.scenario->settings_with(step.settings));
-}
-
-void Session::edit(const std::string& file, const std::string& text) {
-  edits_[file] = text;
-  needs_loading_ = true;
+  if (!explorer_ || index >= explorer_->run().scenario->steps.size()) return;
+  wish_.step = index;
+  wish_.goes_to_step = wish_.keeps_step_model = true;
+  wish_.options.as_written = false;
   run_again();
 }
 
-std::map<std::string, std::string> Session::editable_files() const {
-  std::map<std::string, std::string> files = edits_;
-  if (loaded_) {
-    const Scenario& scenario = *loaded_->opened.scenario;
-    if (scenario.name.ends_with(".toml") && !scenario.path.empty()) files.try_emplace(scenario.name, scenario.text);
-    for (const Plan* plan : {&scenario.main, scenario.tile ? &*scenario.tile : &scenario.main})
-      files.try_emplace(plan->source, scenario.files.at(plan->source));
-  }
-  return files;
+void Session::edit(const std::string& file, const std::string& text) {
+  editable_[file] = wish_.document.edits[file] = text;
+  note_change_of_source();
 }
 
-void Session::save() try {
-  if (is_trace_file(path_) && !edits_.empty())
-    refuse("these sources are inside a trace. Export the trace to keep the edits");
-  for (; !edits_.empty(); edits_.erase(edits_.begin()))
-    host::write_file(path_.parent_path() / edits_.begin()->first, edits_.begin()->second);
-} catch (const InputError& error) {
+void Session::save() try { wish_.document.save_edits(); } catch (const InputError& error) {
   problem_ = error.what();
 }
 
 void Session::reload_if_changed() {
-  if (!loaded_) return;
-  bool has_changed = false;
-  for (auto& [path, time] : loaded_->times) has_changed |= std::exchange(time, Loaded::time_of(path)) != time;
-  needs_loading_ |= has_changed;
-  if (has_changed) run_again();
+  if (loaded_ && loaded_->has_changed_on_disk()) note_change_of_source();
+}
+
+const Draft* Session::draft() const {
+  return document().draft ? &*document().draft : loaded_ && loaded_->guess ? &*loaded_->guess : nullptr;
+}
+
+void Session::set_draft(Draft draft) {
+  for (const Draft::Constant& before : this->draft()->constants) {
+    const auto now = std::ranges::find(draft.constants, before.name, &Draft::Constant::name);
+    if (now == draft.constants.end() || now->value != before.value) wish_.options.changes.erase(before.name);
+  }
+  wish_.document.set_draft(std::move(draft));
+  load_again();
+}
+
+void Session::choose_kernel(const std::string& kernel) {
+  wish_.options.changes.clear();
+  set_draft(guess_launch(draft()->source, document().source_text(), kernel));
+}
+
+void Session::save_scenario(const host::Path& path) {
+  Draft launch = *draft();
+  for (Draft::Constant& constant : launch.constants) {
+    if (const auto set = settings().find(constant.name); set != settings().end() && !set->second.is_real)
+      constant.value = set->second.to_string();
+  }
+  wish_.document.save_scenario(path, launch);
+  open({path});
+}
+
+void Session::note_change_of_source() {
+  wish_.document.is_program_stale = document().is_source() && document().program;
+  if (document().is_source()) wish_.document.launch = 0;
+  load_again();
+}
+
+void Session::read_texts() {
+  editable_ = texts_of(document(), loaded_.get(), settings());
+  const auto source = editable_.find(document().path.filename());
+  has_main_ = document().is_source() && !document().is_pasted && source != editable_.end() && has_main(source->second);
+}
+
+void Session::load_again() {
+  wish_.loaded = nullptr;
+  wish_.quoted = nullptr;
+  run_again();
 }
 
 void Session::run_again() {
-  const Selection selection = wanted_.value_or(explorer_ ? explorer_->selection() : Selection());
-  const auto work = [this, setup = setup_, path = path_, edits = edits_, known = needs_loading_ ? nullptr : loaded_,
-                     measured = measured_, selection, is_first = !loaded_,
-                     wants_beneath = wants_beneath_](Progress& progress) -> Background::Finish {
-    const auto loaded = known ? known : std::make_shared<const Loaded>(path, setup.most_trace_bytes, edits);
-    const Scenario& scenario = *loaded->opened.scenario;
-    const bool starts_tour =
-        is_first && !scenario.steps.empty() && setup.run.changes.empty() && loaded->opened.saved.empty();
-    RunOptions options = setup.run;
-    if (starts_tour) options.changes = scenario.steps.front().settings;
-    if (!is_first)
-      std::erase_if(options.changes,
-                    [&](const auto& change) { return !loaded->opened.settings.contains(change.first); });
-    options.changes.insert(loaded->opened.settings.begin(), loaded->opened.settings.end());
-    const Selection start =
-        starts_tour ? Selection{scenario.steps[0].block, scenario.steps[0].warp, 0, scenario.steps[0].line} : selection;
-    options.focus = start.block;
-    options.tile_focus = start.tile_block;
-    options.simulation.progress = &progress;
-    for (const Run& saved : loaded->recorded) runner_.adopt(saved);
-
-    std::shared_ptr<Run> run;
-    try {
-      run = std::make_shared<Run>(
-          runner_.simulate(loaded->opened.scenario, loaded->opened.profile(setup.model), options));
-    } catch (const InputError& error) {
-      return [this, loaded, message = std::string(error.what())] {
-        loaded_ = loaded;
-        problem_ = message;
-      };
-    }
-    if (wants_beneath || run->tiles() == &run->main) runner_.look_beneath(*run, options);
-    add_recording(*run, measured);
-    add_recording(*run, loaded->recorded);
-    std::vector<Settings> valid = settings_still_valid(scenario, loaded->recorded, options);
-    std::ranges::move(settings_still_valid(scenario, measured, options), std::back_inserter(valid));
-    return [=, this] {
-      loaded_ = loaded;
-      needs_loading_ = false;
-      asked_for_ = {start.block, start.tile_block};
-      recorded_settings_ = valid;
-      setup_.run.changes = run->settings;
-      if (starts_tour) wanted_ = start;
-      if (!loaded->recording_problem.empty()) gpu_problem_ = loaded->recording_problem;
-      problem_.clear();
-      show(run);
+  if (explorer_) wish_.selection = explorer_->selection();
+  const auto work = [this, wish = wish_](Progress& progress) -> Background::Finish {
+    return [this, outcome = work_out(wish, runner_, progress), goes_to_step = wish.goes_to_step] {
+      loaded_ = outcome.loaded;
+      problem_ = outcome.problem;
+      if (outcome.run) show(outcome, goes_to_step && outcome.step != nullptr);
+      read_texts();
     };
   };
-  simulation_.start(work, [this](const std::string& message) { problem_ = message; });
+  simulation_.start(work, [this](const std::string& message) {
+    problem_ = message;
+    read_texts();
+  });
 }
 
-void Session::show(std::shared_ptr<const Run> run) {
-  const Selection selection =
-      std::exchange(wanted_, std::nullopt).value_or(explorer_ ? explorer_->selection() : Selection());
-  explorer_ = std::make_unique<Explorer>(std::move(run), shows_beneath_, selection);
-  if (explorer_->threads() != nullptr && explorer_->threads()->simulated->code == listed_) return;
-  listing_.clear();
-  listed_ = nullptr;
+void Session::show(const Outcome& outcome, bool goes_to_step) {
+  edition_ += outcome.loaded != shown_.loaded;
+  if (outcome.loaded != shown_.loaded && !outcome.loaded->recording_problem.empty())
+    gpu_problem_ = outcome.loaded->recording_problem;
+  shown_ = outcome;
+  wish_.loaded = outcome.loaded;
+  wish_.quoted = outcome.quoted;
+  wish_.options.changes = outcome.run->settings;
+  wish_.goes_to_step = false;
+  wish_.was_shown = true;
+  arrival_ = goes_to_step ? outcome.step : nullptr;
+  if (goes_to_step) shows_beneath_ = arrival_->shows_beneath;
+  wish_.looks_beneath |= shows_beneath_;
+  const Selection selection = explorer_ && !goes_to_step ? explorer_->selection() : outcome.selection;
+  explorer_ = std::make_unique<Explorer>(outcome.run, shows_beneath_, selection);
+  if (goes_to_step && arrival_->tile_line > 0) {
+    explorer_->select_tile(arrival_->block, 0);
+    explorer_->select_tile_line(arrival_->tile_line);
+  }
+  if (goes_to_step && arrival_->cycle) explorer_->select_cycle(*arrival_->cycle);
 }
 
-void Session::measure(const std::string& remote) {
+void Session::measure(const std::string& remote, const std::vector<Settings>& instead) {
   if (!explorer_) return;
   setup_.worker.remote = remote;
   gpu_problem_.clear();
-  RunOptions options = setup_.run;
+  RunOptions options = wish_.options;
   options.focus = explorer_->selection().block;
-  const auto work = [this, options, where = setup_.worker,
-                     run = explorer_->run()](Progress& progress) mutable -> Background::Finish {
+  const auto work = [this, options, instead, where = setup_.worker,
+                     shown = shown_.run](Progress& progress) mutable -> Background::Finish {
     options.simulation.progress = &progress;
     progress.begin("reaching the GPU");
     gpu::Worker worker(where, &progress);
-    runner_.measure(run, &worker, profile_for(worker.name(), worker.properties()), options);
-    return [this, run] {
-      measured_.insert(measured_.begin(), run);
+    std::vector<Run> runs;
+    for (const Settings& settings : instead.empty() ? std::vector{shown->settings} : instead) {
+      options.changes = settings;
+      Run& run = runs.emplace_back(instead.empty() ? *shown : runner_.simulate(shown->scenario, shown->gpu, options));
+      runner_.measure(run, &worker, profile_for(worker.name(), worker.properties()), options);
+    }
+    return [this, runs] {
+      wish_.measured.insert(wish_.measured.begin(), runs.begin(), runs.end());
+      wish_.quoted = nullptr;
+      ++edition_;
       run_again();
     };
   };
   measurement_.start(work, [this](const std::string& message) { gpu_problem_ = message; });
 }
 
-void Session::disassemble() {
-  if (listed_ || !explorer_ || explorer_->threads() == nullptr) return;
-  listed_ = explorer_->threads()->simulated->code;
-  const auto work = [this, code = listed_, options = setup_.run,
-                     run = explorer_->run()](Progress& progress) -> Background::Finish {
-    const std::string cubin = runner_.cubin_of(run, *code, options, &progress);
-    return [this, code, lines = instructions_in(runner_.compiler().disassemble(cubin, &progress), code->symbol)] {
-      if (code == listed_) listing_ = lines;
+void Session::run_program(uint64_t launch_to_keep) {
+  save();
+  if (!document().edits.empty()) return;
+  const auto work = [this, launch_to_keep, wish = wish_](Progress& progress) -> Background::Finish {
+    const host::Path& path = wish.document.path;
+    runtime::Options options{
+        .folder = path.parent_path(), .simulation = wish.options.simulation, .must_keep = {launch_to_keep}};
+    options.simulation.progress = &progress;
+    const auto program = std::make_shared<const ProgramTrace>(
+        app::run_program({.sources = {path}, .limits = setup_.compiler}, options,
+                         load_profile(wish.model.empty() ? kDefaultModel : wish.model), runner_.compiler()));
+    return [=, this] {
+      wish_.document.program = program;
+      wish_.document.is_program_stale = false;
+      const runtime::KeptLaunch* wanted = program->kept(launch_to_keep);
+      show_launch(wanted != nullptr && wanted->problem.empty() ? launch_to_keep : first_usable_launch(*program));
     };
   };
-  disassembly_.start(work, [this](const std::string& message) { listing_ = {message}; });
+  program_.start(work, [this](const std::string& message) { problem_ = message; });
+}
+
+const ProgramTrace* Session::program() const {
+  return document().program ? document().program.get() : loaded_ ? loaded_->program.get() : nullptr;
+}
+
+void Session::show_launch(uint64_t launch) {
+  if (!document().program) wish_.document.program = loaded_->program;
+  wish_.document.launch = launch;
+  wish_.options.changes.clear();
+  wish_.goes_to_step = launch == 0;
+  load_again();
+}
+
+void Session::save_launch(const host::Path& folder) {
+  const auto work = [this, folder, loaded = shown_.loaded](Progress&) -> Background::Finish {
+    return [this, path = app::save_scenario(*loaded->program, *loaded->program->kept(loaded->launch), folder,
+                                            runner_.compiler())] { open({path}); };
+  };
+  program_.start(work, [this](const std::string& message) { problem_ = message; });
+}
+
+Awaited<std::vector<std::string>> Session::machine_listing() {
+  const std::shared_ptr<const Code> code = explorer_->threads()->simulated->code;
+  const auto prepare = [&] {
+    return [this, code, options = wish_.options, run = shown_.run](Progress& progress) {
+      const std::string cubin = runner_.cubin_of(*run, *code, options, &progress);
+      return instructions_in(runner_.compiler().disassemble(cubin, &progress), code->symbol);
+    };
+  };
+  return {listing_.get(code->key, prepare), listing_.problem()};
+}
+
+Awaited<Sweep> Session::sweep_of(const std::string& parameter) {
+  std::string key = fmt::format("{} {} {} {}", edition_, parameter, shown_.run->gpu.name,
+                                shown_.run->main.simulated->code->as_written);
+  for (const auto& [name, value] : shown_.run->settings) key += name == parameter ? "" : " " + value.to_string();
+  const auto prepare = [&] {
+    std::vector<Run> recorded = wish_.measured;
+    std::ranges::copy(shown_.loaded->recorded, std::back_inserter(recorded));
+    return [this, parameter, recorded, options = wish_.options, run = shown_.run](Progress& progress) mutable {
+      options.simulation.progress = &progress;
+      return sweep(*run, parameter, recorded, runner_, options);
+    };
+  };
+  return {sweep_.get(key, prepare), sweep_.problem()};
+}
+
+Awaited<Verdict> Session::verdict() {
+  const auto prepare = [&] {
+    return [this, loaded = shown_.loaded, options = setup_.run](Progress& progress) mutable {
+      options.changes.clear();
+      options.simulation.progress = &progress;
+      return Marker(loaded->task, loaded->profile(setup_.model), runner_.compiler(), options)
+          .mark(*loaded->scenario, &progress);
+    };
+  };
+  return {verdict_.get(std::to_string(edition_), prepare), verdict_.problem()};
 }
 
 void Session::cancel() {
   if (simulation_.progress() != nullptr) problem_ = "The run was stopped.";
-  for (Background* work : {&simulation_, &measurement_, &disassembly_}) work->cancel();
+  for (Background* work : all_work_) work->cancel();
 }
 
 void Session::poll() {
-  for (Background* work : {&simulation_, &measurement_, &disassembly_}) work->poll();
+  for (Background* work : all_work_) work->poll();
   if (!explorer_ || simulation_.progress() != nullptr || !problem_.empty()) return;
   // Simulation is deterministic, so the detail of another block is had by running again.
   const Selection& selection = explorer_->selection();
   const Sides* threads = explorer_->threads();
   const bool lacks_block = threads != nullptr && threads->simulated->trace.detail_of(selection.block) == nullptr &&
-                           asked_for_.first != selection.block;
-  const bool lacks_tile =
-      explorer_->tiles() != nullptr && explorer_->tile_block() == nullptr && asked_for_.second != selection.tile_block;
+                           shown_.selection.block != selection.block;
+  const bool lacks_tile = explorer_->tiles() != nullptr && explorer_->tile_block() == nullptr &&
+                          shown_.selection.tile_block != selection.tile_block;
   if (lacks_block || lacks_tile) run_again();
 }
 
 const Progress* Session::progress() const {
-  for (const Background* work : {&measurement_, &simulation_, &disassembly_}) {
+  for (const Background* work : all_work_) {
     if (work->progress() != nullptr) return work->progress();
   }
   return nullptr;
@@ -281,7 +356,8 @@ std::optional<Settings> Session::nearest_recorded() const {
       sum += other.contains(name) ? std::abs(std::asinh(value.real) - std::asinh(other.at(name).real)) : 0;
     return sum;
   };
-  return recorded_settings_.empty() ? std::nullopt : std::optional(std::ranges::min(recorded_settings_, {}, distance));
+  return shown_.recorded_settings.empty() ? std::nullopt
+                                          : std::optional(std::ranges::min(shown_.recorded_settings, {}, distance));
 }
 
 }  // namespace warploom::app

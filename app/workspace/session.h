@@ -2,9 +2,10 @@
 // Every change starts a new run in the background; the last good one stays up until that is done.
 #pragma once
 
-#include "app/workspace/background.h"
-#include "app/workspace/explorer.h"
-#include "app/workspace/opened.h"
+#include "app/marking/verdict.h"
+#include "app/workspace/outcome.h"
+#include "app/workspace/sought.h"
+#include "app/workspace/sweep.h"
 
 namespace warploom::app {
 
@@ -19,25 +20,31 @@ class Session {
   };
 
   // `wake` is called from other threads when poll() has something to do.
-  Session(Setup setup, const std::function<void()>& wake);
+  Session(const Setup& setup, const std::function<void()>& wake);
 
-  void open(const host::Path& path);
+  void open(Document document, size_t step = 0);
   void set(const Settings& changes);
   void set_model(const std::string& model);
   void set_as_written(bool as_written);
   void show_beneath(bool shows);
-  void go_to_step(size_t index);
-  void measure(const std::string& remote);
   void look_beneath();
-  void disassemble();
+  void go_to_step(size_t index);
+  // The run on show, or else the same at each of these settings.
+  void measure(const std::string& remote, const std::vector<Settings>& instead = {});
   void cancel();
 
   // Edits are run at once, and reach the disk only on save().
-  std::map<std::string, std::string> editable_files() const;
+  const Document& document() const { return wish_.document; }
+  const std::map<std::string, std::string>& editable_files() const { return editable_; }
   void edit(const std::string& file, const std::string& text);
   void save();
-  const std::map<std::string, std::string>& edits() const { return edits_; }
   void reload_if_changed();
+
+  // The launch of a bare source; null for any other file. The functions that change it throw InputError.
+  const Draft* draft() const;
+  void set_draft(Draft draft);
+  void choose_kernel(const std::string& kernel);
+  void save_scenario(const host::Path& path);
 
   // Takes in what has finished, and starts what the selection now needs.
   void poll();
@@ -46,48 +53,65 @@ class Session {
 
   // Null until a first run has finished.
   Explorer* explorer() const { return explorer_.get(); }
-  const host::Path& path() const { return path_; }
-  const Settings& settings() const { return setup_.run.changes; }
-  const Setup& setup() const { return setup_; }
+  const Outcome& outcome() const { return shown_; }
+  const Settings& settings() const { return wish_.options.changes; }
+  bool is_as_written() const { return wish_.options.as_written; }
   bool shows_beneath() const { return shows_beneath_; }
-  size_t step() const { return step_; }
   const std::string& problem() const { return problem_; }  // why the run on show is stale
   const std::string& gpu_problem() const { return gpu_problem_; }
   void dismiss_gpu_problem() { gpu_problem_.clear(); }
-  const std::vector<std::string>& machine_listing() const { return listing_; }
-
-  // The settings that have a measurement of the source as it now is, and the nearest of them.
-  const std::vector<Settings>& recorded_settings() const { return recorded_settings_; }
   std::optional<Settings> nearest_recorded() const;
 
+  size_t step() const { return wish_.step; }
+  // Gives a step once, when its run has come on show.
+  const TourStep* take_arrival() { return std::exchange(arrival_, nullptr); }
+
+  // A whole program is native code, so run_program() is only ever called at the user's request.
+  bool can_run_program() const { return has_main_; }
+  void run_program(uint64_t launch_to_keep = 0);
+  const ProgramTrace* program() const;
+  // One that the program kept; 0 goes back to the file's own launch.
+  void show_launch(uint64_t launch);
+  void save_launch(const host::Path& folder);
+
+  // These need a run on show, and start their work when they are first asked.
+  Awaited<std::vector<std::string>> machine_listing();
+  Awaited<Sweep> sweep_of(const std::string& parameter);
+  Awaited<Verdict> verdict();  // of a submission to a task
+
+  // A run to compare with. It outlives the file that it came from.
+  std::shared_ptr<Explorer> baseline;
+
  private:
-  struct Loaded;
   void run_again();
-  void show(std::shared_ptr<const Run> run);
+  void load_again();
+  void note_change_of_source();
+  void read_texts();
+  void show(const Outcome& outcome, bool goes_to_step);
 
   Setup setup_;
   Runner runner_;
-  host::Path path_;
-  std::shared_ptr<const Loaded> loaded_;
-  bool needs_loading_ = false;
-  std::map<std::string, std::string> edits_;
-  std::vector<Run> measured_;  // on a GPU, since the file was opened
-  std::vector<Settings> recorded_settings_;
+  Wish wish_;
+  Outcome shown_;
+  std::shared_ptr<const Loaded> loaded_;  // the latest, even if its run failed
+  std::map<std::string, std::string> editable_;
   std::unique_ptr<Explorer> explorer_;
-  std::optional<Selection> wanted_;
-  std::pair<uint64_t, uint64_t> asked_for_;  // the block and the tile block whose detail the run on show was to keep
+  const TourStep* arrival_ = nullptr;
   bool shows_beneath_ = false;
-  bool wants_beneath_ = false;
-  size_t step_ = 0;
   std::string problem_;
   std::string gpu_problem_;
-  std::vector<std::string> listing_;
-  std::shared_ptr<const Code> listed_;
+  bool has_main_ = false;
+  uint64_t edition_ = 0;  // goes up when the files or the measurements on show change
 
   // Last, so that their threads end before what they use.
   Background simulation_;
   Background measurement_;
-  Background disassembly_;
+  Background program_;
+  Sought<std::vector<std::string>> listing_;
+  Sought<Sweep> sweep_;
+  Sought<Verdict> verdict_;
+  const std::array<Background*, 6> all_work_{
+      &program_, &measurement_, &simulation_, &listing_.background, &sweep_.background, &verdict_.background};
 };
 
 }  // namespace warploom::app

@@ -6,10 +6,10 @@ namespace warploom::analysis {
 namespace {
 
 bool partners_share(const Offsets& offsets, LaneMask lanes, int distance) {
-  for (const int lane : LanesOf(lanes)) {
-    if (has_lane(lanes, lane ^ distance) && offsets[lane] != offsets[lane ^ distance]) return false;
-  }
-  return true;
+  bool all_share = true;
+  for (const int lane : LanesOf(lanes))
+    all_share &= !has_lane(lanes, lane ^ distance) || offsets[lane] == offsets[lane ^ distance];
+  return all_share;
 }
 
 // A wavefront carries 128 bytes, so 8-byte accesses go by half-warps and 16-byte ones by quarters.

@@ -179,8 +179,8 @@ std::string Comparison::summary() const {
   if (!differing_buffers.empty()) return fmt::format("The contents of {} differ. {}", listed(differing_buffers), why);
   if (!same_printed) return fmt::format("The printed text differs. {}", why);
   if (lanes.warps == 0) return "Same outputs.";
-  const std::string same = fmt::format(
-      "Same outputs, and the same path and addresses for every lane of the {} compared.", counted(lanes.warps, "warp"));
+  std::string same = fmt::format("Same outputs, and the same path and addresses for every lane of the {} compared.",
+                                 counted(lanes.warps, "warp"));
   if (!lanes.grouping) return same;
   return fmt::format("{} But {}: the hardware is free to rejoin lanes when it likes.", same, lanes.grouping->message);
 }

@@ -19,7 +19,10 @@ void Ordering::enter(uint64_t block) {
   if (is_new) *current_ = {.number = block, .start = now_, .warps = std::vector<Warp>(warps_per_block_)};
 }
 
-void Ordering::leave_for_good() { running_.erase(uint64_t{current_->number}); }
+void Ordering::leave_for_good() {
+  const uint64_t number = current_->number;
+  running_.erase(number);
+}
 
 uint64_t Ordering::block_at(Time time) const {
   return std::prev(std::ranges::upper_bound(entries_, time, {}, &std::pair<Time, uint64_t>::first))->second;

@@ -49,6 +49,19 @@ struct Splits {
   int line = 0;  // of the first that serialised, or else masked
   LaneMask leaving = 0;
   int leaving_line = 0;
+  LaneMask only_masked = 0;  // the lanes whose last split was a predicate
+
+  void add(int at_line, LaneMask active, LaneMask taking, LaneMask have_work, bool is_predicated) {
+    if (taking == 0 || taking == active) return;
+    only_masked = is_predicated ? only_masked | active : only_masked & ~active;
+    if ((taking & have_work) == 0 || (active & ~taking & have_work) == 0) {
+      if (leaving == 0) leaving_line = at_line;
+      leaving |= active & ~have_work;
+      return;
+    }
+    if (serialised == 0 && (!is_predicated || masked == 0)) line = at_line;
+    ++(is_predicated ? masked : serialised);
+  }
 };
 
 std::string summarise(const Splits& splits, const std::vector<StoryRow>& rows, LaneMask lanes) {
@@ -83,7 +96,6 @@ Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
   const std::vector<LaneMask> has_work = lanes_with_work_left(kernel, warp);
   Story story;
   Splits splits;
-  LaneMask only_masked = 0;
   size_t open = 0;  // rows from here on are arithmetic that may be merged with more of its line
   for (int i = 0; i < int(warp.events.size()); ++i) {
     const Event& event = warp.events[i];
@@ -96,7 +108,7 @@ Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
 
     const LaneMask idle = has_work[i] & ~event.active;
     StoryRow& row = story.rows.emplace_back(i, instruction.source.line, action_of(instruction), false, event.active,
-                                            idle & only_masked, idle & ~only_masked);
+                                            idle & splits.only_masked, idle & ~splits.only_masked);
     if (instruction.opcode == "ret" && (row.active & ~splits.leaving) != 0) row.active &= ~splits.leaving;
     // The compiler's own tests round an unrolled loop would each take a row, so only a branch that splits or repeats
     // does.
@@ -109,17 +121,8 @@ Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
     if (instruction.opcode != "bra" && instruction.opcode != "brx") continue;
 
     const bool by_table = instruction.opcode == "brx" && size_t(i) + 1 < warp.events.size();
-    const LaneMask taking = by_table ? warp.events[i + 1].active & event.active : event.executed;
-    if (taking == 0 || taking == event.active) continue;
-    const bool is_predicated = kernel.lowering[event.instruction].predicated;
-    only_masked = is_predicated ? only_masked | event.active : only_masked & ~event.active;
-    if ((taking & has_work[i + 1]) == 0 || (event.active & ~taking & has_work[i + 1]) == 0) {
-      if (splits.leaving == 0) splits.leaving_line = row.line;
-      splits.leaving |= event.active & ~has_work[i + 1];
-      continue;
-    }
-    if (splits.serialised == 0 && (!is_predicated || splits.masked == 0)) splits.line = row.line;
-    ++(is_predicated ? splits.masked : splits.serialised);
+    splits.add(row.line, event.active, by_table ? warp.events[i + 1].active & event.active : event.executed,
+               has_work[i + 1], kernel.lowering[event.instruction].predicated);
   }
   story.summary = summarise(splits, story.rows, lanes);
   return story;

@@ -197,7 +197,7 @@ Slot Decoder::source(const ptx::Operand& operand, Type type) {
 Slot Decoder::result(const ptx::Operand& operand, Type type) {
   if (operand.is(Kind::sink)) return layout_.temporary(lane_bytes_of(type));
   const Slot slot = of_register(operand, type);
-  if (!program_.results[index_]) program_.results[index_] = slot;
+  if (program_.shown[index_].empty()) program_.shown[index_] = {slot};
   if (slot.lane_bytes == lane_bytes_of(type)) return slot;
   return widenings_.emplace_back(layout_.temporary(4), slot, is_signed(type)).from;
 }

@@ -22,7 +22,7 @@ Program decode(const Kernel& kernel, Device& device) {
   }
   Program program;
   program.guards.resize(module.instructions.size());
-  program.results.resize(module.instructions.size());
+  program.shown.resize(module.instructions.size());
   Layout layout(kernel, device, program);
   Decoder decoder(kernel, layout, program);
 

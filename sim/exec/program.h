@@ -98,9 +98,9 @@ struct Program {
   std::vector<SegmentCode> segments;
   std::vector<FunctionCode> functions;
   std::vector<MemorySite> sites;
-  std::vector<SharedVariable> shared;        // the last one is the dynamic shared memory
-  std::vector<Guard> guards;                 // by instruction
-  std::vector<std::optional<Slot>> results;  // by instruction: its first result
+  std::vector<SharedVariable> shared;    // the last one is the dynamic shared memory
+  std::vector<Guard> guards;             // by instruction
+  std::vector<std::vector<Slot>> shown;  // by instruction: its first result, or all that it stores
   uint32_t own_bytes = 0;
   std::vector<std::byte> common;  // with the constants filled in
   uint32_t local_bytes = 0;       // for each lane

@@ -130,7 +130,9 @@ Outcome run_block(Block& block) {
       if (!census.yielded) return Outcome::asleep;
       if (context.version == version) return Outcome::waiting;
     }
-    if (round % kTurnsBetweenChecks != 0) continue;
+    // A block that polls between barriers is left and entered again, so its barriers are counted too.
+    if (round % kTurnsBetweenChecks != 0 && block.releases / kTurnsBetweenChecks == releases / kTurnsBetweenChecks)
+      continue;
     if (only_repeats(block)) return Outcome::asleep;
     if (context.state.program.observes_order) return Outcome::waiting;
   }

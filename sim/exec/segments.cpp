@@ -6,13 +6,16 @@ namespace warploom::exec {
 namespace {
 
 void record_values(const Warp& warp, Event& event) {
-  const std::optional<Slot>& result = warp.context->state.program.results[event.instruction];
-  if (!result || event.executed == 0) return;
+  const std::vector<Slot>& shown = warp.context->state.program.shown[event.instruction];
+  if (shown.empty() || event.executed == 0) return;
   if (event.values == Event::kNone) {
     event.values = int(warp.detail->values.size());
-    warp.detail->values.emplace_back();
+    warp.detail->values.resize(event.values + shown.size());
   }
-  for (const int lane : LanesOf(event.executed)) warp.detail->values[event.values][lane] = warp.get(*result, lane);
+  for (size_t i = 0; i < shown.size(); ++i) {
+    for (const int lane : LanesOf(event.executed))
+      warp.detail->values[event.values + i][lane] = warp.get(shown[i], lane);
+  }
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // What views draw with. Text is only ever drawn, never taken as an ImGui label or a format.
+// It is given in English and shown in the language in use, but for code and what is marked as_is().
 #pragma once
 
 #include <functional>
@@ -8,10 +9,13 @@
 #include <string_view>
 
 #include "app/ui/kit/cell_painter.h"
+#include "app/workspace/phrasebook.h"
 
 namespace warploom::ui {
 
-enum class Face : uint8_t { body, small, bold, heading, mono, small_mono };
+using app::as_is;
+
+enum class Face : uint8_t { body, small, large, bold, heading, mono, small_mono };
 enum class Align : uint8_t { left, centre, right };
 enum class Icon : uint8_t { enlarge, shrink, tick, down, play, pause, back, forward, first, last };
 
@@ -45,6 +49,9 @@ class Canvas {
   static void icon(const Rect& area, Icon icon, Colour colour);
   void mark_selected(const Rect& area) const { outline(area, theme.selection, em(0.1F)); }
 
+  std::string say(std::string_view text) const { return phrasebook.translate(text); }
+  bool has_chinese() const { return fonts_.has_chinese; }
+
   float width_of(std::string_view text, Face face = Face::body) const;
   // One line, centred in height. What does not fit is cut, and shown whole on hover.
   void text(const Rect& area, std::string_view text, Style style = {}) const;
@@ -54,6 +61,7 @@ class Canvas {
   void caption(Rect& area, std::string_view text, Style style = {}) const;
   void legend(Rect& area, const std::vector<Key>& keys) const;
   void push_font(Face face) const;
+  std::pair<ImFont*, float> font_of(Face face) const;
 
   // Asks for at most one colour for each pixel or two. Returns the cell under the mouse.
   std::optional<Cell> cells(const Rect& area, int64_t columns, int64_t rows, const CellColour& colour_of);
@@ -63,12 +71,18 @@ class Canvas {
 
   static bool hovered(const Rect& area);
   static bool clicked(const Rect& area);
-  static void tooltip(std::string_view text);
+  void tooltip(std::string_view text) const;
   bool button(const Rect& area, const std::string& label, Colour colour = 0, bool enabled = true);
+  // Takes the room that its label needs from one end of `area`.
+  bool button_at(Align end, Rect& area, const std::string& label, Colour colour = 0, bool enabled = true);
   bool icon_button(const Rect& area, const std::string& name, Icon icon, Colour colour = 0);
   // Takes the room for a row of choices from the left of `area`. Returns true if `chosen` changed.
   bool tabs(Rect& area, const std::vector<std::string>& labels, size_t& chosen);
 
+  // One line of code to edit. Returns true if it was changed.
+  bool field(const Rect& area, const std::string& id, std::string& text);
+  // A button that opens a popup, which `items` fills.
+  void drop_down(const Rect& area, const std::string& id, const std::string& label, const std::function<void()>& items);
   // For use inside a popup.
   bool menu_item(const std::string& label, bool is_chosen = false);
   // The room inside a modal popup, if it is open. The caller then ends it with ImGui::EndPopup().
@@ -80,13 +94,17 @@ class Canvas {
                    const std::function<void(size_t, const Rect&)>& draw);
 
   // Named places of the last frame, by which tests find what to click.
-  void name(const std::string& what, const Rect& area) { landmarks[what] = area; }
+  void name(const std::string& what, const Rect& area) { landmarks[std::string(app::unmarked(what))] = area; }
 
   Theme theme;
+  mutable app::Phrasebook phrasebook;
+  mutable std::set<std::string> cut_texts;  // of the last frame: those that did not fit
   std::map<std::string, Rect> landmarks;
 
  private:
-  std::pair<ImFont*, float> font_of(Face face) const;
+  std::string shown(std::string_view text, Face face) const;
+  std::vector<std::string_view> lines_of(std::string_view text, float width, Face face) const;
+  void put(const Rect& area, std::string_view text, Style style) const;
 
   Fonts fonts_;
   CellPainter painter_;

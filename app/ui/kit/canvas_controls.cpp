@@ -1,4 +1,7 @@
 // What can be pointed at: maps of cells, buttons and lists.
+#include <imgui_internal.h>
+#include <imgui_stdlib.h>
+
 #include <cmath>
 
 #include "app/ui/kit/canvas.h"
@@ -16,11 +19,12 @@ bool Canvas::clicked(const Rect& area) {
          io.MouseDragMaxDistanceSqr[0] < em(0.4F) * em(0.4F);
 }
 
-void Canvas::tooltip(std::string_view text) {
+void Canvas::tooltip(std::string_view text) const {
   if (text.empty() || !ImGui::BeginTooltip()) return;
-  ImGui::PushTextWrapPos(em(32));
-  ImGui::TextUnformatted(text.begin(), text.end());
-  ImGui::PopTextWrapPos();
+  const float width = std::min(width_of(text) + 1, em(32));
+  const Rect area{ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y, width, height_of(text, width)};
+  ImGui::Dummy({area.w, area.h});
+  paragraph(area, text);
   ImGui::EndTooltip();
 }
 
@@ -88,6 +92,12 @@ bool Canvas::button(const Rect& area, const std::string& label, Colour colour, b
   return enabled && clicked(area);
 }
 
+bool Canvas::button_at(Align end, Rect& area, const std::string& label, Colour colour, bool enabled) {
+  const float width = width_of(label) + em(1.3F);
+  return button(end == Align::left ? area.cut_left(width, em(0.4F)) : area.cut_right(width, em(0.4F)), label, colour,
+                enabled);
+}
+
 bool Canvas::icon_button(const Rect& area, const std::string& name, Icon icon, Colour colour) {
   const bool is_pressed = button(area, "", colour);
   Canvas::icon(area, icon, colour == theme.panel ? theme.dim : theme.text);
@@ -109,11 +119,45 @@ bool Canvas::tabs(Rect& area, const std::vector<std::string>& labels, size_t& ch
   return chosen != before;
 }
 
+bool Canvas::field(const Rect& area, const std::string& id, std::string& text) {
+  name(id, area);
+  push_font(Face::small_mono);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.4F), (area.h - ImGui::GetFontSize()) / 2});
+  ImGui::SetCursorScreenPos(area.min());
+  ImGui::SetNextItemWidth(std::max(area.w, 1.0F));
+  ImGui::PushID(id.c_str());
+  const bool is_changed = ImGui::InputText("##field", &text, ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopID();
+  ImGui::PopStyleVar();
+  ImGui::PopFont();
+  return is_changed;
+}
+
+void Canvas::drop_down(const Rect& area, const std::string& id, const std::string& label,
+                       const std::function<void()>& items) {
+  if (button(area, "")) ImGui::OpenPopup(id.c_str());
+  Rect inside = area;
+  icon(inside.cut_right(label.empty() ? area.w : em(1.5F)), Icon::down, theme.dim);
+  text({inside.x + em(0.6F), inside.y, inside.w - em(0.6F), inside.h}, label);
+  name(id, area);
+  if (!ImGui::IsPopupOpen(id.c_str())) return;
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const bool opens_up = area.y > screen.y * 0.6F;
+  const bool opens_left = area.x > screen.x * 0.7F;
+  ImGui::SetNextWindowPos({opens_left ? area.right() : area.x, opens_up ? area.y - 4 : area.bottom() + 4},
+                          ImGuiCond_Always, {float(opens_left), float(opens_up)});
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x, (opens_up ? area.y : screen.y - area.bottom()) - em()});
+  if (!ImGui::BeginPopup(id.c_str())) return;
+  items();
+  ImGui::EndPopup();
+}
+
 bool Canvas::menu_item(const std::string& label, bool is_chosen) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
-  Rect row{start.x, start.y, std::max(width_of(label) + em(2), em(17)), em(1.4F)};
-  ImGui::PushID(int(start.y - ImGui::GetWindowPos().y));
-  const bool is_pressed = ImGui::Selectable("##item", false, ImGuiSelectableFlags_None, {row.w, row.h});
+  Rect row{start.x, start.y, std::clamp(width_of(label) + em(2), em(6), em(40)), em(1.4F)};
+  ImGui::PushID(int(ImGui::GetCursorPosY()));
+  const bool is_pressed =
+      ImGui::Selectable("##item", false, ImGuiSelectableFlags(ImGuiSelectableFlags_SpanAvailWidth), {row.w, row.h});
   ImGui::PopID();
   name(label, row);
   const Rect margin = row.cut_left(em(1.3F));
@@ -125,6 +169,8 @@ bool Canvas::menu_item(const std::string& label, bool is_chosen) {
 std::optional<Rect> Canvas::begin_dialog(const char* id, float width, float height) {
   if (!ImGui::IsPopupOpen(id)) return std::nullopt;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  width = std::min(width, screen.x - em());
+  height = std::min(height, screen.y - em());
   const Rect area{(screen.x - width) / 2, (screen.y - height) / 2, width, height};
   ImGui::SetNextWindowPos(area.min());
   ImGui::SetNextWindowSize({width, height});

@@ -22,15 +22,26 @@ std::optional<host::Path> find_font(std::initializer_list<const char*> names) {
   return std::nullopt;
 }
 
+std::optional<host::Path> chinese_font() {
+  return find_font({"opentype/noto/NotoSansCJK-Regular.ttc", "noto-cjk/NotoSansCJK-Regular.ttc",
+                    "google-noto-sans-cjk-fonts/NotoSansCJK-Regular.ttc", "truetype/wqy/wqy-microhei.ttc",
+                    "truetype/droid/DroidSansFallbackFull.ttf"});
+}
+
 ImFont* load_font(std::initializer_list<const char*> names) {
+  constexpr int kSimplifiedInNoto = 2;
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   const std::optional<host::Path> path = find_font(names);
   ImFont* font = path ? atlas.AddFontFromFileTTF(path->c_str()) : atlas.AddFontDefault();
-  ImFontConfig merged;
-  merged.MergeMode = true;
-  const auto chinese = find_font({"opentype/noto/NotoSansCJK-Regular.ttc", "noto-cjk/NotoSansCJK-Regular.ttc",
-                                  "truetype/wqy/wqy-microhei.ttc", "truetype/droid/DroidSansFallbackFull.ttf"});
-  if (chinese) atlas.AddFontFromFileTTF(chinese->c_str(), 0, &merged);
+  if (const auto chinese = chinese_font()) {
+    const bool is_noto = chinese->stem().string().starts_with("Noto");
+    ImFontConfig merged;
+    merged.MergeMode = true;
+    merged.FontNo = is_noto ? kSimplifiedInNoto : 0;
+    // A size counts from ascender to descender, which these fonts set far apart.
+    merged.ExtraSizeScale = is_noto ? 1.3F : 1.15F;
+    atlas.AddFontFromFileTTF(chinese->c_str(), 0, &merged);
+  }
   return font;
 }
 
@@ -93,7 +104,8 @@ Fonts Fonts::load() {
               {"Ubuntu-R.ttf", "truetype/ubuntu/Ubuntu-R.ttf", "truetype/dejavu/DejaVuSans.ttf", "TTF/DejaVuSans.ttf"}),
           load_font({"Ubuntu-B.ttf", "truetype/ubuntu/Ubuntu-B.ttf", "truetype/dejavu/DejaVuSans-Bold.ttf",
                      "TTF/DejaVuSans-Bold.ttf"}),
-          load_font({"SourceCodePro-Regular.ttf", "truetype/dejavu/DejaVuSansMono.ttf", "TTF/DejaVuSansMono.ttf"})};
+          load_font({"SourceCodePro-Regular.ttf", "truetype/dejavu/DejaVuSansMono.ttf", "TTF/DejaVuSansMono.ttf"}),
+          chinese_font().has_value()};
 }
 
 }  // namespace warploom::ui

@@ -35,6 +35,7 @@ struct Fonts {
   ImFont* regular;
   ImFont* bold;
   ImFont* mono;
+  bool has_chinese;
 
   // Takes what the machine has, and adds a font for Chinese if there is one.
   static Fonts load();

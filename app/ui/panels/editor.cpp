@@ -1,42 +1,104 @@
+// ImGui's text box does the editing and the undoing. Its own text is invisible, and is drawn again here in colour.
 #include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
+#include <charconv>
+
 #include "app/ui/panels/panels.h"
+#include "app/ui/panels/syntax.h"
+#include "sim/core/text.h"
 
 namespace warploom::ui {
+namespace {
 
-void editor_panel(Canvas& canvas, app::Session& session, const Rect& area) {
-  const std::map<std::string, std::string> files = session.editable_files();
-  if (files.empty()) return;
-  std::vector<std::string> names;
-  names.reserve(files.size());
-  for (const auto& file : files) names.push_back(file.first);
-  ImGuiStorage& storage = *ImGui::GetStateStorage();
-  size_t chosen = std::min<size_t>(storage.GetInt(ImGui::GetID("file")), names.size() - 1);
+// From messages such as "add.cu:7: error: ...", by line.
+std::map<int, std::string_view> errors_in(std::string_view problem, const std::string& file) {
+  std::map<int, std::string_view> errors;
+  const std::string start = host::Path(file).filename().string() + ":";
+  for (const std::string_view line : split(problem, '\n')) {
+    const size_t at = line.find(start);
+    int number = 0;
+    if (at != std::string_view::npos &&
+        std::from_chars(line.data() + at + start.size(), line.data() + line.size(), number).ec == std::errc())
+      errors.emplace(number, line);
+  }
+  return errors;
+}
+
+void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const std::string& file,
+                std::string_view text) {
+  const ImGuiWindow& child = *ImGui::GetCurrentWindow()->DC.ChildWindows.back();
+  const ImGuiInputTextState* state = ImGui::GetInputTextState(ImGui::GetID("##text"));
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const float left = box.x + padding.x - (state != nullptr && ImGui::IsItemActive() ? state->Scroll.x : 0);
+  const float height = ImGui::GetFontSize();
+  const std::map<int, std::string_view> errors = errors_in(frame.session.problem(), file);
+  const std::vector<std::string_view> lines = split(text, '\n');
+  ImGui::PushClipRect(gutter.min(), box.max(), true);
+  child.DrawList->PushClipRect(child.InnerRect.Min, child.InnerRect.Max);
+  for (auto index = size_t(std::max(child.Scroll.y / height - 1, 0.0F)); index < lines.size(); ++index) {
+    const Rect row{gutter.x, box.y + padding.y - child.Scroll.y + float(index) * height, gutter.w + box.w, height};
+    if (row.y > box.bottom()) break;
+    const auto error = errors.find(int(index) + 1);
+    if (error != errors.end()) {
+      child.DrawList->AddRectFilled(row.min(), row.max(), (frame.theme.red & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 60));
+      frame.canvas.name(fmt::format("error on line {}", error->first), row);
+      if (ImGui::IsMouseHoveringRect(row.min(), row.max())) frame.canvas.tooltip(as_is(error->second));
+    }
+    frame.canvas.text({gutter.x, row.y, gutter.w - 3, height}, std::to_string(index + 1),
+                      {Face::small_mono, error != errors.end() ? frame.theme.red : frame.theme.dim, Align::right});
+    float x = left;
+    for (const auto& [part, colour] : coloured(lines[index], frame.theme)) {
+      child.DrawList->AddText({x, row.y}, colour, part.begin(), part.end());
+      x += ImGui::GetFont()->CalcTextSizeA(height, FLT_MAX, 0, part.begin(), part.end()).x;
+    }
+  }
+  child.DrawList->PopClipRect();
+  ImGui::PopClipRect();
+}
+
+}  // namespace
+
+void editor_panel(const Frame& frame, const Rect& area) {
+  Canvas& canvas = frame.canvas;
+  const std::map<std::string, std::string>& files = frame.session.editable_files();
+  if (files.empty()) return frame.message(area, "There is nothing here to edit.");
+  const app::Document& document = frame.session.document();
+  std::string& file = frame.choices.edited_file;
+  if (!files.contains(file)) {
+    const app::Explorer* explorer = frame.session.explorer();
+    file = explorer != nullptr ? explorer->run().scenario->main.at(explorer->run().settings).source : "";
+  }
+  if (!files.contains(file)) file = files.begin()->first;
 
   Rect room = area;
   Rect bottom = room.cut_bottom(em(1.9F), em(0.4F));
-  if (canvas.button(bottom.cut_right(em(4.5F), em(0.4F)), "Save", session.edits().empty() ? 0 : canvas.theme.accent,
-                    !session.edits().empty()))
-    session.save();
-  if (canvas.button(bottom, names[chosen] + (session.edits().contains(names[chosen]) ? " (changed)" : "")))
-    ImGui::OpenPopup("files");
-  Canvas::icon(Rect(bottom).cut_right(em(1.6F)), Icon::down, canvas.theme.dim);
-  if (ImGui::BeginPopup("files")) {
-    for (size_t i = 0; i < names.size(); ++i) chosen = canvas.menu_item(names[i], i == chosen) ? i : chosen;
-    ImGui::EndPopup();
-  }
-  storage.SetInt(ImGui::GetID("file"), int(chosen));
+  const bool has_changes = !document.edits.empty();
+  if (!document.is_pasted &&
+      canvas.button_at(Align::right, bottom, "Save", has_changes ? frame.theme.accent : 0, has_changes))
+    frame.session.save();
+  canvas.drop_down(bottom, "files", as_is(file + (document.edits.contains(file) ? " *" : "")), [&] {
+    for (const auto& [name, text] : files) file = canvas.menu_item(as_is(name), name == file) ? name : file;
+  });
 
-  std::string text = files.at(names[chosen]);
+  std::string text = files.at(file);
+  const Rect gutter = room.cut_left(em(std::ranges::count(text, '\n') > 98 ? 2.3F : 1.4F));
   canvas.name("editor", room);
   canvas.push_font(Face::mono);
   ImGui::SetCursorScreenPos(room.min());
-  ImGui::PushID(int(chosen));
-  if (ImGui::InputTextMultiline("##text", &text, {room.w, room.h}, ImGuiInputTextFlags_AllowTabInput))
-    session.edit(names[chosen], text);
+  ImGui::PushID(file.c_str());
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), em(0.3F)});
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, frame.theme.background);
+  ImGui::PushStyleColor(ImGuiCol_Text, 0);
+  const bool is_changed =
+      ImGui::InputTextMultiline("##text", &text, {room.w, room.h}, ImGuiInputTextFlags_AllowTabInput);
+  ImGui::PopStyleColor(2);
+  if (!ImGui::GetCurrentWindow()->DC.ChildWindows.empty()) draw_lines(frame, gutter, room, file, text);
+  ImGui::PopStyleVar();
   ImGui::PopID();
   ImGui::PopFont();
+  if (is_changed) frame.session.edit(file, text);
 }
 
 }  // namespace warploom::ui

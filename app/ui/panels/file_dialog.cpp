@@ -17,7 +17,7 @@ void FileDialog::show(const host::Path& folder, const std::string& suggested_nam
 
 void FileDialog::enter(const host::Path& folder) {
   std::error_code ignored;
-  folder_ = weakly_canonical(absolute(folder / ".", ignored), ignored);
+  folder_ = weakly_canonical(absolute(folder.empty() ? "." : folder / ".", ignored), ignored);
   entries_ = {"../"};
   for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
     const std::string name = entry.path().filename();
@@ -25,7 +25,7 @@ void FileDialog::enter(const host::Path& folder) {
     if (name.starts_with('.')) continue;
     if (entry.is_directory(ignored)) entries_.push_back(name + "/");
     if (!entry.is_directory(ignored) &&
-        (is_saving_ || type == ".toml" || type == ".cu" || type == ".ptx" || type == ".wlt"))
+        (is_saving_ || type == ".toml" || type == ".cu" || type == ".ptx" || type == ".wlt" || type == ".playlist"))
       entries_.push_back(name);
   }
   std::ranges::sort(entries_, {}, [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
@@ -59,7 +59,8 @@ void FileDialog::draw(Canvas& canvas) {
   std::string clicked;
   Canvas::list("entries", area, entries_.size(), em(1.5F), std::nullopt, [&](size_t index, const Rect& row) {
     if (entries_[index] == name_ || Canvas::hovered(row)) Canvas::fill(row, canvas.theme.highlight, 3);
-    canvas.text(row.inset(em(0.4F), 0), entries_[index]);
+    canvas.text(row.inset(em(0.4F), 0), as_is(entries_[index]));
+    canvas.name(entries_[index], row);
     if (Canvas::clicked(row)) clicked = entries_[index];
   });
   is_done |= !is_saving_ && !clicked.empty() && clicked == name_;

@@ -2,16 +2,25 @@
 #pragma once
 
 #include "app/ui/views/view.h"
+#include "app/workspace/guide.h"
 
 namespace warploom::ui {
 
-// The user's source, its PTX and its machine code, with the tile twin's source below.
+// The user's source, its PTX or its machine code, as the tab says. The tile twin's source stands below.
 void source_panel(const View& view, Rect area);
-// It needs no run, so that a source that never compiled can be mended.
-void editor_panel(Canvas& canvas, app::Session& session, const Rect& area);
 
-// The scenario's tour, and the run's findings and printed text. Takes the room that it needs from the bottom of `area`.
-void notes_panel(const View& view, Rect& area, float most_height);
+// These need no run, so that a source that never compiled can be mended. The form returns true to be saved.
+void editor_panel(const Frame& frame, const Rect& area);
+bool launch_form(const Frame& frame, Rect area);
+
+// Each takes the room that it needs from the bottom of `area`.
+void notes_panel(const View& view, Rect& area, float most_height);  // findings, printed text and a task's verdict
+void lesson_panel(const View& view, app::Guide& guide, Rect& area);
+
+// The lesson's step in large type, at the top of `area`.
+void lesson_banner(const View& view, app::Guide& guide, Rect& area);
+// What stands in for the pictures while a class guesses.
+void veil(const View& view, app::Guide& guide, const Rect& area);
 
 struct Playback {
   bool is_playing = false;

@@ -55,14 +55,14 @@ void playback_panel(const View& view, Rect area, Playback& playback) {
   }
   Rect title = left.cut_top(em(1.4F));
   const std::string cycle =
-      view.simulated().trace.timing ? "cycle " + with_commas(uint64_t(view.selection().cycle)) : "";
+      view.simulated().trace.timing ? view.canvas.say("cycle " + with_commas(uint64_t(view.selection().cycle))) : "";
   canvas.text(title.cut_right(canvas.width_of(cycle, Face::mono) + em(0.5F)), cycle, {Face::mono});
   canvas.text(title, "Timeline of block " + view.simulated().trace.shape.grid.name_of(view.selection().block),
               {Face::bold});
   std::vector<Canvas::Key> keys = stall_keys(view, {view.selection().block});
   if (view.measured() != nullptr) keys.emplace_back(view.theme.neutral, "on the GPU");
   canvas.legend(left, keys);
-  draw_spans(view, area, {view.selection().block}, true);
+  draw_spans(view, area, {view.selection().block}, {view.selection().block});
 }
 
 }  // namespace warploom::ui

@@ -10,35 +10,27 @@ using app::Parameter;
 
 constexpr int kPositions = 400;
 
-bool can_move(const Parameter& it) {
-  return it.choices.size() > 1 || (it.min && it.max && it.min->real < it.max->real);
-}
-
-// From 0 to 1 along the slider.
-float share_of(const Parameter& it, const Number& value) {
-  if (!it.choices.empty()) {
-    const auto nearest = std::ranges::min_element(
-        it.choices, {}, [&](const Number& choice) { return std::abs(choice.real - value.real); });
-    return float(nearest - it.choices.begin()) / float(it.choices.size() - 1);
-  }
-  const auto scaled = [&](double x) { return it.log ? std::log(std::max(x, it.min->real)) : x; };
-  return float(std::clamp((scaled(value.real) - scaled(it.min->real)) / (scaled(it.max->real) - scaled(it.min->real)),
-                          0.0, 1.0));
-}
-
 // The values of this parameter that have a recording, with the others as they are.
 std::vector<Number> recorded_values(const app::Session& session, const std::string& name) {
   std::vector<Number> values;
-  for (app::Settings settings : session.recorded_settings()) {
+  for (app::Settings settings : session.outcome().recorded_settings) {
     const Number value = std::exchange(settings[name], session.settings().at(name));
     if (settings == session.settings()) values.push_back(value);
   }
   return values;
 }
 
-float label_width(const View& view, const Parameter& it) { return view.canvas.width_of(it.name) + em(0.7F); }
+std::string label_of(const View& view, const Parameter& it) {
+  return as_is(it.label.empty() ? it.name : it.label.in(view.language));
+}
+
+float label_width(const View& view, const Parameter& it) { return view.canvas.width_of(label_of(view, it)) + em(0.7F); }
 
 float value_width(const View& view, const Parameter& it) {
+  float widest = 0;
+  for (size_t i = 0; i < it.names.size(); ++i)
+    widest = std::max(widest, view.canvas.width_of(as_is(value_label(it, Number::of(int64_t(i)), view.language))));
+  if (!it.names.empty()) return widest + em(3.2F);
   const Number longest = it.max.value_or(it.choices.empty() ? it.value : it.choices.back());
   return (it.value.is_real ? em(3.5F) : view.canvas.width_of(longest.to_string(), Face::mono)) + em(0.7F);
 }
@@ -46,9 +38,18 @@ float value_width(const View& view, const Parameter& it) {
 void slider(const View& view, Rect area, const Parameter& parameter) {
   const Theme& theme = view.theme;
   const Number value = view.session.settings().at(parameter.name);
-  view.canvas.text(area.cut_left(label_width(view, parameter)), parameter.name, {Face::body, theme.dim});
+  view.canvas.text(area.cut_left(label_width(view, parameter)), label_of(view, parameter), {Face::body, theme.dim});
+  if (!parameter.names.empty()) {
+    return view.canvas.drop_down(
+        area, "choice " + parameter.name, as_is(value_label(parameter, value, view.language)), [&] {
+          for (const Number& choice : parameter.choices) {
+            if (view.canvas.menu_item(as_is(value_label(parameter, choice, view.language)), choice == value))
+              view.session.set({{parameter.name, choice}});
+          }
+        });
+  }
   view.canvas.text(area.cut_right(value_width(view, parameter) - em(0.2F), em(0.2F)).inset(em(0.2F), 0),
-                   value.is_real ? fmt::format("{:.4g}", value.real) : value.to_string(), {Face::mono});
+                   value_label(parameter, value, view.language), {Face::mono});
   const Rect track = area.inset(em(0.3F), area.h / 2 - em(0.13F));
   const auto x_of = [&](const Number& it) { return track.x + track.w * share_of(parameter, it); };
   const std::vector<Number> recorded = recorded_values(view.session, parameter.name);
@@ -62,7 +63,7 @@ void slider(const View& view, Rect area, const Parameter& parameter) {
   ImGui::SetCursorScreenPos({area.x - em(0.2F), area.y});
   ImGui::InvisibleButton(parameter.name.c_str(), {std::max(area.w, 1.0F) + em(0.4F), area.h});
   if (!recorded.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive())
-    Canvas::tooltip("Green ticks mark the values that were recorded on a GPU.");
+    view.canvas.tooltip("Green ticks mark the values that were recorded on a GPU.");
   if (!ImGui::IsItemActive()) return;
   const auto distance = [&](const Number& it) { return std::abs(x_of(it) - ImGui::GetMousePos().x); };
   Number chosen = std::ranges::min(app::values_of(parameter, kPositions), {}, distance);
@@ -75,18 +76,18 @@ void slider(const View& view, Rect area, const Parameter& parameter) {
 
 float width_of_sliders(const View& view) {
   float width = 0;
-  for (const Parameter& it : view.explorer.run().scenario->parameters)
-    width += can_move(it) ? label_width(view, it) + value_width(view, it) + em(6) : 0;
+  for (const Parameter& it : movable_parameters(view.explorer.run()))
+    width += label_width(view, it) + value_width(view, it) + em(it.names.empty() ? 6 : 0);
   return width;
 }
 
 void sliders(const View& view, Rect area) {
-  const std::vector<Parameter>& parameters = view.explorer.run().scenario->parameters;
-  const auto count = float(std::ranges::count_if(parameters, can_move));
+  const std::vector<Parameter> parameters = movable_parameters(view.explorer.run());
+  const auto count = float(std::ranges::count_if(parameters, [](const Parameter& it) { return it.names.empty(); }));
   const float track = std::min(em(6) + (area.w - width_of_sliders(view)) / std::max(count, 1.0F), em(13));
   for (const Parameter& it : parameters) {
-    if (can_move(it) && view.session.settings().contains(it.name))
-      slider(view, area.cut_left(label_width(view, it) + value_width(view, it) + track - em(0.8F), em(0.8F)), it);
+    const float width = label_width(view, it) + value_width(view, it) + (it.names.empty() ? track : 0);
+    if (view.session.settings().contains(it.name)) slider(view, area.cut_left(width - em(0.8F), em(0.8F)), it);
   }
 }
 

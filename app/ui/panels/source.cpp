@@ -1,6 +1,6 @@
 #include "app/ui/panels/panels.h"
+#include "app/ui/panels/syntax.h"
 #include "app/workspace/sentences.h"
-#include "sim/core/source_text.h"
 #include "sim/core/text.h"
 
 namespace warploom::ui {
@@ -8,41 +8,26 @@ namespace {
 
 float line_height() { return std::round(em(1.32F)); }
 
-bool is_keyword(std::string_view word) {
-  constexpr auto kWords = std::to_array<std::string_view>(
-      {"auto",   "bool",   "break",    "case",     "char",     "const", "constexpr", "continue",  "do",     "double",
-       "else",   "extern", "float",    "for",      "if",       "int",   "long",      "namespace", "return", "short",
-       "struct", "switch", "template", "typename", "unsigned", "using", "void",      "volatile",  "while"});
-  return std::ranges::binary_search(kWords, word) || (word.starts_with("__") && word.ends_with("__"));
-}
-
-// Each line is coloured by itself, so the inside of a long comment looks like code.
-void draw_code(const View& view, Rect area, std::string_view line) {
-  const Theme& theme = view.theme;
+void draw_code(const View& view, Rect area, std::string_view line, bool is_instruction = false) {
+  const Face face = is_instruction ? Face::small_mono : Face::mono;
   std::string text;
   for (const char letter : line.substr(0, 400))
     text.append(letter == '\t' ? 4 - text.size() % 4 : 1, letter == '\t' ? ' ' : letter);
-  if (view.canvas.width_of(text, Face::mono) > area.w && Canvas::hovered(area)) Canvas::tooltip(trimmed(text));
-  const auto put = [&](std::string_view part, Colour colour) {
-    const float width = view.canvas.width_of(part, Face::mono);
-    if (area.w > 0)
-      view.canvas.text(area.cut_left(width + em(0.6F) > area.w && part.end() != &*text.end() ? area.w : width), part,
-                       {Face::mono, colour});
-  };
-  for (const TextRun& run : runs_of(text)) {
-    std::string_view rest = std::string_view(text).substr(run.first, run.end - run.first);
-    if (run.kind != TextRun::Kind::code)
-      put(std::exchange(rest, {}), run.kind == TextRun::Kind::literal ? theme.green : theme.dim);
-    while (!rest.empty()) {
-      const std::string_view word(rest.begin(), std::ranges::find(rest, !is_name_letter(rest[0]), is_name_letter));
-      const bool is_index = word.ends_with("Idx") || word.ends_with("Dim");
-      put(word, is_keyword(word)                   ? theme.blue
-                : is_index                         ? theme.green
-                : word[0] >= '0' && word[0] <= '9' ? theme.pink
-                                                   : theme.text);
-      rest.remove_prefix(word.size());
-    }
+  const bool is_cut = view.canvas.width_of(text, face) > area.w + 1;
+  if (is_cut && Canvas::hovered(area)) view.canvas.tooltip(as_is(trimmed(text)));
+  if (is_cut) view.canvas.text(area.cut_right(em(0.6F)), "…", {face, view.theme.dim});
+  ImGui::PushClipRect(
+      area.min(),
+      {area.x + std::floor((area.w + 1) / view.canvas.width_of("m", face)) * view.canvas.width_of("m", face),
+       area.bottom()},
+      true);
+  for (const auto& [part, colour] :
+       is_instruction ? coloured_instruction(text, view.theme) : coloured(text, view.theme)) {
+    area.w = view.canvas.width_of(part, face);
+    view.canvas.text(area, part, {face, colour});
+    area.x += area.w;
   }
+  ImGui::PopClipRect();
 }
 
 // Draws a row's highlight and number, and gives the room for its text.
@@ -68,7 +53,7 @@ void draw_cost(const View& view, Rect& row, const app::LineFigures& line) {
                                  : line.time_share > 0.25 ? view.theme.text
                                                           : view.theme.dim});
   if (!Canvas::hovered(place)) return;
-  Canvas::tooltip(fmt::format(
+  view.canvas.tooltip(fmt::format(
       "{:.0f}% of the warps' time, with {:.0f}% of lanes active{}", 100 * line.time_share, 100 * line.lane_share(),
       cost.empty() ? ""
                    : fmt::format("\n{} for each request, against the ideal: {}",
@@ -87,12 +72,12 @@ void draw_source(const View& view, const Rect& area, const std::string& path, bo
                  Rect row = begin_row(view, whole, number, number == selected);
                  const auto is_here = [&](const auto& it) { return it.line == number && it.file == file; };
                  if (const auto finding = std::ranges::find_if(view.explorer.findings(), is_here);
-                     finding != view.explorer.findings().end()) {
+                     finding != view.explorer.findings().end() && !view.is_veiled) {
                    Canvas::fill({whole.x, whole.y + 2, 3, whole.h - 4}, view.theme.of(finding->severity));
-                   if (Canvas::hovered({whole.x, whole.y, em(2), whole.h})) Canvas::tooltip(finding->message);
+                   if (Canvas::hovered({whole.x, whole.y, em(2), whole.h})) view.canvas.tooltip(finding->message);
                  }
                  if (const auto figures = std::ranges::find_if(view.explorer.lines(), is_here);
-                     figures != view.explorer.lines().end())
+                     figures != view.explorer.lines().end() && !view.is_veiled)
                    draw_cost(view, row, *figures);
                  draw_code(view, row, lines[index]);
                  view.canvas.name(fmt::format("{} line {}", file, number), whole);
@@ -111,8 +96,7 @@ void draw_listing(const View& view, const Rect& area, const std::vector<int>& or
   Canvas::list("listing", area, origins.size(), line_height(),
                place < origins.size() ? std::optional(place) : std::nullopt, [&](size_t index, const Rect& whole) {
                  const int line = origins[index] < 0 ? 0 : kernel.instruction(origins[index]).source.line;
-                 view.canvas.text(begin_row(view, whole, line, line == view.selection().line), text_of(index),
-                                  {Face::small_mono});
+                 draw_code(view, begin_row(view, whole, line, line == view.selection().line), text_of(index), true);
                  if (origins[index] == current) view.canvas.mark_selected(whole.inset(1));
                  if (!Canvas::clicked(whole) || warp == nullptr) return;
                  const auto event = std::ranges::find(warp->events, origins[index], &Event::instruction);
@@ -134,36 +118,43 @@ void draw_ptx(const View& view, const Rect& area) {
 }
 
 void draw_machine_code(const View& view, const Rect& area) {
-  view.session.disassemble();
-  const std::vector<std::string>& listing = view.session.machine_listing();
+  const auto [listing, problem] = view.session.machine_listing();
   const std::vector<int>& origins = view.simulated().kernel()->lowering.origin;
-  if (listing.size() != origins.size()) return view.message(area, listing.empty() ? "Disassembling…" : listing.front());
-  draw_listing(view, area, origins, [&](size_t row) { return listing[row]; });
+  if (!listing) return view.message(area, problem.empty() ? "Disassembling…" : problem);
+  if (listing->size() != origins.size())
+    return view.message(area, "The disassembler's listing does not fit this code.");
+  draw_listing(view, area, origins, [&](size_t row) { return (*listing)[row]; });
 }
 
 }  // namespace
 
 void source_panel(const View& view, Rect area) {
-  const app::Scenario& scenario = *view.explorer.run().scenario;
-  Rect top = area.cut_top(em(1.7F), em(0.3F));
-  view.canvas.tabs(top, {"CUDA", "PTX", "SASS", "Edit"}, view.choices.source_tab);
-  if (view.choices.source_tab == 3) return editor_panel(view.canvas, view.session, area);
-  if (view.choices.source_tab > 0) {
+  const SourceTab tab = view.choices.source_tab;
+  if (tab == SourceTab::ptx || tab == SourceTab::sass) {
     if (view.explorer.threads() == nullptr)
       return view.message(area, "The threads beneath this tile kernel are not known.");
-    return view.choices.source_tab == 1 ? draw_ptx(view, area) : draw_machine_code(view, area);
+    return tab == SourceTab::ptx ? draw_ptx(view, area) : draw_machine_code(view, area);
   }
-  view.canvas.text(top, "share of time", {Face::small, view.theme.dim, Align::right});
-  if (view.explorer.run().twin) {
-    const auto lines = float(std::ranges::count(scenario.files.at(scenario.main.source), '\n'));
-    const float height = line_height() * std::floor(std::min(lines, (area.h - em(2)) * 0.62F / line_height()));
-    draw_source(view, area.cut_top(height, em(0.4F)), scenario.main.source, false);
+  const app::Run& run = view.explorer.run();
+  const std::string& source = run.scenario->main.at(run.settings).source;
+  area.h = line_height() * std::floor(area.h / line_height());
+  // The twin gives way when room is short, unless it is what the user is looking at.
+  const bool is_on_tiles = view.selection().is_from_tile || view.choices.view == "tile" || view.session.shows_beneath();
+  const bool has_room = area.h > line_height() * 15 && view.choices.view == "overview";
+  if (!run.twin || !(is_on_tiles || has_room)) return draw_source(view, area, source, run.tiles() == &run.main);
+  if (area.h > line_height() * 15) {
+    const auto lines = float(std::ranges::count(run.scenario->files.at(source), '\n'));
+    draw_source(
+        view,
+        area.cut_top(line_height() *
+                         std::floor(std::min(lines, (area.h - em(2)) * (is_on_tiles ? 0.45F : 0.62F) / line_height())),
+                     em(0.4F)),
+        source, false);
     Canvas::line(area.min(), {area.right(), area.y}, view.theme.control);
-    view.canvas.text(area.cut_top(em(1.8F)), "Tile C++", {Face::bold});
-    area.h = line_height() * std::floor(area.h / line_height());
-    return draw_source(view, area, scenario.tile->source, true);
   }
-  draw_source(view, area, scenario.main.source, view.explorer.tiles() != nullptr);
+  view.canvas.text(area.cut_top(em(1.8F)), "Tile C++", {Face::bold});
+  area.h = line_height() * std::floor(area.h / line_height());
+  draw_source(view, area, run.scenario->tile->at(run.settings).source, true);
 }
 
 }  // namespace warploom::ui

@@ -54,7 +54,9 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
                         area.h > area.w ? kWarpSize / 2 : kWarpSize));
   const analysis::Owners& owners = view.explorer.owners(side, array.name);
   const std::set<uint64_t> chosen =
-      is_tiles ? view.explorer.elements_of_tile(array.name) : view.explorer.elements_of_access(side, array.name);
+      is_tiles ? view.explorer.elements_of_tile(array.name)
+               : view.explorer.elements_of_access(side, analysis::region_named(side.trace, array.name),
+                                                  bytes_of(array.element));
   const uint64_t own_block = is_tiles ? view.selection().tile_block : view.selection().block;
   const auto cell = view.canvas.zoomable_cells(
       array.name.c_str(), area, columns, divide_up(count, columns), [&](int64_t x, int64_t y) -> Colour {
@@ -84,7 +86,7 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
              : fmt::format("{} by {} {}", owner->wrote ? "written" : "read",
                            is_tiles ? "tile block" : "thread " + shape.block.name_of(owner->thread) + " of block",
                            shape.grid.name_of(owner->block));
-  Canvas::tooltip(fmt::format("{}[{}]: {}", array.name, element, who));
+  view.canvas.tooltip(fmt::format("{}[{}]: {}", array.name, element, who));
   if (owner && Canvas::clicked(area))
     is_tiles ? view.explorer.select_tile(owner->block, owner->event)
              : view.explorer.select_element(array.name, element);

@@ -66,8 +66,8 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
     if (!Canvas::hovered(box)) continue;
     const size_t seat =
         cell && size_t(cell->row * across + cell->column) < blocks.size() ? cell->row * across + cell->column : 0;
-    Canvas::tooltip(blocks.empty() ? fmt::format("SM {} is idle", sm)
-                                   : fmt::format("SM {}: block {}", sm, trace.shape.grid.name_of(blocks[seat])));
+    view.canvas.tooltip(blocks.empty() ? fmt::format("SM {} is idle", sm)
+                                       : fmt::format("SM {}: block {}", sm, trace.shape.grid.name_of(blocks[seat])));
     if (blocks.empty() || !Canvas::clicked(box)) continue;
     const double cycle = view.selection().cycle;
     view.explorer.select_warp(blocks[seat], 0);
@@ -125,7 +125,7 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
                                         const auto slot = slots.find(int(y * timing::kSchedulers + x));
                                         return slot != slots.end() ? slot->second.first : view.theme.empty;
                                       });
-  if (cell) Canvas::tooltip(slots[int(cell->row * timing::kSchedulers + cell->column)].second);
+  if (cell) view.canvas.tooltip(slots[int(cell->row * timing::kSchedulers + cell->column)].second);
 }
 
 }  // namespace

@@ -35,10 +35,10 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
   area = area.inset(3, 1);
   Rect label = area.cut_left(label_width, em(0.3F));
   view.canvas.text(label.cut_left(em(1.6F)), std::to_string(row.line), {Face::small_mono, theme.dim});
-  const char* action = row.repeats_loop ? "loop" : row.action;
+  const std::string action = view.canvas.say(row.repeats_loop ? "loop" : row.action);
   const bool has_room = label.w > em(11);
   if (has_room) view.canvas.text(label.cut_right(em(4.2F)), action, {Face::small_mono, theme.dim, Align::right});
-  view.canvas.text(label, has_room || *action == '\0' ? view.source_text(side, event.instruction) : action,
+  view.canvas.text(label, has_room || action.empty() ? view.source_text(side, event.instruction) : action,
                    {Face::small_mono});
   const auto cell =
       view.canvas.cells({area.x, area.y + 1, area.w, area.h}, kWarpSize, 1, [&](int64_t lane, int64_t) -> Colour {
@@ -55,7 +55,7 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
   if (event.values != Event::kNone && has_lane(event.executed, lane)) {
     text += " gives " + format_value(side.kernel()->instruction(event.instruction), warp.values[event.values][lane]);
   }
-  Canvas::tooltip(text);
+  view.canvas.tooltip(text);
 }
 
 void draw_branch_costs(const View& view, Rect area) {
@@ -82,7 +82,9 @@ void draw_branch_costs(const View& view, Rect area) {
   });
 }
 
-void draw_values(const View& view, Rect area) {
+}  // namespace
+
+void draw_lane_values(const View& view, Rect area) {
   const Side& side = view.simulated();
   const WarpDetail* warp = view.explorer.warp_in(side);
   if (warp == nullptr) return;
@@ -99,8 +101,6 @@ void draw_values(const View& view, Rect area) {
                      {Face::small_mono, 0, Align::right});
   }
 }
-
-}  // namespace
 
 void draw_story(const View& view, Rect area, const Side& side) {
   const Theme& theme = view.theme;
@@ -142,14 +142,11 @@ void divergence_view(const View& view, Rect area) {
   draw_story(view, view.card(area.column(0, sides, gap()), "Simulated"), view.simulated());
   if (view.measured() != nullptr) {
     ImGui::PushID("measured");
-    draw_story(view,
-               view.card(area.column(1, sides, gap()),
-                         view.measured()->is_recorded ? "Measured, from a recording" : "Measured"),
-               *view.measured());
+    draw_story(view, view.card(area.column(1, sides, gap()), title_of(*view.measured())), *view.measured());
     ImGui::PopID();
   }
   draw_branch_costs(view, view.card(bottom.column(0, 2, gap()), "What each branch costs the launch"));
-  draw_values(view, view.card(bottom.column(1, 2, gap()), "Each lane's value, simulated"));
+  draw_lane_values(view, view.card(bottom.column(1, 2, gap()), "Each lane's value, simulated"));
 }
 
 }  // namespace warploom::ui

@@ -46,7 +46,7 @@ void draw_block(const View& view, const Rect& area, const Side& side, uint64_t b
     view.canvas.mark_selected({row.x - 3, row.y - 2, row.w + 4, row.h + 2});
   }
   if (!cell || !has_lane(shape.lanes_of_warp(int(cell->row)), int(cell->column))) return;
-  Canvas::tooltip(describe_thread(shape, block, int(cell->row * kWarpSize + cell->column)));
+  view.canvas.tooltip(describe_thread(shape, block, int(cell->row * kWarpSize + cell->column)));
   if (Canvas::clicked(area)) view.explorer.select_warp(block, int(cell->row));
 }
 
@@ -96,7 +96,7 @@ void draw_grid(const View& view, const Rect& area, const Side& side) {
                                                Cell{selected % columns, selected / columns});
   if (!cell || cell->row * columns + cell->column >= blocks) return;
   const uint64_t block = cell->row * columns + cell->column;
-  Canvas::tooltip(
+  view.canvas.tooltip(
       fmt::format("Block {}  {}\nThe wheel zooms, and dragging moves.", grid.name_of(block), sm_of(side, block)));
   if (Canvas::clicked(area)) view.explorer.select_warp(block, view.selection().warp);
 }
@@ -115,7 +115,7 @@ void draw_block_shape(const View& view, const Rect& area) {
       });
   if (!cell || cell->row * columns + cell->column >= threads) return;
   const int thread = int(cell->row * columns + cell->column);
-  Canvas::tooltip(describe_thread(shape, view.selection().block, thread));
+  view.canvas.tooltip(describe_thread(shape, view.selection().block, thread));
   if (Canvas::clicked(area)) view.explorer.select_warp(view.selection().block, thread / kWarpSize);
 }
 

@@ -3,6 +3,7 @@
 #include "app/workspace/sentences.h"
 #include "sim/analysis/banks.h"
 #include "sim/analysis/reporter.h"
+#include "sim/analysis/traffic.h"
 #include "sim/core/text.h"
 #include "sim/ptx/roles.h"
 
@@ -29,8 +30,8 @@ Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& requ
   });
   if (cell && has_lane(request.access.lanes, int(cell->column))) {
     const int64_t offset = request.access.offsets[cell->column];
-    Canvas::tooltip(fmt::format("Lane {} {} {}, at byte {}", cell->column, request.is_load ? "reads" : "writes",
-                                analysis::element_name(request.region, offset), offset));
+    view.canvas.tooltip(fmt::format("Lane {} {} {}, at byte {}", cell->column, request.is_load ? "reads" : "writes",
+                                    analysis::element_name(request.region, offset), offset));
   }
   Lanes<ImVec2> starts;
   for (int lane = 0; lane < kWarpSize; ++lane)
@@ -92,9 +93,9 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
                         });
       if (margin > 0) Canvas::outline(place, moves ? theme.orange : theme.empty);
       if (Canvas::hovered(place))
-        Canvas::tooltip(fmt::format("The sector from {} on{}",
-                                    analysis::element_name(request.region, start + sector * kSectorBytes),
-                                    moves ? "" : ": not moved"));
+        view.canvas.tooltip(fmt::format("The sector from {} on{}",
+                                        analysis::element_name(request.region, start + sector * kSectorBytes),
+                                        moves ? "" : ": not moved"));
       if (down == 1 && (across == 1 || sector == 0)) {
         view.canvas.text({place.x, labels.y, across == 1 ? place.w : box.w, labels.h},
                          analysis::element_name(request.region, start + sector * kSectorBytes),
@@ -155,22 +156,20 @@ void draw_addresses(const View& view, Rect area, const Request& request) {
 }
 
 void draw_traffic(const View& view, Rect area) {
-  const Trace& trace = view.simulated().trace;
-  const Totals all = analysis::counters_of(*view.simulated().kernel(), trace)->memory();
-  std::vector<std::pair<const char*, double>> levels{{"asked for", double(all.ideal_sectors * kSectorBytes)},
-                                                     {"shared", double(all.wavefronts * kLineBytes)},
-                                                     {"L1", double(all.sectors * kSectorBytes)}};
-  if (trace.timing) levels.insert(levels.end(), {{"L2", trace.timing->l2_bytes}, {"DRAM", trace.timing->dram_bytes}});
+  const analysis::Traffic moved = analysis::traffic_of(*view.simulated().kernel(), view.simulated().trace);
+  std::vector<std::pair<const char*, double>> levels{
+      {"registers", moved.registers}, {"shared", moved.shared}, {"asked for", moved.global}, {"L1", moved.l1}};
+  if (moved.l2) levels.insert(levels.end(), {{"L2", *moved.l2}, {"DRAM", *moved.dram}});
   view.canvas.caption(area, "Caches start as after an upload. Shared memory counts 128 bytes for each pass.",
                       {Face::small, view.theme.dim});
   const double most = std::max(std::ranges::max(levels, {}, &std::pair<const char*, double>::second).second, 1.0);
   for (size_t i = 0; i < levels.size(); ++i) {
     Rect row = area.row(float(i), float(levels.size()));
     view.canvas.text(row.cut_left(em(4.5F)), levels[i].first, {Face::small});
-    view.canvas.text(row.cut_right(em(8), em(0.3F)), counted(uint64_t(levels[i].second), "byte"),
+    view.canvas.text(row.cut_right(em(4.5F), em(0.3F)), in_bytes(levels[i].second),
                      {Face::small, view.theme.dim, Align::right});
     Canvas::fill(row.cut_left(row.w * float(levels[i].second / most)).inset(0, row.h * 0.25F),
-                 i == 0 ? view.theme.blue : view.theme.orange, 2);
+                 i < 3 ? view.theme.blue : view.theme.orange, 2);
   }
 }
 
@@ -226,16 +225,13 @@ void draw_access(const View& view, Rect area, const Side& side) {
 }
 
 void memory_view(const View& view, Rect area) {
-  const Rect bottom = area.cut_bottom(em(10.5F), gap());
+  const Rect bottom = area.cut_bottom(em(11.5F), gap());
   const float sides = view.measured() != nullptr ? 2 : 1;
   draw_access(view, view.card(area.column(0, sides, gap()), "Simulated: " + view.warp_name()), view.simulated());
   if (view.measured() != nullptr)
-    draw_access(view,
-                view.card(area.column(1, sides, gap()),
-                          view.measured()->is_recorded ? "Measured, from a recording" : "Measured"),
-                *view.measured());
+    draw_access(view, view.card(area.column(1, sides, gap()), title_of(*view.measured())), *view.measured());
   draw_lines(view, view.card(bottom.column(0, 2, gap()), "Each line, over the simulated launch"));
-  draw_traffic(view, view.card(bottom.column(1, 2, gap()), "Traffic through each level, simulated"));
+  draw_traffic(view, view.card(bottom.column(1, 2, gap()), "Traffic through each level, simulated", "hierarchy"));
 }
 
 }  // namespace warploom::ui

@@ -53,8 +53,8 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const timing::B
       std::clamp(round_up(int((ImGui::GetMousePos().x - area.x) / area.w * float(curve.most)), curve.step), curve.step,
                  curve.most);
   const Occupancy there = occupancy_at(value);
-  Canvas::tooltip(fmt::format("At {}: {} on an SM, {:.0f}%, limited by {}", with_commas(value),
-                              counted(there.blocks_per_sm, "block"), 100 * there.possible, name_of(there.limiter)));
+  view.canvas.tooltip(fmt::format("At {}: {} on an SM, {:.0f}%, limited by {}", with_commas(value),
+                                  counted(there.blocks_per_sm, "block"), 100 * there.possible, name_of(there.limiter)));
 }
 
 }  // namespace
@@ -64,12 +64,16 @@ void occupancy_view(const View& view, Rect area) {
   const timing::Profile& gpu = view.explorer.run().gpu;
   const timing::BlockNeeds needs{int(side.trace.shape.block.volume()), side.code->machine.registers,
                                  side.code->machine.static_shared_bytes + int(side.trace.shape.dynamic_shared_bytes)};
-  Rect inside = view.card(area.cut_top(em(6), gap()), fmt::format("Occupancy on the {}", gpu.name));
+  Rect inside = view.card(area.cut_top(em(6.6F), gap()), fmt::format("Occupancy on the {}", gpu.name));
   view.canvas.legend(
       inside,
       {{view.theme.orange, "this launch"},
        {view.theme.blue, "the share of an SM's warp slots that could be in use, if only that one thing changed"}});
-  view.canvas.paragraph(inside, analysis::capitalised(app::describe_occupancy(side.trace)) + ".");
+  std::string text = analysis::capitalised(app::describe_occupancy(side.trace)) + ".";
+  if (view.measured() != nullptr && view.measured()->trace.occupancy)
+    text += fmt::format(" The driver of the {} says {} on an SM.", view.measured()->trace.device,
+                        counted(view.measured()->trace.occupancy->blocks_per_sm, "block"));
+  view.canvas.paragraph(inside, text);
   const std::array curves{
       Curve{"Threads in a block", &timing::BlockNeeds::threads, kWarpSize, timing::kMostThreadsInBlock},
       Curve{"Registers for each thread", &timing::BlockNeeds::registers, 8, 256},

@@ -29,7 +29,7 @@ void verdict(const View& view, Rect area, bool is_same, std::string_view text, s
   const Rect words = area.cut_right(view.canvas.width_of(text, Face::small));
   view.canvas.text(words, text, {Face::small, colour});
   if (is_same && area.w > em()) Canvas::icon(area.cut_right(em()), Icon::tick, colour);
-  if (Canvas::hovered(words)) Canvas::tooltip(explanation);
+  if (Canvas::hovered(words)) view.canvas.tooltip(explanation);
 }
 
 void judge_row(const View& view, const Rect& area, int row) {
@@ -124,13 +124,14 @@ void overview(const View& view, Rect area) {
   }
   heading(view, column(titles, 0), "Simulated", note_on(view.simulated()));
   if (Canvas::hovered(column(titles, 0)))
-    Canvas::tooltip(fmt::format("The {} model is {}.", view.explorer.run().gpu.name, view.explorer.run().gpu.standing));
+    view.canvas.tooltip(
+        fmt::format("The {} model is {}.", view.explorer.run().gpu.name, view.explorer.run().gpu.standing));
   threads_column(view, column(area, 0), view.simulated());
   heading(view, column(titles, 1), "Measured",
           view.measured() != nullptr ? note_on(*view.measured()) : "not at these settings");
   if (view.measured() == nullptr) return offer_measurement(view, column(area, 1));
   if (Canvas::hovered(column(titles, 1)))
-    Canvas::tooltip(app::provenance(*view.measured()) + ": " + app::describe_probes(view.measured()->trace));
+    view.canvas.tooltip(app::provenance(*view.measured()) + ": " + app::describe_probes(view.measured()->trace));
   view.canvas.name("recording", column(area, 1));
   threads_column(view, column(area, 1), *view.measured());
 }

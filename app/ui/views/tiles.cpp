@@ -63,9 +63,9 @@ void draw_strip(const View& view, const Rect& area, const TileEvent& event, Colo
     return is_masked(event, x) ? view.theme.empty : colour;
   });
   if (cell)
-    Canvas::tooltip(is_masked(event, cell->column)
-                        ? "A masked cell"
-                        : fmt::format("Cell {}: {:g}", cell->column, event.values[cell->column]));
+    view.canvas.tooltip(is_masked(event, cell->column)
+                            ? "A masked cell"
+                            : fmt::format("Cell {}: {:g}", cell->column, event.values[cell->column]));
 }
 
 std::string who_chooses_threads(const app::Run& run) {
@@ -108,7 +108,7 @@ void draw_values(const View& view, Rect area) {
                        fmt::format("{:.4g}", event->values[at]), {Face::small, 0, Align::centre});
   }
   if (cell && cell->row * columns + cell->column < count)
-    Canvas::tooltip(fmt::format("{:g}", event->values[cell->row * columns + cell->column]));
+    view.canvas.tooltip(fmt::format("{:g}", event->values[cell->row * columns + cell->column]));
 }
 
 void draw_compiler(const View& view, Rect area) {

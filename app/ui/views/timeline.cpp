@@ -62,7 +62,7 @@ void draw_track(const View& view, const Rect& area, const Axis& axis, const Trac
     }
     span = std::ranges::upper_bound(span + 1, spans.end(), axis.cycle_at(place.right()) + 0.01, {}, &Span::end);
   }
-  if (Canvas::hovered(whole)) Canvas::tooltip(text);
+  if (Canvas::hovered(whole)) view.canvas.tooltip(text);
 }
 
 void draw_ticks(const View& view, const Rect& area, const Axis& axis) {
@@ -75,6 +75,18 @@ void draw_ticks(const View& view, const Rect& area, const Axis& axis) {
     Canvas::line({x, area.y + em(0.2F)}, {x, axis.area.bottom()}, view.theme.control);
     view.canvas.text({x + 3, area.y, em(6), area.h}, with_commas(cycle), {Face::small, view.theme.dim});
   }
+}
+
+// A block, and those that share its SM while it runs.
+std::vector<uint64_t> sm_mates(const Trace& trace, uint64_t selected) {
+  const WarpRun* own = trace.run_of(selected, 0);
+  std::vector<uint64_t> blocks;
+  for (uint64_t block = 0; own != nullptr && trace.run_of(block, 0) != nullptr; ++block) {
+    const WarpRun& run = *trace.run_of(block, 0);
+    if (run.sm == own->sm && (block == selected || (run.start < own->end && run.end > own->start)))
+      blocks.push_back(block);
+  }
+  return blocks;
 }
 
 }  // namespace
@@ -100,10 +112,11 @@ std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t
   return keys;
 }
 
-void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks, bool with_measured) {
+void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks,
+                const std::vector<uint64_t>& measured_blocks) {
   std::vector<Track> tracks = tracks_of(view.simulated(), blocks);
   const std::vector<Track> measured =
-      with_measured && view.measured() != nullptr ? tracks_of(*view.measured(), blocks) : std::vector<Track>();
+      view.measured() != nullptr ? tracks_of(*view.measured(), measured_blocks) : std::vector<Track>();
   if (tracks.empty() && measured.empty()) {
     return view.message(area, view.simulated().trace.timing ? "This block is not among those that were timed."
                                                             : "This launch was not timed.");
@@ -115,7 +128,8 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     axis.last =
         std::max({axis.last, axis.first + 1, track.run->end + (is_measured(*track.side) ? axis.measured_shift : 0)});
 
-  const Rect labels = area.cut_left(em(blocks.size() > 1 ? 5.5F : 4.2F));
+  const bool has_many = blocks.size() > 1 || measured_blocks.size() > 1;
+  const Rect labels = area.cut_left(em(has_many ? 7.5F : 4.2F));
   const Rect ticks = area.cut_top(em(1.1F));
   area.h = std::min(area.h, float(tracks.size()) * em(1.7F));
   axis.area = area;
@@ -128,9 +142,8 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     const bool is_selected = track.block == view.selection().block && track.warp == view.selection().warp;
     const bool is_roomy = row.h >= em(0.8F);
     if ((is_roomy || track.warp == 0) && row.y >= label_end - 1) {
-      const std::string owner = blocks.size() > 1     ? fmt::format("b{}", track.block)
-                                : i >= first_measured ? "gpu"
-                                                      : "sim";
+      const std::string owner =
+          (i >= first_measured ? "gpu" : "sim") + (has_many ? fmt::format(" b{}", track.block) : "");
       label_end = row.y + std::max(row.h, em(0.8F));
       view.canvas.text({labels.x, row.y, labels.w, label_end - row.y},
                        is_roomy ? fmt::format("{} w{}", owner, track.warp) : owner,
@@ -151,23 +164,23 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
 
 void timeline_view(const View& view, Rect area) {
   const Trace& trace = view.simulated().trace;
-  const WarpRun* own = trace.run_of(view.selection().block, 0);
-  Rect inside =
-      view.card(area, own != nullptr ? fmt::format("The warps of SM {}, simulated", own->sm) : "The warps of an SM");
-  std::vector<uint64_t> blocks;
-  for (uint64_t block = 0; own != nullptr && trace.run_of(block, 0) != nullptr; ++block) {
-    const WarpRun& run = *trace.run_of(block, 0);
-    if (run.sm == own->sm && (block == view.selection().block || (run.start < own->end && run.end > own->start)))
-      blocks.push_back(block);
-  }
+  const uint64_t block = view.selection().block;
+  const std::vector<uint64_t> blocks = sm_mates(trace, block);
+  const std::vector<uint64_t> measured =
+      view.measured() != nullptr ? sm_mates(view.measured()->trace, block) : std::vector<uint64_t>();
+  std::string title =
+      blocks.empty() ? "The warps of an SM" : fmt::format("The warps of SM {}, simulated", trace.run_of(block, 0)->sm);
+  if (!measured.empty()) title += fmt::format(", and of SM {}, measured", view.measured()->trace.run_of(block, 0)->sm);
+  Rect inside = view.card(area, title);
   if (trace.timing)
     view.canvas.caption(inside,
                         trace.timing->bound + " While one warp waits, the SM's schedulers issue from the others.");
   std::vector<Canvas::Key> keys = stall_keys(view, blocks);
-  if (std::ranges::any_of(blocks, [&](uint64_t block) { return trace.detail_of(block) == nullptr; }))
+  if (std::ranges::any_of(blocks, [&](uint64_t it) { return trace.detail_of(it) == nullptr; }))
     keys.emplace_back(view.theme.neutral, "not traced in detail");
+  if (!measured.empty()) keys.emplace_back(view.theme.neutral, "on the GPU");
   view.canvas.legend(inside, keys);
-  draw_spans(view, inside, blocks, false);
+  draw_spans(view, inside, blocks, measured);
 }
 
 }  // namespace warploom::ui

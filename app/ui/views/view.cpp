@@ -10,7 +10,7 @@ const Side& View::chosen_side(Rect& tabs) const {
   return choices.side == 1 ? *measured() : simulated();
 }
 
-Rect View::card(const Rect& area, std::string_view title, const char* enlarges_to, Rect* beside_title) const {
+Rect Frame::card(const Rect& area, std::string_view title, const char* enlarges_to, Rect* beside_title) const {
   Canvas::fill(area, theme.panel, em(0.4F));
   Rect inside = area.inset(em(0.7F), em(0.4F));
   Rect top = inside.cut_top(em(1.5F), em(0.2F));
@@ -24,7 +24,7 @@ Rect View::card(const Rect& area, std::string_view title, const char* enlarges_t
   return inside;
 }
 
-void View::message(const Rect& area, std::string_view text) const {
+void Frame::message(const Rect& area, std::string_view text) const {
   const Rect room = area.inset(std::max((area.w - em(26)) / 2, 0.0F), 0);
   canvas.paragraph(room.inset(0, std::max((area.h - canvas.height_of(text, room.w)) / 2 - 1, 0.0F)), text,
                    {Face::body, theme.dim, Align::centre});
@@ -35,6 +35,10 @@ void View::explain_no_detail(const Rect& area, const Side& side) const {
                     ? "The probes did not follow this block. Run on a GPU while it is selected, and they will."
                 : session.progress() != nullptr ? "Simulating this block in detail…"
                                                 : "This block did not run: an error stopped the launch first.");
+}
+
+std::string View::lesson_text(const app::Words& words) const {
+  return as_is(app::fill_in(words.in(language), explorer.run(), *session.outcome().quoted));
 }
 
 std::string View::warp_name() const {

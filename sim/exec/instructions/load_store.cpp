@@ -41,7 +41,9 @@ void load(Decoder& d) {
 void store(Decoder& d) {
   const int bytes = bytes_of(d.type()) * int(d.items(1).size());
   const MemorySite site = site_at(d, d.operand(0), d.instruction().space(), Kind::store, bytes);
-  emit_store(d, site, d.type(), d.sources(1, d.type()));
+  const std::vector<Slot> values = d.sources(1, d.type());
+  if (!site.is_silent) d.program().shown[d.index()] = values;
+  emit_store(d, site, d.type(), values);
 }
 
 // Hints to the caches change no result.

@@ -1,0 +1,252 @@
+// What the user can ask for: the toolbar, its menus, and the keys.
+#include <cmath>
+
+#include "app/program/program_trace.h"
+#include "app/scenario/profiles.h"
+#include "app/ui/gui.h"
+#include "app/ui/panels/dialogs.h"
+#include "app/workspace/exports.h"
+#include "sim/core/text.h"
+
+namespace warploom::ui {
+namespace {
+
+bool pressed(ImGuiKey key) { return ImGui::IsKeyPressed(key); }
+int way_of(ImGuiKey back, ImGuiKey on) { return int(pressed(on)) - int(pressed(back)); }
+bool is_popup_open() { return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel); }
+
+void step_through_warps(const View& view, int way) {
+  if (way == 0 || view.explorer.threads() == nullptr) return;
+  const LaunchShape& shape = view.simulated().trace.shape;
+  const int64_t warps = shape.warps_per_block();
+  const int64_t warp = std::clamp<int64_t>(int64_t(view.selection().block) * warps + view.selection().warp + way, 0,
+                                           int64_t(shape.grid.volume()) * warps - 1);
+  view.explorer.select_warp(warp / warps, int(warp % warps));
+}
+
+}  // namespace
+
+void Gui::leave_file(std::function<void()> then) {
+  const app::Document& document = session.document();
+  if (!document.has_changes()) {
+    after_drawing_ = std::move(then);
+  } else {
+    question_ = {document.edits.empty()
+                     ? "The launch form has changes that are not saved."
+                     : fmt::format("{} has changes that are not saved.", document.edits.begin()->first),
+                 "Lose them", std::move(then)};
+  }
+}
+
+void Gui::run_on_gpu() {
+  const auto measure = [this] { session.measure(preferences.remote); };
+  const std::optional<Finding> risk = app::reason_not_to_measure(session.explorer()->run());
+  if (!risk) return measure();
+  question_ = {
+      fmt::format("This kernel could hang the GPU or corrupt its memory.\nLine {}: {}", risk->line, risk->message),
+      "Run it anyway", measure};
+}
+
+void Gui::run_program() {
+  question_ = {fmt::format("{} is a native program, and can do all that you can on this machine. Run it only if you "
+                           "trust it. Any edits are saved first.",
+                           session.document().path.filename().string()),
+               "Run it", [this] {
+                 session.run_program();
+                 choices = {.view = "host"};
+               }};
+}
+
+void Gui::choose_file() {
+  files_.show(preferences.recent.empty() ? "." : host::Path(preferences.recent.front()).parent_path(), "",
+              [this](const host::Path& path) { leave_file([=, this] { open(path); }); });
+}
+
+void Gui::paste() {
+  const char* clipboard = ImGui::GetClipboardText();
+  after_drawing_ = [this, text = std::string(clipboard != nullptr ? clipboard : "")] {
+    leave_file([this, document = app::Document::from_clipboard(text)] {
+      guide.leave_playlist();
+      session.open(document);
+      choices = {.source_tab = SourceTab::launch};
+      notice.clear();
+    });
+  };
+}
+
+void Gui::save_scenario() {
+  const host::Path& source = session.document().path;
+  files_.show(source.parent_path(), source.stem().string() + ".toml", [this](const host::Path& path) {
+    after_drawing_ = [=, this] {
+      session.save_scenario(path);
+      preferences.note_opened(path);
+    };
+  });
+}
+
+void Gui::open_menu() {
+  if (canvas.menu_item("Lessons…")) opens_gallery_ = true;
+  if (canvas.menu_item("Open a scenario, source or trace…")) choose_file();
+  if (canvas.menu_item("New from clipboard")) paste();
+  if (session.document().launch != 0 && !app::is_trace_file(session.document().path) &&
+      canvas.menu_item("Back to the file's own launch"))
+    session.show_launch(0);
+  if (!preferences.recent.empty()) ImGui::Separator();
+  for (const host::Path path : preferences.recent) {
+    if (canvas.menu_item(as_is((path.parent_path().filename() / path.filename()).string())))
+      leave_file([=, this] { open(path); });
+    if (ImGui::IsItemHovered()) canvas.tooltip(as_is(path.string()));
+  }
+}
+
+void Gui::model_menu() {
+  for (const std::string& name : app::profile_names()) {
+    try {
+      const timing::Profile gpu = app::load_profile(name);
+      if (canvas.menu_item(as_is(gpu.name),
+                           session.explorer() != nullptr && gpu.name == session.explorer()->run().gpu.name))
+        session.set_model(name);
+      if (ImGui::IsItemHovered())
+        canvas.tooltip(fmt::format("sm_{}, {}: {}", gpu.architecture, counted(gpu.sms, "SM"), gpu.standing));
+    } catch (const InputError& error) {
+      canvas.menu_item(as_is(error.what()));
+    }
+  }
+  ImGui::Separator();
+  if (canvas.menu_item("Compile as written, unoptimised", session.is_as_written()))
+    session.set_as_written(!session.is_as_written());
+}
+
+void Gui::export_menu() {
+  const std::string stem = session.document().path.stem();
+  const auto ask = [&](const char* label, const char* ending, const std::function<void(const host::Path&)>& write) {
+    if (!canvas.menu_item(label)) return;
+    // A frame later, so that the dialog is not in the picture.
+    files_.show(".", stem + ending, [this, write](const host::Path& path) {
+      after_drawing_ = [=, this] { after_drawing_ = [=] { write(path); }; };
+    });
+  };
+  const auto offer = [&](const char* label, const char* ending, const std::function<std::string()>& make) {
+    ask(label, ending, [make](const host::Path& path) { host::write_file(path, make()); });
+  };
+  const std::shared_ptr<const app::Run> run = session.outcome().run;
+  offer("This view, as a picture…", ".png", [this] { return Window::picture(view_area_); });
+  offer("The run, as a trace…", "-run.wlt", [run] { return app::pack_runs({*run}); });
+  offer("Each line's figures, as CSV…", ".csv", [run] { return app::to_csv(*run); });
+  offer("The timeline, for Perfetto…", ".json", [run] { return app::to_perfetto(*run); });
+  if (session.program() != nullptr)
+    ask("The whole program, as a trace…", "-program.wlt",
+        [this](const host::Path& path) { app::save_program(path, *session.program()); });
+  if (session.outcome().loaded->launch != 0)
+    ask("This launch, as a scenario's folder…", "-launch",
+        [this](const host::Path& path) { session.save_launch(path); });
+}
+
+void Gui::display_menu() {
+  if (canvas.menu_item("Dark", !preferences.is_light)) preferences.is_light = false;
+  if (canvas.menu_item("Light", preferences.is_light)) preferences.is_light = true;
+  ImGui::Separator();
+  if (canvas.menu_item(as_is("English"), language_ == app::Language::english)) preferences.language = "en";
+  if (canvas.menu_item(as_is(canvas.has_chinese() ? "简体中文" : "Chinese"), language_ == app::Language::chinese))
+    preferences.language = "zh";
+  ImGui::Separator();
+  if (canvas.menu_item("Hide the results (H)", choices.hides_figures)) choices.hides_figures = !choices.hides_figures;
+}
+
+void Gui::toolbar(Rect& area, const View* view) {
+  const float width_wanted = view != nullptr ? width_of_sliders(*view) : 0;
+  Rect row = area.cut_top(em(3));
+  Canvas::fill(row, canvas.theme.panel);
+  row = row.inset(em(0.8F), em(0.55F));
+  const auto menu = [&](const char* id, const std::string& label, void (Gui::*items)()) {
+    canvas.drop_down(row.cut_right(canvas.width_of(label) + em(2.3F), gap()), id, label, [&] { (this->*items)(); });
+  };
+  if (canvas.button_at(Align::right, row, "?")) ImGui::OpenPopup("help");
+  menu("display", "Display", &Gui::display_menu);
+  if (canvas.button_at(Align::right, row, "Present", is_presenting ? canvas.theme.accent : 0))
+    is_presenting = !is_presenting;
+  if (view != nullptr && !is_presenting) {
+    menu("export", "Export", &Gui::export_menu);
+    canvas.drop_down(row.cut_right(em(1.5F), 2), "gpu", "", [&] {
+      ImGui::TextUnformatted(canvas.say("To use another machine's GPU, give its user@host for your ssh:").c_str());
+      canvas.field({ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y, em(24), em(1.8F)}, "remote",
+                   preferences.remote);
+    });
+    if (canvas.button_at(Align::right, row, "Run on GPU", canvas.theme.accent, session.problem().empty())) run_on_gpu();
+  }
+  menu("model", view != nullptr ? as_is(view->explorer.run().gpu.name) : "Model", &Gui::model_menu);
+  if (Canvas::hovered(canvas.landmarks["model"]) && !is_popup_open()) canvas.tooltip("The GPU that is simulated");
+
+  const std::string title = as_is(view != nullptr ? view->explorer.run().scenario->titles.in(*language_)
+                                                  : session.document().path.filename().string());
+  const float title_width =
+      std::clamp(canvas.width_of(title) + em(2.4F), em(10), std::max(std::min(row.w - em(6), em(28)), em(10)));
+  if (!is_presenting && canvas.button_at(Align::left, row, "Lessons")) opens_gallery_ = true;
+  canvas.drop_down(row.cut_left(title_width, em()), "open", title, [&] { open_menu(); });
+  if (view == nullptr) return;
+  if (width_wanted > row.w) {
+    row = area.cut_top(em(2.3F));
+    Canvas::fill(row, canvas.theme.panel);
+    row = row.inset(em(0.8F), 0).cut_top(em(1.9F));
+  }
+  sliders(*view, row);
+}
+
+void Gui::draw_dialogs() {
+  files_.draw(canvas);
+  draw_help(canvas);
+  if (std::exchange(opens_gallery_, false)) ImGui::OpenPopup("gallery");
+  if (ImGui::IsPopupOpen("gallery")) {
+    if (const auto lesson = draw_gallery(canvas, guide.course(), session.document().path, *language_))
+      leave_file([=, this] { open(*lesson); });
+  }
+  if (const auto agrees = question_ && !ImGui::IsPopupOpen("gallery")
+                              ? draw_question(canvas, question_->text, question_->answer)
+                              : std::nullopt) {
+    if (*agrees) after_drawing_ = question_->then;
+    question_.reset();
+  }
+}
+
+void Gui::handle_shortcuts() {
+  if (is_popup_open()) return;
+  if (pressed(ImGuiKey_F1)) ImGui::OpenPopup("help");
+  if (pressed(ImGuiKey_F5)) is_presenting = !is_presenting;
+  if (!ImGui::GetIO().KeyCtrl) return;
+  if (pressed(ImGuiKey_S)) session.document().draft ? save_scenario() : session.save();
+  if (pressed(ImGuiKey_O)) choose_file();
+  if (pressed(ImGuiKey_L)) opens_gallery_ = true;
+  if (pressed(ImGuiKey_V) && !ImGui::GetIO().WantTextInput) paste();
+  preferences.zoom =
+      std::clamp(std::round(10 * preferences.zoom + way_of(ImGuiKey_Minus, ImGuiKey_Equal)) / 10, 0.6, 2.5);
+}
+
+void Gui::handle_keys(const View& view) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (is_popup_open() || io.WantTextInput || io.KeyCtrl) return;
+  // A clicker sends either pair of keys.
+  const bool arrows_lead = is_presenting && !io.KeyShift && !io.KeyAlt && guide.place().second > 0;
+  const int sideways = way_of(ImGuiKey_LeftArrow, ImGuiKey_RightArrow);
+  if (const int way = way_of(ImGuiKey_PageUp, ImGuiKey_PageDown) + (arrows_lead ? sideways : 0); way != 0) {
+    if (way < 0 || !std::exchange(choices.hides_figures, false)) guide.go(way > 0 ? 1 : -1);
+  } else if (sideways != 0) {
+    io.KeyAlt     ? view.explorer.select_cycle(view.selection().cycle + sideways)
+    : io.KeyShift ? view.explorer.step_instructions(sideways)
+                  : view.explorer.step_lines(sideways);
+  }
+  if (const int way = way_of(ImGuiKey_Home, ImGuiKey_End); way != 0) view.explorer.step_lines(way * (1 << 28));
+  step_through_warps(view, way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow));
+  if (pressed(ImGuiKey_Space)) toggle_playing(view, playback_);
+  if (pressed(ImGuiKey_H) || pressed(ImGuiKey_B) || pressed(ImGuiKey_Period))
+    choices.hides_figures = !choices.hides_figures;
+
+  const std::vector<NamedView> views = views_on_offer();
+  size_t chosen = std::ranges::find(views, choices.view, &NamedView::name) - views.begin();
+  const size_t before = chosen;
+  for (size_t i = 0; i < 10; ++i) chosen = pressed(ImGuiKey(ImGuiKey_0 + (i + 1) % 10)) ? i : chosen;
+  if (pressed(ImGuiKey_Tab) && !io.KeyAlt) chosen = (chosen + (io.KeyShift ? views.size() - 1 : 1)) % views.size();
+  if (pressed(ImGuiKey_Escape)) chosen = 0;
+  if (chosen != before) choices.view = views[chosen].name;
+}
+
+}  // namespace warploom::ui

@@ -1,0 +1,85 @@
+#include "app/ui/panels/dialogs.h"
+
+#include "app/ui/views/view.h"
+
+namespace warploom::ui {
+namespace {
+
+void end_dialog(bool closes) {
+  if (closes || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+void draw_help(Canvas& canvas) {
+  constexpr auto kKeys = std::to_array<std::pair<const char*, const char*>>({
+      {"Left, Right", "Step by a line; with Shift by an instruction, with Alt by a cycle"},
+      {"Up, Down", "The warp before or after"},
+      {"Home, End, Space", "To the start, to the end, play or pause"},
+      {"Page Up, Page Down", "The lesson's step before or after. In Present, so do Left and Right"},
+      {"1 to 9, 0, Tab, Esc", "A view by its number, the next view, the overview"},
+      {"Wheel, drag", "Zoom and move a map of blocks or elements"},
+      {"F5, H", "Present; hide the results while the class guesses"},
+      {"Ctrl +, Ctrl -", "Larger type, smaller type"},
+      {"Ctrl O, Ctrl L", "Open a file, open a lesson"},
+      {"Ctrl V", "New from clipboard"},
+      {"Ctrl S, Ctrl Z", "Save the edits, undo in the editor"},
+  });
+  const std::optional<Rect> inside = Canvas::begin_dialog("help", em(44), em(1.6F) * kKeys.size() + em(4.5F));
+  if (!inside) return;
+  Rect area = *inside;
+  for (const auto& [keys, meaning] : kKeys) {
+    Rect row = area.cut_top(em(1.6F));
+    canvas.text(row.cut_left(em(10.5F)), keys, {Face::bold});
+    canvas.text(row, meaning);
+  }
+  Rect buttons = area.cut_bottom(em(1.9F));
+  end_dialog(canvas.button_at(Align::right, buttons, "Done"));
+}
+
+std::optional<host::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
+                                       const host::Path& current, app::Language language) {
+  const std::optional<Rect> inside = Canvas::begin_dialog("gallery", em(88), em(44));
+  if (!inside) return std::nullopt;
+  Rect area = *inside;
+  Rect top = area.cut_top(em(1.9F), em(0.6F));
+  const bool is_closed = canvas.button_at(Align::right, top, "Close");
+  canvas.text(top, "Lessons", {Face::heading});
+  const auto across = size_t(std::max(area.w / em(20), 1.0F));
+  std::optional<host::Path> chosen;
+  Canvas::list(
+      "lessons", area, divide_up(lessons.size(), across), em(7.8F), std::nullopt, [&](size_t number, const Rect& row) {
+        for (size_t i = number * across; i < std::min((number + 1) * across, lessons.size()); ++i) {
+          const Rect whole = row.column(float(i % across), float(across)).inset(em(0.25F));
+          if (canvas.button(whole, "", lessons[i].path == current ? canvas.theme.highlight : canvas.theme.background))
+            chosen = lessons[i].path;
+          canvas.name(fmt::format("lesson {}", lessons[i].number), whole);
+          Rect card = whole.inset(em(0.7F), em(0.6F));
+          canvas.text(card.cut_left(em(1.9F)).cut_top(em(1.2F)), std::to_string(lessons[i].number),
+                      {Face::heading, canvas.theme.blue});
+          const std::string title = as_is(lessons[i].title.in(language));
+          canvas.paragraph(card.cut_top(canvas.height_of(title, card.w, Face::bold) + 1, em(0.2F)), title,
+                           {Face::bold});
+          canvas.paragraph(card, as_is(lessons[i].summary.in(language)), {Face::small, canvas.theme.dim});
+        }
+      });
+  end_dialog(is_closed || chosen);
+  return chosen;
+}
+
+std::optional<bool> draw_question(Canvas& canvas, const std::string& text, const std::string& answer) {
+  ImGui::OpenPopup("question");
+  const std::optional<Rect> inside = Canvas::begin_dialog("question", em(30), canvas.height_of(text, em(28)) + em(5));
+  if (!inside) return std::nullopt;
+  Rect area = *inside;
+  Rect buttons = area.cut_bottom(em(1.9F));
+  canvas.paragraph(area, text);
+  const bool is_refused =
+      canvas.button_at(Align::right, buttons, "Cancel", canvas.theme.accent) || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  const bool is_agreed = canvas.button_at(Align::right, buttons, answer);
+  end_dialog(is_agreed || is_refused);
+  return is_agreed || is_refused ? std::optional(is_agreed) : std::nullopt;
+}
+
+}  // namespace warploom::ui

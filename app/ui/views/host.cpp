@@ -1,0 +1,199 @@
+// A whole program: its calls on the host, and what they set going in each stream of the device.
+#include <cmath>
+
+#include "app/program/program_trace.h"
+#include "app/ui/views/view.h"
+#include "sim/core/text.h"
+
+namespace warploom::ui {
+namespace {
+
+using runtime::HostEvent;
+using Kind = HostEvent::Kind;
+
+constexpr int kMostStreams = 8;
+
+struct HostView : Frame {
+  const app::ProgramTrace& program;
+  const std::vector<HostEvent>& events;
+};
+
+Colour colour_of(const Theme& theme, const HostEvent& event) {
+  switch (event.kind) {
+    case Kind::launch: return theme.blue;
+    case Kind::copy: return event.direction == HostEvent::Direction::to_host ? theme.green : theme.orange;
+    case Kind::fill: return theme.orange;
+    case Kind::wait: return theme.pink;
+    case Kind::failure: return theme.red;
+    default: return theme.neutral;
+  }
+}
+
+std::string in_time(double microseconds) {
+  return microseconds < 1000 ? fmt::format("{:.3g} µs", microseconds) : fmt::format("{:.4g} ms", microseconds / 1000);
+}
+
+std::string call_of(const HostEvent& event) {
+  if (event.kind == Kind::launch)
+    return fmt::format("{}<<<{}, {}>>>", event.label, event.shape.grid.to_string(), event.shape.block.to_string());
+  return fmt::format("{} {}{}", event.call, event.label, event.bytes > 0 ? " " + in_bytes(double(event.bytes)) : "");
+}
+
+std::string describe(const HostEvent& event) {
+  std::string text = fmt::format("The host is in the call for {}.", in_time(event.host_end - event.host_start));
+  if (event.stream != HostEvent::kNone)
+    text += fmt::format(" The device works on it for {}.", in_time(event.device_end - event.device_start));
+  if (event.stream != HostEvent::kNone && event.device_end > event.host_end)
+    text += fmt::format(" It ends {} after the call has returned.", in_time(event.device_end - event.host_end));
+  return text;
+}
+
+void select(const HostView& view, size_t index) {
+  view.choices.host_event = index;
+  const HostEvent& event = view.events[index];
+  const runtime::KeptLaunch* kept = event.kind == Kind::launch ? view.program.kept(event.launch) : nullptr;
+  if (kept == nullptr || !kept->problem.empty()) return;
+  view.session.show_launch(event.launch);
+  view.choices.view = "overview";
+}
+
+// Events that fall on a pixel that is already drawn are skipped, so thousands of launches cost little.
+void draw_row(const HostView& view, const Rect& area, int stream, double first, double span) {
+  Canvas::fill(area, view.theme.background, 3);
+  float drawn_to = area.x - 2;
+  for (size_t i = 0; i < view.events.size(); ++i) {
+    const HostEvent& event = view.events[i];
+    const bool is_host = stream == HostEvent::kNone;
+    if (!is_host && std::min(event.stream, kMostStreams - 1) != stream) continue;
+    const auto x_of = [&](double time) {
+      return area.x + float(std::clamp((time - first) / span, -0.01, 1.01)) * area.w;
+    };
+    const float left = std::max(x_of(is_host ? event.host_start : event.device_start), area.x);
+    const float right = std::min(x_of(is_host ? event.host_end : event.device_end), area.right());
+    if (right < left || (right < drawn_to + 1 && left > drawn_to - 3 && i != view.choices.host_event)) continue;
+    const Rect bar{left, area.y + 3, std::max(right - left - 1, 2.0F), area.h - 6};
+    drawn_to = bar.right();
+    const Colour colour = colour_of(view.theme, event);
+    Canvas::fill(bar, is_host ? mix(view.theme.panel, colour, 0.6F) : colour, 2);
+    const std::string label = event.kind == Kind::launch || !is_host ? event.label : event.call;
+    if (view.canvas.width_of(label, Face::small_mono) < bar.w - 6)
+      view.canvas.text(bar, label, {Face::small_mono, is_host ? 0 : view.theme.panel, Align::centre});
+    if (i == view.choices.host_event) view.canvas.mark_selected(bar.inset(-2));
+    if (event.kind == Kind::launch && !is_host) view.canvas.name(fmt::format("launch {}", event.launch), bar);
+    if (Canvas::hovered(bar.inset(-1)))
+      view.canvas.tooltip(as_is(call_of(event) + "\n" + view.canvas.say(describe(event))));
+    if (Canvas::clicked(bar.inset(-1))) select(view, i);
+  }
+}
+
+void draw_timeline(const HostView& view, Rect area) {
+  const Rect labels = area.cut_left(em(5.5F));
+  const Rect ticks = area.cut_top(em(1.2F));
+  auto& [start, share] = view.choices.host_window;
+  if (const ImGuiIO& io = ImGui::GetIO(); Canvas::hovered(area)) {
+    const double before = std::exchange(share, std::clamp(share * std::exp2(-io.MouseWheel / 2), 1e-6, 1.0));
+    start += (before - share) * (io.MousePos.x - area.x) / area.w -
+             (ImGui::IsMouseDragging(ImGuiMouseButton_Left) ? share * io.MouseDelta.x / area.w : 0);
+    start = std::clamp(start, 0.0, 1 - share);
+  }
+  const double whole = std::max(view.program.record.totals.microseconds, 1.0);
+  for (int part = 0; part < 5; ++part) {
+    const Rect place = ticks.column(float(part), 5);
+    Canvas::line({place.x, place.y + 2}, {place.x, place.bottom()}, view.theme.neutral);
+    view.canvas.text(place.inset(4, 0), in_time(whole * (start + share * part / 5)), {Face::small, view.theme.dim});
+  }
+  const int streams = std::clamp(view.program.record.streams, 1, kMostStreams);
+  for (int stream = HostEvent::kNone; stream < streams; ++stream) {
+    const Rect row = area.row(float(stream + 1), float(streams + 1), 4);
+    view.canvas.text({labels.x, row.y, labels.w, row.h},
+                     stream < 0     ? "host"
+                     : streams == 1 ? "device"
+                                    : fmt::format("stream {}{}", stream, stream + 1 == kMostStreams ? "+" : ""));
+    draw_row(view, row, stream, whole * start, whole * share);
+  }
+}
+
+void draw_calls(const HostView& view, Rect area) {
+  const std::optional<size_t> chosen =
+      view.choices.host_event < view.events.size() ? std::optional(view.choices.host_event) : std::nullopt;
+  if (chosen && view.events[*chosen].kind == Kind::launch) {
+    const HostEvent& event = view.events[*chosen];
+    const runtime::KeptLaunch* kept = view.program.kept(event.launch);
+    const runtime::KeptLaunch* nearest = view.program.nearest_kept(event);
+    Rect buttons = kept == nullptr ? area.cut_bottom(em(1.8F), gap()) : Rect();
+    if (kept == nullptr && nearest != nullptr &&
+        view.canvas.button_at(Align::left, buttons, fmt::format("Open launch {}", nearest->launch))) {
+      view.session.show_launch(nearest->launch);
+      view.choices.view = "overview";
+    }
+    if (kept == nullptr && view.session.can_run_program() &&
+        view.canvas.button_at(Align::left, buttons, "Run the program again, and keep it"))
+      view.session.run_program(event.launch);
+    view.canvas.caption(area, kept == nullptr ? "This launch's buffers were not kept." : kept->problem,
+                        {Face::small, view.theme.orange});
+  }
+  if (chosen) view.canvas.caption(area, describe(view.events[*chosen]), {Face::small});
+  Canvas::list("calls", area, view.events.size(), em(1.3F), chosen, [&](size_t index, Rect row) {
+    const HostEvent& event = view.events[index];
+    if (index == chosen) Canvas::fill(row, view.theme.highlight, 3);
+    if (Canvas::clicked(row)) select(view, index);
+    Canvas::fill(row.cut_left(em(0.3F), em(0.4F)).inset(0, 3), colour_of(view.theme, event));
+    view.canvas.text(row.cut_left(em(3.6F)), event.line > 0 ? fmt::format("line {}", event.line) : "",
+                     {Face::small, view.theme.dim});
+    const double time =
+        event.stream != HostEvent::kNone ? event.device_end - event.device_start : event.host_end - event.host_start;
+    view.canvas.text(row.cut_right(em(4.6F)).inset(4, 0), in_time(time), {Face::small, view.theme.dim, Align::right});
+    view.canvas.text(row, call_of(event), {Face::small_mono});
+  });
+}
+
+std::string summary_of(const runtime::Record& record) {
+  const runtime::ProgramTotals& totals = record.totals;
+  return fmt::format(
+      "Kernels take {}, and copies {}. The host's own code takes no time here.{}", in_time(totals.kernel_microseconds),
+      in_time(totals.to_device_microseconds + totals.to_host_microseconds),
+      record.events_left_out > 0 ? fmt::format(" The last {} are left out.", counted(record.events_left_out, "call"))
+                                 : "");
+}
+
+}  // namespace
+
+void host_view(const Frame& frame, Rect area) {
+  const HostView view{frame, *frame.session.program(), frame.session.program()->record.events};
+  const runtime::Record& record = view.program.record;
+  const Theme& theme = view.theme;
+  Rect beside;
+  const float height = std::min(em(7.5F + 3.2F * float(std::min(record.streams, kMostStreams) + 1)), area.h * 0.6F);
+  Rect inside =
+      view.card(area.cut_top(height, gap()),
+                fmt::format("Host and device, simulated for the {}", view.program.gpu.name), nullptr, &beside);
+  const bool is_stale = view.session.document().is_program_stale;
+  view.canvas.text(beside,
+                   is_stale ? "The source has changed since this run." : "Click a launch to open it. The wheel zooms.",
+                   {Face::small, is_stale ? theme.red : theme.dim, Align::right});
+  view.canvas.caption(inside, summary_of(record));
+  view.canvas.legend(inside, {{theme.orange, "copy in, or fill"},
+                              {theme.blue, "kernel"},
+                              {theme.green, "copy out"},
+                              {theme.pink, "the host waits"},
+                              {theme.neutral, "other calls"},
+                              {theme.red, "failed"}});
+  draw_timeline(view, inside);
+  draw_calls(view, view.card(area.column(0, 2, gap()), "Calls"));
+
+  Rect right = area.column(1, 2, gap());
+  if (const std::vector<Finding> findings = view.program.findings(); !findings.empty()) {
+    draw_findings(view, view.card(right.cut_bottom(right.h / 2, gap()), "Findings of the whole program"), findings,
+                  [&](const Finding& finding) {
+                    const auto call = std::ranges::find(view.events, finding.line, &HostEvent::line);
+                    if (call != view.events.end()) view.choices.host_event = call - view.events.begin();
+                  });
+  }
+  inside = view.card(right, "What it printed", nullptr, &beside);
+  view.canvas.text(beside, fmt::format("exit status {}", record.exit_status),
+                   {Face::small, record.exit_status == 0 ? theme.dim : theme.red, Align::right});
+  view.canvas.caption(inside, record.stopped, {Face::small, theme.red});
+  draw_printed(view.canvas, inside, record.output + record.errors);
+}
+
+}  // namespace warploom::ui

@@ -1,0 +1,40 @@
+#include "app/ui/views/parameters.h"
+
+#include <cmath>
+
+#include "app/workspace/figures.h"
+
+namespace warploom::ui {
+
+using app::Number;
+using app::Parameter;
+
+std::vector<Parameter> movable_parameters(const app::Run& run) {
+  std::vector<Parameter> movable;
+  for (const Parameter& declared : run.scenario->parameters) {
+    Parameter it = declared.within(app::figures_of(run.gpu));
+    if (it.choices.size() > 1 || (it.min && it.max && it.min->real < it.max->real)) movable.push_back(std::move(it));
+  }
+  return movable;
+}
+
+float share_of(const Parameter& parameter, const Number& value) {
+  if (parameter.choices.size() > 1) {
+    const auto nearest = std::ranges::min_element(
+        parameter.choices, {}, [&](const Number& choice) { return std::abs(choice.real - value.real); });
+    return float(nearest - parameter.choices.begin()) / float(parameter.choices.size() - 1);
+  }
+  const auto scaled = [&](double x) { return parameter.log ? std::log(std::max(x, parameter.min->real)) : x; };
+  return float(std::clamp(
+      (scaled(value.real) - scaled(parameter.min->real)) / (scaled(parameter.max->real) - scaled(parameter.min->real)),
+      0.0, 1.0));
+}
+
+std::string value_label(const Parameter& parameter, const Number& value, app::Language language) {
+  if (value.is_real) return fmt::format("{:.4g}", value.real);
+  const auto index = size_t(value.integer);
+  if (index >= parameter.names.size()) return value.to_string();
+  return parameter.choice_labels[index].empty() ? parameter.names[index] : parameter.choice_labels[index].in(language);
+}
+
+}  // namespace warploom::ui

@@ -1,0 +1,139 @@
+// One figure against one parameter, simulated and measured.
+#include <cmath>
+
+#include "app/ui/views/view.h"
+
+namespace warploom::ui {
+namespace {
+
+using Point = app::Sweep::Point;
+
+std::optional<double> figure_at(const Point& point, const std::string& name) {
+  const auto found = point.figures.find(name);
+  return found == point.figures.end() ? std::nullopt : std::optional(found->second.real);
+}
+
+std::string measured_name(const std::string& name) {
+  return name.starts_with("tile.") ? "tile.measured." + name.substr(5) : "measured." + name;
+}
+
+// The least of 1, 2 and 5 times a power of ten that is no less.
+double round_step(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  return power * (least > 5 * power ? 10 : least > 2 * power ? 5 : least > power ? 2 : 1);
+}
+
+std::string summarise(const app::Sweep& sweep, const app::Parameter& parameter, const std::string& figure,
+                      app::Language language) {
+  std::vector<const Point*> known;
+  for (const Point& point : sweep.points) {
+    if (figure_at(point, figure)) known.push_back(&point);
+  }
+  if (known.empty()) return "No value of this parameter gives that figure.";
+  const auto [least, most] = std::ranges::minmax(known, {}, [&](const Point* it) { return *figure_at(*it, figure); });
+  const auto at = [&](const Point* it) {
+    return fmt::format("{} at {} = {}", app::to_words(*figure_at(*it, figure)), parameter.name,
+                       value_label(parameter, it->settings.at(parameter.name), language));
+  };
+  return fmt::format("Simulated, it goes from {} to {}. Click a point to go there.", at(least), at(most));
+}
+
+void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::Parameter& parameter) {
+  const Theme& theme = view.theme;
+  const std::array names{view.choices.swept_figure, measured_name(view.choices.swept_figure)};
+  const std::array colours{theme.blue, theme.green};
+  double most = 0;
+  for (const Point& point : sweep.points)
+    most = std::max({most, figure_at(point, names[0]).value_or(0), figure_at(point, names[1]).value_or(0)});
+  const double step = round_step(most > 0 ? most / 4 : 1);
+  const int steps = std::max(int(std::ceil(most / step)), 1);
+  const Rect scale = area.cut_left(em(5));
+  const Rect ticks = area.cut_bottom(em(1.4F));
+  area = area.inset(em(2), em(0.6F));
+  const auto y_of = [&](double value) { return area.bottom() - area.h * float(value / step / steps); };
+  for (int i = 0; i <= steps; ++i) {
+    Canvas::line({scale.right(), y_of(i * step)}, {area.right() + em(2), y_of(i * step)}, theme.control);
+    view.canvas.text({scale.x, y_of(i * step) - em(0.5F), scale.w - 6, em()}, app::to_words(i * step),
+                     {Face::small, theme.dim, Align::right});
+  }
+  const auto x_of = [&](const Point& point) {
+    return area.x + area.w * share_of(parameter, point.settings.at(parameter.name));
+  };
+  const Point& nearest = *std::ranges::min_element(
+      sweep.points, {}, [&](const Point& it) { return std::abs(x_of(it) - ImGui::GetMousePos().x); });
+  std::array<std::optional<ImVec2>, 2> last;
+  float label_end = 0;
+  for (const Point& point : sweep.points) {
+    const float x = x_of(point);
+    const std::string label = as_is(value_label(parameter, point.settings.at(parameter.name), view.language));
+    const float width = std::min(view.canvas.width_of(label, Face::small), em(7));
+    if (x - width / 2 > label_end) {
+      view.canvas.text({std::min(x - width / 2, ticks.right() - width), ticks.y, width, ticks.h}, label,
+                       {Face::small, theme.dim});
+      label_end = x + width / 2 + em(0.5F);
+    }
+    view.canvas.name("point " + point.settings.at(parameter.name).to_string(), {x - 2, area.y, 4, area.h});
+    if (point.settings == view.explorer.run().settings) Canvas::line({x, area.y}, {x, area.bottom()}, theme.selection);
+    if (!point.problem.empty())
+      view.canvas.text({x - em(), area.bottom() - em(1.2F), em(2), em()}, "×", {Face::bold, theme.red, Align::centre});
+    for (int side = 0; side < 2; ++side) {
+      const std::optional<double> value = figure_at(point, names[side]);
+      if (!value) {
+        last[side].reset();  // nothing is known of what lies between
+        continue;
+      }
+      if (last[side]) Canvas::line(*last[side], {x, y_of(*value)}, colours[side], 1.5F);
+      ImGui::GetWindowDrawList()->AddCircleFilled(last[side].emplace(x, y_of(*value)), em(side == 0 ? 0.3F : 0.22F),
+                                                  colours[side]);
+    }
+  }
+  if (!Canvas::hovered(area.inset(-em(2), 0))) return;
+  std::string text = nearest.problem;
+  for (int side = 0; side < 2; ++side) {
+    if (const auto value = figure_at(nearest, names[side]))
+      text += fmt::format("{}: {}\n", side == 0 ? "simulated" : "measured", app::to_words(*value));
+  }
+  view.canvas.tooltip(text);
+  if (Canvas::clicked(area.inset(-em(2), 0))) view.session.set(nearest.settings);
+}
+
+}  // namespace
+
+void draw_sweep(const View& view, const Rect& whole) {
+  Rect beside;
+  Rect area = view.card(whole, "Sweep", nullptr, &beside);
+  const std::vector<app::Parameter> parameters = movable_parameters(view.explorer.run());
+  if (parameters.empty()) return view.message(area, "This scenario has no parameter with a range or choices.");
+  auto parameter = std::ranges::find(parameters, view.choices.swept_parameter, &app::Parameter::name);
+  if (parameter == parameters.end()) parameter = parameters.begin();
+  view.canvas.drop_down(beside.cut_left(em(15), gap()), "figure", figure_label(view.choices.swept_figure), [&] {
+    for (const auto& [name, value] : view.explorer.figures()) {
+      if (name.find("measured.") == std::string::npos &&
+          view.canvas.menu_item(figure_label(name), name == view.choices.swept_figure))
+        view.choices.swept_figure = name;
+    }
+  });
+  view.canvas.text(beside.cut_left(view.canvas.width_of("against") + 2, gap()), "against",
+                   {Face::body, view.theme.dim});
+  view.canvas.drop_down(beside.cut_left(em(9)), "parameter", as_is(parameter->name), [&] {
+    for (const app::Parameter& it : parameters) {
+      if (view.canvas.menu_item(as_is(it.name), it.name == parameter->name)) view.choices.swept_parameter = it.name;
+    }
+  });
+  const auto [sweep, problem] = view.session.sweep_of(parameter->name);
+  if (!sweep) return view.message(area, problem.empty() ? "Simulating each value…" : problem);
+  std::vector<app::Settings> safe;
+  for (const Point& point : sweep->points) {
+    if (point.problem.empty()) safe.push_back(point.settings);
+  }
+  if (view.canvas.button_at(Align::right, beside, "Measure all", 0, !safe.empty()))
+    view.session.measure(view.remote, safe);
+  view.canvas.caption(area, summarise(*sweep, *parameter, view.choices.swept_figure, view.language));
+  view.canvas.legend(area, {{view.theme.blue, "simulated"},
+                            {view.theme.green, "measured"},
+                            {view.theme.selection, "the run on show"},
+                            {view.theme.red, "does not run"}});
+  draw_plot(view, area, *sweep, *parameter);
+}
+
+}  // namespace warploom::ui

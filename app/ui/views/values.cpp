@@ -1,0 +1,99 @@
+// The numbers in each buffer and shared variable at the selected moment.
+#include "app/ui/views/view.h"
+#include "sim/core/text.h"
+
+namespace warploom::ui {
+namespace {
+
+using State = analysis::Contents::State;
+
+constexpr size_t kMostRegions = 6;
+
+// The buffers, and the shared variables that the selected block touches.
+std::vector<int> regions_to_show(const View& view) {
+  const Trace& trace = view.simulated().trace;
+  std::vector<int> regions;
+  for (const app::Sides::Array& array : view.explorer.threads()->arrays)
+    regions.push_back(analysis::region_named(trace, array.name));
+  std::erase(regions, Place::kUnknown);
+  for (int region = 0; region < int(trace.regions.size()); ++region) {
+    if (trace.regions[region].space == ptx::Space::shared && trace.regions[region].bytes > 0) regions.push_back(region);
+  }
+  return regions;
+}
+
+void draw_region(const View& view, const Rect& whole, int index) {
+  const Theme& theme = view.theme;
+  const Region& region = view.simulated().trace.regions[index];
+  const bool is_shared = region.space == ptx::Space::shared;
+  const Element element = view.explorer.element_of(index);
+  const int size = bytes_of(element);
+  const uint64_t count = region.bytes / size;
+  Rect beside;
+  const Rect area = view.card(whole, as_is(region.name), nullptr, &beside);
+  view.canvas.text(beside, fmt::format("{} × {}{}", with_commas(count), name_of(element), is_shared ? ", shared" : ""),
+                   {Face::small, theme.dim});
+  const analysis::Contents* contents = view.explorer.contents(index);
+  if (contents == nullptr) return view.message(area, "This buffer is too large to replay. Make the launch smaller.");
+
+  const std::set<uint64_t> chosen = view.explorer.elements_of_access(view.simulated(), index, size);
+  const uint64_t columns = std::bit_floor(uint64_t(std::max((area.w - em(4)) / em(3.4F), 1.0F)));
+  ImGui::PushID(index);
+  Canvas::list(
+      "values", area, divide_up(count, columns), em(1.25F),
+      chosen.empty() ? std::nullopt : std::optional(*chosen.begin() / columns), [&](size_t number, Rect row) {
+        view.canvas.text(row.cut_left(em(3.2F), em(0.4F)), fmt::format("[{}]", number * columns),
+                         {Face::small_mono, theme.dim, Align::right});
+        for (uint64_t at = number * columns; at < std::min((number + 1) * columns, count); ++at) {
+          const Rect cell = row.column(float(at % columns), float(columns), 2).inset(0, 1);
+          const State state = contents->state_of(at * size);
+          const std::byte* bytes = &contents->bytes()[at * size];
+          const bool is_known = state == State::stored || (state == State::as_before && !is_shared);
+          Canvas::fill(cell,
+                       state == State::as_before ? theme.background
+                                                 : theme.faded(state == State::stored ? theme.blue : theme.pink),
+                       2);
+          if (chosen.contains(at)) Canvas::outline(cell, theme.orange, 1.5F);
+          const std::string value =
+              is_float(element) ? fmt::format("{:.4g}", load_element(element, bytes)) : format_element(element, bytes);
+          view.canvas.text(cell.inset(3, 0), is_known ? value : "?",
+                           {Face::small_mono, is_known ? 0 : theme.dim, Align::right});
+          view.canvas.name(fmt::format("{}[{}] = {}", region.name, at, is_known ? value : "?"), cell);
+          if (is_known && Canvas::hovered(cell))
+            view.canvas.tooltip(as_is(fmt::format("{}[{}] = {}", region.name, at, format_element(element, bytes))));
+          if (!is_shared && Canvas::clicked(cell)) view.explorer.select_element(region.name, at);
+        }
+      });
+  ImGui::PopID();
+}
+
+}  // namespace
+
+void values_view(const View& view, Rect area) {
+  const Trace& trace = view.simulated().trace;
+  if (view.explorer.warp_in(view.simulated()) == nullptr) return view.explain_no_detail(area, view.simulated());
+  Rect inside = view.card(area.cut_top(em(5.6F), gap()), "Memory at this moment, simulated");
+  view.canvas.legend(inside, {{view.theme.orange, "the selected access"},
+                              {view.theme.faded(view.theme.blue), "stored by now"},
+                              {view.theme.faded(view.theme.pink), "changed by an atomic or a matrix store"},
+                              {view.theme.background, "no store so far"}});
+  const bool is_whole =
+      trace.details.size() == trace.shape.grid.volume() && std::ranges::all_of(trace.details, &BlockDetail::complete);
+  view.canvas.paragraph(
+      inside, fmt::format("Just after {} has run the selected instruction of line {}.{}", view.warp_name(),
+                          view.selection().line, is_whole ? "" : " Only the stores that were traced are replayed."));
+  draw_lane_values(view, view.card(area.cut_bottom(em(8), gap()), "Each lane's value, simulated"));
+  std::vector<int> regions = regions_to_show(view);
+  if (regions.empty()) return view.message(area, "This kernel has no buffers.");
+  regions.erase(regions.begin(), regions.end() - std::min(regions.size(), kMostRegions));
+  const size_t across = regions.size() > 3 ? 2 : 1;
+  for (size_t i = 0; i < regions.size(); ++i) {
+    const size_t row = i / across;
+    draw_region(view,
+                area.row(float(row), float(divide_up(regions.size(), across)), gap())
+                    .column(float(i % across), float(across), gap()),
+                regions[i]);
+  }
+}
+
+}  // namespace warploom::ui

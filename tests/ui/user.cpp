@@ -1,0 +1,73 @@
+#include "tests/ui/user.h"
+
+#include "app/workspace/trace_file.h"
+
+namespace warploom::test {
+
+User::User(const app::Preferences& preferences) {
+  if (!host::environment("DISPLAY")) SKIP("there is no display, and no xvfb-run to make one");
+  gui.emplace(window_.emplace(preferences.width, preferences.height, false),
+              app::Session::Setup{.most_trace_bytes = app::kLargestTrace}, preferences);
+}
+
+void User::open_copy(const host::Path& file) {
+  copy(file.parent_path(), folder.path(""));
+  open(folder.path(file.filename()));
+}
+
+void User::open(const host::Path& file) {
+  gui->open(file);
+  settle();
+}
+
+void User::settle() {
+  const auto is_busy = [&] { return gui->session.progress() != nullptr; };
+  for (int calm = 0; calm < 2; calm = is_busy() || ui::Window::has_input_queued() ? 0 : calm + 1) {
+    ui::Window::wait(is_busy() ? 0.5 : 0);
+    ImGui::GetIO().AddMousePosEvent(mouse_.x, mouse_.y);
+    gui->frame();
+  }
+}
+
+void User::point_at(const std::string& name, float across) {
+  CAPTURE(name, gui->session.problem(), gui->notice);
+  REQUIRE(sees(name));
+  const ui::Rect area = gui->canvas.landmarks[name];
+  mouse_ = {area.x + area.w * across, area.centre().y};
+  settle();
+}
+
+void User::click(const std::string& name, float across) {
+  point_at(name, across);
+  for (const bool is_down : {true, false}) ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, is_down);
+  settle();
+}
+
+void User::press(ImGuiKey key, ImGuiKey modifier) {
+  ImGuiIO& io = ImGui::GetIO();
+  if (modifier != ImGuiKey_None) io.AddKeyEvent(modifier, true);
+  for (const bool is_down : {true, false}) io.AddKeyEvent(key, is_down);
+  if (modifier != ImGuiKey_None) io.AddKeyEvent(modifier, false);
+  settle();
+}
+
+void User::type(const std::string& text) {
+  ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+  settle();
+}
+
+void User::enter_path(const host::Path& path) {
+  settle();
+  type(path);
+  press(ImGuiKey_Enter);
+  settle();
+}
+
+double User::sum_of(const std::string& buffer) const {
+  const std::vector<BufferSummary>& buffers = trace_of(run()).buffers;
+  const auto found = std::ranges::find(buffers, buffer, &BufferSummary::name);
+  REQUIRE(found != buffers.end());
+  return found->sum;
+}
+
+}  // namespace warploom::test
