@@ -120,9 +120,9 @@ Verdict Marker::mark_at(const Expected& expected, const Scenario& submission, st
   try {
     if (!code || code->key != code_key(job, gpu_.architecture))
       code = compile(job, gpu_.architecture, compiler_, progress);
-  } catch (const gpu::ToolMissing&) {
-    throw;
   } catch (const InputError& error) {
+    // The answer may have come from the cache. A tool that only this submission needs fails only its row.
+    if (compiler_.toolkit().nvrtc.empty()) throw;
     return compile_failure(error.what(), job.request.files.front().name);
   }
   if ((code->tiles == nullptr) != (answer.tiles == nullptr)) {

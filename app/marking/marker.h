@@ -17,7 +17,7 @@ class Marker {
   size_t setting_count() const { return expected_.size(); }
 
   // Any threads may call these at once. All that is wrong with a submission is in its verdict. They throw
-  // Cancelled, and gpu::ToolMissing, which is no fault of the student's.
+  // Cancelled, and gpu::ToolMissing if there is no compiler at all.
   Verdict mark(const Scenario& submission, Progress* progress) const;  // from with_submission()
   Verdict mark_file(const host::Path& file, Progress* progress) const;
 
