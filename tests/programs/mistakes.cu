@@ -42,6 +42,11 @@ void copy_too_little_out() {
   cudaMemcpy(host, device, n, cudaMemcpyDeviceToHost);  // copy_size
 }
 
+void grid_too_small() {
+  fill<<<1, n / 2>>>(device);
+  cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);  // unwritten_output
+}
+
 void copy_direction() {
   SHOW(cudaMemcpy(host, device, bytes, cudaMemcpyHostToDevice));  // copy_direction
 }
@@ -62,9 +67,24 @@ void managed_too_soon() {
 void pinned_too_soon() {
   float* pinned;
   cudaMallocHost(&pinned, bytes);
+  fill<<<1, n>>>(device);
   cudaMemcpyAsync(pinned, device, bytes, cudaMemcpyDeviceToHost);
   host[0] = pinned[5];  // unsynchronized
   cudaFreeHost(pinned);
+}
+
+// The wait is for another stream. What the kernel does not write may be read all the while.
+void wrong_stream() {
+  float* managed;
+  cudaStream_t first, second;
+  cudaMallocManaged(&managed, 16 * bytes);
+  cudaStreamCreate(&first);
+  cudaStreamCreate(&second);
+  fill<<<1, n, 0, first>>>(managed);
+  cudaStreamSynchronize(second);
+  host[0] = managed[15 * n];
+  managed[0] = 1;  // unsynchronized
+  cudaFree(managed);
 }
 
 void launch_after_free() {
@@ -87,6 +107,7 @@ void leak() {
 }
 
 void lost_output() {
+  cudaFree(device);
   greet<<<1, 1>>>();  // lost_output
   exit(0);
 }
@@ -102,6 +123,7 @@ int main(int, char** arguments) {
   cudaMalloc(&device, bytes);
   CASE(host_pointer); CASE(device_pointer); CASE(copy_too_large); CASE(copy_past_the_host); CASE(copy_too_little_in);
   CASE(copy_too_little_out); CASE(copy_direction); CASE(unchecked_launch); CASE(managed_too_soon); CASE(pinned_too_soon);
-  CASE(launch_after_free); CASE(read_after_free); CASE(leak); CASE(lost_output); CASE(crash);
+  CASE(launch_after_free); CASE(read_after_free); CASE(leak); CASE(lost_output); CASE(crash); CASE(grid_too_small);
+  CASE(wrong_stream);
   cudaFree(device);
 }

@@ -1,0 +1,248 @@
+#include <cuda_runtime_api.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "app/program/kept_scenario.h"
+#include "app/program/program_report.h"
+#include "app/program/run_program.h"
+#include "gpu/runtime/call_names.h"
+#include "gpu/runtime/calls/calls.h"
+#include "gpu/runtime/client/include/cuda_profiler_api.h"
+#include "sim/core/text.h"
+#include "tests/support/support.h"
+
+namespace warploom::test {
+namespace {
+
+using app::ProgramTrace;
+using runtime::HostEvent;
+using Texts = std::vector<std::string>;
+
+std::string text_of(const host::Path& path) { return host::read_file(path, 1 << 20); }
+
+ProgramTrace run_program(const host::Path& source, runtime::Options options = {}) {
+  options.simulation.host_threads = 2;
+  return app::run_program({.sources = {source}}, options, app::load_profile("h100"), runner().compiler());
+}
+
+ProgramTrace run_case(const std::string& program, const std::string& argument = "") {
+  return run_program(in_tests("programs/" + program + ".cu"), {.arguments = {argument}});
+}
+
+Texts kinds_and_lines(const std::vector<Finding>& findings) {
+  Texts all;
+  for (const Finding& it : findings) all.push_back(fmt::format("{} {}:{}", it.kind, it.file, it.line));
+  return all;
+}
+
+std::vector<HostEvent> events_of(const ProgramTrace& trace, HostEvent::Kind kind) {
+  std::vector<HostEvent> events = trace.record.events;
+  std::erase_if(events, [&](const HostEvent& it) { return it.kind != kind; });
+  return events;
+}
+
+Trace run_alone(const app::KeptScenario& kept, const ProgramTrace& trace) {
+  app::Runner without_a_cache({.cache = "/dev/null"});
+  without_a_cache.adopt(kept.code);
+  const app::Run run = without_a_cache.simulate(kept.scenario, trace.gpu, {});
+  CHECK(run.main.simulated->code == kept.code);
+  return trace_of(run);
+}
+
+template <typename... Arguments>
+size_t argument_bytes(cudaError_t (*)(Arguments...)) {
+  return (sizeof(Arguments) + ... + 0);  // NOLINT(bugprone-sizeof-expression)
+}
+
+// A few lines of host code, which build much faster than a kernel does.
+struct HostProgram {
+  explicit HostProgram(const std::string& text) { host::write_file(path, "#include <cuda_runtime_api.h>\n" + text); }
+
+  host::ScratchFolder folder;
+  host::Path path = folder.path() / "a program.cpp";
+};
+
+}  // namespace
+
+TEST_CASE("Whole programs print what the H100 printed") {
+  size_t compared = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(in_tests("programs/h100"))) {
+    const std::string name = entry.path().stem();
+    if (name == "several") continue;
+    CAPTURE(name);
+    const std::string program = name.substr(0, name.find('.'));
+    const ProgramTrace trace = run_case(program, name.substr(name.find('.') + 1));
+    CHECK(trace.record.output == text_of(entry.path()));
+    CHECK(trace.record.exit_status == 0);
+    // Those two fail some calls on purpose.
+    if (program != "errors" && program != "textures") CHECK(kinds_and_lines(trace.record.findings).empty());
+    ++compared;
+  }
+  CHECK(compared == 12);
+}
+
+TEST_CASE("Whole programs: the streams, the arguments and the status pass through") {
+  const host::ScratchFolder folder;
+  const host::Path several = in_tests("programs/several");
+  host::Process process({host::program_folder() / "warploom", "exec", several / "main.cpp", several / "series.cu", "-I", several / "include",
+                         "-DPOWER=3", "--report", folder.path() / "r.json", "--save", folder.path() / "r.wlt", "--", "two words"}, {});
+  process.write("10\n");
+  const host::Process::Ending ending = process.wait();
+  CHECK(ending.output == text_of(in_tests("programs/h100/several.txt")));
+  CHECK(ending.status == 7);
+  CHECK_THAT(ending.errors, ContainsSubstring("add_powers<3>: 1 launch"));
+
+  const nlohmann::json report = nlohmann::json::parse(text_of(folder.path() / "r.json"));
+  CHECK(report["kernels"][0]["cycles"] > 0);
+  CHECK(report["events"][0]["file"] == "series.cu");
+  CHECK(report["events"][0]["line"] == 14);
+  const ProgramTrace saved = app::load_program(folder.path() / "r.wlt");
+  CHECK(nlohmann::json::parse(app::to_json(saved)) == report);
+  CHECK(saved.record.output == ending.output);
+  CHECK(saved.files.contains("include/series.h"));
+  CHECK_THAT(saved.record.modules.at(0), !ContainsSubstring(several.string()));
+  CHECK_THAT(warploom({"run", folder.path() / "r.wlt"}).errors, ContainsSubstring("holds a whole program"));
+}
+
+TEST_CASE("Whole programs: each host mistake is found at its line, and nothing else is") {
+  const std::string source = text_of(in_tests("programs/mistakes.cu"));
+  std::string function;
+  int number = 0;
+  int tried = 0;
+  for (const std::string_view line : split(source, '\n')) {
+    ++number;
+    if (line.starts_with("void ")) function = line.substr(5, line.find('(') - 5);
+    const size_t mark = line.find(";  // ");
+    if (mark == std::string_view::npos) continue;
+    CAPTURE(function);
+    CHECK(kinds_and_lines(run_case("mistakes", function).record.findings) == Texts{fmt::format("{} mistakes.cu:{}", line.substr(mark + 6), number)});
+    ++tried;
+  }
+  CHECK(tried == 17);
+  CHECK(run_case("mistakes", "device_pointer").record.exit_status == 128 + SIGSEGV);
+  CHECK(warploom({"exec", in_tests("programs/mistakes.cu"), "--", "unchecked_launch"}).status == 0);
+  CHECK(warploom({"exec", in_tests("programs/mistakes.cu"), "--strict", "--", "unchecked_launch"}).status == 1);
+}
+
+TEST_CASE("Whole programs: the timeline overlaps streams, and stays bounded") {
+  const ProgramTrace overlap = run_case("timeline", "overlap");
+  const std::vector<HostEvent> launches = events_of(overlap, HostEvent::Kind::launch);
+  const HostEvent copy = events_of(overlap, HostEvent::Kind::copy).at(0);
+  REQUIRE(launches.size() == 3);
+  CHECK(launches[0].host_end < launches[0].device_start);
+  CHECK(launches[1].device_start < launches[0].device_end);
+  CHECK(copy.device_start < launches[0].device_end);
+  CHECK(launches[2].device_start == std::max(launches[1].device_end, copy.device_end));
+  CHECK(events_of(overlap, HostEvent::Kind::free).at(0).host_end > launches[2].device_end);
+
+  const ProgramTrace repeats = run_case("timeline", "repeats");
+  const runtime::Record& record = repeats.record;
+  CHECK(record.output == "21800\n");
+  CHECK(record.kernels.at(1).launches == 21'000);
+  CHECK(record.kernels[1].timed_launches == 1);
+  CHECK(record.kernels[1].estimated_launches == 0);
+  CHECK(record.events.size() == 20'000);
+  CHECK(record.events_left_out > 1000);
+  CHECK(record.kept.size() == 3 + 8);
+  CHECK(repeats.nearest_kept(record.events.back())->launch == 3 + 8);
+  const std::vector<HostEvent> growing = events_of(repeats, HostEvent::Kind::launch);
+  CHECK(growing[1].is_estimated);
+  CHECK(!growing[2].is_estimated);
+  CHECK(growing[2].cycles > growing[0].cycles);
+
+  const ProgramTrace hang = run_case("timeline", "hang");
+  CHECK_THAT(hang.record.stopped, ContainsSubstring("wait_for did not finish"));
+  CHECK(hang.findings().at(0).kind == "hang");
+}
+
+TEST_CASE("Whole programs: a kept launch runs alone as it ran in the program") {
+  const host::ScratchFolder folder;
+  app::save_program(folder.path() / "t.wlt", run_case("launches"));
+  REQUIRE(app::is_program_trace(folder.path() / "t.wlt"));
+  CHECK(!app::is_program_trace(in_tests("formats/format_1.wlt")));
+  ProgramTrace trace = app::load_program(folder.path() / "t.wlt");
+  for (const HostEvent& launch : events_of(trace, HostEvent::Kind::launch))
+    CHECK(run_alone(app::scenario_of(trace, *trace.kept(launch.launch)), trace).cycles == launch.cycles);
+  // The second passes one buffer twice, once at an offset. The H100 printed 0 -1 -3 -4 7 4 -2 -5.
+  const std::vector<double> scaled{0, -1, -3, -4, 7, 4, -2, -5};
+  CHECK(run_alone(app::scenario_of(trace, *trace.kept(2)), trace).buffers.at(0).samples == scaled);
+  const host::Path saved = app::save_scenario(trace, *trace.kept(2), folder.path() / "alone", runner().compiler());
+  CHECK(trace_of(run_file(saved)).buffers.at(0).samples == scaled);
+  host::write_file(saved, "# mine");
+  CHECK_THROWS_WITH(app::save_scenario(trace, *trace.kept(2), saved.parent_path(), runner().compiler()), ContainsSubstring("already there"));
+
+  trace.record.kept[1].pointers[0].buffer = 99;
+  app::save_program(folder.path() / "t.wlt", trace);
+  CHECK_THROWS_WITH(app::load_program(folder.path() / "t.wlt"), ContainsSubstring("damaged"));
+
+  const ProgramTrace memory = run_case("memory");
+  const Trace weighed = run_alone(app::scenario_of(memory, *memory.kept(1)), memory);
+  CHECK(std::ranges::find(weighed.buffers, "total", &BufferSummary::name)->sum == 164);
+  CHECK_THROWS_WITH(app::scenario_of(memory, *memory.kept(2)), ContainsSubstring("pointer that is stored in memory"));
+}
+
+TEST_CASE("Whole programs: what is lacking is named in one line") {
+  const auto [text, named] = GENERATE(table<std::string, std::string>({
+      {"int main() { cudaGraphCreate(0, 0); cudaGraphLaunch(0, 0); }", "CUDA graphs (cudaGraphCreate, cudaGraphLaunch)"},
+      {"extern \"C\" int cublasCreate_v2(void*); int main() { cublasCreate_v2(0); }", "cuBLAS (cublasCreate_v2)"},
+      {"void elsewhere(int); int main() { elsewhere(1); }", "nothing defines elsewhere(int)"},
+      {"void nothing() {}", "has no main()"},
+  }));
+  const host::Process::Ending ending = warploom({"exec", HostProgram(text).path, "-lcublas"});
+  CHECK(ending.status == 2);
+  CHECK_THAT(ending.errors, ContainsSubstring(named));
+  CHECK(std::ranges::count(ending.errors, '\n') == 1);
+}
+
+TEST_CASE("Whole programs are built again only when a source or a header changes") {
+  const HostProgram program("#include \"a status.h\"\nint main() { return kStatus; }");
+  const auto run_with = [&](int status, double seconds) {
+    host::write_file(program.folder.path() / "a status.h", fmt::format("const int kStatus = {};", status));
+    return app::run_program({.sources = {program.path}, .limits = {.seconds = seconds, .cache = program.folder.path() / "cache"}}, {},
+                            app::load_profile("h100"), runner().compiler()).record.exit_status;
+  };
+  CHECK(run_with(3, 60) == 3);
+  CHECK(run_with(4, 60) == 4);
+  // With no time for a compiler, only the cache can serve.
+  CHECK(run_with(3, 0) == 3);
+  CHECK(run_with(4, 0) == 4);
+  CHECK_THROWS_WITH(run_with(5, 0), ContainsSubstring("did not finish"));
+}
+
+TEST_CASE("Whole programs can be stopped, and get no input in the background") {
+  const HostProgram program(R"(#include <fstream>
+    #include <unistd.h>
+    int main() { printf("%d", cudaFree(0) + getchar()); std::ofstream("started").put('\n').flush(); pause(); })");
+  Progress progress;
+  const std::jthread stopper([&](const std::stop_token& stop) {
+    while (!stop.stop_requested() && !exists(program.folder.path() / "started")) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    progress.cancelled = true;
+  });
+  const ProgramTrace trace = run_program(program.path, {.folder = program.folder.path(), .simulation = {.progress = &progress}});
+  CHECK(trace.record.output == "-1");
+  CHECK(trace.record.stopped == "it was interrupted");
+}
+
+TEST_CASE("Whole programs: every call is served with the arguments that NVIDIA's header gives it") {
+  const runtime::Calls calls;
+  const auto check = [&](const char* name, size_t bytes) {
+    CAPTURE(name);
+    REQUIRE(calls.find(name) != nullptr);
+    CHECK(calls.find(name)->argument_bytes == bytes);
+  };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#define CHECK_CALL(name) check(#name, argument_bytes(decltype (&(name))()));
+  WARPLOOM_FOR_EACH_CALL(CHECK_CALL)
+#pragma GCC diagnostic pop
+}
+
+TEST_CASE("Whole programs are told by a definition of main") {
+  CHECK(app::has_main("int main (int argc, char** argv)\n{ return 0; }"));
+  CHECK(app::has_main("auto main() -> int { }"));
+  CHECK(!app::has_main("// int main() {}\n__global__ void domain(int main) { puts(\"main() {\"); }\nint main();"));
+}
+
+}  // namespace warploom::test
