@@ -7,6 +7,10 @@ namespace warploom::app {
 Performer::Performer(const Request& request, const host::Path& file, Progress* progress)
     : request_(request), progress_(progress), opened_(file, request.most_trace_bytes), runner_(request.compiler) {
   for (const Run& saved : opened_.saved) runner_.adopt(saved);
+  // With no compiler, a scenario still runs at the settings whose code its recording holds.
+  if (!runner_.compiler().toolkit().nvrtc.empty() || file.extension() != ".toml" || !exists(recording_path(file)))
+    return;
+  for (const Run& saved : load_runs(recording_path(file), request.most_trace_bytes)) runner_.adopt(saved);
 }
 
 Run Performer::simulate(const RunOptions& options, const timing::Profile& gpu) {
@@ -19,6 +23,12 @@ Run Performer::simulate(const RunOptions& options, const timing::Profile& gpu) {
   return run;
 }
 
+timing::Profile Performer::real_gpu() {
+  if (!request_.measures || request_.compiler.prepares) return opened_.profile(request_.model);
+  if (!worker_) worker_.emplace(request_.worker, progress_);
+  return profile_for(worker_->name(), worker_->properties());
+}
+
 Run Performer::perform(const Settings& changes) {
   RunOptions options = request_.run;
   options.changes = changes;
@@ -28,29 +38,26 @@ Run Performer::perform(const Settings& changes) {
   options.keeps_detail =
       request_.measures || !request_.save.empty() || !request_.perfetto.empty() || !opened_.saved.empty();
 
-  std::optional<gpu::Worker> worker;
   timing::Profile real = opened_.profile(request_.model);
   timing::Profile model = real;
   try {
-    if (request_.measures && !request_.compiler.prepares) {
-      worker.emplace(request_.worker, progress_);
-      real = profile_for(worker->name(), worker->properties());
-      if (request_.model.empty() && opened_.scenario->model.empty()) model = real;
-    }
+    real = real_gpu();
+    if (request_.model.empty() && opened_.scenario->model.empty()) model = real;
   } catch (const gpu::GpuError& error) {
     gpu_problem_ = error.what();
   }
 
   Run run = simulate(options, model);
-  if (const auto reason = reason_not_to_measure(run); worker && reason && !request_.force) {
+  if (const auto reason = reason_not_to_measure(run); worker_ && reason && !request_.force) {
     gpu_problem_ =
         fmt::format("the kernel was not sent to the GPU, because of the `{}` finding at {}:{}. --force sends it anyway",
                     reason->kind, reason->file, reason->line);
     return run;
   }
   try {
-    if (worker || request_.compiler.prepares) runner_.measure(run, worker ? &*worker : nullptr, real, options);
+    if (worker_ || request_.compiler.prepares) runner_.measure(run, worker_ ? &*worker_ : nullptr, real, options);
   } catch (const gpu::GpuError& error) {
+    worker_.reset();
     gpu_problem_ = error.what();
   }
   return run;

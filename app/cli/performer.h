@@ -12,6 +12,9 @@ class Performer {
 
   const Opened& opened() const { return opened_; }
 
+  // The GPU that perform() measures on, or prepares for. Throws gpu::GpuError.
+  timing::Profile real_gpu();
+
   // A GPU that cannot serve does not lose the simulation: the run then lacks its measured side.
   Run perform(const Settings& changes);
   const std::string& gpu_problem() const { return gpu_problem_; }
@@ -23,6 +26,7 @@ class Performer {
   Progress* progress_;
   Opened opened_;
   Runner runner_;
+  std::optional<gpu::Worker> worker_;  // started when it is first needed, and again after it fails
   std::string gpu_problem_;
 };
 

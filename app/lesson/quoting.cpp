@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/program/program_trace.h"
 #include "app/scenario/profiles.h"
 #include "app/workspace/figures.h"
 #include "app/workspace/trace_file.h"
@@ -19,9 +20,14 @@ void add_outputs(const std::string& prefix, const Sides& sides, const Side* side
     const auto array = std::ranges::find(sides.arrays, buffer.name, &Sides::Array::name);
     if (array == sides.arrays.end() || array->count != buffer.samples.size()) continue;
     const auto bytes = std::as_bytes(std::span(buffer.samples));
-    scope.arrays[prefix + buffer.name] = [kept = Scope::Array{Element::f64, {bytes.begin(), bytes.end()}}]()
-        -> const Scope::Array& { return kept; };
+    scope.arrays[prefix + buffer.name] =
+        [kept = Scope::Array{Element::f64, {bytes.begin(), bytes.end()}}]() -> const Scope::Array& { return kept; };
   }
+}
+
+void add_outputs(const std::string& prefix, const Sides& sides, Scope& scope) {
+  add_outputs(prefix, sides, sides.simulated.get(), scope);
+  add_outputs(prefix + "measured.", sides, sides.measured.get(), scope);
 }
 
 void add_choices(const Run& run, Settings& names) {
@@ -88,12 +94,9 @@ Scope scope_of(const Run& run) {
   scope.names.merge(figures_of(run));
   scope.names.merge(figures_of(run.gpu));
   add_choices(run, scope.names);
-  add_outputs("", run.main, run.main.simulated.get(), scope);
-  add_outputs("measured.", run.main, run.main.measured.get(), scope);
-  if (run.twin) {
-    add_outputs("tile.", *run.twin, run.twin->simulated.get(), scope);
-    add_outputs("tile.measured.", *run.twin, run.twin->measured.get(), scope);
-  }
+  add_outputs("", run.main, scope);
+  if (run.twin) add_outputs("tile.", *run.twin, scope);
+  if (run.beneath) add_outputs("beneath.", *run.beneath, scope);
   int64_t errors = 0;
   for (const Finding& finding : run.findings()) {
     Number& count = scope.names["findings." + finding.kind];
@@ -114,31 +117,45 @@ Run CaseRunner::run(const Case& of, bool looks_beneath) const {
   return result;
 }
 
-void CaseRunner::quote(const TourStep& step, Quoted& quoted) const { quote(names_in(step), quoted); }
+void CaseRunner::quote_program(const std::vector<std::string>& names, Quoted& quoted) const {
+  if (quoted.contains("program") || names_of({"program"}, names).empty() || scenario->program.empty()) return;
+  quoted["program"] = {figures_of(load_program(scenario->path.parent_path() / scenario->program))};
+}
 
-void CaseRunner::quote(const std::vector<std::string>& names, Quoted& quoted) const {
+void CaseRunner::quote(const TourStep& step, Quoted& quoted) const {
+  const std::vector<std::string> names = names_in(step);
+  quote_program(names, quoted);
   CaseRunner quick = *this;
   quick.options.keeps_detail = false;
   quick.options.focus = quick.options.tile_focus = 0;
   for (const Case& of : scenario->cases) {
-    std::vector<std::string> own;
-    std::ranges::copy_if(names, std::back_inserter(own),
-                         [&](const std::string& name) { return name.starts_with(of.name + "."); });
+    const std::vector<std::string> own = names_of(of, names);
     const bool is_beneath = needs_beneath(own);
     if (own.empty() || (quoted.contains(of.name) && !is_beneath)) continue;
     quoted[of.name] = scope_of(quick.run(of, is_beneath));
   }
 }
 
+std::vector<Words> words_in(const TourStep& step) {
+  std::vector<Words> all = step.prediction ? step.prediction->choices : std::vector<Words>();
+  all.push_back(step.words);
+  if (step.prediction) all.push_back(step.prediction->question);
+  if (step.chart) all.push_back(step.chart->title);
+  return all;
+}
+
+std::vector<std::string> names_of(const Case& of, const std::vector<std::string>& names) {
+  std::vector<std::string> own;
+  for (const std::string& name : names) {
+    if (!of.name.empty() && name.starts_with(of.name + ".")) own.push_back(name.substr(of.name.size() + 1));
+  }
+  return own;
+}
+
 std::vector<std::string> names_in(const TourStep& step) {
   std::vector<std::string> names;
-  add_names(step.words, names);
-  if (step.prediction) {
-    add_names(step.prediction->question, names);
-    for (const Words& choice : step.prediction->choices) add_names(choice, names);
-  }
+  for (const Words& words : words_in(step)) add_names(words, names);
   if (step.chart) {
-    add_names(step.chart->title, names);
     for (const std::string& name : step.chart->figure.names()) {
       names.push_back(name);
       for (const std::string& of : step.chart->cases) names.push_back(fmt::format("{}.{}", of, name));
@@ -148,7 +165,7 @@ std::vector<std::string> names_in(const TourStep& step) {
 }
 
 bool needs_beneath(const std::vector<std::string>& names) {
-  return std::ranges::any_of(names, [](const std::string& name) { return name.find("beneath.") != std::string::npos; });
+  return std::ranges::any_of(names, [](const std::string& name) { return name.starts_with("beneath."); });
 }
 
 Number evaluate(const Expression& expression, const Scope& own, const Quoted& quoted, bool is_measured) {
@@ -192,6 +209,16 @@ std::vector<Bar> bars_of(const Scenario& scenario, const TourStep& step, const Q
                     figure(false), of.model.empty() ? figure(true) : std::nullopt, name == step.name});
   }
   return bars;
+}
+
+std::string describe_settings(const Run& run) {
+  std::vector<std::string> parts;
+  for (const Parameter& parameter : run.scenario->parameters) {
+    const Number& value = run.settings.at(parameter.name);
+    parts.push_back(fmt::format("{} = {}", parameter.name,
+                                parameter.names.empty() ? value.to_string() : parameter.names[value.integer]));
+  }
+  return parts.empty() ? run.scenario->name : listed(parts);
 }
 
 std::string to_words(double figure) {

@@ -24,14 +24,18 @@ struct CaseRunner {
   RunOptions options;
 
   Run run(const Case& of, bool looks_beneath = false) const;
-  // Adds those that the step, or the names, refer to and that `quoted` lacks.
+  // Adds those that the step refers to and that `quoted` lacks.
   void quote(const TourStep& step, Quoted& quoted) const;
-  void quote(const std::vector<std::string>& names, Quoted& quoted) const;
+  // The saved run of the whole program is quoted as if it were a case called "program".
+  void quote_program(const std::vector<std::string>& names, Quoted& quoted) const;
 };
 
-// The names in all of a step's texts, in both languages.
+// All of a step's texts, and the names in them.
+std::vector<Words> words_in(const TourStep& step);
 std::vector<std::string> names_in(const TourStep& step);
-// Whether some of them need Runner::look_beneath().
+// Those that are a case's, without the case's own.
+std::vector<std::string> names_of(const Case& of, const std::vector<std::string>& names);
+// Whether the run that they are about needs Runner::look_beneath().
 bool needs_beneath(const std::vector<std::string>& names);
 
 // Takes the measured figure for each one that is simulated, if `is_measured`. Throws InputError if one is not known.
@@ -49,6 +53,8 @@ struct Bar {
 };
 std::vector<Bar> bars_of(const Scenario& scenario, const TourStep& step, const Quoted& quoted, Language language);
 
+// "variant = padded, n = 64"
+std::string describe_settings(const Run& run);
 // "1,024", "33" or "1.9"
 std::string to_words(double figure);
 

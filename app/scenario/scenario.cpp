@@ -15,7 +15,6 @@ namespace {
 
 constexpr int64_t kFormat = 1;
 constexpr uint64_t kLargestScenario = 1 << 20;
-constexpr uint64_t kLargestFile = 256 << 20;
 constexpr uint64_t kLargestSource = 16 << 20;
 constexpr size_t kMostFiles = 256;
 
@@ -238,13 +237,18 @@ std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::str
   return scenario;
 }
 
-std::shared_ptr<const Scenario> load_scenario(const host::Path& path, const std::map<std::string, std::string>& edits) {
+std::shared_ptr<const Scenario> load_scenario(const host::Path& path, const std::map<std::string, std::string>& edits,
+                                              uint64_t most_file_bytes) {
   const std::string name = path.filename();
   const FileReader read = [&](const std::string& file) {
-    return edits.contains(file)
-               ? edits.at(file)
-               : host::read_file(path.parent_path() / file,
-                                 file == name && name.ends_with(".toml") ? kLargestScenario : kLargestFile);
+    if (edits.contains(file)) return edits.at(file);
+    if (file == name) return host::read_file(path, name.ends_with(".toml") ? kLargestScenario : kLargestSource);
+    std::error_code missing;
+    if (const uint64_t size = file_size(path.parent_path() / file, missing); !missing && size > most_file_bytes) {
+      refuse("{} has {} MiB, and the limit is {}. --max-file raises it", file, with_commas(((size - 1) >> 20) + 1),
+             with_commas(most_file_bytes >> 20));
+    }
+    return host::read_file(path.parent_path() / file, most_file_bytes);
   };
   const std::string text = decode_text(read(name));
   const std::string extension = lower_case(path.extension().string());

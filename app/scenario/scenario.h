@@ -114,7 +114,8 @@ std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::str
 
 // From a .toml file, or from a bare .cu or .ptx whose launch is guessed. `edits` stand in for files on disk.
 std::shared_ptr<const Scenario> load_scenario(const host::Path& path,
-                                              const std::map<std::string, std::string>& edits = {});
+                                              const std::map<std::string, std::string>& edits = {},
+                                              uint64_t most_file_bytes = uint64_t{1} << 30);
 
 // For a menu. A scenario that cannot be read goes by its file's name.
 std::string title_of(const host::Path& path);

@@ -1,0 +1,30 @@
+// The commands for teachers. docs/teaching.md describes them. Each returns an exit status.
+#pragma once
+
+#include "app/cli/command_line.h"
+#include "app/lesson/quoting.h"
+#include "app/workspace/opened.h"
+
+namespace warploom::app {
+
+// A scenario with its recording, ready to be run at any of its cases.
+class OpenLesson {
+ public:
+  OpenLesson(const Request& request, const host::Path& path, Progress* progress);
+
+  const Opened& opened() const { return opened_; }
+  const Scenario& scenario() const { return *opened_.scenario; }
+  const CaseRunner& cases() const { return cases_; }
+  // Saves compiling what the recording already holds.
+  void use_recorded_code();
+
+ private:
+  Opened opened_;
+  Runner runner_;
+  std::vector<Run> recorded_;
+  CaseRunner cases_;
+};
+
+int export_command(Request& request, bool with_pictures);
+
+}  // namespace warploom::app

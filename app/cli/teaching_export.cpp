@@ -1,0 +1,123 @@
+// `warploom export`. Its pictures are drawn by the window's own program, so that this one needs no OpenGL.
+#include <algorithm>
+
+#include "app/cli/teaching.h"
+#include "app/cli/terminal.h"
+#include "app/lesson/course.h"
+#include "app/lesson/handout.h"
+#include "gpu/host/process.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+constexpr uint64_t kLargestPicture = 64 << 20;
+constexpr std::chrono::minutes kLongestShot(30);
+
+class Exporter {
+ public:
+  Exporter(const Request& request, bool with_pictures)
+      : request_(request), with_pictures_(with_pictures), language_(choose_language(request.language)) {}
+
+  std::string page() {
+    if (is_playlist(request_.file)) return page_of(load_playlist(request_.file));
+    open(request_.file);
+    const Scenario& scenario = lesson_->scenario();
+    Handout handout(scenario.titles, scenario.summary, language_);
+    if (scenario.steps.empty() || is_trace_file(request_.file) || !request_.run.changes.empty()) {
+      add_run(handout);
+    } else {
+      for (size_t step = 0; step < scenario.steps.size(); ++step) add_step(handout, step);
+    }
+    return handout.page();
+  }
+
+ private:
+  std::string page_of(const Playlist& playlist) {
+    Handout handout(playlist.title, {}, language_);
+    for (const Playlist::Stop& stop : playlist.stops) {
+      if (stop.lesson != path_) {
+        open(stop.lesson);
+        handout.add_heading(lesson_->scenario().titles);
+      }
+      add_step(handout, stop.step);
+    }
+    return handout.page();
+  }
+
+  void open(const host::Path& path) {
+    lesson_.emplace(request_, path_ = path, progress_.get()).use_recorded_code();
+    quoted_.clear();
+    step_pictures_.reset();
+  }
+
+  void shoot(const std::vector<std::string>& options) try {
+    std::vector<std::string> command{host::program_folder() / "warploom-window", "shot", absolute(path_)};
+    command.insert(command.end(), {"--alone", "--theme", "light", "--lang", code_of(language_)});
+    command.insert(command.end(), options.begin(), options.end());
+    if (!request_.model.empty()) command.insert(command.end(), {"--model", request_.model});
+    if (request_.run.as_written) command.emplace_back("--as-written");
+    if (request_.run.simulation.cold_caches) command.emplace_back("--cold");
+    progress_.get()->begin("drawing");
+    host::Process window(command, {.progress = progress_.get()});
+    window.allow(kLongestShot);
+    const host::Process::Ending ending = window.wait();
+    if (ending.status > kKernelHasError)
+      refuse("the pictures could not be drawn. --no-pictures leaves them out.\n{}", trimmed(ending.errors));
+  } catch (const host::ProcessFailed& failure) {
+    refuse("the pictures could not be drawn: {}. --no-pictures leaves them out", failure.what());
+  }
+
+  std::string picture_of(size_t step) {
+    if (!with_pictures_) return "";
+    if (!step_pictures_) shoot({"--all-steps", "-o", step_pictures_.emplace().path()});
+    return host::read_file(step_pictures_->path() / fmt::format("{}.png", step + 1), kLargestPicture);
+  }
+
+  void add_step(Handout& handout, size_t index) {
+    const TourStep& step = lesson_->scenario().steps[index];
+    lesson_->cases().quote(step, quoted_);
+    const Run run = lesson_->cases().run(step, needs_beneath(names_in(step)));
+    handout.add_step(step, run, quoted_, picture_of(index));
+  }
+
+  void add_run(Handout& handout) {
+    Case wanted{.settings = request_.run.changes};
+    wanted.settings.insert(lesson_->opened().settings.begin(), lesson_->opened().settings.end());
+    const Run run = lesson_->cases().run(wanted);
+    std::vector<std::string> pictures;
+    const host::ScratchFolder folder;
+    for (const std::string view : {"overview", "mapping", "memory", "timeline", "tile"}) {
+      if (!with_pictures_ || (view == "tile" && run.tiles() == nullptr)) continue;
+      std::vector<std::string> options{"--view", view, "-o", folder.path() / "view.png"};
+      for (const auto& [name, value] : run.settings)
+        options.insert(options.end(), {"--set", fmt::format("{}={}", name, value.to_string())});
+      shoot(options);
+      pictures.push_back(host::read_file(folder.path() / "view.png", kLargestPicture));
+    }
+    handout.add_run(run, pictures);
+  }
+
+  const Request& request_;
+  bool with_pictures_;
+  Language language_;
+  TerminalProgress progress_;
+
+  host::Path path_;
+  std::optional<OpenLesson> lesson_;
+  Quoted quoted_;
+  std::optional<host::ScratchFolder> step_pictures_;
+};
+
+}  // namespace
+
+int export_command(Request& request, bool with_pictures) {
+  const std::string extension = lower_case(request.output.extension().string());
+  if (exists(request.output) && extension != ".html" && extension != ".htm")
+    refuse("{} is already there and is not a web page, so it is not overwritten", request.output.string());
+  host::write_file(request.output, Exporter(request, with_pictures).page());
+  print(fmt::format("Wrote {}.\n", request.output.string()));
+  return kFine;
+}
+
+}  // namespace warploom::app

@@ -1,0 +1,7 @@
+// One thread does it all, as on a CPU.
+__global__ void add(const float* a,
+    const float* b, float* c, int n) {
+  for (int i = 0; i < n; ++i) {
+    c[i] = a[i] + b[i];
+  }
+}

@@ -1,0 +1,10 @@
+// The code does not care how large a block
+// is. The hardware does.
+__global__ void add(const float* a,
+    const float* b, float* c, int n) {
+  int i = blockIdx.x * blockDim.x
+        + threadIdx.x;
+  if (i < n) {
+    c[i] = a[i] + b[i];
+  }
+}
