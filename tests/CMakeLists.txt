@@ -17,6 +17,9 @@ add_test(NAME "An installed copy works after a move, from an empty home"
 add_executable(warploom-native bench/native.cpp)
 target_compile_options(warploom-native PRIVATE -O3)
 
+add_executable(warploom-window-bench EXCLUDE_FROM_ALL bench/window.cpp)
+target_link_libraries(warploom-window-bench PRIVATE warploom_ui)
+
 # This links only with the `fuzz` preset.
 add_executable(warploom-fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
 target_include_directories(warploom-fuzz PRIVATE ${PROJECT_SOURCE_DIR})

@@ -17,9 +17,8 @@ as_user ldd "$top"/bin/* | { grep '=>' | grep -v -e "=> $top/" -e '=> /lib' -e '
 as_user ldd "$top/bin/warploom" | { grep -e GL -e X11 || true; } | diff /dev/null -
 test -f "$top/share/applications/warploom.desktop" -a -f "$top/share/icons/hicolor/scalable/apps/warploom.svg"
 
-lessons=("$top"/share/warploom/scenarios/[0-9]*/*.wlt)
-lesson=${lessons[0]%.wlt}.toml
-as_user WARPLOOM_CUDA=/nowhere warploom run "${lessons[0]}" --json >report.json
+lesson=$top/share/warploom/scenarios/01_host_and_device/host_and_device.toml
+as_user WARPLOOM_CUDA=/nowhere warploom run "${lesson%.toml}.wlt" --json >report.json
 grep -q '"origin": "recorded"' report.json
 if [[ -n ${DISPLAY:-} ]]; then
   as_user DISPLAY="$DISPLAY" XAUTHORITY="${XAUTHORITY:-}" WARPLOOM_CUDA=/nowhere warploom shot "$lesson" -o lesson.png

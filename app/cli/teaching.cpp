@@ -140,12 +140,12 @@ int prove_command(Request& request) {
     std::optional<TerminalProgress> progress(std::in_place);
     OpenLesson lesson(request, path, progress->get());
     lesson.use_recorded_code();
-    const std::vector<Verdict> verdicts = prove(lesson.cases());
+    const std::vector<Tested> results = prove(lesson.cases());
     progress.reset();
     print(path.string() + "\n");
-    for (const Verdict& verdict : verdicts) {
-      print(fmt::format("  {}  {}\n", verdict.holds ? "holds" : "FAILS", verdict.text));
-      all_hold &= verdict.holds;
+    for (const Tested& result : results) {
+      print(fmt::format("  {}  {}\n", result.holds ? "holds" : "FAILS", result.text));
+      all_hold &= result.holds;
     }
   }
   return all_hold ? kFine : kKernelHasError;

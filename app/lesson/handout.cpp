@@ -21,7 +21,7 @@ const std::vector<Row> kRows{
     {"registers_per_thread", {"registers for each thread", "每线程寄存器数"}},
     {"blocks_per_sm", {"blocks that fit on an SM", "每个 SM 可容纳的线程块数"}},
     {"warp_instructions", {"warp instructions", "线程束指令数"}},
-    {"divergent_branches", {"branches that split a warp", "使线程束分化的分支数"}},
+    {"divergent_branches", {"branches that split a warp", "使线程束发散的分支数"}},
     {"global_load_sectors", {"sectors loaded", "读取的扇区数"}},
     {"global_store_sectors", {"sectors stored", "写入的扇区数"}},
     {"shared_bank_conflicts", {"bank conflicts", "存储体冲突数"}},
@@ -68,21 +68,10 @@ std::string listing(const std::string& name, std::string_view text, int marked, 
   return lines.empty() ? "" : fmt::format("<div class=source><h4>{}</h4><pre>{}</pre></div>\n", escaped(name), lines);
 }
 
-std::string findings(const Run& run) {
-  std::string html;
-  for (const Finding& finding : run.findings()) {
-    html += fmt::format("<p lang=en class=\"finding {}\">{}:{}: {}</p>\n", name_of(finding.severity),
-                        escaped(finding.file), finding.line, escaped(finding.message));
-  }
-  const std::string& printed = run.main.simulated->trace.printed;
-  if (printed.empty()) return html;
-  return html + fmt::format("<pre class=printed>{}{}</pre>\n", escaped(printed.substr(0, kMostPrintedBytes)),
-                            printed.size() > kMostPrintedBytes ? "…" : "");
-}
-
 }  // namespace
 
-Handout::Handout(const Words& title, const Words& summary, Language language) : title_(title), language_(language) {
+Handout::Handout(const Words& title, const Words& summary, Language language)
+    : title_(title), language_(language), phrasebook_(language) {
   body_ = fmt::format("<h1>{}</h1>\n<p class=summary>{}</p>\n", say(title), say(summary));
 }
 
@@ -120,6 +109,18 @@ std::string Handout::figures(const Run& run) const {
     if (measured != nullptr) html += "<td>" + cell(fmt::format("measured.{}", row.figure));
   }
   return html + "</table>\n";
+}
+
+std::string Handout::findings(const Run& run) {
+  std::string html;
+  for (const Finding& finding : run.findings()) {
+    html += fmt::format("<p class=\"finding {}\">{}:{}: {}</p>\n", name_of(finding.severity), escaped(finding.file),
+                        finding.line, escaped(phrasebook_.translate(finding.message)));
+  }
+  const std::string& printed = run.main.simulated->trace.printed;
+  if (printed.empty()) return html;
+  return html + fmt::format("<pre class=printed>{}{}</pre>\n", escaped(printed.substr(0, kMostPrintedBytes)),
+                            printed.size() > kMostPrintedBytes ? "…" : "");
 }
 
 // A check box hides the answer to a question. Unlike <details>, the style sheet can open it for printing.

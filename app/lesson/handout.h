@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/lesson/quoting.h"
+#include "app/workspace/phrasebook.h"
 
 namespace warploom::app {
 
@@ -20,9 +21,11 @@ class Handout {
   std::string say(const Words& words) const;
   std::string sources(const Run& run, int line, int tile_line);
   std::string figures(const Run& run) const;
+  std::string findings(const Run& run);
 
   Words title_;
   Language language_;
+  Phrasebook phrasebook_;
   std::string body_;
   int steps_ = 0;
   std::vector<std::string> last_listed_;  // the sources that the reader has just seen in full

@@ -83,7 +83,6 @@ TourStep read_step(Table& table, const Scenario& scenario) {
   if (auto set = table.table("set")) read_changes(*set, scenario, step);
   step.model = table.text("model").value_or(step.model);
   step.words = read_words(table, "text");
-  step.text = step.words.english;
   step.prediction = read_prediction(table);
   if (const auto chart = table.table("chart")) step.chart = read_chart(*chart, scenario);
   step.view = table.text("view").value_or(step.chart ? "chart" : "overview");

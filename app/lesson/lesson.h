@@ -35,7 +35,6 @@ struct Chart {
 
 // One thing to see: a few words, and the settings and selection that they talk about.
 struct TourStep : Case {
-  std::string text;
   Words words;
   std::optional<Prediction> prediction;
   std::optional<Chart> chart;

@@ -16,7 +16,7 @@ class Prover {
     for (const Claim& claim : scenario_.claims) std::ranges::move(claim.test.names(), std::back_inserter(names_));
   }
 
-  std::vector<Verdict> prove() {
+  std::vector<Tested> prove() {
     for (const Case& of : scenario_.cases) {
       if (!of.name.empty()) quoted_[of.name] = scope_of(run_of(of, needs_beneath(names_of(of, names_))));
     }
@@ -25,7 +25,7 @@ class Prover {
     const Scope defaults = scope_of(run_of({}, needs_beneath(names_)));
     for (const Claim& claim : scenario_.claims) check_claim(claim, defaults);
     for (const Run& run : runs_) check_agreement(run);
-    return std::move(verdicts_);
+    return std::move(results_);
   }
 
  private:
@@ -56,8 +56,8 @@ class Prover {
     const Plan twin = scenario_.tile.value_or(scenario_.main).at(run.settings);
     if (!has_line(scenario_.main.at(run.settings), step.line) || !has_line(twin, step.tile_line))
       problems.emplace_back("the source has no such line");
-    verdicts_.push_back({problems.empty(), fmt::format("step {}: {}", &step - scenario_.steps.data() + 1,
-                                                       problems.empty() ? "its figures are known" : problems[0])});
+    results_.push_back({problems.empty(), fmt::format("step {}: {}", &step - scenario_.steps.data() + 1,
+                                                      problems.empty() ? "its figures are known" : problems[0])});
   }
 
   void check_claim(const Claim& claim, const Scope& defaults) {
@@ -73,9 +73,9 @@ class Prover {
         const bool is_array = claim.test.text().find(name + "[") != std::string::npos;
         if (!is_array) values.push_back(fmt::format("{:.10g}", value_of({name, claim.test.place()}).real));
       }
-      verdicts_.push_back({holds, values.empty() ? what : fmt::format("{}  ({})", what, listed(values))});
+      results_.push_back({holds, values.empty() ? what : fmt::format("{}  ({})", what, listed(values))});
     } catch (const InputError& error) {
-      verdicts_.push_back({false, fmt::format("{}  ({})", what, error.what())});
+      results_.push_back({false, fmt::format("{}  ({})", what, error.what())});
     }
   }
 
@@ -83,13 +83,13 @@ class Prover {
     const std::string where = describe_settings(run);
     const auto twin = std::ranges::find(run.twin_buffers, false, &TwinBuffer::agrees);
     if (twin != run.twin_buffers.end())
-      verdicts_.push_back({false, fmt::format("{}: the tile twin's '{}' differs", where, twin->name)});
+      results_.push_back({false, fmt::format("{}: the tile twin's '{}' differs", where, twin->name)});
     const std::optional<analysis::Comparison> comparison = run.main.comparison();
     if (comparison) {
-      verdicts_.push_back({comparison->verdict() != analysis::Comparison::Verdict::disagreement,
-                           fmt::format("{}: {}", where, comparison->summary())});
+      results_.push_back({comparison->verdict() != analysis::Comparison::Verdict::disagreement,
+                          fmt::format("{}: {}", where, comparison->summary())});
     } else if (!reason_not_to_measure(run)) {
-      verdicts_.push_back({false, where + ": there is no recording. `warploom record` makes one"});
+      results_.push_back({false, where + ": there is no recording. `warploom record` makes one"});
     }
   }
 
@@ -98,11 +98,11 @@ class Prover {
   std::vector<std::string> names_;
   std::vector<Run> runs_;
   Quoted quoted_;
-  std::vector<Verdict> verdicts_;
+  std::vector<Tested> results_;
 };
 
 }  // namespace
 
-std::vector<Verdict> prove(const CaseRunner& cases) { return Prover(cases).prove(); }
+std::vector<Tested> prove(const CaseRunner& cases) { return Prover(cases).prove(); }
 
 }  // namespace warploom::app

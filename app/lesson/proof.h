@@ -5,13 +5,13 @@
 
 namespace warploom::app {
 
-struct Verdict {
+struct Tested {
   bool holds = false;
   std::string text;
 };
 
 // Tests each claim. Also, that every figure in the steps is known, that every line they select exists, and that each
 // setting has a recording and a twin which agree with its simulation. Throws what Runner does.
-std::vector<Verdict> prove(const CaseRunner& cases);
+std::vector<Tested> prove(const CaseRunner& cases);
 
 }  // namespace warploom::app

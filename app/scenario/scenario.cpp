@@ -259,10 +259,6 @@ std::shared_ptr<const Scenario> load_scenario(const host::Path& path, const std:
   return scenario;
 }
 
-std::string title_of(const host::Path& path) try { return load_scenario(path)->title; } catch (const InputError&) {
-  return path.filename();
-}
-
 std::shared_ptr<const Scenario> with_edits(const Scenario& scenario, const std::map<std::string, std::string>& edits) {
   if (!scenario.path.empty()) return load_scenario(scenario.path, edits);
   return parse_scenario(scenario.name, scenario.text, [&](const std::string& file) {

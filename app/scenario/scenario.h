@@ -117,9 +117,6 @@ std::shared_ptr<const Scenario> load_scenario(const host::Path& path,
                                               const std::map<std::string, std::string>& edits = {},
                                               uint64_t most_file_bytes = uint64_t{1} << 30);
 
-// For a menu. A scenario that cannot be read goes by its file's name.
-std::string title_of(const host::Path& path);
-
 // The same scenario with some of its files changed.
 std::shared_ptr<const Scenario> with_edits(const Scenario& scenario, const std::map<std::string, std::string>& edits);
 

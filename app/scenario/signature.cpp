@@ -97,7 +97,7 @@ std::vector<std::string> items_of(std::string_view code) {
   std::ranges::replace(hidden, '<', '|');
   std::vector<std::string> items;
   for (const std::string_view item : split_list(hidden))
-    items.emplace_back(code.substr(item.data() - hidden.data(), item.size()));
+    items.emplace_back(item.empty() ? item : code.substr(item.data() - hidden.data(), item.size()));
   return items;
 }
 

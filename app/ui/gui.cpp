@@ -11,7 +11,6 @@ constexpr ImVec2 kDesignSize{1600, 900};
 constexpr ImVec2 kViewDesignSize{1100, 600};
 constexpr float kSmallestScale = 0.8F;
 constexpr float kPresentingScale = 1.3F;
-constexpr uint64_t kLargestPhrasebook = 1 << 20;
 
 }  // namespace
 
@@ -42,12 +41,7 @@ void Gui::open(const host::Path& path, const host::Path& submission) {
 void Gui::set_style() {
   const app::Language wanted = app::choose_language(preferences.language);
   const app::Language language = canvas.has_chinese() ? wanted : app::Language::english;
-  if (std::exchange(language_, language) != language) {
-    const host::Path path = host::data_folder() / "assets" / "languages" / "zh.toml";
-    canvas.phrasebook = language == app::Language::english
-                            ? app::Phrasebook()
-                            : app::Phrasebook(path, host::read_file(path, kLargestPhrasebook));
-  }
+  if (std::exchange(language_, language) != language) canvas.phrasebook = app::Phrasebook(language);
   if (language != wanted) {
     notice = "Chinese needs a font, and none was found. Install Noto Sans CJK (on Debian and Ubuntu: fonts-noto-cjk).";
     preferences.language = "en";

@@ -1,6 +1,5 @@
 #include "app/workspace/figures.h"
 
-#include "app/lesson/quoting.h"
 #include "app/workspace/sentences.h"
 #include "sim/analysis/coalescing.h"
 #include "sim/core/error.h"
@@ -109,8 +108,6 @@ Settings figures_of(const timing::Profile& gpu) {
   }
   return figures;
 }
-
-std::string fill_in(const std::string& text, const Run& run) { return fill_in(text, run, {}); }
 
 std::string provenance(const Side& side) {
   const Trace& trace = side.trace;

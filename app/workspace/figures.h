@@ -22,9 +22,6 @@ Settings figures_of(const Run& run);
 // "gpu.sms", "gpu.warps_per_sm", and the rest of a profile.
 Settings figures_of(const timing::Profile& gpu);
 
-// Replaces each {expression} of parameters and figures by its value, and by "?" where that is not known.
-std::string fill_in(const std::string& text, const Run& run);
-
 // "H100 model", or "NVIDIA H100 80GB HBM3, recorded 2026-01-31"
 std::string provenance(const Side& side);
 

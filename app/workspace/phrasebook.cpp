@@ -6,12 +6,14 @@
 #include <cctype>
 
 #include "app/scenario/table.h"
+#include "gpu/host/files.h"
 #include "sim/core/error.h"
 
 namespace warploom::app {
 namespace {
 
 constexpr char kMark = '\x01';
+constexpr uint64_t kLargestFile = 1 << 20;
 constexpr size_t kLongestSentence = 800;
 constexpr size_t kMostRemembered = 20'000;
 
@@ -36,6 +38,11 @@ std::string filled(const std::string& translation, const std::vector<std::string
 
 std::string as_is(std::string_view text) { return kMark + std::string(text); }
 std::string_view unmarked(std::string_view text) { return text.substr(text.starts_with(kMark) ? 1 : 0); }
+
+Phrasebook::Phrasebook(Language language) {
+  const host::Path path = host::data_folder() / "assets" / "languages" / fmt::format("{}.toml", code_of(language));
+  if (language != Language::english) *this = {path, host::read_file(path, kLargestFile)};
+}
 
 Phrasebook::Phrasebook(const std::string& name, std::string_view toml) {
   for (const auto& [english, translation] : parse_toml(name, toml)) {

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "app/lesson/language.h"
+
 namespace warploom::app {
 
 // Marks a user's own text, which is never translated.
@@ -19,6 +21,7 @@ std::string_view unmarked(std::string_view text);
 class Phrasebook {
  public:
   Phrasebook() = default;  // leaves all as it is
+  explicit Phrasebook(Language language);
   // See assets/languages/zh.toml. Throws InputError.
   Phrasebook(const std::string& name, std::string_view toml);
 

@@ -22,4 +22,7 @@ int main() {
   auto out = cudaMemcpyDeviceToHost;
   cudaMemcpy(z.data(), c, size, out);
   printf("z[0] = %g\n", z[0]);
+  cudaFree(a);
+  cudaFree(b);
+  cudaFree(c);
 }

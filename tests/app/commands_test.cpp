@@ -58,7 +58,9 @@ TEST_CASE("A prepared cache serves where there is no compiler, and a compile has
   const std::string cache = "WARPLOOM_CACHE=" + folder.path().string();
   CHECK_THAT(warploom({"run", strided_read(), "--compile-seconds", "0.001"}, {cache}).errors,
              ContainsSubstring("--compile-seconds"));
-  CHECK(warploom({"run", strided_read()}, {cache, "WARPLOOM_CUDA=/nowhere"}).status == 2);
+  // Its recording holds the code, but not the probed code.
+  CHECK(warploom({"run", strided_read()}, {cache, "WARPLOOM_CUDA=/nowhere"}).status == 0);
+  CHECK(warploom({"run", strided_read(), "--prepare"}, {cache, "WARPLOOM_CUDA=/nowhere"}).status == 2);
   CHECK(warploom({"run", strided_read(), "--prepare"}, {cache}).status == 0);
   CHECK(warploom({"run", strided_read(), "--prepare"}, {cache, "WARPLOOM_CUDA=/nowhere"}).status == 0);
 }

@@ -46,9 +46,9 @@ TEST_CASE("Lessons: every claim holds, in the simulation and in the recording") 
     const std::vector<app::Run> recorded = app::load_runs(app::recording_path(lesson.path));
     const auto scenario = app::load_scenario(lesson.path);
     CHECK(std::ranges::any_of(scenario->claims, &app::Claim::is_of_measurement));
-    for (const app::Verdict& verdict : app::prove({scenario, runner(), recorded, app::load_profile("h100"), {}})) {
-      CAPTURE(verdict.text);
-      CHECK(verdict.holds);
+    for (const app::Tested& result : app::prove({scenario, runner(), recorded, app::load_profile("h100"), {}})) {
+      CAPTURE(result.text);
+      CHECK(result.holds);
     }
   }
 }

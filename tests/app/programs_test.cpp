@@ -7,6 +7,7 @@
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
 #include "app/program/run_program.h"
+#include "app/workspace/phrasebook.h"
 #include "gpu/runtime/call_names.h"
 #include "gpu/runtime/calls/calls.h"
 #include "gpu/runtime/client/include/cuda_profiler_api.h"
@@ -86,8 +87,10 @@ TEST_CASE("Whole programs print what the H100 printed") {
 TEST_CASE("Whole programs: the streams, the arguments and the status pass through") {
   const host::ScratchFolder folder;
   const host::Path several = in_tests("programs/several");
-  host::Process process({host::program_folder() / "warploom", "exec", several / "main.cpp", several / "series.cu", "-I", several / "include",
-                         "-DPOWER=3", "--report", folder.path() / "r.json", "--save", folder.path() / "r.wlt", "--", "two words"}, {});
+  host::Process process({host::program_folder() / "warploom", "exec", several / "main.cpp", several / "series.cu", "-I",
+                         several / "include", "-DPOWER=3", "--report", folder.path() / "r.json", "--save",
+                         folder.path() / "r.wlt", "--", "two words"},
+                        {});
   process.write("10\n");
   const host::Process::Ending ending = process.wait();
   CHECK(ending.output == text_of(in_tests("programs/h100/several.txt")));
@@ -111,16 +114,20 @@ TEST_CASE("Whole programs: each host mistake is found at its line, and nothing e
   std::string function;
   int number = 0;
   int tried = 0;
+  app::Phrasebook chinese(app::Language::chinese);
   for (const std::string_view line : split(source, '\n')) {
     ++number;
     if (line.starts_with("void ")) function = line.substr(5, line.find('(') - 5);
     const size_t mark = line.find(";  // ");
     if (mark == std::string_view::npos) continue;
     CAPTURE(function);
-    CHECK(kinds_and_lines(run_case("mistakes", function).record.findings) == Texts{fmt::format("{} mistakes.cu:{}", line.substr(mark + 6), number)});
+    const std::vector<Finding> findings = run_case("mistakes", function).record.findings;
+    REQUIRE(kinds_and_lines(findings) == Texts{fmt::format("{} mistakes.cu:{}", line.substr(mark + 6), number)});
+    chinese.translate(findings[0].message);
     ++tried;
   }
   CHECK(tried == 17);
+  CHECK(chinese.untranslated() == std::set<std::string>());
   CHECK(run_case("mistakes", "device_pointer").record.exit_status == 128 + SIGSEGV);
   CHECK(warploom({"exec", in_tests("programs/mistakes.cu"), "--", "unchecked_launch"}).status == 0);
   CHECK(warploom({"exec", in_tests("programs/mistakes.cu"), "--strict", "--", "unchecked_launch"}).status == 1);
@@ -171,7 +178,8 @@ TEST_CASE("Whole programs: a kept launch runs alone as it ran in the program") {
   const host::Path saved = app::save_scenario(trace, *trace.kept(2), folder.path() / "alone", runner().compiler());
   CHECK(trace_of(run_file(saved)).buffers.at(0).samples == scaled);
   host::write_file(saved, "# mine");
-  CHECK_THROWS_WITH(app::save_scenario(trace, *trace.kept(2), saved.parent_path(), runner().compiler()), ContainsSubstring("already there"));
+  CHECK_THROWS_WITH(app::save_scenario(trace, *trace.kept(2), saved.parent_path(), runner().compiler()),
+                    ContainsSubstring("already there"));
 
   trace.record.kept[1].pointers[0].buffer = 99;
   app::save_program(folder.path() / "t.wlt", trace);
@@ -185,7 +193,8 @@ TEST_CASE("Whole programs: a kept launch runs alone as it ran in the program") {
 
 TEST_CASE("Whole programs: what is lacking is named in one line") {
   const auto [text, named] = GENERATE(table<std::string, std::string>({
-      {"int main() { cudaGraphCreate(0, 0); cudaGraphLaunch(0, 0); }", "CUDA graphs (cudaGraphCreate, cudaGraphLaunch)"},
+      {"int main() { cudaGraphCreate(0, 0); cudaGraphLaunch(0, 0); }",
+       "CUDA graphs (cudaGraphCreate, cudaGraphLaunch)"},
       {"extern \"C\" int cublasCreate_v2(void*); int main() { cublasCreate_v2(0); }", "cuBLAS (cublasCreate_v2)"},
       {"void elsewhere(int); int main() { elsewhere(1); }", "nothing defines elsewhere(int)"},
       {"void nothing() {}", "has no main()"},
@@ -200,8 +209,10 @@ TEST_CASE("Whole programs are built again only when a source or a header changes
   const HostProgram program("#include \"a status.h\"\nint main() { return kStatus; }");
   const auto run_with = [&](int status, double seconds) {
     host::write_file(program.folder.path() / "a status.h", fmt::format("const int kStatus = {};", status));
-    return app::run_program({.sources = {program.path}, .limits = {.seconds = seconds, .cache = program.folder.path() / "cache"}}, {},
-                            app::load_profile("h100"), runner().compiler()).record.exit_status;
+    return app::run_program(
+               {.sources = {program.path}, .limits = {.seconds = seconds, .cache = program.folder.path() / "cache"}},
+               {}, app::load_profile("h100"), runner().compiler())
+        .record.exit_status;
   };
   CHECK(run_with(3, 60) == 3);
   CHECK(run_with(4, 60) == 4);
@@ -217,10 +228,12 @@ TEST_CASE("Whole programs can be stopped, and get no input in the background") {
     int main() { printf("%d", cudaFree(0) + getchar()); std::ofstream("started").put('\n').flush(); pause(); })");
   Progress progress;
   const std::jthread stopper([&](const std::stop_token& stop) {
-    while (!stop.stop_requested() && !exists(program.folder.path() / "started")) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    while (!stop.stop_requested() && !exists(program.folder.path() / "started"))
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
     progress.cancelled = true;
   });
-  const ProgramTrace trace = run_program(program.path, {.folder = program.folder.path(), .simulation = {.progress = &progress}});
+  const ProgramTrace trace =
+      run_program(program.path, {.folder = program.folder.path(), .simulation = {.progress = &progress}});
   CHECK(trace.record.output == "-1");
   CHECK(trace.record.stopped == "it was interrupted");
 }

@@ -65,7 +65,7 @@ TEST_CASE("A kernel is found in a whole program, and a launch is guessed for it"
       "#include <stdio.h>\n#include <vector>\ntemplate <typename T>\n__global__ void twice(const T* in, T* out, int n) "
       "{\n"
       "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) out[i] = fminf(2 * in[i], INFINITY);\n}\n"
-      "int main() { std::vector<float> v; twice<float><<<1, 1>>>(0, 0, 0); }\n";
+      "int main() { std::vector<float> v; twice<float><<<1, 8>>>(0, 0, 8); }\n";
   const auto scenario = app::parse_scenario("k.toml", app::guess_scenario("k.cu", program, ""),
                                             [&](const std::string&) { return program; });
   const app::Run run = runner().simulate(scenario, app::load_profile("h100"), {});

@@ -1,4 +1,6 @@
 // Text: measuring it, breaking it into lines, and drawing it.
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "app/ui/kit/canvas.h"
@@ -49,6 +51,13 @@ float Canvas::width_of(std::string_view text, Face face) const { return measure(
 
 void Canvas::text(const Rect& area, std::string_view text, Style style) const {
   put(area, shown(text, style.face), style);
+}
+
+void Canvas::number(const Rect& area, double value, Style style) const {
+  std::string digits;
+  for (int count = 4; count > 0 && (digits.empty() || measure(font_of(style.face), digits) > area.w); --count)
+    digits = fmt::format("{:.{}g}", value, count);
+  put(area, digits, style);
 }
 
 void Canvas::put(const Rect& area, std::string_view text, Style style) const {

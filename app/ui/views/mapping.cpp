@@ -169,11 +169,12 @@ void mapping_view(const View& view, Rect area) {
 
   inside = view.card(area, "Buffers, coloured by", nullptr, &beside);
   view.canvas.tabs(beside, {"block", "warp", "lane"}, view.choices.colour_by);
-  view.canvas.caption(
-      inside,
-      fmt::format("Click an element to find its thread. {} of the {} traced lane by lane.",
-                  with_commas(side.trace.details.size()), counted(shape.grid.volume(), "block") + " are"),
-      {Face::small, view.theme.dim});
+  view.canvas.caption(inside,
+                      side.trace.details.size() == shape.grid.volume()
+                          ? "Click an element to find its thread."
+                          : fmt::format("Click an element to find its thread. {} of {} traced lane by lane.",
+                                        with_commas(side.trace.details.size()), counted(shape.grid.volume(), "block")),
+                      {Face::small, view.theme.dim});
   view.canvas.legend(inside,
                      {{view.theme.orange, "the selected access"}, {view.theme.empty, "touched by no traced thread"}});
   const std::vector<app::Sides::Array>& arrays = view.explorer.threads()->arrays;

@@ -104,8 +104,8 @@ void draw_values(const View& view, Rect area) {
   for (int64_t at = 0; has_numbers && at < count; ++at) {
     const int64_t row = at / columns;
     if (!is_masked(*event, at))
-      view.canvas.text(area.row(float(row), float(rows)).column(float(at % columns), float(columns)),
-                       fmt::format("{:.4g}", event->values[at]), {Face::small, 0, Align::centre});
+      view.canvas.number(area.row(float(row), float(rows)).column(float(at % columns), float(columns)).inset(2, 0),
+                         event->values[at], {Face::small, 0, Align::centre});
   }
   if (cell && cell->row * columns + cell->column < count)
     view.canvas.tooltip(fmt::format("{:g}", event->values[cell->row * columns + cell->column]));

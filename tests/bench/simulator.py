@@ -1,4 +1,4 @@
-"""Speed and memory, as ratios within one run: bench.py BIN_FOLDER. Needs Debian's oclgrind."""
+"""Speed and memory, as ratios within one run: simulator.py BIN_FOLDER. Needs Debian's oclgrind."""
 
 import os
 import shutil
