@@ -140,7 +140,7 @@ void Gui::draw_workspace(const View& view, Rect area) {
                            choices.view == "output" || choices.view == "hierarchy" || choices.view == "occupancy";
   if (is_presenting) lesson_banner(view, guide, area);
   if (!view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip"))
-    playback_panel(view, area.cut_bottom(em(6.6F), gap()), playback_);
+    playback_panel(view, area.cut_bottom(em(6.9F), gap()), playback_);
   playback_.is_playing &= !view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip");
   if (!is_presenting || choices.view != "overview" || view.is_veiled) draw_left(view, &view, area);
   if (view.is_veiled) return veil(view, guide, area);

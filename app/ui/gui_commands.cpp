@@ -234,7 +234,7 @@ void Gui::handle_keys(const View& view) {
     : io.KeyShift ? view.explorer.step_instructions(sideways)
                   : view.explorer.step_lines(sideways);
   }
-  if (const int way = way_of(ImGuiKey_Home, ImGuiKey_End); way != 0) view.explorer.step_instructions(way * (1 << 28));
+  if (const int way = way_of(ImGuiKey_Home, ImGuiKey_End); way != 0) view.explorer.step_instructions(way * kAllTheWay);
   step_through_warps(view, way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow));
   if (pressed(ImGuiKey_Space)) toggle_playing(view, playback_);
   if (pressed(ImGuiKey_H) || pressed(ImGuiKey_B) || pressed(ImGuiKey_Period))

@@ -167,7 +167,9 @@ void Explorer::select_tile(uint64_t block, int event) {
 void Explorer::select_tile_line(int line) {
   if (tile_block() == nullptr) return;
   const std::vector<TileEvent>& events = tile_block()->tile_events;
-  const auto found = std::ranges::find(events, line, &TileEvent::line);
+  auto found = std::ranges::find(events, line, &TileEvent::line);
+  // A line's load or store says more than the arithmetic that leads up to it.
+  while (events.end() - found > 1 && found[1].line == line && found->places.empty()) ++found;
   if (found != events.end()) select_tile(selection_.tile_block, int(found - events.begin()));
 }
 

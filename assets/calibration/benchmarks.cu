@@ -112,6 +112,14 @@ __global__ void chase(const int* next, int* out, int rounds) {
     out[threadIdx.x] = at;
 }
 
+__global__ void chase_texture(cudaTextureObject_t next, float* out, int rounds) {
+    float at = 0;
+    REPEAT(rounds) SIXTEEN_TIMES at = tex2D<float>(next, at, 0);
+    out[threadIdx.x] = at;
+}
+
+__global__ void prints(int rounds) { REPEAT(rounds) printf("round %d of thread %d\n", round, threadIdx.x); }
+
 __global__ void shuffles(int* out, int rounds) {
     int x[4] = {1, 2, 3, int(threadIdx.x)};
     REPEAT(rounds) SIXTEEN_TIMES x[k % 4] = __shfl_xor_sync(~0u, x[k % 4] + x[3], 1);
@@ -136,6 +144,8 @@ __global__ void shared_atomics(int* out, int rounds) {
 
 // All warps update the same 32 words.
 __global__ void global_atomics(int* totals, int rounds) { REPEAT(rounds) atomicAdd(totals + threadIdx.x % 32, round); }
+
+__global__ void float_atomics(float* total, int rounds) { REPEAT(rounds) atomicAdd(total, float(threadIdx.x)); }
 
 // Reads the whole buffer, `rounds` times over and past L1.
 __global__ void read_all(const int4* in, int* out, int n, int rounds) {

@@ -29,7 +29,8 @@ std::string mean(uint64_t total, uint64_t requests) { return fmt::format("{:.3g}
 
 void advise_on_access(const Kernel& kernel, ptx::SourceLine line, const char* noun, const Totals& it,
                       std::vector<Finding>& findings) {
-  if (double(it.sectors) > kExcess * double(it.ideal_sectors)) {
+  // Two rows of a block that each share one element take two sectors, and nothing better is to be had.
+  if (double(it.sectors) > kExcess * double(it.ideal_sectors) && it.sectors > 2 * it.global_requests) {
     findings.push_back(warning(
         kernel, "wasted_sectors", line, double(it.sectors - it.ideal_sectors),
         fmt::format(

@@ -125,6 +125,7 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
 Comparison compare(const Kernel* kernel, const Trace& simulated, const Trace& measured) {
   Comparison result{.same_printed = has_same_lines(simulated.printed, measured.printed),
                     .is_approximate = kernel == nullptr};
+  result.reads_leftovers = std::ranges::count(simulated.findings, "uninitialized", &Finding::kind) > 0;
   result.depends_on_order = std::ranges::any_of(
       simulated.findings, [](const Finding& it) { return it.kind == "race" || it.severity == Severity::error; });
   if (kernel != nullptr) {
@@ -167,7 +168,8 @@ Comparison::Verdict Comparison::verdict() const {
 
 std::string Comparison::summary() const {
   const std::string why =
-      depends_on_order ? "The kernel depends on the order in which threads run, which the hardware is free to choose."
+      reads_leftovers    ? "The kernel reads shared memory that nothing wrote, which on a GPU may hold anything."
+      : depends_on_order ? "The kernel depends on the order in which threads run, which the hardware is free to choose."
       : is_approximate && !lanes.path && !lanes.address
           ? fmt::format(
                 "Sampled elements are within {:.1g} of the largest, and the last bits of some operations are the "

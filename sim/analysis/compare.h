@@ -34,6 +34,7 @@ struct Comparison {
   std::vector<std::string> differing_buffers;
   double difference = 0;          // in those, as a share of their largest element
   bool same_printed = true;       // in any order of lines
+  bool reads_leftovers = false;   // in shared memory that nothing wrote
   bool depends_on_order = false;  // a difference may come from the order of atomics, or from a race
   bool is_approximate = false;    // or from instructions whose last bits are left open
 

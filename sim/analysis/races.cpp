@@ -21,11 +21,13 @@ bool changes_nothing(const Access& access, int lane) {
   return std::memcmp(before, access.stored + lane * bytes, bytes) == 0;
 }
 
-const char* cure_for(bool same_block, bool same_warp, bool both_write) {
+const char* cure_for(bool same_block, bool same_warp, bool both_write, bool same_line) {
   if (!same_block)
     return "Blocks cannot wait for each other: use an atomic, give each thread its own element, or split the work into "
            "two kernels.";
   if (both_write) return "Give each thread its own element, or use an atomic.";
+  if (same_line)
+    return "If threads are updating one value, use an atomic. Otherwise put __syncthreads() between the two.";
   return same_warp
              ? "Lanes of a warp do not keep in step by themselves: put __syncthreads() or __syncwarp() between the two."
              : "Put __syncthreads() between the two.";
@@ -149,7 +151,8 @@ void RaceChecker::report_race(const Access& access, int lane, Stamp earlier, boo
         const Culprit other{int(earlier.instruction), ordering_.block_at(earlier.time), int(earlier.thread)};
         const Region& region = regions_[access.area.region];
         const char* advice =
-            cure_for(other.block == block_, other.thread / kWarpSize == access.warp, writes && earlier_wrote);
+            cure_for(other.block == block_, other.thread / kWarpSize == access.warp, writes && earlier_wrote,
+                     reporter_.share_a_line(other.instruction, culprit.instruction));
         if (same_value) advice = "This write does not change the value, so it is harmless with these inputs.";
         if (plain_read_of_atomic) advice = "The plain read may see an old value; read it atomically if that matters.";
         name_element(finding, region, access.offset(lane));

@@ -34,6 +34,7 @@ class Reporter {
 
   std::string thread_name(const Culprit& culprit) const;        // "thread 3 of block (1, 2)"
   std::string line_name(int instruction, int seen_from) const;  // "line 6", with the file if it is another
+  bool share_a_line(int a, int b) const { return kernel_.instruction(a).source == kernel_.instruction(b).source; }
   const Findings& findings() const { return findings_; }
 
  private:

@@ -48,7 +48,9 @@ bool may_go_round(Warp& warp, Path& path) {
   const uint64_t version = context.version + warp.block->releases;
   if (polls) {
     path.idle_turns = std::exchange(path.version_at_turn, version) == version ? path.idle_turns + 1 : 0;
-    if (path.idle_turns >= kIdleTurnsBeforeYielding) path.state = Path::State::yielded;
+    // The lanes that did not get a lock give way at once, as on a GPU. Another loop may only be reading volatile data.
+    const uint32_t patience = context.state.kernel.flow.loop_locks[path.at.loop] ? 1 : kIdleTurnsBeforeYielding;
+    if (path.idle_turns >= patience) path.state = Path::State::yielded;
   }
   if (++path.turns % kTurnsBetweenChecks == 0) {
     enforce_limits(warp, path);

@@ -20,6 +20,8 @@ struct Instruction {
   unsigned opcode() const { return low & 0x1ff; }
   bool is_guarded() const { return (low >> 12 & 0xf) != 7; }  // 7 is the predicate that is always true
   int access_bytes() const;                                   // of a load or store, for each lane
+  bool is_local_access() const { return opcode() == 0x183 || opcode() == 0x187; }  // LDL, STL
+  uint32_t address_offset() const { return low >> 40; }
 
   // The hardware does not track short dependencies. ptxas says how long to wait before the next
   // instruction, and assigns each slow result to one of six counters that later instructions wait on.

@@ -116,11 +116,11 @@ class Lowerer {
   }
 
   bool spills() const {
-    constexpr unsigned kStoreLocal = 0x187;
     for (size_t i = 0; flow_.functions.size() == 1 && i < code_.instructions.size(); ++i) {
       const int origin = lowering_.origin[i];
       const bool asked_for = origin >= 0 && module_.instructions[origin].opcode == "st";
-      if (code_.instructions[i].opcode() == kStoreLocal && !asked_for) return true;
+      const Instruction& it = code_.instructions[i];
+      if (it.is_local_access() && kind_of(it) == Kind::store && !asked_for) return true;
     }
     return false;
   }

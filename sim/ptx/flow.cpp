@@ -78,13 +78,14 @@ bool function_polls(const Module& module, int function) {
 void find_polling_loops(const Module& module, Flow& flow) {
   const bool callees_poll =
       std::any_of(flow.functions.begin() + 1, flow.functions.end(), [&](int it) { return function_polls(module, it); });
-  flow.loop_polls.assign(flow.nest.loops.size(), false);
+  flow.loop_polls = flow.loop_locks = std::vector<bool>(flow.nest.loops.size());
   flow.for_each_instruction([&](int i) {
     const Instruction& instruction = module.instructions[i];
     if (!may_poll(instruction) && !(callees_poll && instruction.opcode == "call")) return;
     for (int loop = flow.nest.loop_of[flow.segment_of[i]]; loop != LoopNest::kNone;
          loop = flow.nest.loops[loop].parent) {
       flow.loop_polls[loop] = true;
+      if (instruction.has("cas") || instruction.has("exch")) flow.loop_locks[loop] = true;
     }
   });
 }

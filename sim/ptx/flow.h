@@ -25,6 +25,7 @@ struct Flow {
   std::vector<int> segment_of;               // by instruction; -1 in functions that cannot be reached
   LoopNest nest;
   std::vector<bool> loop_polls;    // by loop: it may be waiting for another thread
+  std::vector<bool> loop_locks;    // and of those, the ones that try for a lock
   std::vector<bool> is_recursive;  // by function
 
   // Calls visit with the index of every instruction that the kernel can reach.

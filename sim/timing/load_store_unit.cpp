@@ -37,10 +37,13 @@ double LoadStoreUnit::load(double now, Line line) {
 
 // L1 writes through, a packet for each sector, and one more to say which bytes of a partial write
 // count. When the way to L2 is full, everything behind the write waits.
-double LoadStoreUnit::send(double now, Line line, bool is_partial, bool is_atomic) {
+double LoadStoreUnit::send(double now, Line line, bool is_partial, const Step& step) {
+  const bool is_atomic = step.kind == Kind::atomic;
+  const double atomic_cycles = step.is_float_atomic ? gpu_.l2_float_atomic_cycles : gpu_.l2_atomic_cycles;
   const int packets = sectors_in(line) + is_partial;
   const double sent = outgoing_.serve(now, packets * kSectorBytes / gpu_.sm_write_bytes);
-  const double taken = is_atomic ? memory_.update(sent, sm_, line, packets) : memory_.write(sent, sm_, line, packets);
+  const double taken =
+      is_atomic ? memory_.update(sent, sm_, line, packets, atomic_cycles) : memory_.write(sent, sm_, line, packets);
   on_their_way_.insert(on_their_way_.end(), packets, taken);
   for (; on_their_way_.size() > size_t(gpu_.sm_write_buffer_bytes / kSectorBytes); on_their_way_.pop_front())
     path_.hold_until(on_their_way_.front());
@@ -65,7 +68,7 @@ LoadStoreUnit::Timing LoadStoreUnit::serve(Cycle now, const Step& step, const Re
     l1_bytes_ += sectors_in(line) * kSectorBytes;
     if (request.space == ptx::Space::local) line.number += uint64_t(sm_ * 256 + slot) << kLocalLineBits;
     if (kind == Kind::store || kind == Kind::atomic) {
-      timing.settled = std::max(timing.settled, send(taken, line, request.is_partial, kind == Kind::atomic));
+      timing.settled = std::max(timing.settled, send(taken, line, request.is_partial, step));
       if (kind == Kind::atomic)
         timing.result = std::max(timing.result, translated(timing.settled) + memory_.round_trip(sm_, line));
     } else {
@@ -74,6 +77,14 @@ LoadStoreUnit::Timing LoadStoreUnit::serve(Cycle now, const Step& step, const Re
   }
   timing.taken = path_.free_at();
   return timing;
+}
+
+// The PTX knows nothing of spills. Each word of the stack is one whole line for a warp.
+LoadStoreUnit::Timing LoadStoreUnit::spill(Cycle now, const Step& step, int slot) {
+  std::array<Line, Step::kMostSpilledWords> lines{};
+  for (uint64_t word = 0; word < lines.size(); ++word) lines[word] = {step.first_spilled + word, 0b1111};
+  return serve(now, step, {.space = ptx::Space::local, .passes = step.spilled_words},
+               std::span(lines).first(step.spilled_words), slot);
 }
 
 // Lanes that read different constants are served one after another. Parameters come with the launch,

@@ -23,6 +23,7 @@ class LoadStoreUnit {
 
   // The warp's slot tells its local memory from another's.
   Timing serve(Cycle now, const Step& step, const Request& request, std::span<const Line> lines, int slot);
+  Timing spill(Cycle now, const Step& step, int slot);
   double read_constant(Cycle now, const Request* own);
 
   // When its queue has room for another instruction.
@@ -39,7 +40,7 @@ class LoadStoreUnit {
   double translated(double now);
   double fetch(double now, Line line);
   double load(double now, Line line);
-  double send(double now, Line line, bool is_partial, bool is_atomic);
+  double send(double now, Line line, bool is_partial, const Step& step);
 
   const Profile& gpu_;
   MemorySystem& memory_;

@@ -76,10 +76,10 @@ double MemorySystem::write(double now, int sm, Line line, int packets) {
 }
 
 // Each slice of L2 has one unit for atomics, which takes a sector at a time.
-double MemorySystem::update(double now, int sm, Line line, int packets) {
+double MemorySystem::update(double now, int sm, Line line, int packets, double cycles_for_a_sector) {
   Server& unit = atomic_units_[line.number / kLinesInASlicesRun % kSlices];
   return std::max(write(now, sm, line, packets),
-                  through(unit, now, std::popcount(unsigned(line.sectors)) * gpu_.l2_atomic_cycles));
+                  through(unit, now, std::popcount(unsigned(line.sectors)) * cycles_for_a_sector));
 }
 
 double MemorySystem::atomics_busy() const { return std::ranges::max(atomic_units_, {}, &Server::busy).busy(); }

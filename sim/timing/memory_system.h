@@ -27,7 +27,7 @@ class MemorySystem {
   double read(double now, int sm, Line line);
   // Both return when L2 has taken the request. `packets` are 32 bytes each.
   double write(double now, int sm, Line line, int packets);
-  double update(double now, int sm, Line line, int packets);
+  double update(double now, int sm, Line line, int packets, double cycles_for_a_sector);
   // There and back, with nothing in the way.
   double round_trip(int sm, Line line) const;
 

@@ -1,4 +1,4 @@
-// A GPU as numbers. Profiles are data: see assets/gpus/ and docs/gpus.md.
+// A GPU as numbers. Profiles are data: see assets/gpus/ and docs/accuracy.md.
 #pragma once
 
 #include <span>
@@ -41,6 +41,7 @@ struct Profile {
   double divergence_latency = 0;  // to switch between a warp's paths
   double barrier_latency = 0;
   double fence_latency = 0;
+  double print_latency = 0;  // of a short printf
   double special_latency = 0;
   double special_register_latency = 0;
   double fp64_latency = 0;
@@ -69,6 +70,7 @@ struct Profile {
   double l2_request_cycles = 0;
   double shared_atomic_cycles = 0;
   double l2_atomic_cycles = 0;  // for a sector, in one slice
+  double l2_float_atomic_cycles = 0;
 
   // Bytes in each cycle
   double sm_read_bytes = 0;

@@ -112,14 +112,16 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
   Cycle result = now + step.latency;
   Cycle operands = now + kOperandRead;
   if (step.pipe >= Pipe::load_store) {
-    // A spill or a shuffle has no request on record, and takes one pass. So does an access that every lane skips.
+    // A shuffle has no request on record, and takes one pass. So does an access that every lane skips.
     const Request* recorded = warp.take_request(step);
     const Request request = recorded != nullptr ? *recorded : Request{.passes = 1};
     if (step.pipe == Pipe::constant) {
       result = Cycle(memory_.read_constant(now, recorded));
     } else {
       const auto lines = std::span(warp.activity.lines).subspan(request.first_line, request.line_count);
-      const LoadStoreUnit::Timing timing = memory_.serve(now, step, request, lines, warp.run.slot);
+      const LoadStoreUnit::Timing timing = step.spilled_words > 0
+                                               ? memory_.spill(now, step, warp.run.slot)
+                                               : memory_.serve(now, step, request, lines, warp.run.slot);
       operands = Cycle(timing.taken) + kOperandRead;
       result = Cycle(timing.result);
       warp.drained = Cycle(timing.taken);
@@ -127,6 +129,8 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
     }
   } else if (step.kind == Kind::fence) {
     warp.wait = {std::max(now, warp.settled) + Cycle(chip_.gpu.fence_latency), step.origin, Stall::memory};
+  } else if (step.prints) {
+    warp.wait = {now + Cycle(chip_.gpu.print_latency), step.origin, Stall::memory};
   }
   warp.counters[step.result_counter].extend({result, step.origin, step.wait});
   warp.counters[step.operand_counter].extend({operands, step.origin, step.wait});

@@ -45,6 +45,17 @@ Service service_of(Kind kind, const Profile& gpu) {
   }
 }
 
+bool calls_printf(const ptx::Module& module, const ptx::Instruction& source) {
+  const ptx::Operand* callee = source.opcode == "call" ? ptx::callee_of(source) : nullptr;
+  return callee != nullptr && callee->is(ptx::Operand::Kind::function) &&
+         module.functions[callee->index].name == "vprintf";
+}
+
+bool asks_for_local(const ptx::Instruction& source) {
+  const std::optional<ptx::MemoryUse> use = ptx::memory_use_of(source);
+  return use && (use->space == ptx::Space::local || use->space == ptx::Space::generic);
+}
+
 }  // namespace
 
 const char* name_of(Pipe pipe) {
@@ -65,7 +76,8 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module-
     Service service = service_of(kind, gpu);
     // The rate is for a product of 16 by 8 by 8. The usual ones are twice that.
     if (kind == Kind::tensor && !source.has("m16n8k8") && !source.has("m8n8k4")) service.lanes /= 2;
-    const bool makes_request = service.pipe >= Pipe::load_store && kind != Kind::shuffle &&
+    const bool spills = instruction.is_local_access() && !asks_for_local(source);
+    const bool makes_request = service.pipe >= Pipe::load_store && !spills && kind != Kind::shuffle &&
                                ptx::memory_use_of(source) &&
                                (kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
     if (makes_request && queue_of[origin] < 0) queue_of[origin] = queues++;
@@ -80,6 +92,10 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module-
         .operand_counter = uint8_t(instruction.operand_counter()),
         .bypasses_l1 = ptx::is_strong(source) || source.has("cg"),
         .is_aggregated = kernel.lowering[origin].aggregated,
+        .is_float_atomic = kind == Kind::atomic && !source.types.empty() && !is_integer(source.types.front()),
+        .prints = kind == Kind::call && calls_printf(*kernel.module, source),
+        .spilled_words = uint8_t(spills ? std::clamp(instruction.access_bytes() / 4, 1, Step::kMostSpilledWords) : 0),
+        .first_spilled = uint16_t(spills ? instruction.address_offset() / 4 : 0),
         .latency = uint16_t(service.latency),
         .origin = origin,
         .queue = makes_request ? queue_of[origin] : -1,

@@ -16,6 +16,8 @@ inline constexpr int kPipes = 11;
 const char* name_of(Pipe pipe);
 
 struct Step {
+  static constexpr int kMostSpilledWords = 4;
+
   machine::Kind kind;
   Pipe pipe;
   Stall wait;        // what a warp that needs its result is said to wait for
@@ -26,6 +28,10 @@ struct Step {
   uint8_t operand_counter;
   bool bypasses_l1;
   bool is_aggregated;
+  bool is_float_atomic;
+  bool prints;
+  uint8_t spilled_words;  // if it saves or restores registers: how many, and from where in the thread's stack
+  uint16_t first_spilled;
   uint16_t latency;  // where that is fixed
   int32_t origin;    // the PTX instruction that answers for it
   int32_t queue;     // which of a warp's lists of requests it takes from, or -1

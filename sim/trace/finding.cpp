@@ -26,6 +26,14 @@ void Findings::append(const Findings& later) {
 }
 
 void rank(std::vector<Finding>& findings) {
+  // That some of a line's races are harmless is no comfort, if others are not.
+  const std::vector<Finding> all = findings;
+  std::erase_if(findings, [&](const Finding& it) {
+    return it.kind == "race" && it.severity != Severity::error && std::ranges::any_of(all, [&](const Finding& other) {
+             return other.kind == it.kind && other.severity == Severity::error && other.line == it.line &&
+                    other.file == it.file;
+           });
+  });
   std::ranges::stable_sort(findings, {}, [](const Finding& it) { return std::pair(it.severity, -it.cost); });
 }
 

@@ -27,7 +27,8 @@ def main(warploom, out):
     for power in range(2, 7):
         at = along(10**power)
         shapes.append(f'<path d="M{80 + at} 20v400M80 {420 - at}h400" stroke="#ddd"/>')
-        shapes.append(f'<text x="{80 + at}" y="438" text-anchor="{"end" if power == 6 else "middle"}">{10**power:,}</text>')
+        anchor = "end" if power == 6 else "middle"
+        shapes.append(f'<text x="{80 + at}" y="438" text-anchor="{anchor}">{10**power:,}</text>')
         shapes.append(f'<text x="74" y="{424 - at}" text-anchor="end">{10**power:,}</text>')
     shapes.append('<text x="280" y="460" text-anchor="middle">measured cycles</text>')
     shapes.append('<text transform="translate(16 220) rotate(-90)" text-anchor="middle">simulated cycles</text>')
@@ -36,7 +37,9 @@ def main(warploom, out):
         shapes.append(f'<text x="95" y="{45 + 18 * row}" fill="{colour}">{label}</text>')
         for name, measured, simulated in cycles(warploom, REFERENCE / folder):
             errors[name] = abs(simulated / measured - 1)
-            shapes.append(f'<circle cx="{80 + along(measured):g}" cy="{420 - along(simulated):g}" r="3" fill="{colour}"/>')
+            shapes.append(
+                f'<circle cx="{80 + along(measured):g}" cy="{420 - along(simulated):g}" r="3" fill="{colour}"/>'
+            )
         worst = max(errors, key=errors.get)
         mean, median = statistics.fmean(errors.values()), statistics.median(errors.values())
         print(f"| {label} | {len(errors)} | {mean:.1%} | {median:.1%} | {errors[worst]:.1%}, `{worst}` |")

@@ -58,7 +58,9 @@ def main(programs, folder):
             ratios[mode].append(slow / seconds)
             row += f"{1000 * seconds:8.1f} ms {slow / seconds:4.0f}x"
         print(f"{row} {1000 * native:6.1f} ms {slow / native:.0f}x")
-    results = [(f"{mode}, times Oclgrind", statistics.geometric_mean(ratios[mode]), MODES[mode][1], 1) for mode in MODES]
+    results = [
+        (f"{mode}, times Oclgrind", statistics.geometric_mean(ratios[mode]), MODES[mode][1], 1) for mode in MODES
+    ]
 
     large = CASES / "vec_add_16m.toml"
     tenth = folder / "tenth.toml"

@@ -55,7 +55,7 @@ class Canvas {
   float width_of(std::string_view text, Face face = Face::body) const;
   // One line, centred in height. What does not fit is cut, and shown whole on hover.
   void text(const Rect& area, std::string_view text, Style style = {}) const;
-  // With up to four significant digits, as room allows.
+  // With up to six significant digits, as room allows.
   void number(const Rect& area, double value, Style style = {}) const;
   float height_of(std::string_view text, float width, Face face = Face::body) const;
   void paragraph(const Rect& area, std::string_view text, Style style = {}) const;

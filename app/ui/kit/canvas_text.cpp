@@ -55,7 +55,7 @@ void Canvas::text(const Rect& area, std::string_view text, Style style) const {
 
 void Canvas::number(const Rect& area, double value, Style style) const {
   std::string digits;
-  for (int count = 4; count > 0 && (digits.empty() || measure(font_of(style.face), digits) > area.w); --count)
+  for (int count = 6; count > 0 && (digits.empty() || measure(font_of(style.face), digits) > area.w); --count)
     digits = fmt::format("{:.{}g}", value, count);
   put(area, digits, style);
 }
@@ -121,6 +121,7 @@ void Canvas::legend(Rect& area, const std::vector<Key>& keys) const {
     next.x += width + em(0.8F);
   }
   const Rect room = area.cut_bottom(next.y + em(1.1F), em(0.2F));
+  if (!keys.empty() && room.h < next.y + em(1.1F) - 1) cut_texts.emplace(keys.back().second);
   for (size_t i = 0; i < keys.size(); ++i) {
     Rect place{room.x + places[i].x, room.y + places[i].y, places[i].w, places[i].h};
     fill(place.cut_left(em(0.62F), em(0.33F)).inset(0, em(0.24F)), keys[i].first, 2);

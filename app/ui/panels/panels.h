@@ -22,6 +22,8 @@ void lesson_banner(const View& view, app::Guide& guide, Rect& area);
 // What stands in for the pictures while a class guesses.
 void veil(const View& view, app::Guide& guide, const Rect& area);
 
+inline constexpr int kAllTheWay = 1 << 28;  // steps
+
 struct Playback {
   bool is_playing = false;
   double speed = 1;

@@ -29,17 +29,24 @@ void toggle_playing(const View& view, Playback& playback) {
 void playback_panel(const View& view, Rect area, Playback& playback) {
   Canvas& canvas = view.canvas;
   Canvas::fill(area, view.theme.panel, em(0.4F));
-  area = area.inset(em(0.7F), em(0.5F));
-  Rect left = area.cut_left(em(21.5F), em(0.6F));
+  area = area.inset(em(0.7F), em(0.35F));
+  if (view.explorer.threads() != nullptr) {
+    std::vector<Canvas::Key> keys = stall_keys(view, {view.selection().block});
+    if (view.measured() != nullptr) keys.emplace_back(view.theme.neutral, "on the GPU");
+    canvas.legend(area, keys);
+  }
+  Rect left = area.cut_left(em(18.5F), em(0.6F));
   Rect buttons = left.cut_top(em(1.9F), em(0.3F));
   const auto next_button = [&](float width) { return buttons.cut_left(em(width), em(0.3F)); };
-  if (canvas.icon_button(next_button(2.2F), "To the start (Home)", Icon::first)) view.explorer.step_lines(-(1 << 28));
+  if (canvas.icon_button(next_button(2.2F), "To the start (Home)", Icon::first))
+    view.explorer.step_instructions(-kAllTheWay);
   if (canvas.icon_button(next_button(2.2F), "Step back (Left)", Icon::back)) view.explorer.step_lines(-1);
   if (canvas.icon_button(next_button(3.2F), "Play or pause (Space)", playback.is_playing ? Icon::pause : Icon::play,
                          view.theme.accent))
     toggle_playing(view, playback);
   if (canvas.icon_button(next_button(2.2F), "Step on (Right)", Icon::forward)) view.explorer.step_lines(1);
-  if (canvas.icon_button(next_button(2.2F), "To the end (End)", Icon::last)) view.explorer.step_lines(1 << 28);
+  if (canvas.icon_button(next_button(2.2F), "To the end (End)", Icon::last))
+    view.explorer.step_instructions(kAllTheWay);
   if (view.explorer.threads() == nullptr)
     return view.message(area, "A tile kernel has no timeline without its threads.");
   if (canvas.button(next_button(3.2F), fmt::format("{:g}×", playback.speed)))
@@ -59,9 +66,6 @@ void playback_panel(const View& view, Rect area, Playback& playback) {
   canvas.text(title.cut_right(canvas.width_of(cycle, Face::mono) + em(0.5F)), cycle, {Face::mono});
   canvas.text(title, "Timeline of block " + view.simulated().trace.shape.grid.name_of(view.selection().block),
               {Face::bold});
-  std::vector<Canvas::Key> keys = stall_keys(view, {view.selection().block});
-  if (view.measured() != nullptr) keys.emplace_back(view.theme.neutral, "on the GPU");
-  canvas.legend(left, keys);
   draw_spans(view, area, {view.selection().block}, {view.selection().block});
 }
 

@@ -66,12 +66,11 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
         if (!chosen.empty() && uint64_t(element) >= *chosen.begin() && uint64_t(element) <= *chosen.rbegin() &&
             chosen.contains(element))
           return theme.orange;
-        const Dim3 place = side.trace.shape.grid.position_of(owner->block);
         const Colour colour =
             colour_by == 2 ? mix(theme.blue, theme.pink, float(owner->thread % kWarpSize) / (kWarpSize - 1))
             : colour_by == 1
-                ? theme.series(owner->block * side.trace.shape.warps_per_block() + owner->thread / kWarpSize)
-                : theme.series(place.x + 2 * place.y);
+                ? theme.series(owner->thread / kWarpSize + (side.trace.shape.warps_per_block() == 1 ? owner->block : 0))
+                : view.colour_of_block(side, owner->block);
         // One block's tiles take two shades in turn, so that the cuts between them show.
         const bool is_shaded =
             is_tiles && is_odd_tile(side.trace.detail_of(owner->block)->tile_events[owner->event], x, y);
@@ -99,7 +98,7 @@ void draw_derived_footprints(const View& view, const Rect& area) {
                           ". These regions are worked out from what the threads touch.";
   view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why, inside.w, Face::small) + em(0.5F)), why,
                         {Face::small, view.theme.dim});
-  view.canvas.legend(inside, {{view.theme.series(view.selection().block), "colour = block"},
+  view.canvas.legend(inside, {{view.colour_of_block(view.simulated(), view.selection().block), "colour = block"},
                               {view.theme.orange, "the selected access"},
                               {view.theme.empty, "untouched"}});
   const std::vector<Array>& arrays = run.main.arrays;

@@ -10,7 +10,9 @@ void chart_view(const View& view, Rect area) {
   area = view.card(area, view.lesson_text(outcome.step->chart->title));
   if (bars.empty()) return view.message(area, "The chart is of the lesson's own source, which has been edited.");
   double most = 0;
-  std::vector<Canvas::Key> keys{{view.theme.blue, "simulated"}};
+  const bool is_simulated = std::ranges::any_of(bars, [](const app::Bar& bar) { return bar.simulated.has_value(); });
+  std::vector<Canvas::Key> keys;
+  if (is_simulated) keys.emplace_back(view.theme.blue, "simulated");
   for (const app::Bar& bar : bars) most = std::max({most, bar.simulated.value_or(0), bar.measured.value_or(0)});
   if (std::ranges::any_of(bars, [](const app::Bar& bar) { return bar.measured.has_value(); }))
     keys.emplace_back(view.theme.green, view.explorer.run().main.measured
@@ -29,14 +31,15 @@ void chart_view(const View& view, Rect area) {
         as_is(bar.label), style);
     Canvas::line({row.x - 1, row.y - 3}, {row.x - 1, row.bottom() + 3}, view.theme.neutral);
     for (size_t side = 0; side < keys.size(); ++side) {
-      const std::optional<double> value = side == 0 ? bar.simulated : bar.measured;
+      const bool is_model = side == 0 && is_simulated;
+      const std::optional<double> value = is_model ? bar.simulated : bar.measured;
       Rect place = row.row(float(side), float(keys.size()), 2);
       Canvas::fill(place.cut_left(most > 0 ? (place.w - em(6)) * float(value.value_or(0) / most) : 0, em(0.4F)),
                    keys[side].first, 2);
       view.canvas.text(place,
-                       value       ? app::to_words(*value)
-                       : side == 0 ? "–"
-                                   : "not measured",
+                       value      ? app::to_words(*value)
+                       : is_model ? "–"
+                                  : "not measured",
                        {value ? Face::bold : Face::small, value ? 0 : view.theme.dim});
     }
   }

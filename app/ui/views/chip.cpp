@@ -60,7 +60,9 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
       view.canvas.text(inside.cut_top(em(0.85F), 1), std::to_string(sm), {Face::small, view.theme.dim});
     const auto cell = view.canvas.cells(inside, across, divide_up(room, across), [&](int64_t x, int64_t y) -> Colour {
       const auto seat = size_t(y * across + x);
-      return seat < blocks.size() ? view.theme.series(blocks[seat]) : seat < size_t(room) ? view.theme.empty : 0;
+      return seat < blocks.size()  ? view.colour_of_block(side, blocks[seat])
+             : seat < size_t(room) ? view.theme.empty
+                                   : 0;
     });
     if (sm == own_sm) view.canvas.mark_selected(box);
     if (!Canvas::hovered(box)) continue;

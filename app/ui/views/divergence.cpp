@@ -3,14 +3,36 @@
 #include "sim/analysis/advice.h"
 #include "sim/core/bytes.h"
 #include "sim/core/text.h"
+#include "sim/ptx/roles.h"
 
 namespace warploom::ui {
 namespace {
 
-std::string format_value(const ptx::Instruction& instruction, uint64_t bits) {
-  using ptx::Type;
-  const bool is_typed = !instruction.types.empty() && instruction.opcode != "setp";
-  const Type type = is_typed ? instruction.types.front() : Type::u32;
+using ptx::Type;
+
+bool is_real(Type type) { return type == Type::f32 || type == Type::f64; }
+
+// A shuffle, a move or a load may say only how many bits it has. What next reads its result says what they are.
+Type type_of_result(const ptx::Module& module, size_t index) {
+  constexpr size_t kFurthest = 16;
+  const ptx::Instruction& instruction = module.instructions[index];
+  const Type own = instruction.types.empty() || instruction.opcode == "setp" ? Type::u32 : instruction.types.front();
+  int result = -1;
+  instruction.for_each_written([&](int reg) { result = result < 0 ? reg : result; });
+  if (result < 0 || (own != Type::b32 && own != Type::b64)) return own;
+  if (is_real(module.registers[result].type)) return module.registers[result].type;
+  for (size_t next = index + 1; next < std::min(index + kFurthest, module.instructions.size()); ++next) {
+    const ptx::Instruction& reader = module.instructions[next];
+    bool reads = false;
+    reader.for_each_read([&](int reg) { reads |= reg == result; });
+    if (!reads || reader.types.empty()) continue;
+    const Type seen = reader.opcode == "mov" ? type_of_result(module, next) : reader.types.back();
+    return is_real(seen) && bytes_of(seen) == bytes_of(own) && !ptx::memory_use_of(reader) ? seen : own;
+  }
+  return own;
+}
+
+std::string format_value(const ptx::Instruction& instruction, Type type, uint64_t bits) {
   if (type == Type::f32) return fmt::format("{:g}", std::bit_cast<float>(uint32_t(bits)));
   if (type == Type::f64) return fmt::format("{:g}", std::bit_cast<double>(bits));
   if (bits >> 40 != 0 && int64_t(bits) >> 40 != -1) return fmt::format("{:#x}", bits);
@@ -53,7 +75,9 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
   std::string text =
       fmt::format("Lane {} {}.\n{}", lane, state_of(row, lane), side.kernel()->module->spelling(event.instruction));
   if (event.values != Event::kNone && has_lane(event.executed, lane)) {
-    text += " gives " + format_value(side.kernel()->instruction(event.instruction), warp.values[event.values][lane]);
+    const Type type = type_of_result(*side.kernel()->module, event.instruction);
+    text +=
+        " gives " + format_value(side.kernel()->instruction(event.instruction), type, warp.values[event.values][lane]);
   }
   view.canvas.tooltip(text);
 }
@@ -61,19 +85,30 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
 void draw_branch_costs(const View& view, Rect area) {
   const Side& side = view.simulated();
   const Kernel& kernel = *side.kernel();
-  const std::map<int, double> by_branch = analysis::divergence_costs(kernel, side.trace);
-  std::vector<std::pair<int, double>> costs(by_branch.begin(), by_branch.end());
+  // An unrolled loop has many branches on one line.
+  struct Cost {
+    int line;
+    bool only_masks;
+    uint64_t times = 0;
+    double lost = 0;
+  };
+  std::vector<Cost> costs;
+  for (const auto& [branch, lost] : analysis::divergence_costs(kernel, side.trace)) {
+    const Cost own{kernel.instruction(branch).source.line, kernel.lowering[branch].predicated};
+    auto it = std::ranges::find_if(
+        costs, [&](const Cost& other) { return other.line == own.line && other.only_masks == own.only_masks; });
+    if (it == costs.end()) it = costs.insert(it, own);
+    it->times += side.trace.totals[branch].splits;
+    it->lost += lost;
+  }
   if (costs.empty()) return view.message(area, "No branch splits any warp of this launch.");
-  std::ranges::stable_sort(costs, std::greater(), &std::pair<int, double>::second);
+  std::ranges::stable_sort(costs, std::greater(), &Cost::lost);
   const auto all = double(analysis::counters_of(kernel, side.trace)->warp_instructions);
   Canvas::list("branches", area, costs.size(), em(1.4F), std::nullopt, [&](size_t index, Rect row) {
-    const auto [branch, lost] = costs[index];
-    if (Canvas::clicked(row)) view.explorer.select_line(kernel.instruction(branch).source.line);
-    view.canvas.text(row.cut_left(em(3.6F)), fmt::format("line {}", kernel.instruction(branch).source.line),
-                     {Face::small});
-    view.canvas.text(row.cut_left(em(9)),
-                     fmt::format("{} {}", kernel.lowering[branch].predicated ? "masks" : "splits",
-                                 counted(side.trace.totals[branch].splits, "time")),
+    const auto [line, only_masks, times, lost] = costs[index];
+    if (Canvas::clicked(row)) view.explorer.select_line(line);
+    view.canvas.text(row.cut_left(em(3.6F)), fmt::format("line {}", line), {Face::small});
+    view.canvas.text(row.cut_left(em(9)), fmt::format("{} {}", only_masks ? "masks" : "splits", counted(times, "time")),
                      {Face::small, view.theme.dim});
     view.canvas.text(row.cut_right(em(7.5F), em(0.4F)), fmt::format("{:.0f}% of lane slots", 100 * lost / all),
                      {Face::small, view.theme.dim, Align::right});
@@ -93,12 +128,13 @@ void draw_lane_values(const View& view, Rect area) {
   std::ranges::replace(statement, '\t', ' ');
   view.canvas.text(area.cut_top(em(1.3F)), statement, {Face::small_mono, view.theme.dim});
   if (event.values == Event::kNone) return view.message(area, "This instruction gives no value.");
+  const Type type = type_of_result(*side.kernel()->module, event.instruction);
   for (const int lane : LanesOf(event.executed)) {
     const int row = lane / 8;
     Rect place = area.row(float(row), 4).column(float(lane % 8), 8, 4);
-    view.canvas.text(place,
-                     format_value(side.kernel()->instruction(event.instruction), warp->values[event.values][lane]),
-                     {Face::small_mono, 0, Align::right});
+    view.canvas.text(
+        place, format_value(side.kernel()->instruction(event.instruction), type, warp->values[event.values][lane]),
+        {Face::small_mono, 0, Align::right});
   }
 }
 

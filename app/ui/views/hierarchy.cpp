@@ -31,7 +31,7 @@ std::vector<Level> levels_of(const timing::Profile& gpu, const analysis::Traffic
       {"Local", "one thread", "lives in DRAM", gpu.l1_latency, moved.local,
        "The latency is that of a hit in L1. The traffic leaves out spilled registers."},
       {"Texture", "the grid, to read", "lives in DRAM", gpu.texture_latency, moved.texture,
-       "The latency is an estimate for a hit in L1."},
+       "The latency is that of a hit in L1."},
       {"L1 cache", "one SM", on_each_sm(gpu.l1_bytes), gpu.l1_latency, moved.l1,
        "The traffic counts the sectors of global memory that warps asked for."},
       {"L2 cache", "all SMs", in_bytes(gpu.l2_bytes), gpu.l2_latency, moved.l2,

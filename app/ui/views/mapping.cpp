@@ -24,7 +24,7 @@ std::string describe_thread(const LaunchShape& shape, uint64_t block, int thread
 void draw_block(const View& view, const Rect& area, const Side& side, uint64_t block) {
   const LaunchShape& shape = side.trace.shape;
   const int warps = shape.warps_per_block();
-  const Colour own = view.theme.series(block);
+  const Colour own = view.colour_of_block(side, block);
   const bool follows_tile = view.selection().is_from_tile && view.explorer.tile_event() != nullptr &&
                             !view.explorer.tile_event()->places.empty();
   std::vector<std::optional<LaneMask>> working(warps);
@@ -79,44 +79,61 @@ void draw_every_block(const View& view, const Rect& area, const Side& side) {
   }
 }
 
-// A cell for each block. A long row is folded, and layers in z stand one below another.
+// Where the members of a grid or a block are drawn. A long row is folded, and layers in z stand side by side.
+class Layout {
+ public:
+  Layout(const Dim3& size, int64_t longest_row)
+      : size_(size), row_(size.rank() > 1 ? size.x : std::min<int64_t>(size.x, longest_row)) {}
+
+  int64_t columns() const { return (row_ + 1) * size_.z - 1; }
+  int64_t rows() const { return divide_up(layer(), row_); }
+  Cell cell_of(int64_t index) const { return {index / layer() * (row_ + 1) + index % row_, index % layer() / row_}; }
+  std::optional<int64_t> index_at(const Cell& cell) const {
+    const int64_t x = cell.column % (row_ + 1);
+    const int64_t in_layer = cell.row * row_ + x;
+    return x < row_ && in_layer < layer() ? std::optional(cell.column / (row_ + 1) * layer() + in_layer) : std::nullopt;
+  }
+
+ private:
+  int64_t layer() const { return int64_t{size_.x} * size_.y; }
+
+  Dim3 size_;
+  int64_t row_;
+};
+
 void draw_grid(const View& view, const Rect& area, const Side& side) {
+  constexpr int64_t kShortestFold = 16;
   const Dim3& grid = side.trace.shape.grid;
-  const auto blocks = int64_t(grid.volume());
-  const int64_t columns =
-      grid.rank() > 1
-          ? grid.x
-          : std::min<int64_t>(
-                std::bit_ceil(uint64_t(std::sqrt(double(blocks) * area.w / std::max(area.h, 1.0F) / 2)) + 1), blocks);
-  const auto selected = int64_t(view.selection().block);
+  const auto filling = uint64_t(std::sqrt(double(grid.x) * area.w / std::max(area.h, 1.0F) / 2)) + 1;
+  const Layout layout(grid, std::max<int64_t>(std::bit_ceil(filling), kShortestFold));
   const auto colour_of = [&](int64_t x, int64_t y) {
-    return y * columns + x < blocks ? view.theme.series(y * columns + x) : 0;
+    const std::optional<int64_t> block = layout.index_at({x, y});
+    return block ? view.colour_of_block(side, *block) : 0;
   };
-  const auto cell = view.canvas.zoomable_cells("grid", area.inset(2), columns, divide_up(blocks, columns), colour_of,
-                                               Cell{selected % columns, selected / columns});
-  if (!cell || cell->row * columns + cell->column >= blocks) return;
-  const uint64_t block = cell->row * columns + cell->column;
+  const auto cell = view.canvas.zoomable_cells("grid", area.inset(2), layout.columns(), layout.rows(), colour_of,
+                                               layout.cell_of(int64_t(view.selection().block)));
+  const std::optional<int64_t> block = cell ? layout.index_at(*cell) : std::nullopt;
+  if (!block) return;
   view.canvas.tooltip(
-      fmt::format("Block {}  {}\nThe wheel zooms, and dragging moves.", grid.name_of(block), sm_of(side, block)));
-  if (Canvas::clicked(area)) view.explorer.select_warp(block, view.selection().warp);
+      fmt::format("Block {}  {}\nThe wheel zooms, and dragging moves.", grid.name_of(*block), sm_of(side, *block)));
+  if (Canvas::clicked(area)) view.explorer.select_warp(*block, view.selection().warp);
 }
 
 // The block's threads as the program indexes them, coloured by warp.
 void draw_block_shape(const View& view, const Rect& area) {
   const LaunchShape& shape = view.simulated().trace.shape;
-  const int64_t columns = shape.block.rank() > 1 ? shape.block.x : std::min<int64_t>(shape.block.x, kWarpSize);
-  const auto threads = int64_t(shape.block.volume());
-  const auto cell = view.canvas.zoomable_cells(
-      "threads", area, columns, divide_up(threads, columns), [&](int64_t x, int64_t y) -> Colour {
-        const int64_t warp = (y * columns + x) / kWarpSize;
-        return y * columns + x >= threads      ? 0
-               : warp == view.selection().warp ? view.theme.series(warp)
-                                               : view.theme.faded(view.theme.series(warp));
+  const Layout layout(shape.block, kWarpSize);
+  const auto cell =
+      view.canvas.zoomable_cells("threads", area, layout.columns(), layout.rows(), [&](int64_t x, int64_t y) -> Colour {
+        const std::optional<int64_t> thread = layout.index_at({x, y});
+        if (!thread) return 0;
+        const Colour colour = view.theme.series(*thread / kWarpSize);
+        return *thread / kWarpSize == view.selection().warp ? colour : view.theme.faded(colour);
       });
-  if (!cell || cell->row * columns + cell->column >= threads) return;
-  const int thread = int(cell->row * columns + cell->column);
-  view.canvas.tooltip(describe_thread(shape, view.selection().block, thread));
-  if (Canvas::clicked(area)) view.explorer.select_warp(view.selection().block, thread / kWarpSize);
+  const std::optional<int64_t> thread = cell ? layout.index_at(*cell) : std::nullopt;
+  if (!thread) return;
+  view.canvas.tooltip(describe_thread(shape, view.selection().block, int(*thread)));
+  if (Canvas::clicked(area)) view.explorer.select_warp(view.selection().block, int(*thread / kWarpSize));
 }
 
 }  // namespace
@@ -124,11 +141,13 @@ void draw_block_shape(const View& view, const Rect& area) {
 void draw_warps(const View& view, Rect area, const Side& side) {
   const LaunchShape& shape = side.trace.shape;
   const uint64_t block = view.selection().block;
-  std::vector<Canvas::Key> keys{{view.theme.series(block), "thread at work"}, {view.theme.empty, "touches no memory"}};
+  std::vector<Canvas::Key> keys{{view.colour_of_block(side, block), "thread at work"},
+                                {view.theme.empty, "touches no memory"}};
   if (view.selection().is_from_tile)
-    keys = {{view.theme.series(block), "touches the tile"}, {view.theme.faded(view.theme.series(block)), "does not"}};
+    keys = {{view.colour_of_block(side, block), "touches the tile"},
+            {view.theme.faded(view.colour_of_block(side, block)), "does not"}};
   if (side.trace.detail_of(block) == nullptr)
-    keys = {{view.theme.faded(view.theme.series(block)), "not traced lane by lane"}};
+    keys = {{view.theme.faded(view.colour_of_block(side, block)), "not traced lane by lane"}};
   view.canvas.legend(area, keys);
   const auto blocks = float(shape.grid.volume());
   if (area.h / blocks - gap() >= std::max(em(0.75F), float(shape.warps_per_block()) * em(0.3F)))
@@ -145,13 +164,16 @@ void draw_warps(const View& view, Rect area, const Side& side) {
 
 void mapping_view(const View& view, Rect area) {
   const LaunchShape& shape = view.simulated().trace.shape;
-  const Rect top = area.cut_top(area.h * 0.48F, gap());
+  const std::vector<app::Sides::Array>& arrays = view.explorer.threads()->arrays;
+  const Rect top = area.cut_top(area.h * (arrays.empty() ? 1 : 0.48F), gap());
   Rect beside;
   Rect inside = view.card(top.column(0, 3, gap()), "Grid", nullptr, &beside);
   const Side& side = view.chosen_side(beside);
   view.canvas.caption(inside,
-                      fmt::format("A grid of {} has {}, a cell for each.", shape.grid.to_string(),
-                                  counted(shape.grid.volume(), "block")),
+                      shape.grid.rank() == 1
+                          ? fmt::format("A cell for each block: {} in all.", with_commas(shape.grid.x))
+                          : fmt::format("A grid of {} has {}, a cell for each.", shape.grid.to_string(),
+                                        counted(shape.grid.volume(), "block")),
                       {Face::small, view.theme.dim});
   draw_grid(view, inside, side);
 
@@ -163,10 +185,11 @@ void mapping_view(const View& view, Rect area) {
   draw_block_shape(view, inside);
 
   inside = view.card(top.column(2, 3, gap()), "Its warps");
-  view.canvas.legend(
-      inside, {{view.theme.series(view.selection().block), "thread at work"}, {view.theme.empty, "touches no memory"}});
+  view.canvas.legend(inside, {{view.colour_of_block(side, view.selection().block), "thread at work"},
+                              {view.theme.empty, "touches no memory"}});
   draw_block(view, inside.cut_top(float(shape.warps_per_block()) * em(1.4F)).inset(3, 3), side, view.selection().block);
 
+  if (arrays.empty()) return;
   inside = view.card(area, "Buffers, coloured by", nullptr, &beside);
   view.canvas.tabs(beside, {"block", "warp", "lane"}, view.choices.colour_by);
   view.canvas.caption(inside,
@@ -177,7 +200,6 @@ void mapping_view(const View& view, Rect area) {
                       {Face::small, view.theme.dim});
   view.canvas.legend(inside,
                      {{view.theme.orange, "the selected access"}, {view.theme.empty, "touched by no traced thread"}});
-  const std::vector<app::Sides::Array>& arrays = view.explorer.threads()->arrays;
   for (size_t i = 0; i < arrays.size(); ++i)
     draw_buffer(view, inside.column(float(i), float(arrays.size()), em()), side, arrays[i], view.choices.colour_by);
 }

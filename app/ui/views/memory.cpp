@@ -18,6 +18,9 @@ struct Request {
   analysis::RegionAccess access;
   int bytes;
   bool is_load;
+
+  bool is_outside(int64_t offset) const { return offset < 0 || uint64_t(offset) >= region.bytes; }
+  bool strays(int lane) const { return is_outside(access.offsets[lane]); }
 };
 
 ImVec2 top_of(const Rect& area) { return {area.centre().x - 1, area.y}; }
@@ -26,7 +29,9 @@ ImVec2 top_of(const Rect& area) { return {area.centre().x - 1, area.y}; }
 Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& request,
                          const std::function<Colour(int)>& colour_of) {
   const auto cell = view.canvas.cells(area, kWarpSize, 1, [&](int64_t lane, int64_t) {
-    return has_lane(request.access.lanes, int(lane)) ? colour_of(int(lane)) : view.theme.empty;
+    return !has_lane(request.access.lanes, int(lane)) ? view.theme.empty
+           : request.strays(int(lane))                ? view.theme.pink
+                                                      : colour_of(int(lane));
   });
   if (cell && has_lane(request.access.lanes, int(cell->column))) {
     const int64_t offset = request.access.offsets[cell->column];
@@ -57,9 +62,12 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
       fmt::format("{} {}{}", counted(touched.sectors(), "sector"), request.is_load ? "fetched" : "written",
                   touched.sectors() > ideal ? fmt::format(", where {} would do", ideal) : ", the fewest possible"),
       {Face::bold});
-  if (area.h > em(8))
-    view.canvas.legend(
-        area, {{theme.orange, "used"}, {theme.faded(theme.orange), "moved but not used"}, {theme.empty, "not moved"}});
+  std::vector<Canvas::Key> keys{
+      {theme.orange, "used"}, {theme.faded(theme.orange), "moved but not used"}, {theme.empty, "not moved"}};
+  for (const int lane : LanesOf(access.lanes)) {
+    if (request.strays(lane) && keys.size() == 3) keys.emplace_back(theme.pink, "out of bounds");
+  }
+  if (area.h > em(8)) view.canvas.legend(area, keys);
 
   const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6), em(0.3F)), request,
                                           [&](int) { return theme.orange; });
@@ -87,9 +95,10 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
       Canvas::fill(place, theme.panel);
       view.canvas.cells({place.x + margin, place.y + margin, place.w - 1.5F * margin, place.h - 1.5F * margin},
                         kSectorBytes / word, 1, [&](int64_t x, int64_t) {
-                          return is_used[sector * kSectorBytes / word + x] ? theme.orange
-                                 : moves                                   ? theme.faded(theme.orange)
-                                                                           : theme.empty;
+                          const int64_t at = sector * kSectorBytes + x * word;
+                          return is_used[at / word] ? request.is_outside(start + at) ? theme.pink : theme.orange
+                                 : moves            ? theme.faded(theme.orange)
+                                                    : theme.empty;
                         });
       if (margin > 0) Canvas::outline(place, moves ? theme.orange : theme.empty);
       if (Canvas::hovered(place))
@@ -216,7 +225,10 @@ void draw_access(const View& view, Rect area, const Side& side) {
   view.canvas.text(
       area.cut_top(em(1), 3),
       fmt::format("line {}: {} {} {}{}", instruction.source.line, counted(lane_count(request.access.lanes), "lane"),
-                  request.is_load ? "load from" : "store to", request.region.name, remark),
+                  request.is_load                            ? "load from"
+                  : use.kind == ptx::MemoryUse::Kind::atomic ? "update"
+                                                             : "store to",
+                  request.region.name, remark),
       {Face::small, view.theme.dim});
   const ptx::Space space = request.region.space;
   (space == ptx::Space::global   ? draw_sectors

@@ -70,7 +70,8 @@ void occupancy_view(const View& view, Rect area) {
       {{view.theme.orange, "this launch"},
        {view.theme.blue, "the share of an SM's warp slots that could be in use, if only that one thing changed"}});
   std::string text = analysis::capitalised(app::describe_occupancy(side.trace)) + ".";
-  if (view.measured() != nullptr && view.measured()->trace.occupancy)
+  if (view.measured() != nullptr && view.measured()->trace.occupancy &&
+      view.measured()->code->architecture == side.code->architecture)
     text += fmt::format(" The driver of the {} says {} on an SM.", view.measured()->trace.device,
                         counted(view.measured()->trace.occupancy->blocks_per_sm, "block"));
   view.canvas.paragraph(inside, text);

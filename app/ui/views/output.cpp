@@ -12,6 +12,12 @@ constexpr size_t kMostSamples = 4096;  // that a trace keeps of a buffer, evenly
 
 bool differ(double a, double b) { return a != b && !(std::isnan(a) && std::isnan(b)); }
 
+// 0 if there is none.
+size_t first_difference(const std::vector<double>& a, const std::vector<double>& b) {
+  const auto found = std::ranges::mismatch(a, b, std::not_fn(differ)).in1;
+  return found == a.end() ? 0 : found - a.begin();
+}
+
 struct Row {
   std::string heading;
   size_t buffer = 0;
@@ -22,6 +28,12 @@ void draw_buffers(const View& view, const Rect& area, const app::Sides& sides, c
   const std::vector<BufferSummary>& buffers = side.trace.buffers;
   const Side* other = is_measured(side) ? sides.simulated.get() : sides.measured.get();
   const size_t columns = std::bit_floor(size_t(std::max((area.w - em(4)) / em(3.6F), 1.0F)));
+  // The other side's samples, or these again if it has none to compare.
+  const auto counterpart = [&](size_t i) -> const std::vector<double>& {
+    const bool has_other = other != nullptr && i < other->trace.buffers.size() &&
+                           other->trace.buffers[i].samples.size() == buffers[i].samples.size();
+    return (has_other ? other->trace.buffers : buffers)[i].samples;
+  };
   std::vector<Row> rows;
   for (size_t i = 0; i < std::min(buffers.size(), sides.arrays.size()); ++i) {
     rows.push_back({fmt::format("{}: {} × {}, Σ = {:.9g}", buffers[i].name, with_commas(sides.arrays[i].count),
@@ -29,25 +41,28 @@ void draw_buffers(const View& view, const Rect& area, const app::Sides& sides, c
     if (buffers[i].samples.size() < sides.arrays[i].count)
       rows.back().heading += fmt::format(
           ", {}", view.canvas.say(fmt::format("one in every {}", sides.arrays[i].count / kMostSamples | 1)));
-    for (size_t first = 0; first < std::min(buffers[i].samples.size(), kMostValues); first += columns)
+    const std::vector<double>& values = buffers[i].samples;
+    const size_t start = first_difference(values, counterpart(i)) / kMostValues * kMostValues;
+    for (size_t first = start; first < std::min(values.size(), start + kMostValues); first += columns)
       rows.push_back({"", i, first});
   }
-  Canvas::list("buffers", area, rows.size(), em(1.3F), std::nullopt, [&](size_t index, Rect row) {
+  const bool has_room = float(rows.size()) * em(2) < area.h;
+  const Face face = has_room ? Face::mono : Face::small_mono;
+  Canvas::list("buffers", area, rows.size(), em(has_room ? 2 : 1.3F), std::nullopt, [&](size_t index, Rect row) {
     const auto& [heading, buffer, first] = rows[index];
-    if (!heading.empty()) return view.canvas.text(row, heading, {Face::small_mono, view.theme.blue});
+    if (!heading.empty()) return view.canvas.text(row, heading, {face, view.theme.blue});
     const std::vector<double>& values = buffers[buffer].samples;
-    const bool has_other = other != nullptr && buffer < other->trace.buffers.size() &&
-                           other->trace.buffers[buffer].samples.size() == values.size();
     view.canvas.text(row.cut_left(em(3.6F), em(0.4F)),
                      fmt::format("[{}]", first * (sides.arrays[buffer].count / kMostSamples | 1)),
                      {Face::small_mono, view.theme.dim, Align::right});
     for (size_t at = first; at < std::min(first + columns, values.size()); ++at) {
       const Rect cell = row.column(float(at - first), float(columns), 2).inset(0, 1);
-      const bool differs = has_other && differ(values[at], other->trace.buffers[buffer].samples[at]);
+      const bool differs = differ(values[at], counterpart(buffer)[at]);
       Canvas::fill(cell, differs ? view.theme.faded(view.theme.orange) : view.theme.background, 2);
-      const int digits = is_float(sides.arrays[buffer].element) ? 5 : 17;
-      view.canvas.text(cell.inset(3, 0), fmt::format("{:.{}g}", values[at], digits),
-                       {Face::small_mono, 0, Align::right});
+      const Style style{face, 0, Align::right};
+      is_float(sides.arrays[buffer].element)
+          ? view.canvas.number(cell.inset(3, 0), values[at], style)
+          : view.canvas.text(cell.inset(3, 0), fmt::format("{:.17g}", values[at]), style);
     }
   });
 }

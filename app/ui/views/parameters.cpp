@@ -9,9 +9,41 @@ namespace warploom::ui {
 using app::Number;
 using app::Parameter;
 
+namespace {
+
+using Names = std::set<std::string>;
+
+void add_names(const std::optional<app::Expression>& expression, Names& names) {
+  if (expression) std::ranges::copy(expression->names(), std::inserter(names, names.end()));
+}
+
+void add_names(const std::vector<app::Argument>& arguments, Names& names) {
+  for (const app::Argument& it : arguments) {
+    for (const auto& expression : {it.value, it.count, it.init, it.offset}) add_names(expression, names);
+    for (const app::Expression& size : it.shape) add_names(size, names);
+    add_names(it.fields, names);
+  }
+}
+
+void add_names(const app::Plan& plan, Names& names) {
+  for (const app::Expression& size : plan.grid) add_names(size, names);
+  for (const app::Expression& size : plan.block) add_names(size, names);
+  for (const auto& [macro, value] : plan.defines) add_names(value, names);
+  add_names(plan.shared_bytes, names);
+  add_names(plan.max_registers, names);
+  add_names(plan.arguments, names);
+  add_names(plan.variables, names);
+}
+
+}  // namespace
+
 std::vector<Parameter> movable_parameters(const app::Run& run) {
+  Names used{app::kVariant};
+  add_names(run.scenario->main.at(run.settings), used);
+  if (run.scenario->has_twin(run.settings)) add_names(run.scenario->tile->at(run.settings), used);
   std::vector<Parameter> movable;
   for (const Parameter& declared : run.scenario->parameters) {
+    if (!used.contains(declared.name)) continue;
     Parameter it = declared.within(app::figures_of(run.gpu));
     if (it.choices.size() > 1 || (it.min && it.max && it.min->real < it.max->real)) movable.push_back(std::move(it));
   }

@@ -5,7 +5,7 @@
 
 namespace warploom::ui {
 
-// Those with a range or choices, as far as the run's GPU allows.
+// Those that its variant uses and that have a range or choices, as far as the run's GPU allows.
 std::vector<app::Parameter> movable_parameters(const app::Run& run);
 
 // From 0 to 1.

@@ -88,11 +88,11 @@ void draw_values(const View& view, Rect area) {
   double high = -INFINITY;
   for (const double value : event->values)
     low = std::isfinite(value) ? std::min(low, value) : low, high = std::isfinite(value) ? std::max(high, value) : high;
-  view.canvas.caption(
-      area,
-      fmt::format("{} on line {}: {} cells, from {:g} to {:g}", label_of(view, *event), event->line,
-                  event->shape.empty() ? "1" : fmt::format("{}", fmt::join(event->shape, " × ")), low, high),
-      {Face::small, view.theme.dim});
+  view.canvas.caption(area,
+                      count == 1 ? fmt::format("{} on line {}: one value", label_of(view, *event), event->line)
+                                 : fmt::format("{} on line {}: {} cells, from {:g} to {:g}", label_of(view, *event),
+                                               event->line, fmt::join(event->shape, " × "), low, high),
+                      {Face::small, view.theme.dim});
   const bool has_numbers = area.w / float(columns) > em(2.2F) && area.h / float(rows) > em(1);
   const auto cell = view.canvas.cells(area, columns, rows, [&](int64_t x, int64_t y) -> Colour {
     const int64_t at = y * columns + x;
@@ -188,7 +188,8 @@ void draw_tiles(const View& view, Rect area) {
     view.canvas.text(row.cut_left(em(3.8F)), "block " + trace.shape.grid.name_of(block.block), {Face::small});
     const int own = last_store(block);
     view.canvas.name(fmt::format("tile {}", block.block), row);
-    if (own >= 0) draw_strip(view, row.inset(3), block.tile_events[own], view.theme.series(block.block));
+    if (own >= 0)
+      draw_strip(view, row.inset(3), block.tile_events[own], view.colour_of_block(*view.explorer.tiles(), block.block));
     block.block == view.selection().tile_block ? view.canvas.mark_selected(row)
                                                : Canvas::outline(row, view.theme.empty);
     if (Canvas::clicked(row)) view.explorer.select_tile(block.block, own);

@@ -56,8 +56,9 @@ void draw_region(const View& view, const Rect& whole, int index) {
           if (chosen.contains(at)) Canvas::outline(cell, theme.orange, 1.5F);
           const std::string value =
               is_float(element) ? fmt::format("{:.4g}", load_element(element, bytes)) : format_element(element, bytes);
-          view.canvas.text(cell.inset(3, 0), is_known ? value : "?",
-                           {Face::small_mono, is_known ? 0 : theme.dim, Align::right});
+          const Style style{Face::small_mono, is_known ? 0 : theme.dim, Align::right};
+          is_known&& is_float(element) ? view.canvas.number(cell.inset(3, 0), load_element(element, bytes), style)
+                                       : view.canvas.text(cell.inset(3, 0), is_known ? value : "?", style);
           view.canvas.name(fmt::format("{}[{}] = {}", region.name, at, is_known ? value : "?"), cell);
           if (is_known && Canvas::hovered(cell))
             view.canvas.tooltip(as_is(fmt::format("{}[{}] = {}", region.name, at, format_element(element, bytes))));

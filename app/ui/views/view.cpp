@@ -41,6 +41,11 @@ std::string View::lesson_text(const app::Words& words) const {
   return as_is(app::fill_in(words.in(language), explorer.run(), *session.outcome().quoted));
 }
 
+Colour View::colour_of_block(const Side& side, uint64_t block) const {
+  const Dim3 place = side.trace.shape.grid.position_of(block);
+  return theme.series(place.x + 2 * place.y + place.z);
+}
+
 std::string View::warp_name() const {
   return fmt::format("block {}, warp {}", simulated().trace.shape.grid.name_of(selection().block), selection().warp);
 }

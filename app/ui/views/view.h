@@ -55,6 +55,8 @@ struct View : Frame {
 
   // In the language in use, with its figures filled in.
   std::string lesson_text(const app::Words& words) const;
+  // The same in every view. Neighbours in the grid differ.
+  Colour colour_of_block(const Side& side, uint64_t block) const;
   std::string warp_name() const;  // "block 3, warp 0"
   std::string source_text(const Side& side, int instruction) const;
 };
