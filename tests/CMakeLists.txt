@@ -14,6 +14,11 @@ catch_discover_tests(warploom-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONME
 add_test(NAME "An installed copy works after a move, from an empty home"
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${cuda_root})
 
+# nvcc builds this one while the tests run. The target is there so that clang-tidy knows its flags.
+add_library(warploom-several OBJECT EXCLUDE_FROM_ALL programs/several/main.cpp)
+target_include_directories(warploom-several PRIVATE programs/several/include)
+target_compile_definitions(warploom-several PRIVATE POWER=3)
+
 add_executable(warploom-native bench/native.cpp)
 target_compile_options(warploom-native PRIVATE -O3)
 

@@ -30,6 +30,9 @@ bool check_compilers(const gpu::Compiler& compiler) {
   check("ptxas", toolkit.ptxas, "to add probes for a real GPU, and for .ptx sources");
   check("Tile tools", toolkit.tileiras,
         "to run Tile C++ on a GPU, and to see its threads (tileiras, CUDA 13.3 or later)");
+  const host::Path nvcc = toolkit.ptxas.parent_path() / "nvcc";
+  check("nvcc", !toolkit.ptxas.empty() && exists(nvcc) ? nvcc : "",
+        "for whole programs, with a C++ compiler such as g++");
   check("nvdisasm", toolkit.nvdisasm, "to show machine code");
   return has_all;
 }

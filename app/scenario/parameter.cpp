@@ -10,7 +10,9 @@
 namespace warploom::app {
 namespace {
 
-bool is_name(std::string_view text) { return !text.empty() && text[0] > '9' && std::ranges::all_of(text, is_name_letter); }
+bool is_name(std::string_view text) {
+  return !text.empty() && text[0] > '9' && std::ranges::all_of(text, is_name_letter);
+}
 
 void add_choice(Parameter& parameter, const Table& owner, const std::string& name, const Words& label) {
   if (!is_name(name)) owner.fail(name, "cannot be a choice's name: use letters, digits and _, and start with a letter");
@@ -39,7 +41,8 @@ Number read_value(Table& table, const std::string& key, const Parameter& paramet
 }  // namespace
 
 Parameter read_parameter(Table& all, const std::string& name) {
-  if (!is_name(name) || name == "i") all.fail(name, "cannot be a parameter's name: use letters, digits and _, and not `i`");
+  if (!is_name(name) || name == "i")
+    all.fail(name, "cannot be a parameter's name: use letters, digits and _, and not `i`");
   if (!all.find(name)->is_table()) return {.name = name, .value = *all.number(name), .label = {name}};
   Table table = *all.table(name);
   Parameter parameter{.name = name,
@@ -86,10 +89,11 @@ Parameter Parameter::within(const Settings& gpu) const {
 }
 
 Number Parameter::look_up(const Number& setting) const {
-  if (names.empty() && !setting.choice.empty()) refuse("'{}' needs a number, and '{}' is not one", name, setting.choice);
+  if (names.empty() && !setting.choice.empty())
+    refuse("'{}' needs a number, and '{}' is not one", name, setting.choice);
   if (names.empty()) return setting;
-  const int64_t index = setting.choice.empty() ? setting.whole().value_or(-1)
-                                               : std::ranges::find(names, setting.choice) - names.begin();
+  const int64_t index =
+      setting.choice.empty() ? setting.whole().value_or(-1) : std::ranges::find(names, setting.choice) - names.begin();
   if (index < 0 || index >= std::ssize(names))
     refuse("'{}' must be one of {}.{}", name, listed(names), suggestion(setting.choice, names));
   return Number::of(index);

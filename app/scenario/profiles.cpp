@@ -42,6 +42,7 @@ std::string objection_to(std::string_view key, double value) {
   const double least = is_time || key == "shared_bytes_reserved" ? 0 : 0.01;
   const double most = key == "warps_per_sm" || key == "blocks_per_sm" ? 128
                       : key == "sms"                                  ? 1024
+                      : key == "print_latency"                        ? 1e7
                       : is_time                                       ? 50000
                                                                       : 1 << 30;
   return value >= least && value <= most ? "" : fmt::format("must be from {} to {}", least, most);

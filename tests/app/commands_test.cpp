@@ -44,15 +44,6 @@ TEST_CASE("A saved trace reports the same figures with no compiler, and a damage
   CHECK(warploom({"run", saved}).status == 2);
 }
 
-TEST_CASE("A trace of format 1 opens whole") {
-  const Json report = Json::parse(warploom({"run", in_tests("formats/format_1.wlt"), "--json"}).output);
-  CHECK(report["measured"]["origin"] == "recorded");
-  CHECK(report["measured"]["cycles"] == 494);
-  CHECK(report["comparison"]["warps_compared"] == 8);
-  const Json twin = Json::parse(warploom({"run", in_tests("formats/format_1_twin.wlt"), "--json"}).output)["tile"];
-  CHECK(twin["simulated"]["tile_traffic"]["load_sectors"] == 64);
-}
-
 TEST_CASE("A prepared cache serves where there is no compiler, and a compile has a time limit") {
   const host::ScratchFolder folder;
   const std::string cache = "WARPLOOM_CACHE=" + folder.path().string();

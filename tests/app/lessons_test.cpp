@@ -53,6 +53,20 @@ TEST_CASE("Lessons: every claim holds, in the simulation and in the recording") 
   }
 }
 
+TEST_CASE("Lessons: printf, a lock, spills and float atomics take about as long as on the H100") {
+  const auto [number, name] =
+      GENERATE(table<int, std::string>({{2, "larger"}, {9, "locked"}, {15, "capped"}, {17, "large_atomics"}}));
+  const host::Path path = app::bundled_lessons().at(number - 1).path;
+  const std::vector<app::Run> recorded = app::load_runs(app::recording_path(path));
+  const auto scenario = app::load_scenario(path);
+  const auto named = std::ranges::find(scenario->cases, name, &app::Case::name);
+  REQUIRE(named != scenario->cases.end());
+  const app::Settings figures =
+      app::figures_of(app::CaseRunner{scenario, runner(), recorded, app::load_profile("h100"), {}}.run(*named));
+  CAPTURE(number);
+  CHECK(std::abs(figures.at("cycles").real / figures.at("measured.cycles").real - 1) < 0.25);
+}
+
 TEST_CASE("Lessons: there are twenty, each with a prediction, and both languages quote the same figures") {
   const std::vector<app::ListedLesson> lessons = app::bundled_lessons();
   REQUIRE(lessons.size() == 20);

@@ -114,6 +114,7 @@ void read_trace(std::string_view contents) {
 
 std::vector<std::string> trace_contents() {
   std::vector<std::string> all = files_in("formats", ".wlt");
+  std::erase_if(all, [](const std::string& bytes) { return read_as<uint32_t>(&bytes[8]) != 1; });
   for (std::string& bytes : all) {
     std::string contents(read_as<uint64_t>(&bytes[16]), '\0');
     ZSTD_decompress(contents.data(), contents.size(), &bytes[kTraceHeaderBytes], bytes.size() - kTraceHeaderBytes);

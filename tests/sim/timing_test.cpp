@@ -69,6 +69,7 @@ TEST_CASE("A latency costs exactly its cycles for each use") {
   CHECK(cost_of("shared_latency.toml", &timing::Profile::shared_latency) == 1024);
   CHECK(cost_of("l2_latency.toml", &timing::Profile::l2_latency) == 2048);
   CHECK(cost_of("branch_latency.toml", &timing::Profile::branch_latency) == 1999);
+  CHECK(cost_of("print_latency.toml", &timing::Profile::print_latency) == 4);
 }
 
 TEST_CASE("Cold caches cost a trip to DRAM") {

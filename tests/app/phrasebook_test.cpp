@@ -1,20 +1,8 @@
-// What the window remembers, and how it translates. Neither needs a display.
 #include "app/workspace/phrasebook.h"
-#include "app/workspace/preferences.h"
-#include "tests/support/folder.h"
+
 #include "tests/support/support.h"
 
 namespace warploom::test {
-
-TEST_CASE("Settings of format 1 open whole, and are saved as they were") {
-  const app::Preferences expected{true, "zh", 1.2, 0.3, 1280, 720, "me@lab", {"/课程/a \"b\".cu", "/c.toml"}};
-  CHECK(app::load_preferences(in_tests("formats/window_1.toml")) == expected);
-  const Folder folder;
-  CHECK(app::load_preferences(folder.path("new/window.toml")) == app::Preferences());
-  app::save_preferences(folder.path("new/window.toml"), expected);
-  CHECK(app::load_preferences(folder.path("new/window.toml")) == expected);
-  CHECK_THROWS_WITH(app::load_preferences(folder.write("later.toml", "format = 2")), ContainsSubstring("newer"));
-}
 
 TEST_CASE("A sentence is translated by its pattern, and a user's words are kept") {
   app::Phrasebook book("test.toml", R"toml(

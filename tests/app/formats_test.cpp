@@ -1,0 +1,57 @@
+// Files that a release saved must open whole in every later one. Those in tests/formats are never changed.
+#include <nlohmann/json.hpp>
+
+#include "app/lesson/course.h"
+#include "app/program/kept_scenario.h"
+#include "app/workspace/preferences.h"
+#include "tests/support/folder.h"
+#include "tests/support/support.h"
+
+namespace warploom::test {
+
+using Json = nlohmann::json;
+
+TEST_CASE("A trace of format 1 opens whole") {
+  const Json report = Json::parse(warploom({"run", in_tests("formats/format_1.wlt"), "--json"}).output);
+  CHECK(report["measured"]["origin"] == "recorded");
+  CHECK(report["measured"]["cycles"] == 494);
+  CHECK(report["comparison"]["warps_compared"] == 8);
+  const Json twin = Json::parse(warploom({"run", in_tests("formats/format_1_twin.wlt"), "--json"}).output)["tile"];
+  CHECK(twin["simulated"]["tile_traffic"]["load_sectors"] == 64);
+}
+
+TEST_CASE("A whole program's trace of format 2 opens whole") {
+  const app::ProgramTrace trace = app::load_program(in_tests("formats/program_2.wlt"));
+  CHECK(trace.record.output == "z[0] = 3\n");
+  CHECK(trace.record.totals.bytes_to_device == 8 << 20);
+  const app::KeptScenario kept = app::scenario_of(trace, *trace.kept(1));
+  app::Runner own({});
+  own.adopt(kept.code);
+  CHECK(trace_of(own.simulate(kept.scenario, trace.gpu, {})).buffers.at(2).sum == 3 << 20);
+}
+
+TEST_CASE("A lesson of format 1 opens whole, and still fits its recording") {
+  const auto ending = warploom({"prove", in_tests("formats/lesson_1/ragged_tail.toml")});
+  CHECK(ending.status == 0);
+  CHECK_THAT(ending.output, ContainsSubstring("holds  measured: unguarded.crc32.c == guarded.crc32.c"));
+}
+
+TEST_CASE("A profile and a playlist of format 1 open whole") {
+  const timing::Profile gpu = app::load_profile(in_tests("formats/profile_1.toml"));
+  CHECK((gpu.sms == 132 && gpu.l2_latency == 284 && gpu.dram_efficiency == 0.906));
+  const app::Playlist playlist = app::load_playlist(in_tests("formats/lecture_1.playlist"));
+  CHECK(playlist.stops.front().lesson.stem() == "memory_hierarchy");
+  CHECK(!playlist.title.chinese.empty());
+}
+
+TEST_CASE("Settings of format 1 open whole, and are saved as they were") {
+  const app::Preferences expected{true, "zh", 1.2, 0.3, 1280, 720, "me@lab", {"/课程/a \"b\".cu", "/c.toml"}};
+  CHECK(app::load_preferences(in_tests("formats/window_1.toml")) == expected);
+  const Folder folder;
+  CHECK(app::load_preferences(folder.path("new/window.toml")) == app::Preferences());
+  app::save_preferences(folder.path("new/window.toml"), expected);
+  CHECK(app::load_preferences(folder.path("new/window.toml")) == expected);
+  CHECK_THROWS_WITH(app::load_preferences(folder.write("later.toml", "format = 2")), ContainsSubstring("newer"));
+}
+
+}  // namespace warploom::test
