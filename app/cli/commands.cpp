@@ -59,6 +59,7 @@ int sweep_command(Request& request) {
   require_not_an_input(request.output, request, scenario);
   scenario.settings_with({{request.parameter, {}}});
   std::vector<Number> values;
+  values.reserve(request.values.size());
   for (const std::string& text : request.values)
     values.push_back(
         scenario.settings_with({{request.parameter, parse_setting(text, "a value to sweep")}}).at(request.parameter));

@@ -48,8 +48,8 @@ void add_gpu_options(CLI::App& command, Request& request) {
 
 void add_run_options(CLI::App& command, Request& request) {
   exec::Options& simulation = request.run.simulation;
-  const auto choose = [&](const char* name, std::vector<std::string> words, std::function<void(size_t)> take,
-                          const char* help) {
+  const auto choose = [&](const char* name, const std::vector<std::string>& words,
+                          const std::function<void(size_t)>& take, const char* help) {
     const auto find = [=](const std::string& word) { take(std::ranges::find(words, word) - words.begin()); };
     command.add_option_function<std::string>(name, find, help)
         ->transform(CLI::IsMember(words, CLI::ignore_case))

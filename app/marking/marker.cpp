@@ -27,7 +27,8 @@ Verdict first_error(const Trial& trial) {
 // Of all that a compiler said, the first error: "k.cu:6: error: ...".
 Verdict compile_failure(std::string_view log, const std::string& file) {
   const std::vector<std::string_view> lines = split(log, '\n');
-  const auto error = std::ranges::find_if(lines, [](std::string_view it) { return it.find("error: ") != it.npos; });
+  const auto error =
+      std::ranges::find_if(lines, [](std::string_view it) { return it.find("error: ") != std::string_view::npos; });
   const std::string reason(error == lines.end() ? log : *error);
   const bool has_line = reason.starts_with(file + ":");
   return {"compile", reason, has_line ? int(std::strtol(&reason[file.size() + 1], nullptr, 10)) : 0};

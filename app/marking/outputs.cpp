@@ -75,7 +75,7 @@ std::string element_name(const Buffer& buffer, uint64_t element) {
 std::optional<double> take_decimal(std::string_view& line) {
   double value = 0;
   const auto [end, error] = std::from_chars(line.data(), line.data() + line.size(), value);
-  const std::string_view number(line.data(), end);
+  const std::string_view number = line.substr(0, end - line.data());
   if (error != std::errc() || number.find_first_of(".eE") >= number.size() - 1) return std::nullopt;
   line.remove_prefix(number.size());
   return value;
@@ -93,10 +93,10 @@ bool says_the_same(std::string_view line, std::string_view wanted, Tolerance tol
   return line.empty() && wanted.empty();
 }
 
-Lines without(const Lines& lines, const Lines& others) {
+Lines without(const Lines& all, const Lines& others) {
   std::multiset<std::string_view> unmatched(others.begin(), others.end());
   Lines rest;
-  for (const std::string_view line : lines) {
+  for (const std::string_view line : all) {
     if (unmatched.extract(line).empty()) rest.push_back(line);
   }
   return rest;
@@ -152,7 +152,7 @@ Verdict compare_printed(std::string_view printed, std::string_view wanted, bool 
     return {"printed", fmt::format("the line \"{:.200}\" should be printed, and is not.", *wanted_line)};
   if (wanted_line == missing.end())
     return {"printed", fmt::format("the line \"{:.200}\" is printed, and should not be.", *line)};
-  return {"printed", fmt::format("\"{:.200}\" is printed, where \"{:.200}\" should be.", *line, *wanted_line)};
+  return {"printed", fmt::format(R"("{:.200}" is printed, where "{:.200}" should be.)", *line, *wanted_line)};
 }
 
 }  // namespace warploom::app

@@ -34,7 +34,7 @@ struct Scope {
 class Expression {
  public:
   Expression(std::string text, std::string place);
-  Expression(Number value, std::string place);
+  Expression(const Number& value, std::string place);
 
   const std::string& text() const { return text_; }
   const std::string& place() const { return place_; }

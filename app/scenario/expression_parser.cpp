@@ -133,15 +133,14 @@ class Parser {
 
   Node number() {
     const bool is_hex = take("0x") || take("0X");
-    const char* end = rest_.data() + rest_.size();
     uint64_t integer = 0;
     double real = 0;
-    const auto as_integer = std::from_chars(rest_.data(), end, integer, is_hex ? 16 : 10);
-    const auto as_real = std::from_chars(rest_.data(), end, real);
+    const auto as_integer = std::from_chars(rest_.begin(), rest_.end(), integer, is_hex ? 16 : 10);
+    const auto as_real = std::from_chars(rest_.begin(), rest_.end(), real);
     const bool is_real = !is_hex && as_real.ptr > as_integer.ptr;
     const auto& read = is_real ? as_real : as_integer;
     if (read.ec != std::errc()) fail("a number that fits in 64 bits");
-    rest_ = {read.ptr, end};
+    rest_ = {read.ptr, rest_.end()};
     rest_.remove_prefix(std::min(rest_.find_first_not_of(is_real ? "fF" : "uUlL"), rest_.size()));
     return {.number = is_real ? Number::of_real(real) : Number::of(int64_t(integer))};
   }
@@ -164,7 +163,7 @@ Expression::Expression(std::string text, std::string place)
       place_(std::move(place)),
       root_(std::make_shared<const Node>(Parser(text_, place_).whole())) {}
 
-Expression::Expression(Number value, std::string place)
+Expression::Expression(const Number& value, std::string place)
     : text_(value.to_string()), place_(std::move(place)), root_(std::make_shared<const Node>(Node{.number = value})) {}
 
 std::vector<std::string> Expression::names() const {

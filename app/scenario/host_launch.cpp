@@ -41,7 +41,8 @@ class Definitions {
       if (run.kind != TextRun::Kind::directive) continue;
       const std::string line = only_code(text.substr(run.first + 1, run.end - run.first - 1));
       const std::vector<std::string_view> tokens = tokens_of(line);
-      if (tokens.size() > 2 && tokens[0] == "define") values_[std::string(tokens[1])] = trimmed(tokens[2].data());
+      if (tokens.size() > 2 && tokens[0] == "define")
+        values_[std::string(tokens[1])] = trimmed(std::string_view(tokens[2].begin(), tokens.back().end()));
     }
     for (const std::string_view statement : split(code, ';')) read(statement);
   }

@@ -159,7 +159,8 @@ class JobMaker {
     if (!buffer.shape.empty() && shaped != buffer.count)
       refuse("{}: '{}' has {} elements, but its shape holds {}", argument.place, buffer.name, buffer.count, shaped);
     if (argument.texture) make_texture(argument, buffer);
-    if ((bytes_ += buffer.bytes()) > limits_.buffer_bytes) {
+    bytes_ += buffer.bytes();
+    if (bytes_ > limits_.buffer_bytes) {
       refuse("{}: with '{}' the buffers take {} MiB, and the limit is {}. --max-memory raises it", argument.place,
              buffer.name, with_commas(divide_up(bytes_, 1 << 20)), with_commas(limits_.buffer_bytes >> 20));
     }

@@ -1,4 +1,6 @@
 // What the views ask about a run. Each answer is worked out once.
+#include <algorithm>
+
 #include "app/scenario/signature.h"
 #include "app/workspace/explorer.h"
 #include "app/workspace/figures.h"
@@ -12,7 +14,7 @@ namespace {
 constexpr uint64_t kLargestContents = 1 << 20;
 
 template <typename Map, typename Make>
-const typename Map::mapped_type& remembered(Map& map, const typename Map::key_type& key, Make make) {
+const Map::mapped_type& remembered(Map& map, const typename Map::key_type& key, Make make) {
   const auto known = map.find(key);
   return known != map.end() ? known->second : map.emplace(key, make()).first->second;
 }

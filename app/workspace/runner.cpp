@@ -34,6 +34,48 @@ Job as_threads(Job job, const Code& beneath) {
   return job;
 }
 
+Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const timing::Profile& gpu,
+                   const RunOptions& options, std::optional<PlacedInputs>& placed) {
+  const Inputs inputs = bind(job, *code);
+  exec::Options simulation = options.simulation;
+  if (simulation.progress != nullptr) simulation.progress->begin("filling buffers");
+  placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr);
+  simulation.restore_inputs = [&] { placed->refill(); };
+  simulation.focus = std::min(code->tiles != nullptr ? options.tile_focus : options.focus, job.shape.grid.volume() - 1);
+  if (options.keeps_detail)
+    simulation.detailed_blocks = blocks_to_detail(job.shape, simulation.focus, kSimulatedWarpsInDetail);
+
+  // The blocks that the first wave puts on the focus's SM are what hides its waits.
+  const uint64_t sharing = options.keeps_detail && code->threads ? gpu.warps_per_sm / job.shape.warps_per_block() : 0;
+  for (uint64_t i = 0, block = simulation.focus % gpu.sms; i < sharing && block < job.shape.grid.volume();
+       ++i, block += gpu.sms) {
+    simulation.detailed_blocks.insert(block);
+  }
+  if (code->threads) require_launchable(job, *code->threads, gpu);
+  tile::Sources sources;
+  for (const gpu::SourceFile& file : job.request.files) sources[file.name] = file.text;
+  Trace trace =
+      code->tiles != nullptr
+          ? tile::interpret(*code->tile_module, *code->tiles, placed->launch, placed->device, simulation, sources)
+          : exec::simulate(*code->threads, placed->launch, placed->device, gpu, simulation);
+  trace.device = gpu.name;
+  trace.buffers = placed->summaries();
+  if (code->threads && !code->as_written) {
+    const gpu::SourceFile& source = job.request.files.front();
+    std::ranges::move(analysis::find_vanished_lines(*code->threads, source.name, source.text),
+                      std::back_inserter(trace.findings));
+  }
+  Sides sides{.fingerprint = job.fingerprint,
+              .simulated = std::make_shared<const Side>(std::move(code), std::move(trace))};
+  for (const Buffer& buffer : job.buffers)
+    sides.arrays.push_back({buffer.name, buffer.element, buffer.count, buffer.shape});
+  return sides;
+}
+
+Job tile_job(const Run& run, const RunOptions& options) {
+  return make_job(*run.scenario, run.scenario->tile.value_or(run.scenario->main), run.settings, false, options.limits);
+}
+
 }  // namespace
 
 std::set<uint64_t> blocks_to_detail(const LaunchShape& shape, uint64_t focus, uint64_t warps) {
@@ -82,44 +124,6 @@ std::shared_ptr<const Code> Runner::code_for(const Job& job, int architecture, N
   return codes_[key] = code;
 }
 
-Sides Runner::simulate_job(const Job& job, std::shared_ptr<const Code> code, const timing::Profile& gpu,
-                           const RunOptions& options, std::optional<PlacedInputs>& placed) const {
-  const Inputs inputs = bind(job, *code);
-  exec::Options simulation = options.simulation;
-  if (simulation.progress != nullptr) simulation.progress->begin("filling buffers");
-  placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr);
-  simulation.restore_inputs = [&] { placed->refill(); };
-  simulation.focus = std::min(code->tiles != nullptr ? options.tile_focus : options.focus, job.shape.grid.volume() - 1);
-  if (options.keeps_detail)
-    simulation.detailed_blocks = blocks_to_detail(job.shape, simulation.focus, kSimulatedWarpsInDetail);
-
-  // The blocks that the first wave puts on the focus's SM are what hides its waits.
-  const uint64_t sharing = options.keeps_detail && code->threads ? gpu.warps_per_sm / job.shape.warps_per_block() : 0;
-  for (uint64_t i = 0, block = simulation.focus % gpu.sms; i < sharing && block < job.shape.grid.volume();
-       ++i, block += gpu.sms) {
-    simulation.detailed_blocks.insert(block);
-  }
-  if (code->threads) require_launchable(job, *code->threads, gpu);
-  tile::Sources sources;
-  for (const gpu::SourceFile& file : job.request.files) sources[file.name] = file.text;
-  Trace trace =
-      code->tiles != nullptr
-          ? tile::interpret(*code->tile_module, *code->tiles, placed->launch, placed->device, simulation, sources)
-          : exec::simulate(*code->threads, placed->launch, placed->device, gpu, simulation);
-  trace.device = gpu.name;
-  trace.buffers = placed->summaries();
-  if (code->threads && !code->as_written) {
-    const gpu::SourceFile& source = job.request.files.front();
-    std::ranges::move(analysis::find_vanished_lines(*code->threads, source.name, source.text),
-                      std::back_inserter(trace.findings));
-  }
-  Sides sides{.fingerprint = job.fingerprint,
-              .simulated = std::make_shared<const Side>(std::move(code), std::move(trace))};
-  for (const Buffer& buffer : job.buffers)
-    sides.arrays.push_back({buffer.name, buffer.element, buffer.count, buffer.shape});
-  return sides;
-}
-
 Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const timing::Profile& gpu, const RunOptions& options) {
   Progress* progress = options.simulation.progress;
   Run run{.scenario = std::move(scenario), .gpu = gpu};
@@ -156,10 +160,6 @@ std::string Runner::cubin_of(const Run& run, const Code& code, const RunOptions&
   if (again->ptx != code.ptx)
     refuse("the recorded code was made by {}, and this machine has {}", code.compiler, again->compiler);
   return again->cubin;
-}
-
-Job Runner::tile_job(const Run& run, const RunOptions& options) const {
-  return make_job(*run.scenario, run.scenario->tile.value_or(run.scenario->main), run.settings, false, options.limits);
 }
 
 void Runner::look_beneath(Run& run, const RunOptions& options) {

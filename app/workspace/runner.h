@@ -46,9 +46,6 @@ class Runner {
  private:
   enum class Need : uint8_t { any, cubin };
   std::shared_ptr<const Code> code_for(const Job& job, int architecture, Need need, Progress* progress);
-  Job tile_job(const Run& run, const RunOptions& options) const;
-  Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const timing::Profile& gpu,
-                     const RunOptions& options, std::optional<PlacedInputs>& placed) const;
   std::shared_ptr<const Side> measure_job(const Job& job, std::shared_ptr<const Code> code, gpu::Worker* worker,
                                           const timing::Profile& gpu, const RunOptions& options) const;
 

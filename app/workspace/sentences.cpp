@@ -56,8 +56,8 @@ std::string compare_times(const Sides& sides) {
   const Trace& measured = sides.measured->trace;
   constexpr uint64_t kShortLaunch = 1500;
   if (!simulated.cycles || !measured.cycles) return "";
-  const std::string cycles = fmt::format("The model's cycles are {:+.1f}% from the GPU's.",
-                                         100 * (double(*simulated.cycles) / double(*measured.cycles) - 1));
+  std::string cycles = fmt::format("The model's cycles are {:+.1f}% from the GPU's.",
+                                   100 * (double(*simulated.cycles) / double(*measured.cycles) - 1));
   if (*measured.cycles < kShortLaunch)
     return cycles +
            " A launch this short varies by hundreds of cycles with where its data lies, and probes miss the time "

@@ -24,10 +24,12 @@ struct Header {
 // The library's reader recurses once for each level, so the depth is bounded first.
 class DepthCheck : public nlohmann::detail::json_sax_acceptor<Json> {
  public:
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser is a template, and calls these by name
   bool start_object(size_t /*size*/) { return ++depth_ < kDeepestNesting; }
   bool start_array(size_t /*size*/) { return ++depth_ < kDeepestNesting; }
   bool end_object() { return --depth_ >= 0; }
   bool end_array() { return --depth_ >= 0; }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   int depth_ = 0;
@@ -84,9 +86,9 @@ Json unpack(std::string_view bytes, Format format, uint64_t most_bytes) {
 
 bool has_format(const host::Path& path, Format format) {
   std::error_code ignored;
-  Header header{};
-  if (is_regular_file(path, ignored))
-    std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof(header));
+  std::array<char, sizeof(Header)> bytes{};
+  if (is_regular_file(path, ignored)) std::ifstream(path, std::ios::binary).read(bytes.data(), bytes.size());
+  const auto header = read_as<Header>(bytes.data());
   return header.magic == kMagic && header.format == format;
 }
 

@@ -67,7 +67,7 @@ void for_fields(auto& field, timing::Profile& it) {
   FIELD(name);
   FIELD(standing);
   for (const timing::Profile::Field& figure : timing::Profile::fields()) {
-    std::visit([&](auto member) { field(figure.key.data(), it.*member); }, figure.member);
+    std::visit([&](auto member) { field(figure.key, it.*member); }, figure.member);
   }
 }
 

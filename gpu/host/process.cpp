@@ -57,7 +57,7 @@ std::array<Descriptor, 2> connected_pair() {
 
 }  // namespace
 
-Process::Process(const std::vector<std::string>& command, Options options) : progress_(options.progress) {
+Process::Process(const std::vector<std::string>& command, const Options& options) : progress_(options.progress) {
   auto [streams, childs_streams] = connected_pair();
   auto [errors, childs_errors] = connected_pair();
   const std::vector<std::string> environment = environment_with(options.environment);

@@ -27,7 +27,7 @@ class Process {
   };
 
   // No shell is involved. The program is looked for on the PATH if its name has no slash.
-  Process(const std::vector<std::string>& command, Options options);
+  Process(const std::vector<std::string>& command, const Options& options);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

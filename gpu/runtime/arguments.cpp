@@ -1,5 +1,7 @@
 #include "gpu/runtime/arguments.h"
 
+#include <algorithm>
+
 #include "sim/core/bytes.h"
 #include "sim/core/text.h"
 

@@ -41,8 +41,13 @@ Words prerequisites_in(std::string rule) {
   std::ranges::replace(rule, '\n', '\t');
   Words files(1);
   for (size_t at = rule.find(':') + 1; at < rule.size(); ++at) {
-    const bool is_escaped = rule[at] == '\\' && at + 1 < rule.size() && rule[++at] != '\t';
-    is_escaped || (rule[at] != ' ' && rule[at] != '\t') ? void(files.back() += rule[at]) : void(files.emplace_back());
+    const bool is_escaped = rule[at] == '\\' && at + 1 < rule.size();
+    const char letter = rule[is_escaped ? ++at : at];
+    if (letter == '\t' || (letter == ' ' && !is_escaped)) {
+      files.emplace_back();
+    } else {
+      files.back() += letter;
+    }
   }
   std::erase(files, "");
   return files;
@@ -168,11 +173,11 @@ class Builder {
     }
   }
 
-  void add_file(const Path& path, std::string text) {
+  void add_file(const Path& path, const std::string& text) {
     std::string name = is_within(path, built_.folder) ? path.lexically_relative(built_.folder) : path.filename();
     while (std::ranges::any_of(built_.files, [&](const auto& it) { return it.second.name == name; }))
       name.insert(0, "other/");
-    built_.files.try_emplace(path, name, std::move(text));
+    built_.files.try_emplace(path, name, text);
   }
 
   Parcel link(const Parcel& objects) const {

@@ -48,8 +48,8 @@ class Gatherer {
   int add(const exec::Allocation& allocation, KeptLaunch::Buffer buffer) {
     const auto [entry, is_new] = numbers.try_emplace(&allocation, int(kept_.buffers.size()));
     if (is_new) kept_.buffers.push_back(std::move(buffer));
-    if (is_new && (bytes_ += allocation.region.bytes) > kMostBytes)
-      refuse("its buffers take more than {} MiB", kMostBytes >> 20);
+    if (is_new) bytes_ += allocation.region.bytes;
+    if (bytes_ > kMostBytes) refuse("its buffers take more than {} MiB", kMostBytes >> 20);
     return entry->second;
   }
 

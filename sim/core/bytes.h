@@ -13,7 +13,7 @@ namespace warploom {
 template <typename T>
 T read_as(const void* from) {
   T value;
-  std::memcpy(&value, from, sizeof(T));
+  std::memcpy(static_cast<void*>(&value), from, sizeof(T));
   return value;
 }
 

@@ -143,7 +143,7 @@ void Access::count() const {
       sectors.push_back(sector);
   }
   std::ranges::sort(sectors);
-  way.sectors += std::unique(sectors.begin(), sectors.end()) - sectors.begin();
+  way.sectors += std::ranges::unique(sectors).begin() - sectors.begin();
   ++way.tiles;
 }
 

@@ -3,7 +3,6 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 #include <variant>
 
 namespace warploom::timing {
@@ -84,7 +83,7 @@ struct Profile {
 
   // The figures by the names that they have in a file.
   struct Field {
-    std::string_view key;
+    const char* key;
     std::variant<int Profile::*, double Profile::*> member;
   };
   static std::span<const Field> fields();

@@ -58,7 +58,7 @@ TEST_CASE("A class's folder is marked row by row, whatever is in it") {
       {"stuck.cu", {kernel_with("while (*(volatile float*)out == 0) {}", "", ""), ",hang,3"}},
       {"endless.cu", {kernel_with("for (;;) ((volatile float*)s)[t] = ++i;", "", ""), ",limit,3"}},
       {"typo.cu",
-       {kernel_with(kLoad, "sync();", kStore), "typo.cu:4: error: identifier \"\"sync\"\" is undefined\",compile,4"}},
+       {kernel_with(kLoad, "sync();", kStore), R"(typo.cu:4: error: identifier ""sync"" is undefined",compile,4)"}},
       {"signature.cu", {"__global__ void swap(float* out) {}", "takes 1 argument"}},
       {"borrowed.cu", {"#include \"answer.cu\"", ",compile,1"}},
       {"empty.cu", {"", "has no kernel"}}};

@@ -127,7 +127,7 @@ TEST_CASE("Whole programs: each host mistake is found at its line, and nothing e
     ++tried;
   }
   CHECK(tried == 17);
-  CHECK(chinese.untranslated() == std::set<std::string>());
+  CHECK_THAT(chinese.untranslated(), IsEmpty());
   CHECK(run_case("mistakes", "device_pointer").record.exit_status == 128 + SIGSEGV);
   CHECK(warploom({"exec", in_tests("programs/mistakes.cu"), "--", "unchecked_launch"}).status == 0);
   CHECK(warploom({"exec", in_tests("programs/mistakes.cu"), "--strict", "--", "unchecked_launch"}).status == 1);

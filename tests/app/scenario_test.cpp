@@ -61,7 +61,7 @@ TEST_CASE("Text and data are read as people save them") {
 }
 
 TEST_CASE("A kernel is found in a whole program, and a launch is guessed for it") {
-  const std::string program =
+  std::string program =
       "#include <stdio.h>\n#include <vector>\ntemplate <typename T>\n__global__ void twice(const T* in, T* out, int n) "
       "{\n"
       "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) out[i] = fminf(2 * in[i], INFINITY);\n}\n"

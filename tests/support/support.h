@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_container_properties.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "app/scenario/profiles.h"
@@ -13,6 +14,7 @@
 namespace warploom::test {
 
 using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::IsEmpty;
 
 host::Path in_tests(const std::string& path);
 std::vector<host::Path> cases_in(const std::string& folder);  // of tests/reference

@@ -4,8 +4,6 @@
 namespace warploom::test {
 namespace {
 
-using Texts = std::set<std::string>;
-
 host::Path lesson(int number) { return app::bundled_lessons().at(number - 1).path; }
 
 }  // namespace
@@ -74,7 +72,7 @@ TEST_CASE("In a small window, every step of the course has its text whole, and i
     user.settle();
     CAPTURE(language, user.gui->session.document().path, user.gui->session.step(), user.gui->choices.view);
     CHECK(user.gui->session.problem().empty());
-    CHECK(user.gui->canvas.cut_texts == Texts());
+    CHECK_THAT(user.gui->canvas.cut_texts, IsEmpty());
   };
   for (const app::ListedLesson& it : app::bundled_lessons()) {
     user.open(it.path);
@@ -88,7 +86,7 @@ TEST_CASE("In a small window, every step of the course has its text whole, and i
     user.gui->choices.view = view.name;
     check_view();
   }
-  CHECK(user.gui->canvas.phrasebook.untranslated() == Texts());
+  CHECK_THAT(user.gui->canvas.phrasebook.untranslated(), IsEmpty());
 }
 
 }  // namespace warploom::test

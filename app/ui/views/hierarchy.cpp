@@ -54,7 +54,7 @@ void draw_bar(const View& view, Rect area, std::optional<double> value, double m
 std::string in_bytes(double bytes) {
   constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB"};
   size_t unit = 0;
-  for (; bytes >= 1024 && unit + 1 < kUnits.size(); bytes /= 1024) ++unit;
+  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
   return fmt::format("{:g} {}", bytes < 100 ? std::round(bytes * 10) / 10 : std::round(bytes), kUnits[unit]);
 }
 

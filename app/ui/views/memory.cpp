@@ -44,6 +44,29 @@ Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& requ
   return starts;
 }
 
+// Its four sectors, with a cell for each of `is_used`.
+void draw_cache_line(const View& view, const Rect& area, const Request& request, const analysis::LineUse& line,
+                     const std::vector<bool>& is_used, bool is_small) {
+  const Theme& theme = view.theme;
+  const auto cells = int64_t(is_used.size()) / 4;
+  const float margin = is_small ? 0 : 3;
+  for (int sector = 0; sector < 4; ++sector) {
+    const bool moves = (line.sectors >> sector & 1) != 0;
+    const int64_t start = line.line * kLineBytes + sector * kSectorBytes;
+    const Rect place = area.column(float(sector), 4, is_small ? 1 : 3);
+    Canvas::fill(place, theme.panel);
+    view.canvas.cells({place.x + margin, place.y + margin, place.w - 1.5F * margin, place.h - 1.5F * margin}, cells, 1,
+                      [&](int64_t x, int64_t) {
+                        if (!is_used[sector * cells + x]) return moves ? theme.faded(theme.orange) : theme.empty;
+                        return request.is_outside(start + x * kSectorBytes / cells) ? theme.pink : theme.orange;
+                      });
+    if (!is_small) Canvas::outline(place, moves ? theme.orange : theme.empty);
+    if (Canvas::hovered(place))
+      view.canvas.tooltip(fmt::format("The sector from {} on{}", analysis::element_name(request.region, start),
+                                      moves ? "" : ": not moved"));
+  }
+}
+
 // Cache lines stand side by side while they fit, and then in rows.
 void draw_sectors(const View& view, Rect area, const Request& request) {
   const Theme& theme = view.theme;
@@ -88,28 +111,12 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
       Canvas::line(starts[lane], {box.x + box.w * (float(at) + float(request.bytes) / 2) / kLineBytes, box.y},
                    (theme.orange & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, down > 1 ? 60 : 170));
     }
-    for (int sector = 0; sector < 4; ++sector) {
-      const bool moves = (lines[i].sectors >> sector & 1) != 0;
-      const Rect place = box.column(float(sector), 4, across > 2 ? 1 : 3);
-      const float margin = across > 2 ? 0 : 3;
-      Canvas::fill(place, theme.panel);
-      view.canvas.cells({place.x + margin, place.y + margin, place.w - 1.5F * margin, place.h - 1.5F * margin},
-                        kSectorBytes / word, 1, [&](int64_t x, int64_t) {
-                          const int64_t at = sector * kSectorBytes + x * word;
-                          return is_used[at / word] ? request.is_outside(start + at) ? theme.pink : theme.orange
-                                 : moves            ? theme.faded(theme.orange)
-                                                    : theme.empty;
-                        });
-      if (margin > 0) Canvas::outline(place, moves ? theme.orange : theme.empty);
-      if (Canvas::hovered(place))
-        view.canvas.tooltip(fmt::format("The sector from {} on{}",
-                                        analysis::element_name(request.region, start + sector * kSectorBytes),
-                                        moves ? "" : ": not moved"));
-      if (down == 1 && (across == 1 || sector == 0)) {
-        view.canvas.text({place.x, labels.y, across == 1 ? place.w : box.w, labels.h},
-                         analysis::element_name(request.region, start + sector * kSectorBytes),
-                         {Face::small_mono, theme.dim});
-      }
+    draw_cache_line(view, box, request, lines[i], is_used, across > 2);
+    const int labelled = down > 1 ? 0 : across == 1 ? 4 : 1;
+    for (int sector = 0; sector < labelled; ++sector) {
+      view.canvas.text(Rect{box.x, labels.y, box.w, labels.h}.column(float(sector), float(labelled)),
+                       analysis::element_name(request.region, start + sector * kSectorBytes),
+                       {Face::small_mono, theme.dim});
     }
   }
 }

@@ -17,8 +17,7 @@ std::string note_on(const Side& side) {
   const Trace& trace = side.trace;
   std::string device = trace.device.starts_with("NVIDIA ") ? trace.device.substr(7) : trace.device;
   device = device.substr(0, device.starts_with("H100") || device.starts_with("A100") ? 4 : device.size());
-  const std::string origin =
-      is_measured(side) ? device + (side.is_recorded ? ", recorded" : ", now") : device + " model";
+  std::string origin = is_measured(side) ? device + (side.is_recorded ? ", recorded" : ", now") : device + " model";
   if (!trace.cycles) return origin;
   return fmt::format("{} · {}{}{}", origin, trace.is_sampled() ? "about " : "", counted(*trace.cycles, "cycle"),
                      side.code->as_written ? ", unoptimised" : "");

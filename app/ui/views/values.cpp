@@ -22,6 +22,27 @@ std::vector<int> regions_to_show(const View& view) {
   return regions;
 }
 
+void draw_value(const View& view, const Rect& cell, const Region& region, const analysis::Contents& contents,
+                Element element, uint64_t at) {
+  const Theme& theme = view.theme;
+  const State state = contents.state_of(at * bytes_of(element));
+  const std::byte* bytes = &contents.bytes()[at * bytes_of(element)];
+  const bool is_known = state == State::stored || (state == State::as_before && region.space != ptx::Space::shared);
+  Canvas::fill(
+      cell,
+      state == State::as_before ? theme.background : theme.faded(state == State::stored ? theme.blue : theme.pink), 2);
+  const std::string value = is_known ? format_element(element, bytes) : "?";
+  const Style style{Face::small_mono, is_known ? 0 : theme.dim, Align::right};
+  if (is_known && is_float(element)) {
+    view.canvas.number(cell.inset(3, 0), load_element(element, bytes), style);
+  } else {
+    view.canvas.text(cell.inset(3, 0), value, style);
+  }
+  const std::string equation = fmt::format("{}[{}] = {}", region.name, at, value);
+  view.canvas.name(equation, cell);
+  if (is_known && Canvas::hovered(cell)) view.canvas.tooltip(as_is(equation));
+}
+
 void draw_region(const View& view, const Rect& whole, int index) {
   const Theme& theme = view.theme;
   const Region& region = view.simulated().trace.regions[index];
@@ -39,32 +60,17 @@ void draw_region(const View& view, const Rect& whole, int index) {
   const std::set<uint64_t> chosen = view.explorer.elements_of_access(view.simulated(), index, size);
   const uint64_t columns = std::bit_floor(uint64_t(std::max((area.w - em(4)) / em(3.4F), 1.0F)));
   ImGui::PushID(index);
-  Canvas::list(
-      "values", area, divide_up(count, columns), em(1.25F),
-      chosen.empty() ? std::nullopt : std::optional(*chosen.begin() / columns), [&](size_t number, Rect row) {
-        view.canvas.text(row.cut_left(em(3.2F), em(0.4F)), fmt::format("[{}]", number * columns),
-                         {Face::small_mono, theme.dim, Align::right});
-        for (uint64_t at = number * columns; at < std::min((number + 1) * columns, count); ++at) {
-          const Rect cell = row.column(float(at % columns), float(columns), 2).inset(0, 1);
-          const State state = contents->state_of(at * size);
-          const std::byte* bytes = &contents->bytes()[at * size];
-          const bool is_known = state == State::stored || (state == State::as_before && !is_shared);
-          Canvas::fill(cell,
-                       state == State::as_before ? theme.background
-                                                 : theme.faded(state == State::stored ? theme.blue : theme.pink),
-                       2);
-          if (chosen.contains(at)) Canvas::outline(cell, theme.orange, 1.5F);
-          const std::string value =
-              is_float(element) ? fmt::format("{:.4g}", load_element(element, bytes)) : format_element(element, bytes);
-          const Style style{Face::small_mono, is_known ? 0 : theme.dim, Align::right};
-          is_known&& is_float(element) ? view.canvas.number(cell.inset(3, 0), load_element(element, bytes), style)
-                                       : view.canvas.text(cell.inset(3, 0), is_known ? value : "?", style);
-          view.canvas.name(fmt::format("{}[{}] = {}", region.name, at, is_known ? value : "?"), cell);
-          if (is_known && Canvas::hovered(cell))
-            view.canvas.tooltip(as_is(fmt::format("{}[{}] = {}", region.name, at, format_element(element, bytes))));
-          if (!is_shared && Canvas::clicked(cell)) view.explorer.select_element(region.name, at);
-        }
-      });
+  Canvas::list("values", area, divide_up(count, columns), em(1.25F),
+               chosen.empty() ? std::nullopt : std::optional(*chosen.begin() / columns), [&](size_t number, Rect row) {
+                 view.canvas.text(row.cut_left(em(3.2F), em(0.4F)), fmt::format("[{}]", number * columns),
+                                  {Face::small_mono, theme.dim, Align::right});
+                 for (uint64_t at = number * columns; at < std::min((number + 1) * columns, count); ++at) {
+                   const Rect cell = row.column(float(at % columns), float(columns), 2).inset(0, 1);
+                   draw_value(view, cell, region, *contents, element, at);
+                   if (chosen.contains(at)) Canvas::outline(cell, theme.orange, 1.5F);
+                   if (!is_shared && Canvas::clicked(cell)) view.explorer.select_element(region.name, at);
+                 }
+               });
   ImGui::PopID();
 }
 

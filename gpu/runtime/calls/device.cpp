@@ -14,7 +14,8 @@ constexpr auto kAlways = Calls::AfterAFault::works;
 void describe_error(Runtime& runtime, cudaError_t error, Address text, size_t room) {
   const host::Library cudart(runtime.program.cudart);
   const std::string words(
-      std::string_view(cudart.find<const char*(cudaError_t)>(runtime.call().data())(error)).substr(0, room - 1));
+      std::string_view(cudart.find<const char*(cudaError_t)>(std::string(runtime.call()).c_str())(error))
+          .substr(0, room - 1));
   runtime.memory.write(text, std::as_bytes(std::span(words)));
 }
 

@@ -40,7 +40,7 @@ const char* text_of(const char* call, cudaError_t error) {
 
 // The loader binds each name to a function that takes whatever NVIDIA's header says that it takes.
 #define FORWARD(name)                                                  \
-  static decltype(&(name)) find_##name() {                             \
+  [[gnu::used]] static decltype(&(name)) find_##name() {               \
     return [](auto... arguments) { return ask(#name, arguments...); }; \
   }                                                                    \
   [[gnu::ifunc("find_" #name)]] decltype(type_of(name))::type name;
@@ -48,7 +48,7 @@ const char* text_of(const char* call, cudaError_t error) {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-redundant-declaration): the names are NVIDIA's
 extern "C" {
 
-WARPLOOM_FOR_EACH_CALL(FORWARD)
+WARPLOOM_FOR_EACH_CALL(FORWARD)  // NOLINT(misc-use-anonymous-namespace): an ifunc needs the plain name
 
 const char* cudaGetErrorName(cudaError_t error) { return text_of(__func__, error); }
 const char* cudaGetErrorString(cudaError_t error) { return text_of(__func__, error); }
