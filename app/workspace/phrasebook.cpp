@@ -28,6 +28,13 @@ bool starts_like(std::string_view text, std::string_view start) {
                            text.substr(1).starts_with(start.substr(1)));
 }
 
+bool has_clauses(std::string_view text) {
+  return std::ranges::any_of(std::array{". ", ": ", "; ", " · "},
+                             [&](const char* mark) { return text.find(mark) != std::string_view::npos; });
+}
+
+bool is_balanced(std::string_view text) { return std::ranges::count(text, '(') == std::ranges::count(text, ')'); }
+
 std::string filled(const std::string& translation, const std::vector<std::string>& fillings) {
   fmt::dynamic_format_arg_store<fmt::format_context> arguments;
   for (const std::string& filling : fillings) arguments.push_back(filling);
@@ -114,12 +121,15 @@ bool Phrasebook::fill_holes(const Pattern& pattern, std::string_view rest, std::
   if (!rest.ends_with(pattern.words.back())) return false;
   const std::string& after = pattern.words[hole + 1];
   const bool is_last = hole + 1 == pattern.is_name.size();
+  // Otherwise "line {}" would take all that follows the number.
+  const bool takes_clauses = std::ranges::none_of(pattern.words, has_words) ||
+                             (pattern.words[hole].empty() && after.starts_with(" (")) ||
+                             (is_last && pattern.words[hole].ends_with(": "));
   for (size_t end = is_last ? rest.size() - after.size() : rest.find(after); end != std::string_view::npos;
        end = is_last ? std::string_view::npos : rest.find(after, end + 1)) {
     const std::string_view english = rest.substr(0, end);
-    if (pattern.is_name[hole] &&
-        (english.find(". ") != std::string_view::npos || english.find(": ") != std::string_view::npos))
-      break;
+    if (!takes_clauses && has_clauses(english)) break;
+    if (!is_balanced(english)) continue;
     const std::optional<std::string> filling = pattern.is_name[hole] ? std::string(english) : phrase(english);
     if (!filling) continue;
     fillings.push_back(*filling);

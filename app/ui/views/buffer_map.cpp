@@ -98,9 +98,10 @@ void draw_derived_footprints(const View& view, const Rect& area) {
                           ". These regions are worked out from what the threads touch.";
   view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why, inside.w, Face::small) + em(0.5F)), why,
                         {Face::small, view.theme.dim});
+  const bool is_whole = view.simulated().trace.details.size() == view.simulated().trace.shape.grid.volume();
   view.canvas.legend(inside, {{view.colour_of_block(view.simulated(), view.selection().block), "colour = block"},
                               {view.theme.orange, "the selected access"},
-                              {view.theme.empty, "untouched"}});
+                              {view.theme.empty, is_whole ? "untouched" : "not traced lane by lane"}});
   const std::vector<Array>& arrays = run.main.arrays;
   const size_t shown = std::min<size_t>(arrays.size(), 4);
   for (size_t i = 0; i < shown; ++i)

@@ -30,12 +30,14 @@ Colour colour_of(const Theme& theme, const HostEvent& event) {
 }
 
 std::string in_time(double microseconds) {
-  return microseconds < 1000 ? fmt::format("{:.3g} µs", microseconds) : fmt::format("{:.4g} ms", microseconds / 1000);
+  return microseconds < 1000 ? fmt::format("{:.{}f} µs", microseconds, microseconds < 10 ? 1 : 0)
+                             : fmt::format("{:.4g} ms", microseconds / 1000);
 }
 
 std::string call_of(const HostEvent& event) {
   if (event.kind == Kind::launch)
     return fmt::format("{}<<<{}, {}>>>", event.label, event.shape.grid.to_string(), event.shape.block.to_string());
+  if (event.kind == Kind::wait) return event.call;
   return fmt::format("{} {}{}", event.call, event.label, event.bytes > 0 ? " " + in_bytes(double(event.bytes)) : "");
 }
 
@@ -86,17 +88,35 @@ void draw_row(const HostView& view, const Rect& area, int stream, double first, 
   }
 }
 
-void draw_timeline(const HostView& view, Rect area) {
+using Stretch = std::pair<double, double>;  // a start and a length, as shares of the whole program
+
+double whole_of(const HostView& view) { return std::max(view.program.record.totals.microseconds, 1.0); }
+
+void zoom_and_drag(const Rect& area, Stretch& stretch) {
+  if (!Canvas::hovered(area)) return;
+  const ImGuiIO& io = ImGui::GetIO();
+  auto& [start, share] = stretch;
+  const double before = std::exchange(share, std::clamp(share * std::exp2(-io.MouseWheel / 2), 1e-6, 1.0));
+  start += (before - share) * (io.MousePos.x - area.x) / area.w -
+           (ImGui::IsMouseDragging(ImGuiMouseButton_Left) ? share * io.MouseDelta.x / area.w : 0);
+  start = std::clamp(start, 0.0, 1 - share);
+}
+
+// The surroundings of the selected call, if it is too short to make out.
+std::optional<Stretch> close_up(const HostView& view) {
+  if (view.choices.host_event >= view.events.size()) return std::nullopt;
+  const HostEvent& event = view.events[view.choices.host_event];
+  const double length = std::max(std::max(event.host_end, event.device_end) - event.host_start, 1.0) / whole_of(view);
+  if (length > view.choices.host_window.second / 20) return std::nullopt;
+  return Stretch{std::max(event.host_start / whole_of(view) - length / 2, 0.0), 2 * length};
+}
+
+void draw_timeline(const HostView& view, Rect area, Stretch& stretch) {
   const Rect labels = area.cut_left(em(5.5F));
   const Rect ticks = area.cut_top(em(1.2F));
-  auto& [start, share] = view.choices.host_window;
-  if (const ImGuiIO& io = ImGui::GetIO(); Canvas::hovered(area)) {
-    const double before = std::exchange(share, std::clamp(share * std::exp2(-io.MouseWheel / 2), 1e-6, 1.0));
-    start += (before - share) * (io.MousePos.x - area.x) / area.w -
-             (ImGui::IsMouseDragging(ImGuiMouseButton_Left) ? share * io.MouseDelta.x / area.w : 0);
-    start = std::clamp(start, 0.0, 1 - share);
-  }
-  const double whole = std::max(view.program.record.totals.microseconds, 1.0);
+  zoom_and_drag(area, stretch);
+  const auto [start, share] = stretch;
+  const double whole = whole_of(view);
   for (int part = 0; part < 5; ++part) {
     const Rect place = ticks.column(float(part), 5);
     Canvas::line({place.x, place.y + 2}, {place.x, place.bottom()}, view.theme.neutral);
@@ -162,6 +182,10 @@ void host_view(const Frame& frame, Rect area) {
   const HostView view{frame, *frame.session.program(), frame.session.program()->record.events};
   const runtime::Record& record = view.program.record;
   const Theme& theme = view.theme;
+  const int line = view.session.explorer() != nullptr ? view.session.explorer()->selection().line : 0;
+  if (const auto call = std::ranges::find(view.events, line, &HostEvent::line);
+      std::exchange(view.choices.host_line, line) != line && line > 0 && call != view.events.end())
+    view.choices.host_event = call - view.events.begin();
   Rect beside;
   const float height = std::min(em(7.5F + 3.2F * float(std::min(record.streams, kMostStreams) + 1)), area.h * 0.6F);
   Rect inside =
@@ -178,7 +202,9 @@ void host_view(const Frame& frame, Rect area) {
                               {theme.pink, "the host waits"},
                               {theme.neutral, "other calls"},
                               {theme.red, "failed"}});
-  draw_timeline(view, inside);
+  draw_timeline(view, inside, view.choices.host_window);
+  if (std::optional<Stretch> near = close_up(view); near && area.h > height + em(6))
+    draw_timeline(view, view.card(area.cut_top(height - em(3), gap()), "Around the selected call"), *near);
   draw_calls(view, view.card(area.column(0, 2, gap()), "Calls"));
 
   Rect right = area.column(1, 2, gap());

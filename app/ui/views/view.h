@@ -21,6 +21,7 @@ struct Choices {
   std::string swept_parameter;
   std::string swept_figure = "cycles";
   size_t host_event = SIZE_MAX;
+  int host_line = 0;  // the selected line when the host view last looked; a new one selects its call
   std::pair<double, double> host_window{0, 1};  // its start and length, as shares of the whole
   bool hides_figures = false;                   // while a class guesses
 };
