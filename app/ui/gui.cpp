@@ -10,6 +10,7 @@ namespace {
 constexpr ImVec2 kDesignSize{1600, 900};
 constexpr ImVec2 kViewDesignSize{1100, 600};
 constexpr float kSmallestScale = 0.8F;
+constexpr float kEditorShare = 0.4F;  // of the width, at least
 constexpr float kPresentingScale = 1.3F;
 
 }  // namespace
@@ -93,13 +94,13 @@ void Gui::lay_out(Rect area) {
   handle_shortcuts();
   toolbar(area, view ? &*view : nullptr);
   area = area.inset(gap() * 1.2F);
-  draw_banners(area, view.has_value());
   if (view) {
     handle_keys(*view);
     return draw_workspace(*view, area);
   }
+  if (session.progress() == nullptr || !session.problem().empty()) draw_left(frame, nullptr, area);
+  draw_banners(area, false);
   if (session.progress() != nullptr && session.problem().empty()) return;
-  draw_left(frame, nullptr, area);
   if (session.program() != nullptr) host_view(frame, area);
 }
 
@@ -143,6 +144,7 @@ void Gui::draw_workspace(const View& view, Rect area) {
     playback_panel(view, area.cut_bottom(em(6.9F), gap()), playback_);
   playback_.is_playing &= !view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip");
   if (!is_presenting || choices.view != "overview" || view.is_veiled) draw_left(view, &view, area);
+  draw_banners(area, true);  // beside the editor and not above it, so that it stays still under a typist
   if (view.is_veiled) return veil(view, guide, area);
   if (!is_presenting) {
     const std::vector<NamedView> views = views_on_offer();
@@ -157,7 +159,8 @@ void Gui::draw_workspace(const View& view, Rect area) {
 
 void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
   const float width = area.w;
-  const float wanted = std::max(width * float(preferences.source_share), is_presenting ? em(25) : 0);
+  const float least = choices.source_tab == SourceTab::edit ? width * kEditorShare : is_presenting ? em(25) : 0;
+  const float wanted = std::max(width * float(preferences.source_share), least);
   Rect left = area.cut_left(std::round(view == nullptr && session.program() == nullptr ? width * 0.6F : wanted));
   const Rect handle = area.cut_left(gap() * 1.2F);
   ImGui::SetCursorScreenPos(handle.min());

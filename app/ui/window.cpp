@@ -99,6 +99,7 @@ void Window::draw(const std::function<void()>& build) {
     ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX);
   }
   ImGui::NewFrame();
+  ImGui::GetCurrentContext()->DimBgRatio = 1;  // a dialog's backdrop would fade in, but an idle window draws no frames
   build();
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

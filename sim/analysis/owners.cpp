@@ -54,7 +54,6 @@ void Owners::note(int64_t offset, int bytes, Cell cell) {
     Cell& known = cells_.as<Cell>()[element];
     if (known.detail == 0 || cell.wrote > known.wrote) known = cell;
     any_ = true;
-    any_wrote_ |= cell.wrote;
   }
 }
 

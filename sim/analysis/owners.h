@@ -24,7 +24,6 @@ class Owners {
   Owners(const Kernel* kernel, const Trace& trace, const std::string& buffer);
 
   std::optional<Owner> of(uint64_t element) const;
-  bool any_wrote() const { return any_wrote_; }
   bool any() const { return any_; }
 
  private:
@@ -40,7 +39,6 @@ class Owners {
   int element_bytes_ = 1;
   uint64_t count_ = 0;
   Pages cells_;
-  bool any_wrote_ = false;
   bool any_ = false;
 };
 

@@ -24,8 +24,7 @@ struct Instruction {
   uint32_t address_offset() const { return low >> 40; }
 
   // The hardware does not track short dependencies. ptxas says how long to wait before the next
-  // instruction, and assigns each slow result to one of six counters that later instructions wait on.
-  static constexpr int kNoCounter = 7;
+  // instruction, and assigns each slow result to one of six counters that later instructions wait on; 7 is none.
   int stall_cycles() const { return int(high >> 41 & 0xf); }
   int result_counter() const { return int(high >> 46 & 7); }
   int operand_counter() const { return int(high >> 49 & 7); }  // held until the operands have been read

@@ -154,7 +154,7 @@ void draw_warps(const View& view, Rect area, const Side& side) {
     return draw_every_block(view, area, side);
 
   Rect grid = area.cut_left(area.w * 0.4F, em(0.8F));
-  view.canvas.text(grid.cut_top(em(1.1F)), counted(shape.grid.volume(), "block"), {Face::small, view.theme.dim});
+  view.canvas.text(grid.cut_top(em(1.1F), 3), counted(shape.grid.volume(), "block"), {Face::small, view.theme.dim});
   draw_grid(view, grid, side);
   view.canvas.text(area.cut_top(em(1.1F), 3),
                    fmt::format("block {}  {}", shape.grid.name_of(block), sm_of(side, block)),

@@ -127,7 +127,9 @@ void overview(const View& view, Rect area) {
         fmt::format("The {} model is {}.", view.explorer.run().gpu.name, view.explorer.run().gpu.standing));
   threads_column(view, column(area, 0), view.simulated());
   heading(view, column(titles, 1), "Measured",
-          view.measured() != nullptr ? note_on(*view.measured()) : "not at these settings");
+          view.measured() != nullptr                         ? note_on(*view.measured())
+          : view.session.outcome().recorded_settings.empty() ? ""
+                                                             : "not at these settings");
   if (view.measured() == nullptr) return offer_measurement(view, column(area, 1));
   if (Canvas::hovered(column(titles, 1)))
     view.canvas.tooltip(app::provenance(*view.measured()) + ": " + app::describe_probes(view.measured()->trace));

@@ -66,10 +66,11 @@ void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::
   for (const Point& point : sweep.points) {
     const float x = x_of(point);
     const std::string label = as_is(value_label(parameter, point.settings.at(parameter.name), view.language));
-    const float width = std::min(view.canvas.width_of(label, Face::small), em(7));
-    if (x - width / 2 > label_end) {
-      view.canvas.text({std::min(x - width / 2, ticks.right() - width), ticks.y, width, ticks.h}, label,
-                       {Face::small, theme.dim});
+    const float width = std::min(view.canvas.width_of(label, Face::small), em(12));
+    if (label_end == 0 || x - width / 2 > label_end) {
+      view.canvas.text(
+          {std::min(std::max(x - width / 2, ticks.x - em(3)), ticks.right() - width), ticks.y, width, ticks.h}, label,
+          {Face::small, theme.dim});
       label_end = x + width / 2 + em(0.5F);
     }
     view.canvas.name("point " + point.settings.at(parameter.name).to_string(), {x - 2, area.y, 4, area.h});
