@@ -7,6 +7,10 @@
 #include <imgui_internal.h>
 #include <png.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include <vector>
 
 #include "sim/core/error.h"
@@ -43,6 +47,9 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
         "there is no display to open a window on. `warploom run FILE` prints a report, and `xvfb-run warploom shot` "
         "saves a picture");
   }
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler drivers_own;  // Mesa keeps a few blocks in globals, which are lost when it is unloaded
+#endif
 #ifdef GLFW_PLATFORM
   if (!host::environment("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif

@@ -51,13 +51,6 @@ void draw_bar(const View& view, Rect area, std::optional<double> value, double m
 
 }  // namespace
 
-std::string in_bytes(double bytes) {
-  constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB"};
-  size_t unit = 0;
-  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
-  return fmt::format("{:g} {}", bytes < 100 ? std::round(bytes * 10) / 10 : std::round(bytes), kUnits[unit]);
-}
-
 void hierarchy_view(const View& view, Rect area) {
   const timing::Profile& gpu = view.explorer.run().gpu;
   const std::vector<Level> levels =

@@ -1,8 +1,17 @@
 #include "app/ui/views/view.h"
 
+#include <cmath>
+
 #include "sim/core/text.h"
 
 namespace warploom::ui {
+
+std::string in_bytes(double bytes) {
+  constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB"};
+  size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
+  return fmt::format("{:g} {}", bytes < 100 ? std::round(bytes * 10) / 10 : std::round(bytes), kUnits[unit]);
+}
 
 const Side& View::chosen_side(Rect& tabs) const {
   if (measured() == nullptr) return simulated();

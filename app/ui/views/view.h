@@ -77,6 +77,7 @@ float height_of_findings(const Canvas& canvas, float width, const std::vector<Fi
 void draw_findings(const Frame& frame, const Rect& area, const std::vector<Finding>& findings,
                    const std::function<void(const Finding&)>& select);
 void draw_printed(const Canvas& canvas, const Rect& area, std::string_view text);
+std::string lane_value(const Side& side, const WarpDetail& warp, const Event& event, int lane);
 void draw_lane_values(const View& view, Rect area);
 void draw_sweep(const View& view, const Rect& whole);
 
