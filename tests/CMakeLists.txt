@@ -11,8 +11,10 @@ set_source_files_properties(support/support.cpp fuzz/targets.cpp PROPERTIES COMP
 target_link_libraries(warploom-tests PRIVATE warploom_ui nlohmann_json::nlohmann_json zstd::libzstd_shared Catch2::Catch2WithMain)
 add_dependencies(warploom-tests programs)
 catch_discover_tests(warploom-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT WARPLOOM_CACHE=${PROJECT_BINARY_DIR}/cache)
-add_test(NAME "An installed copy works after a move, from an empty home"
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${cuda_root})
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitized")  # a package has no sanitizer's library
+  add_test(NAME "An installed copy works after a move, from an empty home"
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${cuda_root})
+endif()
 
 # nvcc builds this one while the tests run. The target is there so that clang-tidy knows its flags.
 add_library(warploom-several OBJECT EXCLUDE_FROM_ALL programs/several/main.cpp)

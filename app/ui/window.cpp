@@ -7,10 +7,6 @@
 #include <imgui_internal.h>
 #include <png.h>
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
-
 #include <vector>
 
 #include "sim/core/error.h"
@@ -47,9 +43,6 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
         "there is no display to open a window on. `warploom run FILE` prints a report, and `xvfb-run warploom shot` "
         "saves a picture");
   }
-#ifdef __SANITIZE_ADDRESS__
-  const __lsan::ScopedDisabler drivers_own;  // Mesa keeps a few blocks in globals, which are lost when it is unloaded
-#endif
 #ifdef GLFW_PLATFORM
   if (!host::environment("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
@@ -84,7 +77,10 @@ Window::~Window() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
+  glfwDestroyWindow(window_);
+#ifndef __SANITIZE_ADDRESS__  // it would unload Mesa, and what Mesa's globals hold would look like a leak
   glfwTerminate();
+#endif
 }
 
 bool Window::wait(double seconds) {

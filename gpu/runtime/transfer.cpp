@@ -50,7 +50,7 @@ End find_end(Runtime& runtime, const char* role, const Rows& rows, const cudaExt
 }
 
 // The driver knows where each pointer leads. It objects only when pageable memory is said to be the device's.
-void check_direction(Runtime& runtime, const End& to, const End& from, cudaMemcpyKind kind) {
+void check_direction(Runtime& runtime, const End& to, const End& from, int kind) {
   constexpr std::array kNames{"HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice"};
   if (kind == cudaMemcpyDefault) return;
   const bool says_to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
@@ -141,10 +141,9 @@ double in_device_memory(const timing::Profile& gpu, uint64_t bytes) {
 
 }  // namespace
 
-void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExtent size, cudaMemcpyKind kind,
-          Queue queue) {
+void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExtent size, int kind, Queue queue) {
   if (unsigned(kind) > cudaMemcpyDefault)
-    fail(cudaErrorInvalidMemcpyDirection, "copy_direction", "{} is not a direction", int(kind));
+    fail(cudaErrorInvalidMemcpyDirection, "copy_direction", "{} is not a direction", kind);
   const int stream = runtime.stream(queue.stream).number;
   if (size.width == 0 || size.height == 0 || size.depth == 0) return;
   const End to = find_end(runtime, "destination", to_rows, size);

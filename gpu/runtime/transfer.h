@@ -21,7 +21,8 @@ struct Queue {
 };
 
 // Widths are in bytes. Both throw Failure.
-void copy(Runtime& runtime, const Rows& to, const Rows& from, cudaExtent size, cudaMemcpyKind kind, Queue queue);
+// `kind` should be a cudaMemcpyKind, but a program may pass any number.
+void copy(Runtime& runtime, const Rows& to, const Rows& from, cudaExtent size, int kind, Queue queue);
 void fill(Runtime& runtime, const Rows& to, int value, cudaExtent size, Queue queue);
 
 }  // namespace warploom::runtime

@@ -44,7 +44,9 @@ TEST_CASE("Past a limit, the refusal takes little memory or time and names its f
   };
   CHECK_THAT(of_launch(kLaunch + "args = [{ name = 'a', type = 'i32', count = 1e10 }]"),
              ContainsSubstring("--max-memory"));
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which cannot run under a cap on memory
   CHECK_THAT(of_launch(kLaunch + "args = [{ name = 'a', type = 'i32', count = 1e9 }]"), ContainsSubstring("no room"));
+#endif
   CHECK_THAT(of_launch("source = 'k.cu'\ngrid = [1e9, 1000]\nblock = 32\n" + kBuffer),
              ContainsSubstring("--max-threads"));
   CHECK_THAT(of_launch(kLaunch + "shared_bytes = '" + std::string(1000, '(') + "'"),

@@ -15,16 +15,16 @@ void add_both(Calls& calls, const char* name, const char* async_name, void (*ser
   });
 }
 
-void copy_1d(Runtime& runtime, Queue queue, Address to, Address from, size_t bytes, cudaMemcpyKind kind) {
+void copy_1d(Runtime& runtime, Queue queue, Address to, Address from, size_t bytes, int kind) {
   copy(runtime, {to}, {from}, {bytes, 1, 1}, kind, queue);
 }
 
 void copy_2d(Runtime& runtime, Queue queue, Address to, size_t to_pitch, Address from, size_t from_pitch, size_t width,
-             size_t height, cudaMemcpyKind kind) {
+             size_t height, int kind) {
   copy(runtime, {to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, queue);
 }
 
-Address in_symbol(Runtime& runtime, Address shadow, size_t offset, cudaMemcpyKind kind, cudaMemcpyKind usual) {
+Address in_symbol(Runtime& runtime, Address shadow, size_t offset, int kind, cudaMemcpyKind usual) {
   const Address address = runtime.modules.variable(shadow).address;
   if (kind != usual && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
     fail(cudaErrorInvalidMemcpyDirection, "copy_direction",
@@ -34,12 +34,12 @@ Address in_symbol(Runtime& runtime, Address shadow, size_t offset, cudaMemcpyKin
 }
 
 void copy_to_symbol(Runtime& runtime, Queue queue, Address symbol, Address from, size_t bytes, size_t offset,
-                    cudaMemcpyKind kind) {
+                    int kind) {
   copy_1d(runtime, queue, in_symbol(runtime, symbol, offset, kind, cudaMemcpyHostToDevice), from, bytes, kind);
 }
 
 void copy_from_symbol(Runtime& runtime, Queue queue, Address to, Address symbol, size_t bytes, size_t offset,
-                      cudaMemcpyKind kind) {
+                      int kind) {
   copy_1d(runtime, queue, to, in_symbol(runtime, symbol, offset, kind, cudaMemcpyDeviceToHost), bytes, kind);
 }
 
@@ -56,23 +56,23 @@ Rows in_array(Runtime& runtime, Address array, const cudaPos& at, const cudaExte
 }
 
 void copy_to_array(Runtime& runtime, Queue queue, Address array, size_t x, size_t y, Address from, size_t bytes,
-                   cudaMemcpyKind kind) {
+                   int kind) {
   copy_1d(runtime, queue, in_array(runtime, array, {x, y, 0}, {}).address, from, bytes, kind);
 }
 
 void copy_from_array(Runtime& runtime, Queue queue, Address to, Address array, size_t x, size_t y, size_t bytes,
-                     cudaMemcpyKind kind) {
+                     int kind) {
   copy_1d(runtime, queue, to, in_array(runtime, array, {x, y, 0}, {}).address, bytes, kind);
 }
 
 void copy_2d_to_array(Runtime& runtime, Queue queue, Address array, size_t x, size_t y, Address from, size_t pitch,
-                      size_t width, size_t height, cudaMemcpyKind kind) {
+                      size_t width, size_t height, int kind) {
   copy(runtime, in_array(runtime, array, {x, y, 0}, {width, height, 1}), {from, pitch}, {width, height, 1}, kind,
        queue);
 }
 
 void copy_2d_from_array(Runtime& runtime, Queue queue, Address to, size_t pitch, Address array, size_t x, size_t y,
-                        size_t width, size_t height, cudaMemcpyKind kind) {
+                        size_t width, size_t height, int kind) {
   copy(runtime, {to, pitch}, in_array(runtime, array, {x, y, 0}, {width, height, 1}), {width, height, 1}, kind, queue);
 }
 
