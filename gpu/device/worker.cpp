@@ -12,6 +12,13 @@ double seconds_to_move(uint64_t bytes, const WorkerOptions& options) {
   return double(bytes) / (options.remote.empty() ? 2e8 : 1e6);
 }
 
+// ssh hands its command to a shell at the far end.
+std::string quoted_for_shell(std::string_view word) {
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return quoted + "'";
+}
+
 std::vector<std::string> command_for(const WorkerOptions& options) {
   const std::optional<std::string> chosen = host::environment("WARPLOOM_WORKER");
   if (options.remote.empty()) return {chosen.value_or(host::program_folder() / "warploom-worker")};
@@ -25,7 +32,7 @@ std::vector<std::string> command_for(const WorkerOptions& options) {
           "ServerAliveInterval=5",
           "--",
           options.remote,
-          chosen.value_or("warploom-worker")};
+          chosen ? quoted_for_shell(*chosen) : "warploom-worker"};
 }
 
 }  // namespace

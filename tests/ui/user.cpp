@@ -3,11 +3,24 @@
 #include "app/workspace/trace_file.h"
 
 namespace warploom::test {
+namespace {
+
+// Input gets in only through here. The display's own, as when another test's window opens on top, would upset a click.
+void send(const std::function<void(ImGuiIO&)>& events) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.ConfigDebugIgnoreFocusLoss = true;
+  io.SetAppAcceptingEvents(true);
+  events(io);
+  io.SetAppAcceptingEvents(false);
+}
+
+}  // namespace
 
 User::User(const app::Preferences& preferences) {
   if (!host::environment("DISPLAY")) SKIP("there is no display, and no xvfb-run to make one");
   gui.emplace(window_.emplace(preferences.width, preferences.height, false),
               app::Session::Setup{.most_trace_bytes = app::kLargestTrace}, preferences);
+  send([](ImGuiIO& io) { io.ClearEventsQueue(); });
 }
 
 void User::open_copy(const host::Path& file) {
@@ -24,7 +37,7 @@ void User::settle() {
   const auto is_busy = [&] { return gui->session.progress() != nullptr; };
   for (int calm = 0; calm < 2; calm = is_busy() || ui::Window::has_input_queued() ? 0 : calm + 1) {
     ui::Window::wait(is_busy() ? 0.5 : 0);
-    ImGui::GetIO().AddMousePosEvent(mouse_.x, mouse_.y);
+    send([&](ImGuiIO& io) { io.AddMousePosEvent(mouse_.x, mouse_.y); });
     gui->frame();
   }
 }
@@ -39,20 +52,22 @@ void User::point_at(const std::string& name, float across) {
 
 void User::click(const std::string& name, float across) {
   point_at(name, across);
-  for (const bool is_down : {true, false}) ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, is_down);
+  for (const bool is_down : {true, false})
+    send([&](ImGuiIO& io) { io.AddMouseButtonEvent(ImGuiMouseButton_Left, is_down); });
   settle();
 }
 
 void User::press(ImGuiKey key, ImGuiKey modifier) {
-  ImGuiIO& io = ImGui::GetIO();
-  if (modifier != ImGuiKey_None) io.AddKeyEvent(modifier, true);
-  for (const bool is_down : {true, false}) io.AddKeyEvent(key, is_down);
-  if (modifier != ImGuiKey_None) io.AddKeyEvent(modifier, false);
+  send([&](ImGuiIO& io) {
+    if (modifier != ImGuiKey_None) io.AddKeyEvent(modifier, true);
+    for (const bool is_down : {true, false}) io.AddKeyEvent(key, is_down);
+    if (modifier != ImGuiKey_None) io.AddKeyEvent(modifier, false);
+  });
   settle();
 }
 
 void User::type(const std::string& text) {
-  ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+  send([&](ImGuiIO& io) { io.AddInputCharactersUTF8(text.c_str()); });
   settle();
 }
 
