@@ -20,6 +20,8 @@ test -f "$top/share/applications/warploom.desktop" -a -f "$top/share/icons/hicol
 lesson=$top/share/warploom/scenarios/01_host_and_device/host_and_device.toml
 as_user WARPLOOM_CUDA=/nowhere warploom run "${lesson%.toml}.wlt" --json >report.json
 grep -q '"origin": "recorded"' report.json
+# Each recording holds all the code that its lesson needs.
+as_user WARPLOOM_CUDA=/nowhere warploom prove "$top/share/warploom/scenarios" >/dev/null
 if [[ -n ${DISPLAY:-} ]]; then
   as_user DISPLAY="$DISPLAY" XAUTHORITY="${XAUTHORITY:-}" WARPLOOM_CUDA=/nowhere warploom shot "$lesson" -o lesson.png
   test -s lesson.png

@@ -167,7 +167,7 @@ class Builder {
       for (const std::string_view path : made.list("path"))
         key.add("header", texts.emplace_back(host::read_file_if_there(path, kLargestSource).value_or("")));
       if (!std::ranges::equal(texts, made.list("text"))) continue;
-      for (size_t i = 0; i < texts.size(); ++i) add_file(made.list("path")[i], std::move(texts[i]));
+      for (size_t i = 0; i < texts.size(); ++i) add_file(made.list("path")[i], texts[i]);
       if (!made.text("log").empty()) built_.log += made.text("log") + "\n";
       return made.text("object");
     }
