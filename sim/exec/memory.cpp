@@ -67,8 +67,10 @@ template <typename Word>
   return difference == 0;
 }
 
-[[gnu::target_clones("avx2", "default")]] bool repeats(const Warp& warp, Slot address, LaneMask lanes,
-                                                       const AddressPattern& pattern) {
+#ifndef __SANITIZE_THREAD__  // a clone is chosen before that sanitizer has started
+[[gnu::target_clones("avx2", "default")]]
+#endif
+bool repeats(const Warp& warp, Slot address, LaneMask lanes, const AddressPattern& pattern) {
   if (lanes != pattern.lanes) return false;
   return address.lane_bytes == 8 ? same_pattern(warp.lanes<uint64_t>(address), lanes, pattern)
                                  : same_pattern(warp.lanes<uint32_t>(address), lanes, pattern);

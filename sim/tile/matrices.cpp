@@ -41,8 +41,10 @@ template <typename T>
   }
 }
 
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void accumulate_floats(const Sizes& size, const float* a,
-                                                                           const float* b, float* c) {
+#ifndef __SANITIZE_THREAD__  // a clone is chosen before that sanitizer has started
+[[gnu::target_clones("arch=x86-64-v3", "default")]]
+#endif
+void accumulate_floats(const Sizes& size, const float* a, const float* b, float* c) {
   accumulate(size, a, b, c);
 }
 
