@@ -15,8 +15,6 @@
 namespace warploom::app {
 namespace {
 
-constexpr uint64_t kLargestSource = 16 << 20;
-
 // A slip of the keyboard must not put a result where one of its inputs was.
 void require_not_an_input(const host::Path& output, const Request& request, const Scenario& scenario) {
   std::error_code ignored;

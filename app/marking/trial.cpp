@@ -1,7 +1,7 @@
 #include "app/marking/trial.h"
 
+#include "app/workspace/execute.h"
 #include "app/workspace/figures.h"
-#include "sim/tile/interpreter.h"
 
 namespace warploom::app {
 
@@ -10,12 +10,7 @@ Trial::Trial(const Job& job, std::shared_ptr<const Code> code, timing::Profile g
       gpu_(std::move(gpu)),
       options_(std::move(options)),
       placed_(std::make_unique<PlacedInputs>(bind(job, *code), code->threads ? code->threads->module.get() : nullptr)) {
-  tile::Sources sources;
-  for (const gpu::SourceFile& file : job_.request.files) sources[file.name] = file.text;
-  Trace trace =
-      code->tiles != nullptr
-          ? tile::interpret(*code->tile_module, *code->tiles, placed_->launch, placed_->device, options_, sources)
-          : exec::simulate(*code->threads, placed_->launch, placed_->device, gpu_, options_);
+  Trace trace = execute(job_, *code, *placed_, gpu_, options_);
   rank(trace.findings);
   side_ = std::make_shared<const Side>(std::move(code), std::move(trace));
 }

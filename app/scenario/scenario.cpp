@@ -15,7 +15,6 @@ namespace {
 
 constexpr int64_t kFormat = 1;
 constexpr uint64_t kLargestScenario = 1 << 20;
-constexpr uint64_t kLargestSource = 16 << 20;
 constexpr size_t kMostFiles = 256;
 
 std::string tidy_path(std::string path) {

@@ -1,10 +1,13 @@
 // Text as people save it.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace warploom::app {
+
+inline constexpr uint64_t kLargestSource = 16 << 20;
 
 // UTF-8 with \n line ends and no byte-order mark, from UTF-8, UTF-16 or GBK.
 std::string decode_text(std::string_view bytes);

@@ -98,10 +98,10 @@ void Gui::lay_out(Rect area) {
     handle_keys(*view);
     return draw_workspace(*view, area);
   }
-  if (session.progress() == nullptr || !session.problem().empty()) draw_left(frame, nullptr, area);
+  const bool is_loading = session.progress() != nullptr && session.problem().empty();
+  if (!is_loading) draw_left(frame, nullptr, area);
   draw_banners(area, false);
-  if (session.progress() != nullptr && session.problem().empty()) return;
-  if (session.program() != nullptr) host_view(frame, area);
+  if (!is_loading && session.program() != nullptr) host_view(frame, area);
 }
 
 void Gui::draw_banners(Rect& area, bool has_run) {
@@ -139,10 +139,10 @@ bool Gui::draw_banner(Rect& area, const std::string& text, Colour colour, const 
 void Gui::draw_workspace(const View& view, Rect area) {
   const bool is_timeless = choices.view == "chart" || choices.view == "host" || choices.view == "compare" ||
                            choices.view == "output" || choices.view == "hierarchy" || choices.view == "occupancy";
+  const bool shows_playback = !view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip");
   if (is_presenting) lesson_banner(view, guide, area);
-  if (!view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip"))
-    playback_panel(view, area.cut_bottom(em(6.9F), gap()), playback_);
-  playback_.is_playing &= !view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip");
+  if (shows_playback) playback_panel(view, area.cut_bottom(em(6.9F), gap()), playback_);
+  playback_.is_playing &= shows_playback;
   if (!is_presenting || choices.view != "overview" || view.is_veiled) draw_left(view, &view, area);
   draw_banners(area, true);  // beside the editor and not above it, so that it stays still under a typist
   if (view.is_veiled) return veil(view, guide, area);

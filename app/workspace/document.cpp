@@ -10,7 +10,6 @@ namespace {
 
 constexpr const char* kPasted = "pasted.cu";
 constexpr const char* kForm = "launch-form.toml";
-constexpr uint64_t kLargestSource = 16 << 20;
 
 }  // namespace
 

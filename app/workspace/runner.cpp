@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "app/workspace/execute.h"
 #include "app/workspace/twin.h"
 #include "gpu/measure.h"
 #include "sim/analysis/vanished.h"
 #include "sim/exec/fit.h"
-#include "sim/tile/interpreter.h"
 
 namespace warploom::app {
 namespace {
@@ -52,12 +52,7 @@ Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const timin
     simulation.detailed_blocks.insert(block);
   }
   if (code->threads) require_launchable(job, *code->threads, gpu);
-  tile::Sources sources;
-  for (const gpu::SourceFile& file : job.request.files) sources[file.name] = file.text;
-  Trace trace =
-      code->tiles != nullptr
-          ? tile::interpret(*code->tile_module, *code->tiles, placed->launch, placed->device, simulation, sources)
-          : exec::simulate(*code->threads, placed->launch, placed->device, gpu, simulation);
+  Trace trace = execute(job, *code, *placed, gpu, simulation);
   trace.device = gpu.name;
   trace.buffers = placed->summaries();
   if (code->threads && !code->as_written) {

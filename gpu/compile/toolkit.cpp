@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "gpu/host/shell.h"
 #include "sim/core/text.h"
 
 namespace warploom::gpu {
@@ -34,12 +35,6 @@ std::vector<Path> likely_roots() {
   return roots;
 }
 
-std::string quoted_for_shell(const Path& path) {
-  std::string word = "'";
-  for (const char letter : path.string()) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "'";
-}
-
 }  // namespace
 
 Toolkit Toolkit::at(const Path& root) {
@@ -66,7 +61,8 @@ Toolkit Toolkit::find() {
 }
 
 std::string Toolkit::fetch_command() {
-  std::string command = "python3 -m pip install --no-deps --upgrade --target " + quoted_for_shell(fetched_folder());
+  std::string command =
+      "python3 -m pip install --no-deps --upgrade --target " + host::quoted_for_shell(fetched_folder().string());
   for (const char* part :
        {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm", "cuda-runtime", "cuda-crt"}) {
     command += fmt::format(" 'nvidia-{}==13.4.*'", part);

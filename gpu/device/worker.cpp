@@ -1,5 +1,7 @@
 #include "gpu/device/worker.h"
 
+#include "gpu/host/shell.h"
+
 namespace warploom::gpu {
 namespace {
 
@@ -10,13 +12,6 @@ constexpr double kSecondsToStart = 60;
 // Generous, so that only a kernel can use up its time.
 double seconds_to_move(uint64_t bytes, const WorkerOptions& options) {
   return double(bytes) / (options.remote.empty() ? 2e8 : 1e6);
-}
-
-// ssh hands its command to a shell at the far end.
-std::string quoted_for_shell(std::string_view word) {
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return quoted + "'";
 }
 
 std::vector<std::string> command_for(const WorkerOptions& options) {
@@ -32,7 +27,7 @@ std::vector<std::string> command_for(const WorkerOptions& options) {
           "ServerAliveInterval=5",
           "--",
           options.remote,
-          chosen ? quoted_for_shell(*chosen) : "warploom-worker"};
+          chosen ? host::quoted_for_shell(*chosen) : "warploom-worker"};
 }
 
 }  // namespace
