@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
-#include "app/cli/terminal.h"
+#include "app/run/calibration.h"
 #include "app/scenario/profiles.h"
-#include "app/workspace/calibration.h"
+#include "app/terminal/terminal.h"
 
 namespace warploom::app {
 namespace {
@@ -15,11 +15,10 @@ int calibrate_command(Request& request) {
   const gpu::Compiler compiler(gpu::Toolkit::find(), request.compiler);
   std::optional<gpu::Worker> worker;
   if (!request.compiler.prepares) worker.emplace(request.worker, progress.get());
-  timing::Profile gpu = worker && request.model.empty()
-                            ? profile_for(worker->name(), worker->properties())
-                            : load_profile(request.model.empty() ? kDefaultModel : request.model);
+  Profile gpu = worker && request.model.empty() ? profile_for(worker->name(), worker->properties())
+                                                : load_profile(request.model.empty() ? kDefaultModel : request.model);
   std::vector<std::pair<Benchmark, double>> benchmarks;
-  for (const host::Path& path : benchmark_paths()) {
+  for (const os::Path& path : benchmark_paths()) {
     Benchmark benchmark(path, gpu, compiler, progress.get());
     const double cycles = worker ? benchmark.measure(*worker) : 0;
     benchmarks.emplace_back(std::move(benchmark), cycles);
@@ -28,8 +27,7 @@ int calibrate_command(Request& request) {
 
   for (int pass = 0; pass < kPasses; ++pass) {
     for (const auto& [benchmark, cycles] : benchmarks) {
-      fit_figure(gpu, benchmark.figure(), cycles,
-                 [&](const timing::Profile& trial) { return benchmark.simulate(trial); });
+      fit_figure(gpu, benchmark.figure(), cycles, [&](const Profile& trial) { return benchmark.simulate(trial); });
     }
   }
   std::map<std::string, std::string> remarks;
@@ -38,9 +36,9 @@ int calibrate_command(Request& request) {
         fmt::format("calibrated: {:.0f} cycles measured, {:.0f} modelled", cycles, benchmark.simulate(gpu));
   }
   gpu.standing = "calibrated on one " + worker->name();
-  host::write_file(request.output, to_toml(gpu, remarks));
+  os::write_file(request.output, to_toml(gpu, remarks));
   print(fmt::format("Wrote {}. Use it with --model, or put it in {}\n", request.output.string(),
-                    (host::settings_folder() / "gpus").string()));
+                    (os::settings_folder() / "gpus").string()));
   return kFine;
 }
 

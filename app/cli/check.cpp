@@ -1,24 +1,25 @@
 #include <algorithm>
 
-#include "app/cli/options.h"
-#include "app/cli/terminal.h"
+#include "app/cli/commands.h"
+#include "app/files/exports.h"
+#include "app/files/opened.h"
 #include "app/marking/marker.h"
-#include "app/workspace/exports.h"
-#include "app/workspace/opened.h"
+#include "app/terminal/options.h"
+#include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
 
 // A folder stands for the .cu files in it, at any depth. Archives from a Mac have hidden files of the same names.
-std::vector<host::Path> submissions_in(const std::vector<std::string>& names) try {
-  std::vector<host::Path> files;
-  for (const host::Path name : names) {
+std::vector<os::Path> submissions_in(const std::vector<std::string>& names) try {
+  std::vector<os::Path> files;
+  for (const os::Path name : names) {
     if (std::error_code ignored; !is_directory(name, ignored)) {
       files.push_back(name);
       continue;
     }
-    std::set<host::Path> found;
+    std::set<os::Path> found;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(name)) {
       const std::string file = lower_case(entry.path().filename().string());
       if (file.ends_with(".cu") && !file.starts_with('.')) found.insert(entry.path());
@@ -31,18 +32,18 @@ std::vector<host::Path> submissions_in(const std::vector<std::string>& names) tr
   refuse("cannot read all of a folder of submissions: {}", error.code().message());
 }
 
-void require_safe_to_write(const Request& request, const Scenario& task, std::vector<host::Path> inputs) {
+void require_safe_to_write(const Request& request, const Scenario& task, std::vector<os::Path> inputs) {
   inputs.push_back(request.file);
   for (const auto& [path, text] : task.files) inputs.push_back(request.file.parent_path() / path);
   std::error_code ignored;
   // `--csv class/*.cu` would take the first submission for the table's name.
   if (lower_case(request.csv.extension().string()) == ".cu" ||
-      std::ranges::any_of(inputs, [&](const host::Path& it) { return equivalent(request.csv, it, ignored); }))
+      std::ranges::any_of(inputs, [&](const os::Path& it) { return equivalent(request.csv, it, ignored); }))
     refuse("--csv {} would overwrite a source or the task. Name a .csv file", request.csv.string());
 }
 
 int check_command(Request& request, const std::vector<std::string>& names) {
-  const std::vector<host::Path> files = submissions_in(names);
+  const std::vector<os::Path> files = submissions_in(names);
   std::optional<TerminalProgress> progress(std::in_place);
   const Opened task(request.file, request.most_trace_bytes);
   if (task.scenario->path.empty()) refuse("{} is a trace. A task is a scenario's .toml file", request.file.string());
@@ -67,7 +68,7 @@ int check_command(Request& request, const std::vector<std::string>& names) {
   const size_t passes = std::ranges::count_if(verdicts, &Verdict::passes);
   print(fmt::format("{}\n{} of {} passed, at {}.\n", report, passes, files.size(),
                     counted(marker.setting_count(), "setting")));
-  if (!request.csv.empty()) host::write_file(request.csv, csv);
+  if (!request.csv.empty()) os::write_file(request.csv, csv);
   return passes == files.size() ? kFine : kKernelHasError;
 }
 

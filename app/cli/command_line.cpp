@@ -1,21 +1,13 @@
-#include "app/cli/command_line.h"
-
 #include <thread>
 
 #include "app/cli/commands.h"
-#include "app/cli/options.h"
-#include "app/cli/terminal.h"
+#include "app/terminal/options.h"
 
 namespace warploom::app {
-namespace {
 
 void describe_commands(CLI::App& app, Request& request) {
-  constexpr const char* kAnyFile = "A scenario (.toml), a source (.cu, .ptx) or a trace (.wlt)";
   app.set_version_flag("--version", "warploom " WARPLOOM_VERSION);
-  app.add_option("FILE", request.file, std::string(kAnyFile) + " to open in the window")->type_name("");
-  constexpr const char* kSubmission = "With a task: your own source, to be marked as you edit it";
-  app.add_option("SUBMISSION", request.submission, kSubmission)->type_name("");
-  add_language(app, request);
+  describe_window(app, request);
   app.require_subcommand(0, 1);
   app.footer("Exit status: 0 fine, 1 the kernel has an error, 2 bad input or usage, 3 --gpu could not be served.");
 
@@ -28,24 +20,7 @@ void describe_commands(CLI::App& app, Request& request) {
   add_run_options(run, request);
   add_measuring(run, request);
 
-  CLI::App& shot = add_command(app, request, "shot", "Save what the window shows", kAnyFile, nullptr);
-  shot.add_option("-o,--output", request.output, "The picture")->required()->type_name("OUT.png");
-  shot.add_option("--view", request.view,
-                  "overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output "
-                  "or compare")
-      ->type_name("NAME");
-  shot.add_option("--size", request.size)->type_name("WxH")->capture_default_str();
-  shot.add_option("--theme", request.theme)->check(CLI::IsMember({"dark", "light"}))->type_name("");
-  shot.add_option("--step", request.step, "Show this step of a lesson")
-      ->type_name("N")
-      ->check(CLI::PositiveNumber.description(""));
-  shot.add_option("SUBMISSION", request.submission, kSubmission)->type_name("");
-  shot.add_flag("--question", request.asks, "Show a step's question, and not its answer");
-  shot.add_flag("--all-steps", request.all_steps, "Save every step, as 1.png and so on in the folder that -o names");
-  shot.add_flag("--alone", request.alone, "Show only the view, with nothing round it");
-  shot.add_flag("--present", request.presents, "As in Present mode");
-  add_language(shot, request);
-  add_run_options(shot, request);
+  describe_shot(app, request);
 
   CLI::App& sweep = add_command(app, request, "sweep", "Write every figure as CSV, for each value of a parameter",
                                 "A scenario", sweep_command);
@@ -79,46 +54,6 @@ void describe_commands(CLI::App& app, Request& request) {
                               "Say which compiler, driver, GPU and OpenGL there are, and how to get what is missing",
                               nullptr, doctor_command),
                   request);
-}
-
-}  // namespace
-
-int with_request(int count, char** arguments, const Action& perform) {
-  const auto complain = [](int status, std::string_view message) {
-    print_error(message);
-    return status;
-  };
-  try {
-    CLI::App app("Warploom shows what a CUDA kernel does with its threads.", "warploom");
-    Request request;
-    request.run.simulation.host_threads = std::max(int(std::thread::hardware_concurrency()), 1);
-    describe_commands(app, request);
-    char** const dashes = std::find(arguments, arguments + count, std::string_view("--"));
-    const bool runs_a_program = count > 1 && arguments[1] == std::string_view("exec");
-    if (runs_a_program && dashes != arguments + count) {
-      request.program_arguments.assign(dashes + 1, arguments + count);
-      count = int(dashes - arguments);
-    }
-    try {
-      app.parse(count, arguments);
-    } catch (const CLI::Success& done) {
-      return app.exit(done);
-    }
-    return perform(request);
-  } catch (const CLI::Error& error) {
-    return complain(kBadInput, fmt::format("{}. See --help", error.what()));
-  } catch (const InputError& error) {
-    return complain(kBadInput, error.what());
-  } catch (const gpu::GpuError& error) {
-    return complain(kNoGpu, error.what());
-  } catch (const Cancelled&) {
-    return complain(kInterrupted, "stopped");
-  } catch (const std::bad_alloc&) {
-    return complain(kBadInput,
-                    "this machine has too little memory for that. Try smaller buffers, --checks off or --timing off");
-  } catch (const std::exception& error) {
-    return complain(kOurBug, fmt::format("this is a bug in Warploom: {}", error.what()));
-  }
 }
 
 }  // namespace warploom::app

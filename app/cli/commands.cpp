@@ -4,19 +4,19 @@
 
 #include "app/cli/performer.h"
 #include "app/cli/report.h"
-#include "app/cli/terminal.h"
-#include "app/scenario/guess.h"
-#include "app/scenario/text_file.h"
-#include "app/workspace/exports.h"
-#include "app/workspace/figures.h"
-#include "app/workspace/sweep.h"
+#include "app/files/exports.h"
+#include "app/guess/guess.h"
+#include "app/run/figures.h"
+#include "app/run/sweep.h"
+#include "app/terminal/terminal.h"
+#include "app/text/text_file.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
 
 // A slip of the keyboard must not put a result where one of its inputs was.
-void require_not_an_input(const host::Path& output, const Request& request, const Scenario& scenario) {
+void require_not_an_input(const os::Path& output, const Request& request, const Scenario& scenario) {
   std::error_code ignored;
   bool is_input = !is_trace_file(request.file) && equivalent(output, request.file, ignored);
   for (const auto& [path, text] : scenario.files)
@@ -34,14 +34,14 @@ int status_of(bool has_errors, const Performer& performer) {
 int run_command(Request& request) {
   std::optional<TerminalProgress> progress(std::in_place);
   Performer performer(request, request.file, progress->get());
-  for (const host::Path& output : {request.save, request.perfetto, request.csv})
+  for (const os::Path& output : {request.save, request.perfetto, request.csv})
     require_not_an_input(output, request, *performer.opened().scenario);
   const Run run = performer.perform({});
   progress.reset();
 
   if (!request.save.empty()) save_runs(request.save, {run});
-  if (!request.perfetto.empty()) host::write_file(request.perfetto, to_perfetto(run));
-  if (!request.csv.empty()) host::write_file(request.csv, to_csv(run));
+  if (!request.perfetto.empty()) os::write_file(request.perfetto, to_perfetto(run));
+  if (!request.csv.empty()) os::write_file(request.csv, to_csv(run));
   if (const std::string& log = run.main.simulated->code->log; !log.empty() && !request.json) print_error(log);
   request.json ? print_exactly(to_json(run)) : print(report_on(run));
   if (request.compiler.prepares)
@@ -80,17 +80,16 @@ int sweep_command(Request& request) {
     for (const std::string& column : columns)
       csv += "," + (rows[i].contains(column) ? rows[i][column].to_string() : "");
   }
-  request.output.empty() ? print_exactly(csv + "\n") : host::write_file(request.output, csv + "\n");
+  request.output.empty() ? print_exactly(csv + "\n") : os::write_file(request.output, csv + "\n");
   return status_of(has_errors, performer);
 }
 
 int new_command(Request& request) {
-  const std::string source = decode_text(host::read_file(request.file, kLargestSource));
-  const host::Path output =
-      request.output.empty() ? host::Path(request.file).replace_extension(".toml") : request.output;
+  const std::string source = decode_text(os::read_file(request.file, kLargestSource));
+  const os::Path output = request.output.empty() ? os::Path(request.file).replace_extension(".toml") : request.output;
   if (exists(output)) refuse("{} is already there, and is left as it is. Name another file with -o", output.string());
-  host::write_file(output,
-                   guess_scenario(proximate(request.file, absolute(output).parent_path()), source, request.kernel));
+  os::write_file(output,
+                 guess_scenario(proximate(request.file, absolute(output).parent_path()), source, request.kernel));
   print(fmt::format("Wrote {}. Check its sizes and inputs, then open it with `warploom` or `warploom run`.\n",
                     output.string()));
   return kFine;

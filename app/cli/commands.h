@@ -1,7 +1,7 @@
 // The commands that need no window. Each returns an exit status.
 #pragma once
 
-#include "app/cli/command_line.h"
+#include "app/terminal/request.h"
 
 namespace warploom::app {
 
@@ -10,5 +10,11 @@ int sweep_command(Request& request);
 int new_command(Request& request);
 int calibrate_command(Request& request);
 int doctor_command(Request& request);
+
+// Adds every command to the command line. The last three describe those of their own files.
+void describe_commands(CLI::App& app, Request& request);
+void describe_exec(CLI::App& app, Request& request);
+void describe_check(CLI::App& app, Request& request);
+void describe_teaching(CLI::App& app, Request& request);
 
 }  // namespace warploom::app

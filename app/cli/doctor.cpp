@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
-#include "app/cli/terminal.h"
 #include "app/scenario/profiles.h"
+#include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
@@ -13,7 +13,7 @@ void say(std::string_view part, bool is_there, std::string_view detail) {
 bool check_compilers(const gpu::Compiler& compiler) {
   const gpu::Toolkit& toolkit = compiler.toolkit();
   bool has_all = true;
-  const auto check = [&](std::string_view part, const host::Path& path, std::string_view use) {
+  const auto check = [&](std::string_view part, const os::Path& path, std::string_view use) {
     say(part, !path.empty(), path.empty() ? fmt::format("needed {}", use) : path.string());
     has_all &= !path.empty();
   };
@@ -30,7 +30,7 @@ bool check_compilers(const gpu::Compiler& compiler) {
   check("ptxas", toolkit.ptxas, "to add probes for a real GPU, and for .ptx sources");
   check("Tile tools", toolkit.tileiras,
         "to run Tile C++ on a GPU, and to see its threads (tileiras, CUDA 13.3 or later)");
-  const host::Path nvcc = toolkit.ptxas.parent_path() / "nvcc";
+  const os::Path nvcc = toolkit.ptxas.parent_path() / "nvcc";
   check("nvcc", !toolkit.ptxas.empty() && exists(nvcc) ? nvcc : "",
         "for whole programs, with a C++ compiler such as g++");
   check("nvdisasm", toolkit.nvdisasm, "to show machine code");
@@ -51,8 +51,8 @@ void check_gpu(const gpu::WorkerOptions& options) try {
 
 // Only the window's program links OpenGL, so that this one starts without it.
 void check_opengl() {
-  host::Process window({host::program_folder() / "warploom-window", "doctor"}, {});
-  const host::Process::Ending ending = window.wait();
+  os::Process window({os::program_folder() / "warploom-window", "doctor"}, {});
+  const os::Process::Ending ending = window.wait();
   const std::string_view problem = trimmed(ending.errors).substr(ending.errors.starts_with("warploom: ") ? 10 : 0);
   say("OpenGL", ending.status == 0, ending.status == 0 ? trimmed(ending.output) : problem);
 }

@@ -2,12 +2,13 @@
 #include <condition_variable>
 #include <csignal>
 
-#include "app/cli/options.h"
-#include "app/cli/terminal.h"
+#include "app/cli/commands.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
 #include "app/program/run_program.h"
 #include "app/scenario/profiles.h"
+#include "app/terminal/options.h"
+#include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
@@ -19,8 +20,8 @@ struct Wishes {
   runtime::BuildRequest build;
   runtime::Options run;
   std::string optimisation;
-  host::Path report;
-  host::Path scenario_folder;
+  os::Path report;
+  os::Path scenario_folder;
   uint64_t launch = 1;
   bool is_quiet = false;
   bool is_strict = false;
@@ -61,7 +62,7 @@ class ProgressLines {
 };
 
 // Checked before the program runs, which may take long.
-void require_safe_to_write(const host::Path& output, const char* option, std::string_view extension) {
+void require_safe_to_write(const os::Path& output, const char* option, std::string_view extension) {
   std::error_code ignored;
   if (output.empty()) return;
   if (is_regular_file(output, ignored) && lower_case(output.extension().string()) != extension)
@@ -107,7 +108,7 @@ int exec_command(const Request& request, Wishes& wishes) {
   require_safe_to_write(request.save, "--save", ".wlt");
   require_safe_to_write(wishes.report, "--report", ".json");
   const gpu::Compiler compiler(gpu::Toolkit::find(), request.compiler);
-  const host::Path& first = wishes.build.sources.front();
+  const os::Path& first = wishes.build.sources.front();
   const bool is_saved = is_trace_file(first);
   const ProgramTrace trace =
       is_saved ? load_program(first, request.most_trace_bytes) : build_and_run(request, wishes, compiler);
@@ -117,7 +118,7 @@ int exec_command(const Request& request, Wishes& wishes) {
   if (!wishes.is_quiet) print_error(trimmed(summary_of(trace)));
   if (wishes.is_quiet && !trace.record.stopped.empty()) print_error("the program was stopped: " + trace.record.stopped);
   if (!request.save.empty()) save_program(request.save, trace);
-  if (!wishes.report.empty()) host::write_file(wishes.report, to_json(trace));
+  if (!wishes.report.empty()) os::write_file(wishes.report, to_json(trace));
   if (!wishes.scenario_folder.empty()) write_scenario(trace, wishes, compiler);
   return status_of(trace, wishes);
 }

@@ -4,7 +4,7 @@
 
 namespace warploom::app {
 
-Performer::Performer(const Request& request, const host::Path& file, Progress* progress)
+Performer::Performer(const Request& request, const os::Path& file, Progress* progress)
     : request_(request), progress_(progress), opened_(file, request.most_trace_bytes), runner_(request.compiler) {
   for (const Run& saved : opened_.saved) runner_.adopt(saved);
   // With no compiler, a scenario still runs at the settings whose code its recording holds.
@@ -13,7 +13,7 @@ Performer::Performer(const Request& request, const host::Path& file, Progress* p
   for (const Run& saved : load_runs(recording_path(file), request.most_trace_bytes)) runner_.adopt(saved);
 }
 
-Run Performer::simulate(const RunOptions& options, const timing::Profile& gpu) {
+Run Performer::simulate(const RunOptions& options, const Profile& gpu) {
   const Run* saved = opened_.saved_run(options.changes);
   if (saved != nullptr && saved->main.simulated && request_.model.empty() && !options.as_written && !request_.measures)
     return *saved;
@@ -23,7 +23,7 @@ Run Performer::simulate(const RunOptions& options, const timing::Profile& gpu) {
   return run;
 }
 
-timing::Profile Performer::real_gpu() {
+Profile Performer::real_gpu() {
   if (!request_.measures || request_.compiler.prepares) return opened_.profile(request_.model);
   if (!worker_) worker_.emplace(request_.worker, progress_);
   return profile_for(worker_->name(), worker_->properties());
@@ -38,8 +38,8 @@ Run Performer::perform(const Settings& changes) {
   options.keeps_detail =
       request_.measures || !request_.save.empty() || !request_.perfetto.empty() || !opened_.saved.empty();
 
-  timing::Profile real = opened_.profile(request_.model);
-  timing::Profile model = real;
+  Profile real = opened_.profile(request_.model);
+  Profile model = real;
   try {
     real = real_gpu();
     if (request_.model.empty() && opened_.scenario->model.empty()) model = real;

@@ -1,26 +1,26 @@
 // Simulates and measures a file as the command line says.
 #pragma once
 
-#include "app/cli/command_line.h"
-#include "app/workspace/opened.h"
+#include "app/files/opened.h"
+#include "app/terminal/request.h"
 
 namespace warploom::app {
 
 class Performer {
  public:
-  Performer(const Request& request, const host::Path& file, Progress* progress);
+  Performer(const Request& request, const os::Path& file, Progress* progress);
 
   const Opened& opened() const { return opened_; }
 
   // The GPU that perform() measures on, or prepares for. Throws gpu::GpuError.
-  timing::Profile real_gpu();
+  Profile real_gpu();
 
   // A GPU that cannot serve does not lose the simulation: the run then lacks its measured side.
   Run perform(const Settings& changes);
   const std::string& gpu_problem() const { return gpu_problem_; }
 
  private:
-  Run simulate(const RunOptions& options, const timing::Profile& gpu);
+  Run simulate(const RunOptions& options, const Profile& gpu);
 
   const Request& request_;
   Progress* progress_;

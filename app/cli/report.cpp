@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/workspace/figures.h"
-#include "app/workspace/lines.h"
-#include "app/workspace/sentences.h"
+#include "app/run/figures.h"
+#include "app/run/lines.h"
+#include "app/run/sentences.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {

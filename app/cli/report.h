@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/workspace/run.h"
+#include "app/run/run.h"
 
 namespace warploom::app {
 

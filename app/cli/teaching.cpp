@@ -2,19 +2,21 @@
 
 #include <algorithm>
 
-#include "app/cli/options.h"
+#include "app/cli/commands.h"
 #include "app/cli/performer.h"
-#include "app/cli/terminal.h"
-#include "app/lesson/course.h"
-#include "app/lesson/proof.h"
+#include "app/course/course.h"
+#include "app/course/proof.h"
+#include "app/files/scenario_file.h"
+#include "app/terminal/options.h"
+#include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
 
 // Of a folder's scenarios, only the lessons: those with steps or with cases.
-std::vector<host::Path> lessons_in(const host::Path& path) {
-  std::vector<host::Path> paths;
+std::vector<os::Path> lessons_in(const os::Path& path) {
+  std::vector<os::Path> paths;
   if (is_playlist(path)) {
     for (const Playlist::Stop& stop : load_playlist(path).stops) {
       if (std::ranges::count(paths, stop.lesson) == 0) paths.push_back(stop.lesson);
@@ -56,7 +58,7 @@ void add_other_models(const Request& request, Progress* progress, std::vector<Ru
   const Scenario& scenario = *runs.front().scenario;
   for (const Case& of : cases_of(scenario)) {
     if (of.model.empty()) continue;
-    const timing::Profile gpu = model_of(scenario, of, {});
+    const Profile gpu = model_of(scenario, of, {});
     const Settings settings = settings_of(scenario, of, gpu);
     const auto has_code = [&](const Run& it) {
       return it.settings == settings && it.gpu.architecture == gpu.architecture;
@@ -70,13 +72,13 @@ void add_other_models(const Request& request, Progress* progress, std::vector<Ru
   }
 }
 
-void record(Request request, const host::Path& path) {
+void record(Request request, const os::Path& path) {
   request.measures = request.looks_beneath = true;
   request.run.simulation.timing = exec::Timing::off;
   TerminalProgress progress;
   Performer performer(request, path, progress.get());
   const Scenario& scenario = *performer.opened().scenario;
-  const timing::Profile gpu = performer.real_gpu();
+  const Profile gpu = performer.real_gpu();
   std::vector<Settings> visited;
   std::vector<Run> runs;
   for (const Case& of : cases_of(scenario)) {
@@ -101,12 +103,12 @@ void record(Request request, const host::Path& path) {
 }
 
 int record_command(Request& request) {
-  for (const host::Path& path : lessons_in(request.file)) record(request, path);
+  for (const os::Path& path : lessons_in(request.file)) record(request, path);
   return kFine;
 }
 
 // Compiles a lesson into the cache, and says whether all that can be recorded has been.
-bool warm_up(const Request& request, const host::Path& path) {
+bool warm_up(const Request& request, const os::Path& path) {
   TerminalProgress progress;
   const OpenLesson lesson(request, path, progress.get());
   CaseRunner cases = lesson.cases();
@@ -122,7 +124,7 @@ bool warm_up(const Request& request, const host::Path& path) {
 // A lesson that cannot be recorded does not keep the rest from being compiled.
 int rehearse_command(Request& request) {
   int status = kFine;
-  for (const host::Path& path : lessons_in(request.file)) {
+  for (const os::Path& path : lessons_in(request.file)) {
     try {
       if (!warm_up(request, path) || request.measures) record(request, path);
       print(fmt::format("{}: ready\n", path.string()));
@@ -136,7 +138,7 @@ int rehearse_command(Request& request) {
 
 int prove_command(Request& request) {
   bool all_hold = true;
-  for (const host::Path& path : lessons_in(request.file)) {
+  for (const os::Path& path : lessons_in(request.file)) {
     std::optional<TerminalProgress> progress(std::in_place);
     OpenLesson lesson(request, path, progress->get());
     lesson.use_recorded_code();
@@ -153,7 +155,7 @@ int prove_command(Request& request) {
 
 }  // namespace
 
-OpenLesson::OpenLesson(const Request& request, const host::Path& path, Progress* progress)
+OpenLesson::OpenLesson(const Request& request, const os::Path& path, Progress* progress)
     : opened_(path, request.most_trace_bytes),
       runner_(request.compiler),
       recorded_(path.extension() == ".toml" && exists(recording_path(path))

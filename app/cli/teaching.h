@@ -1,16 +1,16 @@
 // The commands for teachers. docs/teaching.md describes them. Each returns an exit status.
 #pragma once
 
-#include "app/cli/command_line.h"
-#include "app/lesson/quoting.h"
-#include "app/workspace/opened.h"
+#include "app/course/quoting.h"
+#include "app/files/opened.h"
+#include "app/terminal/request.h"
 
 namespace warploom::app {
 
 // A scenario with its recording, ready to be run at any of its cases.
 class OpenLesson {
  public:
-  OpenLesson(const Request& request, const host::Path& path, Progress* progress);
+  OpenLesson(const Request& request, const os::Path& path, Progress* progress);
 
   const Opened& opened() const { return opened_; }
   const Scenario& scenario() const { return *opened_.scenario; }

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "app/cli/teaching.h"
-#include "app/cli/terminal.h"
-#include "app/lesson/course.h"
-#include "app/lesson/handout.h"
-#include "gpu/host/process.h"
+#include "app/course/course.h"
+#include "app/course/handout.h"
+#include "app/terminal/terminal.h"
 #include "sim/core/text.h"
+#include "sim/os/process.h"
 
 namespace warploom::app {
 namespace {
@@ -45,33 +45,33 @@ class Exporter {
     return handout.page();
   }
 
-  void open(const host::Path& path) {
+  void open(const os::Path& path) {
     lesson_.emplace(request_, path_ = path, progress_.get()).use_recorded_code();
     quoted_.clear();
     step_pictures_.reset();
   }
 
   void shoot(const std::vector<std::string>& options) try {
-    std::vector<std::string> command{host::program_folder() / "warploom-window", "shot", absolute(path_)};
+    std::vector<std::string> command{os::program_folder() / "warploom-window", "shot", absolute(path_)};
     command.insert(command.end(), {"--alone", "--theme", "light", "--lang", code_of(language_)});
     command.insert(command.end(), options.begin(), options.end());
     if (!request_.model.empty()) command.insert(command.end(), {"--model", request_.model});
     if (request_.run.as_written) command.emplace_back("--as-written");
     if (request_.run.simulation.cold_caches) command.emplace_back("--cold");
     progress_.get()->begin("drawing");
-    host::Process window(command, {.progress = progress_.get()});
+    os::Process window(command, {.progress = progress_.get()});
     window.allow(kLongestShot);
-    const host::Process::Ending ending = window.wait();
+    const os::Process::Ending ending = window.wait();
     if (ending.status > kKernelHasError)
       refuse("the pictures could not be drawn. --no-pictures leaves them out.\n{}", trimmed(ending.errors));
-  } catch (const host::ProcessFailed& failure) {
+  } catch (const os::ProcessFailed& failure) {
     refuse("the pictures could not be drawn: {}. --no-pictures leaves them out", failure.what());
   }
 
   std::string picture_of(size_t step) {
     if (!with_pictures_) return "";
     if (!step_pictures_) shoot({"--all-steps", "-o", step_pictures_.emplace().path()});
-    return host::read_file(step_pictures_->path() / fmt::format("{}.png", step + 1), kLargestPicture);
+    return os::read_file(step_pictures_->path() / fmt::format("{}.png", step + 1), kLargestPicture);
   }
 
   void add_step(Handout& handout, size_t index) {
@@ -86,14 +86,14 @@ class Exporter {
     wanted.settings.insert(lesson_->opened().settings.begin(), lesson_->opened().settings.end());
     const Run run = lesson_->cases().run(wanted);
     std::vector<std::string> pictures;
-    const host::ScratchFolder folder;
+    const os::ScratchFolder folder;
     for (const std::string view : {"overview", "mapping", "memory", "timeline", "tile"}) {
       if (!with_pictures_ || (view == "tile" && run.tiles() == nullptr)) continue;
       std::vector<std::string> options{"--view", view, "-o", folder.path() / "view.png"};
       for (const auto& [name, value] : run.settings)
         options.insert(options.end(), {"--set", fmt::format("{}={}", name, value.to_string())});
       shoot(options);
-      pictures.push_back(host::read_file(folder.path() / "view.png", kLargestPicture));
+      pictures.push_back(os::read_file(folder.path() / "view.png", kLargestPicture));
     }
     handout.add_run(run, pictures);
   }
@@ -103,10 +103,10 @@ class Exporter {
   Language language_;
   TerminalProgress progress_;
 
-  host::Path path_;
+  os::Path path_;
   std::optional<OpenLesson> lesson_;
   Quoted quoted_;
-  std::optional<host::ScratchFolder> step_pictures_;
+  std::optional<os::ScratchFolder> step_pictures_;
 };
 
 }  // namespace
@@ -115,7 +115,7 @@ int export_command(Request& request, bool with_pictures) {
   const std::string extension = lower_case(request.output.extension().string());
   if (exists(request.output) && extension != ".html" && extension != ".htm")
     refuse("{} is already there and is not a web page, so it is not overwritten", request.output.string());
-  host::write_file(request.output, Exporter(request, with_pictures).page());
+  os::write_file(request.output, Exporter(request, with_pictures).page());
   print(fmt::format("Wrote {}.\n", request.output.string()));
   return kFine;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/workspace/figures.h"
+#include "app/run/figures.h"
 
 namespace warploom::app {
 namespace {

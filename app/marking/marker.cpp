@@ -51,7 +51,7 @@ std::string label_of(const Settings& settings, const Rules& rules) {
 
 }  // namespace
 
-Marker::Marker(std::shared_ptr<const Scenario> task, timing::Profile gpu, gpu::Compiler compiler, RunOptions options)
+Marker::Marker(std::shared_ptr<const Scenario> task, Profile gpu, gpu::Compiler compiler, RunOptions options)
     : task_(std::move(task)),
       rules_(rules_of(*task_).value_or(Rules())),
       gpu_(std::move(gpu)),
@@ -156,7 +156,7 @@ Verdict Marker::mark(const Scenario& submission, Progress* progress) const {
   return {};
 }
 
-Verdict Marker::mark_file(const host::Path& file, Progress* progress) const {
+Verdict Marker::mark_file(const os::Path& file, Progress* progress) const {
   std::shared_ptr<const Scenario> submission;
   try {
     submission = with_submission(*task_, file);
@@ -166,7 +166,7 @@ Verdict Marker::mark_file(const host::Path& file, Progress* progress) const {
   return mark(*submission, progress);
 }
 
-std::vector<Verdict> Marker::mark_files(const std::vector<host::Path>& files, Progress& progress) const {
+std::vector<Verdict> Marker::mark_files(const std::vector<os::Path>& files, Progress& progress) const {
   using namespace std::chrono_literals;
   progress.begin("marking", files.size());
   std::vector<Verdict> verdicts(files.size());

@@ -4,14 +4,14 @@
 #include "app/marking/task.h"
 #include "app/marking/trial.h"
 #include "app/marking/verdict.h"
-#include "app/workspace/runner.h"
+#include "app/run/runner.h"
 
 namespace warploom::app {
 
 class Marker {
  public:
   // Runs the model answer at each setting. Throws InputError if the task is at fault, and Cancelled.
-  Marker(std::shared_ptr<const Scenario> task, timing::Profile gpu, gpu::Compiler compiler, RunOptions options);
+  Marker(std::shared_ptr<const Scenario> task, Profile gpu, gpu::Compiler compiler, RunOptions options);
 
   const Rules& rules() const { return rules_; }
   size_t setting_count() const { return expected_.size(); }
@@ -19,10 +19,10 @@ class Marker {
   // Any threads may call these at once. All that is wrong with a submission is in its verdict. They throw
   // Cancelled, and gpu::ToolMissing if there is no compiler at all.
   Verdict mark(const Scenario& submission, Progress* progress) const;  // from with_submission()
-  Verdict mark_file(const host::Path& file, Progress* progress) const;
+  Verdict mark_file(const os::Path& file, Progress* progress) const;
 
   // On as many host threads as the options say.
-  std::vector<Verdict> mark_files(const std::vector<host::Path>& files, Progress& progress) const;
+  std::vector<Verdict> mark_files(const std::vector<os::Path>& files, Progress& progress) const;
 
  private:
   struct Expected {
@@ -40,7 +40,7 @@ class Marker {
 
   std::shared_ptr<const Scenario> task_;
   Rules rules_;
-  timing::Profile gpu_;
+  Profile gpu_;
   gpu::Compiler compiler_;
   RunOptions options_;
   std::vector<Expected> expected_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/scenario/guess.h"
+#include "app/guess/guess.h"
 #include "app/scenario/table.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
@@ -24,7 +24,7 @@ FigureLimit read_limit(Table& table) {
   return {*figure, at_least, at_most, hint};
 }
 
-bool is_header(const host::Path& path) {
+bool is_header(const os::Path& path) {
   const std::string extension = lower_case(path.extension().string());
   return extension == ".h" || extension == ".hpp" || extension == ".cuh";
 }
@@ -48,20 +48,20 @@ std::optional<Rules> rules_of(const Scenario& task) {
   return rules;
 }
 
-std::shared_ptr<const Scenario> with_submission(const Scenario& task, const host::Path& file,
+std::shared_ptr<const Scenario> with_submission(const Scenario& task, const os::Path& file,
                                                 const std::map<std::string, std::string>& edits) {
-  const host::Path folder = absolute(task.path).parent_path();
-  const host::Path source =
+  const os::Path folder = absolute(task.path).parent_path();
+  const os::Path source =
       weakly_canonical(absolute(file).parent_path()).lexically_proximate(weakly_canonical(folder)) / file.filename();
   // A header is the task's if it has one of that name, and otherwise lies beside the submission.
   const FileReader read = [&](const std::string& path) {
     if (edits.contains(path)) return edits.at(path);
-    if (path == source.lexically_normal()) return host::read_file(file, kLargestSubmission);
-    const host::Path written = host::Path(path).lexically_relative(source.lexically_normal().parent_path());
-    const std::string tasks_own = (host::Path(task.main.source).parent_path() / written).lexically_normal();
+    if (path == source.lexically_normal()) return os::read_file(file, kLargestSubmission);
+    const os::Path written = os::Path(path).lexically_relative(source.lexically_normal().parent_path());
+    const std::string tasks_own = (os::Path(task.main.source).parent_path() / written).lexically_normal();
     if (tasks_own != task.main.source && task.files.contains(tasks_own)) return task.files.at(tasks_own);
     if (!is_header(written)) refuse("{} is not a header", path);
-    return host::read_file(file.parent_path() / written, kLargestSubmission);
+    return os::read_file(file.parent_path() / written, kLargestSubmission);
   };
   read(source.lexically_normal());  // so that a complaint names the file, and not the scenario below
   const auto sources = parse_scenario(task.name, "grid = 1\nsource = " + app::quoted(source.string()), read);

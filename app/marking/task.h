@@ -26,7 +26,7 @@ std::optional<Rules> rules_of(const Scenario& task);
 
 // The task with a student's file in place of its source. The result holds neither the model answer nor a
 // tile twin. `edits` stand in for files on disk, by their paths from the task's folder. Throws InputError.
-std::shared_ptr<const Scenario> with_submission(const Scenario& task, const host::Path& file,
+std::shared_ptr<const Scenario> with_submission(const Scenario& task, const os::Path& file,
                                                 const std::map<std::string, std::string>& edits = {});
 
 }  // namespace warploom::app

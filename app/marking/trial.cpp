@@ -1,11 +1,11 @@
 #include "app/marking/trial.h"
 
-#include "app/workspace/execute.h"
-#include "app/workspace/figures.h"
+#include "app/run/execute.h"
+#include "app/run/figures.h"
 
 namespace warploom::app {
 
-Trial::Trial(const Job& job, std::shared_ptr<const Code> code, timing::Profile gpu, exec::Options options)
+Trial::Trial(const Job& job, std::shared_ptr<const Code> code, Profile gpu, exec::Options options)
     : job_(job),
       gpu_(std::move(gpu)),
       options_(std::move(options)),

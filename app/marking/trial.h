@@ -1,14 +1,15 @@
 // One kernel run at one setting, with its buffers kept whole, as a report's run does not keep them.
 #pragma once
 
-#include "app/workspace/run.h"
+#include "app/run/run.h"
+#include "sim/launch/launch.h"
 
 namespace warploom::app {
 
 class Trial {
  public:
   // Throws InputError if the job does not fit the code.
-  Trial(const Job& job, std::shared_ptr<const Code> code, timing::Profile gpu, exec::Options options);
+  Trial(const Job& job, std::shared_ptr<const Code> code, Profile gpu, exec::Options options);
 
   // The same launch from fresh inputs.
   Trial again(const exec::Options& options) const { return {job_, side_->code, gpu_, options}; }
@@ -22,7 +23,7 @@ class Trial {
 
  private:
   Job job_;
-  timing::Profile gpu_;
+  Profile gpu_;
   exec::Options options_;
   std::unique_ptr<PlacedInputs> placed_;
   std::shared_ptr<const Side> side_;

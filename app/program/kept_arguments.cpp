@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/scenario/guess.h"
-#include "gpu/runtime/arguments.h"
+#include "app/cuda/arguments.h"
+#include "app/guess/guess.h"
+#include "app/scenario/table.h"
 #include "sim/core/bytes.h"
 #include "sim/core/source_text.h"
 

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
+#include "app/guess/guess.h"
 #include "app/program/kept_arguments.h"
-#include "app/scenario/guess.h"
 #include "app/scenario/profiles.h"
+#include "app/scenario/table.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
@@ -46,13 +47,13 @@ std::optional<std::string> defines_of(const ProgramTrace& trace) {
 const std::string& file_for(const Files& files, const std::string& path) {
   auto found = files.find(path);
   if (found == files.end())
-    found = std::ranges::find(files, host::Path(path).filename(),
-                              [](const auto& it) { return host::Path(it.first).filename(); });
+    found = std::ranges::find(files, os::Path(path).filename(),
+                              [](const auto& it) { return os::Path(it.first).filename(); });
   if (found == files.end()) refuse("the trace does not hold {}", path);
   return found->second;
 }
 
-bool is_called(const timing::Profile& gpu, const std::string& model) {
+bool is_called(const Profile& gpu, const std::string& model) {
   std::string name = lower_case(gpu.name);
   std::erase(name, ' ');
   return name == model;
@@ -100,7 +101,7 @@ KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, 
 }
 
 bool is_inside(const std::string& path) {
-  return !host::Path(path).is_absolute() && std::ranges::count(host::Path(path), "..") == 0;
+  return !os::Path(path).is_absolute() && std::ranges::count(os::Path(path), "..") == 0;
 }
 
 // NVRTC must find the same kernel in the source alone, with nothing but what a scenario can tell it.
@@ -122,8 +123,8 @@ KeptScenario scenario_of(const ProgramTrace& trace, const KeptLaunch& launch) {
   return make_scenario(trace, launch, Source::own);
 }
 
-host::Path save_scenario(const ProgramTrace& trace, const KeptLaunch& launch, const host::Path& folder,
-                         const gpu::Compiler& compiler) {
+os::Path save_scenario(const ProgramTrace& trace, const KeptLaunch& launch, const os::Path& folder,
+                       const gpu::Compiler& compiler) {
   KeptScenario kept = scenario_of(trace, launch);
   if (!stands_alone(trace, kept, compiler)) kept = make_scenario(trace, launch, Source::ptx);
   Files files = kept.scenario->files;
@@ -131,12 +132,12 @@ host::Path save_scenario(const ProgramTrace& trace, const KeptLaunch& launch, co
   std::error_code ignored;
   for (const auto& [name, bytes] : files) {
     if (exists(folder / name, ignored) &&
-        (file_size(folder / name, ignored) != bytes.size() || host::read_file(folder / name, bytes.size()) != bytes))
+        (file_size(folder / name, ignored) != bytes.size() || os::read_file(folder / name, bytes.size()) != bytes))
       refuse("{} is already there, and is left as it is. Choose another folder", (folder / name).string());
   }
   for (const auto& [name, bytes] : files) {
     create_directories((folder / name).parent_path(), ignored);
-    if (!exists(folder / name, ignored)) host::write_file(folder / name, bytes);
+    if (!exists(folder / name, ignored)) os::write_file(folder / name, bytes);
   }
   return folder / kept.scenario->name;
 }

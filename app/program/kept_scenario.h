@@ -16,7 +16,7 @@ KeptScenario scenario_of(const ProgramTrace& trace, const runtime::KeptLaunch& l
 // Writes the scenario and its files into a folder, which is made if need be, and returns the scenario's path.
 // Its source is the program's own if NVRTC can compile that, and otherwise the PTX.
 // Throws InputError, before writing anything, rather than change a file that is there.
-host::Path save_scenario(const ProgramTrace& trace, const runtime::KeptLaunch& launch, const host::Path& folder,
-                         const gpu::Compiler& compiler);
+os::Path save_scenario(const ProgramTrace& trace, const runtime::KeptLaunch& launch, const os::Path& folder,
+                       const gpu::Compiler& compiler);
 
 }  // namespace warploom::app

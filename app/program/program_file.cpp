@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/files/trace_codec.h"
 #include "app/program/program_trace.h"
 #include "app/scenario/profiles.h"
-#include "app/workspace/trace_codec.h"
-#include "sim/timing/occupancy.h"
+#include "sim/device/occupancy.h"
 
 namespace warploom::app {
 
@@ -28,8 +28,8 @@ void for_fields(auto& field, runtime::KernelRecord& it) {
   FIELD(name); FIELD(symbol); FIELD(module); FIELD(machine); FIELD(launches); FIELD(timed_launches);
   FIELD(estimated_launches); FIELD(cycles); FIELD(warp_instructions); FIELD(microseconds); FIELD(findings);
 }
-void for_fields(auto& field, exec::Sampling& it) { FIELD(edge); FIELD(linear); FIELD(normalized); }
-void for_fields(auto& field, exec::Texture& it) {
+void for_fields(auto& field, Sampling& it) { FIELD(edge); FIELD(linear); FIELD(normalized); }
+void for_fields(auto& field, Texture& it) {
   FIELD(element); FIELD(channels); FIELD(width); FIELD(height); FIELD(sampling);
 }
 void for_fields(auto& field, KeptLaunch::Buffer& it) {
@@ -78,7 +78,7 @@ void validate_event(const HostEvent& it, const Record& record) {
 
 void validate_launch(const KeptLaunch& launch, const Record& record) {
   require_sense(is_index(launch.kernel, record.kernels.size()), "launches");
-  timing::require_valid(launch.shape);
+  require_valid(launch.shape);
   for (const KeptLaunch::Pointer& it : launch.pointers) {
     require_sense(
         is_index(it.buffer, launch.buffers.size()) && it.offset + sizeof(uint64_t) <= launch.parameters.size(),
@@ -89,7 +89,7 @@ void validate_launch(const KeptLaunch& launch, const Record& record) {
                                    record.contents[*it.contents].size() == it.bytes),
                   "buffers");
     require_sense(!it.texture || (it.texture->element <= Element::f64 && it.texture->height > 0 &&
-                                  it.texture->sampling.edge <= exec::Sampling::Edge::border),
+                                  it.texture->sampling.edge <= Sampling::Edge::border),
                   "textures");
   }
 }
@@ -110,14 +110,14 @@ void validate_program(const ProgramTrace& trace) {
 
 }  // namespace
 
-bool is_program_trace(const host::Path& path) { return codec::has_format(path, codec::Format::program); }
+bool is_program_trace(const os::Path& path) { return codec::has_format(path, codec::Format::program); }
 
-void save_program(const host::Path& path, const ProgramTrace& trace) {
-  host::write_file(path, codec::pack(codec::Writer().write(trace), codec::Format::program));
+void save_program(const os::Path& path, const ProgramTrace& trace) {
+  os::write_file(path, codec::pack(codec::Writer().write(trace), codec::Format::program));
 }
 
-ProgramTrace load_program(const host::Path& path, uint64_t most_bytes) {
-  const std::string bytes = host::read_file(path, std::max(most_bytes, kLargestTrace));
+ProgramTrace load_program(const os::Path& path, uint64_t most_bytes) {
+  const std::string bytes = os::read_file(path, std::max(most_bytes, kLargestTrace));
   return codec::open(path.string(), [&] {
     ProgramTrace trace;
     codec::Reader().read(codec::unpack(bytes, codec::Format::program, most_bytes), trace);

@@ -3,9 +3,9 @@
 
 #include <map>
 
+#include "app/files/trace_file.h"
 #include "app/scenario/expression.h"
-#include "app/workspace/trace_file.h"
-#include "gpu/runtime/record.h"
+#include "sim/trace/record.h"
 
 namespace warploom::app {
 
@@ -16,7 +16,7 @@ struct ProgramTrace {
   bool has_own_flags = false;  // nvcc was given some
   std::string compiler;        // "nvcc 13.4"
   std::string log;             // its warnings
-  timing::Profile gpu;
+  Profile gpu;
   runtime::Record record;
 
   // The host's and the kernels' together, ranked.
@@ -31,9 +31,9 @@ struct ProgramTrace {
 Settings figures_of(const ProgramTrace& trace);
 
 // Whether a .wlt file holds a whole program, and not a scenario's runs. False for any other file.
-bool is_program_trace(const host::Path& path);
+bool is_program_trace(const os::Path& path);
 // Both throw InputError.
-void save_program(const host::Path& path, const ProgramTrace& trace);
-ProgramTrace load_program(const host::Path& path, uint64_t most_bytes = kLargestTrace);
+void save_program(const os::Path& path, const ProgramTrace& trace);
+ProgramTrace load_program(const os::Path& path, uint64_t most_bytes = kLargestTrace);
 
 }  // namespace warploom::app

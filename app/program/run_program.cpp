@@ -1,7 +1,7 @@
 #include "app/program/run_program.h"
 
-#include "app/scenario/text_file.h"
-#include "gpu/runtime/serve.h"
+#include "app/cuda/serve.h"
+#include "app/text/text_file.h"
 #include "sim/core/source_text.h"
 
 namespace warploom::app {
@@ -25,8 +25,8 @@ bool has_main(std::string_view source) {
   return false;
 }
 
-ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Options& options,
-                         const timing::Profile& gpu, const gpu::Compiler& compiler) {
+ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Options& options, const Profile& gpu,
+                         const gpu::Compiler& compiler) {
   const runtime::Built built =
       runtime::build(request, gpu.architecture, compiler.toolkit(), options.simulation.progress);
   ProgramTrace trace{.name = request.sources.front().filename(),

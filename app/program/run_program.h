@@ -1,8 +1,8 @@
 // Builds a whole CUDA program and runs it: its host code natively, and its kernels on the simulator.
 #pragma once
 
+#include "app/cuda/options.h"
 #include "app/program/program_trace.h"
-#include "gpu/runtime/options.h"
 
 namespace warploom::app {
 
@@ -11,7 +11,7 @@ bool has_main(std::string_view source);
 // The program can do all that its user can, so this is only ever called at their request.
 // Throws InputError if it does not build, and Cancelled if it is stopped while building. One that is stopped
 // later gives what it had done. Progress goes to `options.simulation.progress`.
-ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Options& options,
-                         const timing::Profile& gpu, const gpu::Compiler& compiler);
+ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Options& options, const Profile& gpu,
+                         const gpu::Compiler& compiler);
 
 }  // namespace warploom::app

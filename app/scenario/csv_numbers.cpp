@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "app/scenario/text_file.h"
+#include "app/text/text_file.h"
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"

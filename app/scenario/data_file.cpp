@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "app/scenario/csv_numbers.h"
-#include "app/scenario/text_file.h"
+#include "app/text/text_file.h"
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "app/scenario/expression.h"
-#include "app/scenario/text_file.h"
+#include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
 

@@ -10,7 +10,7 @@
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
-#include "sim/timing/occupancy.h"
+#include "sim/device/occupancy.h"
 
 namespace warploom::app {
 namespace {
@@ -82,7 +82,7 @@ class JobMaker {
     if (plan.shared_bytes)
       shape.dynamic_shared_bytes = plan.shared_bytes->evaluate_within(scope_, "shared_bytes", 0, 1 << 30);
     try {
-      timing::require_valid(shape);
+      require_valid(shape);
     } catch (const InputError& error) {
       const bool blames_block =
           job_.names_block && std::string_view(error.what()).find("grid's") == std::string_view::npos;
@@ -96,14 +96,13 @@ class JobMaker {
 
   void settle_source(const Plan& plan, bool as_written) {
     gpu::CompileRequest& request = job_.request;
-    add_source(scenario_, host::Path(plan.source).filename(), plan.source, request.files);
+    add_source(scenario_, os::Path(plan.source).filename(), plan.source, request.files);
     job_.kernel = plan.kernel;
     if (plan.kernel.find('<') != std::string::npos) request.instance = plan.kernel;
     for (const auto& [name, value] : plan.defines)
       request.defines.push_back(name + "=" + value.evaluate(scope_).to_string());
     if (plan.max_registers)
-      request.max_registers =
-          int(plan.max_registers->evaluate_within(scope_, "max_registers", 0, timing::kMostRegisters));
+      request.max_registers = int(plan.max_registers->evaluate_within(scope_, "max_registers", 0, kMostRegisters));
     request.as_written = as_written || plan.as_written;
   }
 
@@ -209,7 +208,7 @@ class JobMaker {
   }
 
   void make_texture(const Argument& argument, Buffer& buffer) {
-    exec::Texture& texture = buffer.texture.emplace(*argument.texture);
+    Texture& texture = buffer.texture.emplace(*argument.texture);
     texture.element = buffer.element;
     texture.height = buffer.shape.size() > 1 ? buffer.shape.front() : 1;
     texture.width = int64_t(buffer.count) / texture.height / texture.channels;

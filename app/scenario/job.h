@@ -3,7 +3,7 @@
 
 #include "app/scenario/scenario.h"
 #include "gpu/compile/compiler.h"
-#include "sim/inputs.h"
+#include "sim/device/inputs.h"
 
 namespace warploom::app {
 

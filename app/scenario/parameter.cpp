@@ -2,6 +2,7 @@
 #include "app/scenario/parameter.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
@@ -112,6 +113,23 @@ Settings read_settings(Table& table, const Scenario& scenario) {
   }
   table.refuse_other_keys();
   return settings;
+}
+
+std::vector<Number> values_of(const Parameter& parameter, int most) {
+  if (!parameter.choices.empty()) return parameter.choices;
+  if (!parameter.min || !parameter.max) return {parameter.value};
+  const double least = parameter.min->real;
+  const double span = parameter.max->real - least;
+  std::vector<Number> values;
+  for (int i = 0; i < most; ++i) {
+    const double share = double(i) / (most - 1);
+    double value = parameter.log ? least * std::pow(parameter.max->real / least, share) : least + span * share;
+    if (parameter.step)
+      value = least + parameter.step->real * std::floor((value - least) / parameter.step->real + 1e-9);
+    const Number number = parameter.value.is_real ? Number::of_real(value) : Number::of(std::llround(value));
+    if (values.empty() || values.back() != number) values.push_back(number);
+  }
+  return values;
 }
 
 }  // namespace warploom::app

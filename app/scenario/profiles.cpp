@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <set>
 
-#include "app/scenario/guess.h"
 #include "app/scenario/table.h"
-#include "app/scenario/text_file.h"
-#include "gpu/host/files.h"
+#include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
+#include "sim/os/files.h"
 
 namespace warploom::app {
 namespace {
 
-using timing::Profile;
-
-constexpr int64_t kFormat = 1;
+constexpr int64_t kProfileFormat = 1;
 constexpr uint64_t kLargestProfile = 1 << 20;
 constexpr int kLongestChain = 8;
 
@@ -25,9 +22,9 @@ std::string squeezed(std::string_view name) {
   return key;
 }
 
-std::map<std::string, host::Path> known_profiles() {
-  std::map<std::string, host::Path> paths;
-  for (const host::Path& folder : {host::data_folder() / "assets" / "gpus", host::settings_folder() / "gpus"}) {
+std::map<std::string, os::Path> known_profiles() {
+  std::map<std::string, os::Path> paths;
+  for (const os::Path& folder : {os::data_folder() / "assets" / "gpus", os::settings_folder() / "gpus"}) {
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
       if (entry.path().extension() == ".toml") paths[squeezed(entry.path().stem().string())] = entry.path();
@@ -63,17 +60,17 @@ void read_field(Table& table, const Profile::Field& field, bool has_default, Pro
 }
 
 Profile load(const std::string& name, int depth) {
-  const std::map<std::string, host::Path> known = known_profiles();
+  const std::map<std::string, os::Path> known = known_profiles();
   const bool is_path = lower_case(name).ends_with(".toml");
   if (!is_path && !known.contains(squeezed(name))) {
     const std::vector<std::string> names = profile_names();
     refuse("there is no GPU model '{}'.{} There are {}; or give a profile's .toml file", name,
            suggestion(squeezed(name), names), listed(names));
   }
-  const host::Path path = is_path ? host::Path(name) : known.at(squeezed(name));
-  const toml::table root = parse_toml(path.filename(), decode_text(host::read_file(path, kLargestProfile)));
+  const os::Path path = is_path ? os::Path(name) : known.at(squeezed(name));
+  const toml::table root = parse_toml(path.filename(), decode_text(os::read_file(path, kLargestProfile)));
   Table table(root, path.filename());
-  table.require_format(kFormat);
+  table.require_format(kProfileFormat);
   const std::optional<std::string> base = table.text("based_on");
   if (base && depth == kLongestChain) table.fail("based_on", "goes round in a circle");
   Profile profile = base ? load(*base, depth + 1) : Profile();
@@ -102,7 +99,7 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
     return it.architecture == device.architecture && it.sms == device.sms &&
            squeezed(device_name).find(squeezed(it.name)) != std::string::npos;
   };
-  if (all.empty()) refuse("there are no GPU profiles in {}", (host::data_folder() / "assets" / "gpus").string());
+  if (all.empty()) refuse("there are no GPU profiles in {}", (os::data_folder() / "assets" / "gpus").string());
   Profile profile = std::ranges::min(all, {}, [&](const Profile& it) {
     return std::tuple(!fits(it), std::abs(it.architecture - device.architecture), -int(it.name.size()));
   });
@@ -139,7 +136,7 @@ void require_sound(const Profile& profile) {
 }
 
 std::string to_toml(const Profile& profile, const std::map<std::string, std::string>& remarks) {
-  std::string text = fmt::format("format = {}\nname = {}\nstanding = {}\n\n", kFormat, app::quoted(profile.name),
+  std::string text = fmt::format("format = {}\nname = {}\nstanding = {}\n\n", kProfileFormat, app::quoted(profile.name),
                                  app::quoted(profile.standing));
   for (const Profile::Field& field : Profile::fields()) {
     const std::string line =

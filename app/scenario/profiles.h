@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "gpu/device/protocol.h"
-#include "sim/timing/profile.h"
+#include "gpu/worker/protocol.h"
+#include "sim/device/profile.h"
 
 namespace warploom::app {
 
@@ -15,15 +15,15 @@ inline constexpr const char* kDefaultModel = "h100";
 std::vector<std::string> profile_names();
 
 // Letter case, spaces and dashes in a name do not matter. Throws InputError.
-timing::Profile load_profile(const std::string& name_or_path);
+Profile load_profile(const std::string& name_or_path);
 
 // The profile that fits a real GPU, or else one made from its properties and the nearest architecture's timings.
-timing::Profile profile_for(const std::string& device_name, const gpu::DeviceProperties& device);
+Profile profile_for(const std::string& device_name, const gpu::DeviceProperties& device);
 
 // For a profile that came some other way than from its own file. Throws InputError.
-void require_sound(const timing::Profile& profile);
+void require_sound(const Profile& profile);
 
 // Each remark becomes a comment beside the figure that it is keyed by.
-std::string to_toml(const timing::Profile& profile, const std::map<std::string, std::string>& remarks);
+std::string to_toml(const Profile& profile, const std::map<std::string, std::string>& remarks);
 
 }  // namespace warploom::app

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "app/scenario/guess.h"
 #include "app/scenario/parameter.h"
-#include "app/scenario/text_file.h"
+#include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
@@ -19,17 +18,16 @@ constexpr size_t kMostFiles = 256;
 
 std::string tidy_path(std::string path) {
   std::ranges::replace(path, '\\', '/');
-  return host::Path(path).lexically_normal();
+  return os::Path(path).lexically_normal();
 }
 
-exec::Texture read_texture(Table table) {
+Texture read_texture(Table table) {
   const std::vector<std::string> edges{"wrap", "clamp", "mirror", "border"};
   const auto edge = std::ranges::find(edges, table.text("edge").value_or("clamp"));
   if (edge == edges.end()) table.fail("edge", "must be one of " + listed(edges));
-  const exec::Texture texture{
-      .channels = int(table.integer("channels").value_or(1)),
-      .sampling = {exec::Sampling::Edge(edge - edges.begin()), table.flag("linear").value_or(false),
-                   table.flag("normalized").value_or(false)}};
+  const Texture texture{.channels = int(table.integer("channels").value_or(1)),
+                        .sampling = {Sampling::Edge(edge - edges.begin()), table.flag("linear").value_or(false),
+                                     table.flag("normalized").value_or(false)}};
   if (texture.channels != 1 && texture.channels != 2 && texture.channels != 4)
     table.fail("channels", "must be 1, 2 or 4");
   table.refuse_other_keys();
@@ -184,7 +182,7 @@ std::vector<std::pair<std::string, std::string>> includes_of(const std::string& 
     if (run.kind != TextRun::Kind::directive) continue;
     const std::vector<std::string_view> parts = split(text.substr(run.first + 1, run.end - run.first - 1), '"');
     if (parts.size() < 2 || trimmed(parts[0]) != "include") continue;
-    found.emplace_back(parts[1], tidy_path(host::Path(path).parent_path() / parts[1]));
+    found.emplace_back(parts[1], tidy_path(os::Path(path).parent_path() / parts[1]));
   }
   return found;
 }
@@ -212,7 +210,7 @@ std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::str
   table.require_format(kFormat);
   auto scenario = std::make_shared<Scenario>(name, text);
   scenario->titles = read_words(table, "title");
-  if (scenario->titles.empty()) scenario->titles = {host::Path(name).stem()};
+  if (scenario->titles.empty()) scenario->titles = {os::Path(name).stem()};
   scenario->title = scenario->titles.in(Language::english);
   scenario->model = table.text("model").value_or("");
   scenario->rtol = table.number("rtol").value_or(Number::of_real(scenario->rtol)).real;
@@ -236,34 +234,18 @@ std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::str
   return scenario;
 }
 
-std::shared_ptr<const Scenario> load_scenario(const host::Path& path, const std::map<std::string, std::string>& edits,
-                                              uint64_t most_file_bytes) {
-  const std::string name = path.filename();
-  const FileReader read = [&](const std::string& file) {
+FileReader files_beside(const os::Path& path, const std::map<std::string, std::string>& edits,
+                        uint64_t most_file_bytes) {
+  return [=, name = path.filename().string()](const std::string& file) {
     if (edits.contains(file)) return edits.at(file);
-    if (file == name) return host::read_file(path, name.ends_with(".toml") ? kLargestScenario : kLargestSource);
+    if (file == name) return os::read_file(path, name.ends_with(".toml") ? kLargestScenario : kLargestSource);
     std::error_code missing;
     if (const uint64_t size = file_size(path.parent_path() / file, missing); !missing && size > most_file_bytes) {
       refuse("{} has {} MiB, and the limit is {}. --max-file raises it", file, with_commas(((size - 1) >> 20) + 1),
              with_commas(most_file_bytes >> 20));
     }
-    return host::read_file(path.parent_path() / file, most_file_bytes);
+    return os::read_file(path.parent_path() / file, most_file_bytes);
   };
-  const std::string text = decode_text(read(name));
-  const std::string extension = lower_case(path.extension().string());
-  const bool is_source = extension == ".cu" || extension == ".cuh" || extension == ".ptx";
-  const std::shared_ptr<Scenario> scenario =
-      parse_scenario(name, is_source ? guess_scenario(name, text, "") : text, read);
-  scenario->path = path;
-  return scenario;
-}
-
-std::shared_ptr<const Scenario> with_edits(const Scenario& scenario, const std::map<std::string, std::string>& edits) {
-  if (!scenario.path.empty()) return load_scenario(scenario.path, edits);
-  return parse_scenario(scenario.name, scenario.text, [&](const std::string& file) {
-    if (!edits.contains(file) && !scenario.files.contains(file)) refuse("the trace does not hold {}", file);
-    return (edits.contains(file) ? edits : scenario.files).at(file);
-  });
 }
 
 }  // namespace warploom::app

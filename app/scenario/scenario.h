@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "app/lesson/lesson.h"
 #include "app/scenario/expression.h"
-#include "gpu/host/files.h"
-#include "sim/exec/texture.h"
+#include "app/scenario/lesson.h"
+#include "sim/device/texture.h"
+#include "sim/os/files.h"
 
 namespace warploom::app {
 
@@ -37,6 +37,9 @@ struct Parameter {
   Number look_up(const Number& setting) const;
 };
 
+// The values that a slider or a sweep visits, at most about `most` of them.
+std::vector<Number> values_of(const Parameter& parameter, int most);
+
 // A buffer if it has a count, a shape or a file; a struct if it has fields; otherwise a scalar.
 struct Argument {
   std::string name;
@@ -48,7 +51,7 @@ struct Argument {
   std::optional<Expression> init;
   std::string file;
   bool prefix_sum = false;
-  std::optional<exec::Texture> texture;
+  std::optional<Texture> texture;
   std::vector<Argument> fields;
   std::string into;                  // an earlier buffer that it points into, instead of having its own
   std::optional<Expression> offset;  // in bytes, from the start of either
@@ -78,7 +81,7 @@ struct Scenario {
   std::string name;  // of its file
   std::string text;
   std::map<std::string, std::string> files;  // all that it names, by their paths from its folder
-  host::Path path;                           // empty if it came from a trace
+  os::Path path;                             // empty if it came from a trace
 
   std::string title;  // for reports, which are in English
   Words titles;
@@ -110,15 +113,11 @@ Number read_setting(Table& table, const Parameter& parameter);
 // Gives a file's bytes, by its path from the scenario's folder. Throws InputError if it cannot.
 using FileReader = std::function<std::string(const std::string& path)>;
 
+// Reads the files that lie beside a scenario or a source. `edits` stand in for files on disk.
+FileReader files_beside(const os::Path& path, const std::map<std::string, std::string>& edits = {},
+                        uint64_t most_file_bytes = uint64_t{1} << 30);
+
 std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::string& text, const FileReader& read);
-
-// From a .toml file, or from a bare .cu or .ptx whose launch is guessed. `edits` stand in for files on disk.
-std::shared_ptr<const Scenario> load_scenario(const host::Path& path,
-                                              const std::map<std::string, std::string>& edits = {},
-                                              uint64_t most_file_bytes = uint64_t{1} << 30);
-
-// The same scenario with some of its files changed.
-std::shared_ptr<const Scenario> with_edits(const Scenario& scenario, const std::map<std::string, std::string>& edits);
 
 // The headers that a source names in quotes: each as written, and as a path from the scenario's folder.
 std::vector<std::pair<std::string, std::string>> includes_of(const std::string& path, std::string_view text);

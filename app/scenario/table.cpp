@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/scenario/text_file.h"
+#include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
 
@@ -128,6 +128,16 @@ void Table::require_format(int64_t newest) {
     fail("format",
          fmt::format("is {}, but this Warploom reads up to {}. A newer Warploom made the file: update this one", format,
                      newest));
+}
+
+std::string quoted(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    result += letter == '"' || letter == '\\'             ? std::string{'\\', letter}
+              : uint8_t(letter) < ' ' || letter == '\x7f' ? fmt::format("\\u{:04x}", int(letter))
+                                                          : std::string{letter};
+  }
+  return result + '"';
 }
 
 }  // namespace warploom::app

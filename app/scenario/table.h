@@ -49,4 +49,7 @@ class Table {
   std::vector<std::string> asked_;
 };
 
+// A TOML string.
+std::string quoted(std::string_view text);
+
 }  // namespace warploom::app

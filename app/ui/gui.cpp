@@ -18,13 +18,13 @@ constexpr float kPresentingScale = 1.3F;
 Gui::Gui(Window& window, const app::Session::Setup& setup, app::Preferences remembered)
     : session(setup, Window::wake),
       guide(session,
-            [this](const host::Path& lesson, size_t step) { leave_file([=, this] { session.open({lesson}, step); }); }),
+            [this](const os::Path& lesson, size_t step) { leave_file([=, this] { session.open({lesson}, step); }); }),
       preferences(std::move(remembered)),
       window_(window) {
   if (!setup.worker.remote.empty()) preferences.remote = setup.worker.remote;
 }
 
-void Gui::open(const host::Path& path, const host::Path& submission) {
+void Gui::open(const os::Path& path, const os::Path& submission) {
   choices = {};
   notice.clear();
   if (app::is_playlist(path)) {

@@ -1,10 +1,10 @@
 // The whole window: its layout, its toolbar and its keys.
 #pragma once
 
+#include "app/session/preferences.h"
 #include "app/ui/panels/file_dialog.h"
 #include "app/ui/panels/panels.h"
 #include "app/ui/window.h"
-#include "app/workspace/preferences.h"
 
 namespace warploom::ui {
 
@@ -13,7 +13,7 @@ class Gui {
   Gui(Window& window, const app::Session::Setup& setup, app::Preferences remembered);
 
   // Any file that Warploom opens, a playlist too. Throws InputError.
-  void open(const host::Path& path, const host::Path& submission = {});
+  void open(const os::Path& path, const os::Path& submission = {});
   // Takes in finished work, draws, and does what the user asked.
   void frame();
   // There is something to animate or to wait for.

@@ -1,11 +1,11 @@
 // What the user can ask for: the toolbar, its menus, and the keys.
 #include <cmath>
 
+#include "app/files/exports.h"
 #include "app/program/program_trace.h"
 #include "app/scenario/profiles.h"
 #include "app/ui/gui.h"
 #include "app/ui/panels/dialogs.h"
-#include "app/workspace/exports.h"
 #include "sim/core/text.h"
 
 namespace warploom::ui {
@@ -58,8 +58,8 @@ void Gui::run_program() {
 }
 
 void Gui::choose_file() {
-  files_.show(preferences.recent.empty() ? "." : host::Path(preferences.recent.front()).parent_path(), "",
-              [this](const host::Path& path) { leave_file([=, this] { open(path); }); });
+  files_.show(preferences.recent.empty() ? "." : os::Path(preferences.recent.front()).parent_path(), "",
+              [this](const os::Path& path) { leave_file([=, this] { open(path); }); });
 }
 
 void Gui::paste() {
@@ -75,8 +75,8 @@ void Gui::paste() {
 }
 
 void Gui::save_scenario() {
-  const host::Path& source = session.document().path;
-  files_.show(source.parent_path(), source.stem().string() + ".toml", [this](const host::Path& path) {
+  const os::Path& source = session.document().path;
+  files_.show(source.parent_path(), source.stem().string() + ".toml", [this](const os::Path& path) {
     after_drawing_ = [=, this] {
       session.save_scenario(path);
       preferences.note_opened(path);
@@ -92,7 +92,7 @@ void Gui::open_menu() {
       canvas.menu_item("Back to the file's own launch"))
     session.show_launch(0);
   if (!preferences.recent.empty()) ImGui::Separator();
-  for (const host::Path path : preferences.recent) {
+  for (const os::Path path : preferences.recent) {
     if (canvas.menu_item(as_is((path.parent_path().filename() / path.filename()).string())))
       leave_file([=, this] { open(path); });
     if (ImGui::IsItemHovered()) canvas.tooltip(as_is(path.string()));
@@ -102,7 +102,7 @@ void Gui::open_menu() {
 void Gui::model_menu() {
   for (const std::string& name : app::profile_names()) {
     try {
-      const timing::Profile gpu = app::load_profile(name);
+      const Profile gpu = app::load_profile(name);
       if (canvas.menu_item(as_is(gpu.name),
                            session.explorer() != nullptr && gpu.name == session.explorer()->run().gpu.name))
         session.set_model(name);
@@ -119,15 +119,15 @@ void Gui::model_menu() {
 
 void Gui::export_menu() {
   const std::string stem = session.document().path.stem();
-  const auto ask = [&](const char* label, const char* ending, const std::function<void(const host::Path&)>& write) {
+  const auto ask = [&](const char* label, const char* ending, const std::function<void(const os::Path&)>& write) {
     if (!canvas.menu_item(label)) return;
     // A frame later, so that the dialog is not in the picture.
-    files_.show(".", stem + ending, [this, write](const host::Path& path) {
+    files_.show(".", stem + ending, [this, write](const os::Path& path) {
       after_drawing_ = [=, this] { after_drawing_ = [=] { write(path); }; };
     });
   };
   const auto offer = [&](const char* label, const char* ending, const std::function<std::string()>& make) {
-    ask(label, ending, [make](const host::Path& path) { host::write_file(path, make()); });
+    ask(label, ending, [make](const os::Path& path) { os::write_file(path, make()); });
   };
   const std::shared_ptr<const app::Run> run = session.outcome().run;
   offer("This view, as a picture…", ".png", [this] { return Window::picture(view_area_); });
@@ -136,10 +136,9 @@ void Gui::export_menu() {
   offer("The timeline, for Perfetto…", ".json", [run] { return app::to_perfetto(*run); });
   if (session.program() != nullptr)
     ask("The whole program, as a trace…", "-program.wlt",
-        [this](const host::Path& path) { app::save_program(path, *session.program()); });
+        [this](const os::Path& path) { app::save_program(path, *session.program()); });
   if (session.outcome().loaded->launch != 0)
-    ask("This launch, as a scenario's folder…", "-launch",
-        [this](const host::Path& path) { session.save_launch(path); });
+    ask("This launch, as a scenario's folder…", "-launch", [this](const os::Path& path) { session.save_launch(path); });
 }
 
 void Gui::display_menu() {

@@ -38,13 +38,13 @@ void draw_off_screen(int width, int height) {
 }  // namespace
 
 Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), size_(float(width), float(height)) {
-  if (!host::environment("DISPLAY") && !host::environment("WAYLAND_DISPLAY")) {
+  if (!os::environment("DISPLAY") && !os::environment("WAYLAND_DISPLAY")) {
     refuse(
         "there is no display to open a window on. `warploom run FILE` prints a report, and `xvfb-run warploom shot` "
         "saves a picture");
   }
 #ifdef GLFW_PLATFORM
-  if (!host::environment("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (!os::environment("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
   if (glfwInit() == GLFW_FALSE) refuse_window("cannot reach the display");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);

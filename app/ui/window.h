@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "app/ui/kit/rect.h"
-#include "gpu/host/files.h"
+#include "sim/os/files.h"
 
 struct GLFWwindow;
 
@@ -33,7 +33,7 @@ class Window {
 
   // True once for each time that the user asks.
   bool is_asked_to_close();
-  std::optional<host::Path> take_dropped_file() { return std::exchange(dropped_, std::nullopt); }
+  std::optional<os::Path> take_dropped_file() { return std::exchange(dropped_, std::nullopt); }
   void set_title(const std::string& title);
   float scale() const;
   static std::string renderer();
@@ -43,7 +43,7 @@ class Window {
   bool is_hidden_;
   ImVec2 size_;
   std::string title_;
-  std::optional<host::Path> dropped_;
+  std::optional<os::Path> dropped_;
 };
 
 }  // namespace warploom::ui

@@ -5,8 +5,8 @@
 namespace warploom::gpu {
 namespace {
 
-using host::Parcel;
-using host::Path;
+using os::Parcel;
+using os::Path;
 
 constexpr uint64_t kLargestEntry = 1 << 30;
 
@@ -23,7 +23,7 @@ std::string identity_of(const Path& tool) {
 }
 
 std::optional<Parcel> load(const Path& entry) try {
-  const std::optional<std::string> bytes = host::read_file_if_there(entry, kLargestEntry);
+  const std::optional<std::string> bytes = os::read_file_if_there(entry, kLargestEntry);
   const size_t check = digest("").size();
   if (!bytes || bytes->size() < check) return std::nullopt;
   const std::string_view body = std::string_view(*bytes).substr(check);
@@ -36,7 +36,7 @@ void store(const Path& entry, const Parcel& parcel) {
   std::error_code ignored;
   create_directories(entry.parent_path(), ignored);
   const std::string body = parcel.pack();
-  host::write_file(entry, digest(body) + body);
+  os::write_file(entry, digest(body) + body);
 }
 
 }  // namespace

@@ -6,20 +6,20 @@
 
 #include <functional>
 
-#include "gpu/host/files.h"
-#include "gpu/host/parcel.h"
+#include "sim/os/files.h"
+#include "sim/os/parcel.h"
 
 namespace warploom::gpu {
 
 class Cache {
  public:
-  Cache(host::Path folder, bool prepares) : folder_(std::move(folder)), prepares_(prepares) {}
+  Cache(os::Path folder, bool prepares) : folder_(std::move(folder)), prepares_(prepares) {}
 
   // A damaged entry is made again, and a folder that cannot be written only costs time.
-  host::Parcel get(const host::Parcel& input, const host::Path& tool, const std::function<host::Parcel()>& make) const;
+  os::Parcel get(const os::Parcel& input, const os::Path& tool, const std::function<os::Parcel()>& make) const;
 
  private:
-  host::Path folder_;
+  os::Path folder_;
   bool prepares_;
 };
 

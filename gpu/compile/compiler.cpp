@@ -4,16 +4,16 @@
 
 #include "gpu/compile/host_code.h"
 #include "gpu/compile/stand_ins.h"
-#include "gpu/host/process.h"
 #include "sim/core/text.h"
+#include "sim/os/process.h"
 #include "sim/ptx/module.h"
 
 namespace warploom::gpu {
 namespace {
 
-using host::Parcel;
-using host::Process;
-using host::ProcessFailed;
+using os::Parcel;
+using os::Process;
+using os::ProcessFailed;
 
 constexpr uint64_t kLargestOutput = 1 << 30;
 
@@ -118,8 +118,8 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
   for (const char* folder : {"", "cccl"}) whole.add("option", fmt::format("-I{}{}", ptx::kToolkitMount, folder));
   // NVRTC looks for its own second library by name alone.
   std::string libraries = "LD_LIBRARY_PATH=" + toolkit_.nvrtc.parent_path().string();
-  if (const auto others = host::environment("LD_LIBRARY_PATH")) libraries += ":" + *others;
-  Process child({host::program_folder() / "warploom-nvrtc", toolkit_.nvrtc},
+  if (const auto others = os::environment("LD_LIBRARY_PATH")) libraries += ":" + *others;
+  Process child({os::program_folder() / "warploom-nvrtc", toolkit_.nvrtc},
                 {options_.memory_bytes, "/", {libraries}, progress});
   child.allow(std::chrono::duration<double>(options_.seconds));
   child.write(whole.pack());
@@ -156,23 +156,22 @@ std::string Compiler::version() const {
 }
 
 // The tool reads a file called "input". It writes one called "output", or else to its standard output.
-std::string Compiler::run_tool(const char* name, const host::Path& tool, const std::string& input,
+std::string Compiler::run_tool(const char* name, const os::Path& tool, const std::string& input,
                                std::vector<std::string> flags, Progress* progress) const try {
   Parcel key{{"tool", name}, {"input", input}};
   for (const std::string& flag : flags) key.add("flag", flag);
   const auto make = [&] {
     if (tool.empty()) refuse_missing(name);
     if (progress != nullptr) progress->begin("compiling");
-    const host::ScratchFolder folder;
-    host::write_file(folder.path() / "input", input);
+    const os::ScratchFolder folder;
+    os::write_file(folder.path() / "input", input);
     flags.insert(flags.begin(), {tool, "input"});
     // tileiras would take its helpers from another toolkit if these named one.
     Process child(flags, {options_.memory_bytes, folder.path(), {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}, progress});
     child.allow(std::chrono::duration<double>(options_.seconds));
     const Process::Ending ending = child.wait();
     if (ending.status != 0) refuse("{} failed with status {}: {}", name, ending.status, trimmed(ending.errors));
-    return Parcel{
-        {"output", host::read_file_if_there(folder.path() / "output", kLargestOutput).value_or(ending.output)}};
+    return Parcel{{"output", os::read_file_if_there(folder.path() / "output", kLargestOutput).value_or(ending.output)}};
   };
   return cache_.get(key, tool, make).text("output");
 } catch (const ProcessFailed& failure) {

@@ -47,7 +47,7 @@ class Compiler {
     bool prepares = false;  // mark what is made as able to serve on other machines
     double seconds = 60;
     uint64_t memory_bytes = uint64_t{4} << 30;
-    host::Path cache = host::cache_folder();
+    os::Path cache = os::cache_folder();
   };
 
   Compiler(Toolkit toolkit, const Options& options)
@@ -64,9 +64,9 @@ class Compiler {
   const Toolkit& toolkit() const { return toolkit_; }
 
  private:
-  host::Parcel ask_nvrtc(const host::Parcel& request, Progress* progress) const;
-  std::string run_tool(const char* name, const host::Path& tool, const std::string& input,
-                       std::vector<std::string> flags, Progress* progress) const;
+  os::Parcel ask_nvrtc(const os::Parcel& request, Progress* progress) const;
+  std::string run_tool(const char* name, const os::Path& tool, const std::string& input, std::vector<std::string> flags,
+                       Progress* progress) const;
 
   Toolkit toolkit_;
   Options options_;

@@ -5,13 +5,13 @@
 
 #include <algorithm>
 
-#include "gpu/host/library.h"
-#include "gpu/host/parcel.h"
+#include "sim/os/library.h"
+#include "sim/os/parcel.h"
 
 namespace warploom::gpu {
 namespace {
 
-using host::Parcel;
+using os::Parcel;
 
 std::vector<const char*> pointers_to(const std::vector<std::string_view>& items) {
   std::vector<const char*> pointers;
@@ -21,7 +21,7 @@ std::vector<const char*> pointers_to(const std::vector<std::string_view>& items)
   return pointers;
 }
 
-std::string output_of(const host::Library& nvrtc, nvrtcProgram program, const std::string& what) {
+std::string output_of(const os::Library& nvrtc, nvrtcProgram program, const std::string& what) {
   if (!nvrtc.has(("nvrtcGet" + what).c_str())) return {};
   size_t size = 0;
   nvrtc.find<nvrtcResult(nvrtcProgram, size_t*)>(("nvrtcGet" + what + "Size").c_str())(program, &size);
@@ -30,12 +30,12 @@ std::string output_of(const host::Library& nvrtc, nvrtcProgram program, const st
   return bytes;
 }
 
-std::string text_of(const host::Library& nvrtc, nvrtcProgram program, const std::string& what) {
+std::string text_of(const os::Library& nvrtc, nvrtcProgram program, const std::string& what) {
   const std::string bytes = output_of(nvrtc, program, what);
   return bytes.substr(0, bytes.find('\0'));
 }
 
-void compile(const host::Library& nvrtc, const Parcel& request, Parcel& answer) {
+void compile(const os::Library& nvrtc, const Parcel& request, Parcel& answer) {
   const auto check = [&](nvrtcResult result) {
     if (result != NVRTC_SUCCESS) refuse("NVRTC: {}", WARPLOOM_FIND(nvrtc, nvrtcGetErrorString)(result));
   };
@@ -77,11 +77,11 @@ void compile(const host::Library& nvrtc, const Parcel& request, Parcel& answer) 
 int main(int count, char** arguments) try {
   using namespace warploom;
   if (count != 2) return 2;
-  const host::ParentLink parent;
-  const host::Parcel request = host::ParentLink::receive();
-  host::Parcel answer;
+  const os::ParentLink parent;
+  const os::Parcel request = os::ParentLink::receive();
+  os::Parcel answer;
   try {
-    gpu::compile(host::Library(arguments[1]), request, answer);
+    gpu::compile(os::Library(arguments[1]), request, answer);
   } catch (const InputError& error) {
     answer["failure"] = error.what();
   }

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "gpu/host/shell.h"
 #include "sim/core/text.h"
+#include "sim/os/shell.h"
 
 namespace warploom::gpu {
 namespace {
 
-using host::Path;
+using os::Path;
 
 Path if_there(const Path& path) {
   std::error_code ignored;
@@ -16,16 +16,16 @@ Path if_there(const Path& path) {
 }
 
 Path fetched_folder() {
-  const auto data = host::environment("XDG_DATA_HOME");
-  return (data ? Path(*data) : Path(host::environment("HOME").value_or("")) / ".local" / "share") / "warploom" / "cuda";
+  const auto data = os::environment("XDG_DATA_HOME");
+  return (data ? Path(*data) : Path(os::environment("HOME").value_or("")) / ".local" / "share") / "warploom" / "cuda";
 }
 
 std::vector<Path> likely_roots() {
   std::vector<Path> roots{fetched_folder() / "nvidia/cu13", WARPLOOM_BUILD_TOOLKIT};
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
-    if (const auto root = host::environment(variable)) roots.emplace_back(*root);
+    if (const auto root = os::environment(variable)) roots.emplace_back(*root);
   }
-  const std::string search_path = host::environment("PATH").value_or("");
+  const std::string search_path = os::environment("PATH").value_or("");
   for (const Path folder : split(search_path, ':')) {
     std::error_code missing;
     const Path nvcc = canonical(folder / "nvcc", missing);
@@ -53,7 +53,7 @@ Toolkit Toolkit::at(const Path& root) {
 }
 
 Toolkit Toolkit::find() {
-  if (const auto chosen = host::environment("WARPLOOM_CUDA")) return at(*chosen);
+  if (const auto chosen = os::environment("WARPLOOM_CUDA")) return at(*chosen);
   for (const Path& root : likely_roots()) {
     if (Toolkit toolkit = at(root); !toolkit.nvrtc.empty()) return toolkit;
   }
@@ -62,7 +62,7 @@ Toolkit Toolkit::find() {
 
 std::string Toolkit::fetch_command() {
   std::string command =
-      "python3 -m pip install --no-deps --upgrade --target " + host::quoted_for_shell(fetched_folder().string());
+      "python3 -m pip install --no-deps --upgrade --target " + os::quoted_for_shell(fetched_folder().string());
   for (const char* part :
        {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm", "cuda-runtime", "cuda-crt"}) {
     command += fmt::format(" 'nvidia-{}==13.4.*'", part);

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "gpu/device/protocol.h"
 #include "gpu/probe/splice.h"
+#include "gpu/worker/protocol.h"
 #include "sim/ptx/roles.h"
 
 namespace warploom::gpu {

@@ -3,7 +3,7 @@
 
 #include "gpu/probe/full.h"
 #include "sim/core/bytes.h"
-#include "sim/exec/device.h"
+#include "sim/device/device.h"
 #include "sim/ptx/roles.h"
 
 namespace warploom::gpu {
@@ -24,7 +24,7 @@ class AddressMap {
     std::optional<PlacedRegion> dynamic;
     for (size_t i = 0; i < kernel.flow.variables.size(); ++i) {
       const ptx::Variable& variable = kernel.module->variables[kernel.flow.variables[i]];
-      PlacedRegion placed{exec::region_of(variable), read_as<uint64_t>(&log[sizeof(Header) + i * sizeof(uint64_t)])};
+      PlacedRegion placed{region_of(variable), read_as<uint64_t>(&log[sizeof(Header) + i * sizeof(uint64_t)])};
       if (placed.address == 0) continue;
       if (variable.space == Space::local) placed.region = {"local memory", Space::local, variable.bytes, 4};
       if (variable.space == Space::shared && variable.bytes == 0) {

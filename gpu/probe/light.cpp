@@ -11,7 +11,7 @@
 namespace warploom::gpu {
 namespace {
 
-struct Record {
+struct WarpRecord {
   uint64_t end;
   uint32_t start;  // the low half of the clock
   uint16_t slot;
@@ -20,7 +20,7 @@ struct Record {
   uint64_t whole_start() const { return end - uint32_t(uint32_t(end) - start); }
 };
 
-constexpr const char* kAtEntry = R"(
+constexpr const char* kClockAtEntry = R"(
   .reg .b32 %wl_start;
   mov.u32 %wl_start, %clock;
 )";
@@ -54,7 +54,7 @@ std::string with_light_probes(const Kernel& kernel, const LaunchShape& shape) {
   const std::string at_exit =
       fmt::format(fmt::runtime(kAtExit), fmt::arg("numbers", find_own_numbers(shape.grid.rank(), shape.block.rank())));
   splicer.add_parameter(kernel.flow.kernel, ".param .u64 warploom_log");
-  splicer.at_entry(kernel.flow.kernel, kAtEntry);
+  splicer.at_entry(kernel.flow.kernel, kClockAtEntry);
   for (int i = kernel.entry().first; i < kernel.entry().end; ++i) {
     const ptx::Instruction& instruction = kernel.instruction(i);
     if (instruction.opcode != "ret" && instruction.opcode != "exit") continue;
@@ -70,7 +70,7 @@ std::string with_light_probes(const Kernel& kernel, const LaunchShape& shape) {
 }
 
 uint64_t light_log_bytes(const LaunchShape& shape) {
-  return shape.grid.volume() * shape.warps_per_block() * sizeof(Record);
+  return shape.grid.volume() * shape.warps_per_block() * sizeof(WarpRecord);
 }
 
 Inputs with_light_log(Inputs inputs) {
@@ -83,17 +83,17 @@ Inputs with_light_log(Inputs inputs) {
 
 // Each SM has its own clock, so times count from the start of the SM's first warp.
 WarpTimes read_light_log(std::string_view log) {
-  const auto record_at = [&](size_t index) { return read_as<Record>(&log[index * sizeof(Record)]); };
-  WarpTimes times{std::vector<WarpRun>(log.size() / sizeof(Record))};
+  const auto record_at = [&](size_t index) { return read_as<WarpRecord>(&log[index * sizeof(WarpRecord)]); };
+  WarpTimes times{std::vector<WarpRun>(log.size() / sizeof(WarpRecord))};
   std::map<uint16_t, uint64_t> starts;
   for (size_t i = 0; i < times.runs.size(); ++i) {
-    const Record record = record_at(i);
+    const WarpRecord record = record_at(i);
     if (record.end == 0) continue;  // it left from inside a function
     uint64_t& start = starts.try_emplace(record.sm, UINT64_MAX).first->second;
     start = std::min(start, record.whole_start());
   }
   for (size_t i = 0; i < times.runs.size(); ++i) {
-    const Record record = record_at(i);
+    const WarpRecord record = record_at(i);
     if (record.end == 0) continue;
     const uint64_t start = starts[record.sm];
     times.runs[i] = {record.sm, record.slot, uint32_t(record.whole_start() - start), uint32_t(record.end - start)};

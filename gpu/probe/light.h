@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/inputs.h"
-#include "sim/kernel.h"
+#include "sim/device/inputs.h"
+#include "sim/kernel/kernel.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::gpu {

@@ -93,7 +93,7 @@ void advise_on_launch(const Kernel& kernel, Trace& trace) {
 }
 
 // A buffer that is never read, and written from its start without a gap, is an output.
-void advise_on_outputs(const Kernel& kernel, const Footprint& footprint, Trace& trace) {
+void advise_on_outputs(const Kernel& kernel, const checks::Footprint& footprint, Trace& trace) {
   for (int index = 0; index < int(trace.regions.size()); ++index) {
     const Region& region = trace.regions[index];
     const uint64_t end = footprint.written_end(index);
@@ -141,7 +141,7 @@ std::map<int, double> divergence_costs(const Kernel& kernel, const Trace& trace)
   return costs;
 }
 
-void advise(const Kernel& kernel, const Footprint* footprint, Trace& trace) {
+void advise(const Kernel& kernel, const checks::Footprint* footprint, Trace& trace) {
   for (const auto& [line, counters] : counters_by_line(kernel, trace)) {
     advise_on_access(kernel, line, "load", counters.loads, trace.findings);
     advise_on_access(kernel, line, "store", counters.stores, trace.findings);

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "sim/analysis/footprint.h"
-#include "sim/kernel.h"
+#include "sim/checks/footprint.h"
+#include "sim/kernel/kernel.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::analysis {
@@ -13,6 +13,6 @@ namespace warploom::analysis {
 std::map<int, double> divergence_costs(const Kernel& kernel, const Trace& trace);
 
 // Adds to the trace's findings. Without a footprint, unwritten outputs go unnoticed.
-void advise(const Kernel& kernel, const Footprint* footprint, Trace& trace);
+void advise(const Kernel& kernel, const checks::Footprint* footprint, Trace& trace);
 
 }  // namespace warploom::analysis

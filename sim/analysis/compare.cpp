@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "sim/analysis/reporter.h"
 #include "sim/core/text.h"
 #include "sim/ptx/roles.h"
+#include "sim/trace/reporter.h"
 
 namespace warploom::analysis {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/kernel.h"
+#include "sim/kernel/kernel.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::analysis {

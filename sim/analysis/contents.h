@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/kernel.h"
+#include "sim/kernel/kernel.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::analysis {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/analysis/banks.h"
 #include "sim/ptx/roles.h"
 
 namespace warploom::analysis {
@@ -24,24 +23,14 @@ bool count_event(const Kernel& kernel, const Trace& trace, const WarpDetail& war
   for (const RegionAccess& part : by_region(warp.places[event.places], event.executed)) {
     const ptx::Space space = trace.regions[part.region].space;
     const bool is_load = use->kind == ptx::MemoryUse::Kind::load;
-    count_request(totals, space, cost_of(space, part.offsets, part.lanes, bytes, is_load), previous != space);
+    costs::count_request(totals, space, costs::cost_of(space, part.offsets, part.lanes, bytes, is_load),
+                         previous != space);
     previous = space;
   }
   return true;
 }
 
 }  // namespace
-
-RequestCost cost_of(ptx::Space space, Offsets offsets, LaneMask lanes, int bytes, bool is_load) {
-  for (int64_t& offset : offsets) offset &= -int64_t{bytes};
-  if (space == ptx::Space::shared) {
-    const Wavefronts plan = plan_wavefronts(offsets, lanes, bytes, is_load);
-    return {uint8_t(plan.count), uint8_t(plan.ideal)};
-  }
-  const int addresses = distinct_addresses(offsets, lanes);
-  if (space == ptx::Space::constant) return {uint8_t(addresses), 1};
-  return {uint8_t(lines_touched(offsets, lanes).sectors()), uint8_t(divide_up(addresses * bytes, kSectorBytes))};
-}
 
 std::vector<RegionAccess> by_region(const Lanes<Place>& places, LaneMask lanes) {
   std::vector<RegionAccess> parts;

@@ -4,35 +4,11 @@
 #include <map>
 #include <optional>
 
-#include "sim/analysis/coalescing.h"
-#include "sim/kernel.h"
+#include "sim/costs/request.h"
+#include "sim/kernel/kernel.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::analysis {
-
-// Sectors in global memory, wavefronts in shared memory, and passes in constant memory.
-struct RequestCost {
-  uint8_t actual = 0;
-  uint8_t ideal = 0;
-};
-
-// `bytes` is the size of the machine's access, which may take in its neighbours.
-RequestCost cost_of(ptx::Space space, Offsets offsets, LaneMask lanes, int bytes, bool is_load);
-
-inline void count_request(Totals& totals, ptx::Space space, RequestCost cost, bool is_new) {
-  if (space == ptx::Space::global) {
-    totals.global_requests += is_new;
-    totals.sectors += cost.actual;
-    totals.ideal_sectors += cost.ideal;
-  } else if (space == ptx::Space::shared) {
-    totals.shared_requests += is_new;
-    totals.wavefronts += cost.actual;
-    totals.ideal_wavefronts += cost.ideal;
-  } else if (space == ptx::Space::constant) {
-    totals.constant_requests += is_new;
-    totals.constant_passes += cost.actual;
-  }
-}
 
 // The lanes of a recorded access that lie in one region.
 struct RegionAccess {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "sim/core/pages.h"
-#include "sim/kernel.h"
+#include "sim/kernel/kernel.h"
+#include "sim/os/pages.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::analysis {

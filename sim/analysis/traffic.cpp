@@ -7,9 +7,9 @@ namespace warploom::analysis {
 
 Traffic traffic_of(const Kernel& kernel, const Trace& trace) {
   const Totals all = counters_of(kernel, trace)->memory();
-  Traffic traffic{.shared = double(all.wavefronts * kLineBytes),
-                  .global = double(all.ideal_sectors * kSectorBytes),
-                  .l1 = double(all.sectors * kSectorBytes)};
+  Traffic traffic{.shared = double(all.wavefronts * costs::kLineBytes),
+                  .global = double(all.ideal_sectors * costs::kSectorBytes),
+                  .l1 = double(all.sectors * costs::kSectorBytes)};
   if (trace.timing) {
     traffic.l2 = trace.timing->l2_bytes;
     traffic.dram = trace.timing->dram_bytes;

@@ -1,7 +1,7 @@
 // The bytes that a launch moved through each kind of memory.
 #pragma once
 
-#include "sim/kernel.h"
+#include "sim/kernel/kernel.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::analysis {

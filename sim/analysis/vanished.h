@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/kernel.h"
+#include "sim/kernel/kernel.h"
 #include "sim/trace/finding.h"
 
 namespace warploom::analysis {

@@ -32,7 +32,7 @@ void call_function(Warp& warp, const Path& path) {
   warp.stacks.resize(kWarpSize);
   for (const int lane : LanesOf(path.lanes)) {
     const FunctionCode* callee = function_at(program, warp.get(site.selector, lane));
-    const analysis::Culprit culprit = Context::culprit(warp, site.last, lane);
+    const Culprit culprit = Context::culprit(warp, site.last, lane);
     if (callee == nullptr) context.stop("out_of_bounds", culprit, "calls through a pointer that is not a function's.");
     const uint32_t frame = path.frame + caller.frame_bytes;
     if (path.depth == kDeepestCall || frame + callee->frame_bytes > program.local_bytes) {

@@ -32,9 +32,9 @@ void Context::note(size_t allocation, const Use& use) {
   if (!use.written.empty()) state.options.journal->save(allocation, use.written);
 }
 
-void Context::stop(std::string_view kind, const analysis::Culprit& culprit, std::string_view predicate) {
+void Context::stop(std::string_view kind, const Culprit& culprit, std::string_view predicate) {
   reporter.report(kind, Severity::error, culprit, [&](Finding& finding) {
-    finding.message = analysis::capitalised(fmt::format("{} {}", reporter.thread_name(culprit), predicate));
+    finding.message = capitalised(fmt::format("{} {}", reporter.thread_name(culprit), predicate));
   });
   throw LaunchStopped{};
 }

@@ -3,12 +3,12 @@
 
 #include <optional>
 
-#include "sim/analysis/counters.h"
-#include "sim/analysis/footprint.h"
-#include "sim/analysis/races.h"
-#include "sim/exec/journal.h"
-#include "sim/exec/launch.h"
+#include "sim/checks/footprint.h"
+#include "sim/checks/races.h"
+#include "sim/costs/request.h"
+#include "sim/device/journal.h"
 #include "sim/exec/warp.h"
+#include "sim/launch/launch.h"
 
 namespace warploom::exec {
 
@@ -18,7 +18,7 @@ struct LaunchState {
   const Program& program;
   const Launch& launch;
   Device& device;
-  const timing::Profile& gpu;
+  const Profile& gpu;
   const Options& options;
   uint64_t parameters_address = 0;
   uint64_t grid_workspace = 0;       // for cooperative groups' grid sync
@@ -28,14 +28,14 @@ struct LaunchState {
 // How the lanes' addresses lay the last time that an instruction ran. They usually lie the same way
 // again, and then their bounds and their cost are already known.
 struct alignas(32) AddressPattern {
-  analysis::Offsets spread{};
+  Offsets spread{};
   LaneMask lanes = 0;
   int64_t lowest = 0;
   int64_t highest = 0;
   uint64_t odd_bits = 0;  // every bit that is set in some lane's distance
   bool is_contiguous = false;
   ptx::Space costed_space = ptx::Space::generic;
-  std::array<analysis::RequestCost, analysis::kSectorBytes> costs{};  // by the first lane's place in a sector
+  std::array<costs::RequestCost, costs::kSectorBytes> costs{};  // by the first lane's place in a sector
 };
 
 // Thrown, once its finding is made, by anything that ends the whole launch.
@@ -53,20 +53,20 @@ struct Context {
   // Tells the journal, if there is one, of an access that is about to happen.
   void note(size_t allocation, const Use& use);
 
-  static analysis::Culprit culprit(const Warp& warp, int instruction, int lane) {
+  static Culprit culprit(const Warp& warp, int instruction, int lane) {
     return {instruction, warp.block->number, warp.thread(lane)};
   }
   // Reports an error and ends the launch. The sentence goes on from the thread's name.
-  [[noreturn]] void stop(std::string_view kind, const analysis::Culprit& culprit, std::string_view predicate);
+  [[noreturn]] void stop(std::string_view kind, const Culprit& culprit, std::string_view predicate);
 
   const LaunchState& state;
   Pages common;
   std::vector<Region> regions;
   std::vector<AddressPattern> patterns;  // by site
   std::vector<Totals> totals;            // by instruction; executions and lanes stand at each segment's first
-  analysis::Reporter reporter;
-  std::optional<analysis::RaceChecker> races;
-  std::optional<analysis::Footprint> footprint;
+  Reporter reporter;
+  std::optional<checks::RaceChecker> races;
+  std::optional<checks::Footprint> footprint;
   std::vector<Use> uses;            // by allocation, for the journal
   bool wrote_unexpectedly = false;  // to an allocation that LaunchState::may_be_written ruled out
   std::string printed;

@@ -12,7 +12,6 @@
 namespace warploom::exec {
 
 using ptx::Type;
-using Kind = ptx::Operand::Kind;
 
 bool host_has_avx2() {
   static const bool has = __builtin_cpu_supports("x86-64-v3") && std::getenv("WARPLOOM_NO_AVX2") == nullptr;
@@ -138,12 +137,12 @@ const ptx::Operand& Decoder::operand(size_t position) const {
 
 std::span<const ptx::Operand> Decoder::items(size_t position) const {
   const ptx::Operand& whole = operand(position);
-  if (whole.is(Kind::list) && whole.items.empty()) unsupported("with an empty list");
-  return whole.is(Kind::list) ? std::span(whole.items) : std::span(&whole, 1);
+  if (whole.is(ptx::Operand::Kind::list) && whole.items.empty()) unsupported("with an empty list");
+  return whole.is(ptx::Operand::Kind::list) ? std::span(whole.items) : std::span(&whole, 1);
 }
 
 Slot Decoder::of_register(const ptx::Operand& operand, Type type) {
-  if (!operand.is(Kind::reg)) unsupported("with this operand");
+  if (!operand.is(ptx::Operand::Kind::reg)) unsupported("with this operand");
   const Slot slot = layout_.of_register(operand.index);
   if ((slot.lane_bytes == 0) != (type == Type::pred) || slot.lane_bytes < lane_bytes_of(type)) {
     unsupported(fmt::format("on register {}, whose type does not fit", kernel_.module->registers[operand.index].name));
@@ -178,12 +177,12 @@ Slot Decoder::address_of(const ptx::Operand& variable, int lane_bytes) {
 Slot Decoder::source(const ptx::Operand& operand, Type type) {
   const int lane_bytes = lane_bytes_of(type);
   switch (operand.kind) {
-    case Kind::integer:
-    case Kind::f32:
-    case Kind::f64: return layout_.constant(ptx::bits_as(operand, type), lane_bytes);
-    case Kind::variable: return address_of(operand, lane_bytes);
-    case Kind::function: return layout_.constant(function_address(operand.index), lane_bytes);
-    case Kind::special: return resized(special_register(*this, operand.name), lane_bytes);
+    case ptx::Operand::Kind::integer:
+    case ptx::Operand::Kind::f32:
+    case ptx::Operand::Kind::f64: return layout_.constant(ptx::bits_as(operand, type), lane_bytes);
+    case ptx::Operand::Kind::variable: return address_of(operand, lane_bytes);
+    case ptx::Operand::Kind::function: return layout_.constant(function_address(operand.index), lane_bytes);
+    case ptx::Operand::Kind::special: return resized(special_register(*this, operand.name), lane_bytes);
     default: break;
   }
   const Slot slot = resized(of_register(operand, type), lane_bytes);
@@ -195,7 +194,7 @@ Slot Decoder::source(const ptx::Operand& operand, Type type) {
 }
 
 Slot Decoder::result(const ptx::Operand& operand, Type type) {
-  if (operand.is(Kind::sink)) return layout_.temporary(lane_bytes_of(type));
+  if (operand.is(ptx::Operand::Kind::sink)) return layout_.temporary(lane_bytes_of(type));
   const Slot slot = of_register(operand, type);
   if (program_.shown[index_].empty()) program_.shown[index_] = {slot};
   if (slot.lane_bytes == lane_bytes_of(type)) return slot;
@@ -228,7 +227,7 @@ Slot Decoder::carry_flag() {
 
 const std::array<Slot, 2>* Decoder::kept_factors(int multiply) {
   if (factors_.empty()) {
-    for (const machine::Lowered& lowered : kernel_.lowering.instructions) factors_.try_emplace(lowered.fused_multiply);
+    for (const Lowered& lowered : kernel_.lowering.instructions) factors_.try_emplace(lowered.fused_multiply);
   }
   const auto entry = factors_.find(multiply);
   if (multiply < 0 || entry == factors_.end()) return nullptr;

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "sim/core/error.h"
-#include "sim/exec/device.h"
+#include "sim/device/device.h"
 
 namespace warploom::exec {
 namespace {

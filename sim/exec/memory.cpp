@@ -7,8 +7,6 @@
 namespace warploom::exec {
 namespace {
 
-using analysis::Access;
-using analysis::Area;
 using ptx::Space;
 using Kind = ptx::MemoryUse::Kind;
 
@@ -97,7 +95,7 @@ std::string describe_fault(const Context& context, const MemorySite& site, const
   }
   const Region& region = context.regions[area.region];
   const auto offset = int64_t(address - area.address);
-  const std::string what = fmt::format("{} {}", verb, analysis::element_name(region, offset));
+  const std::string what = fmt::format("{} {}", verb, element_name(region, offset));
   if (area.data == nullptr) return what + " after it was freed.";
   if (!permits(area, site))
     return fmt::format("{}, which is {} memory and cannot be used this way.", what, name_of(area.space));
@@ -120,12 +118,12 @@ void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area
   Context& context = *warp.context;
   const uint64_t address = address_of(warp, site, lane);
   const bool is_inside = holds(area, address, site.bytes) && permits(area, site);
-  const analysis::Culprit culprit = Context::culprit(warp, site.instruction, lane);
+  const Culprit culprit = Context::culprit(warp, site.instruction, lane);
   context.reporter.report(is_inside ? "misaligned" : "out_of_bounds", Severity::error, culprit, [&](Finding& finding) {
     if (area.region != Place::kUnknown)
-      analysis::name_element(finding, context.regions[area.region], int64_t(address - area.address));
-    finding.message = analysis::capitalised(context.reporter.thread_name(culprit) + " " +
-                                            describe_fault(context, site, area, address));
+      name_element(finding, context.regions[area.region], int64_t(address - area.address));
+    finding.message =
+        capitalised(context.reporter.thread_name(culprit) + " " + describe_fault(context, site, area, address));
   });
 }
 
@@ -143,15 +141,15 @@ void record_places(Warp& warp, const MemorySite& site, const Area& area, LaneMas
 }
 
 void count(Warp& warp, const Access& access, AddressPattern& pattern, Space previous) {
-  const analysis::Site& site = *access.site;
+  const Site& site = *access.site;
   const Space space = access.area.space;
   if (std::exchange(pattern.costed_space, space) != space) pattern.costs = {};
   // Moving every lane by whole accesses turns the banks round, and changes no conflict.
-  const int period = space == Space::shared ? std::max(site.machine_bytes, 4) : analysis::kSectorBytes;
-  analysis::RequestCost& cost = pattern.costs[access.origin & (period - 1)];
+  const int period = space == Space::shared ? std::max(site.machine_bytes, 4) : costs::kSectorBytes;
+  costs::RequestCost& cost = pattern.costs[access.origin & (period - 1)];
   if (cost.actual == 0)
-    cost = analysis::cost_of(space, access.offsets(), access.lanes, site.machine_bytes, site.kind == Kind::load);
-  analysis::count_request(warp.context->totals[site.instruction], space, cost, space != previous);
+    cost = costs::cost_of(space, access.offsets(), access.lanes, site.machine_bytes, site.kind == Kind::load);
+  costs::count_request(warp.context->totals[site.instruction], space, cost, space != previous);
   if (warp.activity != nullptr) warp.activity->add(access, cost.actual);
 }
 

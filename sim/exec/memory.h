@@ -7,7 +7,7 @@ namespace warploom::exec {
 
 // Takes from `lanes` those that lie in one area, or else one lane with a bad address, which is
 // reported and gives an access of no lanes. `previous` is the request's earlier part, or empty.
-analysis::Access locate(Warp& warp, int site, LaneMask& lanes, ptx::Space previous);
+Access locate(Warp& warp, int site, LaneMask& lanes, ptx::Space previous);
 
 // Calls move(access) for each part of the active lanes' request. Returns the lanes that were served.
 template <typename Move>
@@ -15,7 +15,7 @@ LaneMask for_each_part(Warp& warp, int site, Move move) {
   LaneMask served = 0;
   ptx::Space previous = ptx::Space::generic;
   for (LaneMask rest = warp.active & warp.mask(warp.context->state.program.sites[site].only); rest != 0;) {
-    const analysis::Access access = locate(warp, site, rest, previous);
+    const Access access = locate(warp, site, rest, previous);
     if (access.lanes == 0) continue;
     move(access);
     served |= access.lanes;

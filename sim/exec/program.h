@@ -5,12 +5,12 @@
 #include <memory>
 #include <vector>
 
-#include "sim/analysis/access.h"
-#include "sim/kernel.h"
+#include "sim/device/device.h"
+#include "sim/kernel/kernel.h"
+#include "sim/trace/access.h"
 
 namespace warploom::exec {
 
-class Device;
 struct Warp;
 
 // Where an operand's lanes are. Values that outlive their segment belong to the warp. Constants
@@ -75,7 +75,7 @@ struct FunctionCode {
   std::vector<Slot> saved;  // for a recursive function, the registers that a call must give back
 };
 
-struct MemorySite : analysis::Site {
+struct MemorySite : Site {
   ptx::Space space = ptx::Space::generic;
   Slot address;
   int64_t offset = 0;

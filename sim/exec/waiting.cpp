@@ -8,11 +8,11 @@ namespace {
 
 using State = Path::State;
 
-analysis::Ordering* ordering_of(Context& context) { return context.races ? &context.races->ordering() : nullptr; }
+checks::Ordering* ordering_of(Context& context) { return context.races ? &context.races->ordering() : nullptr; }
 
 void begin_exchange(Warp& warp, LaneMask lanes) {
   warp.arrived = lanes;
-  if (analysis::Ordering* ordering = ordering_of(*warp.context)) ordering->warp_sync(warp.number, lanes);
+  if (checks::Ordering* ordering = ordering_of(*warp.context)) ordering->warp_sync(warp.number, lanes);
 }
 
 // A barrier with a thread count takes a warp as 32 threads, once all that remain of it have come.
@@ -44,7 +44,7 @@ void release(Block& block, int number) {
     waiting_warps |= released != 0 ? lane_bit(warp.number) : 0;
     whole_block &= released == warp.live;
   }
-  if (analysis::Ordering* ordering = ordering_of(*block.warps.front().context)) {
+  if (checks::Ordering* ordering = ordering_of(*block.warps.front().context)) {
     if (barrier.expected != 0) ordering->release(number, waiting_warps);
     if (whole_block) ordering->whole_barrier();
   }
@@ -57,10 +57,10 @@ void warn_of_two_places(Warp& warp, const Path& path, int here, int there) {
   const Kernel& kernel = warp.context->state.kernel;
   if (kernel.instruction(here).opcode != "bar" || kernel.instruction(here).source == kernel.instruction(there).source)
     return;
-  analysis::Reporter& reporter = warp.context->reporter;
-  const analysis::Culprit culprit = Context::culprit(warp, here, first_lane(path.lanes));
+  Reporter& reporter = warp.context->reporter;
+  const Culprit culprit = Context::culprit(warp, here, first_lane(path.lanes));
   reporter.report("barrier", Severity::warning, culprit, [&](Finding& finding) {
-    finding.message = analysis::capitalised(
+    finding.message = capitalised(
         fmt::format("{} waits at this barrier while others wait at the one on {}. CUDA leaves that undefined: every "
                     "thread of a block must reach the same __syncthreads(), so move it out of the branch.",
                     reporter.thread_name(culprit), reporter.line_name(there, here)));
@@ -127,7 +127,7 @@ void arrive_at_barrier(Warp& warp, Path path) {
   }
   park(warp, path);
   if (barrier.expected == 0) return;
-  if (analysis::Ordering* ordering = ordering_of(*warp.context)) ordering->arrive(number, warp.number);
+  if (checks::Ordering* ordering = ordering_of(*warp.context)) ordering->arrive(number, warp.number);
   if (is_complete(block, barrier)) release(block, number);
 }
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <vector>
 
-#include "sim/core/pages.h"
 #include "sim/exec/program.h"
+#include "sim/os/pages.h"
 #include "sim/timing/activity.h"
 
 namespace warploom::exec {

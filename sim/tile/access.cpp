@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "sim/analysis/coalescing.h"
-#include "sim/analysis/reporter.h"
 #include "sim/core/text.h"
+#include "sim/costs/coalescing.h"
+#include "sim/trace/reporter.h"
 
 namespace warploom::tile {
 namespace {
@@ -74,7 +74,7 @@ Access Access::through_view(Step& step, Kind kind, size_t view_operand) {
   }
   if (promised_inside || (is_ragged && (kind == Kind::load ? !view.padding : is_plain_store(step)))) {
     step.report("out_of_bounds", [&](Finding& finding) {
-      const exec::Allocation* allocation = step.machine.device.near(tensor[0]);
+      const Allocation* allocation = step.machine.device.near(tensor[0]);
       if (allocation != nullptr) finding.buffer = allocation->region.name;
       return fmt::format(
           "{} a tile of {} that reaches past the end of {}, which is {}. Use {}_masked for a tile that may be ragged.",
@@ -101,8 +101,7 @@ Access::Access(Step& step, Kind kind, Type type, Cells addresses)
   for (size_t i = 0; i < addresses_.size(); ++i) {
     const uint64_t address = addresses_[i];
     if (address == kMasked) continue;
-    if (const exec::Allocation* allocation =
-            address - start < bytes.size() ? nullptr : step.machine.device.near(address)) {
+    if (const Allocation* allocation = address - start < bytes.size() ? nullptr : step.machine.device.near(address)) {
       start = allocation->address;
       bytes = allocation->bytes();
     }
@@ -116,15 +115,15 @@ Access::Access(Step& step, Kind kind, Type type, Cells addresses)
 }
 
 void Access::report_fault(uint64_t address) const {
-  const exec::Allocation* allocation = step_.machine.device.near(address);
+  const Allocation* allocation = step_.machine.device.near(address);
   const bool is_inside = step_.machine.device.at(address, bytes_) != nullptr;
   step_.report(is_inside ? "misaligned" : "out_of_bounds", [&](Finding& finding) {
     if (allocation == nullptr)
       return fmt::format("{} address {:#x}, which belongs to no buffer.", verb_for(kind_), address);
     const Region& region = allocation->region;
     const auto offset = int64_t(address - allocation->address);
-    analysis::name_element(finding, region, offset);
-    const std::string what = fmt::format("{} {}", verb_for(kind_), analysis::element_name(region, offset));
+    name_element(finding, region, offset);
+    const std::string what = fmt::format("{} {}", verb_for(kind_), element_name(region, offset));
     if (is_inside)
       return fmt::format("{} as one {}-byte value, which must start at a multiple of {} bytes.", what, bytes_, bytes_);
     return fmt::format("{}, but {} has only {}. Mask the access, or check the sizes that the kernel was given.", what,
@@ -139,7 +138,7 @@ void Access::count() const {
   for (size_t i = 0; i < addresses_.size(); ++i) {
     if (!reaches(i)) continue;
     way.bytes += bytes_;
-    if (const uint64_t sector = addresses_[i] / analysis::kSectorBytes; sectors.empty() || sectors.back() != sector)
+    if (const uint64_t sector = addresses_[i] / costs::kSectorBytes; sectors.empty() || sectors.back() != sector)
       sectors.push_back(sector);
   }
   std::ranges::sort(sectors);
@@ -153,7 +152,7 @@ void Access::record(const Cells& values) const {
   event->array_shape = array_shape_;
   event->places.resize(addresses_.size());
   for (size_t i = 0; i < addresses_.size(); ++i) {
-    const exec::Allocation* allocation = step_.machine.device.near(addresses_[i]);
+    const Allocation* allocation = step_.machine.device.near(addresses_[i]);
     if (allocation != nullptr) event->places[i] = {int64_t(addresses_[i] - allocation->address), allocation->index};
   }
 }

@@ -143,7 +143,7 @@ int shift_of(Wide amount) { return int(std::min<uint64_t>(uint64_t(amount), 64))
 uint64_t sign_bit(const Step& s) { return uint64_t{1} << (bits_of(s.type(0).scalar) - 1); }
 
 // clang-format off
-constexpr auto kKinds = std::to_array<OpKind>({
+constexpr auto kArithmetic = std::to_array<OpKind>({
     {2,   "addf",   "tfeoo",  [](Step& s) { rounded(s, [](double a, double b) { return a + b; }); }},
     {103, "subf",   "tfeoo",  [](Step& s) { rounded(s, [](double a, double b) { return a - b; }); }},
     {76,  "mulf",   "tfeoo",  [](Step& s) { rounded(s, [](double a, double b) { return a * b; }); }},
@@ -208,6 +208,6 @@ constexpr auto kKinds = std::to_array<OpKind>({
 
 }  // namespace
 
-std::span<const OpKind> arithmetic_operations() { return kKinds; }
+std::span<const OpKind> arithmetic_operations() { return kArithmetic; }
 
 }  // namespace warploom::tile

@@ -107,7 +107,7 @@ void print(Step& s) {
   append_printed(s.machine.trace.printed, text);
 }
 
-constexpr auto kKinds = std::to_array<OpKind>({
+constexpr auto kControl = std::to_array<OpKind>({
     {50, "if", "Tob", choose},
     {41, "for", "TfOb", count_through},
     {65, "loop", "TOb", repeat},
@@ -124,6 +124,6 @@ constexpr auto kKinds = std::to_array<OpKind>({
 
 }  // namespace
 
-std::span<const OpKind> control_operations() { return kKinds; }
+std::span<const OpKind> control_operations() { return kControl; }
 
 }  // namespace warploom::tile

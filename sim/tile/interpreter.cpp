@@ -5,9 +5,9 @@
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
+#include "sim/device/occupancy.h"
 #include "sim/ptx/module.h"
 #include "sim/tile/step.h"
-#include "sim/timing/occupancy.h"
 
 namespace warploom::tile {
 namespace {
@@ -32,7 +32,7 @@ void place_globals(const Module& module, Machine& machine) {
     Cells cells;
     unpack_constant(global.type, global.bytes, cells);
     const int bytes = bytes_of(global.type.scalar);
-    const exec::Allocation& allocation =
+    const Allocation& allocation =
         machine.device.allocate({ptx::readable_name(global.name), ptx::Space::global, cells.size() * bytes, bytes});
     for (size_t i = 0; i < cells.size(); ++i) std::memcpy(allocation.memory.data() + i * bytes, &cells[i], bytes);
     machine.globals[global.name] = allocation.address;
@@ -72,9 +72,9 @@ Exit Machine::run(const Body& body) {
   return std::exchange(exit, Exit::none);
 }
 
-Trace interpret(const Module& module, const Function& kernel, const exec::Launch& launch, exec::Device& device,
+Trace interpret(const Module& module, const Function& kernel, const Launch& launch, Device& device,
                 const exec::Options& options, const Sources& sources) {
-  timing::require_valid(launch.shape);
+  require_valid(launch.shape);
   const std::vector<uint32_t> offsets = kernel.parameter_offsets();
   if (launch.parameters.size() != offsets.back())
     refuse("the kernel takes {} bytes of parameters, but was given {}", offsets.back(), launch.parameters.size());
@@ -97,7 +97,7 @@ Trace interpret(const Module& module, const Function& kernel, const exec::Launch
   } catch (const LaunchStopped&) {
     trace.ran_to_end = false;
   }
-  for (const exec::Allocation& allocation : device.allocations()) trace.regions.push_back(allocation.region);
+  for (const Allocation& allocation : device.allocations()) trace.regions.push_back(allocation.region);
   trace.findings = machine.findings.list();
   return trace;
 }

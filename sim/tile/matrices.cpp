@@ -101,7 +101,7 @@ void multiply_integers(Step& s) {
   for (uint64_t& cell : out) cell = low_bits(cell, bits_of(s.result_type().scalar));
 }
 
-constexpr auto kKinds = std::to_array<OpKind>({
+constexpr auto kMatrices = std::to_array<OpKind>({
     {73, "mmaf", "tfooo", multiply_reals},
     {114, "mmaf_scaled", "tooooo", multiply_reals},
     {74, "mmai", "teeooo", multiply_integers},
@@ -109,6 +109,6 @@ constexpr auto kKinds = std::to_array<OpKind>({
 
 }  // namespace
 
-std::span<const OpKind> matrix_operations() { return kKinds; }
+std::span<const OpKind> matrix_operations() { return kMatrices; }
 
 }  // namespace warploom::tile

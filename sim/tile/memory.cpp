@@ -122,7 +122,7 @@ void allocate(Step& s) {
 void order_only(Step& /*step*/) {}
 
 // clang-format off
-constexpr auto kKinds = std::to_array<OpKind>({
+constexpr auto kMemory = std::to_array<OpKind>({
     {67,  "make_tensor_view",         "ToOO", make_tensor},
     {66,  "make_partition_view",      "to",   make_view},
     {115, "make_gather_scatter_view", "to",   make_view},
@@ -150,6 +150,6 @@ constexpr auto kKinds = std::to_array<OpKind>({
 
 }  // namespace
 
-std::span<const OpKind> memory_operations() { return kKinds; }
+std::span<const OpKind> memory_operations() { return kMemory; }
 
 }  // namespace warploom::tile

@@ -180,7 +180,7 @@ void scan(Step& s) {
   for (size_t i = 0; i < fold.tiles.size(); ++i) s.out(i) = fold.tiles[i];
 }
 
-constexpr auto kKinds = std::to_array<OpKind>({
+constexpr auto kShapes = std::to_array<OpKind>({
     {16, "constant", "tc", [](Step& s) { unpack_constant(s.result_type(), s.op.text, s.out()); }},
     {58, "iota", "t", count_up},
     {11, "broadcast", "to", broadcast},
@@ -196,6 +196,6 @@ constexpr auto kKinds = std::to_array<OpKind>({
 
 }  // namespace
 
-std::span<const OpKind> shape_operations() { return kKinds; }
+std::span<const OpKind> shape_operations() { return kShapes; }
 
 }  // namespace warploom::tile

@@ -18,8 +18,8 @@ struct LaunchStopped {};
 
 struct Machine {
   const Function& kernel;
-  const exec::Launch& launch;
-  exec::Device& device;
+  const Launch& launch;
+  Device& device;
   const exec::Options& options;
   const Sources& sources;
   Trace& trace;

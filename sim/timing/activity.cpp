@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "sim/analysis/banks.h"
+#include "sim/costs/banks.h"
 
 namespace warploom::timing {
 namespace {
 
-using analysis::kLineBytes;
-using analysis::Offsets;
+using costs::kLineBytes;
 using ptx::Space;
 
 // One lane for each address.
@@ -30,13 +29,13 @@ Offsets interleaved(Offsets offsets) {
 
 }  // namespace
 
-void WarpActivity::add(const analysis::Access& access, int passes) {
+void WarpActivity::add(const Access& access, int passes) {
   const Space space = access.area.space;
   const int bytes = access.site->machine_bytes;
   const bool is_atomic = access.site->kind == ptx::MemoryUse::Kind::atomic;
   Request& request = requests.emplace_back(access.site->instruction, space, uint8_t(passes), 0, uint32_t(lines.size()));
   if (space == Space::shared && is_atomic)
-    request.passes = std::max(passes, analysis::most_lanes_on_one_address(access.offsets(), access.lanes));
+    request.passes = std::max(passes, costs::most_lanes_on_one_address(access.offsets(), access.lanes));
   if (space != Space::global && space != Space::local) return;
 
   const bool is_local = space == Space::local;
@@ -46,8 +45,8 @@ void WarpActivity::add(const analysis::Access& access, int passes) {
   // Lanes that update one address go to L2 one after another.
   for (LaneMask rest = access.lanes; rest != 0;) {
     const LaneMask turn = is_atomic ? first_on_each_address(offsets, rest) : rest;
-    const analysis::Lines touched = analysis::lines_touched(offsets, turn);
-    for (const analysis::LineUse& use : touched.all()) {
+    const costs::Lines touched = costs::lines_touched(offsets, turn);
+    for (const costs::LineUse& use : touched.all()) {
       for (int word = 0; word < words; ++word)
         lines.push_back({(is_local ? 0 : access.area.address / kLineBytes) + use.line + word, use.sectors});
     }
@@ -56,12 +55,12 @@ void WarpActivity::add(const analysis::Access& access, int passes) {
   }
   request.line_count = std::min<size_t>(lines.size() - request.first_line, UINT8_MAX);
   const int lane_bytes = is_local ? std::min(bytes, 4) : bytes;
-  request.is_partial = lane_count(access.lanes) * lane_bytes < sectors * analysis::kSectorBytes;
+  request.is_partial = lane_count(access.lanes) * lane_bytes < sectors * costs::kSectorBytes;
   // L1 has the banks of shared memory, and their conflicts.
   const bool is_load = access.site->kind == ptx::MemoryUse::Kind::load;
   request.passes = access.is_contiguous
                        ? divide_up(bytes, 4)
-                       : words * analysis::plan_wavefronts(offsets, access.lanes, lane_bytes, is_load).count;
+                       : words * costs::plan_wavefronts(offsets, access.lanes, lane_bytes, is_load).count;
 }
 
 }  // namespace warploom::timing

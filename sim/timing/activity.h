@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/analysis/access.h"
+#include "sim/trace/access.h"
 
 namespace warploom::timing {
 
@@ -29,7 +29,7 @@ struct WarpActivity {
   std::vector<Line> lines;
 
   // `passes` is the request's cost in shared or constant memory.
-  void add(const analysis::Access& access, int passes);
+  void add(const Access& access, int passes);
 };
 
 struct BlockActivity {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/machine/kinds.h"
 #include "sim/ptx/roles.h"
+#include "sim/sass/kinds.h"
 
 namespace warploom::timing {
 namespace {
 
-using machine::Kind;
+using sass::Kind;
 
 // One kind of machine instruction that one PTX instruction became. Finding it again finds another copy.
 struct Mark {
@@ -54,7 +54,7 @@ struct Found {
   int trust = 0;
 };
 
-Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& kernel, const machine::Graph& graph,
+Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& kernel, const sass::Graph& graph,
                   bool is_in_loop) {
   const auto score = [&](const auto& it) {
     return std::pair(weight_of(it.second) * (is_in_loop && graph.nest.depth_of(it.first) > 0 ? 2 : 1), -it.first);
@@ -82,8 +82,7 @@ Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& ker
 
 // A segment that only counts and branches appears once in an unrolled loop, though it stands for
 // every turn. It goes along with a segment that does show the unrolling, or is left to be passed on the way.
-std::vector<Copy> settle(const std::vector<Found>& all, int segment, const ptx::Flow& flow,
-                         const machine::Graph& graph) {
+std::vector<Copy> settle(const std::vector<Found>& all, int segment, const ptx::Flow& flow, const sass::Graph& graph) {
   const int loop = flow.nest.loop_of[segment];
   bool is_unrolled = false;
   for (size_t other = 0; loop != LoopNest::kNone && other < all.size(); ++other) {
@@ -102,10 +101,10 @@ std::vector<Copy> settle(const std::vector<Found>& all, int segment, const ptx::
 
 }  // namespace
 
-std::vector<std::vector<Copy>> find_copies(const Kernel& kernel, const machine::Graph& graph) {
+std::vector<std::vector<Copy>> find_copies(const Kernel& kernel, const sass::Graph& graph) {
   std::vector<std::map<int, MarkCounts>> marks(kernel.flow.segments.size());
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
-    const machine::Instruction& instruction = kernel.code.instructions[i];
+    const sass::Instruction& instruction = kernel.code.instructions[i];
     const int origin = kernel.lowering.origin[i];
     const int stretch = graph.stretch_of[i];
     if (origin < 0 ||

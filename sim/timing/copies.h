@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "sim/kernel.h"
-#include "sim/machine/graph.h"
+#include "sim/kernel/kernel.h"
+#include "sim/sass/graph.h"
 
 namespace warploom::timing {
 
@@ -16,6 +16,6 @@ struct Copy {
 };
 
 // By segment. A segment that left no instruction of its own has none.
-std::vector<std::vector<Copy>> find_copies(const Kernel& kernel, const machine::Graph& graph);
+std::vector<std::vector<Copy>> find_copies(const Kernel& kernel, const sass::Graph& graph);
 
 }  // namespace warploom::timing

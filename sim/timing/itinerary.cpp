@@ -6,7 +6,7 @@ namespace warploom::timing {
 namespace {
 
 using Entry = Leg::Entry;
-using Ways = machine::Graph::Ways;
+using Ways = sass::Graph::Ways;
 
 }  // namespace
 
@@ -52,7 +52,7 @@ int Navigator::choose_copy(std::span<const int32_t> visits, bool is_switch) cons
 }
 
 void Navigator::enter(int stretch, Entry entry) {
-  const machine::Stretch& code = graph_.stretches[stretch];
+  const sass::Stretch& code = graph_.stretches[stretch];
   if (entry == Entry::falls_in && !legs_.empty()) {
     legs_.back().end = code.end;
   } else {

@@ -34,7 +34,7 @@ class Navigator {
   void leave();
 
   const ptx::Flow& flow_;
-  machine::Graph graph_;
+  sass::Graph graph_;
   std::vector<std::vector<Copy>> copies_;
   std::vector<std::vector<std::pair<int, int>>> holdings_;  // by stretch: its segments, and how many copies of each
 

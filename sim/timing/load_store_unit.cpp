@@ -5,8 +5,8 @@
 namespace warploom::timing {
 namespace {
 
-using analysis::kSectorBytes;
-using machine::Kind;
+using costs::kSectorBytes;
+using sass::Kind;
 
 constexpr int kLocalLineBits = 12;  // a warp has at most 512 KiB for each lane
 

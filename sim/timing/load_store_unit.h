@@ -19,7 +19,7 @@ class LoadStoreUnit {
   };
 
   LoadStoreUnit(const Profile& gpu, MemorySystem& memory, int sm, int l1_bytes)
-      : gpu_(gpu), memory_(memory), sm_(sm), l1_(l1_bytes, analysis::kLineBytes) {}
+      : gpu_(gpu), memory_(memory), sm_(sm), l1_(l1_bytes, costs::kLineBytes) {}
 
   // The warp's slot tells its local memory from another's.
   Timing serve(Cycle now, const Step& step, const Request& request, std::span<const Line> lines, int slot);

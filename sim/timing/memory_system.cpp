@@ -5,8 +5,8 @@
 namespace warploom::timing {
 namespace {
 
-using analysis::kLineBytes;
-using analysis::kSectorBytes;
+using costs::kLineBytes;
+using costs::kSectorBytes;
 
 constexpr uint64_t kLinesInASlicesRun = 4;
 constexpr uint64_t kLinesInASidesRun = 32;

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "sim/device/profile.h"
 #include "sim/timing/activity.h"
-#include "sim/timing/profile.h"
 #include "sim/timing/resources.h"
 
 namespace warploom::timing {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "sim/core/pages.h"
+#include "sim/os/pages.h"
 
 namespace warploom::timing {
 

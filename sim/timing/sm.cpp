@@ -5,7 +5,7 @@
 namespace warploom::timing {
 namespace {
 
-using machine::Kind;
+using sass::Kind;
 
 constexpr int kStepsInFetch = 32;
 constexpr Cycle kOperandRead = 8;

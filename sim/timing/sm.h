@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
+#include "sim/device/occupancy.h"
 #include "sim/timing/load_store_unit.h"
-#include "sim/timing/occupancy.h"
 #include "sim/timing/timed_block.h"
 
 namespace warploom::timing {

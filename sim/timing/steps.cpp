@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/device/occupancy.h"
 #include "sim/ptx/roles.h"
-#include "sim/timing/occupancy.h"
 
 namespace warploom::timing {
 namespace {
 
-using machine::Kind;
+using sass::Kind;
 
 struct Service {
   Pipe pipe;
@@ -68,7 +68,7 @@ const char* name_of(Pipe pipe) {
 Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module->instructions.size(), -1) {
   int origin = kernel.entry().first;
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
-    const machine::Instruction& instruction = kernel.code.instructions[i];
+    const sass::Instruction& instruction = kernel.code.instructions[i];
     if (kernel.lowering.origin[i] >= 0) origin = kernel.lowering.origin[i];
     const ptx::Instruction& source = kernel.instruction(origin);
     Kind kind = kind_of(instruction);

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "sim/kernel.h"
-#include "sim/machine/kinds.h"
-#include "sim/timing/profile.h"
+#include "sim/device/profile.h"
+#include "sim/kernel/kernel.h"
+#include "sim/sass/kinds.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::timing {
@@ -18,7 +18,7 @@ const char* name_of(Pipe pipe);
 struct Step {
   static constexpr int kMostSpilledWords = 4;
 
-  machine::Kind kind;
+  sass::Kind kind;
   Pipe pipe;
   Stall wait;        // what a warp that needs its result is said to wait for
   uint8_t interval;  // cycles for which it keeps its pipe

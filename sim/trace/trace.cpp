@@ -40,9 +40,4 @@ const char* name_of(Stall stall) {
   return kNames.at(size_t(stall));
 }
 
-const char* name_of(Occupancy::Limiter limiter) {
-  constexpr std::array kNames{"threads", "registers", "shared memory", "blocks"};
-  return kNames.at(size_t(limiter));
-}
-
 }  // namespace warploom

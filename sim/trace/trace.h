@@ -12,18 +12,11 @@
 
 #include "sim/core/element.h"
 #include "sim/core/geometry.h"
-#include "sim/ptx/types.h"
+#include "sim/device/occupancy.h"
+#include "sim/device/region.h"
 #include "sim/trace/finding.h"
 
 namespace warploom {
-
-// A buffer, a variable, or the threads' local memory.
-struct Region {
-  std::string name;
-  ptx::Space space = ptx::Space::global;
-  uint64_t bytes = 0;
-  int element_bytes = 1;
-};
 
 // An address that means the same on every device: a region, and an offset that may lie outside it.
 struct Place {
@@ -117,13 +110,6 @@ struct Totals {
   bool operator==(const Totals&) const = default;
 };
 
-struct Occupancy {
-  enum class Limiter : uint8_t { threads, registers, shared_memory, blocks };
-  int blocks_per_sm = 0;
-  double possible = 0;  // of the SM's warp slots
-  Limiter limiter = Limiter::threads;
-};
-
 // What the timing model can say beyond the number of cycles.
 struct TimingDetail {
   using Stalls = std::array<uint64_t, kStallCount>;
@@ -153,13 +139,6 @@ struct TileTraffic {
   };
   Way loads;
   Way stores;
-};
-
-struct BufferSummary {
-  std::string name;
-  uint32_t crc32 = 0;
-  double sum = 0;
-  std::vector<double> samples;  // all its elements, or some thousands that are evenly spread
 };
 
 struct Trace {
@@ -194,6 +173,5 @@ struct Trace {
 };
 
 const char* name_of(Stall stall);  // "waiting for memory"
-const char* name_of(Occupancy::Limiter limiter);
 
 }  // namespace warploom

@@ -1,8 +1,8 @@
 // The real program, and the files that it writes.
 #include <nlohmann/json.hpp>
 
-#include "app/workspace/exports.h"
-#include "app/workspace/trace_file.h"
+#include "app/files/exports.h"
+#include "app/files/trace_file.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {
@@ -26,7 +26,7 @@ TEST_CASE("Exit statuses tell a fine run from a bug, bad input and a missing GPU
 }
 
 TEST_CASE("A saved trace reports the same figures with no compiler, and a damaged one is refused") {
-  const host::ScratchFolder folder;
+  const os::ScratchFolder folder;
   const std::string saved = folder.path() / "run.wlt";
   const std::string csv = folder.path() / "lines.csv";
   const std::string timeline = folder.path() / "timeline.json";
@@ -36,16 +36,16 @@ TEST_CASE("A saved trace reports the same figures with no compiler, and a damage
   CHECK(Json::parse(first.output)["simulated"]["counters"]["global_load_sectors"] == 256);
   CHECK(Json::parse(first.output)["tile"]["agrees"] == true);
   CHECK(warploom({"run", saved, "--json"}, bare).output == first.output);
-  CHECK_THAT(host::read_file(csv, 1 << 20), ContainsSubstring("simulated,\"pick.cu\",7,\"float x = in[i * stride];\""));
-  CHECK(Json::parse(host::read_file(timeline, 1 << 20))["traceEvents"].size() > 8);
+  CHECK_THAT(os::read_file(csv, 1 << 20), ContainsSubstring("simulated,\"pick.cu\",7,\"float x = in[i * stride];\""));
+  CHECK(Json::parse(os::read_file(timeline, 1 << 20))["traceEvents"].size() > 8);
 
-  std::string bytes = host::read_file(saved, 1 << 20);
-  host::write_file(saved, GENERATE(true, false) ? bytes.substr(0, bytes.size() / 2) : (bytes[100] ^= 1, bytes));
+  std::string bytes = os::read_file(saved, 1 << 20);
+  os::write_file(saved, GENERATE(true, false) ? bytes.substr(0, bytes.size() / 2) : (bytes[100] ^= 1, bytes));
   CHECK(warploom({"run", saved}).status == 2);
 }
 
 TEST_CASE("A prepared cache serves where there is no compiler, and a compile has a time limit") {
-  const host::ScratchFolder folder;
+  const os::ScratchFolder folder;
   const std::string cache = "WARPLOOM_CACHE=" + folder.path().string();
   CHECK_THAT(warploom({"run", strided_read(), "--compile-seconds", "0.001"}, {cache}).errors,
              ContainsSubstring("--compile-seconds"));

@@ -1,5 +1,5 @@
 // Launches that are made from bare sources and pasted fragments.
-#include "app/scenario/fragment.h"
+#include "app/guess/fragment.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {

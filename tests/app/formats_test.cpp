@@ -1,9 +1,9 @@
 // Files that a release saved must open whole in every later one. Those in tests/formats are never changed.
 #include <nlohmann/json.hpp>
 
-#include "app/lesson/course.h"
+#include "app/course/course.h"
 #include "app/program/kept_scenario.h"
-#include "app/workspace/preferences.h"
+#include "app/session/preferences.h"
 #include "tests/support/folder.h"
 #include "tests/support/support.h"
 
@@ -37,7 +37,7 @@ TEST_CASE("A lesson of format 1 opens whole, and still fits its recording") {
 }
 
 TEST_CASE("A profile and a playlist of format 1 open whole") {
-  const timing::Profile gpu = app::load_profile(in_tests("formats/profile_1.toml"));
+  const Profile gpu = app::load_profile(in_tests("formats/profile_1.toml"));
   CHECK((gpu.sms == 132 && gpu.l2_latency == 284 && gpu.dram_efficiency == 0.906));
   const app::Playlist playlist = app::load_playlist(in_tests("formats/lecture_1.playlist"));
   CHECK(playlist.stops.front().lesson.stem() == "memory_hierarchy");

@@ -1,8 +1,9 @@
 // The course, its format, and the commands for teachers.
-#include "app/lesson/course.h"
-#include "app/lesson/proof.h"
-#include "app/workspace/figures.h"
-#include "app/workspace/trace_file.h"
+#include "app/course/course.h"
+#include "app/course/proof.h"
+#include "app/files/scenario_file.h"
+#include "app/files/trace_file.h"
+#include "app/run/figures.h"
 #include "tests/support/folder.h"
 #include "tests/support/support.h"
 
@@ -11,7 +12,7 @@ namespace {
 
 using app::Language;
 
-const std::string kSource = R"(
+const std::string kLessonSource = R"(
 __global__ void ones(int* out) { out[threadIdx.x] = 1; }  // </pre><script>
 __global__ void twos(int* out) { out[threadIdx.x] = 2; })";
 
@@ -25,7 +26,7 @@ cases = { wide = { variant = "twos", n = "gpu.warps_per_sm" } }
 )";
 
 std::string write_lesson(const Folder& folder, const std::string& more) {
-  folder.write("k.cu", kSource);
+  folder.write("k.cu", kLessonSource);
   return folder.write("mine.toml", "source = 'k.cu'" + kLaunch + more);
 }
 
@@ -56,7 +57,7 @@ TEST_CASE("Lessons: every claim holds, in the simulation and in the recording") 
 TEST_CASE("Lessons: printf, a lock, spills and float atomics take about as long as on the H100") {
   const auto [number, name] =
       GENERATE(table<int, std::string>({{2, "larger"}, {9, "locked"}, {15, "capped"}, {17, "large_atomics"}}));
-  const host::Path path = app::bundled_lessons().at(number - 1).path;
+  const os::Path path = app::bundled_lessons().at(number - 1).path;
   const std::vector<app::Run> recorded = app::load_runs(app::recording_path(path));
   const auto scenario = app::load_scenario(path);
   const auto named = std::ranges::find(scenario->cases, name, &app::Case::name);
@@ -89,7 +90,7 @@ TEST_CASE("Lessons: there are twenty, each with a prediction, and both languages
 
 TEST_CASE("Lessons: variants, cases and ranges follow their names and the GPU") {
   const auto scenario =
-      scenario_of(kSource, kLaunch + "steps = [{ text = '{{{sum.out}}} {wide.out[47]} {wide.n} {x}' }]");
+      scenario_of(kLessonSource, kLaunch + "steps = [{ text = '{{{sum.out}}} {wide.out[47]} {wide.n} {x}' }]");
   const std::vector<app::Run> none;
   const app::CaseRunner cases{scenario, runner(), none, app::load_profile("rtx3090"), {}};
   app::Quoted quoted;
@@ -112,7 +113,7 @@ TEST_CASE("Lessons: a mistake in a step is named, with its line") {
       {"chart = { figure = 'cycles' }", "one for each bar"},
       {"warp = -1", "from 0"},
   }));
-  CHECK_THROWS_WITH(scenario_of(kSource, kLaunch + "steps = [{ " + step + " }]"),
+  CHECK_THROWS_WITH(scenario_of(kLessonSource, kLaunch + "steps = [{ " + step + " }]"),
                     ContainsSubstring("test.toml:9") && ContainsSubstring(complaint));
 }
 

@@ -1,7 +1,7 @@
 // The manual's commands work, and its links lead somewhere.
 #include <regex>
 
-#include "app/cli/command_line.h"
+#include "app/cli/commands.h"
 #include "sim/core/text.h"
 #include "tests/support/folder.h"
 #include "tests/support/support.h"
@@ -11,11 +11,11 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-std::map<host::Path, std::string> manual_pages() {
-  std::map<host::Path, std::string> pages;
+std::map<os::Path, std::string> manual_pages() {
+  std::map<os::Path, std::string> pages;
   for (const char* folder : {"..", "../docs"}) {
     for (const auto& entry : std::filesystem::directory_iterator(in_tests(folder))) {
-      if (entry.path().extension() == ".md") pages[entry.path()] = host::read_file(entry.path(), 1 << 20);
+      if (entry.path().extension() == ".md") pages[entry.path()] = os::read_file(entry.path(), 1 << 20);
     }
   }
   return pages;
@@ -39,30 +39,30 @@ Words shell_lines(std::string_view page) {
   return lines;
 }
 
-host::Process::Ending in_shell(const std::string& script, const host::Path& folder) {
-  host::Process shell(
-      {"bash", "-c", script},
-      {.folder = folder, .environment = {"PATH=" + host::program_folder().string() + ":/usr/bin:/bin"}});
+os::Process::Ending in_shell(const std::string& script, const os::Path& folder) {
+  os::Process shell({"bash", "-c", script},
+                    {.folder = folder, .environment = {"PATH=" + os::program_folder().string() + ":/usr/bin:/bin"}});
   shell.allow(std::chrono::minutes(5));
   return shell.wait();
 }
 
 // Whether the command can be carried out here: with no GPU, no one at a window, and no file of the reader's own.
-bool parses_and_can_run(const std::string& line, const host::Path& folder) {
+bool parses_and_can_run(const std::string& line, const os::Path& folder) {
   const std::string words = in_shell("printf '%s\\n' " + line.substr(0, line.find_first_of("|>")), folder).output;
   Words arguments;
   for (const std::string_view word : split(words, '\n')) arguments.emplace_back(word);
   std::vector<char*> pointers;
   for (std::string& word : arguments) pointers.push_back(word.data());
   bool can_run = true;
-  const int status = app::with_request(int(pointers.size()), pointers.data(), [&](const app::Request& request) {
-    const bool has_file = exists(folder / request.file);
-    CHECK((has_file || !request.file.string().starts_with("scenarios/")));
-    const bool needs_gpu = request.measures || request.command == "record" || request.command == "calibrate";
-    can_run = has_file && !needs_gpu && request.worker.remote.empty() && !request.command.empty() &&
-              (request.command != "shot" || host::environment("DISPLAY"));
-    return 0;
-  });
+  const int status = app::with_request(
+      int(pointers.size()), pointers.data(), app::describe_commands, [&](const app::Request& request) {
+        const bool has_file = exists(folder / request.file);
+        CHECK((has_file || !request.file.string().starts_with("scenarios/")));
+        const bool needs_gpu = request.measures || request.command == "record" || request.command == "calibrate";
+        can_run = has_file && !needs_gpu && request.worker.remote.empty() && !request.command.empty() &&
+                  (request.command != "shot" || os::environment("DISPLAY"));
+        return 0;
+      });
   CHECK(status == 0);
   return status == 0 && can_run;
 }
@@ -75,14 +75,14 @@ TEST_CASE("The manual's commands run") {
     const Words lines = shell_lines(text);
     if (lines.empty()) continue;
     const Folder scratch;
-    host::Path folder = scratch.path("");
+    os::Path folder = scratch.path("");
     copy(in_tests("../scenarios"), folder / "scenarios", std::filesystem::copy_options::recursive);
     for (const std::string& line : lines) {
       CAPTURE(path, line);
       if (line.starts_with("cd ")) {
         if (exists(folder / line.substr(3))) folder /= line.substr(3);
       } else if (line.starts_with("cp ") || parses_and_can_run(line, folder)) {
-        const host::Process::Ending ending = in_shell("set -o pipefail; " + line, folder);
+        const os::Process::Ending ending = in_shell("set -o pipefail; " + line, folder);
         CAPTURE(ending.errors);
         CHECK(ending.status <= (line.starts_with("cp ") ? 0 : 1));
         ++commands;

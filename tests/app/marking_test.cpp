@@ -1,3 +1,4 @@
+#include "app/files/scenario_file.h"
 #include "app/marking/marker.h"
 #include "app/marking/outputs.h"
 #include "sim/core/text.h"
@@ -27,7 +28,7 @@ const std::string kBarrier = "__syncthreads();";
 const std::string kStore = "if (i < n) out[i] = s[t ^ 1];";
 const std::string kAnswer = kernel_with(kLoad, kBarrier, kStore);
 
-app::Marker marker_of(const host::Path& task) {
+app::Marker marker_of(const os::Path& task) {
   return {app::load_scenario(task), app::load_profile("h100"), runner().compiler(), {}};
 }
 
@@ -67,7 +68,7 @@ TEST_CASE("A class's folder is marked row by row, whatever is in it") {
   const auto ending = warploom({"check", task, folder.path("class"), "missing.cu", "--csv", folder.path("marks.csv")});
   CHECK(ending.status == 1);
   CHECK_THAT(ending.output, ContainsSubstring("2 of 13 passed"));
-  CHECK(!exists(host::Path(folder.path("ran"))));
+  CHECK(!exists(os::Path(folder.path("ran"))));
   const std::string csv = folder.read("marks.csv");
   const std::vector<std::string_view> rows = split(csv, '\n');
   REQUIRE(rows.size() == files.size() + 2);
@@ -88,7 +89,7 @@ TEST_CASE("Each exercise's answer passes, and its starter fails for the reason t
   const std::map<std::string, std::string> kinds{{"1_guard", "out_of_bounds"}, {"2_two_dimensions", "output"},
                                                  {"3_divergence", "figure"},   {"4_coalescing", "figure"},
                                                  {"5_padding", "figure"},      {"6_tiles", "output"}};
-  const host::Path exercises = host::data_folder() / "scenarios/exercises";
+  const os::Path exercises = os::data_folder() / "scenarios/exercises";
   CHECK(std::ranges::distance(std::filesystem::directory_iterator(exercises)) == std::ssize(kinds));
   for (const auto& [name, kind] : kinds) {
     CAPTURE(name);
@@ -161,7 +162,7 @@ TEST_CASE("A submission may use the task's headers and its own, and the answer m
 }
 
 TEST_CASE("Marking can be cancelled") {
-  const host::Path folder = host::data_folder() / "scenarios/exercises/1_guard";
+  const os::Path folder = os::data_folder() / "scenarios/exercises/1_guard";
   Progress progress;
   progress.cancelled = true;
   CHECK_THROWS_AS(marker_of(folder / "task.toml").mark_file(folder / "answer.cu", &progress), Cancelled);

@@ -1,4 +1,4 @@
-#include "app/workspace/phrasebook.h"
+#include "app/course/phrasebook.h"
 
 #include "tests/support/support.h"
 

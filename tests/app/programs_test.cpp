@@ -4,13 +4,13 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "app/course/phrasebook.h"
+#include "app/cuda/call_names.h"
+#include "app/cuda/calls/calls.h"
+#include "app/cuda/client/include/cuda_profiler_api.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
 #include "app/program/run_program.h"
-#include "app/workspace/phrasebook.h"
-#include "gpu/runtime/call_names.h"
-#include "gpu/runtime/calls/calls.h"
-#include "gpu/runtime/client/include/cuda_profiler_api.h"
 #include "sim/core/text.h"
 #include "tests/support/support.h"
 
@@ -21,9 +21,9 @@ using app::ProgramTrace;
 using runtime::HostEvent;
 using Texts = std::vector<std::string>;
 
-std::string text_of(const host::Path& path) { return host::read_file(path, 1 << 20); }
+std::string text_of(const os::Path& path) { return os::read_file(path, 1 << 20); }
 
-ProgramTrace run_program(const host::Path& source, runtime::Options options = {}) {
+ProgramTrace run_program(const os::Path& source, runtime::Options options = {}) {
   options.simulation.host_threads = 2;
   return app::run_program({.sources = {source}}, options, app::load_profile("h100"), runner().compiler());
 }
@@ -59,10 +59,10 @@ size_t argument_bytes(cudaError_t (*)(Arguments...)) {
 
 // A few lines of host code, which build much faster than a kernel does.
 struct HostProgram {
-  explicit HostProgram(const std::string& text) { host::write_file(path, "#include <cuda_runtime_api.h>\n" + text); }
+  explicit HostProgram(const std::string& text) { os::write_file(path, "#include <cuda_runtime_api.h>\n" + text); }
 
-  host::ScratchFolder folder;
-  host::Path path = folder.path() / "a program.cpp";
+  os::ScratchFolder folder;
+  os::Path path = folder.path() / "a program.cpp";
 };
 
 }  // namespace
@@ -85,14 +85,14 @@ TEST_CASE("Whole programs print what the H100 printed") {
 }
 
 TEST_CASE("Whole programs: the streams, the arguments and the status pass through") {
-  const host::ScratchFolder folder;
-  const host::Path several = in_tests("programs/several");
-  host::Process process({host::program_folder() / "warploom", "exec", several / "main.cpp", several / "series.cu", "-I",
-                         several / "include", "-DPOWER=3", "--report", folder.path() / "r.json", "--save",
-                         folder.path() / "r.wlt", "--", "two words"},
-                        {});
+  const os::ScratchFolder folder;
+  const os::Path several = in_tests("programs/several");
+  os::Process process({os::program_folder() / "warploom", "exec", several / "main.cpp", several / "series.cu", "-I",
+                       several / "include", "-DPOWER=3", "--report", folder.path() / "r.json", "--save",
+                       folder.path() / "r.wlt", "--", "two words"},
+                      {});
   process.write("10\n");
-  const host::Process::Ending ending = process.wait();
+  const os::Process::Ending ending = process.wait();
   CHECK(ending.output == text_of(in_tests("programs/h100/several.txt")));
   CHECK(ending.status == 7);
   CHECK_THAT(ending.errors, ContainsSubstring("add_powers<3>: 1 launch"));
@@ -165,7 +165,7 @@ TEST_CASE("Whole programs: the timeline overlaps streams, and stays bounded") {
 }
 
 TEST_CASE("Whole programs: a kept launch runs alone as it ran in the program") {
-  const host::ScratchFolder folder;
+  const os::ScratchFolder folder;
   app::save_program(folder.path() / "t.wlt", run_case("launches"));
   REQUIRE(app::is_program_trace(folder.path() / "t.wlt"));
   CHECK(!app::is_program_trace(in_tests("formats/format_1.wlt")));
@@ -175,9 +175,9 @@ TEST_CASE("Whole programs: a kept launch runs alone as it ran in the program") {
   // The second passes one buffer twice, once at an offset. The H100 printed 0 -1 -3 -4 7 4 -2 -5.
   const std::vector<double> scaled{0, -1, -3, -4, 7, 4, -2, -5};
   CHECK(run_alone(app::scenario_of(trace, *trace.kept(2)), trace).buffers.at(0).samples == scaled);
-  const host::Path saved = app::save_scenario(trace, *trace.kept(2), folder.path() / "alone", runner().compiler());
+  const os::Path saved = app::save_scenario(trace, *trace.kept(2), folder.path() / "alone", runner().compiler());
   CHECK(trace_of(run_file(saved)).buffers.at(0).samples == scaled);
-  host::write_file(saved, "# mine");
+  os::write_file(saved, "# mine");
   CHECK_THROWS_WITH(app::save_scenario(trace, *trace.kept(2), saved.parent_path(), runner().compiler()),
                     ContainsSubstring("already there"));
 
@@ -199,7 +199,7 @@ TEST_CASE("Whole programs: what is lacking is named in one line") {
       {"void elsewhere(int); int main() { elsewhere(1); }", "nothing defines elsewhere(int)"},
       {"void nothing() {}", "has no main()"},
   }));
-  const host::Process::Ending ending = warploom({"exec", HostProgram(text).path, "-lcublas"});
+  const os::Process::Ending ending = warploom({"exec", HostProgram(text).path, "-lcublas"});
   CHECK(ending.status == 2);
   CHECK_THAT(ending.errors, ContainsSubstring(named));
   CHECK(std::ranges::count(ending.errors, '\n') == 1);
@@ -208,7 +208,7 @@ TEST_CASE("Whole programs: what is lacking is named in one line") {
 TEST_CASE("Whole programs are built again only when a source or a header changes") {
   const HostProgram program("#include \"a status.h\"\nint main() { return kStatus; }");
   const auto run_with = [&](int status, double seconds) {
-    host::write_file(program.folder.path() / "a status.h", fmt::format("const int kStatus = {};", status));
+    os::write_file(program.folder.path() / "a status.h", fmt::format("const int kStatus = {};", status));
     return app::run_program(
                {.sources = {program.path}, .limits = {.seconds = seconds, .cache = program.folder.path() / "cache"}},
                {}, app::load_profile("h100"), runner().compiler())

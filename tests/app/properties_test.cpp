@@ -1,8 +1,8 @@
 // What must hold for any input, tried on seeded random ones. WARPLOOM_SEEDS asks for more kernels.
 #include <catch2/generators/catch_generators_range.hpp>
 
-#include "app/workspace/exports.h"
-#include "app/workspace/trace_file.h"
+#include "app/files/exports.h"
+#include "app/files/trace_file.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/folder.h"
 #include "tests/support/random_kernel.h"
@@ -56,7 +56,7 @@ Printed random_expression(std::mt19937& random, int depth) {
 }  // namespace
 
 TEST_CASE("A random kernel gives what a plain evaluator does, and its trace is saved whole") {
-  const int seed = GENERATE(range(0, std::stoi(host::environment("WARPLOOM_SEEDS").value_or("24"))));
+  const int seed = GENERATE(range(0, std::stoi(os::environment("WARPLOOM_SEEDS").value_or("24"))));
   const RandomKernel kernel(seed);
   const std::string source =
       "__global__ void k(unsigned* out) {\nunsigned i = blockIdx.x * blockDim.x + threadIdx.x;\n"
@@ -96,14 +96,14 @@ TEST_CASE("A random GPU profile, printed and parsed, keeps every figure") {
   const Folder folder;
   for (int seed = 0; seed < 20; ++seed) {
     std::mt19937 random(seed);
-    timing::Profile profile{.name = "a \"GPU\"\\\n显卡"};
-    for (const timing::Profile::Field& field : timing::Profile::fields()) {
-      std::visit([&]<typename T>(T timing::Profile::* member) { profile.*member = T(1 + double(random() % 700) / 7); },
+    Profile profile{.name = "a \"GPU\"\\\n显卡"};
+    for (const Profile::Field& field : Profile::fields()) {
+      std::visit([&]<typename T>(T Profile::* member) { profile.*member = T(1 + double(random() % 700) / 7); },
                  field.member);
     }
-    const timing::Profile parsed = app::load_profile(folder.write("gpu.toml", app::to_toml(profile, {})));
+    const Profile parsed = app::load_profile(folder.write("gpu.toml", app::to_toml(profile, {})));
     CHECK(parsed.name == profile.name);
-    for (const timing::Profile::Field& field : timing::Profile::fields())
+    for (const Profile::Field& field : Profile::fields())
       REQUIRE(std::visit([&](auto member) { return parsed.*member == profile.*member; }, field.member));
   }
 }
@@ -116,7 +116,7 @@ TEST_CASE("Each fuzz target takes its seeds, and refuses what once broke it") {
   for (const auto& find : std::filesystem::directory_iterator(in_tests("fuzz/finds"))) {
     CAPTURE(find.path());
     const std::string name = find.path().filename();
-    CHECK_THROWS_AS(fuzz_targets().at(name.substr(0, name.find('-'))).read(host::read_file(find, 1 << 20)), InputError);
+    CHECK_THROWS_AS(fuzz_targets().at(name.substr(0, name.find('-'))).read(os::read_file(find, 1 << 20)), InputError);
   }
 }
 

@@ -16,10 +16,10 @@ const std::string kLaunch = "source = 'k.cu'\ngrid = 1\nblock = 32\n";
 const std::string kBuffer = "args = [{ name = 'a', type = 'i32', count = 32 }]\n";
 
 // `setup` is for the shell that starts it.
-host::Process::Ending warploom_after(const std::string& setup, Arguments arguments,
-                                     const host::Process::Options& options = {}) {
-  arguments.insert(arguments.begin(), {"sh", "-c", setup + R"(; exec "$0" "$@")", host::program_folder() / "warploom"});
-  return host::Process(arguments, options).wait();
+os::Process::Ending warploom_after(const std::string& setup, Arguments arguments,
+                                   const os::Process::Options& options = {}) {
+  arguments.insert(arguments.begin(), {"sh", "-c", setup + R"(; exec "$0" "$@")", os::program_folder() / "warploom"});
+  return os::Process(arguments, options).wait();
 }
 
 std::string write_kernel(const Folder& folder, const std::string& source = kCopy,
@@ -102,7 +102,7 @@ TEST_CASE("Users' names and text stay text") {
         "\x1b[2J\u009b\ufffd");
   warploom_after("true", {"check", scenario, name, "--csv", "marks.csv"}, {.folder = folder.path("")});
   CHECK_THAT(folder.read("marks.csv"), ContainsSubstring(R"("'=$(touch ran), %s{}.cu",pass)"));
-  CHECK(!exists(host::Path(folder.path("ran"))));
+  CHECK(!exists(os::Path(folder.path("ran"))));
 }
 
 TEST_CASE("A save that fails or is killed leaves the old file") {
@@ -126,19 +126,19 @@ TEST_CASE("Copies that run at once share a cache and a file, and a damaged cache
   const Folder folder;
   const Arguments run{"run", write_kernel(folder), "--json", "--save", folder.path("k.wlt")};
   const Arguments cache{"WARPLOOM_CACHE=" + folder.path("cache")};
-  std::array<std::future<host::Process::Ending>, 4> copies;
+  std::array<std::future<os::Process::Ending>, 4> copies;
   for (auto& copy : copies) copy = std::async(std::launch::async, [&] { return warploom(run, cache); });
   const std::string wanted = warploom(run).output;
   REQUIRE_THAT(wanted, ContainsSubstring("\"sum\": 496"));
   for (auto& copy : copies) CHECK(copy.get().output == wanted);
   CHECK(warploom({"run", folder.path("k.wlt"), "--json"}).output == wanted);
 
-  const host::Path entry = *std::filesystem::directory_iterator(folder.path("cache"));
-  const std::string whole = host::read_file(entry, 1 << 20);
+  const os::Path entry = *std::filesystem::directory_iterator(folder.path("cache"));
+  const std::string whole = os::read_file(entry, 1 << 20);
   for (const std::string& damaged : {std::string(), whole.substr(0, 500), std::string(whole).replace(500, 4, "oops")}) {
-    host::write_file(entry, damaged);
+    os::write_file(entry, damaged);
     CHECK(warploom(run, cache).output == wanted);
-    CHECK(host::read_file(entry, 1 << 20) == whole);
+    CHECK(os::read_file(entry, 1 << 20) == whole);
   }
   CHECK(warploom(run, {"WARPLOOM_CACHE=" + folder.path("k.cu")}).output == wanted);
 }

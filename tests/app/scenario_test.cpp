@@ -1,6 +1,6 @@
+#include "app/guess/guess.h"
 #include "app/scenario/data_file.h"
-#include "app/scenario/guess.h"
-#include "app/scenario/text_file.h"
+#include "app/text/text_file.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {

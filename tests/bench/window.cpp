@@ -3,8 +3,8 @@
 
 #include <ctime>
 
+#include "app/files/trace_file.h"
 #include "app/ui/gui.h"
-#include "app/workspace/trace_file.h"
 
 namespace warploom::ui {
 namespace {
@@ -69,7 +69,7 @@ class Bench {
 
  private:
   void open(const char* lesson) {
-    gui_.open(host::data_folder() / "scenarios" / lesson);
+    gui_.open(os::data_folder() / "scenarios" / lesson);
     settle();
     gui_.guide.answer(std::nullopt);
     gui_.choices.view = "overview";

@@ -1,7 +1,7 @@
 // warploom-fuzz --TARGET FOLDER [LIBFUZZER'S OPTIONS]. A folder that is not there is made, with the target's seeds.
 // libFuzzer passes over an argument that starts with two dashes, and hands it on to its own children.
-#include "gpu/host/files.h"
 #include "sim/core/error.h"
+#include "sim/os/files.h"
 #include "tests/fuzz/targets.h"
 
 extern "C" int LLVMFuzzerRunDriver(int* count, char*** arguments, int (*test)(const uint8_t*, size_t));
@@ -27,10 +27,10 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): a
     return 2;
   }
   target = &test::fuzz_targets().at(wanted);
-  if (const host::Path folder = arguments[2]; arguments[2][0] != '-' && !exists(folder)) {
+  if (const os::Path folder = arguments[2]; arguments[2][0] != '-' && !exists(folder)) {
     const std::vector<std::string> seeds = target->seeds();
     create_directories(folder);
-    for (size_t i = 0; i < seeds.size(); ++i) host::write_file(folder / fmt::format("seed-{}", i), seeds[i]);
+    for (size_t i = 0; i < seeds.size(); ++i) os::write_file(folder / fmt::format("seed-{}", i), seeds[i]);
   }
   return LLVMFuzzerRunDriver(&count, &arguments, try_one);
 }

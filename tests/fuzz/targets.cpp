@@ -4,11 +4,12 @@
 #include <zstd.h>
 
 #include "app/cli/report.h"
+#include "app/files/exports.h"
+#include "app/files/scenario_file.h"
+#include "app/files/trace_file.h"
 #include "app/scenario/data_file.h"
 #include "app/scenario/profiles.h"
-#include "app/scenario/text_file.h"
-#include "app/workspace/exports.h"
-#include "app/workspace/trace_file.h"
+#include "app/text/text_file.h"
 #include "sim/tile/interpreter.h"
 
 namespace warploom::test {
@@ -20,9 +21,9 @@ const exec::Options kBriefly{.timing = exec::Timing::off, .instruction_budget = 
 
 std::vector<std::string> files_in(const char* folder, const char* extension) {
   std::vector<std::string> all;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(host::Path(WARPLOOM_TESTS) / folder)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(os::Path(WARPLOOM_TESTS) / folder)) {
     if (entry.path().extension() == extension && entry.file_size() < kLargestSeed)
-      all.push_back(host::read_file(entry.path(), kLargestSeed));
+      all.push_back(os::read_file(entry.path(), kLargestSeed));
   }
   return all;
 }
@@ -32,7 +33,7 @@ std::vector<std::string> compiled(std::string app::Code::* part, const char* fol
   const gpu::Compiler compiler(gpu::Toolkit::find(), {});
   std::set<std::string> all;
   for (const auto& entry :
-       std::filesystem::directory_iterator(host::Path(WARPLOOM_TESTS) / "reference" / folder / "cases")) {
+       std::filesystem::directory_iterator(os::Path(WARPLOOM_TESTS) / "reference" / folder / "cases")) {
     const auto scenario = app::load_scenario(entry.path());
     const app::Job job = app::make_job(*scenario, scenario->main, scenario->settings_with({}), false, {});
     const std::string bytes = *app::compile(job, 90, compiler, nullptr).*part;
@@ -42,9 +43,9 @@ std::vector<std::string> compiled(std::string app::Code::* part, const char* fol
 }
 
 // Every parameter that could be a pointer points into one buffer, and the others are small.
-exec::Launch launch_on(exec::Device& device, const std::vector<uint32_t>& offsets, uint32_t threads) {
+Launch launch_on(Device& device, const std::vector<uint32_t>& offsets, uint32_t threads) {
   const uint64_t address = device.allocate({"data", ptx::Space::global, 1 << 16, 4}).address;
-  exec::Launch launch{{{2}, {threads}}, std::string(offsets.back(), '\0')};
+  Launch launch{{{2}, {threads}}, std::string(offsets.back(), '\0')};
   for (size_t i = 0; i + 1 < offsets.size(); ++i) {
     const uint32_t room = offsets[i + 1] - offsets[i];
     if (room > 0) launch.parameters[offsets[i]] = 40;
@@ -55,12 +56,12 @@ exec::Launch launch_on(exec::Device& device, const std::vector<uint32_t>& offset
 
 // A trace's PTX has not been past ptxas, so the simulator too must stand anything.
 void read_ptx(std::string_view text) {
-  static const timing::Profile gpu = app::load_profile("h100");
+  static const Profile gpu = app::load_profile("h100");
   const auto module = std::make_shared<const ptx::Module>(ptx::parse(std::string(text), "fuzz.ptx"));
   for (int i = 0; i < std::ssize(module->functions); ++i) {
     if (!module->functions[i].is_kernel || !module->functions[i].is_defined) continue;
     const Kernel kernel(module, i, {});
-    exec::Device device;
+    Device device;
     exec::simulate(kernel, launch_on(device, kernel.parameter_offsets(), 40), device, gpu, kBriefly);
   }
 }
@@ -68,7 +69,7 @@ void read_ptx(std::string_view text) {
 void read_tile_ir(std::string_view bytes) {
   const tile::Module module = tile::read_bytecode(bytes);
   for (const tile::Function& kernel : module.kernels) {
-    exec::Device device;
+    Device device;
     tile::interpret(module, kernel, launch_on(device, kernel.parameter_offsets(), 1), device, kBriefly, {});
   }
 }
@@ -124,18 +125,17 @@ std::vector<std::string> trace_contents() {
 }
 
 void read_message(std::string_view bytes) {
-  const host::Parcel parcel = host::Parcel::unpack(bytes);
-  if (host::Parcel::unpack(parcel.pack()).pack() != parcel.pack())
-    throw std::logic_error("a message changed on its way");
+  const os::Parcel parcel = os::Parcel::unpack(bytes);
+  if (os::Parcel::unpack(parcel.pack()).pack() != parcel.pack()) throw std::logic_error("a message changed on its way");
   parcel.list("global");
   parcel.get_all<WarpRun>("runs");
-  machine::embedded_ptx(parcel.text("cubin"));
-  machine::read_cubin(parcel.text("cubin"));
+  sass::embedded_ptx(parcel.text("cubin"));
+  sass::read_cubin(parcel.text("cubin"));
 }
 
 std::vector<std::string> messages() {
   std::vector<std::string> all = compiled(&app::Code::cubin, "hazards");
-  for (std::string& bytes : all) bytes = host::Parcel{{"do", "launch"}, {"global.0", "x"}, {"cubin", bytes}}.pack();
+  for (std::string& bytes : all) bytes = os::Parcel{{"do", "launch"}, {"global.0", "x"}, {"cubin", bytes}}.pack();
   return all;
 }
 

@@ -1,9 +1,9 @@
 // With no GPU, probed code is assembled with ptxas and run in the simulator.
-#include "gpu/measure.h"
+#include "gpu/measure/measure.h"
 #include "gpu/probe/full.h"
 #include "gpu/probe/light.h"
 #include "sim/analysis/counters.h"
-#include "sim/machine/kinds.h"
+#include "sim/sass/kinds.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {
@@ -24,9 +24,9 @@ struct Case {
     const gpu::FullLog layout(*code.threads, inputs.shape, app::blocks_to_detail(inputs.shape, 0, 256), log_bytes);
     PlacedInputs placed(inputs, probed.module.get());
     std::vector<gpu::PlacedRegion> buffers;
-    for (const exec::Allocation& allocation : placed.device.allocations())
+    for (const Allocation& allocation : placed.device.allocations())
       buffers.push_back({allocation.region, allocation.address});
-    const exec::Allocation& log = placed.device.allocate({"log", ptx::Space::global, layout.bytes()});
+    const Allocation& log = placed.device.allocate({"log", ptx::Space::global, layout.bytes()});
     std::ranges::copy(layout.start(), log.memory.as<char>());
     const auto variable = std::ranges::find(probed.module->variables, gpu::kLogVariable, &ptx::Variable::name) -
                           probed.module->variables.begin();
@@ -86,7 +86,7 @@ TEST_CASE("Light probes give every warp an SM and a span") {
 }
 
 TEST_CASE("Machine instructions are sorted as the disassembler names them") {
-  using machine::Kind;
+  using sass::Kind;
   const std::map<std::string, Kind> known{
       {"LDG", Kind::load},    {"STG", Kind::store},    {"LDS", Kind::load_shared}, {"STS", Kind::store_shared},
       {"BAR", Kind::barrier}, {"BRA", Kind::branch},   {"EXIT", Kind::exit},       {"FFMA", Kind::fma32},
@@ -98,7 +98,7 @@ TEST_CASE("Machine instructions are sorted as the disassembler names them") {
   const app::Code& code = *run.main.simulated->code;
   const std::string listing = runner().compiler().disassemble(code.cubin, nullptr);
   size_t at = listing.find("\n.text." + code.symbol + ":");
-  for (const machine::Instruction& instruction : code.machine.instructions) {
+  for (const sass::Instruction& instruction : code.machine.instructions) {
     at = listing.find("*/", at + 1);
     const std::string text = listing.substr(at, listing.find(';', at) - at);
     for (const auto& [name, kind] : known) {

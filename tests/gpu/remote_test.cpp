@@ -11,7 +11,7 @@ namespace warploom::test {
 namespace {
 
 int free_port() {
-  const host::Descriptor probe(::socket(AF_INET, SOCK_STREAM, 0));
+  const os::Descriptor probe(::socket(AF_INET, SOCK_STREAM, 0));
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof(address);
   REQUIRE(::bind(probe.get(), reinterpret_cast<sockaddr*>(&address), size) == 0);
@@ -19,8 +19,8 @@ int free_port() {
   return ntohs(address.sin_port);
 }
 
-std::string write_script(const host::Path& path, const std::string& line) {
-  host::write_file(path, "#!/bin/sh\n" + line + "\n");
+std::string write_script(const os::Path& path, const std::string& line) {
+  os::write_file(path, "#!/bin/sh\n" + line + "\n");
   permissions(path, std::filesystem::perms::owner_all);
   return path;
 }
@@ -28,15 +28,15 @@ std::string write_script(const host::Path& path, const std::string& line) {
 }  // namespace
 
 TEST_CASE("A worker is reached over ssh, and a lost link or another version is a clear error") {
-  if (!exists(host::Path("/usr/sbin/sshd"))) SKIP("this machine has no sshd");
-  const host::ScratchFolder scratch;
+  if (!exists(os::Path("/usr/sbin/sshd"))) SKIP("this machine has no sshd");
+  const os::ScratchFolder scratch;
   const std::string folder = scratch.path();
   const int port = free_port();
-  REQUIRE(host::Process({"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder + "/key"}, {}).wait().status == 0);
-  host::write_file(folder + "/config", fmt::format("ListenAddress 127.0.0.1:{1}\nHostKey {0}/key\nAuthorizedKeysFile "
-                                                   "{0}/key.pub\nStrictModes no\nUsePAM yes\nPidFile {0}/pid\n",
-                                                   folder, port));
-  const host::Process server({"/usr/sbin/sshd", "-D", "-e", "-f", folder + "/config"}, {});
+  REQUIRE(os::Process({"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder + "/key"}, {}).wait().status == 0);
+  os::write_file(folder + "/config", fmt::format("ListenAddress 127.0.0.1:{1}\nHostKey {0}/key\nAuthorizedKeysFile "
+                                                 "{0}/key.pub\nStrictModes no\nUsePAM yes\nPidFile {0}/pid\n",
+                                                 folder, port));
+  const os::Process server({"/usr/sbin/sshd", "-D", "-e", "-f", folder + "/config"}, {});
   for (int tries = 0; tries < 200 && !exists(scratch.path() / "pid"); ++tries)
     std::this_thread::sleep_for(std::chrono::milliseconds(25));
   const std::string ssh =
@@ -52,13 +52,13 @@ TEST_CASE("A worker is reached over ssh, and a lost link or another version is a
     return ending.errors;
   };
   const auto greeting = [&](const char* version) {
-    host::write_file(folder + "/greeting", host::Parcel{{"version", version}}.pack());
+    os::write_file(folder + "/greeting", os::Parcel{{"version", version}}.pack());
     return write_script(folder + "/worker", "cat " + folder + "/greeting");
   };
   // Only the real worker, at the far end, can say what it found there.
-  CHECK_THAT(measure_with(host::program_folder() / "warploom-worker"),
-             ContainsSubstring("no NVIDIA driver") || ContainsSubstring("cuInit") ||
-                 ContainsSubstring("no GPU with that number"));
+  CHECK_THAT(measure_with(os::program_folder() / "warploom-worker"), ContainsSubstring("no NVIDIA driver") ||
+                                                                         ContainsSubstring("cuInit") ||
+                                                                         ContainsSubstring("no GPU with that number"));
   CHECK_THAT(measure_with(greeting("0")), ContainsSubstring("speaks version 0"));
   CHECK_THAT(measure_with(greeting(gpu::kProtocolVersion)), ContainsSubstring("was lost"));
   CHECK_THAT(measure_with("/no/such/worker"), ContainsSubstring("could not be started"));

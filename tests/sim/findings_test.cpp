@@ -1,4 +1,4 @@
-#include "app/workspace/exports.h"
+#include "app/files/exports.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "app/workspace/figures.h"
+#include "app/run/figures.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {
@@ -11,19 +11,19 @@ namespace {
 
 using Json = nlohmann::json;
 
-Json recorded(const std::string& file) { return Json::parse(host::read_file(in_tests("reference") / file, 1 << 20)); }
-bool is_marked(const host::Path& path, const char* mark) {
-  return host::read_file(path, 1 << 20).find(mark) != std::string::npos;
+Json recorded(const std::string& file) { return Json::parse(os::read_file(in_tests("reference") / file, 1 << 20)); }
+bool is_marked(const os::Path& path, const char* mark) {
+  return os::read_file(path, 1 << 20).find(mark) != std::string::npos;
 }
 
-double cycles_of(const host::Path& path, exec::Timing timing = exec::Timing::automatic) {
+double cycles_of(const os::Path& path, exec::Timing timing = exec::Timing::automatic) {
   return double(*trace_of(run_file(path, {.simulation = {.timing = timing, .checks = false}})).cycles);
 }
 
 void check_outputs(const std::string& folder, const std::string& file) {
   const Json all = recorded(folder + "/" + file);
   REQUIRE(cases_in(folder).size() == all.size());
-  for (const host::Path& path : cases_in(folder)) {
+  for (const os::Path& path : cases_in(folder)) {
     CAPTURE(path);
     const Json& wanted = all.at(path.stem().string());
     const app::Run run = run_file(path, {.simulation = {.timing = exec::Timing::off, .host_threads = 2}});
@@ -49,7 +49,7 @@ void check_outputs(const std::string& folder, const std::string& file) {
 std::pair<double, double> mean_and_worst_error(const std::string& folder) {
   const Json all = recorded(folder + "/h100.json");
   std::vector<double> errors;
-  for (const host::Path& path : cases_in(folder)) {
+  for (const os::Path& path : cases_in(folder)) {
     if (!is_marked(path, "# order-dependent"))
       errors.push_back(std::abs(cycles_of(path) / all[path.stem().string()]["cycles"].get<double>() - 1));
   }
@@ -73,7 +73,7 @@ TEST_CASE("Tile kernels give the H100's results") {
 
 TEST_CASE("Memory counters are Nsight Compute's") {
   const Json all = recorded("h100.json");
-  for (const host::Path& path : cases_in(".")) {
+  for (const os::Path& path : cases_in(".")) {
     if (is_marked(path, "# order-dependent")) continue;
     const app::Settings figures =
         app::figures_of(run_file(path, {.simulation = {.timing = exec::Timing::off, .checks = false}}));
@@ -88,7 +88,7 @@ TEST_CASE("Memory counters are Nsight Compute's") {
 
 TEST_CASE("Each hazard is found at its line") {
   const Json all = recorded("hazards/expected.json");
-  for (const host::Path& path : cases_in("hazards")) {
+  for (const os::Path& path : cases_in("hazards")) {
     const Json& wanted = all[path.stem().string()];
     CHECK(errors_of(run_file(path)) ==
           std::vector{fmt::format("{}:{}", wanted["kind"].get<std::string>(), wanted["line"].get<int>())});
@@ -119,8 +119,8 @@ TEST_CASE("Teaching pairs keep the H100's ratio") {
 }
 
 TEST_CASE("A sample stays near the whole launch") {
-  const host::Path path = in_tests(GENERATE("reference/cases/vec_add_16m.toml", "reference/cases/matmul_naive.toml",
-                                            "reference/cases/two_paths_run_1.toml"));
+  const os::Path path = in_tests(GENERATE("reference/cases/vec_add_16m.toml", "reference/cases/matmul_naive.toml",
+                                          "reference/cases/two_paths_run_1.toml"));
   CHECK(std::abs(cycles_of(path) / cycles_of(path, exec::Timing::full) - 1) <= 0.05);
 }
 

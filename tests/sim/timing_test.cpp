@@ -1,17 +1,18 @@
 #include <cuda_occupancy.h>
 
-#include "app/workspace/calibration.h"
-#include "sim/timing/occupancy.h"
+#include "app/files/scenario_file.h"
+#include "app/run/calibration.h"
+#include "sim/device/occupancy.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {
 
 TEST_CASE("Occupancy agrees with the toolkit's calculator") {
-  const timing::Profile gpu = app::load_profile(GENERATE("h100", "a100", "T4", "RTX 3090", "rtx4090", "rtx-5090"));
+  const Profile gpu = app::load_profile(GENERATE("h100", "a100", "T4", "RTX 3090", "rtx4090", "rtx-5090"));
   cudaOccDeviceProp device;
   device.computeMajor = gpu.architecture / 10;
   device.computeMinor = gpu.architecture % 10;
-  device.maxThreadsPerBlock = timing::kMostThreadsInBlock;
+  device.maxThreadsPerBlock = kMostThreadsInBlock;
   device.maxThreadsPerMultiprocessor = gpu.warps_per_sm * kWarpSize;
   device.regsPerBlock = device.regsPerMultiprocessor = gpu.registers_per_sm;
   device.warpSize = kWarpSize;
@@ -25,7 +26,7 @@ TEST_CASE("Occupancy agrees with the toolkit's calculator") {
     for (const int registers : {8, 33, 40, 72, 128, 255}) {
       for (const int shared : {0, 100, 5000, 12288, 40000, gpu.shared_bytes_per_block}) {
         cudaOccFuncAttributes kernel;
-        kernel.maxThreadsPerBlock = timing::kMostThreadsInBlock;
+        kernel.maxThreadsPerBlock = kMostThreadsInBlock;
         kernel.numRegs = registers;
         kernel.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
         kernel.maxDynamicSharedSizeBytes = gpu.shared_bytes_per_block;
@@ -33,8 +34,7 @@ TEST_CASE("Occupancy agrees with the toolkit's calculator") {
         CAPTURE(gpu.name, threads, registers, shared);
         REQUIRE(cudaOccMaxActiveBlocksPerMultiprocessor(&wanted, &device, &kernel, &state, threads, shared) ==
                 CUDA_OCC_SUCCESS);
-        CHECK(timing::occupancy_of(gpu, {threads, registers, shared}).blocks_per_sm ==
-              wanted.activeBlocksPerMultiprocessor);
+        CHECK(occupancy_of(gpu, {threads, registers, shared}).blocks_per_sm == wanted.activeBlocksPerMultiprocessor);
       }
     }
   }
@@ -56,42 +56,42 @@ TEST_CASE("Every cycle of a warp is an issue or a wait, on every model") {
 }
 
 TEST_CASE("A latency costs exactly its cycles for each use") {
-  const auto cycles = [](const char* benchmark, double timing::Profile::* latency, double more) {
-    timing::Profile gpu = app::load_profile("h100");
+  const auto cycles = [](const char* benchmark, double Profile::* latency, double more) {
+    Profile gpu = app::load_profile("h100");
     gpu.*latency += more;
-    return int64_t(*trace_of(runner().simulate(
-                                 app::load_scenario(host::data_folder() / "assets/calibration" / benchmark), gpu, {}))
-                        .cycles);
+    return int64_t(
+        *trace_of(runner().simulate(app::load_scenario(os::data_folder() / "assets/calibration" / benchmark), gpu, {}))
+             .cycles);
   };
-  const auto cost_of = [&](const char* benchmark, double timing::Profile::* latency) {
+  const auto cost_of = [&](const char* benchmark, double Profile::* latency) {
     return cycles(benchmark, latency, 1) - cycles(benchmark, latency, 0);
   };
-  CHECK(cost_of("shared_latency.toml", &timing::Profile::shared_latency) == 1024);
-  CHECK(cost_of("l2_latency.toml", &timing::Profile::l2_latency) == 2048);
-  CHECK(cost_of("branch_latency.toml", &timing::Profile::branch_latency) == 1999);
-  CHECK(cost_of("print_latency.toml", &timing::Profile::print_latency) == 4);
+  CHECK(cost_of("shared_latency.toml", &Profile::shared_latency) == 1024);
+  CHECK(cost_of("l2_latency.toml", &Profile::l2_latency) == 2048);
+  CHECK(cost_of("branch_latency.toml", &Profile::branch_latency) == 1999);
+  CHECK(cost_of("print_latency.toml", &Profile::print_latency) == 4);
 }
 
 TEST_CASE("Cold caches cost a trip to DRAM") {
-  const host::Path path = in_tests("reference/cases/vec_add_1000.toml");
+  const os::Path path = in_tests("reference/cases/vec_add_1000.toml");
   const app::Run cold = run_file(path, {.simulation = {.cold_caches = true}});
   CHECK(*trace_of(cold).cycles > *trace_of(run_file(path)).cycles + 300);
   CHECK(trace_of(cold).timing->dram_bytes >= 8000);
 }
 
 TEST_CASE("Calibration finds a figure again from its benchmark's time") {
-  const timing::Profile real = app::load_profile("h100");
-  const app::Benchmark benchmark(host::data_folder() / "assets/calibration/l1_latency.toml", real, runner().compiler(),
+  const Profile real = app::load_profile("h100");
+  const app::Benchmark benchmark(os::data_folder() / "assets/calibration/l1_latency.toml", real, runner().compiler(),
                                  nullptr);
-  timing::Profile guess = real;
+  Profile guess = real;
   guess.l1_latency = 90;
   app::fit_figure(guess, benchmark.figure(), benchmark.simulate(real),
-                  [&](const timing::Profile& trial) { return benchmark.simulate(trial); });
+                  [&](const Profile& trial) { return benchmark.simulate(trial); });
   CHECK(guess.l1_latency == real.l1_latency);
 }
 
 TEST_CASE("A GPU that is not listed gets its own sizes and the nearest timings") {
-  const timing::Profile gpu =
+  const Profile gpu =
       app::profile_for("NVIDIA GeForce RTX 4060 Laptop GPU",
                        {13000, 89, 24, 48, 24, 65536, 102400, 101376, 1024, 32 << 20, 1890000, 8001000, 128});
   CHECK(gpu.sms == 24);

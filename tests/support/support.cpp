@@ -1,11 +1,13 @@
 #include "tests/support/support.h"
 
+#include "app/files/scenario_file.h"
+
 namespace warploom::test {
 
-host::Path in_tests(const std::string& path) { return host::Path(WARPLOOM_TESTS) / path; }
+os::Path in_tests(const std::string& path) { return os::Path(WARPLOOM_TESTS) / path; }
 
-std::vector<host::Path> cases_in(const std::string& folder) {
-  std::vector<host::Path> paths;
+std::vector<os::Path> cases_in(const std::string& folder) {
+  std::vector<os::Path> paths;
   for (const auto& entry : std::filesystem::directory_iterator(in_tests("reference") / folder / "cases"))
     paths.push_back(entry.path());
   std::ranges::sort(paths);
@@ -17,7 +19,7 @@ app::Runner& runner() {
   return shared;
 }
 
-app::Run run_file(const host::Path& path, const app::RunOptions& options, const std::string& model) {
+app::Run run_file(const os::Path& path, const app::RunOptions& options, const std::string& model) {
   return runner().simulate(app::load_scenario(path), app::load_profile(model), options);
 }
 
@@ -37,9 +39,9 @@ std::vector<std::string> errors_of(const app::Run& run) {
   return errors;
 }
 
-host::Process::Ending warploom(std::vector<std::string> arguments, std::vector<std::string> environment) {
-  arguments.insert(arguments.begin(), host::program_folder() / "warploom");
-  return host::Process(arguments, {.environment = std::move(environment)}).wait();
+os::Process::Ending warploom(std::vector<std::string> arguments, std::vector<std::string> environment) {
+  arguments.insert(arguments.begin(), os::program_folder() / "warploom");
+  return os::Process(arguments, {.environment = std::move(environment)}).wait();
 }
 
 }  // namespace warploom::test

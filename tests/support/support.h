@@ -7,20 +7,20 @@
 #include <catch2/matchers/catch_matchers_container_properties.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "app/run/runner.h"
 #include "app/scenario/profiles.h"
-#include "app/workspace/runner.h"
-#include "gpu/host/process.h"
+#include "sim/os/process.h"
 
 namespace warploom::test {
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::IsEmpty;
 
-host::Path in_tests(const std::string& path);
-std::vector<host::Path> cases_in(const std::string& folder);  // of tests/reference
+os::Path in_tests(const std::string& path);
+std::vector<os::Path> cases_in(const std::string& folder);  // of tests/reference
 
 app::Runner& runner();
-app::Run run_file(const host::Path& path, const app::RunOptions& options = {}, const std::string& model = "h100");
+app::Run run_file(const os::Path& path, const app::RunOptions& options = {}, const std::string& model = "h100");
 
 // `launch` is the scenario's text, all but its `source`.
 std::shared_ptr<const app::Scenario> scenario_of(const std::string& source, const std::string& launch);
@@ -31,6 +31,6 @@ inline const Trace& trace_of(const app::Run& run) { return run.main.simulated->t
 std::vector<std::string> errors_of(const app::Run& run);
 
 // Runs the real `warploom`.
-host::Process::Ending warploom(std::vector<std::string> arguments, std::vector<std::string> environment = {});
+os::Process::Ending warploom(std::vector<std::string> arguments, std::vector<std::string> environment = {});
 
 }  // namespace warploom::test

@@ -4,7 +4,7 @@
 namespace warploom::test {
 namespace {
 
-host::Path lesson(int number) { return app::bundled_lessons().at(number - 1).path; }
+os::Path lesson(int number) { return app::bundled_lessons().at(number - 1).path; }
 
 }  // namespace
 

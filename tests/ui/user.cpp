@@ -1,6 +1,6 @@
 #include "tests/ui/user.h"
 
-#include "app/workspace/trace_file.h"
+#include "app/files/trace_file.h"
 
 namespace warploom::test {
 namespace {
@@ -17,18 +17,18 @@ void send(const std::function<void(ImGuiIO&)>& events) {
 }  // namespace
 
 User::User(const app::Preferences& preferences) {
-  if (!host::environment("DISPLAY")) SKIP("there is no display, and no xvfb-run to make one");
+  if (!os::environment("DISPLAY")) SKIP("there is no display, and no xvfb-run to make one");
   gui.emplace(window_.emplace(preferences.width, preferences.height, false),
               app::Session::Setup{.most_trace_bytes = app::kLargestTrace}, preferences);
   send([](ImGuiIO& io) { io.ClearEventsQueue(); });
 }
 
-void User::open_copy(const host::Path& file) {
+void User::open_copy(const os::Path& file) {
   copy(file.parent_path(), folder.path(""));
   open(folder.path(file.filename()));
 }
 
-void User::open(const host::Path& file) {
+void User::open(const os::Path& file) {
   gui->open(file);
   settle();
 }
@@ -71,7 +71,7 @@ void User::type(const std::string& text) {
   settle();
 }
 
-void User::enter_path(const host::Path& path) {
+void User::enter_path(const os::Path& path) {
   settle();
   type(path);
   press(ImGuiKey_Enter);

@@ -13,8 +13,8 @@ class User {
   explicit User(const app::Preferences& preferences = {.language = "en"});
 
   // Works on a copy of the file's folder.
-  void open_copy(const host::Path& file);
-  void open(const host::Path& file);
+  void open_copy(const os::Path& file);
+  void open(const os::Path& file);
   void settle();
 
   // `across` is from 0 at the left to 1 at the right.
@@ -23,7 +23,7 @@ class User {
   void press(ImGuiKey key, ImGuiKey modifier = ImGuiKey_None);
   void type(const std::string& text);
   // In a file dialog.
-  void enter_path(const host::Path& path);
+  void enter_path(const os::Path& path);
 
   bool sees(const std::string& name) const { return gui->canvas.landmarks.contains(name); }
   const app::Run& run() const { return gui->session.explorer()->run(); }

@@ -1,5 +1,5 @@
 // Exploring, editing, comparing and exporting.
-#include "app/workspace/trace_file.h"
+#include "app/files/trace_file.h"
 #include "tests/ui/user.h"
 
 namespace warploom::test {
@@ -75,7 +75,7 @@ TEST_CASE("A finding leads to its line, warp and moment, and saving the file els
   User user;
   const std::string start =
       "__global__ void fill(int* out, int n) {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n";
-  const host::Path source = user.folder.write("fill.cu", start + "  out[i + 1] = i;\n}\n");
+  const os::Path source = user.folder.write("fill.cu", start + "  out[i + 1] = i;\n}\n");
   user.open(source);
   user.click("finding 0");
   CHECK((user.selection().line == 3 && user.selection().block == 7 && user.selection().warp == 3 &&

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "app/course/phrasebook.h"
 #include "app/ui/kit/cell_painter.h"
-#include "app/workspace/phrasebook.h"
 
 namespace warploom::ui {
 

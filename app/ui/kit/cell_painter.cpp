@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "gpu/host/files.h"
 #include "sim/core/error.h"
+#include "sim/os/files.h"
 
 namespace warploom::ui {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 constexpr int kTextureWidth = 1024;
 
 void attach_shader(GLuint program, GLenum kind, const char* file) {
-  const std::string source = host::read_file(host::data_folder() / "shaders" / file, 1 << 20);
+  const std::string source = os::read_file(os::data_folder() / "shaders" / file, 1 << 20);
   const char* text = source.c_str();
   const GLuint shader = glCreateShader(kind);
   glShaderSource(shader, 1, &text, nullptr);

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "gpu/host/files.h"
+#include "sim/os/files.h"
 
 namespace warploom::ui {
 namespace {
@@ -11,10 +11,10 @@ constexpr float kTextSize = 16;
 
 constexpr Colour rgb(uint32_t hex) { return IM_COL32(hex >> 16, hex >> 8 & 0xff, hex & 0xff, 0xff); }
 
-std::optional<host::Path> find_font(std::initializer_list<const char*> names) {
+std::optional<os::Path> find_font(std::initializer_list<const char*> names) {
   for (const char* name : names) {
-    for (const host::Path& folder :
-         {host::data_folder() / "fonts", host::Path(WARPLOOM_BUILD_FONTS), host::Path("/usr/share/fonts")}) {
+    for (const os::Path& folder :
+         {os::data_folder() / "fonts", os::Path(WARPLOOM_BUILD_FONTS), os::Path("/usr/share/fonts")}) {
       std::error_code ignored;
       if (is_regular_file(folder / name, ignored)) return folder / name;
     }
@@ -22,7 +22,7 @@ std::optional<host::Path> find_font(std::initializer_list<const char*> names) {
   return std::nullopt;
 }
 
-std::optional<host::Path> chinese_font() {
+std::optional<os::Path> chinese_font() {
   return find_font({"opentype/noto/NotoSansCJK-Regular.ttc", "noto-cjk/NotoSansCJK-Regular.ttc",
                     "google-noto-sans-cjk-fonts/NotoSansCJK-Regular.ttc", "truetype/wqy/wqy-microhei.ttc",
                     "truetype/droid/DroidSansFallbackFull.ttf"});
@@ -31,7 +31,7 @@ std::optional<host::Path> chinese_font() {
 ImFont* load_font(std::initializer_list<const char*> names) {
   constexpr int kSimplifiedInNoto = 2;
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  const std::optional<host::Path> path = find_font(names);
+  const std::optional<os::Path> path = find_font(names);
   ImFont* font = path ? atlas.AddFontFromFileTTF(path->c_str()) : atlas.AddFontDefault();
   if (const auto chinese = chinese_font()) {
     const bool is_noto = chinese->stem().string().starts_with("Noto");

@@ -38,8 +38,8 @@ void draw_help(Canvas& canvas) {
   end_dialog(canvas.button_at(Align::right, buttons, "Done"));
 }
 
-std::optional<host::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
-                                       const host::Path& current, app::Language language) {
+std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
+                                     const os::Path& current, app::Language language) {
   const std::optional<Rect> inside = Canvas::begin_dialog("gallery", em(88), em(44));
   if (!inside) return std::nullopt;
   Rect area = *inside;
@@ -47,7 +47,7 @@ std::optional<host::Path> draw_gallery(Canvas& canvas, const std::vector<app::Li
   const bool is_closed = canvas.button_at(Align::right, top, "Close");
   canvas.text(top, "Lessons", {Face::heading});
   const auto across = size_t(std::max(area.w / em(20), 1.0F));
-  std::optional<host::Path> chosen;
+  std::optional<os::Path> chosen;
   Canvas::list(
       "lessons", area, divide_up(lessons.size(), across), em(7.8F), std::nullopt, [&](size_t number, const Rect& row) {
         for (size_t i = number * across; i < std::min((number + 1) * across, lessons.size()); ++i) {

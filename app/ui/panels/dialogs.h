@@ -1,7 +1,7 @@
 // Dialogs over the whole window. Each draws only while its popup is open.
 #pragma once
 
-#include "app/lesson/course.h"
+#include "app/course/course.h"
 #include "app/ui/kit/canvas.h"
 
 namespace warploom::ui {
@@ -10,8 +10,8 @@ namespace warploom::ui {
 void draw_help(Canvas& canvas);
 
 // Popup "gallery". Gives the lesson that was chosen.
-std::optional<host::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
-                                       const host::Path& current, app::Language language);
+std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
+                                     const os::Path& current, app::Language language);
 
 // Opens its own popup. Gives whether the user agreed, once they have said.
 std::optional<bool> draw_question(Canvas& canvas, const std::string& text, const std::string& answer);

@@ -15,7 +15,7 @@ namespace {
 // From messages such as "add.cu:7: error: ...", by line.
 std::map<int, std::string_view> errors_in(std::string_view problem, const std::string& file) {
   std::map<int, std::string_view> errors;
-  const std::string start = host::Path(file).filename().string() + ":";
+  const std::string start = os::Path(file).filename().string() + ":";
   for (const std::string_view line : split(problem, '\n')) {
     const size_t at = line.find(start);
     int number = 0;

@@ -7,7 +7,7 @@
 
 namespace warploom::ui {
 
-void FileDialog::show(const host::Path& folder, const std::string& suggested_name, Take take) {
+void FileDialog::show(const os::Path& folder, const std::string& suggested_name, Take take) {
   take_ = std::move(take);
   is_saving_ = !suggested_name.empty();
   opens_now_ = true;
@@ -15,7 +15,7 @@ void FileDialog::show(const host::Path& folder, const std::string& suggested_nam
   enter(folder);
 }
 
-void FileDialog::enter(const host::Path& folder) {
+void FileDialog::enter(const os::Path& folder) {
   std::error_code ignored;
   folder_ = weakly_canonical(absolute(folder.empty() ? "." : folder / ".", ignored), ignored);
   entries_ = {"../"};

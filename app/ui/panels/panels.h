@@ -1,8 +1,8 @@
 // The parts of the window that stay round whichever view is open.
 #pragma once
 
+#include "app/session/guide.h"
 #include "app/ui/views/view.h"
-#include "app/workspace/guide.h"
 
 namespace warploom::ui {
 

@@ -1,6 +1,6 @@
+#include "app/run/sentences.h"
 #include "app/ui/panels/panels.h"
 #include "app/ui/panels/syntax.h"
-#include "app/workspace/sentences.h"
 #include "sim/core/text.h"
 
 namespace warploom::ui {
@@ -62,7 +62,7 @@ void draw_cost(const View& view, Rect& row, const app::LineFigures& line) {
 
 void draw_source(const View& view, const Rect& area, const std::string& path, bool is_tiles) {
   const std::vector<std::string_view> lines = split(view.explorer.run().scenario->files.at(path), '\n');
-  const std::string file = host::Path(path).filename();
+  const std::string file = os::Path(path).filename();
   const bool has_threads = view.explorer.threads() != nullptr && view.simulated().code->file == file;
   const TileEvent* tile = view.explorer.tile_event();
   const int selected = is_tiles ? (tile != nullptr ? tile->line : 0) : has_threads ? view.selection().line : 0;

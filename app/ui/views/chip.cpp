@@ -3,7 +3,7 @@
 
 #include "app/ui/views/view.h"
 #include "sim/core/text.h"
-#include "sim/timing/occupancy.h"
+#include "sim/device/occupancy.h"
 
 namespace warploom::ui {
 namespace {
@@ -87,7 +87,7 @@ void draw_share(const View& view, Rect area, const char* name, uint64_t used, ui
 }
 
 void draw_inside(const View& view, Rect area, const Side& side, const std::vector<uint64_t>& blocks) {
-  const timing::Profile& gpu = view.explorer.run().gpu;
+  const Profile& gpu = view.explorer.run().gpu;
   const Trace& trace = side.trace;
   const double cycle = view.selection().cycle;
   std::map<int, std::pair<Colour, std::string>> slots;
@@ -103,8 +103,8 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
                                      span != spans.end() ? name_of(span->stall) : "resident")};
     }
   }
-  const int shared = timing::allotted_shared_bytes(
-      gpu, side.code->machine.static_shared_bytes + int(trace.shape.dynamic_shared_bytes));
+  const int shared =
+      allotted_shared_bytes(gpu, side.code->machine.static_shared_bytes + int(trace.shape.dynamic_shared_bytes));
   draw_share(view, area.cut_bottom(em(1.8F), em(0.4F)), "Shared bytes", blocks.size() * shared,
              gpu.shared_bytes_per_sm);
   draw_share(view, area.cut_bottom(em(1.8F), em(0.6F)), "Registers",
@@ -116,18 +116,18 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
   view.canvas.caption(
       area,
       fmt::format("Each scheduler issues one warp's instruction in a cycle, to its own {:g} FP32 cores.",
-                  gpu.fp32_lanes / timing::kSchedulers),
+                  gpu.fp32_lanes / kSchedulers),
       {Face::small, view.theme.dim});
   const Rect names = area.cut_top(em(1.2F));
-  for (int i = 0; i < timing::kSchedulers; ++i)
-    view.canvas.text(names.column(float(i), timing::kSchedulers), fmt::format("scheduler {}", i),
+  for (int i = 0; i < kSchedulers; ++i)
+    view.canvas.text(names.column(float(i), kSchedulers), fmt::format("scheduler {}", i),
                      {Face::small, view.theme.dim});
-  const auto cell = view.canvas.cells(area, timing::kSchedulers, divide_up(gpu.warps_per_sm, timing::kSchedulers),
-                                      [&](int64_t x, int64_t y) {
-                                        const auto slot = slots.find(int(y * timing::kSchedulers + x));
-                                        return slot != slots.end() ? slot->second.first : view.theme.empty;
-                                      });
-  if (cell) view.canvas.tooltip(slots[int(cell->row * timing::kSchedulers + cell->column)].second);
+  const auto cell =
+      view.canvas.cells(area, kSchedulers, divide_up(gpu.warps_per_sm, kSchedulers), [&](int64_t x, int64_t y) {
+        const auto slot = slots.find(int(y * kSchedulers + x));
+        return slot != slots.end() ? slot->second.first : view.theme.empty;
+      });
+  if (cell) view.canvas.tooltip(slots[int(cell->row * kSchedulers + cell->column)].second);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ struct Level {
   const char* note;
 };
 
-std::vector<Level> levels_of(const timing::Profile& gpu, const analysis::Traffic& moved) {
+std::vector<Level> levels_of(const Profile& gpu, const analysis::Traffic& moved) {
   const auto on_each_sm = [](double bytes) { return in_bytes(bytes) + " on each SM"; };
   return {
       {"Registers", "one thread", on_each_sm(4.0 * gpu.registers_per_sm), std::nullopt, moved.registers,
@@ -52,7 +52,7 @@ void draw_bar(const View& view, Rect area, std::optional<double> value, double m
 }  // namespace
 
 void hierarchy_view(const View& view, Rect area) {
-  const timing::Profile& gpu = view.explorer.run().gpu;
+  const Profile& gpu = view.explorer.run().gpu;
   const std::vector<Level> levels =
       levels_of(gpu, analysis::traffic_of(*view.simulated().kernel(), view.simulated().trace));
   const Level& busiest = *std::ranges::max_element(levels.begin() + 1, levels.end(), {}, &Level::moved);

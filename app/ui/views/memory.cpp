@@ -1,17 +1,17 @@
 // One request of one warp: its lanes, and the sectors, banks or constants that serve them.
+#include "app/run/sentences.h"
 #include "app/ui/views/view.h"
-#include "app/workspace/sentences.h"
-#include "sim/analysis/banks.h"
-#include "sim/analysis/reporter.h"
 #include "sim/analysis/traffic.h"
 #include "sim/core/text.h"
+#include "sim/costs/banks.h"
 #include "sim/ptx/roles.h"
+#include "sim/trace/reporter.h"
 
 namespace warploom::ui {
 namespace {
 
-using analysis::kLineBytes;
-using analysis::kSectorBytes;
+using costs::kLineBytes;
+using costs::kSectorBytes;
 
 struct Request {
   const Region& region;
@@ -36,7 +36,7 @@ Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& requ
   if (cell && has_lane(request.access.lanes, int(cell->column))) {
     const int64_t offset = request.access.offsets[cell->column];
     view.canvas.tooltip(fmt::format("Lane {} {} {}, at byte {}", cell->column, request.is_load ? "reads" : "writes",
-                                    analysis::element_name(request.region, offset), offset));
+                                    element_name(request.region, offset), offset));
   }
   Lanes<ImVec2> starts;
   for (int lane = 0; lane < kWarpSize; ++lane)
@@ -45,7 +45,7 @@ Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& requ
 }
 
 // Its four sectors, with a cell for each of `is_used`.
-void draw_cache_line(const View& view, const Rect& area, const Request& request, const analysis::LineUse& line,
+void draw_cache_line(const View& view, const Rect& area, const Request& request, const costs::LineUse& line,
                      const std::vector<bool>& is_used, bool is_small) {
   const Theme& theme = view.theme;
   const auto cells = int64_t(is_used.size()) / 4;
@@ -62,8 +62,8 @@ void draw_cache_line(const View& view, const Rect& area, const Request& request,
                       });
     if (!is_small) Canvas::outline(place, moves ? theme.orange : theme.empty);
     if (Canvas::hovered(place))
-      view.canvas.tooltip(fmt::format("The sector from {} on{}", analysis::element_name(request.region, start),
-                                      moves ? "" : ": not moved"));
+      view.canvas.tooltip(
+          fmt::format("The sector from {} on{}", element_name(request.region, start), moves ? "" : ": not moved"));
   }
 }
 
@@ -71,10 +71,10 @@ void draw_cache_line(const View& view, const Rect& area, const Request& request,
 void draw_sectors(const View& view, Rect area, const Request& request) {
   const Theme& theme = view.theme;
   const analysis::RegionAccess& access = request.access;
-  const analysis::Lines touched = analysis::lines_touched(access.offsets, access.lanes);
-  std::vector<analysis::LineUse> lines(touched.all().begin(), touched.all().end());
-  std::ranges::sort(lines, {}, &analysis::LineUse::line);
-  const int used = analysis::distinct_addresses(access.offsets, access.lanes) * request.bytes;
+  const costs::Lines touched = costs::lines_touched(access.offsets, access.lanes);
+  std::vector<costs::LineUse> lines(touched.all().begin(), touched.all().end());
+  std::ranges::sort(lines, {}, &costs::LineUse::line);
+  const int used = costs::distinct_addresses(access.offsets, access.lanes) * request.bytes;
   view.canvas.caption(area,
                       fmt::format("{} of {} bytes used · {} of 128 bytes", used, touched.sectors() * kSectorBytes,
                                   counted(lines.size(), "line")),
@@ -115,8 +115,7 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
     const int labelled = down > 1 ? 0 : across == 1 ? 4 : 1;
     for (int sector = 0; sector < labelled; ++sector) {
       view.canvas.text(Rect{box.x, labels.y, box.w, labels.h}.column(float(sector), float(labelled)),
-                       analysis::element_name(request.region, start + sector * kSectorBytes),
-                       {Face::small_mono, theme.dim});
+                       element_name(request.region, start + sector * kSectorBytes), {Face::small_mono, theme.dim});
     }
   }
 }
@@ -124,8 +123,7 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
 void draw_banks(const View& view, Rect area, const Request& request) {
   const Theme& theme = view.theme;
   const analysis::RegionAccess& access = request.access;
-  const analysis::Wavefronts plan =
-      analysis::plan_wavefronts(access.offsets, access.lanes, request.bytes, request.is_load);
+  const costs::Wavefronts plan = costs::plan_wavefronts(access.offsets, access.lanes, request.bytes, request.is_load);
   view.canvas.caption(area, "A column for each of the 32 banks, and a row for each pass.", {Face::small, theme.dim});
   view.canvas.caption(
       area,
@@ -137,12 +135,12 @@ void draw_banks(const View& view, Rect area, const Request& request) {
   const Rect banks = area.cut_bottom(std::min(float(plan.count) * em(1.2F), area.h * 0.7F));
   std::vector<LaneMask> busy(std::max(plan.count, kWarpSize));
   for (const int lane : LanesOf(access.lanes)) {
-    for (int at = 0; at < request.bytes; at += analysis::kBankBytes)
-      busy[plan.pass[lane]] |= lane_bit(analysis::bank_of(access.offsets[lane] + at));
-    Canvas::line(starts[lane], top_of(banks.column(float(analysis::bank_of(access.offsets[lane])), analysis::kBanks)),
+    for (int at = 0; at < request.bytes; at += costs::kBankBytes)
+      busy[plan.pass[lane]] |= lane_bit(costs::bank_of(access.offsets[lane] + at));
+    Canvas::line(starts[lane], top_of(banks.column(float(costs::bank_of(access.offsets[lane])), costs::kBanks)),
                  mix(theme.panel, theme.series(plan.pass[lane]), 0.7F));
   }
-  view.canvas.cells(banks, analysis::kBanks, plan.count, [&](int64_t bank, int64_t pass) {
+  view.canvas.cells(banks, costs::kBanks, plan.count, [&](int64_t bank, int64_t pass) {
     return has_lane(busy[pass], int(bank)) ? theme.series(pass) : theme.empty;
   });
 }

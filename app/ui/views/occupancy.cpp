@@ -1,27 +1,27 @@
 // How many warps an SM can hold, what limits that, and how it would change.
-#include "sim/timing/occupancy.h"
+#include "sim/device/occupancy.h"
+#include "app/run/sentences.h"
 #include "app/ui/views/view.h"
-#include "app/workspace/sentences.h"
-#include "sim/analysis/reporter.h"
 #include "sim/core/text.h"
+#include "sim/trace/reporter.h"
 
 namespace warploom::ui {
 namespace {
 
 struct Curve {
   const char* title;
-  int timing::BlockNeeds::* need;
+  int BlockNeeds::* need;
   int step;
   int most;
 };
 
-void draw_curve(const View& view, Rect area, const Curve& curve, const timing::BlockNeeds& needs) {
+void draw_curve(const View& view, Rect area, const Curve& curve, const BlockNeeds& needs) {
   const Theme& theme = view.theme;
-  const timing::Profile& gpu = view.explorer.run().gpu;
+  const Profile& gpu = view.explorer.run().gpu;
   const auto occupancy_at = [&](int value) {
-    timing::BlockNeeds changed = needs;
+    BlockNeeds changed = needs;
     changed.*curve.need = value;
-    return timing::occupancy_of(gpu, changed);
+    return occupancy_of(gpu, changed);
   };
   const Rect scale = area.cut_left(em(2.6F));
   const Rect ticks = area.cut_bottom(em(1.3F));
@@ -61,25 +61,24 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const timing::B
 
 void occupancy_view(const View& view, Rect area) {
   const Side& side = view.simulated();
-  const timing::Profile& gpu = view.explorer.run().gpu;
-  const timing::BlockNeeds needs{int(side.trace.shape.block.volume()), side.code->machine.registers,
-                                 side.code->machine.static_shared_bytes + int(side.trace.shape.dynamic_shared_bytes)};
+  const Profile& gpu = view.explorer.run().gpu;
+  const BlockNeeds needs{int(side.trace.shape.block.volume()), side.code->machine.registers,
+                         side.code->machine.static_shared_bytes + int(side.trace.shape.dynamic_shared_bytes)};
   Rect inside = view.card(area.cut_top(em(6.6F), gap()), fmt::format("Occupancy on the {}", gpu.name));
   view.canvas.legend(
       inside,
       {{view.theme.orange, "this launch"},
        {view.theme.blue, "the share of an SM's warp slots that could be in use, if only that one thing changed"}});
-  std::string text = analysis::capitalised(app::describe_occupancy(side.trace)) + ".";
+  std::string text = capitalised(app::describe_occupancy(side.trace)) + ".";
   if (view.measured() != nullptr && view.measured()->trace.occupancy &&
       view.measured()->code->architecture == side.code->architecture)
     text += fmt::format(" The driver of the {} says {} on an SM.", view.measured()->trace.device,
                         counted(view.measured()->trace.occupancy->blocks_per_sm, "block"));
   view.canvas.paragraph(inside, text);
   const std::array curves{
-      Curve{"Threads in a block", &timing::BlockNeeds::threads, kWarpSize, timing::kMostThreadsInBlock},
-      Curve{"Registers for each thread", &timing::BlockNeeds::registers, 8, 256},
-      Curve{"Bytes of shared memory for each block", &timing::BlockNeeds::shared_bytes, 1024,
-            gpu.shared_bytes_per_block}};
+      Curve{"Threads in a block", &BlockNeeds::threads, kWarpSize, kMostThreadsInBlock},
+      Curve{"Registers for each thread", &BlockNeeds::registers, 8, 256},
+      Curve{"Bytes of shared memory for each block", &BlockNeeds::shared_bytes, 1024, gpu.shared_bytes_per_block}};
   for (size_t i = 0; i < curves.size(); ++i)
     draw_curve(view, view.card(area.row(float(i), curves.size(), gap()), curves[i].title), curves[i], needs);
 }

@@ -1,7 +1,7 @@
 // One launch three ways, side by side: simulated, measured, and as tiles.
+#include "app/run/figures.h"
+#include "app/run/sentences.h"
 #include "app/ui/views/view.h"
-#include "app/workspace/figures.h"
-#include "app/workspace/sentences.h"
 #include "sim/core/text.h"
 
 namespace warploom::ui {

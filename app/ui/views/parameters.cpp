@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "app/workspace/figures.h"
+#include "app/run/figures.h"
 
 namespace warploom::ui {
 

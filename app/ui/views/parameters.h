@@ -1,7 +1,7 @@
 // How parameters are placed along a slider or an axis, and what their values are called.
 #pragma once
 
-#include "app/workspace/run.h"
+#include "app/run/run.h"
 
 namespace warploom::ui {
 

@@ -3,12 +3,12 @@
 
 #include <cmath>
 
+#include "app/run/figures.h"
+#include "app/run/sentences.h"
 #include "app/ui/views/view.h"
-#include "app/workspace/figures.h"
-#include "app/workspace/sentences.h"
-#include "sim/analysis/coalescing.h"
-#include "sim/analysis/reporter.h"
 #include "sim/core/text.h"
+#include "sim/costs/coalescing.h"
+#include "sim/trace/reporter.h"
 
 namespace warploom::ui {
 namespace {
@@ -235,7 +235,7 @@ void draw_tile_footprint(const View& view, Rect area) {
   if (array == nullptr) return view.message(area, "Select a load or a store to see where its tile lies.");
   std::set<int64_t> sectors;
   for (const uint64_t element : view.explorer.elements_of_tile(array->name))
-    sectors.insert(int64_t(element) * bytes_of(array->element) / analysis::kSectorBytes);
+    sectors.insert(int64_t(element) * bytes_of(array->element) / costs::kSectorBytes);
   const bool is_linked = view.explorer.threads() != nullptr &&
                          view.explorer.lanes_on_tile(view.selection().block, view.selection().warp) != 0;
   view.canvas.caption(area,

@@ -1,9 +1,9 @@
 // What every view is given, and the pieces that they have in common.
 #pragma once
 
+#include "app/session/session.h"
 #include "app/ui/kit/canvas.h"
 #include "app/ui/views/parameters.h"
-#include "app/workspace/session.h"
 
 namespace warploom::ui {
 

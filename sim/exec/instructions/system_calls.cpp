@@ -14,7 +14,7 @@ struct Call {
   std::array<uint64_t, 5> arguments{};
 
   Context& context() const { return *warp.context; }
-  analysis::Culprit culprit() const { return Context::culprit(warp, instruction, lane); }
+  Culprit culprit() const { return Context::culprit(warp, instruction, lane); }
 
   uint64_t read(uint64_t address, int bytes) const {
     const std::byte* data = peek(warp, lane, address, bytes);

@@ -7,7 +7,6 @@
 namespace warploom::exec {
 namespace {
 
-using analysis::Access;
 using ptx::Space;
 using ptx::Type;
 using Kind = ptx::MemoryUse::Kind;

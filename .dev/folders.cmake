@@ -1,0 +1,55 @@
+# Makes a library of each folder, and holds the folders to their order.
+
+# Most of a file's compile time goes on other people's headers. So the standard ones are compiled once, and a
+# folder's files are compiled several to a unit. Two files of a folder cannot have private things of one name.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
+set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/libraries/standard.cpp CONTENT "")
+add_library(standard_headers OBJECT ${PROJECT_BINARY_DIR}/libraries/standard.cpp)
+target_link_libraries(standard_headers PRIVATE fmt::fmt)
+target_precompile_headers(standard_headers PRIVATE
+  <algorithm> <array> <atomic> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <numeric>
+  <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+
+# warploom_folder(sim/exec ...) makes the target sim_exec.
+#   FAST       its speed matters more than the time that it takes to compile
+#   WITH       folders inside it that are part of it
+#   APART      the same, where each file is compiled alone
+#   USES       libraries that it is the first to need
+#   LEAF       later folders link it only if they name it
+#   FRONT_END  no other folder may use it
+function(warploom_folder folder)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "FAST;LEAF;FRONT_END" "" "WITH;APART;USES")
+  string(REPLACE / _ target ${folder})
+  list(TRANSFORM ARG_WITH REPLACE ".+" "${folder}/\\0/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${ARG_WITH})
+  if(ARG_APART)
+    file(GLOB apart CONFIGURE_DEPENDS ${folder}/${ARG_APART}/*.cpp)
+    set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    list(APPEND sources ${apart})
+  endif()
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(sources)
+    add_library(${target} STATIC ${sources})
+    target_link_libraries(${target} PUBLIC ${folder_below} ${ARG_USES})
+    target_precompile_headers(${target} REUSE_FROM standard_headers)
+    target_compile_options(${target} PRIVATE $<$<AND:$<BOOL:${ARG_FAST}>,$<CONFIG:Release>>:-O3>)
+  else()
+    add_library(${target} INTERFACE)
+    target_link_libraries(${target} INTERFACE ${folder_below} ${ARG_USES})
+  endif()
+
+  if(NOT ARG_FRONT_END AND NOT ARG_LEAF)
+    set(folder_below ${target} PARENT_SCOPE)
+  endif()
+endfunction()
+
+# A program whose main.cpp is in one of the folders.
+function(warploom_program name folder)
+  string(REPLACE / _ library ${folder})
+  add_executable(${name} ${folder}/main.cpp)
+  target_link_libraries(${name} PRIVATE ${library})
+  target_precompile_headers(${name} REUSE_FROM standard_headers)
+endfunction()

@@ -1,0 +1,50 @@
+# Other people's libraries.
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(libdeflate REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(zstd REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+find_package(glfw3 3.3 REQUIRED)
+find_package(imgui REQUIRED)
+find_package(PNG REQUIRED)
+find_path(FONT_DIR Ubuntu-R.ttf PATH_SUFFIXES fonts)
+# The C library has iconv, but where GNU's own header comes first on the path, its library is needed.
+find_library(ICONV_LIBRARY iconv)
+# Only the toolkit's headers are needed to build. Its libraries and the driver are loaded at run time.
+find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+add_library(xxhash INTERFACE)
+target_include_directories(xxhash SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(xxhash INTERFACE ${XXHASH_LIBRARY})
+
+cmake_path(GET CUDA_INCLUDE_DIR PARENT_PATH cuda_root)
+add_library(cuda_headers INTERFACE)
+target_include_directories(cuda_headers SYSTEM INTERFACE ${CUDA_INCLUDE_DIR})
+
+# CLI11 and toml++ are compiled anew by every file that includes them, unless one file holds their definitions.
+function(warploom_compile_once name header_only definition text)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/libraries/${name}.cpp CONTENT "${text}")
+  add_library(${name} STATIC ${PROJECT_BINARY_DIR}/libraries/${name}.cpp)
+  target_link_libraries(${name} PUBLIC ${header_only})
+  target_compile_definitions(${name} PUBLIC ${definition})
+endfunction()
+
+find_path(CLI11_PARTS_DIR CLI/impl/App_inl.hpp REQUIRED)
+file(GLOB parts RELATIVE ${CLI11_PARTS_DIR} ${CLI11_PARTS_DIR}/CLI/impl/*_inl.hpp)
+list(TRANSFORM parts REPLACE ".+" "#include <\\0>\n")
+string(JOIN "" parts ${parts})
+warploom_compile_once(command_line CLI11::CLI11 CLI11_COMPILE "${parts}")
+target_compile_options(command_line PRIVATE -O0)  # it reads one line, once
+
+# toml++ asserts, or with NDEBUG assumes, that a key follows a '['. Without either it reports the mistake.
+warploom_compile_once(toml tomlplusplus::tomlplusplus TOML_HEADER_ONLY=0 "#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
+#define TOML_IMPLEMENTATION
+#include <toml++/toml.h>
+")

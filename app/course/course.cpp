@@ -1,0 +1,93 @@
+#include "app/course/course.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "app/files/scenario_file.h"
+#include "app/scenario/scenario.h"
+#include "app/scenario/table.h"
+#include "app/text/text_file.h"
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+constexpr int64_t kFormat = 1;
+constexpr uint64_t kLargestPlaylist = 1 << 20;
+
+std::vector<ListedLesson> lesson_files() {
+  std::vector<ListedLesson> lessons;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(os::data_folder() / "scenarios/", ignored)) {
+    const std::string folder = entry.path().parent_path().filename();
+    int number = 0;
+    std::from_chars(folder.data(), folder.data() + folder.size(), number);
+    const bool is_at_top = entry.path().parent_path().parent_path().filename() == "scenarios";
+    if (number > 0 && is_at_top && entry.path().extension() == ".toml") lessons.push_back({number, entry.path()});
+  }
+  std::ranges::sort(lessons, {}, &ListedLesson::path);
+  return lessons;
+}
+
+os::Path find_lesson(Table& table, const os::Path& folder) {
+  const toml::node* node = table.find("lesson");
+  if (node == nullptr) table.fail("lesson", "is missing: give a lesson's number, or a scenario's path");
+  if (node->is_string()) return folder / *table.text("lesson");
+  const std::vector<ListedLesson> lessons = lesson_files();
+  const auto found = std::ranges::find(lessons, *table.integer("lesson"), &ListedLesson::number);
+  if (found == lessons.end()) table.fail("lesson", fmt::format("must be from 1 to {}, or a path", lessons.size()));
+  return found->path;
+}
+
+void add_stops(Table& table, const os::Path& folder, std::vector<Playlist::Stop>& stops) {
+  const os::Path lesson = find_lesson(table, folder);
+  size_t count = 0;
+  try {
+    count = load_scenario(lesson)->steps.size();
+  } catch (const InputError& error) {
+    table.fail("lesson", fmt::format("cannot be used: {}", error.what()));
+  }
+  if (count == 0) table.fail("lesson", "names a scenario that has no steps");
+  const std::vector<const toml::node*> chosen = table.list("steps");
+  for (const toml::node* node : chosen) {
+    const int64_t step = table.number_of(*node).whole().value_or(0);
+    if (step < 1 || step > int64_t(count)) table.fail("steps", fmt::format("must be from 1 to {}", count));
+    stops.push_back({lesson, size_t(step - 1)});
+  }
+  for (size_t step = 0; chosen.empty() && step < count; ++step) stops.push_back({lesson, step});
+  table.refuse_other_keys();
+}
+
+}  // namespace
+
+std::vector<ListedLesson> bundled_lessons() {
+  std::vector<ListedLesson> lessons = lesson_files();
+  for (ListedLesson& lesson : lessons) {
+    try {
+      const std::shared_ptr<const Scenario> scenario = load_scenario(lesson.path);
+      lesson.title = scenario->titles;
+      lesson.summary = scenario->summary;
+    } catch (const InputError& error) {
+      lesson.title = {lesson.path.filename()};
+      lesson.summary = {error.what()};
+    }
+  }
+  return lessons;
+}
+
+bool is_playlist(const os::Path& path) { return lower_case(path.extension().string()) == ".playlist"; }
+
+Playlist load_playlist(const os::Path& path) {
+  const toml::table root = parse_toml(path.filename(), decode_text(os::read_file(path, kLargestPlaylist)));
+  Table table(root, path.filename());
+  table.require_format(kFormat);
+  Playlist playlist{read_words(table, "title")};
+  if (playlist.title.empty()) playlist.title = {path.stem()};
+  for (Table& entry : table.tables("play")) add_stops(entry, path.parent_path(), playlist.stops);
+  table.refuse_other_keys();
+  if (playlist.stops.empty()) table.fail("play", "is missing: list some steps, as in play = [{ lesson = 3 }]");
+  return playlist;
+}
+
+}  // namespace warploom::app

@@ -1,0 +1,36 @@
+// Lessons in order: the course that comes with Warploom, and a teacher's playlists.
+#pragma once
+
+#include <vector>
+
+#include "app/text/language.h"
+#include "sim/os/files.h"
+
+namespace warploom::app {
+
+struct ListedLesson {
+  int number = 0;
+  os::Path path;
+  Words title;
+  Words summary;
+};
+
+// The scenarios in the numbered folders of scenarios/. One that cannot be read goes by its file's name.
+std::vector<ListedLesson> bundled_lessons();
+
+// Steps from several lessons, for one lecture.
+struct Playlist {
+  struct Stop {
+    os::Path lesson;
+    size_t step = 0;  // in Scenario::steps
+  };
+
+  Words title;
+  std::vector<Stop> stops;  // at least one
+};
+
+bool is_playlist(const os::Path& path);
+// Throws InputError, also for a lesson or a step that does not exist.
+Playlist load_playlist(const os::Path& path);
+
+}  // namespace warploom::app

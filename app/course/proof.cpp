@@ -1,0 +1,108 @@
+#include "app/course/proof.h"
+
+#include <algorithm>
+
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+class Prover {
+ public:
+  explicit Prover(const CaseRunner& cases) : cases_(cases), scenario_(*cases.scenario) {
+    cases_.options.keeps_detail = true;
+    for (const TourStep& step : scenario_.steps) std::ranges::move(names_in(step), std::back_inserter(names_));
+    for (const Claim& claim : scenario_.claims) std::ranges::move(claim.test.names(), std::back_inserter(names_));
+  }
+
+  std::vector<Tested> prove() {
+    for (const Case& of : scenario_.cases) {
+      if (!of.name.empty()) quoted_[of.name] = scope_of(run_of(of, needs_beneath(names_of(of, names_))));
+    }
+    cases_.quote_program(names_, quoted_);
+    for (const TourStep& step : scenario_.steps) check_step(step);
+    const Scope defaults = scope_of(run_of({}, needs_beneath(names_)));
+    for (const Claim& claim : scenario_.claims) check_claim(claim, defaults);
+    for (const Run& run : runs_) check_agreement(run);
+    return std::move(results_);
+  }
+
+ private:
+  // Many steps share a setting, and each is run only once.
+  const Run& run_of(const Case& of, bool looks_beneath) {
+    const Profile gpu = model_of(scenario_, of, cases_.gpu);
+    const Settings settings = settings_of(scenario_, of, gpu);
+    const auto known =
+        std::ranges::find_if(runs_, [&](const Run& it) { return it.settings == settings && it.gpu.name == gpu.name; });
+    if (known == runs_.end()) return runs_.emplace_back(cases_.run(of, looks_beneath));
+    if (looks_beneath && known->choices.empty()) *known = cases_.run(of, true);
+    return *known;
+  }
+
+  bool has_line(const Plan& plan, int line) const {
+    return line == 0 || (!plan.source.empty() && line <= std::ssize(split(scenario_.files.at(plan.source), '\n')));
+  }
+
+  void check_step(const TourStep& step) {
+    const Run& run = run_of(step, step.shows_beneath || needs_beneath(names_in(step)));
+    std::vector<std::string> problems;
+    for (const Language language : {Language::english, Language::chinese}) {
+      for (const Words& words : words_in(step)) fill_in(words.in(language), run, quoted_, &problems);
+    }
+    for (const Bar& bar : bars_of(scenario_, step, quoted_, Language::english)) {
+      if (!bar.simulated && !bar.measured) problems.push_back(fmt::format("the chart has no figure for {}", bar.label));
+    }
+    const Plan twin = scenario_.tile.value_or(scenario_.main).at(run.settings);
+    if (!has_line(scenario_.main.at(run.settings), step.line) || !has_line(twin, step.tile_line))
+      problems.emplace_back("the source has no such line");
+    results_.push_back({problems.empty(), fmt::format("step {}: {}", &step - scenario_.steps.data() + 1,
+                                                      problems.empty() ? "its figures are known" : problems[0])});
+  }
+
+  void check_claim(const Claim& claim, const Scope& defaults) {
+    const std::string what =
+        fmt::format("{}: {}", claim.is_of_measurement ? "measured" : "simulated", claim.test.text());
+    try {
+      const auto value_of = [&](const Expression& it) {
+        return evaluate(it, defaults, quoted_, claim.is_of_measurement);
+      };
+      const bool holds = value_of(claim.test).real != 0;
+      std::vector<std::string> values;
+      for (const std::string& name : claim.test.names()) {
+        const bool is_array = claim.test.text().find(name + "[") != std::string::npos;
+        if (!is_array) values.push_back(fmt::format("{:.10g}", value_of({name, claim.test.place()}).real));
+      }
+      results_.push_back({holds, values.empty() ? what : fmt::format("{}  ({})", what, listed(values))});
+    } catch (const InputError& error) {
+      results_.push_back({false, fmt::format("{}  ({})", what, error.what())});
+    }
+  }
+
+  void check_agreement(const Run& run) {
+    const std::string where = describe_settings(run);
+    const auto twin = std::ranges::find(run.twin_buffers, false, &TwinBuffer::agrees);
+    if (twin != run.twin_buffers.end())
+      results_.push_back({false, fmt::format("{}: the tile twin's '{}' differs", where, twin->name)});
+    const std::optional<analysis::Comparison> comparison = run.main.comparison();
+    if (comparison) {
+      results_.push_back({comparison->verdict() != analysis::Comparison::Verdict::disagreement,
+                          fmt::format("{}: {}", where, comparison->summary())});
+    } else if (!reason_not_to_measure(run)) {
+      results_.push_back({false, where + ": there is no recording. `warploom record` makes one"});
+    }
+  }
+
+  CaseRunner cases_;
+  const Scenario& scenario_;
+  std::vector<std::string> names_;
+  std::vector<Run> runs_;
+  Quoted quoted_;
+  std::vector<Tested> results_;
+};
+
+}  // namespace
+
+std::vector<Tested> prove(const CaseRunner& cases) { return Prover(cases).prove(); }
+
+}  // namespace warploom::app

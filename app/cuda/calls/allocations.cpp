@@ -1,0 +1,199 @@
+// Allocating and freeing each kind of memory, and asking about it.
+#include "app/cuda/calls/calls.h"
+#include "app/cuda/costs.h"
+#include "app/cuda/mistakes.h"
+#include "app/cuda/properties.h"
+#include "sim/core/text.h"
+
+namespace warploom::runtime {
+namespace {
+
+using Kind = Buffer::Kind;
+
+constexpr uint64_t kPitchAlignment = 512;
+constexpr Address kDefaultPool = 0x9001;
+
+// The pointer is null unless all goes well.
+void allocate_into(Runtime& runtime, Pointer<Address> result, Kind kind, uint64_t bytes) {
+  runtime.give(result, 0);
+  if (bytes > 0) runtime.give(result, allocate(runtime, kind, bytes).address);
+}
+
+uint64_t saturated_product(uint64_t a, uint64_t b) { return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b; }
+
+Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address = 0) {
+  const uint64_t total = memory_bytes_of(runtime.gpu);
+  if (bytes > total - std::min(total, runtime.memory.device_bytes())) {
+    fail(cudaErrorMemoryAllocation, kFailedCall, "it asks for {}, and the {} has {} MiB in all", counted(bytes, "byte"),
+         runtime.gpu.name, with_commas(total >> 20));
+  }
+  if (runtime.memory.all_bytes() + bytes > runtime.options.most_memory_bytes) {
+    refuse("the program's buffers would take {} MiB, and the limit is {}. --max-memory raises it",
+           with_commas((runtime.memory.all_bytes() + bytes) >> 20),
+           with_commas(runtime.options.most_memory_bytes >> 20));
+  }
+  Buffer& buffer = runtime.memory.add({kind, runtime.site().buffer_name(), bytes, runtime.site(), address});
+  runtime.record.totals.peak_bytes = std::max(runtime.record.totals.peak_bytes, runtime.memory.device_bytes());
+  return buffer;
+}
+
+Buffer& to_be_freed(Runtime& runtime, Address address, std::initializer_list<Kind> kinds) {
+  Buffer* buffer = runtime.memory.find(address);
+  if (buffer == nullptr)
+    fail(cudaErrorInvalidValue, "bad_free", "CUDA did not allocate that. Memory from malloc needs free()");
+  if (buffer->freed_at) fail(cudaErrorInvalidValue, "use_after_free", "{}", describe_freeing(*buffer));
+  if (buffer->address != address)
+    fail(cudaErrorInvalidValue, "bad_free", "the pointer is to {}, and not to its start", buffer->place_of(address));
+  if (buffer->is_a_symbol || std::ranges::count(kinds, buffer->kind) == 0) {
+    fail(cudaErrorInvalidValue, "bad_free",
+         "{} is another kind of memory. cudaFree goes with cudaMalloc and cudaMallocManaged, "
+         "and cudaFreeHost with cudaMallocHost and cudaHostAlloc",
+         buffer->name);
+  }
+  return *buffer;
+}
+
+void add_stream_ordered_calls(Calls& calls) {
+  calls.add("cudaMallocAsync", [](Runtime& runtime, Pointer<Address> result, size_t bytes, cudaStream_t stream) {
+    runtime.stream(stream);
+    runtime.give(result, 0);
+    if (bytes == 0) return;
+    const Buffer& buffer = add_buffer(runtime, Kind::device, bytes);
+    runtime.give(result, buffer.address);
+    runtime.timeline.spend(costs::kEnqueue);
+    runtime.log({.kind = HostEvent::Kind::allocate, .label = buffer.name, .bytes = bytes});
+  });
+  calls.add("cudaFreeAsync", [](Runtime& runtime, Address address, cudaStream_t stream) {
+    runtime.stream(stream);
+    runtime.timeline.spend(costs::kEnqueue);
+    if (address != 0) release(runtime, to_be_freed(runtime, address, {Kind::device}));
+  });
+  calls.add("cudaDeviceGetDefaultMemPool", [](Runtime& runtime, Pointer<Address> pool, int device) {
+    require_device(device);
+    runtime.give(pool, kDefaultPool);
+  });
+  calls.accept<Address, cudaMemPoolAttr, Address>("cudaMemPoolSetAttribute");
+  calls.accept<Address, size_t>("cudaMemPoolTrimTo");
+}
+
+void add_host_calls(Calls& calls) {
+  calls.add("cudaMallocHost", [](Runtime& runtime, Pointer<Address> result, size_t bytes) {
+    allocate_into(runtime, result, Kind::pinned, bytes);
+  });
+  calls.add("cudaHostAlloc", [](Runtime& runtime, Pointer<Address> result, size_t bytes, unsigned /*flags*/) {
+    allocate_into(runtime, result, Kind::pinned, bytes);
+  });
+  calls.add("cudaFreeHost",
+            [](Runtime& runtime, Address address) { free_after_waiting(runtime, address, {Kind::pinned}); });
+  calls.add("cudaHostRegister", [](Runtime& runtime, Address address, size_t bytes, unsigned /*flags*/) {
+    require_argument(bytes > 0, "the size is zero");
+    const auto next = runtime.memory.buffers().lower_bound(address);
+    if (runtime.memory.find(address) != nullptr ||
+        (next != runtime.memory.buffers().end() && next->first - address < bytes))
+      fail(cudaErrorHostMemoryAlreadyRegistered, kFailedCall, "CUDA knows that memory already");
+    for (const Address end : {address, address + bytes - 1}) runtime.take_bytes(end, 1);
+    add_buffer(runtime, Kind::registered, bytes, address);
+  });
+  calls.add("cudaHostUnregister", [](Runtime& runtime, Address address) {
+    if (runtime.memory.find(address) == nullptr)
+      fail(cudaErrorHostMemoryNotRegistered, kFailedCall, "that memory is not registered");
+    free_after_waiting(runtime, address, {Kind::registered});
+  });
+  calls.add("cudaHostGetDevicePointer", [](Runtime& runtime, Pointer<Address> result, Address address,
+                                           unsigned /*flags*/) {
+    const Buffer* buffer = runtime.memory.find(address);
+    require_argument(buffer != nullptr && !buffer->is_on_the_device(), "that memory is neither pinned nor registered");
+    runtime.give(result, address);
+  });
+}
+
+// Managed memory is treated as always being where it is needed, so these hints only check their pointer.
+void require_managed(Runtime& runtime, Address address) {
+  const Buffer* buffer = runtime.memory.find(address);
+  require_argument(buffer != nullptr && buffer->kind == Kind::managed && !buffer->freed_at,
+                   "that is not managed memory");
+}
+
+void describe_pointer(Runtime& runtime, Pointer<cudaPointerAttributes> result, Address address) {
+  const Buffer* buffer = runtime.memory.find(address);
+  void* const pointer = std::bit_cast<void*>(address);
+  if (buffer == nullptr || buffer->freed_at || !buffer->holds(address))
+    return runtime.give(result, {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, pointer});
+  const cudaMemoryType type = buffer->is_on_the_device()      ? cudaMemoryTypeDevice
+                              : buffer->kind == Kind::managed ? cudaMemoryTypeManaged
+                                                              : cudaMemoryTypeHost;
+  runtime.give(result, {type, 0, pointer, buffer->is_on_the_device() ? nullptr : pointer});
+}
+
+}  // namespace
+
+Buffer& allocate(Runtime& runtime, Kind kind, uint64_t bytes) {
+  Buffer& buffer = add_buffer(runtime, kind, bytes);
+  runtime.timeline.spend(costs::kAllocate);
+  runtime.log({.kind = HostEvent::Kind::allocate, .label = buffer.name, .bytes = bytes});
+  return buffer;
+}
+
+void release(Runtime& runtime, Buffer& buffer) {
+  if (buffer.short_copy) runtime.report(*std::exchange(buffer.short_copy, std::nullopt));
+  runtime.log({.kind = HostEvent::Kind::free, .label = buffer.name, .bytes = buffer.bytes});
+  runtime.guards.release(buffer);
+  runtime.memory.free(buffer, runtime.site());
+}
+
+void free_after_waiting(Runtime& runtime, Address address, std::initializer_list<Kind> kinds) {
+  if (address == 0) return;
+  Buffer& buffer = to_be_freed(runtime, address, kinds);
+  runtime.wait_for(runtime.timeline.end_of_all());
+  runtime.timeline.spend(costs::kFree);
+  release(runtime, buffer);
+}
+
+void add_memory_calls(Calls& calls) {
+  add_stream_ordered_calls(calls);
+  add_host_calls(calls);
+  calls.add("cudaMalloc", [](Runtime& runtime, Pointer<Address> result, size_t bytes) {
+    allocate_into(runtime, result, Kind::device, bytes);
+  });
+  calls.add("cudaMallocPitch",
+            [](Runtime& runtime, Pointer<Address> result, Pointer<size_t> pitch, size_t width, size_t height) {
+              runtime.give(pitch, round_up(width, kPitchAlignment));
+              allocate_into(runtime, result, Kind::device, saturated_product(round_up(width, kPitchAlignment), height));
+            });
+  calls.add("cudaMalloc3D", [](Runtime& runtime, Pointer<cudaPitchedPtr> result, cudaExtent size) {
+    const uint64_t pitch = round_up(size.width, kPitchAlignment);
+    runtime.give(result, {nullptr, pitch, size.width, size.height});
+    allocate_into(runtime, {result.address}, Kind::device,
+                  saturated_product(saturated_product(pitch, size.height), size.depth));
+  });
+  calls.add("cudaMallocManaged", [](Runtime& runtime, Pointer<Address> result, size_t bytes, unsigned flags) {
+    require_argument(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "the flags are not valid");
+    allocate_into(runtime, result, Kind::managed, bytes);
+  });
+  calls.add("cudaFree", [](Runtime& runtime, Address address) {
+    free_after_waiting(runtime, address, {Kind::device, Kind::managed});
+  });
+
+  calls.add("cudaMemPrefetchAsync", [](Runtime& runtime, Address address, size_t, cudaMemLocation, unsigned,
+                                       cudaStream_t) { require_managed(runtime, address); });
+  calls.add("cudaMemAdvise", [](Runtime& runtime, Address address, size_t, cudaMemoryAdvise, cudaMemLocation) {
+    require_managed(runtime, address);
+  });
+  calls.add("cudaStreamAttachMemAsync", [](Runtime& runtime, cudaStream_t, Address address, size_t, unsigned) {
+    require_managed(runtime, address);
+  });
+
+  calls.add("cudaPointerGetAttributes", describe_pointer);
+  calls.add("cudaMemGetInfo", [](Runtime& runtime, Pointer<size_t> free, Pointer<size_t> total) {
+    runtime.give(free, memory_bytes_of(runtime.gpu) - runtime.memory.device_bytes());
+    runtime.give(total, memory_bytes_of(runtime.gpu));
+  });
+  calls.add("cudaGetSymbolAddress", [](Runtime& runtime, Pointer<Address> result, Address symbol) {
+    runtime.give(result, runtime.modules.variable(symbol).address);
+  });
+  calls.add("cudaGetSymbolSize", [](Runtime& runtime, Pointer<size_t> result, Address symbol) {
+    runtime.give(result, runtime.modules.variable(symbol).bytes);
+  });
+}
+
+}  // namespace warploom::runtime

@@ -1,0 +1,127 @@
+// Choosing, describing and resetting the device, and asking about errors.
+#include <cuda_runtime_api.h>
+
+#include "app/cuda/calls/calls.h"
+#include "app/cuda/properties.h"
+#include "sim/os/library.h"
+
+namespace warploom::runtime {
+namespace {
+
+constexpr auto kAlways = Calls::AfterAFault::works;
+
+// The words are those of NVIDIA's own runtime, which needs no GPU for this.
+void describe_error(Runtime& runtime, cudaError_t error, Address text, size_t room) {
+  const os::Library cudart(runtime.program.cudart);
+  const std::string words(
+      std::string_view(cudart.find<const char*(cudaError_t)>(std::string(runtime.call()).c_str())(error))
+          .substr(0, room - 1));
+  runtime.memory.write(text, std::as_bytes(std::span(words)));
+}
+
+// Once the program has asked, a launch's failure is its own business.
+cudaError_t peek_at_last_error(Runtime& runtime) {
+  for (Finding launch : runtime.unchecked_launches.list()) {
+    launch.severity = Severity::warning;
+    runtime.report(launch);
+  }
+  runtime.unchecked_launches = {};
+  return runtime.last_errors[runtime.thread()];
+}
+
+void reset(Runtime& runtime) {
+  runtime.fault.reset();
+  runtime.wait_for(runtime.timeline.end_of_all());
+  std::vector<Address> live;
+  for (const auto& [address, buffer] : runtime.memory.buffers()) {
+    if (!buffer.freed_at && !buffer.is_a_symbol) live.push_back(address);
+  }
+  runtime.log({.kind = HostEvent::Kind::wait});
+  for (const Address address : live) runtime.memory.free(*runtime.memory.find(address), runtime.site());
+  runtime.modules.reset_variables();
+}
+
+// Only the heap's limit changes what the simulator does.
+void add_settings(Calls& calls) {
+  struct Settings {
+    unsigned flags = cudaDeviceMapHost;
+    cudaFuncCache cache = cudaFuncCachePreferNone;
+    std::map<cudaLimit, size_t> limits{{cudaLimitStackSize, 1024},
+                                       {cudaLimitPrintfFifoSize, 8'650'752},
+                                       {cudaLimitMallocHeapSize, 8 << 20},
+                                       {cudaLimitMaxL2FetchGranularity, 64}};
+  };
+  const auto it = std::make_shared<Settings>();
+  calls.add("cudaSetDeviceFlags", [it](Runtime&, unsigned flags) { it->flags = flags | cudaDeviceMapHost; });
+  calls.add("cudaGetDeviceFlags", [it](Runtime& runtime, Pointer<unsigned> flags) { runtime.give(flags, it->flags); });
+  calls.add("cudaDeviceSetCacheConfig", [it](Runtime&, cudaFuncCache cache) { it->cache = cache; });
+  calls.add("cudaDeviceGetCacheConfig",
+            [it](Runtime& runtime, Pointer<cudaFuncCache> cache) { runtime.give(cache, it->cache); });
+  calls.add("cudaDeviceGetLimit",
+            [it](Runtime& runtime, Pointer<size_t> value, cudaLimit limit) { runtime.give(value, it->limits[limit]); });
+  calls.add("cudaDeviceSetLimit", [it](Runtime& runtime, cudaLimit limit, size_t value) {
+    it->limits[limit] = value;
+    if (limit == cudaLimitMallocHeapSize) runtime.device.heap_bytes_left = value;
+  });
+  calls.add("cudaDeviceGetSharedMemConfig", [](Runtime& runtime, Pointer<cudaSharedMemConfig> banks) {
+    runtime.give(banks, cudaSharedMemBankSizeFourByte);
+  });
+  calls.accept<cudaSharedMemConfig>("cudaDeviceSetSharedMemConfig");
+  for (const char* name : {"cudaProfilerStart", "cudaProfilerStop", "cudaCtxResetPersistingL2Cache"})
+    calls.accept<>(name);
+}
+
+}  // namespace
+
+void add_device_calls(Calls& calls) {
+  add_settings(calls);
+  for (const char* name : {"cudaGetErrorName", "cudaGetErrorString"}) calls.add(name, describe_error, kAlways);
+  calls.add("cudaPeekAtLastError", peek_at_last_error, kAlways);
+  calls.add(
+      "cudaGetLastError",
+      [](Runtime& runtime) {
+        peek_at_last_error(runtime);
+        return std::exchange(runtime.last_errors[runtime.thread()], cudaSuccess);
+      },
+      kAlways);
+
+  for (const char* name : {"cudaDriverGetVersion", "cudaRuntimeGetVersion"})
+    calls.add(name, [](Runtime& runtime, Pointer<int> version) { runtime.give(version, CUDART_VERSION); }, kAlways);
+  calls.add("cudaGetDeviceCount", [](Runtime& runtime, Pointer<int> count) { runtime.give(count, 1); }, kAlways);
+  calls.add("cudaGetDevice", [](Runtime& runtime, Pointer<int> device) { runtime.give(device, 0); }, kAlways);
+  calls.add("cudaChooseDevice",
+            [](Runtime& runtime, Pointer<int> device, Address /*wishes*/) { runtime.give(device, 0); });
+  calls.add("cudaSetDevice", [](Runtime&, int device) { require_device(device); }, kAlways);
+  calls.add("cudaDeviceReset", reset, kAlways);
+  calls.add(
+      "cudaGetDeviceProperties",
+      [](Runtime& runtime, Pointer<cudaDeviceProp> properties, int device) {
+        require_device(device);
+        runtime.give(properties, properties_of(runtime.gpu));
+      },
+      kAlways);
+  calls.add(
+      "cudaDeviceGetAttribute",
+      [](Runtime& runtime, Pointer<int> result, cudaDeviceAttr attribute, int device) {
+        require_device(device);
+        const std::optional<int> value = attribute_of(runtime.gpu, attribute);
+        require_argument(value.has_value(), "there is no such attribute");
+        runtime.give(result, *value);
+      },
+      kAlways);
+
+  calls.add("cudaDeviceCanAccessPeer", [](Runtime& runtime, Pointer<int> can, int device, int peer) {
+    for (const int number : {device, peer}) require_device(number);
+    runtime.give(can, 0);
+  });
+  calls.add("cudaDeviceEnablePeerAccess", [](Runtime&, int peer, unsigned /*flags*/) {
+    require_device(peer);
+    fail(cudaErrorPeerAccessUnsupported, kFailedCall, "a device is not its own peer");
+  });
+  calls.add("cudaDeviceDisablePeerAccess", [](Runtime&, int peer) {
+    require_device(peer);
+    fail(cudaErrorPeerAccessNotEnabled, kFailedCall, "a device is not its own peer");
+  });
+}
+
+}  // namespace warploom::runtime

@@ -1,0 +1,168 @@
+// Registering device code, launching kernels, and asking about them.
+#include "app/cuda/calls/calls.h"
+#include "app/cuda/launcher.h"
+#include "sim/core/text.h"
+#include "sim/device/occupancy.h"
+
+namespace warploom::runtime {
+namespace {
+
+int blocks_per_sm(const Runtime& runtime, const Function& function, uint64_t threads, uint64_t dynamic_shared_bytes) {
+  const sass::Code& code = function.kernel->code;
+  if (threads == 0 || threads > kMostThreadsInBlock ||
+      dynamic_shared_bytes > uint64_t(function.most_dynamic_shared_bytes))
+    return 0;
+  return occupancy_of(runtime.gpu, {int(threads), code.registers, code.static_shared_bytes + int(dynamic_shared_bytes)})
+      .blocks_per_sm;
+}
+
+int most_threads(const Runtime& runtime, const Function& function) {
+  const std::optional<Dim3>& bound = function.kernel->entry().max_threads;
+  int threads = kMostThreadsInBlock;
+  while (threads > kWarpSize && blocks_per_sm(runtime, function, threads, 0) == 0) threads -= kWarpSize;
+  return bound ? std::min(threads, int(bound->volume())) : threads;
+}
+
+void require_launchable(const Runtime& runtime, const Function& function, const LaunchShape& shape,
+                        bool is_cooperative) {
+  constexpr const char* kKind = "failed_launch";
+  try {
+    require_valid(shape);
+  } catch (const InputError& error) {
+    fail(cudaErrorInvalidValue, kKind, "{}", error.what());
+  }
+  const uint64_t threads = shape.block.volume();
+  if (const std::optional<Dim3>& bound = function.kernel->entry().max_threads; bound && threads > bound->volume())
+    fail(cudaErrorInvalidValue, kKind, "the block has {} threads, but the kernel's __launch_bounds__ allow {}", threads,
+         bound->volume());
+  if (shape.dynamic_shared_bytes > uint64_t(function.most_dynamic_shared_bytes)) {
+    fail(cudaErrorInvalidValue, kKind,
+         "it asks for {} of dynamic shared memory, and may have {} unless cudaFuncSetAttribute allows more",
+         counted(shape.dynamic_shared_bytes, "byte"), with_commas(function.most_dynamic_shared_bytes));
+  }
+  const uint64_t room =
+      uint64_t(blocks_per_sm(runtime, function, threads, shape.dynamic_shared_bytes)) * runtime.gpu.sms;
+  if (room == 0) {
+    fail(cudaErrorLaunchOutOfResources, kKind, "{} threads with {} registers each do not fit on an SM. Use at most {}",
+         threads, function.kernel->code.registers, most_threads(runtime, function));
+  }
+  if (is_cooperative && shape.grid.volume() > room)
+    fail(cudaErrorCooperativeLaunchTooLarge, kKind, "all {} must be resident at once, but there is room for {}",
+         counted(shape.grid.volume(), "block"), with_commas(room));
+}
+
+void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunchConfig_t& it, Address arguments,
+            bool is_cooperative) {
+  Function& function = runtime.modules.function(stub);
+  Launch launch{{std::bit_cast<Dim3>(it.gridDim), std::bit_cast<Dim3>(it.blockDim),
+                 uint32_t(std::min<size_t>(it.dynamicSmemBytes, UINT32_MAX))}};
+  require_launchable(runtime, function, launch.shape, is_cooperative);
+  const Kernel& kernel = *function.kernel;
+  if (kernel.is_cooperative() && !is_cooperative) {
+    runtime.report(
+        "not_cooperative", Severity::warning,
+        fmt::format("{} can synchronise its whole grid, which on a GPU works only after cudaLaunchCooperativeKernel.",
+                    function.name()));
+  }
+  const std::vector<uint32_t> offsets = kernel.parameter_offsets();
+  for (size_t i = 0; i + 1 < offsets.size(); ++i) {
+    launch.parameters.resize(offsets[i]);
+    launch.parameters += runtime.take_bytes(runtime.take(Pointer<Address>{arguments + i * sizeof(Address)}),
+                                            kernel.module->variables[kernel.entry().parameters[i]].bytes);
+  }
+  launcher.launch(runtime, function, launch, runtime.stream(it.stream).number);
+}
+
+bool asks_for_cooperation(Runtime& runtime, const cudaLaunchConfig_t& configuration) {
+  bool is_cooperative = false;
+  for (unsigned i = 0; i < configuration.numAttrs; ++i) {
+    const cudaLaunchAttribute attribute = runtime.take(Pointer<cudaLaunchAttribute>{Address(configuration.attrs + i)});
+    is_cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
+    const auto& cluster = attribute.val.clusterDim;
+    if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
+      refuse("the simulator lacks thread block clusters");
+  }
+  return is_cooperative;
+}
+
+void add_launches(Calls& calls) {
+  const auto launcher = std::make_shared<Launcher>();
+  for (const char* name : {"<<<>>>", "cudaLaunchKernel", "cudaLaunchCooperativeKernel"}) {
+    calls.add(name, [launcher](Runtime& runtime, Address stub, dim3 grid, dim3 block, Address arguments,
+                               size_t shared_bytes, cudaStream_t stream) {
+      launch(runtime, *launcher, stub, {grid, block, shared_bytes, stream}, arguments,
+             runtime.call() == "cudaLaunchCooperativeKernel");
+    });
+  }
+  calls.add("cudaLaunchKernelExC",
+            [launcher](Runtime& runtime, Pointer<cudaLaunchConfig_t> pointer, Address stub, Address arguments) {
+              const cudaLaunchConfig_t configuration = runtime.take(pointer);
+              launch(runtime, *launcher, stub, configuration, arguments, asks_for_cooperation(runtime, configuration));
+            });
+}
+
+void add_registration(Calls& calls) {
+  calls.accept<Address>("__cudaRegisterFatBinary");
+  calls.add(
+      "__cudaInitModule", [](Runtime& runtime, Address binary) { runtime.modules.load(binary); },
+      Calls::AfterAFault::works);
+  calls.add("__cudaRegisterFunction", [](Runtime& runtime, Address binary, Address stub, Address name, size_t letters) {
+    runtime.modules.add_function(binary, stub, runtime.take_bytes(name, letters));
+  });
+  calls.add("__cudaRegisterVar", [](Runtime& runtime, Address binary, Address shadow, Address name, size_t letters) {
+    runtime.modules.add_variable(binary, shadow, runtime.take_bytes(name, letters));
+  });
+  calls.add("__cudaRegisterManagedVar", [](Runtime& runtime, Address binary, Pointer<Address> pointer, Address name,
+                                           size_t letters, size_t bytes) {
+    runtime.give(pointer, runtime.modules.add_managed_variable(binary, runtime.take_bytes(name, letters), bytes));
+  });
+}
+
+void describe(Runtime& runtime, Pointer<cudaFuncAttributes> result, Address stub) {
+  const Function& function = runtime.modules.function(stub);
+  const Kernel& kernel = *function.kernel;
+  size_t constant_bytes = 0;
+  for (const ptx::Variable& variable : kernel.module->variables)
+    constant_bytes += variable.space == ptx::Space::constant ? variable.bytes : 0;
+  runtime.give(result, {.sharedSizeBytes = size_t(kernel.code.static_shared_bytes),
+                        .constSizeBytes = constant_bytes,
+                        .localSizeBytes = size_t(kernel.code.local_bytes),
+                        .maxThreadsPerBlock = most_threads(runtime, function),
+                        .numRegs = kernel.code.registers,
+                        .ptxVersion = runtime.gpu.architecture,
+                        .binaryVersion = runtime.gpu.architecture,
+                        .maxDynamicSharedSizeBytes = function.most_dynamic_shared_bytes,
+                        .preferredShmemCarveout = -1});
+}
+
+void give_occupancy(Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes) {
+  const Function& function = runtime.modules.function(stub);
+  require_argument(threads > 0, "the block has no threads");
+  runtime.give(blocks,
+               threads > most_threads(runtime, function) ? 0 : blocks_per_sm(runtime, function, threads, shared_bytes));
+}
+
+}  // namespace
+
+void add_kernel_calls(Calls& calls) {
+  add_launches(calls);
+  add_registration(calls);
+  calls.add("cudaFuncGetAttributes", describe);
+  calls.add("cudaFuncSetAttribute", [](Runtime& runtime, Address stub, cudaFuncAttribute attribute, int value) {
+    Function& function = runtime.modules.function(stub);
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
+    require_argument(
+        value >= 0 && value <= runtime.gpu.shared_bytes_per_block - function.kernel->code.static_shared_bytes,
+        fmt::format("a block can have at most {} bytes of shared memory",
+                    with_commas(runtime.gpu.shared_bytes_per_block)));
+    function.most_dynamic_shared_bytes = value;
+  });
+  calls.accept<Address, cudaFuncCache>("cudaFuncSetCacheConfig");
+  calls.accept<Address, cudaSharedMemConfig>("cudaFuncSetSharedMemConfig");
+  calls.add("cudaOccupancyMaxActiveBlocksPerMultiprocessor", give_occupancy);
+  calls.add("cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
+            [](Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes,
+               unsigned /*flags*/) { give_occupancy(runtime, blocks, stub, threads, shared_bytes); });
+}
+
+}  // namespace warploom::runtime

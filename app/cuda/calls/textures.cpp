@@ -1,0 +1,120 @@
+// Arrays, and texture and surface objects. An array is plain rows here, and its handle is its address.
+#include <texture_types.h>
+
+#include "app/cuda/calls/calls.h"
+#include "app/cuda/mistakes.h"
+
+namespace warploom::runtime {
+namespace {
+
+constexpr size_t kLargestSide = 1 << 17;
+
+Texture texture_of(const cudaChannelFormatDesc& format) {
+  const std::array bits{format.x, format.y, format.z, format.w};
+  const int channels = int(std::ranges::find(bits, 0) - bits.begin());
+  const char* letter = format.f == cudaChannelFormatKindFloat    ? "f"
+                       : format.f == cudaChannelFormatKindSigned ? "i"
+                                                                 : "u";
+  const std::optional<Element> element = element_named(fmt::format("{}{}", letter, format.x));
+  if (format.f > cudaChannelFormatKindNone) refuse("the simulator lacks this compressed or packed texture format");
+  if (!element || format.f == cudaChannelFormatKindNone || format.x > 32 || channels == 3 ||
+      std::ranges::count(bits, format.x) != channels)
+    fail(cudaErrorInvalidChannelDescriptor, kFailedCall, "a texel needs 1, 2 or 4 channels, all of 8, 16 or 32 bits");
+  return {.element = *element, .channels = channels};
+}
+
+void allocate_array(Runtime& runtime, Pointer<Address> result, Pointer<cudaChannelFormatDesc> format, cudaExtent size,
+                    unsigned /*flags*/) {
+  require_argument(size.width > 0 && std::max({size.width, size.height, size.depth}) <= kLargestSide,
+                   "an array cannot have that size");
+  Texture shape = texture_of(runtime.take(format));
+  shape.width = int64_t(size.width);
+  shape.height = std::max<int64_t>(int64_t(size.height), 1);
+  shape.depth = std::max<int64_t>(int64_t(size.depth), 1);
+  Buffer& array = allocate(runtime, Buffer::Kind::array, shape.bytes());
+  shape.address = array.address;
+  array.shape = shape;
+  runtime.give(result, array.address);
+}
+
+Texture texture_of(Runtime& runtime, const cudaResourceDesc& resource) {
+  if (resource.resType == cudaResourceTypeArray) return array_at(runtime, Address(resource.res.array.array)).shape;
+  require_argument(resource.resType == cudaResourceTypeLinear || resource.resType == cudaResourceTypePitch2D,
+                   "the resource's type is not valid");
+  const auto& [memory, format, width, height, pitch] = resource.res.pitch2D;  // linear memory starts the same way
+  Texture texture = texture_of(format);
+  texture.address = Address(memory);
+  if (resource.resType == cudaResourceTypeLinear) {
+    texture.width = int64_t(resource.res.linear.sizeInBytes / texture.channels / bytes_of(texture.element));
+  } else {
+    require_argument(std::max(width, height) <= kLargestSide && pitch <= INT32_MAX && pitch % 32 == 0,
+                     "the size or the pitch is not valid");
+    texture.width = int64_t(width);
+    texture.height = int64_t(height);
+    texture.padding = int64_t(pitch) - texture.row_bytes();
+  }
+  require_argument(texture.width > 0 && texture.height > 0 && texture.padding >= 0 &&
+                       runtime.device.at(texture.address, texture.bytes()) != nullptr,
+                   "the texture does not lie within one allocation on the device");
+  return texture;
+}
+
+Sampling sampling_of(const cudaTextureDesc& wishes, const Texture& texture) {
+  std::array<Sampling::Edge, 3> edges{};
+  for (int axis = 0; axis < 3; ++axis) edges[axis] = Sampling::Edge(wishes.addressMode[axis] & 3);
+  Sampling sampling{edges[0], wishes.filterMode == cudaFilterModeLinear, wishes.normalizedCoords != 0};
+  if ((texture.height > 1 && edges[1] != edges[0]) || (texture.depth > 1 && edges[2] != edges[0]))
+    sampling.edges = edges;
+  sampling.as_fraction = wishes.readMode == cudaReadModeNormalizedFloat && !is_float(texture.element);
+  sampling.border = std::bit_cast<Texture::Texel>(wishes.borderColor);
+  if (sampling.as_fraction && bytes_of(texture.element) > 2)
+    fail(cudaErrorInvalidNormSetting, kFailedCall, "only integers of 8 or 16 bits can be read as fractions");
+  if (sampling.linear && !sampling.as_fraction && !is_float(texture.element))
+    fail(cudaErrorInvalidFilterSetting, kFailedCall, "integers cannot be blended unless they are read as fractions");
+  if (wishes.sRGB != 0) refuse("the simulator lacks sRGB textures");
+  return sampling;
+}
+
+void create_texture(Runtime& runtime, Pointer<uint64_t> result, Pointer<cudaResourceDesc> resource,
+                    Pointer<cudaTextureDesc> wishes, Address view) {
+  if (view != 0) refuse("the simulator lacks views of textures (cudaResourceViewDesc)");
+  const cudaResourceDesc where = runtime.take(resource);
+  Texture texture = texture_of(runtime, where);
+  texture.sampling = sampling_of(runtime.take(wishes), texture);
+  if (where.resType == cudaResourceTypeLinear) texture.sampling.border = {};
+  runtime.give(result, runtime.device.add_texture(texture));
+}
+
+void destroy(Runtime& runtime, uint64_t object) {
+  require_argument(object == 0 || runtime.device.remove_texture(object),
+                   "the object was never created, or has been destroyed");
+}
+
+}  // namespace
+
+Buffer& array_at(Runtime& runtime, Address handle) {
+  Buffer* array = runtime.memory.find(handle);
+  if (array == nullptr || array->kind != Buffer::Kind::array || array->address != handle)
+    fail(cudaErrorInvalidResourceHandle, "bad_handle", "that is not an array from cudaMallocArray");
+  if (array->freed_at) fail(cudaErrorInvalidResourceHandle, "use_after_free", "{}", describe_freeing(*array));
+  return *array;
+}
+
+void add_texture_calls(Calls& calls) {
+  calls.add("cudaMalloc3DArray", allocate_array);
+  calls.add("cudaMallocArray",
+            [](Runtime& runtime, Pointer<Address> result, Pointer<cudaChannelFormatDesc> format, size_t width,
+               size_t height, unsigned flags) { allocate_array(runtime, result, format, {width, height, 0}, flags); });
+  calls.add("cudaFreeArray",
+            [](Runtime& runtime, Address array) { free_after_waiting(runtime, array, {Buffer::Kind::array}); });
+  calls.add("cudaCreateTextureObject", create_texture);
+  calls.add("cudaCreateSurfaceObject",
+            [](Runtime& runtime, Pointer<uint64_t> result, Pointer<cudaResourceDesc> resource) {
+              const cudaResourceDesc where = runtime.take(resource);
+              require_argument(where.resType == cudaResourceTypeArray, "a surface needs an array");
+              runtime.give(result, runtime.device.add_texture(texture_of(runtime, where)));
+            });
+  for (const char* name : {"cudaDestroyTextureObject", "cudaDestroySurfaceObject"}) calls.add(name, destroy);
+}
+
+}  // namespace warploom::runtime

@@ -1,0 +1,131 @@
+#include "app/cuda/client/channel.h"
+
+#include <driver_types.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <link.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+
+namespace warploom::runtime::client {
+namespace {
+
+pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+thread_local bool is_speaking = false;
+bool has_started = false;
+bool is_forked = false;
+uint64_t load_address = 0;
+
+[[noreturn]] void give_up(const char* why) {
+  std::fprintf(stderr, "warploom: %s\n", why);
+  ::_exit(2);
+}
+
+void receive(void* into, size_t bytes) {
+  for (size_t at = 0; at < bytes;) {
+    const ssize_t got = ::read(kChannel, static_cast<char*>(into) + at, bytes - at);
+    if (got == 0 || (got < 0 && errno != EINTR)) give_up("the program has lost its simulated GPU");
+    at += std::max<ssize_t>(got, 0);
+  }
+}
+
+void print(size_t bytes) {
+  for (std::array<char, 4096> text{}; bytes > 0; bytes -= std::min(bytes, text.size())) {
+    receive(text.data(), std::min(bytes, text.size()));
+    std::fwrite(text.data(), 1, std::min(bytes, text.size()), stdout);
+  }
+}
+
+int converse(const Request& request) {
+  while (::send(kChannel, &request, sizeof(request), MSG_NOSIGNAL) < 0) {
+    if (errno != EINTR) give_up("this program runs only under `warploom exec`");
+  }
+  while (true) {
+    Order order;
+    receive(&order, sizeof(order));
+    void* const memory = reinterpret_cast<void*>(order.address);  // NOLINT(performance-no-int-to-ptr)
+    switch (order.kind) {
+      case Order::Kind::done: return order.value;
+      case Order::Kind::map:
+        if (::mmap(memory, order.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, kSharedFile,
+                   off_t(order.address - kSharedStart)) != memory)
+          give_up("the program has no room for more managed or pinned memory");
+        break;
+      case Order::Kind::unmap: ::munmap(memory, order.bytes); break;
+      case Order::Kind::protect: ::mprotect(memory, order.bytes, order.value); break;
+      case Order::Kind::print: print(order.bytes); break;
+    }
+  }
+}
+
+// The runtime may know what the address is. If it does not mend matters, the instruction faults again, for good.
+void on_fault(int signal, siginfo_t* fault, void* context) {
+  const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  const bool is_write = (registers[REG_ERR] & 2) != 0;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto* site = reinterpret_cast<const void*>(registers[REG_RIP] + 1);
+  const bool was_sent = fault->si_code <= 0;
+  if (!was_sent && !is_speaking && ask_from(site, "fault", fault->si_addr, is_write) == cudaSuccess) return;
+  std::signal(signal, SIG_DFL);
+  if (was_sent) std::raise(signal);
+}
+
+void catch_faults() {
+  static std::array<char, 128 << 10> spare_stack;  // for when the fault is that the stack is full
+  const stack_t stack{spare_stack.data(), 0, spare_stack.size()};
+  ::sigaltstack(&stack, nullptr);
+  struct sigaction action{};
+  action.sa_sigaction = on_fault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  ::sigaction(SIGSEGV, &action, nullptr);
+}
+
+void start() {
+  for (const int file : {kChannel, kSharedFile}) ::fcntl(file, F_SETFD, FD_CLOEXEC);
+  const auto take_first = [](dl_phdr_info* executable, size_t, void*) {
+    return load_address = executable->dlpi_addr, 1;
+  };
+  ::dl_iterate_phdr(take_first, nullptr);
+  ::pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+  catch_faults();
+  Request request{.name = {"start"}};
+  const void* table = heap_sizes.data();
+  std::memcpy(request.arguments.data(), static_cast<const void*>(&table), sizeof(table));
+  // Output that is on its way to a reader should not wait in a buffer, as it would for a pipe.
+  if (converse(request) != 0) std::setvbuf(stdout, nullptr, _IONBF, 0);
+}
+
+Frames frames_from(const void* site) {
+  std::array<void*, Frames().size()> stack{const_cast<void*>(site)};
+  ::backtrace(&stack[1], stack.size() - 1);
+  Frames frames{};
+  std::ranges::transform(stack, frames.begin(), [](void* it) { return it ? uint64_t(it) - load_address : 0; });
+  return frames;
+}
+
+}  // namespace
+
+int send(Request& request, const void* site) {
+  if (is_forked) return cudaErrorInitializationError;
+  const int programs_errno = errno;
+  ::pthread_mutex_lock(&turn);
+  is_speaking = true;
+  if (!has_started) start();
+  has_started = true;
+  request.frames = frames_from(site);
+  request.thread = ::pthread_self();
+  const int result = converse(request);
+  is_speaking = false;
+  ::pthread_mutex_unlock(&turn);
+  errno = programs_errno;
+  return result;
+}
+
+}  // namespace warploom::runtime::client

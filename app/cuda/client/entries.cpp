@@ -1,0 +1,116 @@
+// The CUDA runtime's functions, as a program links against them.
+#include <cuda_runtime_api.h>
+
+#include "app/cuda/call_names.h"
+#include "app/cuda/client/channel.h"
+#include "app/cuda/client/include/cuda_profiler_api.h"
+
+namespace {
+
+using warploom::runtime::client::ask_from;
+
+template <typename... Arguments>
+cudaError_t ask(const char* name, Arguments... arguments) {
+  return cudaError_t(ask_from(nullptr, name, arguments...));
+}
+
+// A function's type with no default arguments, which a second declaration may not repeat.
+template <typename... Arguments>
+std::type_identity<cudaError_t(Arguments...)> type_of(cudaError_t (*)(Arguments...));
+
+// A <<<>>> puts its configuration here, then works out its arguments, which may launch kernels too.
+struct Configuration {
+  dim3 grid;
+  dim3 block;
+  size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  const void* site = nullptr;
+};
+thread_local std::array<Configuration, 16> configurations;
+thread_local size_t depth = 0;
+
+const char* text_of(const char* call, cudaError_t error) {
+  static std::array<std::array<std::array<char, 512>, 1001>, 2> texts;
+  char* text = texts[std::strcmp(call, "cudaGetErrorName") == 0][unsigned(error) < 1000 ? error : 1000].data();
+  if (*text == '\0') ask(call, error, text, sizeof(texts[0][0]));
+  return text;
+}
+
+}  // namespace
+
+// The loader binds each name to a function that takes whatever NVIDIA's header says that it takes.
+#define FORWARD(name)                                                  \
+  [[gnu::used]] static decltype(&(name)) find_##name() {               \
+    return [](auto... arguments) { return ask(#name, arguments...); }; \
+  }                                                                    \
+  [[gnu::ifunc("find_" #name)]] decltype(type_of(name))::type name;
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-redundant-declaration): the names are NVIDIA's
+extern "C" {
+
+WARPLOOM_FOR_EACH_CALL(FORWARD)  // NOLINT(misc-use-anonymous-namespace): an ifunc needs the plain name
+
+const char* cudaGetErrorName(cudaError_t error) { return text_of(__func__, error); }
+const char* cudaGetErrorString(cudaError_t error) { return text_of(__func__, error); }
+
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind kind) {
+  return {x, y, z, w, kind};
+}
+
+// The work before a callback has been done by the time that the runtime answers.
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  const cudaError_t error = ask(__func__, stream);
+  if (error == cudaSuccess) function(data);
+  return error;
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned /*flags*/) {
+  cudaError_t status = cudaSuccess;
+  const cudaError_t error = ask(__func__, stream, &status);
+  if (error == cudaSuccess) function(stream, status, data);
+  return error;
+}
+
+// The rest are called by the code that nvcc generates.
+void** __cudaRegisterFatBinary(void* binary) { return ask(__func__, binary), static_cast<void**>(binary); }
+void __cudaRegisterFatBinaryEnd(void** /*binary*/) {}
+void __cudaUnregisterFatBinary(void** /*binary*/) {}
+char __cudaInitModule(void** binary) { return char(ask(__func__, binary) == cudaSuccess); }
+
+void __cudaRegisterFunction(void** binary, const char* stub, char* /*symbol*/, const char* name, ...) {
+  ask(__func__, binary, stub, name, std::strlen(name));
+}
+
+void __cudaRegisterVar(void** binary, char* shadow, char* /*symbol*/, const char* name, ...) {
+  ask(__func__, binary, shadow, name, std::strlen(name));
+}
+
+void __cudaRegisterManagedVar(void** binary, void** pointer, char* /*symbol*/, const char* name, int /*is_extern*/,
+                              size_t bytes, ...) {
+  ask(__func__, binary, pointer, name, std::strlen(name), bytes);
+}
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  configurations[depth++ % configurations.size()] = {grid, block, shared_bytes, stream, __builtin_return_address(0)};
+  return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, cudaStream_t* stream) {
+  if (depth == 0) return cudaErrorMissingConfiguration;
+  const Configuration& it = configurations[--depth % configurations.size()];
+  *grid = it.grid;
+  *block = it.block;
+  *shared_bytes = it.shared_bytes;
+  *stream = it.stream;
+  return cudaSuccess;
+}
+
+cudaError_t __cudaGetKernel(const void** kernel, const void* stub) { return *kernel = stub, cudaSuccess; }
+
+cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                               cudaStream_t stream) {
+  const void* site = configurations[depth % configurations.size()].site;
+  return cudaError_t(ask_from(site, "<<<>>>", kernel, grid, block, arguments, shared_bytes, stream));
+}
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-redundant-declaration)

@@ -1,0 +1,86 @@
+// The memory that a program has asked for, by kind, and what is known of its history.
+#pragma once
+
+#include <deque>
+
+#include "app/cuda/child.h"
+#include "app/cuda/sites.h"
+#include "sim/device/journal.h"
+
+namespace warploom::runtime {
+
+inline constexpr uint64_t kPageBytes = 4096;
+
+struct Buffer {
+  enum class Kind : uint8_t {
+    device,
+    array,
+    variable,
+    managed,     // this and the next are mapped by the program and by us
+    pinned,      //
+    registered,  // the program's own; we keep a copy for kernels
+  };
+
+  Kind kind = Kind::device;
+  std::string name;
+  uint64_t bytes = 0;
+  Site site;
+  Address address = 0;
+  Region* region = nullptr;  // as kernels' findings describe it
+  bool is_a_symbol = false;  // so it is never freed
+  std::optional<Site> freed_at;
+  Texture shape;  // of an array
+
+  int element_bytes = 0;  // as the last kernel's parameter had it; 0 if that was not a number or a vector
+  Extent filled;          // by anything at all, for memory that the host cannot write unseen
+  Extent written_by_kernels;
+  std::optional<Finding> short_copy;  // stands unless more of it is read later
+
+  bool is_shared() const { return kind == Kind::managed || kind == Kind::pinned; }
+  bool is_on_the_device() const { return kind <= Kind::variable; }
+  bool holds(Address at) const { return at - address < bytes; }
+  std::string place_of(Address at) const;  // "d_a[3]", or "byte 12 of d_a"
+};
+
+class Memory {
+ public:
+  Memory(Child& child, Device& device) : child_(child), device_(device) {}
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory();
+
+  // A variable or registered memory comes with its address.
+  Buffer& add(Buffer buffer);
+  // The last few that were freed stay known, so that a use of them can be named.
+  void free(Buffer& buffer, const Site& site);
+
+  // The buffer that an address is in, or has strayed from. Null for the host's own memory.
+  Buffer* find(Address address);
+  std::map<Address, Buffer>& buffers() { return buffers_; }
+  std::span<std::byte> bytes_of(const Buffer& buffer) const { return device_.near(buffer.address)->bytes(); }
+  uint64_t device_bytes() const { return device_bytes_; }
+  uint64_t all_bytes() const { return all_bytes_; }
+
+  // As the program's own code would, but past any guard. False where that would crash.
+  bool read(Address address, std::span<std::byte> into);
+  bool write(Address address, std::span<const std::byte> bytes);
+
+  // The size of the program's own allocation that starts here, if it is known.
+  std::optional<uint64_t> size_on_the_heap(Address address) const;
+  Address heap_table = 0;
+
+ private:
+  Address find_room(uint64_t bytes);
+  std::byte* shared_at(Address address, uint64_t bytes);
+  void forget(Address address);
+
+  Child& child_;
+  Device& device_;
+  std::map<Address, Buffer> buffers_;
+  std::deque<Address> freed_;
+  Address next_shared_ = kSharedStart;
+  uint64_t device_bytes_ = 0;
+  uint64_t all_bytes_ = 0;
+};
+
+}  // namespace warploom::runtime

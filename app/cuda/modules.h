@@ -1,0 +1,69 @@
+// The device code that a program carries: a module for each source, with its kernels and variables.
+// A module is parsed and assembled only when something in it is first used.
+#pragma once
+
+#include "app/cuda/memory.h"
+#include "sim/device/profile.h"
+#include "sim/kernel/kernel.h"
+
+namespace warploom::runtime {
+
+inline constexpr int kSharedBytesWithoutAsking = 48 << 10;
+
+struct Function {
+  Address binary = 0;
+  std::string symbol;
+  std::optional<Kernel> kernel;
+  int most_dynamic_shared_bytes = 0;
+  std::optional<int> number;  // in Record::kernels, once it has been launched
+
+  std::string name() const { return ptx::readable_name(symbol); }
+};
+
+// A program names a kernel by the address of its host stub, and a variable by that of its shadow on the host.
+class Modules {
+ public:
+  Modules(const Built& built, const gpu::Compiler& compiler, const Profile& gpu, Memory& memory, Device& device,
+          Progress* progress)
+      : built_(built), compiler_(compiler), gpu_(gpu), memory_(memory), device_(device), progress_(progress) {}
+
+  void add_function(Address binary, Address stub, std::string symbol) {
+    functions_[stub] = {binary, std::move(symbol)};
+  }
+  void add_variable(Address binary, Address shadow, std::string symbol) {
+    variables_[shadow] = {binary, std::move(symbol)};
+  }
+  Address add_managed_variable(Address binary, const std::string& symbol, uint64_t bytes);
+
+  const ptx::Module& load(Address binary);
+  // Both throw Failure.
+  Function& function(Address stub);
+  Buffer& variable(Address shadow);
+
+  void reset_variables();
+
+ private:
+  struct Module {
+    std::shared_ptr<const ptx::Module> ptx;
+    std::map<std::string, sass::Code> machine;
+    std::map<std::string, Address> managed;
+  };
+  struct Variable {
+    Address binary;
+    std::string symbol;
+  };
+
+  std::string read_ptx(Address binary) const;
+
+  const Built& built_;
+  const gpu::Compiler& compiler_;
+  const Profile& gpu_;
+  Memory& memory_;
+  Device& device_;
+  Progress* progress_;
+  std::map<Address, Module> modules_;
+  std::map<Address, Function> functions_;
+  std::map<Address, Variable> variables_;
+};
+
+}  // namespace warploom::runtime

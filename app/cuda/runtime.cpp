@@ -1,0 +1,107 @@
+#include "app/cuda/runtime.h"
+
+namespace warploom::runtime {
+namespace {
+
+constexpr size_t kMostEvents = 20'000;
+constexpr uint64_t kFirstStreamHandle = 0x5700'0000;
+
+}  // namespace
+
+Runtime::Runtime(const Built& built, const os::Path& executable, const Options& run_options, const Profile& profile,
+                 const gpu::Compiler& compiler)
+    : program(built),
+      options(run_options),
+      gpu(profile),
+      child(executable, options),
+      memory(child, device),
+      modules(built, compiler, gpu, memory, device, options.simulation.progress),
+      guards(child),
+      sites_(built, executable),
+      streams_{{0, {}}} {}
+
+void Runtime::begin(const Request& request) {
+  request_ = request;
+  call_start_ = timeline.now();
+}
+
+void Runtime::require_reached(bool is_reached, Address address) {
+  if (is_reached) return;
+  if (const Buffer* buffer = memory.find(address); buffer != nullptr && buffer->is_on_the_device()) {
+    fail(
+        cudaErrorInvalidValue, "device_pointer",
+        "it was given the address of {}, which is device memory, where it needs one of the host's. With a real GPU the "
+        "program crashes here. Use a host variable, and copy that to the device",
+        buffer->place_of(address));
+  }
+  fail(cudaErrorInvalidValue, kFailedCall, "one of its pointers is {}", address == 0 ? "null" : "not valid");
+}
+
+std::string Runtime::take_bytes(Address from, uint64_t count) {
+  std::string bytes(count, '\0');
+  require_reached(memory.read(from, std::as_writable_bytes(std::span(bytes))), from);
+  return bytes;
+}
+
+Finding Runtime::finding(std::string kind, Severity severity, std::string message) {
+  return {std::move(kind), severity, site().file, site().line, std::move(message)};
+}
+
+void Runtime::report(const Finding& finding) {
+  findings.add(finding.kind, finding.severity, finding.file, finding.line, [&](Finding& first) { first = finding; });
+}
+
+void Runtime::log(HostEvent event, const std::optional<Ticket>& ticket) {
+  if (record.events.size() == kMostEvents) return void(++record.events_left_out);
+  event.call = call();
+  event.file = site().file;
+  event.line = site().line;
+  event.host_start = call_start_;
+  event.host_end = timeline.now();
+  if (ticket) {
+    event.stream = ticket->stream;
+    event.device_start = ticket->start;
+    event.device_end = ticket->end;
+  }
+  record.events.push_back(std::move(event));
+}
+
+Stream& Runtime::stream(cudaStream_t handle) {
+  // NOLINTBEGIN(performance-no-int-to-ptr): NVIDIA's own constants
+  if (handle == cudaStreamPerThread) {
+    if (!threads_streams_.contains(thread())) threads_streams_[thread()].number = timeline.add_stream(true);
+    return threads_streams_[thread()];
+  }
+  const auto found = streams_.find(handle == cudaStreamLegacy ? 0 : uint64_t(handle));
+  // NOLINTEND(performance-no-int-to-ptr)
+  if (found == streams_.end())
+    fail(cudaErrorInvalidResourceHandle, "bad_handle", "the stream was never created, or has been destroyed");
+  return found->second;
+}
+
+cudaStream_t Runtime::add_stream(unsigned flags, int priority) {
+  const int number = timeline.add_stream((flags & cudaStreamNonBlocking) == 0);
+  streams_[kFirstStreamHandle + number] = {number, flags, priority};
+  return std::bit_cast<cudaStream_t>(kFirstStreamHandle + number);
+}
+
+void Runtime::remove_stream(cudaStream_t handle) {
+  if (handle == nullptr || streams_.erase(uint64_t(handle)) == 0)
+    fail(cudaErrorInvalidResourceHandle, kFailedCall, "the stream was never created, or has been destroyed");
+}
+
+void Runtime::wait_for(const Moment& moment) {
+  timeline.wait_for(moment);
+  const Moment& done = timeline.waited_for();
+  guards.release_done_by(done);
+  std::erase_if(printed, [&](const Printed& it) {
+    if (it.ticket.is_done_by(done)) child.tell({.kind = Order::Kind::print, .bytes = it.text.size()}, it.text);
+    return it.ticket.is_done_by(done);
+  });
+  if (fault && fault->ticket.is_done_by(done)) {
+    fault->is_seen = true;
+    throw Failure(fault->code, nullptr, "");
+  }
+}
+
+}  // namespace warploom::runtime

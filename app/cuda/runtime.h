@@ -1,0 +1,103 @@
+// All that a program's calls share: its device, its timeline, its errors, and the record that is being made.
+// The calls themselves are in calls/, by family.
+#pragma once
+
+#include "app/cuda/failure.h"
+#include "app/cuda/guards.h"
+#include "app/cuda/modules.h"
+#include "sim/trace/record.h"
+
+namespace warploom::runtime {
+
+// A pointer that the program passed, to something of that type in its own memory.
+template <typename T>
+struct Pointer {
+  Address address = 0;
+};
+
+struct Stream {
+  int number = 0;
+  unsigned flags = 0;
+  int priority = 0;
+};
+
+class Runtime {
+ public:
+  Runtime(const Built& built, const os::Path& executable, const Options& run_options, const Profile& profile,
+          const gpu::Compiler& compiler);
+
+  // The call that is being served
+  void begin(const Request& request);
+  std::string_view call() const { return request_.name.data(); }
+  uint64_t thread() const { return request_.thread; }
+  const Site& site() { return sites_.of(request_.frames); }
+
+  template <typename T>
+  T take(Pointer<T> from) {
+    T value{};
+    require_reached(memory.read(from.address, std::as_writable_bytes(std::span(&value, 1))), from.address);
+    return value;
+  }
+  template <typename T>
+  void give(Pointer<T> to, const std::type_identity_t<T>& value) {
+    require_reached(memory.write(to.address, std::as_bytes(std::span(&value, 1))), to.address);
+  }
+  std::string take_bytes(Address from, uint64_t count);
+
+  Finding finding(std::string kind, Severity severity, std::string message);  // at the call's line
+  void report(const Finding& finding);
+  void report(std::string kind, Severity severity, std::string message) {
+    report(finding(std::move(kind), severity, std::move(message)));
+  }
+  // Fills in the call's name, line and times. Call it last.
+  void log(HostEvent event, const std::optional<Ticket>& ticket = std::nullopt);
+
+  // Throws Failure if it is no stream's.
+  Stream& stream(cudaStream_t handle);
+  cudaStream_t add_stream(unsigned flags, int priority);
+  void remove_stream(cudaStream_t handle);
+
+  // What the device had to say by then comes out now: its printing, and its fault as a Failure.
+  void wait_for(const Moment& moment);
+
+  const Built& program;
+  const Options& options;
+  const Profile& gpu;
+  Child child;
+  Device device;
+  Memory memory;
+  Modules modules;
+  Guards guards;
+  Timeline timeline;
+  Record record;
+  Findings findings;
+
+  // A kernel's fault ends all work, and once the host has seen it, nearly every call returns it.
+  struct Fault {
+    cudaError_t code;
+    Ticket ticket;
+    bool is_seen = false;
+  };
+  std::optional<Fault> fault;
+  std::map<uint64_t, cudaError_t> last_errors;  // by thread
+  Findings unchecked_launches;
+
+  struct Printed {
+    Ticket ticket;
+    std::string text;
+    Site site;
+  };
+  std::vector<Printed> printed;       // by kernels that the host has not waited for
+  double uncounted_microseconds = 0;  // that the host's own code has really taken
+
+ private:
+  void require_reached(bool is_reached, Address address);
+
+  Sites sites_;
+  Request request_;
+  double call_start_ = 0;
+  std::map<uint64_t, Stream> streams_;  // by handle
+  std::map<uint64_t, Stream> threads_streams_;
+};
+
+}  // namespace warploom::runtime

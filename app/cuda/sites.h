@@ -1,0 +1,39 @@
+// Where in the user's sources a call was made.
+#pragma once
+
+#include <optional>
+
+#include "app/cuda/build.h"
+#include "app/cuda/protocol.h"
+#include "sim/os/process.h"
+
+namespace warploom::runtime {
+
+struct Site {
+  std::string file;  // empty if it is not known
+  int line = 0;
+  std::string_view text;
+
+  std::string name() const;  // "add.cu:12"
+  // "d_a", if the line has the `&d_a` of an allocation. Otherwise a name is made from the line's number.
+  std::string buffer_name() const;
+};
+
+// Asks addr2line, once for each address. Without it no site is known.
+class Sites {
+ public:
+  Sites(const Built& built, const os::Path& executable);
+
+  // The innermost frame that is in one of the user's files.
+  const Site& of(const Frames& frames);
+
+ private:
+  Site look_up(uint64_t address);
+  std::string next_line();
+
+  const Built& built_;
+  std::optional<os::Process> addr2line_;
+  std::map<uint64_t, Site> known_{{0, {}}};
+};
+
+}  // namespace warploom::runtime

@@ -1,0 +1,144 @@
+// warploom-window: the commands that draw. `warploom` hands its arguments on to this program.
+#include <cstdio>
+
+#include "app/terminal/options.h"
+#include "app/terminal/terminal.h"
+#include "app/ui/gui.h"
+#include "sim/core/text.h"
+
+namespace warploom::ui {
+namespace {
+
+constexpr int kFramesToSettle = 3;  // lists scroll and popups size themselves a frame late
+constexpr double kSecondsBetweenLooksAtFiles = 0.5;
+
+app::Session::Setup setup_for(const app::Request& request) {
+  return {request.model, request.run, request.compiler, request.worker, request.most_trace_bytes};
+}
+
+void settle(Gui& gui) {
+  for (int calm = 0; calm < kFramesToSettle;) {
+    gui.frame();
+    calm = gui.session.progress() != nullptr ? 0 : calm + 1;
+    if (calm == 0) Window::wait(1);
+  }
+  if (!gui.session.problem().empty()) refuse("{}", gui.session.problem());
+  if (!gui.notice.empty()) refuse("{}", gui.notice);
+}
+
+void require_view(const std::string& name) {
+  std::vector<std::string> names;
+  std::ranges::transform(kViews, std::back_inserter(names), &NamedView::name);
+  if (std::ranges::count(names, name) == 0) refuse("there is no view '{}'. There are {}", name, listed(names));
+}
+
+// A picture does not depend on what the window remembers, and shows a prediction's answer.
+int shoot(const app::Request& request) {
+  const std::vector<std::string_view> sides = split(request.size, 'x');
+  const auto pixels = [&](size_t side) {
+    return int(app::Expression(std::string(sides[side]), "--size").evaluate_within({}, "a side", 200, 8192));
+  };
+  if (sides.size() != 2) refuse("--size {}: write WIDTHxHEIGHT, such as 1600x900", request.size);
+  if (!request.view.empty()) require_view(request.view);
+  Window window(pixels(0), pixels(1), true);
+  Gui gui(window, setup_for(request), {.is_light = request.theme == "light", .language = request.language});
+  gui.is_presenting = request.presents;
+  gui.shows_view_alone = request.alone;
+  gui.open(request.file, request.submission);
+  settle(gui);
+  const size_t steps = gui.guide.place().second;
+  if (size_t(request.step) > steps) refuse("--step {}: the scenario has {}", request.step, counted(steps, "step"));
+  const auto save = [&](size_t step, const os::Path& path) {
+    while (gui.guide.place().first + 1 < step) {
+      gui.guide.answer(std::nullopt);
+      gui.guide.go(1);
+      gui.frame();
+    }
+    settle(gui);
+    if (!request.asks) gui.guide.answer(std::nullopt);
+    if (!request.view.empty()) gui.choices.view = request.view;
+    if (!request.view.empty() && !gui.offers(request.view))
+      refuse("--view {}: this file has nothing for that view to show", request.view);
+    settle(gui);
+    os::write_file(path, Window::picture({0, 0, float(pixels(0)), float(pixels(1))}));
+  };
+  std::error_code ignored;
+  if (request.all_steps) create_directories(request.output, ignored);
+  for (size_t step = 1; request.all_steps && step <= std::max<size_t>(steps, 1); ++step)
+    save(step, request.output / fmt::format("{}.png", step));
+  if (!request.all_steps) save(request.step, request.output);
+  return gui.session.explorer() != nullptr && has_error(gui.session.explorer()->findings()) ? app::kKernelHasError
+                                                                                            : app::kFine;
+}
+
+// An idle window draws nothing. It only looks now and then whether its files have changed.
+void run_until_closed(Window& window, Gui& gui, const std::function<void()>& remember) {
+  for (int frames_left = kFramesToSettle; !gui.is_closed();) {
+    const bool had_input = Window::wait(frames_left > 0 ? 0 : gui.is_lively() ? 0.02 : kSecondsBetweenLooksAtFiles);
+    if (had_input || Window::has_input_queued()) frames_left = kFramesToSettle;
+    gui.session.reload_if_changed();
+    if (frames_left == 0 && !gui.is_lively()) {
+      remember();
+      continue;
+    }
+    const bool was_lively = gui.is_lively();
+    gui.frame();
+    window.show();
+    frames_left = was_lively != gui.is_lively() ? kFramesToSettle : std::max(frames_left - 1, 0);
+  }
+  remember();
+}
+
+int show_window(const app::Request& request) {
+  if (!request.file.empty() && !exists(request.file))
+    refuse("there is no file {}, and no such command. See --help", request.file.string());
+  app::Preferences saved;
+  std::string problem;  // a file that cannot be read is not written over
+  try {
+    saved = app::load_preferences(app::preferences_path());
+  } catch (const InputError& error) {
+    problem = fmt::format("Settings will not be kept: {}", error.what());
+  }
+  Window window(saved.width, saved.height, false);
+  Gui gui(window, setup_for(request), saved);
+  if (!request.language.empty()) gui.preferences.language = request.language;
+  if (request.file.empty() && gui.guide.course().empty())
+    refuse("there are no lessons in {}, so name a file to open", os::data_folder().string());
+  gui.open(request.file.empty() ? gui.guide.course().front().path : request.file, request.submission);
+  gui.notice = problem;
+  run_until_closed(window, gui, [&] {
+    app::Preferences now = gui.preferences;
+    if (!request.language.empty() && now.language == request.language) now.language = saved.language;
+    now.width = int(ImGui::GetIO().DisplaySize.x / window.scale());
+    now.height = int(ImGui::GetIO().DisplaySize.y / window.scale());
+    try {
+      if (problem.empty() && std::exchange(saved, now) != now) app::save_preferences(app::preferences_path(), now);
+    } catch (const InputError& error) {
+      gui.notice = problem = fmt::format("Settings will not be kept: {}", error.what());
+    }
+  });
+  return app::kFine;
+}
+
+int describe_opengl() {
+  const Window window(200, 200, true);
+  app::print(Window::renderer() + (Fonts::load().has_chinese ? "" : "; no Chinese font: install Noto Sans CJK"));
+  return app::kFine;
+}
+
+}  // namespace
+}  // namespace warploom::ui
+
+int main(int count, char** arguments) {
+  using namespace warploom;
+  const auto describe = [](CLI::App& program, app::Request& request) {
+    app::describe_window(program, request);
+    app::describe_shot(program, request);
+    app::add_command(program, request, "doctor", "Name the OpenGL driver", nullptr, nullptr);
+  };
+  return app::with_request(count, arguments, describe, [](const app::Request& request) {
+    return request.command == "shot"     ? ui::shoot(request)
+           : request.command == "doctor" ? ui::describe_opengl()
+                                         : ui::show_window(request);
+  });
+}

@@ -1,0 +1,31 @@
+#include "app/files/scenario_file.h"
+
+#include "app/guess/guess.h"
+#include "app/text/text_file.h"
+#include "sim/core/error.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+
+std::shared_ptr<const Scenario> load_scenario(const os::Path& path, const std::map<std::string, std::string>& edits,
+                                              uint64_t most_file_bytes) {
+  const std::string name = path.filename();
+  const FileReader read = files_beside(path, edits, most_file_bytes);
+  const std::string text = decode_text(read(name));
+  const std::string extension = lower_case(path.extension().string());
+  const bool is_source = extension == ".cu" || extension == ".cuh" || extension == ".ptx";
+  const std::shared_ptr<Scenario> scenario =
+      parse_scenario(name, is_source ? guess_scenario(name, text, "") : text, read);
+  scenario->path = path;
+  return scenario;
+}
+
+std::shared_ptr<const Scenario> with_edits(const Scenario& scenario, const std::map<std::string, std::string>& edits) {
+  if (!scenario.path.empty()) return load_scenario(scenario.path, edits);
+  return parse_scenario(scenario.name, scenario.text, [&](const std::string& file) {
+    if (!edits.contains(file) && !scenario.files.contains(file)) refuse("the trace does not hold {}", file);
+    return (edits.contains(file) ? edits : scenario.files).at(file);
+  });
+}
+
+}  // namespace warploom::app

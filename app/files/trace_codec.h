@@ -1,0 +1,126 @@
+// What both kinds of .wlt file share: structs to and from a tree of values, and that tree to and from bytes.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "app/files/trace_fields.h"
+#include "app/files/trace_validation.h"
+#include "sim/core/error.h"
+
+namespace warploom::app::codec {
+
+using Json = nlohmann::json;
+
+enum class Format : uint32_t { runs = 1, program = 2 };
+
+std::string pack(const Json& root, Format format);
+// Throws InputError if the bytes are cut, damaged or of another format.
+Json unpack(std::string_view bytes, Format format, uint64_t most_bytes);
+// Whether a file starts as one of that format does.
+bool has_format(const os::Path& path, Format format);
+
+// Puts the file's name before whatever goes wrong in reading it.
+template <typename Read>
+auto open(const std::string& name, Read read) try {
+  return read();
+} catch (const InputError& error) {
+  refuse("cannot open {}: {}", name, error.what());
+} catch (const Json::exception& error) {
+  refuse("cannot open {}: it is damaged ({})", name, error.what());
+} catch (const std::out_of_range&) {
+  refuse("cannot open {}: it is damaged (it refers to code that it lacks)", name);
+}
+
+template <typename T, template <typename...> typename Template>
+constexpr bool kIs = false;
+template <template <typename...> typename Template, typename... Arguments>
+constexpr bool kIs<Template<Arguments...>, Template> = true;
+
+// Runs share their code, so it is kept once and referred to by number.
+class Writer {
+ public:
+  template <typename T>
+  Json write(const T& value) {
+    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>) {
+      return value;
+    } else if constexpr (std::is_same_v<T, std::shared_ptr<const Code>>) {
+      const auto [entry, is_new] = numbers_.try_emplace(value->key + value->ptx + value->tile_ir, codes.size());
+      if (is_new) codes.push_back(write(*value));
+      return entry->second;
+    } else if constexpr (kIs<T, std::optional> || kIs<T, std::shared_ptr>) {
+      return value ? write(*value) : Json();
+    } else if constexpr (kIs<T, std::vector>) {
+      return write_list(value);
+    } else if constexpr (kIs<T, std::map>) {
+      Json object = Json::object();
+      for (const auto& [key, item] : value) object[key] = write(item);
+      return object;
+    } else {
+      Json object = Json::object();
+      const auto field = [&](const char* name, const auto& member) { object[name] = write(member); };
+      for_fields(field, const_cast<T&>(value));
+      return object;
+    }
+  }
+
+  Json codes = Json::array();
+
+ private:
+  template <typename T>
+  Json write_list(const std::vector<T>& items) {
+    if constexpr (kIsBulk<T>) {
+      const auto* bytes = reinterpret_cast<const uint8_t*>(items.data());
+      return Json::binary({bytes, bytes + items.size() * sizeof(T)});
+    } else {
+      Json list = Json::array();
+      for (const T& item : items) list.push_back(write(item));
+      return list;
+    }
+  }
+
+  std::map<std::string, size_t> numbers_;
+};
+
+class Reader {
+ public:
+  template <typename T>
+  void read(const Json& json, T& value) const {
+    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>) {
+      json.get_to(value);
+    } else if constexpr (std::is_same_v<T, std::shared_ptr<const Code>>) {
+      value = codes.at(json.get<size_t>());
+    } else if constexpr (std::is_same_v<T, std::shared_ptr<const Side>>) {
+      Side side{.is_recorded = true};
+      read(json, side);
+      validate(side);
+      value = std::make_shared<const Side>(std::move(side));
+    } else if constexpr (kIs<T, std::optional>) {
+      read(json, value.emplace());
+    } else if constexpr (kIs<T, std::vector>) {
+      read_list(json, value);
+    } else if constexpr (kIs<T, std::map>) {
+      for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) read(item, value[key]);
+    } else {
+      const auto field = [&](const char* name, auto& member) {
+        if (const auto found = json.find(name); found != json.end() && !found->is_null()) read(*found, member);
+      };
+      for_fields(field, value);
+    }
+  }
+
+  std::vector<std::shared_ptr<const Code>> codes;
+
+ private:
+  template <typename T>
+  void read_list(const Json& json, std::vector<T>& items) const {
+    if constexpr (kIsBulk<T>) {
+      items.resize(json.get_binary().size() / sizeof(T));
+      if (!items.empty())
+        std::memcpy(static_cast<void*>(items.data()), json.get_binary().data(), items.size() * sizeof(T));
+    } else {
+      for (const Json& item : json) read(item, items.emplace_back());
+    }
+  }
+};
+
+}  // namespace warploom::app::codec

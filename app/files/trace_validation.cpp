@@ -1,0 +1,92 @@
+#include "app/files/trace_validation.h"
+
+#include <algorithm>
+
+#include "app/scenario/profiles.h"
+#include "sim/core/error.h"
+#include "sim/device/occupancy.h"
+
+namespace warploom::app {
+namespace {
+
+bool is_index_or_none(int64_t index, size_t size) { return index == -1 || is_index(index, size); }
+
+void validate_places(std::span<const Place> places, const Trace& trace) {
+  require_sense(
+      std::ranges::all_of(places, [&](const Place& it) { return is_index_or_none(it.region, trace.regions.size()); }),
+      "addresses");
+}
+
+void validate_warp(const WarpDetail& warp, const Trace& trace, const Kernel& kernel) {
+  const std::vector<int>& segments = kernel.flow.segment_of;
+  for (const Event& event : warp.events) {
+    require_sense(is_index(event.instruction, segments.size()) && segments[event.instruction] >= 0 &&
+                      is_index_or_none(event.places, warp.places.size()) &&
+                      is_index_or_none(event.values, warp.values.size()),
+                  "events");
+  }
+  for (const Lanes<Place>& places : warp.places) validate_places(places, trace);
+  for (const Span& span : warp.spans)
+    require_sense(is_index(span.instruction, segments.size()) && int(span.stall) < kStallCount, "spans");
+}
+
+void validate_tile_event(const TileEvent& event, const Trace& trace) {
+  double cells = 1;
+  for (const int64_t size : event.shape) cells *= double(std::max<int64_t>(size, 0));
+  require_sense(cells > 0 && cells == double(event.values.size()) &&
+                    (event.places.empty() || event.places.size() == event.values.size()) &&
+                    event.kind <= TileEvent::Kind::atomic,
+                "tiles");
+  validate_places(event.places, trace);
+}
+
+}  // namespace
+
+void require_sense(bool holds, const char* what) {
+  if (!holds) refuse("it is damaged: its {} make no sense", what);
+}
+
+void validate(const Side& side) {
+  const Trace& trace = side.trace;
+  require_sense(side.code != nullptr, "launches");
+  require_valid(trace.shape);
+  const size_t instructions = side.kernel() != nullptr ? side.kernel()->module->instructions.size() : 0;
+  const bool needs_totals = trace.origin == Trace::Origin::simulated;
+  require_sense(trace.totals.size() == instructions || (trace.totals.empty() && !needs_totals), "totals");
+  require_sense(!trace.timing || (trace.timing->stalls.size() == instructions && trace.cycles && trace.microseconds),
+                "stalls");
+  require_sense(!trace.measured || (trace.cycles && trace.microseconds), "times");
+  require_sense(!trace.occupancy || trace.occupancy->limiter <= Occupancy::Limiter::blocks, "limits");
+  require_sense(trace.warp_runs.size() % trace.shape.warps_per_block() == 0, "warps");
+  for (const Region& region : trace.regions)
+    require_sense(region.element_bytes > 0 && region.space <= ptx::Space::param, "buffers");
+  for (const Finding& finding : trace.findings) {
+    require_sense(
+        finding.severity <= Severity::note && (!finding.instruction || is_index(*finding.instruction, instructions)),
+        "findings");
+  }
+  require_sense(std::ranges::is_sorted(trace.details, {}, &BlockDetail::block), "blocks");
+  for (const BlockDetail& block : trace.details) {
+    require_sense(block.block < trace.shape.grid.volume() &&
+                      block.warps.size() == size_t(instructions > 0 ? trace.shape.warps_per_block() : 0),
+                  "blocks");
+    for (const WarpDetail& warp : block.warps) validate_warp(warp, trace, *side.kernel());
+    for (const TileEvent& event : block.tile_events) validate_tile_event(event, trace);
+  }
+}
+
+void validate(const Run& run) {
+  require_sound(run.gpu);
+  for (const Sides* sides : {&run.main, run.twin ? &*run.twin : nullptr, run.beneath ? &*run.beneath : nullptr}) {
+    if (sides == nullptr) continue;
+    require_sense(sides->simulated || sides->measured, "launches");
+    require_sense(!sides->simulated || sides->simulated->trace.origin == Trace::Origin::simulated, "launches");
+    require_sense(
+        !sides->simulated || !sides->measured || sides->simulated->trace.shape == sides->measured->trace.shape,
+        "launches");
+    require_sense(std::ranges::all_of(sides->arrays, [](const Sides::Array& it) { return it.element <= Element::f64; }),
+                  "buffers");
+  }
+}
+
+}  // namespace warploom::app

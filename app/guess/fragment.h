@@ -1,0 +1,20 @@
+// Makes something that runs out of what tutorials print: bare statements, or a kernel among scraps of host code.
+#pragma once
+
+#include "app/guess/guess.h"
+
+namespace warploom::app {
+
+struct Fragment {
+  std::string source;  // with any host code turned into comments
+  Draft draft;
+  bool is_wrapped = false;  // we made its kernel, whose parameters are the names that it did not declare
+};
+
+// Throws InputError if the text holds no code.
+Fragment complete_fragment(const std::string& file, std::string_view text);
+
+// A wrapped source, with its kernel's parameters as the draft now has them.
+std::string with_parameters(const std::string& source, const Draft& draft);
+
+}  // namespace warploom::app

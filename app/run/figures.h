@@ -1,0 +1,28 @@
+// A run's figures by name, as reports, sweeps and a scenario's own words refer to them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/run/run.h"
+#include "sim/analysis/counters.h"
+
+namespace warploom::app {
+
+using NamedCounts = std::vector<std::pair<const char*, uint64_t>>;
+
+NamedCounts named_counts(const analysis::Counters& counters);
+NamedCounts named_counts(const TileTraffic& traffic);
+
+// What the kernel asked for in global memory, over its time. Empty if either is unknown.
+std::optional<double> gigabytes_per_second(const Sides& sides, const Side& side);
+
+// "cycles", "global_load_sectors", "measured.cycles", "tile.load_sectors", and so on: all that are known.
+Settings figures_of(const Run& run);
+// "gpu.sms", "gpu.warps_per_sm", and the rest of a profile.
+Settings figures_of(const Profile& gpu);
+
+// "H100 model", or "NVIDIA H100 80GB HBM3, recorded 2026-01-31"
+std::string provenance(const Side& side);
+
+}  // namespace warploom::app

@@ -1,0 +1,46 @@
+#include "app/run/run.h"
+
+namespace warploom::app {
+
+const Kernel* Sides::common_kernel() const {
+  return simulated && measured && simulated->code->ptx == measured->code->ptx ? simulated->kernel() : nullptr;
+}
+
+std::optional<analysis::Comparison> Sides::comparison() const {
+  if (!simulated || !measured) return std::nullopt;
+  return analysis::compare(common_kernel(), simulated->trace, measured->trace);
+}
+
+const Sides* Run::tiles() const {
+  if (twin) return &*twin;
+  return main.simulated && main.simulated->code->tiles != nullptr ? &main : nullptr;
+}
+
+std::vector<Finding> Run::findings() const {
+  std::vector<Finding> all;
+  for (const Sides* sides : {&main, twin ? &*twin : nullptr}) {
+    if (sides != nullptr && sides->simulated)
+      all.insert(all.end(), sides->simulated->trace.findings.begin(), sides->simulated->trace.findings.end());
+  }
+  rank(all);
+  return all;
+}
+
+void add_recording(Run& run, const std::vector<Run>& recorded) {
+  const auto take = [](Sides& sides, const Sides& saved) {
+    if (!sides.measured && sides.fingerprint == saved.fingerprint) sides.measured = saved.measured;
+  };
+  for (const Run& saved : recorded) {
+    take(run.main, saved.main);
+    if (run.twin && saved.twin) take(*run.twin, *saved.twin);
+    const Sides* saved_tiles = saved.twin ? &*saved.twin : &saved.main;
+    const bool has_no_choices =
+        std::ranges::all_of(run.choices, [](const TileChoice& it) { return !it.problem.empty(); });
+    if (has_no_choices && !saved.choices.empty() && run.tiles() != nullptr &&
+        run.tiles()->fingerprint == saved_tiles->fingerprint)
+      run.choices = saved.choices;
+    if (run.beneath && saved.beneath) take(*run.beneath, *saved.beneath);
+  }
+}
+
+}  // namespace warploom::app

@@ -1,0 +1,241 @@
+#include "app/run/runner.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+
+#include "app/run/execute.h"
+#include "app/run/twin.h"
+#include "gpu/measure/measure.h"
+#include "sim/analysis/vanished.h"
+#include "sim/device/fit.h"
+
+namespace warploom::app {
+namespace {
+
+constexpr uint64_t kSimulatedWarpsInDetail = 256;
+constexpr uint64_t kMeasuredWarpsInDetail = 256;
+constexpr uint64_t kWarpsWorthProbingAll = 1024;  // which gives measured counters
+constexpr size_t kMostCodesKept = 64;
+
+bool is_from_a_program(const Code& code) { return code.compiler.starts_with("nvcc"); }
+
+void require_launchable(const Job& job, const Kernel& kernel, const Profile& gpu) try {
+  checked_occupancy(kernel, job.shape, gpu);
+} catch (const InputError& error) {
+  refuse("{}: {}", job.place, error.what());
+}
+
+// The tile compiler chooses the block.
+Job as_threads(Job job, const Code& beneath) {
+  job.shape.block =
+      beneath.threads->entry().required_threads.value_or(Dim3{uint32_t(std::max(beneath.machine.required_threads, 1))});
+  job.names_block = true;
+  return job;
+}
+
+Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const Profile& gpu, const RunOptions& options,
+                   std::optional<PlacedInputs>& placed) {
+  const Inputs inputs = bind(job, *code);
+  exec::Options simulation = options.simulation;
+  if (simulation.progress != nullptr) simulation.progress->begin("filling buffers");
+  placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr);
+  simulation.restore_inputs = [&] { placed->refill(); };
+  simulation.focus = std::min(code->tiles != nullptr ? options.tile_focus : options.focus, job.shape.grid.volume() - 1);
+  if (options.keeps_detail)
+    simulation.detailed_blocks = blocks_to_detail(job.shape, simulation.focus, kSimulatedWarpsInDetail);
+
+  // The blocks that the first wave puts on the focus's SM are what hides its waits.
+  const uint64_t sharing = options.keeps_detail && code->threads ? gpu.warps_per_sm / job.shape.warps_per_block() : 0;
+  for (uint64_t i = 0, block = simulation.focus % gpu.sms; i < sharing && block < job.shape.grid.volume();
+       ++i, block += gpu.sms) {
+    simulation.detailed_blocks.insert(block);
+  }
+  if (code->threads) require_launchable(job, *code->threads, gpu);
+  Trace trace = execute(job, *code, *placed, gpu, simulation);
+  trace.device = gpu.name;
+  trace.buffers = placed->summaries();
+  if (code->threads && !code->as_written) {
+    const gpu::SourceFile& source = job.request.files.front();
+    std::ranges::move(analysis::find_vanished_lines(*code->threads, source.name, source.text),
+                      std::back_inserter(trace.findings));
+  }
+  Sides sides{.fingerprint = job.fingerprint,
+              .simulated = std::make_shared<const Side>(std::move(code), std::move(trace))};
+  for (const Buffer& buffer : job.buffers)
+    sides.arrays.push_back({buffer.name, buffer.element, buffer.count, buffer.shape});
+  return sides;
+}
+
+Job tile_job(const Run& run, const RunOptions& options) {
+  return make_job(*run.scenario, run.scenario->tile.value_or(run.scenario->main), run.settings, false, options.limits);
+}
+
+}  // namespace
+
+std::set<uint64_t> blocks_to_detail(const LaunchShape& shape, uint64_t focus, uint64_t warps) {
+  const uint64_t blocks = shape.grid.volume();
+  const uint64_t most = std::clamp<uint64_t>(warps / shape.warps_per_block(), 1, blocks);
+  std::set<uint64_t> chosen{std::min(focus, blocks - 1)};
+  if (most > 1) chosen.insert(blocks - 1);
+  for (uint64_t block = 0; chosen.size() < most; ++block) chosen.insert(block);
+  return chosen;
+}
+
+void Runner::adopt(const std::shared_ptr<const Code>& code) {
+  const std::scoped_lock lock(mutex_);
+  // A whole program's code is nvcc's, and must not give way to what NVRTC made of the same source.
+  if (is_from_a_program(*code) || !codes_.contains(code->key)) codes_[code->key] = code;
+}
+
+void Runner::adopt(const Run& saved) {
+  for (const Sides* sides :
+       {&saved.main, saved.twin ? &*saved.twin : nullptr, saved.beneath ? &*saved.beneath : nullptr}) {
+    if (sides == nullptr) continue;
+    for (const auto& side : {sides->simulated, sides->measured}) {
+      if (side) adopt(side->code);
+    }
+  }
+}
+
+std::shared_ptr<const Code> Runner::code_for(const Job& job, int architecture, Need need, Progress* progress) {
+  const std::string key = code_key(job, architecture);
+  std::shared_ptr<const Code> code;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = codes_.find(key); known != codes_.end()) code = known->second;
+  }
+  if (code && (need == Need::any || !code->cubin.empty())) return code;
+  if (code && is_from_a_program(*code)) {
+    auto assembled = std::make_shared<Code>(*code);
+    assembled->cubin = compiler_.assemble(code->ptx, architecture, 0, false, progress);
+    code = std::move(assembled);
+  } else {
+    code = compile(job, architecture, compiler_, progress);
+  }
+  const std::scoped_lock lock(mutex_);
+  if (codes_.size() >= kMostCodesKept)
+    std::erase_if(codes_, [](const auto& entry) { return entry.second.use_count() == 1; });
+  return codes_[key] = code;
+}
+
+Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const Profile& gpu, const RunOptions& options) {
+  Progress* progress = options.simulation.progress;
+  Run run{.scenario = std::move(scenario), .gpu = gpu};
+  run.settings = run.scenario->settings_with(options.changes);
+  const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
+  std::optional<PlacedInputs> placed;
+  run.main = simulate_job(job, code_for(job, gpu.architecture, Need::any, progress), gpu, options, placed);
+  if (!run.scenario->has_twin(run.settings)) return run;
+
+  const Job twin = tile_job(run, options);
+  std::shared_ptr<const Code> code;
+  try {
+    code = code_for(twin, std::max(gpu.architecture, kFirstTileArchitecture), Need::any, progress);
+  } catch (const gpu::ToolMissing& missing) {
+    run.twin_problem = missing.what();
+    return run;
+  }
+  if (code->tiles == nullptr)
+    refuse("{}: [tile] needs a __tile_global__ kernel, and {} is not one", twin.place, code->name);
+  std::optional<PlacedInputs> twin_placed;
+  run.twin = simulate_job(twin, code, gpu, options, twin_placed);
+  run.twin_buffers =
+      compare_twins(job.buffers, *placed, twin.buffers, *twin_placed, run.scenario->rtol, run.scenario->atol);
+  return run;
+}
+
+std::string Runner::cubin_of(const Run& run, const Code& code, const RunOptions& options, Progress* progress) {
+  if (!code.cubin.empty()) return code.cubin;
+  if (is_from_a_program(code)) return compiler_.assemble(code.ptx, code.architecture, 0, false, progress);
+  if (&code != run.main.simulated->code.get())
+    return compiler_.assemble_tiles(run.tiles()->simulated->code->tile_ir, code.architecture, progress);
+  const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
+  const std::shared_ptr<const Code> again = compile(job, code.architecture, compiler_, progress);
+  if (again->ptx != code.ptx)
+    refuse("the recorded code was made by {}, and this machine has {}", code.compiler, again->compiler);
+  return again->cubin;
+}
+
+void Runner::look_beneath(Run& run, const RunOptions& options) {
+  if (run.tiles() == nullptr) return;
+  Progress* progress = options.simulation.progress;
+  const std::shared_ptr<const Code> tiles = run.tiles()->simulated->code;
+  run.choices = ask_tile_compiler(*tiles, run.gpu.architecture, compiler_, progress);
+  try {
+    if (run.gpu.architecture < kFirstTileArchitecture)
+      refuse("Tile C++ needs sm_80 or later, and the {} is sm_{}", run.gpu.name, run.gpu.architecture);
+    std::shared_ptr<const Code> code;
+    {
+      const std::scoped_lock lock(mutex_);
+      if (const auto known = codes_.find(tiles->key + "-threads"); known != codes_.end()) code = known->second;
+    }
+    if (!code) code = threads_beneath(*tiles, compiler_.assemble_tiles(tiles->tile_ir, tiles->architecture, progress));
+    std::optional<PlacedInputs> placed;
+    run.beneath = simulate_job(as_threads(tile_job(run, options), *code), code, run.gpu, options, placed);
+  } catch (const InputError& error) {
+    run.beneath_problem = error.what();
+  }
+}
+
+std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<const Code> code, gpu::Worker* worker,
+                                                const Profile& gpu, const RunOptions& options) const {
+  Progress* progress = options.simulation.progress;
+  const Inputs inputs = bind(job, *code);
+  Trace trace;
+  if (code->tiles != nullptr) {
+    gpu::Launchable launchable{compiler_.assemble_tiles(code->tile_ir, gpu.architecture, progress), code->symbol,
+                               code->tiles->parameter_offsets()};
+    launchable.parameter_offsets.pop_back();
+    if (worker == nullptr) return nullptr;
+    if (progress != nullptr) progress->begin("measuring");
+    trace = gpu::measure_unprobed(*worker, launchable, inputs);
+    trace.threads_per_tile_block = sass::read_cubin(launchable.cubin)[code->symbol].required_threads;
+    trace.occupancy.reset();
+  } else {
+    const gpu::ProbedCubins cubins =
+        gpu::add_probes(*code->threads, code->cubin, code->as_written, job.shape, gpu, compiler_, progress);
+    if (worker == nullptr) return nullptr;
+    if (progress != nullptr) progress->begin("measuring");
+    const bool is_small = job.shape.grid.volume() * job.shape.warps_per_block() <= kWarpsWorthProbingAll;
+    trace = gpu::measure(
+        *worker, *code->threads, cubins, inputs, gpu,
+        blocks_to_detail(job.shape, options.focus, is_small ? kWarpsWorthProbingAll : kMeasuredWarpsInDetail));
+  }
+  return std::make_shared<const Side>(std::move(code), std::move(trace),
+                                      fmt::format("{:%Y-%m-%d}", std::chrono::system_clock::now()));
+}
+
+void Runner::measure(Run& run, gpu::Worker* worker, const Profile& gpu, const RunOptions& options) {
+  Progress* progress = options.simulation.progress;
+  const bool has_tiles = gpu.architecture >= kFirstTileArchitecture;
+  const std::string too_old =
+      fmt::format("Tile C++ needs a GPU of sm_80 or later, and this one is sm_{}", gpu.architecture);
+  if (run.tiles() == &run.main && !has_tiles) throw gpu::GpuError(too_old);
+  const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
+  run.main.measured = measure_job(job, code_for(job, gpu.architecture, Need::cubin, progress), worker, gpu, options);
+  if (run.tiles() == nullptr) return;
+
+  const Job tiles = tile_job(run, options);
+  try {
+    if (!has_tiles) throw gpu::ToolMissing(too_old);
+    const std::shared_ptr<const Code> code = code_for(tiles, gpu.architecture, Need::any, progress);
+    if (run.twin) run.twin->measured = measure_job(tiles, code, worker, gpu, options);
+    if (!run.beneath || gpu.architecture != run.gpu.architecture) return;
+    const auto beneath = threads_beneath(*code, compiler_.assemble_tiles(code->tile_ir, gpu.architecture, progress));
+    run.beneath->measured = measure_job(as_threads(tiles, *beneath), beneath, worker, gpu, options);
+  } catch (const gpu::ToolMissing& missing) {
+    run.twin_problem = missing.what();
+  }
+}
+
+std::optional<Finding> reason_not_to_measure(const Run& run) {
+  for (const Finding& finding : run.findings()) {
+    const bool is_risky = finding.kind == "hang" || finding.kind == "barrier" || finding.kind == "limit" ||
+                          finding.kind == "out_of_bounds";
+    if (is_risky && finding.severity == Severity::error) return finding;
+  }
+  return std::nullopt;
+}
+
+}  // namespace warploom::app

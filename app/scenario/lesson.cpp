@@ -1,0 +1,154 @@
+#include "app/scenario/lesson.h"
+
+#include <algorithm>
+
+#include "app/scenario/scenario.h"
+#include "app/scenario/table.h"
+#include "sim/core/source_text.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+Words words_of(const Table& owner, const toml::node& node) {
+  if (node.is_string()) return {node.as_string()->get()};
+  const std::string place = owner.place_of(node);
+  Table table(node, place.substr(0, place.rfind(':')));
+  Words words{table.text("en").value_or(""), table.text("zh").value_or("")};
+  table.refuse_other_keys();
+  return words;
+}
+
+void read_changes(Table& table, const Scenario& scenario, Case& into) {
+  for (const Parameter& parameter : scenario.parameters) {
+    const toml::node* node = table.find(parameter.name);
+    if (node == nullptr) continue;
+    into.settings.erase(parameter.name);
+    into.from_gpu.erase(parameter.name);
+    if (node->is_string() && parameter.names.empty()) {
+      into.from_gpu.emplace(parameter.name, table.expression_of(*node));
+    } else {
+      into.settings[parameter.name] = read_setting(table, parameter);
+    }
+  }
+  table.refuse_other_keys();
+}
+
+Case read_case(Table& all, const std::string& name, const Scenario& scenario) {
+  const std::vector<std::string> taken{"measured", "tile", "beneath", "gpu", "findings", "sum", "crc32", "program"};
+  if (name.empty() || name[0] <= '9' || !std::ranges::all_of(name, is_name_letter) ||
+      std::ranges::count(taken, name) > 0)
+    all.fail(name, "cannot be a case's name: use letters, digits and _, and none of " + listed(taken));
+  Table table = *all.table(name);
+  Case read{name, read_words(table, "label"), table.text("model").value_or("")};
+  read_changes(table, scenario, read);
+  return read;
+}
+
+const Case& find_case(const Table& table, std::string_view key, const std::string& name, const Scenario& scenario) {
+  const auto found = std::ranges::find(scenario.cases, name, &Case::name);
+  if (found == scenario.cases.end()) table.fail(key, fmt::format("names '{}', which is not in [cases]", name));
+  return *found;
+}
+
+std::optional<Prediction> read_prediction(Table& table) {
+  Prediction prediction{read_words(table, "question")};
+  for (const toml::node* choice : table.list("choices")) prediction.choices.push_back(words_of(table, *choice));
+  const std::optional<int64_t> answer = table.integer("answer");
+  if (prediction.question.empty() && (answer || !prediction.choices.empty()))
+    table.fail("question", "is missing, and the step has choices or an answer");
+  if (prediction.question.empty()) return std::nullopt;
+  if (!answer && prediction.choices.empty()) return prediction;
+  if (!answer || *answer < 1 || *answer > std::ssize(prediction.choices))
+    table.fail("answer", "must be the number of one of the `choices`, counting from 1");
+  prediction.right = *answer - 1;
+  return prediction;
+}
+
+Chart read_chart(Table table, const Scenario& scenario) {
+  const std::optional<Expression> figure = table.expression("figure");
+  if (!figure) table.fail("figure", "is missing: name what the bars show, such as \"cycles\"");
+  Chart chart{read_words(table, "title"), *figure};
+  if (chart.title.empty()) chart.title = {figure->text()};
+  for (const toml::node* name : table.list("cases"))
+    chart.cases.push_back(find_case(table, "cases", name->value_or<std::string>(""), scenario).name);
+  if (chart.cases.empty()) table.fail("cases", "is missing: name one for each bar");
+  table.refuse_other_keys();
+  return chart;
+}
+
+TourStep read_step(Table& table, const Scenario& scenario) {
+  TourStep step;
+  if (const auto name = table.text("case")) static_cast<Case&>(step) = find_case(table, "case", *name, scenario);
+  if (auto set = table.table("set")) read_changes(*set, scenario, step);
+  step.model = table.text("model").value_or(step.model);
+  step.words = read_words(table, "text");
+  step.prediction = read_prediction(table);
+  if (const auto chart = table.table("chart")) step.chart = read_chart(*chart, scenario);
+  step.view = table.text("view").value_or(step.chart ? "chart" : "overview");
+
+  const auto place = [&](const char* key) {
+    const int64_t value = table.integer(key).value_or(0);
+    if (value < 0 || value > INT32_MAX) table.fail(key, "must be from 0 to " + with_commas(INT32_MAX));
+    return int(value);
+  };
+  step.block = place("block");
+  step.warp = place("warp");
+  step.line = place("line");
+  step.tile_line = place("tile_line");
+  if (const auto cycle = table.number("cycle")) step.cycle = cycle->real;
+  const std::vector<std::string> colours{"block", "warp", "lane"};
+  step.colour_by = std::ranges::find(colours, table.text("colour").value_or("block")) - colours.begin();
+  if (step.colour_by == colours.size()) table.fail("colour", "must be one of " + listed(colours));
+  step.shows_measured = table.flag("measured").value_or(false);
+  step.shows_beneath = table.flag("beneath").value_or(false);
+  table.refuse_other_keys();
+  return step;
+}
+
+std::vector<Claim> read_claims(Table table) {
+  std::vector<Claim> claims;
+  for (const Expression& test : table.expressions("both")) claims.insert(claims.end(), {{test, false}, {test, true}});
+  for (const Expression& test : table.expressions("simulated")) claims.push_back({test, false});
+  for (const Expression& test : table.expressions("measured")) claims.push_back({test, true});
+  table.refuse_other_keys();
+  return claims;
+}
+
+}  // namespace
+
+std::vector<Piece> pieces_of(std::string_view text) {
+  std::vector<Piece> pieces(1);
+  while (!text.empty()) {
+    const bool is_doubled = text.starts_with("{{") || text.starts_with("}}");
+    const size_t close = !is_doubled && text[0] == '{' ? text.find('}') : std::string_view::npos;
+    if (close == std::string_view::npos) {
+      pieces.back().text += text[0];
+      text.remove_prefix(is_doubled ? 2 : 1);
+    } else {
+      pieces.insert(pieces.end(), {{std::string(text.substr(1, close - 1)), true}, {}});
+      text.remove_prefix(close + 1);
+    }
+  }
+  return pieces;
+}
+
+Words read_words(Table& table, std::string_view key) {
+  const toml::node* node = table.find(key);
+  if (node != nullptr && !node->is_string() && !node->is_table())
+    table.fail(key, R"(must be text in quotes, or { en = "...", zh = "..." })");
+  return node == nullptr ? Words() : words_of(table, *node);
+}
+
+void read_lesson(Table& table, Scenario& scenario) {
+  scenario.summary = read_words(table, "summary");
+  scenario.program = table.text("program").value_or("");
+  if (auto cases = table.table("cases")) {
+    for (const std::string& name : cases->keys()) scenario.cases.push_back(read_case(*cases, name, scenario));
+  }
+  for (Table& step : table.tables("steps")) scenario.steps.push_back(read_step(step, scenario));
+  for (Table& settings : table.tables("record")) read_changes(settings, scenario, scenario.cases.emplace_back());
+  if (const auto claims = table.table("claims")) scenario.claims = read_claims(*claims);
+}
+
+}  // namespace warploom::app

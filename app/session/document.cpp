@@ -1,0 +1,63 @@
+#include "app/session/document.h"
+
+#include "app/files/trace_file.h"
+#include "app/guess/fragment.h"
+#include "app/scenario/table.h"
+#include "app/text/text_file.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+constexpr const char* kPasted = "pasted.cu";
+constexpr const char* kForm = "launch-form.toml";
+
+}  // namespace
+
+Document Document::from_clipboard(std::string_view text) {
+  Fragment fragment = complete_fragment(kPasted, decode_text(text));
+  return {kPasted, {{kPasted, fragment.source}}, std::move(fragment.draft), true, fragment.is_wrapped};
+}
+
+bool Document::is_source() const {
+  const std::string ending = lower_case(path.extension().string());
+  return ending == ".cu" || ending == ".cuh" || ending == ".ptx";
+}
+
+void Document::set_draft(Draft changed) {
+  if (is_wrapped) edits[kPasted] = with_parameters(edits[kPasted], changed);
+  draft = std::move(changed);
+}
+
+os::Path Document::path_to_load() const { return draft ? path.parent_path() / kForm : path; }
+
+std::map<std::string, std::string> Document::stand_ins() const {
+  std::map<std::string, std::string> texts = edits;
+  if (draft) texts[kForm] = fmt::format("title = {}\n{}", app::quoted(path.stem().string()), draft->to_toml());
+  return texts;
+}
+
+std::string Document::source_text() const {
+  const auto edited = edits.find(path.filename());
+  return edited != edits.end() ? edited->second : decode_text(os::read_file(path, kLargestSource));
+}
+
+void Document::save_edits() {
+  if (is_trace_file(path) && !edits.empty())
+    refuse("these sources are inside a trace. Export the trace to keep the edits");
+  for (; !is_pasted && !edits.empty(); edits.erase(edits.begin()))
+    os::write_file(path.parent_path() / edits.begin()->first, edits.begin()->second);
+}
+
+void Document::save_scenario(const os::Path& scenario, Draft launch) {
+  if (scenario.extension() != ".toml")
+    refuse("a scenario's name must end in .toml, and {} does not", scenario.filename().string());
+  const os::Path source = is_pasted ? os::Path(scenario).replace_extension(".cu") : path;
+  if (is_pasted && exists(source))
+    refuse("{} is already there, and is left as it is. Choose another name", source.string());
+  is_pasted ? os::write_file(source, source_text()) : save_edits();
+  launch.source = proximate(source, absolute(scenario).parent_path());
+  os::write_file(scenario, launch.to_toml());
+}
+
+}  // namespace warploom::app

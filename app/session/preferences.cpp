@@ -1,0 +1,62 @@
+#include "app/session/preferences.h"
+
+#include <algorithm>
+
+#include "app/scenario/table.h"
+#include "app/text/text_file.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+constexpr int64_t kFormat = 1;
+constexpr size_t kMostRecent = 8;
+constexpr uint64_t kLargestFile = 1 << 20;
+
+}  // namespace
+
+void Preferences::note_opened(const os::Path& path) {
+  std::error_code ignored;
+  const std::string whole = absolute(path, ignored).lexically_normal();
+  // TOML can hold only UTF-8.
+  if (decode_text(whole) != whole) return;
+  std::erase(recent, whole);
+  recent.insert(recent.begin(), whole);
+  recent.resize(std::min(recent.size(), kMostRecent));
+}
+
+os::Path preferences_path() { return os::settings_folder() / "window.toml"; }
+
+Preferences load_preferences(const os::Path& path) {
+  Preferences it;
+  const toml::table root = parse_toml(path, decode_text(os::read_file_if_there(path, kLargestFile).value_or("")));
+  Table table(root, path);
+  table.require_format(kFormat);
+  const auto read = [&]<typename T>(const char* key, T& value, double least, double most) {
+    if (const auto number = table.number(key); number && number->real >= least && number->real <= most)
+      value = T(number->real);
+  };
+  read("zoom", it.zoom, 0.5, 3);
+  read("source_share", it.source_share, 0.1, 0.7);
+  read("width", it.width, 200, 16384);
+  read("height", it.height, 200, 16384);
+  it.is_light = table.flag("light").value_or(false);
+  it.language = table.text("language").value_or("");
+  it.remote = table.text("remote").value_or("");
+  for (const toml::node* file : table.list("recent")) it.recent.push_back(file->value_or(std::string()));
+  return it;
+}
+
+void save_preferences(const os::Path& path, const Preferences& it) {
+  std::vector<std::string> recent;
+  std::ranges::transform(it.recent, std::back_inserter(recent),
+                         [](const std::string& file) { return app::quoted(file); });
+  std::error_code ignored;
+  create_directories(path.parent_path(), ignored);
+  os::write_file(path, fmt::format("format = {}\nlight = {}\nlanguage = {}\nzoom = {}\nsource_share = {}\nwidth = "
+                                   "{}\nheight = {}\nremote = {}\nrecent = [{}]\n",
+                                   kFormat, it.is_light, app::quoted(it.language), it.zoom, it.source_share, it.width,
+                                   it.height, app::quoted(it.remote), listed(recent)));
+}
+
+}  // namespace warploom::app

@@ -1,0 +1,363 @@
+#include "app/session/session.h"
+
+#include <algorithm>
+
+#include "app/marking/marker.h"
+#include "app/program/kept_scenario.h"
+#include "app/program/run_program.h"
+#include "app/scenario/profiles.h"
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+// One line for each of the kernel's instructions, from nvdisasm's listing of the whole cubin.
+std::vector<std::string> instructions_in(std::string_view listing, const std::string& symbol) {
+  std::vector<std::string> lines;
+  bool is_inside = false;
+  for (const std::string_view line : split(listing, '\n')) {
+    if (line.starts_with(".text.")) is_inside = line == ".text." + symbol + ":";
+    const std::string_view text = trimmed(line);
+    if (is_inside && text.starts_with("/*") && text.ends_with(';'))
+      lines.emplace_back(trimmed(text.substr(text.find("*/") + 2)));
+  }
+  return lines;
+}
+
+// A file that does not load can still be mended.
+std::map<std::string, std::string> texts_of(const Document& document, const Loaded* loaded,
+                                            const Settings& settings) try {
+  std::map<std::string, std::string> texts = document.edits;
+  if (loaded == nullptr || loaded->launch != 0 || !loaded->scenario) {
+    if (!is_trace_file(document.path)) texts.try_emplace(document.path.filename(), document.source_text());
+    return texts;
+  }
+  const Scenario& scenario = *loaded->scenario;
+  if (!document.is_source() && !scenario.path.empty() && !loaded->task) texts.try_emplace(scenario.name, scenario.text);
+  Settings all = settings;
+  all.insert(loaded->settings.begin(), loaded->settings.end());
+  for (const Plan* plan : {&scenario.main, scenario.has_twin(all) ? &*scenario.tile : &scenario.main})
+    texts.try_emplace(plan->at(all).source, scenario.files.at(plan->at(all).source));
+  return texts;
+} catch (const InputError&) {
+  return document.edits;
+}
+
+}  // namespace
+
+Session::Session(const Setup& setup, const std::function<void()>& wake)
+    : setup_(setup),
+      runner_(setup.compiler),
+      wish_{.model = setup.model, .options = setup.run},
+      simulation_(wake),
+      measurement_(wake),
+      program_(wake),
+      listing_(wake),
+      sweep_(wake),
+      verdict_(wake) {}
+
+// What the command line set holds for the first file only.
+void Session::open(Document document, size_t step) {
+  cancel();
+  RunOptions options = wish_.options;
+  if (!wish_.document.path.empty()) {
+    options.changes.clear();
+    options.as_written = false;
+  }
+  options.keeps_detail = true;
+  const bool goes_to_step = options.changes.empty() && !is_trace_file(document.path);
+  wish_ = {.document = std::move(document),
+           .most_trace_bytes = setup_.most_trace_bytes,
+           .model = wish_.model,
+           .options = options,
+           .step = step,
+           .goes_to_step = goes_to_step,
+           .keeps_step_model = goes_to_step};
+  shown_ = {};
+  loaded_ = nullptr;
+  explorer_ = nullptr;
+  arrival_ = nullptr;
+  editable_.clear();
+  has_main_ = false;
+  problem_.clear();
+  gpu_problem_.clear();
+  shows_beneath_ = false;
+  run_again();
+}
+
+void Session::set(const Settings& changes) {
+  for (const auto& [name, value] : changes) wish_.options.changes[name] = value;
+  wish_.goes_to_step = false;
+  run_again();
+}
+
+void Session::set_model(const std::string& model) {
+  wish_.model = model;
+  wish_.keeps_step_model = false;
+  wish_.quoted = nullptr;
+  run_again();
+}
+
+void Session::set_as_written(bool as_written) {
+  wish_.options.as_written = as_written;
+  run_again();
+}
+
+void Session::show_beneath(bool shows) {
+  shows_beneath_ = shows;
+  wish_.looks_beneath |= shows;
+  run_again();
+}
+
+void Session::look_beneath() {
+  if (!std::exchange(wish_.looks_beneath, true)) run_again();
+}
+
+void Session::go_to_step(size_t index) {
+  if (!explorer_ || index >= explorer_->run().scenario->steps.size()) return;
+  wish_.step = index;
+  wish_.goes_to_step = wish_.keeps_step_model = true;
+  wish_.options.as_written = false;
+  run_again();
+}
+
+void Session::edit(const std::string& file, const std::string& text) {
+  editable_[file] = wish_.document.edits[file] = text;
+  note_change_of_source();
+}
+
+void Session::save() try { wish_.document.save_edits(); } catch (const InputError& error) {
+  problem_ = error.what();
+}
+
+void Session::reload_if_changed() {
+  if (loaded_ && loaded_->has_changed_on_disk()) note_change_of_source();
+}
+
+const Draft* Session::draft() const {
+  return document().draft ? &*document().draft : loaded_ && loaded_->guess ? &*loaded_->guess : nullptr;
+}
+
+void Session::set_draft(Draft draft) {
+  for (const Draft::Constant& before : this->draft()->constants) {
+    const auto now = std::ranges::find(draft.constants, before.name, &Draft::Constant::name);
+    if (now == draft.constants.end() || now->value != before.value) wish_.options.changes.erase(before.name);
+  }
+  wish_.document.set_draft(std::move(draft));
+  load_again();
+}
+
+void Session::choose_kernel(const std::string& kernel) {
+  wish_.options.changes.clear();
+  set_draft(guess_launch(draft()->source, document().source_text(), kernel));
+}
+
+void Session::save_scenario(const os::Path& path) {
+  Draft launch = *draft();
+  for (Draft::Constant& constant : launch.constants) {
+    if (const auto set = settings().find(constant.name); set != settings().end() && !set->second.is_real)
+      constant.value = set->second.to_string();
+  }
+  wish_.document.save_scenario(path, launch);
+  open({path});
+}
+
+void Session::note_change_of_source() {
+  wish_.document.is_program_stale = document().is_source() && document().program;
+  if (document().is_source()) wish_.document.launch = 0;
+  load_again();
+}
+
+void Session::read_texts() {
+  editable_ = texts_of(document(), loaded_.get(), settings());
+  const auto source = editable_.find(document().path.filename());
+  has_main_ = document().is_source() && !document().is_pasted && source != editable_.end() && has_main(source->second);
+}
+
+void Session::load_again() {
+  wish_.loaded = nullptr;
+  wish_.quoted = nullptr;
+  run_again();
+}
+
+void Session::run_again() {
+  if (explorer_) wish_.selection = explorer_->selection();
+  const auto work = [this, wish = wish_](Progress& progress) -> Background::Finish {
+    return [this, outcome = work_out(wish, runner_, progress), goes_to_step = wish.goes_to_step] {
+      loaded_ = outcome.loaded;
+      problem_ = outcome.problem;
+      if (outcome.run) show(outcome, goes_to_step && outcome.step != nullptr);
+      read_texts();
+    };
+  };
+  simulation_.start(work, [this](const std::string& message) {
+    problem_ = message;
+    read_texts();
+  });
+}
+
+void Session::show(const Outcome& outcome, bool goes_to_step) {
+  edition_ += outcome.loaded != shown_.loaded;
+  if (outcome.loaded != shown_.loaded && !outcome.loaded->recording_problem.empty())
+    gpu_problem_ = outcome.loaded->recording_problem;
+  shown_ = outcome;
+  wish_.loaded = outcome.loaded;
+  wish_.quoted = outcome.quoted;
+  wish_.options.changes = outcome.run->settings;
+  wish_.goes_to_step = false;
+  wish_.was_shown = true;
+  arrival_ = goes_to_step ? outcome.step : nullptr;
+  if (goes_to_step) shows_beneath_ = arrival_->shows_beneath;
+  wish_.looks_beneath |= shows_beneath_;
+  const Selection selection = explorer_ && !goes_to_step ? explorer_->selection() : outcome.selection;
+  explorer_ = std::make_unique<Explorer>(outcome.run, shows_beneath_, selection);
+  if (goes_to_step && arrival_->tile_line > 0) {
+    explorer_->select_tile(arrival_->block, 0);
+    explorer_->select_tile_line(arrival_->tile_line);
+  }
+  if (goes_to_step && arrival_->cycle) explorer_->select_cycle(*arrival_->cycle);
+}
+
+void Session::measure(const std::string& remote, const std::vector<Settings>& instead) {
+  if (!explorer_) return;
+  setup_.worker.remote = remote;
+  gpu_problem_.clear();
+  RunOptions options = wish_.options;
+  options.focus = explorer_->selection().block;
+  const auto work = [this, options, instead, where = setup_.worker,
+                     shown = shown_.run](Progress& progress) mutable -> Background::Finish {
+    options.simulation.progress = &progress;
+    progress.begin("reaching the GPU");
+    gpu::Worker worker(where, &progress);
+    std::vector<Run> runs;
+    for (const Settings& settings : instead.empty() ? std::vector{shown->settings} : instead) {
+      options.changes = settings;
+      Run& run = runs.emplace_back(instead.empty() ? *shown : runner_.simulate(shown->scenario, shown->gpu, options));
+      runner_.measure(run, &worker, profile_for(worker.name(), worker.properties()), options);
+    }
+    return [this, runs] {
+      wish_.measured.insert(wish_.measured.begin(), runs.begin(), runs.end());
+      wish_.quoted = nullptr;
+      ++edition_;
+      run_again();
+    };
+  };
+  measurement_.start(work, [this](const std::string& message) { gpu_problem_ = message; });
+}
+
+void Session::run_program(uint64_t launch_to_keep) {
+  save();
+  if (!document().edits.empty()) return;
+  const auto work = [this, launch_to_keep, wish = wish_](Progress& progress) -> Background::Finish {
+    const os::Path& path = wish.document.path;
+    runtime::Options options{
+        .folder = path.parent_path(), .simulation = wish.options.simulation, .must_keep = {launch_to_keep}};
+    options.simulation.progress = &progress;
+    const auto program = std::make_shared<const ProgramTrace>(
+        app::run_program({.sources = {path}, .limits = setup_.compiler}, options,
+                         load_profile(wish.model.empty() ? kDefaultModel : wish.model), runner_.compiler()));
+    return [=, this] {
+      wish_.document.program = program;
+      wish_.document.is_program_stale = false;
+      const runtime::KeptLaunch* wanted = program->kept(launch_to_keep);
+      show_launch(wanted != nullptr && wanted->problem.empty() ? launch_to_keep : first_usable_launch(*program));
+    };
+  };
+  program_.start(work, [this](const std::string& message) { problem_ = message; });
+}
+
+const ProgramTrace* Session::program() const {
+  return document().program ? document().program.get() : loaded_ ? loaded_->program.get() : nullptr;
+}
+
+void Session::show_launch(uint64_t launch) {
+  if (!document().program) wish_.document.program = loaded_->program;
+  wish_.document.launch = launch;
+  wish_.options.changes.clear();
+  wish_.goes_to_step = launch == 0;
+  load_again();
+}
+
+void Session::save_launch(const os::Path& folder) {
+  const auto work = [this, folder, loaded = shown_.loaded](Progress&) -> Background::Finish {
+    return [this, path = app::save_scenario(*loaded->program, *loaded->program->kept(loaded->launch), folder,
+                                            runner_.compiler())] { open({path}); };
+  };
+  program_.start(work, [this](const std::string& message) { problem_ = message; });
+}
+
+Awaited<std::vector<std::string>> Session::machine_listing() {
+  const std::shared_ptr<const Code> code = explorer_->threads()->simulated->code;
+  const auto prepare = [&] {
+    return [this, code, options = wish_.options, run = shown_.run](Progress& progress) {
+      const std::string cubin = runner_.cubin_of(*run, *code, options, &progress);
+      return instructions_in(runner_.compiler().disassemble(cubin, &progress), code->symbol);
+    };
+  };
+  return {listing_.get(code->key, prepare), listing_.problem()};
+}
+
+Awaited<Sweep> Session::sweep_of(const std::string& parameter) {
+  std::string key = fmt::format("{} {} {} {}", edition_, parameter, shown_.run->gpu.name,
+                                shown_.run->main.simulated->code->as_written);
+  for (const auto& [name, value] : shown_.run->settings) key += name == parameter ? "" : " " + value.to_string();
+  const auto prepare = [&] {
+    std::vector<Run> recorded = wish_.measured;
+    std::ranges::copy(shown_.loaded->recorded, std::back_inserter(recorded));
+    return [this, parameter, recorded, options = wish_.options, run = shown_.run](Progress& progress) mutable {
+      options.simulation.progress = &progress;
+      return sweep(*run, parameter, recorded, runner_, options);
+    };
+  };
+  return {sweep_.get(key, prepare), sweep_.problem()};
+}
+
+Awaited<Verdict> Session::verdict() {
+  const auto prepare = [&] {
+    return [this, loaded = shown_.loaded, options = setup_.run](Progress& progress) mutable {
+      options.changes.clear();
+      options.simulation.progress = &progress;
+      return Marker(loaded->task, loaded->profile(setup_.model), runner_.compiler(), options)
+          .mark(*loaded->scenario, &progress);
+    };
+  };
+  return {verdict_.get(std::to_string(edition_), prepare), verdict_.problem()};
+}
+
+void Session::cancel() {
+  if (simulation_.progress() != nullptr) problem_ = "The run was stopped.";
+  for (Background* work : all_work_) work->cancel();
+}
+
+void Session::poll() {
+  for (Background* work : all_work_) work->poll();
+  if (!explorer_ || simulation_.progress() != nullptr || !problem_.empty()) return;
+  // Simulation is deterministic, so the detail of another block is had by running again.
+  const Selection& selection = explorer_->selection();
+  const Sides* threads = explorer_->threads();
+  const bool lacks_block = threads != nullptr && threads->simulated->trace.detail_of(selection.block) == nullptr &&
+                           shown_.selection.block != selection.block;
+  const bool lacks_tile = explorer_->tiles() != nullptr && explorer_->tile_block() == nullptr &&
+                          shown_.selection.tile_block != selection.tile_block;
+  if (lacks_block || lacks_tile) run_again();
+}
+
+const Progress* Session::progress() const {
+  for (const Background* work : all_work_) {
+    if (work->progress() != nullptr) return work->progress();
+  }
+  return nullptr;
+}
+
+std::optional<Settings> Session::nearest_recorded() const {
+  const auto distance = [&](const Settings& other) {
+    double sum = 0;
+    for (const auto& [name, value] : settings())
+      sum += other.contains(name) ? std::abs(std::asinh(value.real) - std::asinh(other.at(name).real)) : 0;
+    return sum;
+  };
+  return shown_.recorded_settings.empty() ? std::nullopt
+                                          : std::optional(std::ranges::min(shown_.recorded_settings, {}, distance));
+}
+
+}  // namespace warploom::app

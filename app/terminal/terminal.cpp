@@ -1,0 +1,67 @@
+#include "app/terminal/terminal.h"
+
+#include <unistd.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+
+#include "sim/core/text.h"
+
+namespace warploom::app {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::atomic<Progress*> watched = nullptr;
+
+// A second Ctrl-C ends the process at once.
+void on_interrupt(int signal) {
+  if (Progress* progress = watched) progress->cancelled = true;
+  std::signal(signal, SIG_DFL);
+}
+
+// A log gets a line now and then; a terminal gets one line that changes.
+void paint(const Progress& progress, const std::stop_token& stop) {
+  const bool is_terminal = ::isatty(STDERR_FILENO) != 0;
+  std::mutex mutex;
+  std::condition_variable_any waiting;
+  std::unique_lock lock(mutex);
+  bool has_painted = false;
+  while (!waiting.wait_for(lock, stop,
+                           !is_terminal  ? 5000ms
+                           : has_painted ? 200ms
+                                         : 700ms,
+                           [&] { return stop.stop_requested(); })) {
+    const uint64_t total = progress.total;
+    const std::string line = fmt::format("{}{}", progress.stage.load(),
+                                         total == 0 ? "..." : fmt::format(" {}%", 100 * progress.done / total));
+    std::fputs((is_terminal ? "\r" + line + "\x1b[K" : "warploom: " + line + "\n").c_str(), stderr);
+    has_painted = true;
+  }
+  if (is_terminal && has_painted) std::fputs("\r\x1b[K", stderr);
+}
+
+}  // namespace
+
+void print(std::string_view text) { print_exactly(printable(text)); }
+
+void print_exactly(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+    refuse("cannot write the output: {}", std::strerror(errno));
+}
+
+void print_error(std::string_view message) { std::fputs(("warploom: " + printable(message) + "\n").c_str(), stderr); }
+
+TerminalProgress::TerminalProgress() : painter_([this](const std::stop_token& stop) { paint(progress_, stop); }) {
+  watched = &progress_;
+  std::signal(SIGINT, on_interrupt);
+}
+
+TerminalProgress::~TerminalProgress() {
+  std::signal(SIGINT, SIG_DFL);
+  watched = nullptr;
+}
+
+}  // namespace warploom::app

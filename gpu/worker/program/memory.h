@@ -1,0 +1,34 @@
+// One of a launch's buffers on the real GPU: plain memory, a texture, or a module's variable.
+#pragma once
+
+#include <string>
+
+#include "gpu/worker/program/driver.h"
+#include "gpu/worker/protocol.h"
+
+namespace warploom::gpu {
+
+// The worker serves one measurement and then ends, so its memory is never freed.
+class DeviceBuffer {
+ public:
+  DeviceBuffer(const BufferLayout& layout, std::string contents, std::string variable);
+
+  void bind(CUmodule module);
+  void upload() const;
+  std::string download() const;
+
+  uint64_t address() const { return address_; }
+  uint64_t handle() const { return array_ != nullptr ? texture_ : address_; }
+
+ private:
+  void make_texture();
+
+  BufferLayout layout_;
+  std::string contents_;
+  std::string variable_;
+  CUdeviceptr address_ = 0;
+  CUarray array_ = nullptr;
+  CUtexObject texture_ = 0;
+};
+
+}  // namespace warploom::gpu

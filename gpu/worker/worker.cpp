@@ -1,0 +1,105 @@
+#include "gpu/worker/worker.h"
+
+#include "sim/os/shell.h"
+
+namespace warploom::gpu {
+namespace {
+
+using os::Parcel;
+
+constexpr double kSecondsToStart = 60;
+
+// Generous, so that only a kernel can use up its time.
+double seconds_to_move(uint64_t bytes, const WorkerOptions& options) {
+  return double(bytes) / (options.remote.empty() ? 2e8 : 1e6);
+}
+
+std::vector<std::string> command_for(const WorkerOptions& options) {
+  const std::optional<std::string> chosen = os::environment("WARPLOOM_WORKER");
+  if (options.remote.empty()) return {chosen.value_or(os::program_folder() / "warploom-worker")};
+  // There is no terminal on which ssh could ask for a password.
+  return {os::environment("WARPLOOM_SSH").value_or("ssh"),
+          "-T",
+          "-C",
+          "-o",
+          "BatchMode=yes",
+          "-o",
+          "ServerAliveInterval=5",
+          "--",
+          options.remote,
+          chosen ? os::quoted_for_shell(*chosen) : "warploom-worker"};
+}
+
+}  // namespace
+
+Worker::Worker(const WorkerOptions& options, const Progress* progress)
+    : options_(options), process_(command_for(options), {.progress = progress}) {
+  const Parcel greeting = ask(nullptr, kSecondsToStart);
+  if (greeting.text("version") != kProtocolVersion) {
+    throw GpuError(
+        fmt::format("the GPU worker speaks version {} of the protocol, and this Warploom version {}. Copy this one's "
+                    "warploom-worker there",
+                    greeting.text("version"), kProtocolVersion));
+  }
+  Parcel request{{"do", "open"}};
+  request.put<int32_t>("device", options.device);
+  const Parcel answer = ask(&request, kSecondsToStart);
+  name_ = answer.text("name");
+  properties_ = answer.get<DeviceProperties>("properties");
+}
+
+Parcel Worker::ask(const Parcel* request, double seconds) {
+  const std::string who = options_.remote.empty() ? "the GPU worker" : "the GPU worker on " + options_.remote;
+  Parcel answer;
+  try {
+    process_.allow(std::chrono::duration<double>(seconds));
+    if (request != nullptr) request->write([&](std::string_view bytes) { process_.write(bytes); });
+    answer = Parcel::read([&](size_t bytes) { return process_.read(bytes); });
+  } catch (const os::ProcessFailed& failure) {
+    if (failure.why == os::ProcessFailed::Why::ended) {
+      throw GpuError(
+          fmt::format("{} {}: {}", who, request == nullptr ? "could not be started" : "was lost", failure.what()));
+    }
+    if (request == nullptr || request->text("do") != "launch") throw GpuError(who + " did not answer in time");
+    throw GpuError(
+        fmt::format("the kernel did not finish on the GPU in {:g} s, and was stopped. --gpu-seconds raises the limit",
+                    options_.seconds));
+  } catch (const InputError& error) {
+    throw GpuError(
+        fmt::format("{} could not be understood: {}. Does a login script print something?", who, error.what()));
+  }
+  if (answer.has("failure")) throw GpuError(answer.text("failure"));
+  return answer;
+}
+
+void Worker::send_inputs(const Inputs& inputs) {
+  Parcel request{{"do", "inputs"}};
+  std::vector<BufferLayout> layouts;
+  input_bytes_ = 0;
+  for (const Buffer& buffer : inputs.buffers) {
+    layouts.push_back({buffer.bytes(), buffer.texture.value_or(Texture())});
+    std::string contents(buffer.fill ? buffer.bytes() : 0, '\0');
+    if (buffer.fill) buffer.fill(std::as_writable_bytes(std::span(contents)));
+    request.add("contents", std::move(contents));
+    request.add("variable", buffer.variable);
+    input_bytes_ += buffer.bytes();
+  }
+  request.put_all("buffers", layouts);
+  ask(&request, kSecondsToStart + seconds_to_move(input_bytes_, options_));
+}
+
+Parcel Worker::launch(const Launchable& code, const Inputs& inputs, const LaunchOrder& order) {
+  Parcel request{{"do", "launch"},
+                 {"cubin", code.cubin},
+                 {"symbol", code.symbol},
+                 {"parameters", inputs.parameters},
+                 {"log_start", code.log_start}};
+  request.put("order", order);
+  request.put_all("offsets", code.parameter_offsets);
+  request.put_all("pointers", inputs.pointers);
+  for (const std::string& variable : code.variables) request.add("global", variable);
+  return ask(&request, options_.seconds +
+                           seconds_to_move((input_bytes_ + order.log_bytes) * (order.timed_launches + 1), options_));
+}
+
+}  // namespace warploom::gpu

@@ -1,0 +1,13 @@
+// Whether a GPU would accept a launch of a kernel.
+#pragma once
+
+#include "sim/device/occupancy.h"
+#include "sim/kernel/kernel.h"
+
+namespace warploom {
+
+// Throws InputError if it would not. What the PTX declares counts only for a kernel with no machine code.
+Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, const Profile& gpu,
+                            uint32_t declared_shared_bytes = 0);
+
+}  // namespace warploom

@@ -1,0 +1,59 @@
+// What one launch did to the device's memory, for a caller that has no copy of the launch's inputs:
+// which bytes it reached, and what the written ones held before.
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+#include <vector>
+
+#include "sim/device/device.h"
+
+namespace warploom {
+
+// The shortest run of bytes that covers all that were added.
+struct Extent {
+  uint64_t first = UINT64_MAX;
+  uint64_t end = 0;
+
+  bool empty() const { return first >= end; }
+  bool covers(const Extent& other) const { return other.empty() || (first <= other.first && other.end <= end); }
+  void add(const Extent& other) { *this = {std::min(first, other.first), std::max(end, other.end)}; }
+};
+
+struct Use {
+  Extent read;     // by loads and atomics
+  Extent stored;   // by plain stores
+  Extent written;  // by stores and atomics
+  bool is_sampled = false;
+
+  bool any() const { return is_sampled || !read.empty() || !written.empty(); }
+  void add(const Use& other);
+};
+
+class Journal {
+ public:
+  explicit Journal(const Device& device) : device_(device), saved_(device.allocations().size()) {}
+
+  // Any host thread calls this just before it writes.
+  void save(size_t allocation, const Extent& extent);
+  // Turns an allocation's present bytes, or a copy of them, into those from before the launch.
+  void wind_back(size_t allocation, std::span<std::byte> bytes) const;
+  void undo() const;
+
+  std::vector<Use> uses;  // by allocation, once the launch has run
+
+ private:
+  struct Chunk {
+    std::once_flag once;
+    std::vector<std::byte> bytes;
+  };
+  struct Saved {
+    std::once_flag once;
+    std::vector<Chunk> chunks;
+  };
+
+  const Device& device_;
+  std::vector<Saved> saved_;
+};
+
+}  // namespace warploom

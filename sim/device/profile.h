@@ -1,0 +1,92 @@
+// A GPU as numbers. Profiles are data: see assets/gpus/ and docs/accuracy.md.
+#pragma once
+
+#include <span>
+#include <string>
+#include <variant>
+
+namespace warploom {
+
+struct Profile {
+  std::string name;
+  std::string standing;  // how far its figures can be trusted, in a few words
+
+  // What fits
+  int architecture = 0;  // 90 for sm_90
+  int sms = 0;
+  int warps_per_sm = 0;
+  int blocks_per_sm = 0;
+  int registers_per_sm = 0;
+  int shared_bytes_per_sm = 0;
+  int shared_bytes_per_block = 0;
+  int shared_bytes_reserved = 0;  // by the driver, for each block
+  int shared_bytes_granule = 0;
+  int l1_bytes = 0;  // shared memory is carved out of it
+  int l2_bytes = 0;
+  int sm_write_buffer_bytes = 0;  // on their way to L2 before the SM must wait
+
+  // Lanes that an SM's pipes take in each cycle
+  double fp32_lanes = 0;
+  double integer_lanes = 0;
+  double fp16_lanes = 0;
+  double fp64_lanes = 0;
+  double special_lanes = 0;
+  double tensor_lanes = 0;
+  double index_lanes = 0;  // reading special registers
+  double load_store_lanes = 0;
+
+  // Cycles from issue to result, with nothing in the way
+  double branch_latency = 0;
+  double divergence_latency = 0;  // to switch between a warp's paths
+  double barrier_latency = 0;
+  double fence_latency = 0;
+  double print_latency = 0;  // of a short printf
+  double special_latency = 0;
+  double special_register_latency = 0;
+  double fp64_latency = 0;
+  double constant_latency = 0;
+  double constant_miss_latency = 0;
+  double shared_latency = 0;
+  double l1_latency = 0;
+  double texture_latency = 0;
+  double l2_latency = 0;
+  double l2_far_latency = 0;       // more for the other side of L2; 0 if it has only one
+  double dram_latency = 0;         // more than L2
+  double translation_latency = 0;  // added to an SM's first global access
+  double fetch_latency = 0;        // for instructions that the SM has not run before
+  double launch_latency = 0;       // from a block's arrival to its first instruction
+  double retire_latency = 0;       // from a block's last instruction until its room is free
+
+  // Cycles for each unit of work
+  double warp_launch_cycles = 0;     // in one SM
+  double block_dispatch_cycles = 0;  // over the whole GPU
+  double first_dispatch_cycles = 0;  // the same while it fills, and no block has to end first
+  double barrier_arrival_cycles = 0;
+  double jump_cycles = 0;  // that a scheduler loses to each branch that is taken
+  double constant_pass_cycles = 0;
+  double l1_line_cycles = 0;
+  double l1_miss_cycles = 0;
+  double l2_request_cycles = 0;
+  double shared_atomic_cycles = 0;
+  double l2_atomic_cycles = 0;  // for a sector, in one slice
+  double l2_float_atomic_cycles = 0;
+
+  // Bytes in each cycle
+  double sm_read_bytes = 0;
+  double sm_write_bytes = 0;
+  double l2_bytes_per_cycle = 0;
+  double l2_far_bytes = 0;  // between its two sides
+
+  double clock_mhz = 0;
+  double dram_gb_per_second = 0;
+  double dram_efficiency = 0;  // the share of that peak which a stream reaches
+
+  // The figures by the names that they have in a file.
+  struct Field {
+    const char* key;
+    std::variant<int Profile::*, double Profile::*> member;
+  };
+  static std::span<const Field> fields();
+};
+
+}  // namespace warploom

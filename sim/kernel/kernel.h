@@ -1,0 +1,40 @@
+// One compiled SIMT kernel with everything that is known about it before it runs.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "sim/kernel/lowering.h"
+#include "sim/ptx/flow.h"
+
+namespace warploom {
+
+struct Kernel {
+  // `machine_code` may be empty. The kernel then runs and counts as written, and cannot be timed.
+  Kernel(std::shared_ptr<const ptx::Module> ptx, int function, sass::Code machine_code)
+      : module(std::move(ptx)),
+        flow(ptx::find_flow(*module, function)),
+        code(std::move(machine_code)),
+        lowering(lower(*module, flow, code)) {}
+
+  const ptx::Function& entry() const { return module->functions[flow.kernel]; }
+  const ptx::Instruction& instruction(int index) const { return module->instructions[index]; }
+
+  // Where each parameter starts in the bytes of a launch, and last of all their size.
+  std::vector<uint32_t> parameter_offsets() const;
+  bool reads_special_register(std::string_view name) const;
+  // The kernel calls cooperative_groups' grid sync, so all its blocks must be resident together.
+  bool is_cooperative() const { return reads_special_register("%envreg1"); }
+
+  std::shared_ptr<const ptx::Module> module;
+  ptx::Flow flow;
+  sass::Code code;
+  Lowering lowering;
+};
+
+struct Launch {
+  LaunchShape shape;
+  std::string parameters;  // laid out as Kernel::parameter_offsets() says
+};
+
+}  // namespace warploom

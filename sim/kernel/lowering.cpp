@@ -1,0 +1,145 @@
+#include "sim/kernel/lowering.h"
+
+#include <algorithm>
+
+#include "sim/ptx/roles.h"
+#include "sim/sass/kinds.h"
+
+namespace warploom {
+namespace {
+
+class Lowerer {
+ public:
+  Lowerer(const ptx::Module& module, const ptx::Flow& flow, const sass::Code& code)
+      : module_(module), flow_(flow), code_(code), became_(module.instructions.size()) {
+    lowering_.instructions.resize(module.instructions.size());
+    std::multimap<int64_t, int> on_line;
+    flow.for_each_instruction([&](int i) {
+      on_line.emplace(module.instructions[i].ptx_line, i);
+      module.instructions[i].for_each_written([&](int reg) { writers_[reg].push_back(i); });
+    });
+    for (const sass::Instruction& instruction : code.instructions) {
+      const int origin = lowering_.origin.emplace_back(origin_of(instruction, on_line));
+      if (origin >= 0) became_[origin].push_back(&instruction);
+    }
+  }
+
+  Lowering run() {
+    flow_.for_each_instruction([&](int i) {
+      const ptx::Instruction& instruction = module_.instructions[i];
+      Lowered& lowered = lowering_.instructions[i];
+      const auto use = ptx::memory_use_of(instruction);
+      if (use) lowered.access_bytes = use->bytes;
+      if (!is_mapped(instruction.function)) return;
+      if (use && use->bytes > 0 && (instruction.opcode == "ld" || instruction.opcode == "st")) {
+        lowered.access_bytes = access_bytes(i, *use);
+      }
+      if (use && use->kind == ptx::MemoryUse::Kind::atomic) lowered.aggregated = counts_lanes(i);
+      if (instruction.opcode == "bra" && instruction.guard) lowered.predicated = !still_branches(i);
+      if (instruction.opcode == "add" || instruction.opcode == "sub") lowered.fused_multiply = fused_multiply(i);
+    });
+    lowering_.spills = spills();
+    return std::move(lowering_);
+  }
+
+ private:
+  // Inline assembly can put several statements on a line. An access belongs to the one that has an address.
+  int origin_of(const sass::Instruction& instruction, const std::multimap<int64_t, int>& on_line) const {
+    const auto [first, end] = on_line.equal_range(instruction.ptx_line);
+    const auto match = std::find_if(first, end, [&](const auto& entry) {
+      return ptx::memory_use_of(module_.instructions[entry.second]).has_value() == touches_memory(kind_of(instruction));
+    });
+    return first == end ? -1 : (match == end ? first : match)->second;
+  }
+
+  // Under -G, a called function's code stands in a section of its own, which is not read.
+  bool is_mapped(int function) {
+    const ptx::Function& body = module_.functions[function];
+    const auto [entry, is_new] = mapped_.try_emplace(function);
+    if (is_new) {
+      entry->second = std::any_of(became_.begin() + body.first, became_.begin() + body.end,
+                                  [](const auto& list) { return !list.empty(); });
+    }
+    return entry->second;
+  }
+
+  bool became(int instruction, std::initializer_list<sass::Kind> kinds) const {
+    return std::ranges::any_of(
+        became_[instruction], [&](const sass::Instruction* it) { return std::ranges::count(kinds, kind_of(*it)) > 0; });
+  }
+
+  int access_bytes(int instruction, const ptx::MemoryUse& use) const {
+    if (use.space == ptx::Space::constant) return use.bytes;  // it may have become an operand
+    int narrowest = 0;
+    for (const sass::Instruction* it : became_[instruction]) {
+      if (!touches_memory(kind_of(*it))) continue;
+      narrowest = narrowest == 0 ? it->access_bytes() : std::min(narrowest, it->access_bytes());
+    }
+    return narrowest == 0 ? 0 : std::max(narrowest, use.bytes);
+  }
+
+  bool counts_lanes(int instruction) const {
+    constexpr unsigned kUniformVote = 0x086;
+    return std::ranges::count(became_[instruction], kUniformVote, &sass::Instruction::opcode) > 0;
+  }
+
+  // When ptxas turns a branch round, the jump may be credited to the plain `bra` that follows it.
+  bool still_branches(int instruction) const {
+    const auto branches = [&](int i) {
+      return std::ranges::any_of(became_[i], [](const sass::Instruction* it) {
+        return kind_of(*it) == sass::Kind::branch && is_conditional(*it);
+      });
+    };
+    const ptx::Instruction& next = module_.instructions[instruction + 1];
+    return branches(instruction) || (next.opcode == "bra" && !next.guard && branches(instruction + 1));
+  }
+
+  // PTX lets ptxas fuse a mul and an add that name no rounding mode. That skips a rounding, so it
+  // shows in results. Of two candidate products, the one that left no multiply behind was taken in.
+  int fused_multiply(int instruction) {
+    if (!became(instruction, {sass::Kind::fma32, sass::Kind::fma64})) return -1;
+    int fused = -1;
+    module_.instructions[instruction].for_each_read([&](int reg) {
+      const int writer = last_writer(reg, instruction);
+      if (writer < 0 || module_.instructions[writer].opcode != "mul" || module_.instructions[writer].guard) return;
+      if (fused < 0 || (became(fused, {sass::Kind::fp32, sass::Kind::fp64}) &&
+                        !became(writer, {sass::Kind::fp32, sass::Kind::fp64})))
+        fused = writer;
+    });
+    return fused;
+  }
+
+  // The one instruction whose result `reader` can see in the register, or -1 if there may be several.
+  int last_writer(int reg, int reader) {
+    const std::vector<int>& writers = writers_[reg];
+    const auto after = std::ranges::lower_bound(writers, reader);
+    if (after != writers.begin() && flow_.segment_of[after[-1]] == flow_.segment_of[reader]) return after[-1];
+    return writers.size() == 1 ? writers.front() : -1;
+  }
+
+  bool spills() const {
+    for (size_t i = 0; flow_.functions.size() == 1 && i < code_.instructions.size(); ++i) {
+      const int origin = lowering_.origin[i];
+      const bool asked_for = origin >= 0 && module_.instructions[origin].opcode == "st";
+      const sass::Instruction& it = code_.instructions[i];
+      if (it.is_local_access() && kind_of(it) == sass::Kind::store && !asked_for) return true;
+    }
+    return false;
+  }
+
+  const ptx::Module& module_;
+  const ptx::Flow& flow_;
+  const sass::Code& code_;
+  std::vector<std::vector<const sass::Instruction*>> became_;
+  std::map<int, std::vector<int>> writers_;
+  std::map<int, bool> mapped_;
+  Lowering lowering_;
+};
+
+}  // namespace
+
+Lowering lower(const ptx::Module& module, const ptx::Flow& flow, const sass::Code& code) {
+  return Lowerer(module, flow, code).run();
+}
+
+}  // namespace warploom

@@ -1,0 +1,36 @@
+// What ptxas visibly did with each PTX instruction, read from the machine code's line table.
+// Counters, timing and views all consult this one table, for simulated and measured events alike.
+#pragma once
+
+#include <vector>
+
+#include "sim/ptx/flow.h"
+#include "sim/sass/code.h"
+
+namespace warploom {
+
+struct Lowered {
+  // A conditional branch that became predicates, selects or a predicated exit: its lanes are
+  // masked off, but the warp does not split.
+  bool predicated = false;
+  // The bytes that the machine's access moves for each lane. More than the PTX's when neighbouring
+  // accesses were merged into this one, and 0 for those that were merged away or not needed.
+  int access_bytes = 0;
+  // An atomic on one address, for which the warp first adds up its lanes and then sends one update.
+  bool aggregated = false;
+  // For an add or sub that became a fused multiply-add: the mul that it took in, or -1.
+  int fused_multiply = -1;
+};
+
+struct Lowering {
+  std::vector<Lowered> instructions;  // by PTX instruction
+  std::vector<int> origin;            // by machine instruction: its PTX instruction, or -1
+  bool spills = false;                // registers are saved to local memory
+
+  const Lowered& operator[](int instruction) const { return instructions[instruction]; }
+};
+
+// Without machine code, or without its line table, every instruction stands as written.
+Lowering lower(const ptx::Module& module, const ptx::Flow& flow, const sass::Code& code);
+
+}  // namespace warploom

@@ -1,0 +1,101 @@
+#include "sim/launch/launch.h"
+
+#include "sim/core/error.h"
+#include "sim/device/fit.h"
+#include "sim/launch/attempt.h"
+#include "sim/launch/writable.h"
+
+namespace warploom::exec {
+namespace {
+
+constexpr uint64_t kGridWorkspaceBytes = 64;
+constexpr uint64_t kMostVariableBytesToCopy = 64 << 20;
+
+uint64_t bytes_in_use(const Device& device) {
+  uint64_t bytes = 0;
+  for (const Allocation& allocation : device.allocations()) bytes += allocation.bytes().size();
+  return bytes;
+}
+
+// Memory that the driver sets up for one launch.
+class Scratch {
+ public:
+  Scratch(Device& device, Region region, std::string_view contents) : device_(device) {
+    const Allocation& allocation = device.allocate(std::move(region));
+    std::ranges::copy(contents, allocation.memory.as<char>());
+    address_ = allocation.address;
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() { device_.withdraw(address_); }
+
+  uint64_t address() const { return address_; }
+
+ private:
+  Device& device_;
+  uint64_t address_;
+};
+
+bool can_restore_inputs(const Kernel& kernel, const Options& options) {
+  uint64_t bytes = 0;
+  for (const int variable : kernel.flow.variables) bytes += kernel.module->variables[variable].bytes;
+  return options.journal != nullptr || (options.restore_inputs && bytes <= kMostVariableBytesToCopy);
+}
+
+// The module's own variables are not the caller's to restore.
+std::function<void()> restorer_of_inputs(const Kernel& kernel, Device& device, const Options& options) {
+  if (options.journal != nullptr) return [&] { options.journal->undo(); };
+  std::vector<std::pair<std::byte*, std::vector<std::byte>>> saved;
+  for (const int variable : kernel.flow.variables) {
+    if (kernel.module->variables[variable].space != ptx::Space::global) continue;
+    const std::span<std::byte> bytes = device.near(device.load(*kernel.module)[variable])->bytes();
+    saved.emplace_back(bytes.data(), std::vector(bytes.begin(), bytes.end()));
+  }
+  return [&options, saved = std::move(saved)] {
+    for (const auto& [to, bytes] : saved) std::ranges::copy(bytes, to);
+    options.restore_inputs();
+  };
+}
+
+}  // namespace
+
+Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const Profile& gpu, const Options& options) {
+  if (launch.parameters.size() != kernel.parameter_offsets().back()) {
+    refuse("the kernel takes {} bytes of parameters, but was given {}", kernel.parameter_offsets().back(),
+           launch.parameters.size());
+  }
+  const Program program = decode(kernel, device);
+  const Occupancy occupancy = checked_occupancy(kernel, launch.shape, gpu, program.shared.back().offset);
+  const std::optional<uint64_t> uploaded_bytes = options.cold_caches ? std::optional<uint64_t>() : bytes_in_use(device);
+  const Scratch parameters(device, {"the kernel's parameters", ptx::Space::param, launch.parameters.size(), 4},
+                           launch.parameters);
+  std::optional<Scratch> workspace;
+  if (kernel.is_cooperative())
+    workspace.emplace(device, Region{"the grid's barrier", ptx::Space::global, kGridWorkspaceBytes, 4}, "");
+  LaunchState state{
+      kernel, program, launch, device, gpu, options, parameters.address(), workspace ? workspace->address() : 0};
+
+  // If the launch can start again, it is worth trying the fast way first.
+  std::optional<Attempt> attempt;
+  if (can_restore_inputs(kernel, options) && !program.allocates && !workspace) {
+    const auto restore = restorer_of_inputs(kernel, device, options);
+    state.may_be_written = forecast_writes(kernel, launch, device);
+    if (!attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes)
+             .run(program.observes_order ? 1 : options.host_threads)) {
+      attempt.reset();
+      state.may_be_written.clear();
+      restore();
+    }
+  }
+  if (!attempt) attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes).run(1);
+
+  Trace trace{.device = gpu.name, .shape = launch.shape};
+  if (!kernel.code.instructions.empty()) {
+    trace.registers_per_thread = kernel.code.registers;
+    trace.occupancy = occupancy;
+  }
+  attempt->fill(trace);
+  return trace;
+}
+
+}  // namespace warploom::exec

@@ -1,0 +1,35 @@
+#include "sim/os/pages.h"
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+
+#include "sim/core/error.h"
+#include "sim/core/geometry.h"
+
+namespace warploom {
+
+Pages::Pages(size_t bytes, Use use) : size_(bytes) {
+  constexpr size_t kWorthMapping = 64 << 10;
+  constexpr size_t kHugePage = 2 << 20;
+  if (bytes < kWorthMapping) {
+    memory_ = {static_cast<std::byte*>(std::calloc(bytes + 1, 1)), Release{0}};
+  } else {
+    const bool huge = use == Use::dense && bytes >= kHugePage / 2;
+    const size_t mapped = huge ? round_up(bytes, kHugePage) : bytes;
+    void* memory = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory != MAP_FAILED) memory_ = {static_cast<std::byte*>(memory), Release{mapped}};
+    if (memory_ && huge) madvise(memory, mapped, MADV_HUGEPAGE);
+  }
+  if (!memory_) refuse("this machine has no room for {} more bytes", bytes);
+}
+
+void Pages::Release::operator()(std::byte* memory) const {
+  if (mapped == 0) {
+    std::free(memory);
+  } else {
+    munmap(memory, mapped);
+  }
+}
+
+}  // namespace warploom

@@ -1,0 +1,65 @@
+// A child process with limits, for work that can hang or crash. It is ended when this goes.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "sim/core/progress.h"
+#include "sim/os/descriptor.h"
+#include "sim/os/files.h"
+
+namespace warploom::os {
+
+struct ProcessFailed : std::runtime_error {
+  enum class Why : uint8_t { timed_out, ended };
+  ProcessFailed(Why reason, const std::string& message) : std::runtime_error(message), why(reason) {}
+  Why why;
+};
+
+class Process {
+ public:
+  struct Options {
+    uint64_t memory_bytes = 0;             // 0 for no limit
+    Path folder;                           // to start in
+    std::vector<std::string> environment;  // "NAME=value" sets a variable, and "NAME" removes it
+    const Progress* progress = nullptr;
+  };
+
+  // No shell is involved. The program is looked for on the PATH if its name has no slash.
+  Process(const std::vector<std::string>& command, const Options& options);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  // What follows must be done within this time, or throws ProcessFailed.
+  void allow(std::chrono::duration<double> time);
+
+  void write(std::string_view bytes);
+  std::string read(size_t bytes);
+
+  struct Ending {
+    int status;  // 128 plus the signal, if one ended it
+    std::string output;
+    std::string errors;
+  };
+  Ending wait();
+
+ private:
+  // Waits until the child's standard streams can be read or written, and collects its errors meanwhile.
+  void await(short event);
+  bool read_some(std::string& into, size_t most);
+  [[noreturn]] void fail_at_end();
+
+  int id_ = -1;
+  Descriptor streams_;
+  Descriptor error_stream_;
+  std::string errors_;
+  const Progress* progress_;
+  std::chrono::steady_clock::time_point deadline_;
+};
+
+// Replaces this process.
+[[noreturn]] void become(const std::vector<std::string>& command);
+
+}  // namespace warploom::os
