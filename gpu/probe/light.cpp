@@ -57,7 +57,7 @@ std::string with_light_probes(const Kernel& kernel, const LaunchShape& shape) {
   splicer.at_entry(kernel.flow.kernel, kClockAtEntry);
   for (int i = kernel.entry().first; i < kernel.entry().end; ++i) {
     const ptx::Instruction& instruction = kernel.instruction(i);
-    if (instruction.opcode != "ret" && instruction.opcode != "exit") continue;
+    if (!instruction.is(ptx::Opcode::ret) && !instruction.is(ptx::Opcode::exit)) continue;
     if (!instruction.guard) {
       splicer.before(i, at_exit);
       continue;

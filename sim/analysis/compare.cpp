@@ -131,14 +131,14 @@ Comparison compare(const Kernel* kernel, const Trace& simulated, const Trace& me
   if (kernel != nullptr) {
     kernel->flow.for_each_instruction([&](int i) {
       const ptx::Instruction& it = kernel->instruction(i);
-      const bool sums_reals = it.opcode == "red" && !it.types.empty() && !is_integer(it.types.back());
+      const bool sums_reals = it.is(ptx::Opcode::red) && !it.types.empty() && !is_integer(it.types.back());
       result.depends_on_order |=
-          simulated.totals[i].executions > 0 && (ptx::may_poll(it) || sums_reals || it.opcode == "activemask");
+          simulated.totals[i].executions > 0 && (ptx::may_poll(it) || sums_reals || it.is(ptx::Opcode::activemask));
       for (const ptx::Operand& operand : it.operands) {
         result.depends_on_order |= operand.name.starts_with("%clock") || operand.name == "%smid" ||
                                    operand.name == "%warpid" || operand.name == "%globaltimer";
       }
-      result.is_approximate |= it.has("approx") || it.has("full") || it.opcode.ends_with("mma") || it.opcode == "tex";
+      result.is_approximate |= it.has("approx") || it.has("full") || it.traits().is_approximate;
     });
     for (const BlockDetail& block : measured.details) {
       for (int warp = 0; warp < int(block.warps.size()); ++warp) {

@@ -42,8 +42,8 @@ void Contents::replay(const Store& store) {
   const Event& event = warp.events[store.event];
   const ptx::Instruction& instruction = kernel_.instruction(event.instruction);
   const int64_t size = std::max(ptx::memory_use_of(instruction)->bytes,
-                                trace_.regions[region_].element_bytes * int(instruction.opcode != "st"));
-  const int64_t part = instruction.opcode == "st" ? bytes_of(instruction.types.front()) : 0;
+                                trace_.regions[region_].element_bytes * int(!instruction.is(ptx::Opcode::st)));
+  const int64_t part = instruction.is(ptx::Opcode::st) ? bytes_of(instruction.types.front()) : 0;
   const bool is_on_record =
       part > 0 && part <= 8 && event.values != Event::kNone && size_t(event.values + size / part) <= warp.values.size();
   for (const int lane : LanesOf(event.executed)) {

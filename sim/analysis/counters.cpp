@@ -12,7 +12,7 @@ bool count_event(const Kernel& kernel, const Trace& trace, const WarpDetail& war
   const ptx::Instruction& instruction = kernel.instruction(event.instruction);
   ++totals.executions;
   totals.lanes += lane_count(event.active);
-  if (instruction.opcode == "bra" && event.executed != 0 && event.executed != event.active) ++totals.splits;
+  if (instruction.is(ptx::Opcode::bra) && event.executed != 0 && event.executed != event.active) ++totals.splits;
 
   const auto use = ptx::memory_use_of(instruction);
   if (!use || event.executed == 0) return true;

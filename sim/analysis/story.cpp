@@ -27,8 +27,8 @@ const char* action_of(const ptx::Instruction& instruction) {
 }
 
 bool is_plumbing(const ptx::Instruction& it) {
-  return it.space() == ptx::Space::param || it.opcode == "cvta" || it.opcode == "mov" ||
-         (it.opcode == "bra" && !it.guard);
+  return it.space() == ptx::Space::param || it.is(ptx::Opcode::cvta) || it.is(ptx::Opcode::mov) ||
+         (it.is(ptx::Opcode::bra) && !it.guard);
 }
 
 // For each event, the lanes that still have more to do than to leave.
@@ -36,8 +36,8 @@ std::vector<LaneMask> lanes_with_work_left(const Kernel& kernel, const WarpDetai
   std::vector<LaneMask> left(warp.events.size() + 1);
   for (size_t i = warp.events.size(); i-- > 0;) {
     const ptx::Instruction& instruction = kernel.instruction(warp.events[i].instruction);
-    const bool leaves =
-        (instruction.opcode == "ret" && instruction.function == kernel.flow.kernel) || instruction.opcode == "exit";
+    const bool leaves = (instruction.is(ptx::Opcode::ret) && instruction.function == kernel.flow.kernel) ||
+                        instruction.is(ptx::Opcode::exit);
     left[i] = left[i + 1] | (leaves || is_plumbing(instruction) ? 0 : warp.events[i].active);
   }
   return left;
@@ -109,18 +109,18 @@ Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
     const LaneMask idle = has_work[i] & ~event.active;
     StoryRow& row = story.rows.emplace_back(i, instruction.source.line, action_of(instruction), false, event.active,
                                             idle & splits.only_masked, idle & ~splits.only_masked);
-    if (instruction.opcode == "ret" && (row.active & ~splits.leaving) != 0) row.active &= ~splits.leaving;
+    if (instruction.is(ptx::Opcode::ret) && (row.active & ~splits.leaving) != 0) row.active &= ~splits.leaving;
     // The compiler's own tests round an unrolled loop would each take a row, so only a branch that splits or repeats
     // does.
-    const bool is_jump = instruction.opcode == "bra";
+    const bool is_jump = instruction.is(ptx::Opcode::bra);
     row.repeats_loop = is_jump && event.executed != 0 &&
                        ptx::branch_targets(*kernel.module, event.instruction).front() <= event.instruction;
     if (is_jump ? row.repeats_loop || (event.executed != 0 && event.executed != event.active) : *row.action != '\0')
       open = story.rows.size();
     if (ptx::memory_use_of(instruction)) row.masked |= std::exchange(row.active, event.executed) & ~event.executed;
-    if (instruction.opcode != "bra" && instruction.opcode != "brx") continue;
+    if (!instruction.is(ptx::Opcode::bra) && !instruction.is(ptx::Opcode::brx)) continue;
 
-    const bool by_table = instruction.opcode == "brx" && size_t(i) + 1 < warp.events.size();
+    const bool by_table = instruction.is(ptx::Opcode::brx) && size_t(i) + 1 < warp.events.size();
     splits.add(row.line, event.active, by_table ? warp.events[i + 1].active & event.active : event.executed,
                has_work[i + 1], kernel.lowering[event.instruction].predicated);
   }

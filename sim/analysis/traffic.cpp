@@ -27,7 +27,7 @@ Traffic traffic_of(const Kernel& kernel, const Trace& trace) {
     const ptx::MemoryUse use = ptx::memory_use_of(instruction).value_or(ptx::MemoryUse{});
     if (use.space == ptx::Space::local) traffic.local += lanes * use.bytes;
     if (use.space == ptx::Space::constant) traffic.constant += lanes * use.bytes;
-    if (instruction.opcode == "tex") traffic.texture += lanes * 16;  // it always gives four channels
+    if (instruction.is(ptx::Opcode::tex)) traffic.texture += lanes * 16;  // it always gives four channels
   });
   return traffic;
 }

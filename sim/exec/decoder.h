@@ -13,7 +13,8 @@
 namespace warploom::exec {
 
 class Decoder;
-using Family = std::map<std::string_view, void (*)(Decoder&)>;
+using ptx::Opcode;
+using Family = std::map<Opcode, void (*)(Decoder&)>;
 
 bool host_has_avx2();
 

@@ -55,7 +55,8 @@ void release(Block& block, int number) {
 
 void warn_of_two_places(Warp& warp, const Path& path, int here, int there) {
   const Kernel& kernel = warp.context->state.kernel;
-  if (kernel.instruction(here).opcode != "bar" || kernel.instruction(here).source == kernel.instruction(there).source)
+  if (!kernel.instruction(here).is(ptx::Opcode::bar) ||
+      kernel.instruction(here).source == kernel.instruction(there).source)
     return;
   Reporter& reporter = warp.context->reporter;
   const Culprit culprit = Context::culprit(warp, here, first_lane(path.lanes));

@@ -31,12 +31,13 @@ class Lowerer {
       const auto use = ptx::memory_use_of(instruction);
       if (use) lowered.access_bytes = use->bytes;
       if (!is_mapped(instruction.function)) return;
-      if (use && use->bytes > 0 && (instruction.opcode == "ld" || instruction.opcode == "st")) {
+      if (use && use->bytes > 0 && (instruction.is(ptx::Opcode::ld) || instruction.is(ptx::Opcode::st))) {
         lowered.access_bytes = access_bytes(i, *use);
       }
       if (use && use->kind == ptx::MemoryUse::Kind::atomic) lowered.aggregated = counts_lanes(i);
-      if (instruction.opcode == "bra" && instruction.guard) lowered.predicated = !still_branches(i);
-      if (instruction.opcode == "add" || instruction.opcode == "sub") lowered.fused_multiply = fused_multiply(i);
+      if (instruction.is(ptx::Opcode::bra) && instruction.guard) lowered.predicated = !still_branches(i);
+      if (instruction.is(ptx::Opcode::add) || instruction.is(ptx::Opcode::sub))
+        lowered.fused_multiply = fused_multiply(i);
     });
     lowering_.spills = spills();
     return std::move(lowering_);
@@ -91,7 +92,7 @@ class Lowerer {
       });
     };
     const ptx::Instruction& next = module_.instructions[instruction + 1];
-    return branches(instruction) || (next.opcode == "bra" && !next.guard && branches(instruction + 1));
+    return branches(instruction) || (next.is(ptx::Opcode::bra) && !next.guard && branches(instruction + 1));
   }
 
   // PTX lets ptxas fuse a mul and an add that name no rounding mode. That skips a rounding, so it
@@ -101,7 +102,8 @@ class Lowerer {
     int fused = -1;
     module_.instructions[instruction].for_each_read([&](int reg) {
       const int writer = last_writer(reg, instruction);
-      if (writer < 0 || module_.instructions[writer].opcode != "mul" || module_.instructions[writer].guard) return;
+      if (writer < 0 || !module_.instructions[writer].is(ptx::Opcode::mul) || module_.instructions[writer].guard)
+        return;
       if (fused < 0 || (became(fused, {sass::Kind::fp32, sass::Kind::fp64}) &&
                         !became(writer, {sass::Kind::fp32, sass::Kind::fp64})))
         fused = writer;
@@ -120,7 +122,7 @@ class Lowerer {
   bool spills() const {
     for (size_t i = 0; flow_.functions.size() == 1 && i < code_.instructions.size(); ++i) {
       const int origin = lowering_.origin[i];
-      const bool asked_for = origin >= 0 && module_.instructions[origin].opcode == "st";
+      const bool asked_for = origin >= 0 && module_.instructions[origin].is(ptx::Opcode::st);
       const sass::Instruction& it = code_.instructions[i];
       if (it.is_local_access() && kind_of(it) == sass::Kind::store && !asked_for) return true;
     }

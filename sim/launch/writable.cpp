@@ -13,7 +13,7 @@ using Kind = ptx::Operand::Kind;
 // The allocation that a load from a kernel's parameters gives a pointer into, if it does.
 const Allocation* pointed_at(const Kernel& kernel, const Launch& launch, const Device& device,
                              const ptx::Instruction& load) {
-  if (load.opcode != "ld" || load.space() != ptx::Space::param || load.operands.size() < 2) return nullptr;
+  if (!load.is(ptx::Opcode::ld) || load.space() != ptx::Space::param || load.operands.size() < 2) return nullptr;
   const ptx::Operand& address = load.operands[1];
   if (!address.is(Kind::address) || !address.items[0].is(Kind::variable)) return nullptr;
   const std::vector<int>& parameters = kernel.entry().parameters;

@@ -27,7 +27,7 @@ struct Mentions {
     for (int i = module.functions[function].first; i < module.functions[function].end; ++i) {
       const Instruction& instruction = module.instructions[i];
       for (const Operand& operand : instruction.operands) operand.for_each([&](const Operand& it) { add(module, it); });
-      const Operand* callee = instruction.opcode == "call" ? callee_of(instruction) : nullptr;
+      const Operand* callee = instruction.is(Opcode::call) ? callee_of(instruction) : nullptr;
       if (callee != nullptr && callee->is(Operand::Kind::reg)) calls_by_pointer = true;
     }
   }
@@ -81,7 +81,7 @@ void find_polling_loops(const Module& module, Flow& flow) {
   flow.loop_polls = flow.loop_locks = std::vector<bool>(flow.nest.loops.size());
   flow.for_each_instruction([&](int i) {
     const Instruction& instruction = module.instructions[i];
-    if (!may_poll(instruction) && !(callees_poll && instruction.opcode == "call")) return;
+    if (!may_poll(instruction) && !(callees_poll && instruction.is(Opcode::call))) return;
     for (int loop = flow.nest.loop_of[flow.segment_of[i]]; loop != LoopNest::kNone;
          loop = flow.nest.loops[loop].parent) {
       flow.loop_polls[loop] = true;

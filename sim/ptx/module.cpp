@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "sim/core/source_text.h"
+#include "sim/core/text.h"
 
 namespace warploom::ptx {
 namespace {
@@ -37,9 +38,7 @@ bool Instruction::has(std::string_view modifier) const {
 
 bool Instruction::writes_first_operand() const {
   if (operands.empty() || operands.front().is(Operand::Kind::address)) return false;
-  if (opcode == "bar" || opcode == "barrier") return has("red");
-  return opcode != "bra" && opcode != "brx" && opcode != "call" && opcode != "nanosleep" && opcode != "cp" &&
-         opcode != "stackrestore";
+  return traits().control == Control::barrier ? has("red") : traits().has_result;
 }
 
 std::string_view Module::statement(int instruction) const {
@@ -49,8 +48,7 @@ std::string_view Module::statement(int instruction) const {
 
 std::string Module::spelling(int instruction) const {
   std::string_view rest = statement(instruction);
-  rest.remove_prefix(
-      rest.find(instructions[instruction].opcode, rest.starts_with('@') ? rest.find_first_of(" \t\n") : 0));
+  if (rest.starts_with('@')) rest = trimmed(rest.substr(std::min(rest.find_first_of(" \t\n"), rest.size())));
   return std::string(rest.substr(0, rest.find_first_of(" \t\r\n;{[(%")));
 }
 

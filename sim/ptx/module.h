@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/core/geometry.h"
+#include "sim/ptx/opcode.h"
 #include "sim/ptx/types.h"
 
 namespace warploom::ptx {
@@ -52,7 +53,7 @@ struct SourceLine {
 };
 
 struct Instruction {
-  std::string opcode;
+  Opcode opcode = Opcode::unknown;
   std::vector<std::string> modifiers;  // all but the types and spaces
   std::vector<Type> types;
   std::vector<Space> spaces;
@@ -64,6 +65,8 @@ struct Instruction {
   size_t begin = 0;  // where the statement stands in Module::text
   size_t end = 0;
 
+  bool is(Opcode wanted) const { return opcode == wanted; }
+  const OpcodeTraits& traits() const { return traits_of(opcode); }
   bool has(std::string_view modifier) const;
   Space space() const { return spaces.empty() ? Space::generic : spaces.front(); }
   int vector_length() const { return has("v8") ? 8 : has("v4") ? 4 : has("v2") ? 2 : 1; }

@@ -193,10 +193,10 @@ class Parser {
     const int next = int(module_.instructions.size());
     if (next > function.first && last_label_ != next) {
       const Instruction& last = module_.instructions.back();
-      if (!last.guard && (last.opcode == "ret" || last.opcode == "exit" || last.opcode == "bra")) return;
+      if (!last.guard && (last.is(Opcode::ret) || last.is(Opcode::exit) || last.is(Opcode::bra))) return;
     }
     const Token& brace = lexer_.peek();
-    add({.opcode = "ret", .ptx_line = brace.line, .begin = brace.offset, .end = brace.offset});
+    add({.opcode = Opcode::ret, .ptx_line = brace.line, .begin = brace.offset, .end = brace.offset});
   }
 
   void parse_statement() {
@@ -281,10 +281,10 @@ class Parser {
       parse_label(word);
       return;
     }
-    for (const std::string_view part : split(word, '.')) {
-      if (instruction.opcode.empty()) {
-        instruction.opcode = part;
-      } else if (const auto type = type_named(part)) {
+    const std::vector<std::string_view> parts = split(word, '.');
+    instruction.opcode = opcode_named(parts.front());
+    for (const std::string_view part : std::span(parts).subspan(1)) {
+      if (const auto type = type_named(part)) {
         instruction.types.push_back(*type);
       } else if (const auto space = space_named(part)) {
         instruction.spaces.push_back(*space);

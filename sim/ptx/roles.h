@@ -7,17 +7,6 @@
 
 namespace warploom::ptx {
 
-enum class Control : uint8_t {
-  none,
-  branch,        // bra
-  table_branch,  // brx.idx
-  call,
-  leave,      // ret
-  exit,       // exit and trap
-  barrier,    // bar.sync and its relatives
-  warp_sync,  // waits for the lanes of a member mask: shfl, vote, match, redux, elect, bar.warp.sync
-};
-
 Control control_of(const Instruction& instruction);
 
 struct MemoryUse {

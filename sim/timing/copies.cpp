@@ -26,11 +26,11 @@ int trust_in(const ptx::Instruction& origin, Kind kind) {
   if (touches_memory(kind) || kind == Kind::barrier || kind == Kind::tensor) return 3;
   const bool is_wide_integer =
       !origin.types.empty() && is_integer(origin.types.back()) && bytes_of(origin.types.back()) == 8;
-  const bool adds_constant = origin.opcode == "add" && origin.operands.back().is(ptx::Operand::Kind::integer);
+  const bool adds_constant = origin.is(ptx::Opcode::add) && origin.operands.back().is(ptx::Operand::Kind::integer);
   const bool is_bookkeeping = kind == Kind::move || kind == Kind::uniform || kind >= Kind::branch ||
                               kind == Kind::load_constant || kind == Kind::read_special_register;
   if (is_bookkeeping) return 0;
-  return is_wide_integer || adds_constant || origin.opcode == "setp" || origin.opcode == "bra" ? 1 : 2;
+  return is_wide_integer || adds_constant || origin.is(ptx::Opcode::setp) || origin.is(ptx::Opcode::bra) ? 1 : 2;
 }
 
 int weight_of(const MarkCounts& marks) {
@@ -62,7 +62,7 @@ Found copies_from(const std::map<int, MarkCounts>& by_stretch, const Kernel& ker
   const MarkCounts& fullest = std::ranges::max_element(by_stretch, {}, score)->second;
   const Mark mark = typical_mark(fullest);
   const bool is_counted = mark.trust >= 2;
-  const bool is_several = kernel.instruction(mark.origin).opcode == "wmma";  // machine instructions for each copy
+  const bool is_several = kernel.instruction(mark.origin).is(ptx::Opcode::wmma);  // machine instructions for each copy
   std::vector<Copy> copies;
   for (const auto& [stretch, marks] : by_stretch) {
     const auto found = marks.find(mark);

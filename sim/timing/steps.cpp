@@ -46,7 +46,7 @@ Service service_of(Kind kind, const Profile& gpu) {
 }
 
 bool calls_printf(const ptx::Module& module, const ptx::Instruction& source) {
-  const ptx::Operand* callee = source.opcode == "call" ? ptx::callee_of(source) : nullptr;
+  const ptx::Operand* callee = source.is(ptx::Opcode::call) ? ptx::callee_of(source) : nullptr;
   return callee != nullptr && callee->is(ptx::Operand::Kind::function) &&
          module.functions[callee->index].name == "vprintf";
 }

@@ -14,7 +14,8 @@ bool is_real(Type type) { return type == Type::f32 || type == Type::f64; }
 Type type_of_result(const ptx::Module& module, size_t index) {
   constexpr size_t kFurthest = 16;
   const ptx::Instruction& instruction = module.instructions[index];
-  const Type own = instruction.types.empty() || instruction.opcode == "setp" ? Type::u32 : instruction.types.front();
+  const Type own =
+      instruction.types.empty() || instruction.is(ptx::Opcode::setp) ? Type::u32 : instruction.types.front();
   int result = -1;
   instruction.for_each_written([&](int reg) { result = result < 0 ? reg : result; });
   if (result < 0 || (own != Type::b32 && own != Type::b64)) return own;
@@ -24,7 +25,7 @@ Type type_of_result(const ptx::Module& module, size_t index) {
     bool reads = false;
     reader.for_each_read([&](int reg) { reads |= reg == result; });
     if (!reads || reader.types.empty()) continue;
-    const Type seen = reader.opcode == "mov" ? type_of_result(module, next) : reader.types.back();
+    const Type seen = reader.is(ptx::Opcode::mov) ? type_of_result(module, next) : reader.types.back();
     return is_real(seen) && bytes_of(seen) == bytes_of(own) && !ptx::memory_use_of(reader) ? seen : own;
   }
   return own;

@@ -138,7 +138,7 @@ void copy_asynchronously(Decoder& d) {
 }  // namespace
 
 const Family& async_family() {
-  static const Family family{{"cp", copy_asynchronously}, {"mbarrier", barrier_object}};
+  static const Family family{{Opcode::cp, copy_asynchronously}, {Opcode::mbarrier, barrier_object}};
   return family;
 }
 

@@ -62,7 +62,7 @@ void atomic(Decoder& d) {
       Operation(d.require_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"}));
   d.ignore({"noftz"});
   const Type type = d.type();
-  const size_t at = d.instruction().opcode == "atom" ? 1 : 0;
+  const size_t at = d.instruction().is(Opcode::atom) ? 1 : 0;
   MemorySite site = site_at(d, d.operand(at), d.instruction().space(), ptx::MemoryUse::Kind::atomic, bytes_of(type));
   const std::vector<Slot> values = d.sources(at + 1, type);
   const Slot replacement = operation == Operation::compare_and_swap ? d.source(at + 2, type) : values.front();
@@ -90,7 +90,8 @@ void fence(Decoder& d) {
 }  // namespace
 
 const Family& atomic_family() {
-  static const Family family{{"atom", atomic}, {"red", atomic}, {"membar", fence}, {"fence", fence}};
+  static const Family family{
+      {Opcode::atom, atomic}, {Opcode::red, atomic}, {Opcode::membar, fence}, {Opcode::fence, fence}};
   return family;
 }
 

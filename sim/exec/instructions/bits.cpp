@@ -168,32 +168,32 @@ void make_mask(Decoder& d) {
 
 const Family& bit_family() {
   static const Family family{
-      {"and", logic<std::bit_and<>>},
-      {"or", logic<std::bit_or<>>},
-      {"xor", logic<std::bit_xor<>>},
-      {"not", invert},
-      {"cnot",
+      {Opcode::bit_and, logic<std::bit_and<>>},
+      {Opcode::bit_or, logic<std::bit_or<>>},
+      {Opcode::bit_xor, logic<std::bit_xor<>>},
+      {Opcode::bit_not, invert},
+      {Opcode::cnot,
        [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a) { return T(a == 0); }); }); }},
-      {"lop3", [](Decoder& d) { each_lane(d, look_up); }},
-      {"shl", shift_left},
-      {"shr", shift_right},
-      {"shf", funnel_shift},
-      {"popc",
+      {Opcode::lop3, [](Decoder& d) { each_lane(d, look_up); }},
+      {Opcode::shl, shift_left},
+      {Opcode::shr, shift_right},
+      {Opcode::shf, funnel_shift},
+      {Opcode::popc,
        [](Decoder& d) {
          with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return std::popcount(a); }); });
        }},
-      {"clz",
+      {Opcode::clz,
        [](Decoder& d) {
          with_bits(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a) { return std::countl_zero(a); }); });
        }},
-      {"bfind", find_bit},
-      {"fns", [](Decoder& d) { each_lane(d, nth_set_bit); }},
-      {"brev", reverse},
-      {"bfe", extract_field},
-      {"bfi", insert_field},
-      {"prmt", permute},
-      {"szext", extend},
-      {"bmsk", make_mask},
+      {Opcode::bfind, find_bit},
+      {Opcode::fns, [](Decoder& d) { each_lane(d, nth_set_bit); }},
+      {Opcode::brev, reverse},
+      {Opcode::bfe, extract_field},
+      {Opcode::bfi, insert_field},
+      {Opcode::prmt, permute},
+      {Opcode::szext, extend},
+      {Opcode::bmsk, make_mask},
   };
   return family;
 }

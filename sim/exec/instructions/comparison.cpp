@@ -130,10 +130,10 @@ void select_by_sign(Decoder& d) {
 
 const Family& comparison_family() {
   static const Family family{
-      {"setp", set_predicate},
-      {"set", set_value},
-      {"selp", [](Decoder& d) { select_by(d, d.source(3, Type::pred)); }},
-      {"slct", select_by_sign},
+      {Opcode::setp, set_predicate},
+      {Opcode::set, set_value},
+      {Opcode::selp, [](Decoder& d) { select_by(d, d.source(3, Type::pred)); }},
+      {Opcode::slct, select_by_sign},
   };
   return family;
 }

@@ -206,7 +206,8 @@ void convert(Decoder& d) {
 }  // namespace
 
 const Family& conversion_family() {
-  static const Family family{{"mov", move}, {"cvt", convert}, {"cvta", convert_address}, {"isspacep", is_in_space}};
+  static const Family family{
+      {Opcode::mov, move}, {Opcode::cvt, convert}, {Opcode::cvta, convert_address}, {Opcode::isspacep, is_in_space}};
   return family;
 }
 

@@ -53,17 +53,19 @@ void extreme(Decoder& d) {
 
 const Family& half_family() {
   static const Family family{
-      {"add", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], in[1]); }); }},
-      {"sub", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], -in[1]); }); }},
-      {"mul", [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return in[0] * in[1]; }); }},
-      {"fma",
+      {Opcode::add,
+       [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], in[1]); }); }},
+      {Opcode::sub,
+       [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], -in[1]); }); }},
+      {Opcode::mul, [](Decoder& d) { arithmetic(d, 2, [](const Values& in) { return in[0] * in[1]; }); }},
+      {Opcode::fma,
        [](Decoder& d) { arithmetic(d, 3, [](const Values& in) { return sum_for_narrowing(in[0] * in[1], in[2]); }); }},
-      {"neg", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return -in[0]; }); }},
-      {"abs", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::abs(in[0]); }); }},
-      {"ex2", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::exp2(in[0]); }); }},
-      {"tanh", [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::tanh(in[0]); }); }},
-      {"min", extreme<false>},
-      {"max", extreme<true>},
+      {Opcode::neg, [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return -in[0]; }); }},
+      {Opcode::abs, [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::abs(in[0]); }); }},
+      {Opcode::ex2, [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::exp2(in[0]); }); }},
+      {Opcode::tanh, [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::tanh(in[0]); }); }},
+      {Opcode::min, extreme<false>},
+      {Opcode::max, extreme<true>},
   };
   return family;
 }

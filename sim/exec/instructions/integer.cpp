@@ -58,7 +58,7 @@ void with_carry(Decoder& d, Slot a, Slot b, bool subtracts, bool reads_carry, bo
 
 template <bool kSubtracts>
 void add_or_subtract(Decoder& d) {
-  const bool reads_carry = d.instruction().opcode.ends_with('c');
+  const bool reads_carry = d.instruction().is(Opcode::addc) || d.instruction().is(Opcode::subc);
   const bool writes_carry = d.take("cc");
   if (reads_carry || writes_carry) {
     with_carry(d, d.source(1, d.type()), d.source(2, d.type()), kSubtracts, reads_carry, writes_carry);
@@ -102,7 +102,7 @@ void multiply(Decoder& d) {
 
 void multiply_add(Decoder& d) {
   const auto part = Part(d.require_one_of({"lo", "hi", "wide"}));
-  const bool reads_carry = d.instruction().opcode == "madc";
+  const bool reads_carry = d.instruction().is(Opcode::madc);
   const bool writes_carry = d.take("cc");
   if (part == low && !reads_carry && !writes_carry) {
     with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a, T b, T c) { return T(a * b + c); }); });
@@ -131,7 +131,7 @@ void multiply_24(Decoder& d) {
     return int32_t((is_signed ? sign_extend(a, 24) * sign_extend(b, 24) : int64_t(low_bits(a, 24) * low_bits(b, 24))) >>
                    shift);
   };
-  if (d.instruction().opcode == "mul24") {
+  if (d.instruction().is(Opcode::mul24)) {
     each_lane(d, product);
   } else {
     each_lane(d, [=](uint32_t a, uint32_t b, int32_t c) {
@@ -168,7 +168,7 @@ void extreme(Decoder& d) {
 
 // dp4a multiplies four bytes by four bytes, and dp2a two halves by two bytes.
 void dot_product(Decoder& d) {
-  const int terms = d.instruction().opcode == "dp4a" ? 4 : 2;
+  const int terms = d.instruction().is(Opcode::dp4a) ? 4 : 2;
   const int first_byte = terms == 2 ? 2 * d.require_one_of({"lo", "hi"}) : 0;
   const auto field = [](uint32_t word, int index, int bits, bool is_signed) {
     return is_signed ? sign_extend(word >> index * bits, bits) : int64_t(low_bits(word >> index * bits, bits));
@@ -185,29 +185,29 @@ void dot_product(Decoder& d) {
 
 const Family& integer_family() {
   static const Family family{
-      {"add", add_or_subtract<false>},
-      {"addc", add_or_subtract<false>},
-      {"sub", add_or_subtract<true>},
-      {"subc", add_or_subtract<true>},
-      {"mul", multiply},
-      {"mad", multiply_add},
-      {"madc", multiply_add},
-      {"mul24", multiply_24},
-      {"mad24", multiply_24},
-      {"div", divide<false>},
-      {"rem", divide<true>},
-      {"min", extreme<false>},
-      {"max", extreme<true>},
-      {"dp4a", dot_product},
-      {"dp2a", dot_product},
-      {"neg",
+      {Opcode::add, add_or_subtract<false>},
+      {Opcode::addc, add_or_subtract<false>},
+      {Opcode::sub, add_or_subtract<true>},
+      {Opcode::subc, add_or_subtract<true>},
+      {Opcode::mul, multiply},
+      {Opcode::mad, multiply_add},
+      {Opcode::madc, multiply_add},
+      {Opcode::mul24, multiply_24},
+      {Opcode::mad24, multiply_24},
+      {Opcode::div, divide<false>},
+      {Opcode::rem, divide<true>},
+      {Opcode::min, extreme<false>},
+      {Opcode::max, extreme<true>},
+      {Opcode::dp4a, dot_product},
+      {Opcode::dp2a, dot_product},
+      {Opcode::neg,
        [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return T(0 - a); }); }); }},
-      {"abs",
+      {Opcode::abs,
        [](Decoder& d) {
          with_bits(d, d.type(),
                    [&]<typename T>(T) { lanewise(d, [](std::make_signed_t<T> a) { return T(a < 0 ? 0 - a : a); }); });
        }},
-      {"sad",
+      {Opcode::sad,
        [](Decoder& d) {
          with_integer(d, d.type(), [&]<typename T>(T) {
            each_lane(d, [](T a, T b, T c) { return T(c + (a < b ? b - a : a - b)); });

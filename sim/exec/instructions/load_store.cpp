@@ -49,14 +49,15 @@ void store(Decoder& d) {
 // Hints to the caches change no result.
 void hint(Decoder& d) {
   d.ignore_starting("");
-  if (d.instruction().opcode == "createpolicy") d.result(0, Type::b64);
+  if (d.instruction().is(Opcode::createpolicy)) d.result(0, Type::b64);
 }
 
 }  // namespace
 
 const Family& load_store_family() {
-  static const Family family{{"ld", load},        {"ldu", load},          {"st", store},          {"prefetch", hint},
-                             {"prefetchu", hint}, {"createpolicy", hint}, {"applypriority", hint}};
+  static const Family family{{Opcode::ld, load},           {Opcode::ldu, load},       {Opcode::st, store},
+                             {Opcode::prefetch, hint},     {Opcode::prefetchu, hint}, {Opcode::createpolicy, hint},
+                             {Opcode::applypriority, hint}};
   return family;
 }
 

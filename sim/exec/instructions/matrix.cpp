@@ -158,11 +158,11 @@ void transpose(Decoder& d) {
 }  // namespace
 
 const Family& matrix_family() {
-  static const Family family{{"wmma", warp_matrix},
-                             {"mma", multiply},
-                             {"ldmatrix", transfer_rows<false>},
-                             {"stmatrix", transfer_rows<true>},
-                             {"movmatrix", transpose}};
+  static const Family family{{Opcode::wmma, warp_matrix},
+                             {Opcode::mma, multiply},
+                             {Opcode::ldmatrix, transfer_rows<false>},
+                             {Opcode::stmatrix, transfer_rows<true>},
+                             {Opcode::movmatrix, transpose}};
   return family;
 }
 

@@ -119,7 +119,8 @@ void use_surface(Decoder& d) {
 }  // namespace
 
 const Family& texture_family() {
-  static const Family family{{"tex", sample}, {"suld", use_surface<false>}, {"sust", use_surface<true>}};
+  static const Family family{
+      {Opcode::tex, sample}, {Opcode::suld, use_surface<false>}, {Opcode::sust, use_surface<true>}};
   return family;
 }
 

@@ -40,11 +40,12 @@ int greater(int a, int b) { return std::max(a, b); }
 }  // namespace
 
 const Family& video_family() {
-  static const Family family{
-      {"vadd2", in_parts<2, sum>},        {"vadd4", in_parts<4, sum>},          {"vsub2", in_parts<2, difference>},
-      {"vsub4", in_parts<4, difference>}, {"vabsdiff2", in_parts<2, distance>}, {"vabsdiff4", in_parts<4, distance>},
-      {"vavrg2", in_parts<2, average>},   {"vavrg4", in_parts<4, average>},     {"vmin2", in_parts<2, lesser>},
-      {"vmin4", in_parts<4, lesser>},     {"vmax2", in_parts<2, greater>},      {"vmax4", in_parts<4, greater>}};
+  static const Family family{{Opcode::vadd2, in_parts<2, sum>},          {Opcode::vadd4, in_parts<4, sum>},
+                             {Opcode::vsub2, in_parts<2, difference>},   {Opcode::vsub4, in_parts<4, difference>},
+                             {Opcode::vabsdiff2, in_parts<2, distance>}, {Opcode::vabsdiff4, in_parts<4, distance>},
+                             {Opcode::vavrg2, in_parts<2, average>},     {Opcode::vavrg4, in_parts<4, average>},
+                             {Opcode::vmin2, in_parts<2, lesser>},       {Opcode::vmin4, in_parts<4, lesser>},
+                             {Opcode::vmax2, in_parts<2, greater>},      {Opcode::vmax4, in_parts<4, greater>}};
   return family;
 }
 

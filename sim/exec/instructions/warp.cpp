@@ -154,8 +154,9 @@ void active_mask(Decoder& d) {
 }  // namespace
 
 const Family& warp_family() {
-  static const Family family{{"shfl", shuffle}, {"vote", vote},   {"match", match},     {"redux", reduce},
-                             {"elect", elect},  {"bar", barrier}, {"barrier", barrier}, {"activemask", active_mask}};
+  static const Family family{
+      {Opcode::shfl, shuffle}, {Opcode::vote, vote},   {Opcode::match, match},     {Opcode::redux, reduce},
+      {Opcode::elect, elect},  {Opcode::bar, barrier}, {Opcode::barrier, barrier}, {Opcode::activemask, active_mask}};
   return family;
 }
 
