@@ -55,6 +55,9 @@ warploom_folder(app/ui LEAF WITH kit panels views USES imgui::imgui glfw OpenGL:
 warploom_folder(app/cli FRONT_END)
 warploom_folder(app/desktop FRONT_END USES app_ui)
 
+warploom_catalogue(sim/core en english)
+warploom_catalogue(app/text zh chinese)
+
 target_compile_definitions(app_ui PRIVATE GL_GLEXT_PROTOTYPES GLFW_INCLUDE_NONE WARPLOOM_BUILD_FONTS="${FONT_DIR}")
 target_compile_definitions(gpu_compile PRIVATE WARPLOOM_BUILD_TOOLKIT="${cuda_root}")
 target_compile_definitions(app_cli PRIVATE WARPLOOM_VERSION="${PROJECT_VERSION}")
@@ -65,7 +68,8 @@ warploom_program(warploom-nvrtc gpu/compile)
 
 # One file with no libraries of its own, so that it can be copied to the machine that has the GPU.
 file(GLOB sources CONFIGURE_DEPENDS gpu/worker/program/*.cpp)
-add_executable(warploom-worker ${sources} sim/os/parcel.cpp sim/core/bytes.cpp)
+add_executable(warploom-worker ${sources} sim/os/parcel.cpp sim/core/bytes.cpp sim/core/catalogue.cpp sim/core/error.cpp
+                               sim/core/message.cpp $<TARGET_OBJECTS:english>)
 target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
 

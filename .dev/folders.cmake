@@ -53,3 +53,17 @@ function(warploom_program name folder)
   target_link_libraries(${name} PRIVATE ${library})
   target_precompile_headers(${name} REUSE_FROM standard_headers)
 endfunction()
+
+# Builds the words of assets/languages/CODE into a folder's library.
+function(warploom_catalogue folder code name)
+  string(REPLACE / _ target ${folder})
+  set(words ${PROJECT_SOURCE_DIR}/assets/languages/${code})
+  set(source ${PROJECT_BINARY_DIR}/libraries/${name}.cpp)
+  file(GLOB files CONFIGURE_DEPENDS ${words}/*.toml)
+  add_custom_command(OUTPUT ${source} DEPENDS ${files} .dev/catalogue.cmake VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -DFOLDER=${words} -DNAME=${name} -DOUTPUT=${source}
+                             -P ${PROJECT_SOURCE_DIR}/.dev/catalogue.cmake)
+  add_library(${name} OBJECT ${source})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()

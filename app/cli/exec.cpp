@@ -48,7 +48,7 @@ class ProgressLines {
     std::condition_variable_any waiting;
     std::unique_lock lock(mutex_);
     while (!waiting.wait_for(lock, stop, 5s, [&] { return stop.stop_requested(); })) {
-      const std::string_view stage = progress.stage.load();
+      const std::string stage = Message(progress.stage.load()).english();
       const uint64_t total = progress.total;
       if (!stage.empty())
         print_error(fmt::format("{}{}{}", launch_, stage,

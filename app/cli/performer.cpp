@@ -51,7 +51,7 @@ Run Performer::perform(const Settings& changes) {
   if (const auto reason = reason_not_to_measure(run); worker_ && reason && !request_.force) {
     gpu_problem_ =
         fmt::format("the kernel was not sent to the GPU, because of the `{}` finding at {}:{}. --force sends it anyway",
-                    reason->kind, reason->file, reason->line);
+                    name_of(reason->kind), reason->file, reason->line);
     return run;
   }
   try {

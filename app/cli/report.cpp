@@ -69,7 +69,7 @@ std::string describe_side(const char* heading, const Sides& sides, const Side& s
   std::string text = fmt::format("\n{} ({})\n", heading, provenance(side));
   if (!trace.ran_to_end) text += row("stopped", "by the error below, so these figures are of part of the launch");
   text += row("time", describe_time(sides, side));
-  if (trace.timing) text += row("", trace.timing->bound);
+  if (trace.timing) text += row("", trace.timing->bound.english());
   text += row("probes", describe_probes(trace));
   text += row("occupancy", describe_occupancy(trace));
   if (trace.threads_per_tile_block)
@@ -96,7 +96,8 @@ std::string describe_sides(const Sides& sides) {
   if (sides.simulated) text += describe_side("Simulated", sides, *sides.simulated);
   if (sides.measured) text += describe_side("Measured", sides, *sides.measured);
   if (const auto comparison = sides.comparison())
-    text += "\nSimulated against measured\n" + wrapped("  ", comparison->summary() + " " + compare_times(sides), 2);
+    text += "\nSimulated against measured\n" +
+            wrapped("  ", comparison->summary().english() + " " + compare_times(sides), 2);
   return text;
 }
 
@@ -152,9 +153,9 @@ std::string report_on(const Run& run) {
   const std::vector<Finding> findings = run.findings();
   text += findings.empty() ? "\nNo findings.\n" : "\nFindings\n";
   for (const Finding& it : findings) {
-    text += fmt::format("  {}:{}: {}: {}{}\n", it.file, it.line, name_of(it.severity), it.kind,
+    text += fmt::format("  {}:{}: {}: {}{}\n", it.file, it.line, name_of(it.severity), name_of(it.kind),
                         it.count > 1 ? fmt::format(" ({} times)", with_commas(it.count)) : "");
-    text += wrapped("    ", it.message, 4);
+    text += wrapped("    ", it.message.english(), 4);
   }
   return text;
 }

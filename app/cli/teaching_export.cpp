@@ -58,7 +58,7 @@ class Exporter {
     if (!request_.model.empty()) command.insert(command.end(), {"--model", request_.model});
     if (request_.run.as_written) command.emplace_back("--as-written");
     if (request_.run.simulation.cold_caches) command.emplace_back("--cold");
-    progress_.get()->begin("drawing");
+    progress_.get()->begin("stage.drawing"_id);
     os::Process window(command, {.progress = progress_.get()});
     window.allow(kLongestShot);
     const os::Process::Ending ending = window.wait();

@@ -115,7 +115,7 @@ std::string Handout::findings(const Run& run) {
   std::string html;
   for (const Finding& finding : run.findings()) {
     html += fmt::format("<p class=\"finding {}\">{}:{}: {}</p>\n", name_of(finding.severity), escaped(finding.file),
-                        finding.line, escaped(phrasebook_.translate(finding.message)));
+                        finding.line, escaped(phrasebook_.translate(finding.message.english())));
   }
   const std::string& printed = run.main.simulated->trace.printed;
   if (printed.empty()) return html;

@@ -87,7 +87,7 @@ class Prover {
     const std::optional<analysis::Comparison> comparison = run.main.comparison();
     if (comparison) {
       results_.push_back({comparison->verdict() != analysis::Comparison::Verdict::disagreement,
-                          fmt::format("{}: {}", where, comparison->summary())});
+                          fmt::format("{}: {}", where, comparison->summary().english())});
     } else if (!reason_not_to_measure(run)) {
       results_.push_back({false, where + ": there is no recording. `warploom record` makes one"});
     }

@@ -99,7 +99,7 @@ Scope scope_of(const Run& run) {
   if (run.beneath) add_outputs("beneath.", *run.beneath, scope);
   int64_t errors = 0;
   for (const Finding& finding : run.findings()) {
-    Number& count = scope.names["findings." + finding.kind];
+    Number& count = scope.names[fmt::format("findings.{}", name_of(finding.kind))];
     count = Number::of(count.integer + 1);
     errors += finding.severity == Severity::error;
   }

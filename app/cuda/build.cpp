@@ -140,7 +140,7 @@ class Builder {
   }
 
   Parcel compile_afresh(const Path& source) const {
-    if (progress_ != nullptr) progress_->begin("compiling");
+    if (progress_ != nullptr) progress_->begin("stage.compiling"_id);
     const os::ScratchFolder scratch;
     Words words = flags_;
     words.insert(words.end(), {"-c", from_the_folder(source), "-o", scratch.path() / "object.o", "-MMD", "-MT",
@@ -181,7 +181,7 @@ class Builder {
   }
 
   Parcel link(const Parcel& objects) const {
-    if (progress_ != nullptr) progress_->begin("linking");
+    if (progress_ != nullptr) progress_->begin("stage.linking"_id);
     const os::ScratchFolder scratch;
     Words words = flags_;
     for (const std::string_view object : objects.list("object"))

@@ -33,7 +33,7 @@ void check_inputs(Runtime& runtime, const Ran& ran, const Buffer& buffer, const 
                              ? use.read.first
                              : std::max(buffer.filled.end, use.read.first);
   Finding finding = runtime.finding(
-      "unwritten_input", Severity::warning,
+      FindingKind::unwritten_input, Severity::warning,
       buffer.filled.empty()
           ? fmt::format("{} reads {}, which nothing has written. cudaMalloc does not clear memory: copy to it first, "
                         "or use cudaMemset.",
@@ -51,8 +51,8 @@ void check_inputs(Runtime& runtime, const Ran& ran, const Buffer& buffer, const 
 
 void check_pointers(Runtime& runtime, const Ran& ran, const Trace& trace) {
   const auto has_strayed = [&](const std::optional<std::string>& from) {
-    return std::ranges::any_of(trace.findings,
-                               [&](const Finding& it) { return it.kind == "out_of_bounds" && it.buffer == from; });
+    return std::ranges::any_of(
+        trace.findings, [&](const Finding& it) { return it.kind == FindingKind::out_of_bounds && it.buffer == from; });
   };
   if (!has_error(trace.findings)) return;
   for (const Word& word : ran.words) {
@@ -61,10 +61,10 @@ void check_pointers(Runtime& runtime, const Ran& ran, const Trace& trace) {
                                              word.type.empty() ? "holds" : "is");
     std::byte first{};
     if (buffer != nullptr && buffer->freed_at && has_strayed(buffer->region->name)) {
-      runtime.report("use_after_free", Severity::error,
+      runtime.report(FindingKind::use_after_free, Severity::error,
                      fmt::format("{} a pointer to {}, but {}.", argument, buffer->name, describe_freeing(*buffer)));
     } else if (buffer == nullptr && has_strayed(std::nullopt) && runtime.child.read(word.value, {&first, 1})) {
-      runtime.report("host_pointer", Severity::error,
+      runtime.report(FindingKind::host_pointer, Severity::error,
                      argument +
                          " a pointer to the host's own memory, which a kernel cannot use. Allocate with cudaMalloc and "
                          "copy the data, or use cudaMallocManaged.");
@@ -91,11 +91,11 @@ void follow_uses(Runtime& runtime, const Ran& ran, const Ticket& ticket) {
 
 cudaError_t fault_of(const Trace& trace) {
   for (const Finding& finding : trace.findings) {
-    if (finding.kind == "assert") return cudaErrorAssert;
-    if (finding.kind == "trap") return cudaErrorLaunchFailure;
-    if (finding.kind == "misaligned") return cudaErrorMisalignedAddress;
-    if (finding.kind == "stack_overflow" ||
-        (finding.kind == "out_of_bounds" && (is_far_out(finding, trace) || !trace.ran_to_end)))
+    if (finding.kind == FindingKind::assertion) return cudaErrorAssert;
+    if (finding.kind == FindingKind::trap) return cudaErrorLaunchFailure;
+    if (finding.kind == FindingKind::misaligned) return cudaErrorMisalignedAddress;
+    if (finding.kind == FindingKind::stack_overflow ||
+        (finding.kind == FindingKind::out_of_bounds && (is_far_out(finding, trace) || !trace.ran_to_end)))
       return cudaErrorIllegalAddress;
   }
   return cudaSuccess;

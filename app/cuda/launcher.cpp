@@ -57,12 +57,13 @@ bool Launcher::account(Runtime& runtime, const Launch& launch, const Trace& trac
   bool shows_a_new_error = false;
   for (const Finding& finding : trace.findings) {
     // Later launches may write the rest of an output. A copy of what none wrote is reported instead.
-    if (finding.kind == "unwritten_output") continue;
+    if (finding.kind == FindingKind::unwritten_output) continue;
     history.findings.add(finding.kind, finding.severity, finding.file, finding.line, [&](Finding& first) {
       first = finding;
       first.count = 1;
       shows_a_new_error |= finding.severity == Severity::error;
-      if (kernel.launches > 1) first.message += fmt::format(" This is in launch {}.", event.launch);
+      if (kernel.launches > 1)
+        first.message = sentences({first.message, Message::as_is(fmt::format("This is in launch {}.", event.launch))});
     });
   }
   if (!trace.findings.empty()) kernel.findings = history.findings.list();

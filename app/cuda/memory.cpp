@@ -19,7 +19,7 @@ constexpr Address kHostsOwnStart = uint64_t{0x55} << 40;  // where Linux puts pr
 
 std::string Buffer::place_of(Address at) const {
   if (element_bytes == 0) return fmt::format("byte {} of {}", int64_t(at - address), name);
-  return element_name({name, ptx::Space::global, bytes, element_bytes}, int64_t(at - address));
+  return Region{name, ptx::Space::global, bytes, element_bytes}.element_at(int64_t(at - address)).english();
 }
 
 Memory::~Memory() {

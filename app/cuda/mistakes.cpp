@@ -22,34 +22,34 @@ void report_leaks(Runtime& runtime) {
     const Buffer::Kind kind = leak.first->kind;
     const std::string what = leak.count == 1 ? leak.first->name + " is"
                                              : fmt::format("{} from this line are", counted(leak.count, "allocation"));
-    runtime.report({.kind = "leak",
-                    .severity = Severity::warning,
-                    .file = line.first,
-                    .line = line.second,
-                    .message = fmt::format("{} never freed: {}. Call {} when the memory is no longer needed.", what,
-                                           counted(leak.bytes, "byte"),
-                                           kind == Buffer::Kind::pinned  ? "cudaFreeHost"
-                                           : kind == Buffer::Kind::array ? "cudaFreeArray"
-                                                                         : "cudaFree"),
-                    .buffer = leak.first->name});
+    runtime.report(
+        {.kind = FindingKind::leak,
+         .severity = Severity::warning,
+         .file = line.first,
+         .line = line.second,
+         .message = Message::as_is(fmt::format("{} never freed: {}. Call {} when the memory is no longer needed.", what,
+                                               counted(leak.bytes, "byte"),
+                                               kind == Buffer::Kind::pinned  ? "cudaFreeHost"
+                                               : kind == Buffer::Kind::array ? "cudaFreeArray"
+                                                                             : "cudaFree")),
+         .buffer = leak.first->name});
   }
 }
 
 }  // namespace
 
 void report_failure(Runtime& runtime, const Failure& failure) {
-  runtime.log({.kind = HostEvent::Kind::failure,
-               .label = failure.kind == nullptr ? "an earlier kernel failed" : failure.what()});
-  if (failure.kind == nullptr) return;
-  const std::string_view kind = failure.kind;
+  runtime.log({.kind = HostEvent::Kind::failure, .label = !failure.kind ? "an earlier kernel failed" : failure.what()});
+  if (!failure.kind) return;
+  const FindingKind kind = *failure.kind;
   if (runtime.call() == "<<<>>>") {
     const Site& site = runtime.site();
-    runtime.unchecked_launches.add("failed_launch", Severity::error, site.file, site.line, [&](Finding& it) {
-      it.message = fmt::format("The kernel never ran: {}.", failure.what());
+    runtime.unchecked_launches.add(FindingKind::failed_launch, Severity::error, site.file, site.line, [&](Finding& it) {
+      it.message = Message::as_is(fmt::format("The kernel never ran: {}.", failure.what()));
     });
     return;
   }
-  runtime.report(failure.kind, kind == kFailedCall ? Severity::warning : Severity::error,
+  runtime.report(kind, kind == kFailedCall ? Severity::warning : Severity::error,
                  fmt::format("{} failed: {}.", runtime.call(), failure.what()));
 }
 
@@ -60,26 +60,26 @@ std::string describe_freeing(const Buffer& buffer) {
 cudaError_t explain_host_fault(Runtime& runtime, Address address, bool is_write) {
   const char* verb = is_write ? "writes" : "reads";
   const Buffer* buffer = runtime.memory.find(address);
-  const auto report = [&](const char* kind, const std::string& rest) {
+  const auto report = [&](FindingKind kind, const std::string& rest) {
     const std::string place = buffer != nullptr ? buffer->place_of(address) : fmt::format("address {:#x}", address);
     runtime.report(kind, Severity::error, fmt::format("The host {} {}{}", verb, place, rest));
   };
   if (buffer == nullptr || buffer->kind == Buffer::Kind::registered) {
-    report("crash",
+    report(FindingKind::crash,
            address < kPageBytes
                ? ", through a null or wild pointer, and crashes."
                : ", which is not its own, and crashes. Check the index, and that no large array is a local variable.");
   } else if (buffer->freed_at) {
-    report("use_after_free", fmt::format(", but {}.", describe_freeing(*buffer)));
+    report(FindingKind::use_after_free, fmt::format(", but {}.", describe_freeing(*buffer)));
   } else if (buffer->is_on_the_device()) {
-    report("device_pointer",
+    report(FindingKind::device_pointer,
            ", which is device memory, and crashes. Use cudaMemcpy, or allocate it with cudaMallocManaged.");
   } else if (address - buffer->address >= round_up(buffer->bytes, kPageBytes)) {
-    report("crash", fmt::format(", which has only {}, and crashes.", counted(buffer->bytes, "byte")));
+    report(FindingKind::crash, fmt::format(", which has only {}, and crashes.", counted(buffer->bytes, "byte")));
   } else {
     if (const std::optional<Guard> guard = runtime.guards.trip(address, is_write)) {
       report(
-          "unsynchronized",
+          FindingKind::unsynchronized,
           fmt::format(" while {} may still be {} that part of it. The simulator has finished that work, but a GPU may "
                       "not have begun it. Wait first, with cudaDeviceSynchronize() or cudaStreamSynchronize().",
                       guard->user, guard->is_written ? "writing" : "reading"));
@@ -92,9 +92,11 @@ cudaError_t explain_host_fault(Runtime& runtime, Address address, bool is_write)
 void report_what_was_left(Runtime& runtime) {
   const bool has_ended_well = runtime.record.stopped.empty() && runtime.record.exit_status < 128;
   for (Finding launch : runtime.unchecked_launches.list()) {
-    launch.kind = "unchecked_launch";
-    launch.message +=
-        " The program did not notice. Call cudaGetLastError() after each launch: waiting does not report this.";
+    launch.kind = FindingKind::unchecked_launch;
+    launch.message = sentences(
+        {launch.message,
+         Message::as_is(
+             "The program did not notice. Call cudaGetLastError() after each launch: waiting does not report this.")});
     runtime.report(launch);
   }
   if (!has_ended_well) return;
@@ -102,9 +104,11 @@ void report_what_was_left(Runtime& runtime) {
     if (buffer.short_copy) runtime.report(*buffer.short_copy);
   }
   for (const Runtime::Printed& printed : runtime.printed) {
-    runtime.report({"lost_output", Severity::warning, printed.site.file, printed.site.line,
-                    "This kernel prints, but the program ends without waiting for it, so the text can be lost, as it "
-                    "was here. Call cudaDeviceSynchronize() before the end."});
+    runtime.report(
+        {FindingKind::lost_output, Severity::warning, printed.site.file, printed.site.line,
+         Message::as_is(
+             "This kernel prints, but the program ends without waiting for it, so the text can be lost, as it "
+             "was here. Call cudaDeviceSynchronize() before the end.")});
   }
   if (runtime.record.exit_status == 0 && !runtime.fault) report_leaks(runtime);
 }

@@ -53,7 +53,7 @@ std::string Modules::read_ptx(Address binary) const {
   const Address start = read_as<Wrapper>(read(binary, sizeof(Wrapper)).data()).header;
   const auto header = read_as<Header>(read(start, sizeof(Header)).data());
   const std::string entries = read(start + header.own_bytes, header.bytes);
-  for (ByteReader reader(entries, "fat binary"); !reader.at_end();) {
+  for (ByteReader reader(entries, "format.fat_binary"_id); !reader.at_end();) {
     const auto entry = reader.read<Entry>();
     reader.take(entry.own_bytes - sizeof(Entry));
     const std::string_view contents = reader.take(entry.bytes);
@@ -101,7 +101,7 @@ Function& Modules::function(Address stub) {
 
 Buffer& Modules::variable(Address shadow) {
   if (!variables_.contains(shadow)) {
-    fail(cudaErrorInvalidSymbol, "bad_symbol",
+    fail(cudaErrorInvalidSymbol, FindingKind::bad_symbol,
          "the symbol is not a __device__ or __constant__ variable. Pass the variable itself, with no & and no quotes");
   }
   const auto& [binary, symbol] = variables_[shadow];

@@ -29,7 +29,7 @@ void Runtime::require_reached(bool is_reached, Address address) {
   if (is_reached) return;
   if (const Buffer* buffer = memory.find(address); buffer != nullptr && buffer->is_on_the_device()) {
     fail(
-        cudaErrorInvalidValue, "device_pointer",
+        cudaErrorInvalidValue, FindingKind::device_pointer,
         "it was given the address of {}, which is device memory, where it needs one of the host's. With a real GPU the "
         "program crashes here. Use a host variable, and copy that to the device",
         buffer->place_of(address));
@@ -43,8 +43,8 @@ std::string Runtime::take_bytes(Address from, uint64_t count) {
   return bytes;
 }
 
-Finding Runtime::finding(std::string kind, Severity severity, std::string message) {
-  return {std::move(kind), severity, site().file, site().line, std::move(message)};
+Finding Runtime::finding(FindingKind kind, Severity severity, std::string message) {
+  return {kind, severity, site().file, site().line, Message::as_is(message)};
 }
 
 void Runtime::report(const Finding& finding) {
@@ -75,7 +75,8 @@ Stream& Runtime::stream(cudaStream_t handle) {
   const auto found = streams_.find(handle == cudaStreamLegacy ? 0 : uint64_t(handle));
   // NOLINTEND(performance-no-int-to-ptr)
   if (found == streams_.end())
-    fail(cudaErrorInvalidResourceHandle, "bad_handle", "the stream was never created, or has been destroyed");
+    fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle,
+         "the stream was never created, or has been destroyed");
   return found->second;
 }
 
@@ -100,7 +101,7 @@ void Runtime::wait_for(const Moment& moment) {
   });
   if (fault && fault->ticket.is_done_by(done)) {
     fault->is_seen = true;
-    throw Failure(fault->code, nullptr, "");
+    throw Failure(fault->code, std::nullopt, "");
   }
 }
 

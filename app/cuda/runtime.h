@@ -44,10 +44,10 @@ class Runtime {
   }
   std::string take_bytes(Address from, uint64_t count);
 
-  Finding finding(std::string kind, Severity severity, std::string message);  // at the call's line
+  Finding finding(FindingKind kind, Severity severity, std::string message);  // at the call's line
   void report(const Finding& finding);
-  void report(std::string kind, Severity severity, std::string message) {
-    report(finding(std::move(kind), severity, std::move(message)));
+  void report(FindingKind kind, Severity severity, std::string message) {
+    report(finding(kind, severity, std::move(message)));
   }
   // Fills in the call's name, line and times. Call it last.
   void log(HostEvent event, const std::optional<Ticket>& ticket = std::nullopt);

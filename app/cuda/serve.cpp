@@ -14,8 +14,8 @@ cudaError_t answer(Runtime& runtime, const Calls& calls, const Request& request)
   if (call == nullptr) refuse("the program has overwritten its own CUDA runtime");
   try {
     if (runtime.fault && runtime.fault->is_seen && call->after_a_fault == Calls::AfterAFault::fails)
-      throw Failure(runtime.fault->code, nullptr, "");
-    ByteReader arguments(as_text(request.arguments), "call");
+      throw Failure(runtime.fault->code, std::nullopt, "");
+    ByteReader arguments(as_text(request.arguments), "format.call"_id);
     return call->serve(runtime, arguments);
   } catch (const Failure& failure) {
     report_failure(runtime, failure);
@@ -31,7 +31,7 @@ void answer_all(Runtime& runtime) {
     if (runtime.options.counts_host_time && !runtime.record.events.empty()) runtime.timeline.spend(own);
     if (!runtime.options.counts_host_time) runtime.uncounted_microseconds += own;
     const cudaError_t result = answer(runtime, calls, *request);
-    if (Progress* progress = runtime.options.simulation.progress) progress->begin("");
+    if (Progress* progress = runtime.options.simulation.progress) progress->begin({});
     runtime.child.tell({Order::Kind::done, result});
   }
 }
@@ -55,7 +55,7 @@ Record serve(const Built& built, const Options& options, const Profile& gpu, con
   const os::Path executable = scratch.path() / built.name;
   os::write_file(executable, built.executable);
   permissions(executable, std::filesystem::perms::owner_all);
-  if (Progress* progress = options.simulation.progress) progress->begin("");
+  if (Progress* progress = options.simulation.progress) progress->begin({});
 
   Runtime runtime(built, executable, options, gpu, compiler);
   Record& record = runtime.record;

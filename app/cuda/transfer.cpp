@@ -28,22 +28,22 @@ struct End {
 
 End find_end(Runtime& runtime, const char* role, const Rows& rows, const cudaExtent& size) {
   if (size.height * size.depth > 1 && rows.pitch < size.width)
-    fail(cudaErrorInvalidPitchValue, "copy_size", "the {}'s pitch, {}, is less than a row's {}", role, rows.pitch,
-         counted(size.width, "byte"));
+    fail(cudaErrorInvalidPitchValue, FindingKind::copy_size, "the {}'s pitch, {}, is less than a row's {}", role,
+         rows.pitch, counted(size.width, "byte"));
   if (rows.address == 0)
-    fail(cudaErrorInvalidValue, "null_pointer", "the {} is null, so it may never have been allocated", role);
+    fail(cudaErrorInvalidValue, FindingKind::null_pointer, "the {} is null, so it may never have been allocated", role);
   const double reach = (double(size.depth - 1) * double(rows.rows_in_a_slice) + double(size.height)) *
                        double(std::max(rows.pitch, size.width));
   if (reach > kLargestSpan)
-    fail(cudaErrorInvalidValue, "copy_size", "the size is far too large, as a negative one would be");
+    fail(cudaErrorInvalidValue, FindingKind::copy_size, "the size is far too large, as a negative one would be");
   const End end{role, rows, runtime.memory.find(rows.address),
                 rows.row(size.height - 1, size.depth - 1) + size.width - rows.address};
   if (end.is_pageable()) return end;
   const Buffer& buffer = *end.buffer;
-  if (buffer.freed_at) fail(cudaErrorInvalidValue, "use_after_free", "{}", describe_freeing(buffer));
+  if (buffer.freed_at) fail(cudaErrorInvalidValue, FindingKind::use_after_free, "{}", describe_freeing(buffer));
   if (!buffer.holds(rows.address) || end.extent().end > buffer.bytes) {
-    fail(cudaErrorInvalidValue, "copy_size", "it needs {} from {} on, but {} has only {}", counted(end.span, "byte"),
-         buffer.place_of(rows.address), buffer.name, with_commas(buffer.bytes));
+    fail(cudaErrorInvalidValue, FindingKind::copy_size, "it needs {} from {} on, but {} has only {}",
+         counted(end.span, "byte"), buffer.place_of(rows.address), buffer.name, with_commas(buffer.bytes));
   }
   return end;
 }
@@ -63,8 +63,8 @@ void check_direction(Runtime& runtime, const End& to, const End& from, int kind)
   const std::string facts = fmt::format(
       "the call says cudaMemcpy{}, but its source is {}, and its destination is {}. The destination comes first",
       kNames[kind], side(from), side(to));
-  if (is_refused) fail(cudaErrorInvalidValue, "copy_direction", "{}", facts);
-  runtime.report("copy_direction", Severity::warning,
+  if (is_refused) fail(cudaErrorInvalidValue, FindingKind::copy_direction, "{}", facts);
+  runtime.report(FindingKind::copy_direction, Severity::warning,
                  fmt::format("The copy works only because the driver goes by the addresses: {}.", facts));
 }
 
@@ -72,7 +72,7 @@ void check_host_size(Runtime& runtime, const End& end) {
   const std::optional<uint64_t> bytes =
       end.is_pageable() ? runtime.memory.size_on_the_heap(end.rows.address) : std::nullopt;
   if (!bytes || end.span <= *bytes) return;
-  runtime.report("copy_size", Severity::error,
+  runtime.report(FindingKind::copy_size, Severity::error,
                  fmt::format("The copy needs {}, but its {} was allocated with only {}. CUDA cannot know that, and "
                              "goes on into other memory.",
                              counted(end.span, "byte"), end.role, with_commas(*bytes)));
@@ -82,7 +82,7 @@ void check_results_copied(Runtime& runtime, const End& from) {
   Buffer& buffer = *from.buffer;
   if (!buffer.filled.covers(from.extent()) && !runtime.fault && runtime.unchecked_launches.list().empty()) {
     runtime.report(
-        "unwritten_output", Severity::warning,
+        FindingKind::unwritten_output, Severity::warning,
         buffer.filled.empty()
             ? fmt::format("This copies from {}, which nothing has written.", buffer.name)
             : fmt::format("This copies up to {}, but only {} to {} have been written. If a kernel should have written "
@@ -98,7 +98,7 @@ void check_results_copied(Runtime& runtime, const End& from) {
   buffer.short_copy.reset();
   if (counts_elements && runtime.site().text.find("sizeof") == std::string_view::npos) {
     buffer.short_copy = runtime.finding(
-        "copy_size", Severity::warning,
+        FindingKind::copy_size, Severity::warning,
         fmt::format("This copies {}, which is how many elements {} has, and the rest of its results are never read. "
                     "The size is in bytes: multiply it by sizeof.",
                     counted(from.span, "byte"), buffer.name));
@@ -127,7 +127,7 @@ void move_bytes(Runtime& runtime, const End& to, const End& from, cudaExtent siz
     if (our_source != nullptr && our_target != nullptr) std::memmove(our_target, our_source, size.width);
     const bool is_read = our_source != nullptr || runtime.child.read(source, here);
     if (!is_read || (our_target == nullptr && !runtime.child.write(target, here))) {
-      fail(cudaErrorInvalidValue, "copy_size",
+      fail(cudaErrorInvalidValue, FindingKind::copy_size,
            "its {} is not the address of {} that the host may use. With a real GPU the program may crash here",
            is_read ? to.role : from.role, counted(size.width, "byte"));
     }
@@ -142,7 +142,7 @@ double in_device_memory(const Profile& gpu, uint64_t bytes) {
 
 void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExtent size, int kind, Queue queue) {
   if (unsigned(kind) > cudaMemcpyDefault)
-    fail(cudaErrorInvalidMemcpyDirection, "copy_direction", "{} is not a direction", kind);
+    fail(cudaErrorInvalidMemcpyDirection, FindingKind::copy_direction, "{} is not a direction", kind);
   const int stream = runtime.stream(queue.stream).number;
   if (size.width == 0 || size.height == 0 || size.depth == 0) return;
   const End to = find_end(runtime, "destination", to_rows, size);
@@ -190,7 +190,8 @@ void fill(Runtime& runtime, const Rows& to_rows, int value, cudaExtent size, Que
   const int stream = runtime.stream(queue.stream).number;
   if (size.width == 0 || size.height == 0 || size.depth == 0) return;
   const End to = find_end(runtime, "destination", to_rows, size);
-  if (to.is_pageable()) fail(cudaErrorInvalidValue, "host_pointer", "that is the host's own memory. Use memset for it");
+  if (to.is_pageable())
+    fail(cudaErrorInvalidValue, FindingKind::host_pointer, "that is the host's own memory. Use memset for it");
   for (uint64_t row = 0; row < size.height * size.depth; ++row) {
     const Address address = to_rows.row(row % size.height, row / size.height);
     std::byte* data = runtime.device.at(address, size.width);

@@ -50,40 +50,37 @@ OrderedJson describe(const Sides& sides, const std::shared_ptr<const Side>& side
   const Trace& trace = side->trace;
   const bool is_measured = trace.origin == Trace::Origin::measured;
   const bool has_counters = side->kernel() != nullptr && !trace.totals.empty();
-  OrderedJson json{{"device", trace.device},
-                   {"origin", is_measured          ? (side->is_recorded ? "recorded" : "measured")
-                              : trace.is_sampled() ? "sampled"
-                                                   : "simulated"},
-                   {"date", is_measured ? OrderedJson(side->date) : OrderedJson()},
-                   {"compiler", side->code->compiler},
-                   {"cycles", or_null(trace.cycles)},
-                   {"microseconds", or_null(trace.microseconds)},
-                   {"gb_per_second", or_null(gigabytes_per_second(sides, *side))},
-                   {"registers_per_thread", or_null(trace.registers_per_thread)},
-                   {"threads_per_tile_block", or_null(trace.threads_per_tile_block)},
-                   {"blocks_per_sm", trace.occupancy ? OrderedJson(trace.occupancy->blocks_per_sm) : OrderedJson()},
-                   {"occupancy", trace.occupancy ? OrderedJson{{"possible", trace.occupancy->possible},
-                                                               {"limiter", name_of(trace.occupancy->limiter)}}
-                                                 : OrderedJson()},
-                   {"counters", has_counters ? describe(named_counts(*analysis::counters_of(*side->kernel(), trace)))
-                                             : OrderedJson()},
-                   {"tile_traffic", trace.tile_traffic ? describe(named_counts(*trace.tile_traffic)) : OrderedJson()},
-                   {"timing", nullptr},
-                   {"probes", nullptr},
-                   {"buffers", OrderedJson::object()},
-                   {"printed", trace.printed},
-                   {"lines", has_counters ? describe_lines(*side, scenario) : OrderedJson()}};
+  OrderedJson json{
+      {"device", trace.device},
+      {"origin", is_measured          ? (side->is_recorded ? "recorded" : "measured")
+                 : trace.is_sampled() ? "sampled"
+                                      : "simulated"},
+      {"date", is_measured ? OrderedJson(side->date) : OrderedJson()},
+      {"compiler", side->code->compiler},
+      {"cycles", or_null(trace.cycles)},
+      {"microseconds", or_null(trace.microseconds)},
+      {"gb_per_second", or_null(gigabytes_per_second(sides, *side))},
+      {"registers_per_thread", or_null(trace.registers_per_thread)},
+      {"threads_per_tile_block", or_null(trace.threads_per_tile_block)},
+      {"blocks_per_sm", trace.occupancy ? OrderedJson(trace.occupancy->blocks_per_sm) : OrderedJson()},
+      {"occupancy", trace.occupancy ? OrderedJson{{"possible", trace.occupancy->possible},
+                                                  {"limiter", Message(words_for(trace.occupancy->limiter)).english()}}
+                                    : OrderedJson()},
+      {"counters",
+       has_counters ? describe(named_counts(*analysis::counters_of(*side->kernel(), trace))) : OrderedJson()},
+      {"tile_traffic", trace.tile_traffic ? describe(named_counts(*trace.tile_traffic)) : OrderedJson()},
+      {"timing", nullptr},
+      {"probes", nullptr},
+      {"buffers", OrderedJson::object()},
+      {"printed", trace.printed},
+      {"lines", has_counters ? describe_lines(*side, scenario) : OrderedJson()}};
   for (const BufferSummary& buffer : trace.buffers)
     json["buffers"][buffer.name] = {{"crc32", buffer.crc32}, {"sum", buffer.sum}};
   if (const auto& it = trace.timing) {
-    json["timing"] = {{"timed_blocks", it->timed_blocks},
-                      {"achieved_occupancy", it->achieved_occupancy},
-                      {"l1_bytes", it->l1_bytes},
-                      {"l2_bytes", it->l2_bytes},
-                      {"dram_bytes", it->dram_bytes},
-                      {"dram_peak_share", it->dram_peak_share},
-                      {"bound", it->bound},
-                      {"is_representative", !side->code->as_written}};
+    json["timing"] = {{"timed_blocks", it->timed_blocks}, {"achieved_occupancy", it->achieved_occupancy},
+                      {"l1_bytes", it->l1_bytes},         {"l2_bytes", it->l2_bytes},
+                      {"dram_bytes", it->dram_bytes},     {"dram_peak_share", it->dram_peak_share},
+                      {"bound", it->bound.english()},     {"is_representative", !side->code->as_written}};
   }
   if (const auto& it = trace.measured) {
     json["probes"] = {{"cycles_range", {it->fewest_cycles, it->most_cycles}},
@@ -103,23 +100,20 @@ OrderedJson describe(const Sides& sides, const Scenario& scenario) {
                    {"measured", describe(sides, sides.measured, scenario)},
                    {"comparison", nullptr}};
   if (const auto it = sides.comparison()) {
-    json["comparison"] = {{"verdict", name_of(it->verdict())},
-                          {"warps_compared", it->lanes.warps},
-                          {"same_paths", !it->lanes.path},
-                          {"same_addresses", !it->lanes.address},
-                          {"same_grouping", !it->lanes.grouping},
-                          {"differing_buffers", it->differing_buffers},
-                          {"summary", it->summary()}};
+    json["comparison"] = {{"verdict", name_of(it->verdict())},    {"warps_compared", it->lanes.warps},
+                          {"same_paths", !it->lanes.path},        {"same_addresses", !it->lanes.address},
+                          {"same_grouping", !it->lanes.grouping}, {"differing_buffers", it->differing_buffers},
+                          {"summary", it->summary().english()}};
   }
   return json;
 }
 
 OrderedJson describe(const Finding& it) {
-  return {{"kind", it.kind},
+  return {{"kind", name_of(it.kind)},
           {"severity", name_of(it.severity)},
           {"file", it.file},
           {"line", it.line},
-          {"message", it.message},
+          {"message", it.message.english()},
           {"block", or_null(it.block)},
           {"thread", or_null(it.thread)},
           {"buffer", or_null(it.buffer)},
@@ -163,8 +157,9 @@ void add_warps(const Side& side, const char* name, int first_process, OrderedJso
     const WarpDetail* detail = trace.detail_of(i / warps, int(i % warps));
     for (size_t at = 0; detail != nullptr && at < detail->spans.size(); ++at) {
       const Span& span = detail->spans[at];
-      add(fmt::format("{}, {}", name_of(span.stall), side.kernel()->module->place(span.instruction)), span.start,
-          span.end);
+      add(fmt::format("{}, {}", Message(words_for(span.stall)).english(),
+                      side.kernel()->module->place(span.instruction)),
+          span.start, span.end);
     }
   }
   for (const int sm : sms) {

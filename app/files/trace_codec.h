@@ -41,7 +41,11 @@ class Writer {
  public:
   template <typename T>
   Json write(const T& value) {
-    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>) {
+    if constexpr (std::is_same_v<T, FindingKind>) {
+      return name_of(value);
+    } else if constexpr (std::is_same_v<T, Message>) {
+      return value.english();
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>) {
       return value;
     } else if constexpr (std::is_same_v<T, std::shared_ptr<const Code>>) {
       const auto [entry, is_new] = numbers_.try_emplace(value->key + value->ptx + value->tile_ir, codes.size());
@@ -85,7 +89,13 @@ class Reader {
  public:
   template <typename T>
   void read(const Json& json, T& value) const {
-    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>) {
+    if constexpr (std::is_same_v<T, FindingKind>) {
+      const std::optional<FindingKind> kind = finding_kind_named(json.get<std::string>());
+      require_sense(kind.has_value(), "findings");
+      value = *kind;
+    } else if constexpr (std::is_same_v<T, Message>) {
+      value = Message::as_is(json.get<std::string>());
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>) {
       json.get_to(value);
     } else if constexpr (std::is_same_v<T, std::shared_ptr<const Code>>) {
       value = codes.at(json.get<size_t>());

@@ -20,8 +20,10 @@ Verdict first_error(const Trial& trial) {
   if (!has_error(trial.trace().findings)) return {};
   const Finding& it = trial.trace().findings.front();
   if (it.file != trial.side().code->file)
-    return {it.kind, fmt::format("{} at {}:{}: {}", it.kind, it.file, it.line, it.message)};
-  return {it.kind, fmt::format("{} at line {}: {}", it.kind, it.line, it.message), it.line};
+    return {std::string(name_of(it.kind)),
+            fmt::format("{} at {}:{}: {}", name_of(it.kind), it.file, it.line, it.message.english())};
+  return {std::string(name_of(it.kind)),
+          fmt::format("{} at line {}: {}", name_of(it.kind), it.line, it.message.english()), it.line};
 }
 
 // Of all that a compiler said, the first error: "k.cu:6: error: ...".
@@ -168,7 +170,7 @@ Verdict Marker::mark_file(const os::Path& file, Progress* progress) const {
 
 std::vector<Verdict> Marker::mark_files(const std::vector<os::Path>& files, Progress& progress) const {
   using namespace std::chrono_literals;
-  progress.begin("marking", files.size());
+  progress.begin("stage.marking"_id, files.size());
   std::vector<Verdict> verdicts(files.size());
   std::atomic<size_t> next = 0;
   // Each thread has a Progress of its own, so that the caller's goes on counting files.

@@ -28,9 +28,9 @@ std::string describe(const std::vector<Finding>& findings, size_t most) {
     if (it.severity != Severity::error && shown >= most) break;
     ++shown;
     text += fmt::format("  {}{}: {}{}\n", it.file.empty() ? "" : fmt::format("{}:{}: ", it.file, it.line),
-                        name_of(it.severity), it.kind,
+                        name_of(it.severity), name_of(it.kind),
                         it.count > 1 ? fmt::format(" ({} times)", with_commas(it.count)) : "");
-    text += "    " + it.message + "\n";
+    text += "    " + it.message.english() + "\n";
   }
   return text +
          (shown < findings.size() ? fmt::format("  and {} more, which --report lists\n", findings.size() - shown) : "");
@@ -52,11 +52,11 @@ std::string describe(const KernelRecord& kernel) {
 Json to_json(const std::vector<Finding>& findings) {
   Json list = Json::array();
   for (const Finding& it : findings) {
-    list.push_back({{"kind", it.kind},
+    list.push_back({{"kind", name_of(it.kind)},
                     {"severity", name_of(it.severity)},
                     {"file", it.file},
                     {"line", it.line},
-                    {"message", it.message},
+                    {"message", it.message.english()},
                     {"count", it.count}});
   }
   return list;

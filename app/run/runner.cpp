@@ -38,7 +38,7 @@ Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const Profi
                    std::optional<PlacedInputs>& placed) {
   const Inputs inputs = bind(job, *code);
   exec::Options simulation = options.simulation;
-  if (simulation.progress != nullptr) simulation.progress->begin("filling buffers");
+  if (simulation.progress != nullptr) simulation.progress->begin("stage.filling_buffers"_id);
   placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr);
   simulation.restore_inputs = [&] { placed->refill(); };
   simulation.focus = std::min(code->tiles != nullptr ? options.tile_focus : options.focus, job.shape.grid.volume() - 1);
@@ -188,7 +188,7 @@ std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<
                                code->tiles->parameter_offsets()};
     launchable.parameter_offsets.pop_back();
     if (worker == nullptr) return nullptr;
-    if (progress != nullptr) progress->begin("measuring");
+    if (progress != nullptr) progress->begin("stage.measuring"_id);
     trace = gpu::measure_unprobed(*worker, launchable, inputs);
     trace.threads_per_tile_block = sass::read_cubin(launchable.cubin)[code->symbol].required_threads;
     trace.occupancy.reset();
@@ -196,7 +196,7 @@ std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<
     const gpu::ProbedCubins cubins =
         gpu::add_probes(*code->threads, code->cubin, code->as_written, job.shape, gpu, compiler_, progress);
     if (worker == nullptr) return nullptr;
-    if (progress != nullptr) progress->begin("measuring");
+    if (progress != nullptr) progress->begin("stage.measuring"_id);
     const bool is_small = job.shape.grid.volume() * job.shape.warps_per_block() <= kWarpsWorthProbingAll;
     trace = gpu::measure(
         *worker, *code->threads, cubins, inputs, gpu,
@@ -231,9 +231,7 @@ void Runner::measure(Run& run, gpu::Worker* worker, const Profile& gpu, const Ru
 
 std::optional<Finding> reason_not_to_measure(const Run& run) {
   for (const Finding& finding : run.findings()) {
-    const bool is_risky = finding.kind == "hang" || finding.kind == "barrier" || finding.kind == "limit" ||
-                          finding.kind == "out_of_bounds";
-    if (is_risky && finding.severity == Severity::error) return finding;
+    if (traits_of(finding.kind).endangers_gpu && finding.severity == Severity::error) return finding;
   }
   return std::nullopt;
 }

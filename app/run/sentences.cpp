@@ -41,7 +41,7 @@ std::string describe_occupancy(const Trace& trace) {
   const Occupancy& it = *trace.occupancy;
   return fmt::format("{} a thread; {} on an SM, limited by {}; {:.0f}% possible{}",
                      counted(*trace.registers_per_thread, "register"), counted(it.blocks_per_sm, "block"),
-                     name_of(it.limiter), 100 * it.possible,
+                     Message(words_for(it.limiter)).english(), 100 * it.possible,
                      trace.timing ? fmt::format(", {:.0f}% achieved", 100 * trace.timing->achieved_occupancy) : "");
 }
 

@@ -29,7 +29,7 @@ Sweep sweep(const Run& base, const std::string& parameter, const std::vector<Run
     try {
       Run run = runner.simulate(base.scenario, base.gpu, options);
       add_recording(run, recorded);
-      if (const auto risk = reason_not_to_measure(run)) refuse("Line {}: {}", risk->line, risk->message);
+      if (const auto risk = reason_not_to_measure(run)) refuse("Line {}: {}", risk->line, risk->message.english());
       point.figures = figures_of(run);
     } catch (const InputError& error) {
       point.problem = error.what();

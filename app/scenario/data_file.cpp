@@ -20,7 +20,7 @@ std::vector<std::byte> read_raw(const std::string& name, std::string_view bytes,
 
 // A header such as {'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), } stands before the data.
 std::vector<std::byte> read_npy(const std::string& name, std::string_view bytes, Element element) {
-  ByteReader in(bytes, ".npy file");
+  ByteReader in(bytes, "format.npy"_id);
   if (in.take(6) != "\x93NUMPY") refuse("{} is not a .npy file", name);
   const bool has_long_header = (in.read<uint16_t>() & 0xff) > 1;
   const std::string_view header = in.take(has_long_header ? in.read<uint32_t>() : in.read<uint16_t>());

@@ -81,7 +81,7 @@ void Explorer::select_line(int line) {
     const std::vector<Event>& events = warp_in(*simulated())->events;
     const std::vector<analysis::StoryRow>& rows = story(*simulated()).rows;
     const auto best = std::ranges::min_element(rows, {}, [&](const analysis::StoryRow& row) {
-      return std::tuple(row.line != line, events[row.event].places == Event::kNone, *row.action == '\0');
+      return std::tuple(row.line != line, events[row.event].places == Event::kNone, row.action.empty());
     });
     if (best != rows.end() && best->line == line) move_to(best->event);
     follow_with_tile();

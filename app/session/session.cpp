@@ -227,7 +227,7 @@ void Session::measure(const std::string& remote, const std::vector<Settings>& in
   const auto work = [this, options, instead, where = setup_.worker,
                      shown = shown_.run](Progress& progress) mutable -> Background::Finish {
     options.simulation.progress = &progress;
-    progress.begin("reaching the GPU");
+    progress.begin("stage.reaching_the_gpu"_id);
     gpu::Worker worker(where, &progress);
     std::vector<Run> runs;
     for (const Settings& settings : instead.empty() ? std::vector{shown->settings} : instead) {

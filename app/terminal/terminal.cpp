@@ -35,7 +35,7 @@ void paint(const Progress& progress, const std::stop_token& stop) {
                                          : 700ms,
                            [&] { return stop.stop_requested(); })) {
     const uint64_t total = progress.total;
-    const std::string line = fmt::format("{}{}", progress.stage.load(),
+    const std::string line = fmt::format("{}{}", Message(progress.stage.load()).english(),
                                          total == 0 ? "..." : fmt::format(" {}%", 100 * progress.done / total));
     std::fputs((is_terminal ? "\r" + line + "\x1b[K" : "warploom: " + line + "\n").c_str(), stderr);
     has_painted = true;

@@ -16,4 +16,8 @@ Language choose_language(std::string_view code) {
 
 const char* code_of(Language language) { return language == Language::chinese ? "zh" : "en"; }
 
+const Catalogue& catalogue_of(Language language) {
+  return language == Language::chinese ? chinese_catalogue() : english_catalogue();
+}
+
 }  // namespace warploom::app

@@ -5,6 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "sim/core/catalogue.h"
+
+namespace warploom {
+const Catalogue& chinese_catalogue();
+}
+
 namespace warploom::app {
 
 enum class Language : uint8_t { english, chinese };
@@ -12,6 +18,7 @@ enum class Language : uint8_t { english, chinese };
 // "en" or "zh", as `--lang` gives it. If it is empty, the locale decides.
 Language choose_language(std::string_view code);
 const char* code_of(Language language);
+const Catalogue& catalogue_of(Language language);
 
 // One text in both languages. Either stands in for the other where that is missing.
 struct Words {

@@ -215,7 +215,7 @@ void Gui::draw_progress(Rect area) {
   busy_seconds_ = progress == nullptr ? 0 : busy_seconds_ + std::min(ImGui::GetIO().DeltaTime, 0.1F);
   if (progress == nullptr || busy_seconds_ < 0.25F) return;
   const uint64_t total = progress->total;
-  const std::string_view stage = progress->stage.load();
+  const std::string stage = Message(progress->stage.load()).english();
   Canvas::fill(area.inset(-em(0.2F)), canvas.theme.highlight, em(0.4F));
   if (canvas.button_at(Align::right, area, "Stop")) session.cancel();
   canvas.text(area,

@@ -42,9 +42,9 @@ void Gui::run_on_gpu() {
   const auto measure = [this] { session.measure(preferences.remote); };
   const std::optional<Finding> risk = app::reason_not_to_measure(session.explorer()->run());
   if (!risk) return measure();
-  question_ = {
-      fmt::format("This kernel could hang the GPU or corrupt its memory.\nLine {}: {}", risk->line, risk->message),
-      "Run it anyway", measure};
+  question_ = {fmt::format("This kernel could hang the GPU or corrupt its memory.\nLine {}: {}", risk->line,
+                           risk->message.english()),
+               "Run it anyway", measure};
 }
 
 void Gui::run_program() {

@@ -132,7 +132,7 @@ Compiled Compiler::compile(const CompileRequest& request, Progress* progress) co
   std::ranges::for_each(request.files, require_readable);
   const Parcel input = describe(request);
   const Parcel output = cache_.get(input, toolkit_.nvrtc, [&] {
-    if (progress != nullptr) progress->begin("compiling");
+    if (progress != nullptr) progress->begin("stage.compiling"_id);
     Parcel made = ask_nvrtc(input, progress);
     if (made.has("too_old")) throw ToolMissing(made.text("too_old"));
     // NVRTC takes no host code. It is left out only now, since a macro may be what marks a function for the device.
@@ -162,7 +162,7 @@ std::string Compiler::run_tool(const char* name, const os::Path& tool, const std
   for (const std::string& flag : flags) key.add("flag", flag);
   const auto make = [&] {
     if (tool.empty()) refuse_missing(name);
-    if (progress != nullptr) progress->begin("compiling");
+    if (progress != nullptr) progress->begin("stage.compiling"_id);
     const os::ScratchFolder folder;
     os::write_file(folder.path() / "input", input);
     flags.insert(flags.begin(), {tool, "input"});

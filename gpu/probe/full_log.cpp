@@ -79,12 +79,12 @@ void add_events(const Kernel& kernel, const Record& record, WarpDetail& warp) {
 bool read_part(const Kernel& kernel, const AddressMap& map, std::string_view part, WarpDetail& warp) {
   const uint64_t wanted = read_as<uint32_t>(part.data());
   const uint64_t room = part.size() - kCursorBytes - kLongestRecord;
-  ByteReader records(part.substr(kCursorBytes), "probe log");
+  ByteReader records(part.substr(kCursorBytes), "format.probe_log"_id);
   while (records.position() < wanted) {
     if (records.position() > room) return false;
     const auto record = records.read<Record>();
     if (record.instruction >= kernel.flow.segment_of.size() || kernel.flow.segment_of[record.instruction] < 0) {
-      records.fail("it names an instruction that the kernel lacks");
+      records.fail("binary.unknown_instruction"_id);
     }
     add_events(kernel, record, warp);
     if (!has_addresses(kernel.instruction(int(record.instruction)))) continue;
@@ -131,7 +131,7 @@ std::string FullLog::start() const {
 }
 
 void FullLog::read(std::string_view log, const std::vector<PlacedRegion>& buffers, Trace& trace) const {
-  ByteReader parts(log, "probe log");
+  ByteReader parts(log, "format.probe_log"_id);
   const AddressMap map(kernel_, shape_, parts.take(first_part_), buffers);
   trace.regions = map.regions();
   for (const uint64_t number : blocks_) {

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "sim/analysis/counters.h"
-#include "sim/core/text.h"
 
 namespace warploom::analysis {
 namespace {
@@ -16,8 +15,8 @@ constexpr double kExcess = 1.3;
 constexpr double kLostShare = 0.15;
 constexpr double kIssuesInACycle = 4;
 
-Finding warning(const Kernel& kernel, std::string kind, ptx::SourceLine where, double cost, std::string message) {
-  return {.kind = std::move(kind),
+Finding warning(const Kernel& kernel, FindingKind kind, ptx::SourceLine where, double cost, Message message) {
+  return {.kind = kind,
           .severity = Severity::warning,
           .file = kernel.module->files.at(where.file),
           .line = where.line,
@@ -25,34 +24,29 @@ Finding warning(const Kernel& kernel, std::string kind, ptx::SourceLine where, d
           .cost = cost};
 }
 
-std::string mean(uint64_t total, uint64_t requests) { return fmt::format("{:.3g}", double(total) / double(requests)); }
+double mean(uint64_t total, uint64_t requests) { return double(total) / double(requests); }
 
-void advise_on_access(const Kernel& kernel, ptx::SourceLine line, const char* noun, const Totals& it,
+void advise_on_access(const Kernel& kernel, ptx::SourceLine line, MessageId access, const Totals& it,
                       std::vector<Finding>& findings) {
   // Two rows of a block that each share one element take two sectors, and nothing better is to be had.
   if (double(it.sectors) > kExcess * double(it.ideal_sectors) && it.sectors > 2 * it.global_requests) {
-    findings.push_back(warning(
-        kernel, "wasted_sectors", line, double(it.sectors - it.ideal_sectors),
-        fmt::format(
-            "This {} moves {} sectors for each request, where {} would do. Let neighbouring lanes use neighbouring "
-            "elements: index by threadIdx.x last, or turn an array of structs into a struct of arrays.",
-            noun, mean(it.sectors, it.global_requests), mean(it.ideal_sectors, it.global_requests))));
+    findings.push_back(warning(kernel, FindingKind::wasted_sectors, line, double(it.sectors - it.ideal_sectors),
+                               {"advice.wasted_sectors"_id,
+                                {{"access", access},
+                                 {"actual", mean(it.sectors, it.global_requests)},
+                                 {"ideal", mean(it.ideal_sectors, it.global_requests)}}}));
   }
   if (double(it.wavefronts) > kExcess * double(it.ideal_wavefronts)) {
-    findings.push_back(warning(
-        kernel, "bank_conflicts", line, double(it.wavefronts - it.ideal_wavefronts),
-        fmt::format(
-            "This {} takes {} passes through shared memory for each request, where {} would do, because lanes want "
-            "different words of one bank. Pad each row by one element, or use an odd stride.",
-            noun, mean(it.wavefronts, it.shared_requests), mean(it.ideal_wavefronts, it.shared_requests))));
+    findings.push_back(warning(kernel, FindingKind::bank_conflicts, line, double(it.wavefronts - it.ideal_wavefronts),
+                               {"advice.bank_conflicts"_id,
+                                {{"access", access},
+                                 {"actual", mean(it.wavefronts, it.shared_requests)},
+                                 {"ideal", mean(it.ideal_wavefronts, it.shared_requests)}}}));
   }
   if (double(it.constant_passes) > kExcess * double(it.constant_requests)) {
-    findings.push_back(warning(
-        kernel, "constant_passes", line, double(it.constant_passes - it.constant_requests),
-        fmt::format(
-            "Lanes read {} different constants for each request, one after another. Constant memory suits values "
-            "that a whole warp shares; keep a table like this in shared or global memory.",
-            mean(it.constant_passes, it.constant_requests))));
+    findings.push_back(
+        warning(kernel, FindingKind::constant_passes, line, double(it.constant_passes - it.constant_requests),
+                {"advice.constant_passes"_id, {{"actual", mean(it.constant_passes, it.constant_requests)}}}));
   }
 }
 
@@ -64,11 +58,8 @@ void advise_on_divergence(const Kernel& kernel, Trace& trace) {
   }
   for (const auto& [line, lost] : lost_by_line) {
     if (lost < kLostShare * all) continue;
-    trace.findings.push_back(warning(kernel, "divergence", line, lost / kIssuesInACycle,
-                                     fmt::format("Lanes of one warp go different ways here, and idle while the others "
-                                                 "run: {:.0f}% of the launch's lane slots. "
-                                                 "Arrange the work so that all 32 lanes of a warp choose alike.",
-                                                 100 * lost / all)));
+    trace.findings.push_back(warning(kernel, FindingKind::divergence, line, lost / kIssuesInACycle,
+                                     {"advice.divergence"_id, {{"percent", 100 * lost / all}}}));
   }
 }
 
@@ -77,18 +68,15 @@ void advise_on_launch(const Kernel& kernel, Trace& trace) {
   const auto all = double(counters_of(kernel, trace)->warp_instructions);
   const uint64_t threads = trace.shape.block.volume();
   if (const uint64_t idle = round_up(threads, kWarpSize) - threads; idle > 0) {
-    trace.findings.push_back(
-        warning(kernel, "partial_warp", start, all * double(idle) / double(threads + idle) / kIssuesInACycle,
-                fmt::format("A block of {} leaves {} of its last warp empty. Use a multiple of 32 threads.",
-                            counted(threads, "thread"), counted(idle, "lane"))));
+    trace.findings.push_back(warning(kernel, FindingKind::partial_warp, start,
+                                     all * double(idle) / double(threads + idle) / kIssuesInACycle,
+                                     {"advice.partial_warp"_id, {{"threads", threads}, {"idle", idle}}}));
   }
   if (kernel.lowering.spills) {
-    trace.findings.push_back(warning(
-        kernel, "spills", start, double(trace.totals[kernel.entry().first].executions) * kernel.code.local_bytes / 2,
-        fmt::format(
-            "The kernel needs more than its {} registers, and keeps the rest in local memory, which is far slower. "
-            "Raise the register limit, or keep fewer values alive at once.",
-            kernel.code.registers)));
+    trace.findings.push_back(
+        warning(kernel, FindingKind::spills, start,
+                double(trace.totals[kernel.entry().first].executions) * kernel.code.local_bytes / 2,
+                {"advice.spills"_id, {{"registers", kernel.code.registers}}}));
   }
 }
 
@@ -98,12 +86,12 @@ void advise_on_outputs(const Kernel& kernel, const checks::Footprint& footprint,
     const Region& region = trace.regions[index];
     const uint64_t end = footprint.written_end(index);
     if (end == 0 || end == region.bytes || footprint.was_read(index) || footprint.bytes_written(index) != end) continue;
-    Finding& finding = trace.findings.emplace_back(warning(
-        kernel, "unwritten_output", kernel.instruction(kernel.entry().first).source, 1e18,
-        fmt::format("Only the first {} of the {} of {} are written. If all should be, the grid is too small: round it "
-                    "up, as in (n + block - 1) / block.",
-                    with_commas(end / region.element_bytes), counted(region.bytes / region.element_bytes, "element"),
-                    region.name)));
+    Finding& finding = trace.findings.emplace_back(warning(kernel, FindingKind::unwritten_output,
+                                                           kernel.instruction(kernel.entry().first).source, 1e18,
+                                                           {"advice.grid_too_small"_id,
+                                                            {{"written", end / region.element_bytes},
+                                                             {"count", region.bytes / region.element_bytes},
+                                                             {"buffer", region.title()}}}));
     finding.buffer = region.name;
     finding.index = end / region.element_bytes;
   }
@@ -143,8 +131,8 @@ std::map<int, double> divergence_costs(const Kernel& kernel, const Trace& trace)
 
 void advise(const Kernel& kernel, const checks::Footprint* footprint, Trace& trace) {
   for (const auto& [line, counters] : counters_by_line(kernel, trace)) {
-    advise_on_access(kernel, line, "load", counters.loads, trace.findings);
-    advise_on_access(kernel, line, "store", counters.stores, trace.findings);
+    advise_on_access(kernel, line, "advice.load"_id, counters.loads, trace.findings);
+    advise_on_access(kernel, line, "advice.store"_id, counters.stores, trace.findings);
   }
   advise_on_divergence(kernel, trace);
   advise_on_launch(kernel, trace);

@@ -8,7 +8,6 @@
 
 #include "sim/core/text.h"
 #include "sim/ptx/roles.h"
-#include "sim/trace/reporter.h"
 
 namespace warploom::analysis {
 namespace {
@@ -26,11 +25,11 @@ class LaneWalk {
   }
 
   // Empty for an address that the other side cannot be expected to have: stack frames are laid out differently.
-  std::string element_of(const Event& event) const {
+  Message element_of(const Event& event) const {
     if (event.places == Event::kNone || !has_lane(event.executed, lane_)) return {};
     const Place& place = warp_.places[event.places][lane_];
     if (place.region == Place::kUnknown || trace_.regions[place.region].space == ptx::Space::local) return {};
-    return element_name(trace_.regions[place.region], place.offset);
+    return trace_.regions[place.region].element_at(place.offset);
   }
 
   bool has_same_place(const Event& event, const LaneWalk& other, const Event& others) const {
@@ -84,13 +83,15 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
   const bool is_whole = simulated.detail_of(block)->complete && measured.detail_of(block)->complete;
   LaneComparison result{1};
   for (const int lane : LanesOf(simulated.shape.lanes_of_warp(warp))) {
-    const auto note = [&](std::optional<Difference>& first, int instruction, const std::string& what) {
+    const auto note = [&](std::optional<Difference>& first, int instruction, const Message& what) {
       if (first) return;
-      first = {block, warp, instruction,
-               fmt::format("lane {} of warp {} in block {} {}", lane, warp, simulated.shape.grid.name_of(block), what)};
+      const Message who("agreement.lane"_id,
+                        {{"lane", lane}, {"warp", warp}, {"block", simulated.shape.grid.name_of(block)}});
+      first = {block, warp, instruction, what.with({"lane", who})};
     };
     const auto line_of = [&](const Event* event) {
-      return event == nullptr ? "its end" : fmt::format("line {}", kernel.instruction(event->instruction).source.line);
+      return event == nullptr ? "agreement.its_end"_id
+                              : Message("text.line"_id, {{"line", kernel.instruction(event->instruction).source.line}});
     };
     LaneWalk simulation(simulated, *ours, lane);
     LaneWalk gpu(measured, *theirs, lane);
@@ -101,21 +102,21 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
       if (a == nullptr || b == nullptr || a->instruction != b->instruction) {
         note(result.path, (a != nullptr ? a : b)->instruction,
              line_of(a) == line_of(b)
-                 ? "takes another way through " + line_of(a) + " on the GPU"
-                 : fmt::format("goes to {} in the simulation, but to {} on the GPU", line_of(a), line_of(b)));
+                 ? Message("agreement.another_way"_id, {{"place", line_of(a)}})
+                 : Message("agreement.another_place"_id, {{"simulated", line_of(a)}, {"measured", line_of(b)}}));
         break;
       }
       if (!result.address && !simulation.has_same_place(*a, gpu, *b)) {
         note(result.address, a->instruction,
-             fmt::format("uses {} on {} in the simulation, but {} on the GPU", simulation.element_of(*a), line_of(a),
-                         gpu.element_of(*b)));
+             {"agreement.another_element"_id,
+              {{"simulated", simulation.element_of(*a)}, {"place", line_of(a)}, {"measured", gpu.element_of(*b)}}});
       }
       // Whether lanes wait for the others just to leave is not worth a remark.
       if (!result.grouping && a->active != b->active &&
           ptx::control_of(kernel.instruction(a->instruction)) != ptx::Control::leave) {
         note(result.grouping, a->instruction,
-             fmt::format("runs {} as one of {} in the simulation, and of {} on the GPU", line_of(a),
-                         counted(lane_count(a->active), "lane"), lane_count(b->active)));
+             {"agreement.another_group"_id,
+              {{"place", line_of(a)}, {"simulated", lane_count(a->active)}, {"measured", lane_count(b->active)}}});
       }
     }
   }
@@ -125,9 +126,10 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
 Comparison compare(const Kernel* kernel, const Trace& simulated, const Trace& measured) {
   Comparison result{.same_printed = has_same_lines(simulated.printed, measured.printed),
                     .is_approximate = kernel == nullptr};
-  result.reads_leftovers = std::ranges::count(simulated.findings, "uninitialized", &Finding::kind) > 0;
-  result.depends_on_order = std::ranges::any_of(
-      simulated.findings, [](const Finding& it) { return it.kind == "race" || it.severity == Severity::error; });
+  result.reads_leftovers = std::ranges::count(simulated.findings, FindingKind::uninitialized, &Finding::kind) > 0;
+  result.depends_on_order = std::ranges::any_of(simulated.findings, [](const Finding& it) {
+    return it.kind == FindingKind::race || it.severity == Severity::error;
+  });
   if (kernel != nullptr) {
     kernel->flow.for_each_instruction([&](int i) {
       const ptx::Instruction& it = kernel->instruction(i);
@@ -166,25 +168,21 @@ Comparison::Verdict Comparison::verdict() const {
   return lanes.grouping ? Verdict::freedom : Verdict::same;
 }
 
-std::string Comparison::summary() const {
-  const std::string why =
-      reads_leftovers    ? "The kernel reads shared memory that nothing wrote, which on a GPU may hold anything."
-      : depends_on_order ? "The kernel depends on the order in which threads run, which the hardware is free to choose."
-      : is_approximate && !lanes.path && !lanes.address
-          ? fmt::format(
-                "Sampled elements are within {:.1g} of the largest, and the last bits of some operations are the "
-                "hardware's own.",
-                difference)
-          : "That is a disagreement: unless the kernel's behaviour is undefined, the simulator is wrong.";
+Message Comparison::summary() const {
+  Message why = "agreement.none"_id;
+  if (is_approximate && !lanes.path && !lanes.address) why = {"agreement.last_bits"_id, {{"share", difference}}};
+  if (depends_on_order) why = "agreement.order"_id;
+  if (reads_leftovers) why = "agreement.leftovers"_id;
+
   if (const auto& first = lanes.path ? lanes.path : lanes.address)
-    return fmt::format("{}. {}", capitalised(first->message), why);
-  if (!differing_buffers.empty()) return fmt::format("The contents of {} differ. {}", listed(differing_buffers), why);
-  if (!same_printed) return fmt::format("The printed text differs. {}", why);
-  if (lanes.warps == 0) return "Same outputs.";
-  std::string same = fmt::format("Same outputs, and the same path and addresses for every lane of the {} compared.",
-                                 counted(lanes.warps, "warp"));
+    return sentences({{"agreement.lanes_differ"_id, {{"difference", first->message}}}, why});
+  if (!differing_buffers.empty())
+    return sentences({{"agreement.buffers_differ"_id, {{"buffers", listed(differing_buffers)}}}, why});
+  if (!same_printed) return sentences({"agreement.printed_differs"_id, why});
+  if (lanes.warps == 0) return "agreement.same_outputs"_id;
+  Message same("agreement.same_lanes"_id, {{"warps", lanes.warps}});
   if (!lanes.grouping) return same;
-  return fmt::format("{} But {}: the hardware is free to rejoin lanes when it likes.", same, lanes.grouping->message);
+  return sentences({same, {"agreement.but_grouping"_id, {{"difference", lanes.grouping->message}}}});
 }
 
 const char* name_of(Comparison::Verdict verdict) { return std::array{"same", "freedom", "disagreement"}[int(verdict)]; }

@@ -16,7 +16,7 @@ struct Difference {
   uint64_t block = 0;
   int warp = 0;
   int instruction = 0;
-  std::string message;
+  Message message;
 };
 
 struct LaneComparison {
@@ -40,7 +40,7 @@ struct Comparison {
 
   enum class Verdict : uint8_t { same, freedom, disagreement };
   Verdict verdict() const;
-  std::string summary() const;
+  Message summary() const;
 };
 
 // `kernel` is null where lanes cannot be compared: for tile code, or code that was compiled differently.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "sim/core/text.h"
 #include "sim/ptx/roles.h"
 
 namespace warploom::analysis {
@@ -12,17 +11,18 @@ namespace {
 
 using ptx::Control;
 
-const char* action_of(const ptx::Instruction& instruction) {
-  if (const auto use = ptx::memory_use_of(instruction)) return std::array{"load", "store", "atomic"}[int(use->kind)];
+Message action_of(const ptx::Instruction& instruction) {
+  if (const auto use = ptx::memory_use_of(instruction))
+    return std::array{"story.load"_id, "story.store"_id, "story.atomic"_id}[int(use->kind)];
   switch (ptx::control_of(instruction)) {
-    case Control::branch: return instruction.guard ? "branch" : "";
-    case Control::table_branch: return "switch";
-    case Control::call: return "call";
+    case Control::branch: return instruction.guard ? "story.branch"_id : Message();
+    case Control::table_branch: return "story.switch"_id;
+    case Control::call: return "story.call"_id;
     case Control::leave:
-    case Control::exit: return "return";
-    case Control::barrier: return "barrier";
-    case Control::warp_sync: return "exchange";
-    default: return "";
+    case Control::exit: return "story.return"_id;
+    case Control::barrier: return "story.barrier"_id;
+    case Control::warp_sync: return "story.exchange"_id;
+    default: return {};
   }
 }
 
@@ -64,26 +64,17 @@ struct Splits {
   }
 };
 
-std::string summarise(const Splits& splits, const std::vector<StoryRow>& rows, LaneMask lanes) {
-  const std::string leaving =
-      splits.leaving == 0
-          ? ""
-          : fmt::format("{} early at line {}. ",
-                        lane_count(splits.leaving) == 1 ? "1 lane leaves"
-                                                        : counted(lane_count(splits.leaving), "lane") + " leave",
-                        splits.leaving_line);
-  const auto times = [](uint64_t count) {
-    return count == 1 ? std::string("once,") : counted(count, "time") + ", first";
-  };
-  if (splits.serialised > 0)
-    return fmt::format("{}The warp splits {} at line {}, and lanes must wait.", leaving, times(splits.serialised),
-                       splits.line);
-  if (splits.masked > 0)
-    return fmt::format("{}Line {} only masks lanes off. Nothing is serialised.", leaving, splits.line);
-  if (splits.leaving != 0) return leaving + "Nothing is serialised.";
+Message summarise(const Splits& splits, const std::vector<StoryRow>& rows, LaneMask lanes) {
+  Message leaving;
+  if (splits.leaving != 0)
+    leaving = {"story.leaves_early"_id, {{"lanes", lane_count(splits.leaving)}, {"line", splits.leaving_line}}};
+  if (splits.serialised == 1) return sentences({leaving, {"story.splits_once"_id, {{"line", splits.line}}}});
+  if (splits.serialised > 1)
+    return sentences({leaving, {"story.splits"_id, {{"times", splits.serialised}, {"line", splits.line}}}});
+  if (splits.masked > 0) return sentences({leaving, {"story.only_masks"_id, {{"line", splits.line}}}});
+  if (splits.leaving != 0) return sentences({leaving, "story.not_serialised"_id});
   const bool masks = std::ranges::any_of(rows, [](const StoryRow& row) { return row.masked != 0; });
-  return fmt::format("All {} take one path{}.", counted(lane_count(lanes), "lane"),
-                     masks ? ", though some skip an access" : "");
+  return {masks ? "story.one_path_but_skips"_id : "story.one_path"_id, {{"lanes", lane_count(lanes)}}};
 }
 
 }  // namespace
@@ -115,7 +106,7 @@ Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
     const bool is_jump = instruction.is(ptx::Opcode::bra);
     row.repeats_loop = is_jump && event.executed != 0 &&
                        ptx::branch_targets(*kernel.module, event.instruction).front() <= event.instruction;
-    if (is_jump ? row.repeats_loop || (event.executed != 0 && event.executed != event.active) : *row.action != '\0')
+    if (is_jump ? row.repeats_loop || (event.executed != 0 && event.executed != event.active) : !row.action.empty())
       open = story.rows.size();
     if (ptx::memory_use_of(instruction)) row.masked |= std::exchange(row.active, event.executed) & ~event.executed;
     if (!instruction.is(ptx::Opcode::bra) && !instruction.is(ptx::Opcode::brx)) continue;

@@ -13,7 +13,7 @@ namespace warploom::analysis {
 struct StoryRow {
   int event = 0;  // the last that the row stands for
   int line = 0;
-  const char* action = "";  // "load", "branch" and so on; empty for arithmetic
+  Message action;  // "load", "branch" and so on; empty for arithmetic
   bool repeats_loop = false;
   LaneMask active = 0;
   LaneMask masked = 0;   // switched off by a predicate, which costs no more than the instructions themselves
@@ -22,7 +22,7 @@ struct StoryRow {
 
 struct Story {
   std::vector<StoryRow> rows;
-  std::string summary;
+  Message summary;
 
   size_t row_of(int event) const;
 };

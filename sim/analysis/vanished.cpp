@@ -33,8 +33,8 @@ std::vector<Finding> find_vanished_lines(const Kernel& kernel, const std::string
   });
 
   std::vector<Finding> notes;
-  const auto note = [&](const char* kind, int line, std::string_view what) {
-    notes.push_back({kind, Severity::note, file, line, std::string(what) + " To keep it, run with --as-written."});
+  const auto note = [&](FindingKind kind, int line, MessageId what) {
+    notes.push_back({kind, Severity::note, file, line, what});
   };
   const std::string all_code = only_code(text);
   const std::vector<std::string_view> lines = split(all_code, '\n');
@@ -45,14 +45,11 @@ std::vector<Finding> find_vanished_lines(const Kernel& kernel, const std::string
     const auto left = remains.find(line);
     if (trimmed(written[line - 1]).starts_with("#if")) break;  // what follows may never have been compiled
     if (left == remains.end() && reads_an_element(code)) {
-      note("optimised_away", line,
-           "This line left no instruction: its value is unused, or the compiler already had it.");
+      note(FindingKind::optimised_away, line, "advice.optimised_away"_id);
     } else if ((code.starts_with("if (") || code.starts_with("if(")) && code.find(')') != std::string_view::npos &&
                std::ranges::count(code, '(') == std::ranges::count(code, ')') &&
                (left == remains.end() || !left->second.branches)) {
-      note("no_branch", line,
-           "This `if` left no branch of its own: the compiler settled it, merged it with another, or "
-           "computes both sides and selects one, which cannot diverge.");
+      note(FindingKind::no_branch, line, "advice.no_branch"_id);
     }
     depth += int(std::ranges::count(code, '{') - std::ranges::count(code, '}'));
     if (depth <= 0 && code.find('}') != std::string_view::npos) break;

@@ -21,16 +21,11 @@ bool changes_nothing(const Access& access, int lane) {
   return std::memcmp(before, access.stored + lane * bytes, bytes) == 0;
 }
 
-const char* cure_for(bool same_block, bool same_warp, bool both_write, bool same_line) {
-  if (!same_block)
-    return "Blocks cannot wait for each other: use an atomic, give each thread its own element, or split the work into "
-           "two kernels.";
-  if (both_write) return "Give each thread its own element, or use an atomic.";
-  if (same_line)
-    return "If threads are updating one value, use an atomic. Otherwise put __syncthreads() between the two.";
-  return same_warp
-             ? "Lanes of a warp do not keep in step by themselves: put __syncthreads() or __syncwarp() between the two."
-             : "Put __syncthreads() between the two.";
+MessageId cure_for(bool same_block, bool same_warp, bool both_write, bool same_line) {
+  if (!same_block) return "race.between_blocks"_id;
+  if (both_write) return "race.two_writes"_id;
+  if (same_line) return "race.on_one_line"_id;
+  return same_warp ? "race.in_one_warp"_id : "race.in_one_block"_id;
 }
 
 }  // namespace
@@ -147,31 +142,35 @@ void RaceChecker::report_race(const Access& access, int lane, Stamp earlier, boo
   const bool same_value = writes && changes_nothing(access, lane);
   const Culprit culprit{access.site->instruction, block_, access.warp * kWarpSize + lane};
   reporter_.report(
-      "race", plain_read_of_atomic || same_value ? Severity::warning : Severity::error, culprit, [&](Finding& finding) {
+      FindingKind::race, plain_read_of_atomic || same_value ? Severity::warning : Severity::error, culprit,
+      [&](Finding& finding) {
         const Culprit other{int(earlier.instruction), ordering_.block_at(earlier.time), int(earlier.thread)};
         const Region& region = regions_[access.area.region];
-        const char* advice =
+        MessageId advice =
             cure_for(other.block == block_, other.thread / kWarpSize == access.warp, writes && earlier_wrote,
                      reporter_.share_a_line(other.instruction, culprit.instruction));
-        if (same_value) advice = "This write does not change the value, so it is harmless with these inputs.";
-        if (plain_read_of_atomic) advice = "The plain read may see an old value; read it atomically if that matters.";
+        if (same_value) advice = "race.same_value"_id;
+        if (plain_read_of_atomic) advice = "race.plain_read"_id;
         name_element(finding, region, access.offset(lane));
-        finding.message = capitalised(fmt::format(
-            "{} {} {}, which {} {} on {}, and nothing puts the two in order. {}", reporter_.thread_name(culprit),
-            writes ? "writes" : "reads", element_name(region, access.offset(lane)), reporter_.thread_name(other),
-            earlier_wrote ? "writes" : "reads", reporter_.line_name(other.instruction, culprit.instruction), advice));
+        finding.message = {"race.unordered"_id,
+                           {{"thread", reporter_.thread_name(culprit)},
+                            {"verb", verb_for(writes ? Kind::store : Kind::load)},
+                            {"element", region.element_at(access.offset(lane))},
+                            {"other", reporter_.thread_name(other)},
+                            {"other_verb", verb_for(earlier_wrote ? Kind::store : Kind::load)},
+                            {"place", reporter_.line_name(other.instruction, culprit.instruction)},
+                            {"cure", advice}}};
       });
 }
 
 void RaceChecker::report_uninitialized(const Access& access, int lane) {
   const Culprit culprit{access.site->instruction, block_, access.warp * kWarpSize + lane};
-  reporter_.report("uninitialized", Severity::error, culprit, [&](Finding& finding) {
+  reporter_.report(FindingKind::uninitialized, Severity::error, culprit, [&](Finding& finding) {
     const Region& region = regions_[access.area.region];
     name_element(finding, region, access.offset(lane));
-    finding.message = capitalised(
-        fmt::format("{} reads {} before any thread has written it. Shared memory starts with whatever was left there: "
-                    "write it first, and put __syncthreads() between the write and the read.",
-                    reporter_.thread_name(culprit), element_name(region, access.offset(lane))));
+    finding.message = {
+        "unwritten.shared"_id,
+        {{"thread", reporter_.thread_name(culprit)}, {"element", region.element_at(access.offset(lane))}}};
   });
 }
 

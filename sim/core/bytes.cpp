@@ -4,10 +4,12 @@
 
 namespace warploom {
 
-void ByteReader::fail(std::string_view problem) const { refuse("damaged {}: {}", format_, problem); }
+void ByteReader::fail(const Message& problem) const {
+  refuse("binary.damaged"_id, {{"format", format_}, {"problem", problem}});
+}
 
 std::string_view ByteReader::take(size_t count) {
-  if (count > bytes_.size() - at_) fail("it ends too early");
+  if (count > bytes_.size() - at_) fail("binary.ends_early"_id);
   at_ += count;
   return bytes_.substr(at_ - count, count);
 }
@@ -29,7 +31,7 @@ uint64_t ByteReader::varint() {
     value |= uint64_t{group & 0x7fU} << shift;
     if (group < 0x80) return value;
   }
-  fail("a number is too long");
+  fail("binary.long_number"_id);
 }
 
 int64_t ByteReader::signed_varint() {
@@ -40,7 +42,7 @@ int64_t ByteReader::signed_varint() {
 
 size_t ByteReader::count() {
   const uint64_t value = varint();
-  if (value > bytes_.size() - at_) fail("a list is longer than the data");
+  if (value > bytes_.size() - at_) fail("binary.long_list"_id);
   return value;
 }
 

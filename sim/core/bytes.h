@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/core/message.h"
+
 namespace warploom {
 
 template <typename T>
@@ -41,7 +43,7 @@ inline std::string_view as_text(std::span<const std::byte> bytes) {
 // Reads a binary format from front to back. Running off the end is an InputError that names the format.
 class ByteReader {
  public:
-  ByteReader(std::string_view bytes, const char* format) : bytes_(bytes), format_(format) {}
+  ByteReader(std::string_view bytes, MessageId format) : bytes_(bytes), format_(format) {}
 
   bool at_end() const { return at_ == bytes_.size(); }
   size_t position() const { return at_; }
@@ -53,7 +55,7 @@ class ByteReader {
   uint64_t varint();        // LEB128
   int64_t signed_varint();  // LEB128 with the sign in its last group
   size_t count();           // a varint that counts items still to come, so it cannot exceed the bytes left
-  [[noreturn]] void fail(std::string_view problem) const;
+  [[noreturn]] void fail(const Message& problem) const;
 
   template <typename T>
   T read() {
@@ -62,7 +64,7 @@ class ByteReader {
 
  private:
   std::string_view bytes_;
-  const char* format_;
+  MessageId format_;
   size_t at_ = 0;
 };
 

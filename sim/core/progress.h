@@ -10,11 +10,11 @@ namespace warploom {
 
 struct Progress {
   std::atomic<bool> cancelled = false;
-  std::atomic<const char*> stage = "starting";
+  std::atomic<MessageId> stage = "stage.starting"_id;
   std::atomic<uint64_t> done = 0;
   std::atomic<uint64_t> total = 0;  // 0 when the stage has no measure
 
-  void begin(const char* name, uint64_t steps = 0) {
+  void begin(MessageId name, uint64_t steps = 0) {
     stage = name;
     done = 0;
     total = steps;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "sim/core/error.h"
-#include "sim/core/text.h"
 
 namespace warploom {
 namespace {
@@ -11,12 +10,11 @@ namespace {
 void require_fitting_block(const Kernel& kernel, const Dim3& block) {
   const ptx::Function& entry = kernel.entry();
   if (entry.max_threads && block.volume() > entry.max_threads->volume()) {
-    refuse("the block has {} threads, but the kernel's __launch_bounds__ allow {}", block.volume(),
-           entry.max_threads->volume());
+    refuse("launch.past_bounds"_id, {{"threads", block.volume()}, {"most", entry.max_threads->volume()}});
   }
   if (entry.required_threads && block != *entry.required_threads) {
-    refuse("the block is {}, but the kernel was compiled for exactly {}", block.to_string(),
-           entry.required_threads->to_string());
+    refuse("launch.not_the_block"_id,
+           {{"block", block.to_string()}, {"required", entry.required_threads->to_string()}});
   }
 }
 
@@ -33,8 +31,7 @@ Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, cons
   const Occupancy occupancy = occupancy_of(gpu, needs);
   const uint64_t room = uint64_t(gpu.sms) * occupancy.blocks_per_sm;
   if (kernel.is_cooperative() && shape.grid.volume() > room) {
-    refuse("the kernel synchronises its whole grid, so all {} must be resident at once, but the {} has room for {}",
-           counted(shape.grid.volume(), "block"), gpu.name, with_commas(room));
+    refuse("launch.grid_not_resident"_id, {{"blocks", shape.grid.volume()}, {"gpu", gpu.name}, {"room", room}});
   }
   return occupancy;
 }

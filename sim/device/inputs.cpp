@@ -22,7 +22,7 @@ PlacedInputs::PlacedInputs(const Inputs& inputs, const ptx::Module* module)
     }
     std::byte* data = device.at(address, buffer.bytes());
     if (data == nullptr && buffer.bytes() > 0)
-      refuse("the kernel has no variable '{}' of {} bytes", buffer.name, buffer.bytes());
+      refuse("launch.no_variable"_id, {{"name", buffer.name}, {"bytes", buffer.bytes()}});
     memory_.emplace_back(data, buffer.bytes());
     if (buffer.fill) buffer.fill(memory_.back());
     std::optional<Texture> texture = buffer.texture;

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "sim/core/error.h"
-#include "sim/core/text.h"
 
 namespace warploom {
 namespace {
@@ -39,16 +38,15 @@ void require_valid(const LaunchShape& shape) {
   constexpr Dim3 kLargestGrid{INT32_MAX, 65535, 65535};
   constexpr Dim3 kLargestBlock{1024, 1024, 64};
   for (int axis = 0; axis < 3; ++axis) {
-    const auto require_within = [&](const char* what, uint32_t size, uint32_t most) {
+    const auto require_within = [&](MessageId problem, uint32_t size, uint32_t most) {
       if (size < 1 || size > most)
-        refuse("the {}'s {} size is {}, but a GPU takes 1 to {}", what, "xyz"[axis], size, with_commas(most));
+        refuse(problem, {{"axis", std::string_view("xyz").substr(axis, 1)}, {"size", size}, {"most", most}});
     };
-    require_within("grid", shape.grid[axis], kLargestGrid[axis]);
-    require_within("block", shape.block[axis], kLargestBlock[axis]);
+    require_within("launch.grid_size"_id, shape.grid[axis], kLargestGrid[axis]);
+    require_within("launch.block_size"_id, shape.block[axis], kLargestBlock[axis]);
   }
   if (shape.block.volume() > kMostThreadsInBlock) {
-    refuse("a block of {} has {} threads, but a GPU takes at most 1,024. Use a smaller block and a larger grid",
-           shape.block.to_string(), with_commas(shape.block.volume()));
+    refuse("launch.too_many_threads"_id, {{"block", shape.block.to_string()}, {"threads", shape.block.volume()}});
   }
 }
 
@@ -56,17 +54,18 @@ void require_room(const Profile& gpu, const BlockNeeds& needs) {
   const Occupancy occupancy = occupancy_of(gpu, needs);
   if (occupancy.blocks_per_sm > 0) return;
   if (occupancy.limiter == Occupancy::Limiter::shared_memory) {
-    refuse("a block needs {} bytes of shared memory, but the {} gives one at most {}", with_commas(needs.shared_bytes),
-           gpu.name, with_commas(gpu.shared_bytes_per_block));
+    refuse("launch.too_much_shared"_id,
+           {{"bytes", needs.shared_bytes}, {"gpu", gpu.name}, {"most", gpu.shared_bytes_per_block}});
   }
-  refuse("a block of {} threads with {} registers each does not fit on an SM of the {}. Use at most {} threads",
-         needs.threads, needs.registers, gpu.name,
-         std::min(warps_by_registers(gpu, needs.registers), gpu.warps_per_sm) * kWarpSize);
+  const int most = std::min(warps_by_registers(gpu, needs.registers), gpu.warps_per_sm) * kWarpSize;
+  refuse("launch.too_many_registers"_id,
+         {{"threads", needs.threads}, {"registers", needs.registers}, {"gpu", gpu.name}, {"most", most}});
 }
 
-const char* name_of(Occupancy::Limiter limiter) {
-  constexpr std::array kNames{"threads", "registers", "shared memory", "blocks"};
-  return kNames.at(size_t(limiter));
+MessageId words_for(Occupancy::Limiter limiter) {
+  constexpr std::array kWords{"limiter.threads"_id, "limiter.registers"_id, "limiter.shared_memory"_id,
+                              "limiter.blocks"_id};
+  return kWords.at(size_t(limiter));
 }
 
 }  // namespace warploom

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/core/geometry.h"
+#include "sim/core/message.h"
 #include "sim/device/profile.h"
 
 namespace warploom {
@@ -23,7 +24,7 @@ struct Occupancy {
   Limiter limiter = Limiter::threads;
 };
 
-const char* name_of(Occupancy::Limiter limiter);
+MessageId words_for(Occupancy::Limiter limiter);
 
 Occupancy occupancy_of(const Profile& gpu, const BlockNeeds& needs);
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/message.h"
 #include "sim/ptx/types.h"
 
 namespace warploom {
@@ -15,7 +16,21 @@ struct Region {
   ptx::Space space = ptx::Space::global;
   uint64_t bytes = 0;
   int element_bytes = 1;
+
+  // Its name as the source has it, or our own words for memory that has none there.
+  Message title() const;
+  int64_t index_of(int64_t offset) const;
+  // "cells[33]", or "byte 5 of in" for an offset between elements.
+  Message element_at(int64_t offset) const;
 };
+
+// The names of the regions that no source names. Traces and JSON hold them, so they stay as they are.
+inline constexpr const char* kLocalName = "local memory";
+inline constexpr const char* kDynamicSharedName = "dynamic shared memory";
+inline constexpr const char* kDriversSharedName = "the driver's shared memory";
+inline constexpr const char* kParametersName = "the kernel's parameters";
+inline constexpr const char* kGridBarrierName = "the grid's barrier";
+inline constexpr const char* kHeapName = "memory from malloc";
 
 struct BufferSummary {
   std::string name;

@@ -33,12 +33,10 @@ void call_function(Warp& warp, const Path& path) {
   for (const int lane : LanesOf(path.lanes)) {
     const FunctionCode* callee = function_at(program, warp.get(site.selector, lane));
     const Culprit culprit = Context::culprit(warp, site.last, lane);
-    if (callee == nullptr) context.stop("out_of_bounds", culprit, "calls through a pointer that is not a function's.");
+    if (callee == nullptr) context.stop(FindingKind::out_of_bounds, culprit, "address.not_a_function"_id);
     const uint32_t frame = path.frame + caller.frame_bytes;
     if (path.depth == kDeepestCall || frame + callee->frame_bytes > program.local_bytes) {
-      context.stop(
-          "stack_overflow", culprit,
-          fmt::format("is {} calls deep and has run out of stack. Check that the recursion ends.", path.depth));
+      context.stop(FindingKind::stack_overflow, culprit, {"stop.stack"_id, {{"depth", path.depth}}});
     }
     std::byte* local = warp.local + lane * program.local_bytes;
     copy_parts(local + frame, callee->parameters, local + path.frame, site.arguments);

@@ -11,7 +11,7 @@ Context::Context(const LaunchState& launch_state)
       totals(state.kernel.module->instructions.size()),
       reporter(state.kernel, state.launch.shape) {
   std::ranges::copy(state.program.common, common.data());
-  regions.push_back({"local memory", ptx::Space::local, state.program.local_bytes, 4});
+  regions.push_back({kLocalName, ptx::Space::local, state.program.local_bytes, 4});
   for (const SharedVariable& variable : state.program.shared) regions.push_back(variable.region);
   regions.back().bytes = state.launch.shape.dynamic_shared_bytes;
   add_new_allocations();
@@ -32,10 +32,9 @@ void Context::note(size_t allocation, const Use& use) {
   if (!use.written.empty()) state.options.journal->save(allocation, use.written);
 }
 
-void Context::stop(std::string_view kind, const Culprit& culprit, std::string_view predicate) {
-  reporter.report(kind, Severity::error, culprit, [&](Finding& finding) {
-    finding.message = capitalised(fmt::format("{} {}", reporter.thread_name(culprit), predicate));
-  });
+void Context::stop(FindingKind kind, const Culprit& culprit, const Message& message) {
+  reporter.report(kind, Severity::error, culprit,
+                  [&](Finding& finding) { finding.message = message.with({"thread", reporter.thread_name(culprit)}); });
   throw LaunchStopped{};
 }
 

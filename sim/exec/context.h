@@ -56,8 +56,8 @@ struct Context {
   static Culprit culprit(const Warp& warp, int instruction, int lane) {
     return {instruction, warp.block->number, warp.thread(lane)};
   }
-  // Reports an error and ends the launch. The sentence goes on from the thread's name.
-  [[noreturn]] void stop(std::string_view kind, const Culprit& culprit, std::string_view predicate);
+  // Reports an error and ends the launch. The message is given the culprit as its {thread}.
+  [[noreturn]] void stop(FindingKind kind, const Culprit& culprit, const Message& message);
 
   const LaunchState& state;
   Pages common;

@@ -41,7 +41,7 @@ void Decoder::decode(int instruction_index, SegmentCode& segment) {
   const auto entry = family.find(instruction().opcode);
   if (entry == family.end()) unsupported();
   entry->second(*this);
-  if (!modifiers_.empty()) unsupported(fmt::format("with '.{}'", modifiers_.front()));
+  if (!modifiers_.empty()) unsupported({"unsupported.modifier"_id, {{"modifier", modifiers_.front()}}});
 
   for (const Widening& it : std::exchange(widenings_, {})) {
     const uint64_t keep = it.is_signed ? ~uint64_t{0} : UINT32_MAX;
@@ -85,10 +85,11 @@ void Decoder::wait_for_others() {
   guard_ = {layout_.constant(1, 0)};
 }
 
-void Decoder::unsupported(std::string_view why) const {
+void Decoder::unsupported(const Message& why) const {
   const ptx::Module& module = *kernel_.module;
-  refuse("{}: the simulator does not support the instruction '{}'{}{} (PTX line {})", module.place(index_),
-         module.spelling(index_), why.empty() ? "" : " ", why, instruction().ptx_line);
+  module.refuse_at(index_,
+                   {why.empty() ? "unsupported.instruction"_id : "unsupported.because"_id,
+                    {{"spelling", module.spelling(index_)}, {"why", why}, {"ptx_line", instruction().ptx_line}}});
 }
 
 bool Decoder::take(std::string_view modifier) {
@@ -126,33 +127,33 @@ std::optional<Rounding> Decoder::take_rounding() {
 }
 
 Type Decoder::type(size_t position) const {
-  if (position >= instruction().types.size()) unsupported("with this type");
+  if (position >= instruction().types.size()) unsupported("unsupported.type"_id);
   return instruction().types[position];
 }
 
 const ptx::Operand& Decoder::operand(size_t position) const {
-  if (position >= operand_count()) unsupported("with this number of operands");
+  if (position >= operand_count()) unsupported("unsupported.operand_count"_id);
   return instruction().operands[position];
 }
 
 std::span<const ptx::Operand> Decoder::items(size_t position) const {
   const ptx::Operand& whole = operand(position);
-  if (whole.is(ptx::Operand::Kind::list) && whole.items.empty()) unsupported("with an empty list");
+  if (whole.is(ptx::Operand::Kind::list) && whole.items.empty()) unsupported("unsupported.empty_list"_id);
   return whole.is(ptx::Operand::Kind::list) ? std::span(whole.items) : std::span(&whole, 1);
 }
 
 Slot Decoder::of_register(const ptx::Operand& operand, Type type) {
-  if (!operand.is(ptx::Operand::Kind::reg)) unsupported("with this operand");
+  if (!operand.is(ptx::Operand::Kind::reg)) unsupported("unsupported.operand"_id);
   const Slot slot = layout_.of_register(operand.index);
   if ((slot.lane_bytes == 0) != (type == Type::pred) || slot.lane_bytes < lane_bytes_of(type)) {
-    unsupported(fmt::format("on register {}, whose type does not fit", kernel_.module->registers[operand.index].name));
+    unsupported({"unsupported.register"_id, {{"name", kernel_.module->registers[operand.index].name}}});
   }
   return slot;
 }
 
 Slot Decoder::resized(Slot slot, int lane_bytes) {
   if (slot.lane_bytes == lane_bytes) return slot;
-  if (slot.lane_bytes == 0 || lane_bytes == 0) unsupported("with this operand");
+  if (slot.lane_bytes == 0 || lane_bytes == 0) unsupported("unsupported.operand"_id);
   const Slot other = layout_.temporary(lane_bytes);
   if (lane_bytes == 4) {
     compute(*this, other, [](uint64_t a) { return uint32_t(a); }, slot);
@@ -187,7 +188,7 @@ Slot Decoder::source(const ptx::Operand& operand, Type type) {
   }
   const Slot slot = resized(of_register(operand, type), lane_bytes);
   if (!operand.negated) return slot;
-  if (type != Type::pred) unsupported("with this operand");
+  if (type != Type::pred) unsupported("unsupported.operand"_id);
   const Slot opposite = layout_.temporary(0);
   emit([=](Warp& warp) { warp.mask(opposite) = ~warp.mask(slot); });
   return opposite;
@@ -233,7 +234,7 @@ const std::array<Slot, 2>* Decoder::kept_factors(int multiply) {
   if (multiply < 0 || entry == factors_.end()) return nullptr;
   const int lane_bytes = lane_bytes_of(type());
   if (!entry->second) entry->second = {layout_.lasting(lane_bytes), layout_.lasting(lane_bytes)};
-  if (entry->second->front().lane_bytes != lane_bytes) unsupported("on a product of another type");
+  if (entry->second->front().lane_bytes != lane_bytes) unsupported("unsupported.product"_id);
   return &*entry->second;
 }
 

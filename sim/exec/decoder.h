@@ -32,7 +32,7 @@ class Decoder {
   Program& program() { return program_; }
   SegmentCode& segment() { return *segment_; }
 
-  [[noreturn]] void unsupported(std::string_view why = "") const;
+  [[noreturn]] void unsupported(const Message& why = {}) const;
 
   bool take(std::string_view modifier);
   // The position in `choices` of the one that is present, or -1.

@@ -74,7 +74,7 @@ void compute(Decoder& decoder, std::function<R(A...)>* /*signature*/, Slot to, F
 
 template <Loop kLoop, typename R, typename... A, typename Function>
 void lanewise(Decoder& decoder, std::function<R(A...)>* signature, Function function) {
-  if (decoder.operand_count() != 1 + sizeof...(A)) decoder.unsupported("with this number of operands");
+  if (decoder.operand_count() != 1 + sizeof...(A)) decoder.unsupported("unsupported.operand_count"_id);
   size_t position = 0;
   const std::array<Slot, sizeof...(A)> from{decoder.source(++position, type_for<A>())...};
   const Slot to = decoder.result(0, type_for<R>());

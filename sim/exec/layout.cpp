@@ -52,11 +52,11 @@ void Layout::find_lives() {
 
 void Layout::place_shared() {
   constexpr size_t kMostVariables = 250;
-  SharedVariable dynamic{{"dynamic shared memory", Space::shared, 0, 4}, 0};
+  SharedVariable dynamic{{kDynamicSharedName, Space::shared, 0, 4}, 0};
   std::vector<int> aliases;
   if (kernel_.reads_special_register("%reserved_smem_offset_1")) {
     dynamic.offset = 1024;
-    program_.shared.push_back({{"the driver's shared memory", Space::shared, dynamic.offset, 4}, 0, true});
+    program_.shared.push_back({{kDriversSharedName, Space::shared, dynamic.offset, 4}, 0, true});
   }
   for (const int index : kernel_.flow.variables) {
     const ptx::Variable& variable = kernel_.module->variables[index];
@@ -67,7 +67,7 @@ void Layout::place_shared() {
       continue;
     }
     if (variable.bytes > kLargestFrame || program_.shared.size() == kMostVariables) {
-      refuse("shared variable '{}' does not fit in a block's shared memory", ptx::readable_name(variable.name));
+      refuse("launch.large_shared"_id, {{"name", ptx::readable_name(variable.name)}});
     }
     addresses_[index] = Program::shared_address(program_.shared.size());
     const uint32_t offset = round_up(dynamic.offset, variable.alignment);
@@ -87,8 +87,7 @@ void Layout::place_frames() {
     uint32_t& end = program_.functions[variable.function].frame_bytes;
     addresses_[index] = round_up(end, variable.alignment);
     if (addresses_[index] + variable.bytes > kLargestFrame) {
-      refuse("'{}' needs more than the 512 KiB of local memory that a thread can have",
-             ptx::readable_name(module.functions[variable.function].name));
+      refuse("launch.large_frame"_id, {{"name", ptx::readable_name(module.functions[variable.function].name)}});
     }
     end = addresses_[index] + variable.bytes;
   }

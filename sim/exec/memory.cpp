@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/core/text.h"
-
 namespace warploom::exec {
 namespace {
 
@@ -87,31 +85,21 @@ void learn(const Warp& warp, const MemorySite& site, LaneMask lanes, AddressPatt
   }
 }
 
-std::string describe_fault(const Context& context, const MemorySite& site, const Area& area, uint64_t address) {
-  const char* verb = site.kind == Kind::load ? "reads" : site.kind == Kind::store ? "writes" : "updates";
-  if (area.region == Place::kUnknown) {
-    return fmt::format("{} address {:#x}, which belongs to no buffer. The pointer is {}.", verb, address,
-                       address < 1 << 20 ? "null" : "not a device pointer, or the index is far too large");
-  }
+// The message lacks only its {thread} and {verb}.
+Message describe_fault(const Context& context, const MemorySite& site, const Area& area, uint64_t address) {
+  if (area.region == Place::kUnknown)
+    return {address < 1 << 20 ? "address.null"_id : "address.wild"_id, {{"address", address}}};
   const Region& region = context.regions[area.region];
   const auto offset = int64_t(address - area.address);
-  const std::string what = fmt::format("{} {}", verb, element_name(region, offset));
-  if (area.data == nullptr) return what + " after it was freed.";
-  if (!permits(area, site))
-    return fmt::format("{}, which is {} memory and cannot be used this way.", what, name_of(area.space));
-  if (holds(area, address, site.bytes)) {
-    return fmt::format(
-        "{} as one {}-byte value, but such a value must start at a multiple of {} bytes. "
-        "Check the pointer cast, or copy the bytes with memcpy.",
-        what, site.bytes, site.bytes);
-  }
-  if (offset < 0) return what + ", which is before its start. Check the index at the first threads.";
-  if (area.space == Space::local) return what + ", past the end of the thread's own arrays. Check the index.";
+  const Message element = region.element_at(offset);
+  if (area.data == nullptr) return {"address.freed"_id, {{"element", element}}};
+  if (!permits(area, site)) return {"address.wrong_space"_id, {{"element", element}, {"space", name_of(area.space)}}};
+  if (holds(area, address, site.bytes)) return {"address.misaligned"_id, {{"element", element}, {"bytes", site.bytes}}};
+  if (offset < 0) return {"address.before_start"_id, {{"element", element}}};
+  if (area.space == Space::local) return {"address.past_own_arrays"_id, {{"element", element}}};
   const bool is_dynamic = area.region == int(context.state.program.shared.size());
-  return fmt::format("{}, but {} has only {}. {}", what, region.name,
-                     counted(region.bytes / region.element_bytes, "element"),
-                     is_dynamic ? "Check the index, and the launch's shared_bytes."
-                                : "Check the index, or guard it, as in `if (i < n)`.");
+  return {is_dynamic ? "address.past_dynamic_end"_id : "address.past_end"_id,
+          {{"element", element}, {"buffer", region.title()}, {"count", region.bytes / region.element_bytes}}};
 }
 
 void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area) {
@@ -119,12 +107,14 @@ void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area
   const uint64_t address = address_of(warp, site, lane);
   const bool is_inside = holds(area, address, site.bytes) && permits(area, site);
   const Culprit culprit = Context::culprit(warp, site.instruction, lane);
-  context.reporter.report(is_inside ? "misaligned" : "out_of_bounds", Severity::error, culprit, [&](Finding& finding) {
-    if (area.region != Place::kUnknown)
-      name_element(finding, context.regions[area.region], int64_t(address - area.address));
-    finding.message =
-        capitalised(context.reporter.thread_name(culprit) + " " + describe_fault(context, site, area, address));
-  });
+  context.reporter.report(is_inside ? FindingKind::misaligned : FindingKind::out_of_bounds, Severity::error, culprit,
+                          [&](Finding& finding) {
+                            if (area.region != Place::kUnknown)
+                              name_element(finding, context.regions[area.region], int64_t(address - area.address));
+                            finding.message = describe_fault(context, site, area, address)
+                                                  .with({"thread", context.reporter.thread_name(culprit)})
+                                                  .with({"verb", verb_for(site.kind)});
+                          });
 }
 
 // An instruction that makes several requests shows the first.

@@ -16,10 +16,7 @@ Edge edge_between(const ptx::Flow& flow, int from, int to) {
 Program decode(const Kernel& kernel, Device& device) {
   const ptx::Module& module = *kernel.module;
   const ptx::Flow& flow = kernel.flow;
-  if (kernel.entry().uses_clusters) {
-    refuse("{}: the simulator does not support thread block clusters (__cluster_dims__)",
-           module.place(kernel.entry().first));
-  }
+  if (kernel.entry().uses_clusters) module.refuse_at(kernel.entry().first, "launch.clusters"_id);
   Program program;
   program.guards.resize(module.instructions.size());
   program.shown.resize(module.instructions.size());

@@ -24,8 +24,8 @@ void jump_by_table(Warp& warp, const Path& path, const SegmentCode& code) {
   for (const int lane : LanesOf(path.lanes)) {
     const uint64_t index = warp.get(code.selector, lane);
     if (index >= code.targets.size()) {
-      warp.context->stop("out_of_bounds", Context::culprit(warp, code.last, lane),
-                         "jumps past the end of a branch table.");
+      warp.context->stop(FindingKind::out_of_bounds, Context::culprit(warp, code.last, lane),
+                         "address.past_branch_table"_id);
     }
     splits |= code.targets[index].segment != code.targets[first].segment;
     park(warp, part_of(path, lane_bit(lane), code.targets[index]));

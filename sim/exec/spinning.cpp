@@ -4,8 +4,6 @@
 
 #include <bit>
 
-#include "sim/core/text.h"
-
 namespace warploom::exec {
 namespace {
 
@@ -35,11 +33,9 @@ void enforce_limits(Warp& warp, const Path& path) {
   uint64_t instructions = 0;
   for (const Warp& each : warp.block->warps) instructions += each.instructions;
   if (instructions <= options.instruction_budget) return;
-  context.stop(
-      "limit", Context::culprit(warp, context.state.program.segments[path.at.segment].first, first_lane(path.lanes)),
-      fmt::format("was still running when its block had used up the limit of {} warp instructions. The loop may "
-                  "never end; if it does, raise the limit with --max-instructions.",
-                  with_commas(options.instruction_budget)));
+  context.stop(FindingKind::limit,
+               Context::culprit(warp, context.state.program.segments[path.at.segment].first, first_lane(path.lanes)),
+               {"stop.limit"_id, {{"limit", options.instruction_budget}}});
 }
 
 bool may_go_round(Warp& warp, Path& path) {
@@ -89,10 +85,7 @@ void stop_at_hang(Block& block) {
   const SegmentCode& code = context.state.program.segments[stuck->at.segment];
   int instruction = code.last;
   for (int i = code.first; i < code.last; ++i) instruction = ptx::may_poll(kernel.instruction(i)) ? i : instruction;
-  context.stop("hang", Context::culprit(*culprit, instruction, first_lane(stuck->lanes)),
-               "goes round this loop for ever: nothing changes, and no other thread is left that could end it. "
-               "If it waits for a flag or a lock, check that some thread sets it, and that it is read as volatile "
-               "or atomically.");
+  context.stop(FindingKind::hang, Context::culprit(*culprit, instruction, first_lane(stuck->lanes)), "wait.hang"_id);
 }
 
 }  // namespace warploom::exec

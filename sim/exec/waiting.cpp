@@ -60,11 +60,9 @@ void warn_of_two_places(Warp& warp, const Path& path, int here, int there) {
     return;
   Reporter& reporter = warp.context->reporter;
   const Culprit culprit = Context::culprit(warp, here, first_lane(path.lanes));
-  reporter.report("barrier", Severity::warning, culprit, [&](Finding& finding) {
-    finding.message = capitalised(
-        fmt::format("{} waits at this barrier while others wait at the one on {}. CUDA leaves that undefined: every "
-                    "thread of a block must reach the same __syncthreads(), so move it out of the branch.",
-                    reporter.thread_name(culprit), reporter.line_name(there, here)));
+  reporter.report(FindingKind::barrier, Severity::warning, culprit, [&](Finding& finding) {
+    finding.message = {"wait.two_barriers"_id,
+                       {{"thread", reporter.thread_name(culprit)}, {"place", reporter.line_name(there, here)}}};
   });
 }
 
@@ -145,17 +143,17 @@ void stop_at_deadlock(Block& block) {
   Context& context = *warp.context;
   const auto place_of = [&](const Path& path) { return context.state.program.segments[path.at.segment].last; };
   const Path& path = warp.parked.front();
-  std::string others = "which never come";
+  Message where = "wait.never_come"_id;
   for (const Warp& other_warp : block.warps) {
     for (const Path& other : other_warp.parked) {
       if (place_of(other) == place_of(path)) continue;
-      others = "which are waiting on " + context.reporter.line_name(place_of(other), place_of(path));
+      where = {"wait.elsewhere"_id, {{"place", context.reporter.line_name(place_of(other), place_of(path))}}};
     }
   }
-  context.stop("barrier", Context::culprit(warp, place_of(path), first_lane(path.lanes)),
-               fmt::format("waits here for ever for other {}, {}. {}",
-                           path.state == State::at_barrier ? "threads of its block" : "lanes of its mask", others,
-                           "All the threads that a barrier or a _sync mask counts must reach it."));
+  context.stop(
+      FindingKind::barrier, Context::culprit(warp, place_of(path), first_lane(path.lanes)),
+      {"wait.for_ever"_id,
+       {{"whom", path.state == State::at_barrier ? "wait.for_threads"_id : "wait.for_lanes"_id}, {"where", where}}});
 }
 
 }  // namespace warploom::exec

@@ -54,7 +54,7 @@ void Attempt::start_timing(uint64_t instructions_per_block) {
 
 bool Attempt::run(int host_threads) {
   const uint64_t blocks = state_.launch.shape.grid.volume();
-  if (state_.options.progress != nullptr) state_.options.progress->begin("simulating", blocks);
+  if (state_.options.progress != nullptr) state_.options.progress->begin("stage.simulating"_id, blocks);
   GridRunner& runner = add_runner(host_threads > 1);
   const auto time_block = [&](timing::BlockActivity&& activity) {
     if (!model_) start_timing(instructions_so_far(runner.context()));
@@ -126,7 +126,8 @@ void Attempt::fill(Trace& trace) {
   trace.findings = findings.list();
   // A read that loses a race finds nothing written yet. The race is the mistake to name.
   std::erase_if(trace.findings, [&](const Finding& it) {
-    return it.kind == "uninitialized" && findings.find("race", Severity::error, it.file, it.line) != nullptr;
+    return it.kind == FindingKind::uninitialized &&
+           findings.find(FindingKind::race, Severity::error, it.file, it.line) != nullptr;
   });
   if (ran_to_end_ && model_ && !too_long_to_time_) model_->finish(trace);
   if (ran_to_end_) analysis::advise(state_.kernel, state_.options.checks ? &*first.footprint : nullptr, trace);

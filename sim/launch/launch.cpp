@@ -61,17 +61,17 @@ std::function<void()> restorer_of_inputs(const Kernel& kernel, Device& device, c
 
 Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const Profile& gpu, const Options& options) {
   if (launch.parameters.size() != kernel.parameter_offsets().back()) {
-    refuse("the kernel takes {} bytes of parameters, but was given {}", kernel.parameter_offsets().back(),
-           launch.parameters.size());
+    refuse("launch.parameter_bytes"_id,
+           {{"wanted", kernel.parameter_offsets().back()}, {"given", launch.parameters.size()}});
   }
   const Program program = decode(kernel, device);
   const Occupancy occupancy = checked_occupancy(kernel, launch.shape, gpu, program.shared.back().offset);
   const std::optional<uint64_t> uploaded_bytes = options.cold_caches ? std::optional<uint64_t>() : bytes_in_use(device);
-  const Scratch parameters(device, {"the kernel's parameters", ptx::Space::param, launch.parameters.size(), 4},
+  const Scratch parameters(device, {kParametersName, ptx::Space::param, launch.parameters.size(), 4},
                            launch.parameters);
   std::optional<Scratch> workspace;
   if (kernel.is_cooperative())
-    workspace.emplace(device, Region{"the grid's barrier", ptx::Space::global, kGridWorkspaceBytes, 4}, "");
+    workspace.emplace(device, Region{kGridBarrierName, ptx::Space::global, kGridWorkspaceBytes, 4}, "");
   LaunchState state{
       kernel, program, launch, device, gpu, options, parameters.address(), workspace ? workspace->address() : 0};
 

@@ -41,7 +41,7 @@ void Parcel::write(const std::function<void(std::string_view)>& give) const {
 }
 
 Parcel Parcel::unpack(std::string_view bytes) {
-  ByteReader reader(bytes, "message");
+  ByteReader reader(bytes, "format.message"_id);
   return read([&](size_t count) { return std::string(reader.take(count)); });
 }
 

@@ -102,8 +102,7 @@ std::vector<int> branch_targets(const Module& module, int instruction) {
     if (control == Control::branch) targets.push_back(label.instruction);
     for (const int entry : label.table) targets.push_back(module.labels[entry].instruction);
   }
-  if (targets.empty() || std::ranges::min(targets) < 0)
-    refuse("{}: this branch has no label to go to", module.place(instruction));
+  if (targets.empty() || std::ranges::min(targets) < 0) module.refuse_at(instruction, "ptx.no_label"_id);
   return targets;
 }
 

@@ -65,7 +65,7 @@ void Lexer::advance() {
   } else if (first == '"') {
     next_.kind = Token::Kind::string;
     end = text_.find('"', at_ + 1);
-    if (end++ == std::string_view::npos) fail("a string is never closed");
+    if (end++ == std::string_view::npos) fail("ptx.open_string"_id);
   } else {
     next_.kind = Token::Kind::punctuation;
   }
@@ -74,7 +74,7 @@ void Lexer::advance() {
 }
 
 Token Lexer::take() {
-  if (next_.kind == Token::Kind::end) fail("the file ends too early");
+  if (next_.kind == Token::Kind::end) fail("ptx.ends_early"_id);
   const Token token = next_;
   consumed_ = at_;
   advance();
@@ -88,11 +88,11 @@ bool Lexer::accept(std::string_view text) {
 }
 
 void Lexer::expect(std::string_view text) {
-  if (!accept(text)) fail_expecting(fmt::format("'{}'", text));
+  if (!accept(text)) fail_expecting({"ptx.token"_id, {{"text", text}}});
 }
 
 std::string_view Lexer::word() {
-  if (next_.kind != Token::Kind::word) fail_expecting("a name");
+  if (next_.kind != Token::Kind::word) fail_expecting("ptx.a_name"_id);
   return take().text;
 }
 
@@ -108,7 +108,7 @@ int64_t Lexer::integer() {
   }
   uint64_t value = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base);
-  if (error != std::errc{} || end != digits.end()) fail_expecting("an integer");
+  if (error != std::errc{} || end != digits.end()) fail_expecting("ptx.an_integer"_id);
   take();
   return int64_t(negative ? 0 - value : value);
 }
@@ -118,11 +118,11 @@ void Lexer::skip_past(std::string_view text) {
   }
 }
 
-void Lexer::fail(std::string_view problem, int line) const { refuse("{}:{}: {}", file_name_, line, problem); }
+void Lexer::fail(const Message& problem, int line) const { refuse_at(file_name_, line, problem); }
 
-void Lexer::fail_expecting(std::string_view wanted) const {
-  if (next_.kind == Token::Kind::end) fail(fmt::format("expected {}, but the file ends", wanted));
-  fail(fmt::format("expected {}, but found '{}'", wanted, next_.text.substr(0, 40)));
+void Lexer::fail_expecting(const Message& wanted) const {
+  if (next_.kind == Token::Kind::end) fail({"ptx.expected_at_end"_id, {{"wanted", wanted}}});
+  fail({"ptx.expected"_id, {{"wanted", wanted}, {"found", next_.text.substr(0, 40)}}});
 }
 
 std::string text_of_string(std::string_view token) {

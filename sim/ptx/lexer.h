@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/core/message.h"
+
 namespace warploom::ptx {
 
 struct Token {
@@ -33,9 +35,9 @@ class Lexer {
   int64_t integer();
   void skip_past(std::string_view text);
 
-  [[noreturn]] void fail(std::string_view problem) const { fail(problem, next_.line); }
-  [[noreturn]] void fail(std::string_view problem, int line) const;
-  [[noreturn]] void fail_expecting(std::string_view wanted) const;
+  [[noreturn]] void fail(const Message& problem) const { fail(problem, next_.line); }
+  [[noreturn]] void fail(const Message& problem, int line) const;
+  [[noreturn]] void fail_expecting(const Message& wanted) const;
 
  private:
   void skip_space_and_comments();

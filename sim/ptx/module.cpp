@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "sim/core/error.h"
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
 
@@ -54,6 +55,10 @@ std::string Module::spelling(int instruction) const {
 
 std::string Module::place(int instruction) const {
   return fmt::format("{}:{}", file_of(instruction), instructions[instruction].source.line);
+}
+
+void Module::refuse_at(int instruction, const Message& problem) const {
+  warploom::refuse_at(file_of(instruction), instructions[instruction].source.line, problem);
 }
 
 std::string readable_name(const std::string& symbol) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/core/geometry.h"
+#include "sim/core/message.h"
 #include "sim/ptx/opcode.h"
 #include "sim/ptx/types.h"
 
@@ -153,6 +154,7 @@ struct Module {
   std::string spelling(int instruction) const;  // "ld.global.f32"
   std::string place(int instruction) const;     // "pick.cu:6"
   const std::string& file_of(int instruction) const { return files.at(instructions[instruction].source.file); }
+  [[noreturn]] void refuse_at(int instruction, const Message& problem) const;
 };
 
 // The toolkit's headers are named this way in .file directives, wherever they are installed.

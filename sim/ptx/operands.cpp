@@ -24,7 +24,7 @@ Operand parse_number(Lexer& lexer) {
   double real = 0;
   const auto result = is_hex_float ? std::from_chars(text.begin() + 2, text.end(), bits, 16)
                                    : std::from_chars(text.begin(), text.end(), real);
-  if (result.ptr != text.end()) lexer.fail_expecting("a number");
+  if (result.ptr != text.end()) lexer.fail_expecting("ptx.a_number"_id);
   lexer.take();
   if (!is_hex_float) bits = std::bit_cast<uint64_t>(real);
   if (negative) bits ^= uint64_t{1} << (marker == 'f' ? 31 : 63);
@@ -47,7 +47,7 @@ Operand parse_atom(Lexer& lexer, Scopes& scopes) {
 }
 
 Operand parse_nested(Lexer& lexer, Scopes& scopes, int depth) {
-  if (depth > kDeepestNesting) lexer.fail("an operand is nested too deeply");
+  if (depth > kDeepestNesting) lexer.fail("ptx.deep_operand"_id);
   if (lexer.accept("[")) {
     Operand address{.kind = Kind::address, .items = {parse_atom(lexer, scopes)}};
     address.value = parse_offsets(lexer);
@@ -76,8 +76,7 @@ Operand parse_pointer(Lexer& lexer, Scopes& scopes) {
   const bool wrapped = lexer.accept("generic");
   if (wrapped) lexer.expect("(");
   std::optional<Operand> target = scopes.find(lexer.peek().text);
-  if (!target || !(target->is(Kind::variable) || target->is(Kind::function)))
-    lexer.fail_expecting("a variable or function");
+  if (!target || !(target->is(Kind::variable) || target->is(Kind::function))) lexer.fail_expecting("ptx.a_symbol"_id);
   lexer.take();
   if (wrapped) lexer.expect(")");
   target->value = parse_offsets(lexer);

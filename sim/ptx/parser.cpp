@@ -20,7 +20,7 @@ class Parser {
   }
 
   void parse_module() {
-    if (!lexer_.at(".version")) lexer_.fail_expecting("'.version', which starts every PTX file");
+    if (!lexer_.at(".version")) lexer_.fail_expecting("ptx.a_version"_id);
     while (lexer_.peek().kind != Token::Kind::end) parse_top_level();
     resolve_source_lines();
   }
@@ -36,7 +36,7 @@ class Parser {
       std::from_chars(target.begin() + target.find('_') + 1, target.end(), module_.architecture);
       while (lexer_.accept(",")) lexer_.take();
     } else if (lexer_.accept(".address_size")) {
-      if (lexer_.integer() != 64) lexer_.fail("only 64-bit addresses are supported");
+      if (lexer_.integer() != 64) lexer_.fail("ptx.address_size"_id);
       module_.header_end = lexer_.consumed();
     } else if (lexer_.accept(".file")) {
       parse_file();
@@ -54,7 +54,7 @@ class Parser {
 
   void parse_file() {
     const int number = int(lexer_.integer());
-    if (lexer_.peek().kind != Token::Kind::string) lexer_.fail_expecting("a file name");
+    if (lexer_.peek().kind != Token::Kind::string) lexer_.fail_expecting("ptx.a_file_name"_id);
     const std::string_view quoted = lexer_.take().text;
     module_.files[number] = text_of_string(quoted);
     while (lexer_.accept(",")) lexer_.take();
@@ -69,7 +69,7 @@ class Parser {
       for (const std::string_view word : split(lexer_.take().text.substr(1), '.')) {
         if (word == "align") {
           const int64_t alignment = lexer_.integer();
-          if (alignment < 1 || alignment > 1 << 20) lexer_.fail("this alignment is not possible");
+          if (alignment < 1 || alignment > 1 << 20) lexer_.fail("ptx.alignment"_id);
           if (!describes_pointee) variable.alignment = alignment;
         } else if (word == "attribute") {
           lexer_.skip_past(")");
@@ -82,11 +82,11 @@ class Parser {
         } else if (const auto space = space_named(word)) {
           if (!std::exchange(has_space, true)) variable.space = *space;
         } else {
-          lexer_.fail(fmt::format("'.{}' is not supported in a declaration", word));
+          lexer_.fail(Message("ptx.in_declaration"_id, {{"word", word}}));
         }
       }
     }
-    if (!has_space) lexer_.fail_expecting("a declaration");
+    if (!has_space) lexer_.fail_expecting("ptx.a_declaration"_id);
     return variable;
   }
 
@@ -98,7 +98,7 @@ class Parser {
     variable.alignment = std::max(variable.alignment, uint32_t(variable.bytes));
     for (; lexer_.accept("["); lexer_.expect("]")) {
       const uint64_t length = lexer_.at("]") ? 0 : lexer_.integer();
-      if (length > kLargestVariable / std::max<uint64_t>(variable.bytes, 1)) lexer_.fail("this array is too large");
+      if (length > kLargestVariable / std::max<uint64_t>(variable.bytes, 1)) lexer_.fail("ptx.large_array"_id);
       variable.bytes *= length;
       variable.is_array = true;
     }
@@ -204,8 +204,7 @@ class Parser {
     if (lexer_.accept("{")) {
       scopes_.open();
     } else if (lexer_.accept("}")) {
-      if (const auto unknown = scopes_.close())
-        lexer_.fail(fmt::format("'{}' is not declared in this function", *unknown), line);
+      if (const auto unknown = scopes_.close()) lexer_.fail({"ptx.undeclared"_id, {{"name", *unknown}}}, line);
     } else if (lexer_.accept(".loc")) {
       parse_location();
     } else if (lexer_.accept(".pragma")) {
@@ -223,7 +222,7 @@ class Parser {
     const std::string_view joined = lexer_.take().text.substr(4);
     const std::string_view type_name = joined.empty() ? lexer_.word() : joined;
     const std::optional<Type> type = type_named(type_name.substr(1));
-    if (!type) lexer_.fail(fmt::format("registers of type '{}' are not supported", type_name));
+    if (!type) lexer_.fail(Message("ptx.register_type"_id, {{"type", type_name}}));
     for (bool more = true; more; more = lexer_.accept(",")) {
       const std::string_view name = lexer_.word();
       if (lexer_.accept("<")) {
@@ -264,7 +263,7 @@ class Parser {
     } else if (lexer_.accept(".branchtargets")) {
       for (bool more = true; more; more = lexer_.accept(",")) {
         const Operand target = scopes_.find_or_expect_label(lexer_.word());
-        if (!target.is(Operand::Kind::label)) lexer_.fail("a branch target must be a label");
+        if (!target.is(Operand::Kind::label)) lexer_.fail("ptx.target"_id);
         module_.labels[label].table.push_back(target.index);
       }
       lexer_.expect(";");
@@ -293,7 +292,7 @@ class Parser {
       }
     }
     while (!lexer_.accept(";")) {
-      if (!instruction.operands.empty() && !lexer_.accept(",")) lexer_.fail_expecting("',' or ';'");
+      if (!instruction.operands.empty() && !lexer_.accept(",")) lexer_.fail_expecting("ptx.a_separator"_id);
       instruction.operands.push_back(parse_operand(lexer_, scopes_));
     }
     instruction.end = lexer_.consumed();

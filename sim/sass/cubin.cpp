@@ -10,13 +10,13 @@
 namespace warploom::sass {
 namespace {
 
-constexpr const char* kFormat = "cubin";
+constexpr MessageId kFormat = "format.cubin"_id;
 constexpr size_t kInstructionBytes = 16;
 
 class Elf {
  public:
   explicit Elf(std::string_view file) : file_(file), header_(from(0).read<Elf64_Ehdr>()) {
-    if (!file.starts_with(ELFMAG)) from(0).fail("it is not an ELF file");
+    if (!file.starts_with(ELFMAG)) from(0).fail("binary.not_elf"_id);
     ByteReader table = from(header_.e_shoff);
     for (int i = 0; i < header_.e_shnum; ++i) sections_.push_back(table.read<Elf64_Shdr>());
     for (ByteReader symbols = reader(".symtab"); !symbols.at_end();) symbols_.push_back(symbols.read<Elf64_Sym>());
@@ -109,7 +109,7 @@ class LineTable {
       table.read<uint16_t>();
       ByteReader header = table.part(table.read<uint32_t>());
       unit_ = header.read<Unit>();
-      if (unit_.line_range == 0) table.fail("its line table has no range");
+      if (unit_.line_range == 0) table.fail("binary.no_line_range"_id);
       while (table.position() < end) step(table);
     }
   }
@@ -167,7 +167,7 @@ class LineTable {
       code_ = nullptr;
     } else if (opcode == set_address && relocation != relocations_.end()) {
       const size_t index = ELF64_R_SYM(relocation->second.r_info);
-      if (index >= elf_.symbols().size()) table.fail("its line table names an unknown symbol");
+      if (index >= elf_.symbols().size()) table.fail("binary.unknown_symbol"_id);
       const Elf64_Sym& symbol = elf_.symbols()[index];
       code_ = code_in_section_[symbol.st_shndx];
       address_ = row_address_ = symbol.st_value + relocation->second.r_addend + operands.read<uint64_t>();

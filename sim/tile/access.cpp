@@ -13,7 +13,9 @@ namespace {
 
 using Kind = TileEvent::Kind;
 
-const char* verb_for(Kind kind) { return kind == Kind::load ? "reads" : kind == Kind::store ? "writes" : "updates"; }
+MessageId verb_for(Kind kind) {
+  return kind == Kind::load ? "kernel.reads"_id : kind == Kind::store ? "kernel.writes"_id : "kernel.updates"_id;
+}
 
 // A view's store and store_masked compile to the same Tile IR, so only the source tells them apart.
 bool is_plain_store(const Step& step) {
@@ -73,13 +75,15 @@ Access Access::through_view(Step& step, Kind kind, size_t view_operand) {
     promised_inside |= overhangs && axis < step.op.list.size() && step.op.list[axis] != 0;
   }
   if (promised_inside || (is_ragged && (kind == Kind::load ? !view.padding : is_plain_store(step)))) {
-    step.report("out_of_bounds", [&](Finding& finding) {
+    step.report(FindingKind::out_of_bounds, [&](Finding& finding) {
       const Allocation* allocation = step.machine.device.near(tensor[0]);
       if (allocation != nullptr) finding.buffer = allocation->region.name;
-      return fmt::format(
-          "{} a tile of {} that reaches past the end of {}, which is {}. Use {}_masked for a tile that may be ragged.",
-          verb_for(kind), fmt::join(view.shape, " × "), finding.buffer.value_or("the array"), fmt::join(sizes, " × "),
-          kind == Kind::load ? "load" : "store");
+      return Message("tile.ragged"_id,
+                     {{"verb", verb_for(kind)},
+                      {"shape", fmt::format("{}", fmt::join(view.shape, " × "))},
+                      {"buffer", allocation != nullptr ? allocation->region.title() : "tile.the_array"_id},
+                      {"sizes", fmt::format("{}", fmt::join(sizes, " × "))},
+                      {"operation", kind == Kind::load ? "load_masked" : "store_masked"}});
     });
   }
   Access access(step, kind, {.scalar = view.scalar, .shape = view.shape}, std::move(addresses));
@@ -117,17 +121,18 @@ Access::Access(Step& step, Kind kind, Type type, Cells addresses)
 void Access::report_fault(uint64_t address) const {
   const Allocation* allocation = step_.machine.device.near(address);
   const bool is_inside = step_.machine.device.at(address, bytes_) != nullptr;
-  step_.report(is_inside ? "misaligned" : "out_of_bounds", [&](Finding& finding) {
-    if (allocation == nullptr)
-      return fmt::format("{} address {:#x}, which belongs to no buffer.", verb_for(kind_), address);
+  step_.report(is_inside ? FindingKind::misaligned : FindingKind::out_of_bounds, [&](Finding& finding) {
+    if (allocation == nullptr) return Message("tile.wild"_id, {{"verb", verb_for(kind_)}, {"address", address}});
     const Region& region = allocation->region;
     const auto offset = int64_t(address - allocation->address);
     name_element(finding, region, offset);
-    const std::string what = fmt::format("{} {}", verb_for(kind_), element_name(region, offset));
     if (is_inside)
-      return fmt::format("{} as one {}-byte value, which must start at a multiple of {} bytes.", what, bytes_, bytes_);
-    return fmt::format("{}, but {} has only {}. Mask the access, or check the sizes that the kernel was given.", what,
-                       region.name, counted(region.bytes / region.element_bytes, "element"));
+      return Message("tile.misaligned"_id,
+                     {{"verb", verb_for(kind_)}, {"element", region.element_at(offset)}, {"bytes", bytes_}});
+    return Message("tile.past_end"_id, {{"verb", verb_for(kind_)},
+                                        {"element", region.element_at(offset)},
+                                        {"buffer", region.title()},
+                                        {"count", region.bytes / region.element_bytes}});
   });
 }
 

@@ -68,7 +68,7 @@ void give_three(Step& s, const Dim3& size) {
 
 void check(Step& s) {
   if (std::ranges::count(s.in(0), 0) > 0)
-    s.stop("assert", fmt::format("fails the assertion `{}`, which ends the whole launch.", s.op.text));
+    s.stop(FindingKind::assertion, {"stop.assertion"_id, {{"thread", s.block_name()}, {"code", s.op.text}}});
 }
 
 // A tile prints as nested lists, each of its cells by the one conversion.

@@ -4,7 +4,6 @@
 
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
-#include "sim/core/text.h"
 #include "sim/device/occupancy.h"
 #include "sim/ptx/module.h"
 #include "sim/tile/step.h"
@@ -58,11 +57,7 @@ Exit Machine::run(const Body& body) {
     op.kind->run(step);
     work += 1 + (op.results.empty() ? 0 : values[op.results.front()].size() / kWarpSize);
     if (work > options.instruction_budget) {
-      step.stop(
-          "limit",
-          fmt::format("was still running after the work of {} warp instructions. The loop may never end, or wait for a "
-                      "later block; otherwise raise the limit with --max-instructions.",
-                      with_commas(options.instruction_budget)));
+      step.stop(FindingKind::limit, {"tile.limit"_id, {{"limit", options.instruction_budget}}});
     }
     if (exit != Exit::none) break;
     if (detail != nullptr && is_worth_showing(step))
@@ -77,7 +72,7 @@ Trace interpret(const Module& module, const Function& kernel, const Launch& laun
   require_valid(launch.shape);
   const std::vector<uint32_t> offsets = kernel.parameter_offsets();
   if (launch.parameters.size() != offsets.back())
-    refuse("the kernel takes {} bytes of parameters, but was given {}", offsets.back(), launch.parameters.size());
+    refuse("launch.parameter_bytes"_id, {{"wanted", offsets.back()}, {"given", launch.parameters.size()}});
   Trace trace{.shape = launch.shape, .tile_traffic = TileTraffic()};
   Machine machine{kernel, launch, device, options, sources, trace};
   place_globals(module, machine);
@@ -87,7 +82,7 @@ Trace interpret(const Module& module, const Function& kernel, const Launch& laun
     machine.values[kernel.body.arguments[i]] = {
         low_bits(read_bits(&launch.parameters[offsets[i]], bytes_of(scalar)), bits_of(scalar))};
   }
-  if (options.progress != nullptr) options.progress->begin("interpreting tiles", launch.shape.grid.volume());
+  if (options.progress != nullptr) options.progress->begin("stage.interpreting_tiles"_id, launch.shape.grid.volume());
   try {
     for (uint64_t block = 0; block < launch.shape.grid.volume(); ++block) {
       start_block(machine, block);

@@ -45,7 +45,7 @@ void skip_attribute(const Tables& tables, ByteReader& in, int depth) {
     hints,
     bounded
   };
-  if (depth > kDeepestNesting) in.fail("its attributes nest too deeply");
+  if (depth > kDeepestNesting) in.fail("tile_ir.deep_attributes"_id);
   const uint64_t tag = in.varint();
   const auto skip = [&](size_t numbers) {
     while (numbers-- > 0) in.varint();
@@ -65,7 +65,7 @@ void skip_attribute(const Tables& tables, ByteReader& in, int depth) {
     case array:
       for (size_t count = in.count(); count > 0; --count) skip_attribute(tables, in, depth + 1);
       return;
-    default: refuse("the tile interpreter does not know Tile IR's attribute number {}", tag);
+    default: refuse("tile_ir.unknown_attribute"_id, {{"number", tag}});
   }
 }
 
@@ -88,13 +88,13 @@ class FunctionReader {
 
   int read_operand(ByteReader& in) const {
     const uint64_t number = in.varint();
-    if (number >= in_scope_.size()) in.fail("an operation uses a value that does not exist");
+    if (number >= in_scope_.size()) in.fail("tile_ir.no_value"_id);
     return in_scope_[number];
   }
 
   // The bytecode uses a body's value numbers again after it. Here every value has its own.
   Body read_body(ByteReader& in, int depth) {
-    if (depth > kDeepestNesting) in.fail("its loops and conditions nest too deeply");
+    if (depth > kDeepestNesting) in.fail("tile_ir.deep_regions"_id);
     Body body;
     if (in.count() == 0) return body;
     const size_t outside = in_scope_.size();
@@ -127,8 +127,7 @@ class FunctionReader {
     const uint64_t code = in.varint();
     tables_.locate(debug_number_, ++position_, last_located_);
     Op op{.kind = kind_with(code), .file = last_located_.file, .line = last_located_.line};
-    if (op.kind == nullptr)
-      refuse("{}:{}: the tile interpreter does not know Tile IR's operation number {}", op.file, op.line, code);
+    if (op.kind == nullptr) refuse_at(op.file, op.line, {"tile_ir.unknown_operation"_id, {{"number", code}}});
     std::vector<const Type*> result_types;
     bool is_present = true;
     for (const char letter : op.kind->layout) {

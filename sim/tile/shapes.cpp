@@ -70,8 +70,8 @@ int64_t start_of_part(Step& s, const Shape& whole, const Shape& part, size_t fir
   for (size_t axis = 0; axis < whole.size(); ++axis) {
     const int64_t index = s.integer(first_index + axis);
     if (index < 0 || index >= whole[axis] / part[axis]) {
-      s.stop("out_of_bounds", fmt::format("asks for part {} of a tile that has only {} along that axis.", index,
-                                          whole[axis] / part[axis]));
+      s.stop(FindingKind::out_of_bounds,
+             {"tile.no_such_part"_id, {{"part", index}, {"parts", whole[axis] / part[axis]}}});
     }
     first += index * part[axis] * strides[axis];
   }

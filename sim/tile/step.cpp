@@ -6,8 +6,7 @@
 namespace warploom::tile {
 
 void Step::require(bool holds) const {
-  if (!holds)
-    refuse("{}:{}: the tile interpreter does not support '{}' with these operands", op.file, op.line, op.kind->name);
+  if (!holds) refuse_at(op.file, op.line, {"tile_ir.operands"_id, {{"operation", op.kind->name}}});
 }
 
 const Type& Step::type(size_t operand) const {
@@ -42,9 +41,13 @@ void Step::receive(std::span<const int> values) const {
   for (size_t i = 0; i < values.size(); ++i) machine.values[values[i]] = machine.handed_over[i];
 }
 
-void Step::stop(std::string_view kind, const std::string& predicate) const {
-  report(kind, [&](Finding&) { return predicate; });
+void Step::stop(FindingKind kind, const Message& message) const {
+  report(kind, [&](Finding&) { return message; });
   throw LaunchStopped{};
+}
+
+Message Step::block_name() const {
+  return {"kernel.tile_block"_id, {{"block", machine.launch.shape.grid.name_of(machine.block)}}};
 }
 
 TileEvent* Step::record(TileEvent::Kind kind, const Type& of, const Cells& cells) const {
@@ -68,7 +71,7 @@ void unpack_constant(const Type& type, std::string_view bytes, Cells& cells) {
   const size_t step = bytes.size() == cells.size() * whole      ? 8 * whole
                       : bytes.size() * 8 >= cells.size() * bits ? bits
                                                                 : 0;
-  if (bytes.empty()) refuse("this Tile IR bytecode is damaged: a constant is empty");
+  if (bytes.empty()) refuse("tile_ir.empty_constant"_id);
   for (size_t i = 0; i < cells.size(); ++i) {
     cells[i] = low_bits(read_bits(&bytes[i * step / 8], std::min(whole, bytes.size())) >> (i * step % 8), int(bits));
   }

@@ -55,16 +55,17 @@ class Step {
   // Gives values what the last body handed over.
   void receive(std::span<const int> values) const;
 
-  // The sentence goes on from the block's name.
+  // `describe` returns the message, which is given the running block as its {block}.
   template <typename Describe>
-  void report(std::string_view kind, Describe describe) const {
+  void report(FindingKind kind, Describe describe) const {
     machine.findings.add(kind, Severity::error, op.file, op.line, [&](Finding& finding) {
       finding.block = machine.block;
-      const std::string predicate = describe(finding);
-      finding.message = "Tile block " + machine.launch.shape.grid.name_of(machine.block) + " " + predicate;
+      finding.message = describe(finding).with({"block", block_name()});
     });
   }
-  [[noreturn]] void stop(std::string_view kind, const std::string& predicate) const;
+  [[noreturn]] void stop(FindingKind kind, const Message& message) const;
+
+  Message block_name() const;
 
   // Null unless the block's events are kept, and there is room.
   TileEvent* record(TileEvent::Kind kind, const Type& of, const Cells& cells) const;

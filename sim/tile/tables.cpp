@@ -11,7 +11,7 @@
 namespace warploom::tile {
 namespace {
 
-constexpr const char* kFormat = "Tile IR bytecode";
+constexpr MessageId kFormat = "format.tile_ir"_id;
 constexpr size_t kMostCells = 1 << 24;
 constexpr size_t kMostAxes = 16;
 
@@ -46,7 +46,7 @@ std::vector<std::string_view> read_table(ByteReader in) {
   std::vector<Offset> offsets = read_offsets<Offset>(in);
   const std::string_view data = in.rest();
   offsets.push_back(data.size());
-  if (!std::ranges::is_sorted(offsets)) in.fail("a table's offsets are out of order");
+  if (!std::ranges::is_sorted(offsets)) in.fail("tile_ir.offsets"_id);
   std::vector<std::string_view> items;
   for (size_t i = 0; i + 1 < offsets.size(); ++i) items.push_back(data.substr(offsets[i], offsets[i + 1] - offsets[i]));
   return items;
@@ -55,30 +55,27 @@ std::vector<std::string_view> read_table(ByteReader in) {
 template <typename T>
 const T& look_up(const std::vector<T>& table, ByteReader& in) {
   const uint64_t index = in.varint();
-  if (index >= table.size()) in.fail("it refers to an entry that its tables lack");
+  if (index >= table.size()) in.fail("tile_ir.no_entry"_id);
   return table[index];
 }
 
 void require_sound(const Shape& shape, const ByteReader& in) {
   double cells = 1;
   for (const int64_t size : shape) cells *= size > 0 ? double(size) : INFINITY;
-  if (cells > kMostCells || shape.size() > kMostAxes) in.fail("a tile is empty or too large");
+  if (cells > kMostCells || shape.size() > kMostAxes) in.fail("tile_ir.tile_size"_id);
 }
 
 }  // namespace
 
 Tables::Tables(std::string_view bytecode) {
   ByteReader in(bytecode, kFormat);
-  if (in.take(8) != std::string_view("\x7fTileIR\0", 8)) in.fail("it does not start as such bytecode does");
+  if (in.take(8) != std::string_view("\x7fTileIR\0", 8)) in.fail("tile_ir.start"_id);
   const int major = in.read<uint8_t>();
   minor_ = in.read<uint8_t>();
   in.take(2);
   // Operations carry no length, so one field out of place would turn all the rest into nonsense.
   if (major != 13 || minor_ < 3 || minor_ > 4) {
-    refuse(
-        "this Tile IR bytecode is version {}.{}, and Warploom reads 13.3 and 13.4. `warploom doctor` says how to get a "
-        "compiler that writes those",
-        major, minor_);
+    refuse("tile_ir.version"_id, {{"major", major}, {"minor", minor_}});
   }
   constexpr uint8_t kIsAligned = 0x80;
   for (auto id = in.read<uint8_t>(); id != end; id = in.read<uint8_t>()) {
@@ -133,7 +130,7 @@ Type Tables::read_type(ByteReader in) const {
               .scalar = type(in).scalar,
               .sizes = read_list<int64_t>(in),
               .strides = read_list<int64_t>(in)};
-      if (made.sizes.size() != made.strides.size()) in.fail("a tensor's sizes and strides do not match");
+      if (made.sizes.size() != made.strides.size()) in.fail("tile_ir.strides"_id);
       return made;
     case function:
       made = {.kind = Type::Kind::function, .parameters = std::vector<int>(in.count())};
@@ -142,7 +139,7 @@ Type Tables::read_type(ByteReader in) const {
     case partition_view:
     case gather_view:
     case strided_view: return read_view(in, tag);
-    default: refuse("the tile interpreter does not know Tile IR's type number {}", tag);
+    default: refuse("tile_ir.unknown_type"_id, {{"number", tag}});
   }
 }
 
@@ -166,7 +163,7 @@ Type Tables::read_view(ByteReader& in, uint64_t tag) const {
   if (shape.size() != view.sizes.size() || steps.size() != shape.size() ||
       !std::ranges::is_permutation(view.axes, in_order) ||
       std::ranges::any_of(steps, [](int64_t step) { return step < 1; })) {
-    in.fail("a view does not fit its tensor");
+    in.fail("tile_ir.view"_id);
   }
   return view;
 }

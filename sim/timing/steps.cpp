@@ -58,13 +58,6 @@ bool asks_for_local(const ptx::Instruction& source) {
 
 }  // namespace
 
-const char* name_of(Pipe pipe) {
-  constexpr std::array<const char*, kPipes> kNames{"",       "integer",    "integer multiply", "FP32",
-                                                   "FP16",   "FP64",       "special function", "special register",
-                                                   "tensor", "load/store", "constant"};
-  return kNames[int(pipe)];
-}
-
 Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module->instructions.size(), -1) {
   int origin = kernel.entry().first;
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {

@@ -13,7 +13,6 @@ namespace warploom::timing {
 // Each scheduler has its own of those up to `tensor`. The SM has one of each of the others.
 enum class Pipe : uint8_t { none, integer, multiply, fp32, fp16, fp64, special, index, tensor, load_store, constant };
 inline constexpr int kPipes = 11;
-const char* name_of(Pipe pipe);
 
 struct Step {
   static constexpr int kMostSpilledWords = 4;

@@ -10,7 +10,7 @@ namespace {
 // A unit that is busy for less of the time than this is not what the kernel waits for.
 constexpr double kBusy = 0.55;
 
-std::string longest_wait(const Kernel& kernel, const TimingDetail& timing) {
+Message bound_by_latency(const Kernel& kernel, const TimingDetail& timing, double busiest) {
   std::map<std::pair<ptx::SourceLine, Stall>, uint64_t> waits;
   uint64_t all = 0;
   kernel.flow.for_each_instruction([&](int i) {
@@ -21,32 +21,43 @@ std::string longest_wait(const Kernel& kernel, const TimingDetail& timing) {
     }
   });
   const auto& [what, cycles] = *std::ranges::max_element(waits, {}, [](const auto& it) { return it.second; });
-  return fmt::format("{:.0f}% of their time {} on line {}", 100.0 * double(cycles) / double(all), name_of(what.second),
-                     what.first.line);
+  return {"bound.by_latency"_id,
+          {{"busy", std::max(100 * busiest, 1.0)},
+           {"percent", 100.0 * double(cycles) / double(all)},
+           {"stall", words_for(what.second)},
+           {"line", what.first.line}}};
 }
 
 }  // namespace
 
-std::string what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem& memory,
-                        const TimingDetail& timing) {
-  const LoadStoreUnit& unit = slowest.load_store_unit();
-  std::vector<std::pair<double, std::string>> loads{
-      {memory.dram_busy(), "DRAM bandwidth"},
-      {memory.l2_busy(), "L2 bandwidth"},
-      {memory.atomics_busy(), "atomics on the same few addresses"},
-      {unit.port_busy(), "the link between an SM and L2"},
-      {unit.busy(), "the data path of L1 and shared memory"},
-      {unit.constants_busy(), "the constant cache"},
-      {slowest.issue_busy(), "instruction issue"},
+Message what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem& memory, const TimingDetail& timing) {
+  struct Load {
+    double busy;
+    MessageId unit;
   };
-  for (int pipe = int(Pipe::integer); pipe <= int(Pipe::tensor); ++pipe) {
-    loads.emplace_back(slowest.pipe_busy(Pipe(pipe)), fmt::format("the {} pipe", name_of(Pipe(pipe))));
-  }
-  const auto& [busy, name] = *std::ranges::max_element(loads);
-  const double share = std::min(busy / double(slowest.cycles()), 1.0);
-  if (share >= kBusy) return fmt::format("Bound by {}, in use {:.0f}% of the time.", name, 100 * share);
-  return fmt::format("Bound by latency: no unit is busy more than {:.0f}% of the time, and warps spend {}.",
-                     std::max(100 * share, 1.0), longest_wait(kernel, timing));
+  const LoadStoreUnit& unit = slowest.load_store_unit();
+  // Of two that are as busy, the first is named.
+  const std::vector<Load> loads{
+      {slowest.pipe_busy(Pipe::tensor), "bound.tensor"_id},
+      {slowest.pipe_busy(Pipe::index), "bound.index"_id},
+      {slowest.pipe_busy(Pipe::special), "bound.special"_id},
+      {unit.port_busy(), "bound.port"_id},
+      {slowest.pipe_busy(Pipe::integer), "bound.integer"_id},
+      {slowest.pipe_busy(Pipe::multiply), "bound.multiply"_id},
+      {unit.busy(), "bound.l1"_id},
+      {unit.constants_busy(), "bound.constants"_id},
+      {slowest.pipe_busy(Pipe::fp64), "bound.fp64"_id},
+      {slowest.pipe_busy(Pipe::fp32), "bound.fp32"_id},
+      {slowest.pipe_busy(Pipe::fp16), "bound.fp16"_id},
+      {slowest.issue_busy(), "bound.issue"_id},
+      {memory.atomics_busy(), "bound.atomics"_id},
+      {memory.l2_busy(), "bound.l2"_id},
+      {memory.dram_busy(), "bound.dram"_id},
+  };
+  const Load busiest = std::ranges::max(loads, {}, &Load::busy);
+  const double share = std::min(busiest.busy / double(slowest.cycles()), 1.0);
+  if (share < kBusy) return bound_by_latency(kernel, timing, share);
+  return {"bound.by_unit"_id, {{"unit", busiest.unit}, {"percent", 100 * share}}};
 }
 
 }  // namespace warploom::timing

@@ -7,7 +7,6 @@
 
 namespace warploom::timing {
 
-std::string what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem& memory,
-                        const TimingDetail& timing);
+Message what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem& memory, const TimingDetail& timing);
 
 }  // namespace warploom::timing

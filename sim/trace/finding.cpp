@@ -8,7 +8,7 @@ const char* name_of(Severity severity) {
   return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
 }
 
-Finding* Findings::find(std::string_view kind, Severity severity, const std::string& file, int line) {
+Finding* Findings::find(FindingKind kind, Severity severity, const std::string& file, int line) {
   const auto found = std::ranges::find_if(list_, [&](const Finding& it) {
     return it.line == line && it.severity == severity && it.kind == kind && it.file == file;
   });
@@ -29,7 +29,8 @@ void rank(std::vector<Finding>& findings) {
   // That some of a line's races are harmless is no comfort, if others are not.
   const std::vector<Finding> all = findings;
   std::erase_if(findings, [&](const Finding& it) {
-    return it.kind == "race" && it.severity != Severity::error && std::ranges::any_of(all, [&](const Finding& other) {
+    return it.kind == FindingKind::race && it.severity != Severity::error &&
+           std::ranges::any_of(all, [&](const Finding& other) {
              return other.kind == it.kind && other.severity == Severity::error && other.line == it.line &&
                     other.file == it.file;
            });

@@ -6,6 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/message.h"
+#include "sim/trace/finding_kind.h"
+
 namespace warploom {
 
 // Saved in traces by number.
@@ -14,11 +17,11 @@ enum class Severity : uint8_t { error, warning, note };
 const char* name_of(Severity severity);
 
 struct Finding {
-  std::string kind;  // "out_of_bounds", "race", ...: see docs/findings.md
+  FindingKind kind = FindingKind::out_of_bounds;
   Severity severity = Severity::error;
   std::string file;
   int line = 0;
-  std::string message;
+  Message message;
   // Where it first happened, as far as that applies.
   std::optional<int> instruction;
   std::optional<uint64_t> block;
@@ -34,16 +37,16 @@ class Findings {
  public:
   // `describe` fills in the rest of a new finding. It is not called for a repeat.
   template <typename Describe>
-  void add(std::string_view kind, Severity severity, const std::string& file, int line, Describe describe) {
+  void add(FindingKind kind, Severity severity, const std::string& file, int line, Describe describe) {
     if (Finding* first = find(kind, severity, file, line)) {
       ++first->count;
       return;
     }
-    describe(list_.emplace_back(Finding{.kind = std::string(kind), .severity = severity, .file = file, .line = line}));
+    describe(list_.emplace_back(Finding{.kind = kind, .severity = severity, .file = file, .line = line}));
   }
 
   void append(const Findings& later);
-  Finding* find(std::string_view kind, Severity severity, const std::string& file, int line);
+  Finding* find(FindingKind kind, Severity severity, const std::string& file, int line);
   const std::vector<Finding>& list() const { return list_; }
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/kernel/kernel.h"
+#include "sim/ptx/roles.h"
 #include "sim/trace/trace.h"
 
 namespace warploom {
@@ -12,17 +13,13 @@ struct Culprit {
   int thread;
 };
 
-// "cells[33]", or "byte 5 of in" for an offset between elements.
-std::string element_name(const Region& region, int64_t offset);
-int64_t element_index(const Region& region, int64_t offset);
-
 class Reporter {
  public:
   Reporter(const Kernel& kernel, const LaunchShape& shape) : kernel_(kernel), shape_(shape) {}
 
   // `describe` sets the message, and is called only for the first finding of its kind on a line.
   template <typename Describe>
-  void report(std::string_view kind, Severity severity, const Culprit& culprit, Describe describe) {
+  void report(FindingKind kind, Severity severity, const Culprit& culprit, Describe describe) {
     const int line = kernel_.instruction(culprit.instruction).source.line;
     findings_.add(kind, severity, kernel_.module->file_of(culprit.instruction), line, [&](Finding& finding) {
       finding.instruction = culprit.instruction;
@@ -32,8 +29,8 @@ class Reporter {
     });
   }
 
-  std::string thread_name(const Culprit& culprit) const;        // "thread 3 of block (1, 2)"
-  std::string line_name(int instruction, int seen_from) const;  // "line 6", with the file if it is another
+  Message thread_name(const Culprit& culprit) const;        // "thread 3 of block (1, 2)"
+  Message line_name(int instruction, int seen_from) const;  // "line 6", with the file if it is another
   bool share_a_line(int a, int b) const { return kernel_.instruction(a).source == kernel_.instruction(b).source; }
   const Findings& findings() const { return findings_; }
 
@@ -44,6 +41,6 @@ class Reporter {
 };
 
 void name_element(Finding& finding, const Region& region, int64_t offset);
-std::string capitalised(std::string sentence);
+MessageId verb_for(ptx::MemoryUse::Kind kind);  // "reads"
 
 }  // namespace warploom

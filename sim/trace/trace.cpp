@@ -28,16 +28,11 @@ const WarpRun* Trace::run_of(uint64_t block, int warp) const {
   return index < warp_runs.size() ? &warp_runs[index] : nullptr;
 }
 
-const char* name_of(Stall stall) {
-  constexpr std::array<const char*, kStallCount> kNames{"issuing",
-                                                        "waiting for a result",
-                                                        "waiting for memory",
-                                                        "waiting for shared memory",
-                                                        "waiting for constants or code",
-                                                        "waiting at a barrier",
-                                                        "waiting for a busy unit",
-                                                        "waiting for a turn"};
-  return kNames.at(size_t(stall));
+MessageId words_for(Stall stall) {
+  constexpr std::array<MessageId, kStallCount> kWords{"stall.issuing"_id, "stall.result"_id,      "stall.memory"_id,
+                                                      "stall.shared"_id,  "stall.constant"_id,    "stall.barrier"_id,
+                                                      "stall.pipe"_id,    "stall.not_selected"_id};
+  return kWords.at(size_t(stall));
 }
 
 }  // namespace warploom

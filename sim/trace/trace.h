@@ -120,7 +120,7 @@ struct TimingDetail {
   double l2_bytes = 0;
   double dram_bytes = 0;
   double dram_peak_share = 0;
-  std::string bound;  // one sentence
+  Message bound;  // one sentence
 };
 
 // What only a real GPU can say.
@@ -172,6 +172,6 @@ struct Trace {
   bool is_sampled() const { return timing && timing->timed_blocks < shape.grid.volume(); }
 };
 
-const char* name_of(Stall stall);  // "waiting for memory"
+MessageId words_for(Stall stall);  // "waiting for memory"
 
 }  // namespace warploom

@@ -34,7 +34,7 @@ ProgramTrace run_case(const std::string& program, const std::string& argument = 
 
 Texts kinds_and_lines(const std::vector<Finding>& findings) {
   Texts all;
-  for (const Finding& it : findings) all.push_back(fmt::format("{} {}:{}", it.kind, it.file, it.line));
+  for (const Finding& it : findings) all.push_back(fmt::format("{} {}:{}", name_of(it.kind), it.file, it.line));
   return all;
 }
 
@@ -123,7 +123,7 @@ TEST_CASE("Whole programs: each host mistake is found at its line, and nothing e
     CAPTURE(function);
     const std::vector<Finding> findings = run_case("mistakes", function).record.findings;
     REQUIRE(kinds_and_lines(findings) == Texts{fmt::format("{} mistakes.cu:{}", line.substr(mark + 6), number)});
-    chinese.translate(findings[0].message);
+    chinese.translate(findings[0].message.english());
     ++tried;
   }
   CHECK(tried == 17);
@@ -161,7 +161,7 @@ TEST_CASE("Whole programs: the timeline overlaps streams, and stays bounded") {
 
   const ProgramTrace hang = run_case("timeline", "hang");
   CHECK_THAT(hang.record.stopped, ContainsSubstring("wait_for did not finish"));
-  CHECK(hang.findings().at(0).kind == "hang");
+  CHECK(hang.findings().at(0).kind == FindingKind::hang);
 }
 
 TEST_CASE("Whole programs: a kept launch runs alone as it ran in the program") {

@@ -57,7 +57,7 @@ TEST_CASE("Full probes assemble, change no result, and decode to the unprobed ru
   const Trace probed = it.with_full_probes(64 << 20);
   const analysis::Comparison comparison = analysis::compare(it.code.threads.get(), trace_of(it.run), probed);
   CHECK(comparison.lanes.warps > 0);
-  CHECK_THAT(comparison.summary(), ContainsSubstring("Same outputs") && !ContainsSubstring("But"));
+  CHECK_THAT(comparison.summary().english(), ContainsSubstring("Same outputs") && !ContainsSubstring("But"));
   if (!probed.totals.empty())
     CHECK(analysis::counters_of(*it.code.threads, probed)->memory().sectors ==
           analysis::counters_of(*it.code.threads, trace_of(it.run))->memory().sectors);
@@ -71,7 +71,7 @@ TEST_CASE("A full record buffer is reported, and a changed address is a disagree
   probed.details[1].warps[2].places[0][5].offset = 0;
   const analysis::Comparison comparison = analysis::compare(it.code.threads.get(), trace_of(it.run), probed);
   CHECK(comparison.verdict() == analysis::Comparison::Verdict::disagreement);
-  CHECK_THAT(comparison.summary(), ContainsSubstring("Lane 5 of warp 2 in block 1"));
+  CHECK_THAT(comparison.summary().english(), ContainsSubstring("Lane 5 of warp 2 in block 1"));
 }
 
 TEST_CASE("Light probes give every warp an SM and a span") {

@@ -12,19 +12,20 @@ app::Run run_body(const std::string& body, int blocks = 1, const app::RunOptions
                     options);
 }
 
-bool has(const app::Run& run, const std::string& kind, Severity severity) {
+bool has(const app::Run& run, std::string_view kind, Severity severity) {
   return std::ranges::any_of(run.findings(),
-                             [&](const Finding& it) { return it.kind == kind && it.severity == severity; });
+                             [&](const Finding& it) { return name_of(it.kind) == kind && it.severity == severity; });
 }
 
 }  // namespace
 
 TEST_CASE("An access before the start names its thread and element, and repeats are folded") {
   const Finding finding = run_body("out[t - 2] = t;").findings().front();
-  CHECK(finding.kind == "out_of_bounds");
+  CHECK(finding.kind == FindingKind::out_of_bounds);
   CHECK(finding.index == -2);
   CHECK(finding.count == 2);
-  CHECK_THAT(finding.message, ContainsSubstring("Thread 0 of block 0 writes out[-2], which is before its start"));
+  CHECK_THAT(finding.message.english(),
+             ContainsSubstring("Thread 0 of block 0 writes out[-2], which is before its start"));
 }
 
 TEST_CASE("A race needs a conflict that nothing puts in order") {

@@ -34,7 +34,8 @@ app::Run run_source(const std::string& source, const std::string& launch, const 
 std::vector<std::string> errors_of(const app::Run& run) {
   std::vector<std::string> errors;
   for (const Finding& finding : run.findings()) {
-    if (finding.severity == Severity::error) errors.push_back(fmt::format("{}:{}", finding.kind, finding.line));
+    if (finding.severity == Severity::error)
+      errors.push_back(fmt::format("{}:{}", name_of(finding.kind), finding.line));
   }
   return errors;
 }

@@ -40,12 +40,13 @@ Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address 
 Buffer& to_be_freed(Runtime& runtime, Address address, std::initializer_list<Kind> kinds) {
   Buffer* buffer = runtime.memory.find(address);
   if (buffer == nullptr)
-    fail(cudaErrorInvalidValue, "bad_free", "CUDA did not allocate that. Memory from malloc needs free()");
-  if (buffer->freed_at) fail(cudaErrorInvalidValue, "use_after_free", "{}", describe_freeing(*buffer));
+    fail(cudaErrorInvalidValue, FindingKind::bad_free, "CUDA did not allocate that. Memory from malloc needs free()");
+  if (buffer->freed_at) fail(cudaErrorInvalidValue, FindingKind::use_after_free, "{}", describe_freeing(*buffer));
   if (buffer->address != address)
-    fail(cudaErrorInvalidValue, "bad_free", "the pointer is to {}, and not to its start", buffer->place_of(address));
+    fail(cudaErrorInvalidValue, FindingKind::bad_free, "the pointer is to {}, and not to its start",
+         buffer->place_of(address));
   if (buffer->is_a_symbol || std::ranges::count(kinds, buffer->kind) == 0) {
-    fail(cudaErrorInvalidValue, "bad_free",
+    fail(cudaErrorInvalidValue, FindingKind::bad_free,
          "{} is another kind of memory. cudaFree goes with cudaMalloc and cudaMallocManaged, "
          "and cudaFreeHost with cudaMallocHost and cudaHostAlloc",
          buffer->name);

@@ -25,7 +25,7 @@ int most_threads(const Runtime& runtime, const Function& function) {
 
 void require_launchable(const Runtime& runtime, const Function& function, const LaunchShape& shape,
                         bool is_cooperative) {
-  constexpr const char* kKind = "failed_launch";
+  constexpr FindingKind kKind = FindingKind::failed_launch;
   try {
     require_valid(shape);
   } catch (const InputError& error) {
@@ -60,7 +60,7 @@ void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunch
   const Kernel& kernel = *function.kernel;
   if (kernel.is_cooperative() && !is_cooperative) {
     runtime.report(
-        "not_cooperative", Severity::warning,
+        FindingKind::not_cooperative, Severity::warning,
         fmt::format("{} can synchronise its whole grid, which on a GPU works only after cudaLaunchCooperativeKernel.",
                     function.name()));
   }

@@ -21,7 +21,8 @@ class Events {
 
   Event& at(Address handle) {
     if (!events_.contains(handle))
-      fail(cudaErrorInvalidResourceHandle, "bad_handle", "the event was never created, or has been destroyed");
+      fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle,
+           "the event was never created, or has been destroyed");
     return events_[handle];
   }
 
@@ -66,14 +67,14 @@ cudaError_t elapsed_time(Runtime& runtime, Pointer<float> milliseconds, const Ev
            event->moment ? "has timing disabled" : "was never recorded");
   }
   if (std::max(start.moment->time, stop.moment->time) > runtime.timeline.now()) {
-    runtime.report("unsynchronized", Severity::warning,
+    runtime.report(FindingKind::unsynchronized, Severity::warning,
                    "cudaEventElapsedTime gives no time, since the device has not reached its events. Call "
                    "cudaEventSynchronize on the later one first.");
     return cudaErrorNotReady;
   }
   if (stop.uncounted_microseconds - start.uncounted_microseconds > kHostTimeWorthANote &&
       stop.moment->time - start.moment->time < 2 * costs::kEnqueue) {
-    runtime.report("host_time", Severity::note,
+    runtime.report(FindingKind::host_time, Severity::note,
                    "These events time only the host's own code, which takes no simulated time. --host-time counts it.");
   }
   runtime.give(milliseconds, float((stop.moment->time - start.moment->time) / 1000));

@@ -95,8 +95,9 @@ void destroy(Runtime& runtime, uint64_t object) {
 Buffer& array_at(Runtime& runtime, Address handle) {
   Buffer* array = runtime.memory.find(handle);
   if (array == nullptr || array->kind != Buffer::Kind::array || array->address != handle)
-    fail(cudaErrorInvalidResourceHandle, "bad_handle", "that is not an array from cudaMallocArray");
-  if (array->freed_at) fail(cudaErrorInvalidResourceHandle, "use_after_free", "{}", describe_freeing(*array));
+    fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "that is not an array from cudaMallocArray");
+  if (array->freed_at)
+    fail(cudaErrorInvalidResourceHandle, FindingKind::use_after_free, "{}", describe_freeing(*array));
   return *array;
 }
 

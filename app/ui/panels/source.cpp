@@ -74,7 +74,8 @@ void draw_source(const View& view, const Rect& area, const std::string& path, bo
                  if (const auto finding = std::ranges::find_if(view.explorer.findings(), is_here);
                      finding != view.explorer.findings().end() && !view.is_veiled) {
                    Canvas::fill({whole.x, whole.y + 2, 3, whole.h - 4}, view.theme.of(finding->severity));
-                   if (Canvas::hovered({whole.x, whole.y, em(2), whole.h})) view.canvas.tooltip(finding->message);
+                   if (Canvas::hovered({whole.x, whole.y, em(2), whole.h}))
+                     view.canvas.tooltip(finding->message.english());
                  }
                  if (const auto figures = std::ranges::find_if(view.explorer.lines(), is_here);
                      figures != view.explorer.lines().end() && !view.is_veiled)

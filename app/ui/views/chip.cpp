@@ -100,7 +100,7 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
       if (cycle < run.start || cycle >= run.end) continue;
       slots[run.slot] = {span != spans.end() ? view.theme.of(span->stall) : view.theme.neutral,
                          fmt::format("Block {}, warp {}: {}", trace.shape.grid.name_of(block), warp,
-                                     span != spans.end() ? name_of(span->stall) : "resident")};
+                                     span != spans.end() ? Message(words_for(span->stall)).english() : "resident")};
     }
   }
   const int shared =

@@ -23,7 +23,7 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
   area = area.inset(3, 1);
   Rect label = area.cut_left(label_width, em(0.3F));
   view.canvas.text(label.cut_left(em(1.6F)), std::to_string(row.line), {Face::small_mono, theme.dim});
-  const std::string action = view.canvas.say(row.repeats_loop ? "loop" : row.action);
+  const std::string action = view.canvas.say(row.repeats_loop ? "loop" : row.action.english());
   const bool has_room = label.w > em(11);
   if (has_room) view.canvas.text(label.cut_right(em(4.2F)), action, {Face::small_mono, theme.dim, Align::right});
   view.canvas.text(label, has_room || action.empty() ? view.source_text(side, event.instruction) : action,
@@ -88,8 +88,9 @@ void draw_story(const View& view, Rect area, const Side& side) {
   const analysis::Story& story = view.explorer.story(side);
   if (story.rows.empty()) return view.explain_no_detail(area, side);
   const bool is_cut = !side.trace.detail_of(view.selection().block)->complete;
-  view.canvas.caption(area, is_cut ? "Only the start of this long run is kept. " + story.summary : story.summary,
-                      {Face::small, theme.dim});
+  view.canvas.caption(
+      area, is_cut ? "Only the start of this long run is kept. " + story.summary.english() : story.summary.english(),
+      {Face::small, theme.dim});
   const auto has = [&](LaneMask analysis::StoryRow::* lanes) {
     return std::ranges::any_of(story.rows, [&](const auto& row) { return row.*lanes != 0; });
   };

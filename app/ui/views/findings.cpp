@@ -6,7 +6,8 @@ namespace warploom::ui {
 namespace {
 
 std::string text_of(const Finding& finding) {
-  return fmt::format("{}{}{}", finding.line > 0 ? fmt::format("Line {}: ", finding.line) : "", finding.message,
+  return fmt::format("{}{}{}", finding.line > 0 ? fmt::format("Line {}: ", finding.line) : "",
+                     finding.message.english(),
                      finding.count > 1 ? fmt::format(" ({} times)", with_commas(finding.count)) : "");
 }
 

@@ -36,7 +36,7 @@ Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& requ
   if (cell && has_lane(request.access.lanes, int(cell->column))) {
     const int64_t offset = request.access.offsets[cell->column];
     view.canvas.tooltip(fmt::format("Lane {} {} {}, at byte {}", cell->column, request.is_load ? "reads" : "writes",
-                                    element_name(request.region, offset), offset));
+                                    request.region.element_at(offset).english(), offset));
   }
   Lanes<ImVec2> starts;
   for (int lane = 0; lane < kWarpSize; ++lane)
@@ -62,8 +62,8 @@ void draw_cache_line(const View& view, const Rect& area, const Request& request,
                       });
     if (!is_small) Canvas::outline(place, moves ? theme.orange : theme.empty);
     if (Canvas::hovered(place))
-      view.canvas.tooltip(
-          fmt::format("The sector from {} on{}", element_name(request.region, start), moves ? "" : ": not moved"));
+      view.canvas.tooltip(fmt::format("The sector from {} on{}", request.region.element_at(start).english(),
+                                      moves ? "" : ": not moved"));
   }
 }
 
@@ -115,7 +115,8 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
     const int labelled = down > 1 ? 0 : across == 1 ? 4 : 1;
     for (int sector = 0; sector < labelled; ++sector) {
       view.canvas.text(Rect{box.x, labels.y, box.w, labels.h}.column(float(sector), float(labelled)),
-                       element_name(request.region, start + sector * kSectorBytes), {Face::small_mono, theme.dim});
+                       request.region.element_at(start + sector * kSectorBytes).english(),
+                       {Face::small_mono, theme.dim});
     }
   }
 }

@@ -54,7 +54,8 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const BlockNeed
                  curve.most);
   const Occupancy there = occupancy_at(value);
   view.canvas.tooltip(fmt::format("At {}: {} on an SM, {:.0f}%, limited by {}", with_commas(value),
-                                  counted(there.blocks_per_sm, "block"), 100 * there.possible, name_of(there.limiter)));
+                                  counted(there.blocks_per_sm, "block"), 100 * there.possible,
+                                  Message(words_for(there.limiter)).english()));
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ void occupancy_view(const View& view, Rect area) {
       inside,
       {{view.theme.orange, "this launch"},
        {view.theme.blue, "the share of an SM's warp slots that could be in use, if only that one thing changed"}});
-  std::string text = capitalised(app::describe_occupancy(side.trace)) + ".";
+  std::string text = app::describe_occupancy(side.trace) + ".";
   if (view.measured() != nullptr && view.measured()->trace.occupancy &&
       view.measured()->code->architecture == side.code->architecture)
     text += fmt::format(" The driver of the {} says {} on an SM.", view.measured()->trace.device,

@@ -89,7 +89,7 @@ void draw_printed(const Canvas& canvas, const Rect& area, std::string_view text)
 void output_view(const View& view, Rect area) {
   const app::Sides& sides = view.explorer.threads() != nullptr ? *view.explorer.threads() : view.explorer.run().main;
   const std::string sentence = sides.measured
-                                   ? view.explorer.comparison()->summary()
+                                   ? view.explorer.comparison()->summary().english()
                                    : "What the kernel printed, and the start of each buffer after the launch.";
   Rect inside = view.card(area.cut_top(view.canvas.height_of(sentence, area.w - em(1.4F)) + em(4), gap()), "Output");
   view.canvas.legend(inside, {{view.theme.faded(view.theme.orange), "differs between the simulation and the GPU"}});

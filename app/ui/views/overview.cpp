@@ -41,7 +41,7 @@ void judge_row(const View& view, const Rect& area, int row) {
                    is_same                               ? "same results"
                    : whole.verdict() == Verdict::freedom ? "differs, as it may"
                                                          : "disagrees",
-                   whole.summary());
+                   whole.summary().english());
   }
   if (warp.warps == 0) return;
   const auto& difference = warp.path ? warp.path : row == 1 ? warp.grouping : warp.address;
@@ -50,7 +50,7 @@ void judge_row(const View& view, const Rect& area, int row) {
                      : row == 1  ? "grouped otherwise"
                                  : "other addresses";
   verdict(view, area, !difference, text,
-          difference ? difference->message
+          difference ? difference->message.english()
                      : "Each lane of this warp took the same path and used the same addresses as in the simulation.");
 }
 

@@ -57,7 +57,8 @@ void draw_track(const View& view, const Rect& area, const Axis& axis, const Trac
     const Rect place = bar(span->start, span->end);
     Canvas::fill(place, view.theme.of(span->stall));
     if (Canvas::hovered(place)) {
-      text += fmt::format("\n{} {} on line {}", counted(span->end - span->start, "cycle"), name_of(span->stall),
+      text += fmt::format("\n{} {} on line {}", counted(span->end - span->start, "cycle"),
+                          Message(words_for(span->stall)).english(),
                           track.side->kernel()->instruction(span->instruction).source.line);
     }
     span = std::ranges::upper_bound(span + 1, spans.end(), axis.cycle_at(place.right()) + 0.01, {}, &Span::end);
@@ -173,8 +174,8 @@ void timeline_view(const View& view, Rect area) {
   if (!measured.empty()) title += fmt::format(", and of SM {}, measured", view.measured()->trace.run_of(block, 0)->sm);
   Rect inside = view.card(area, title);
   if (trace.timing)
-    view.canvas.caption(inside,
-                        trace.timing->bound + " While one warp waits, the SM's schedulers issue from the others.");
+    view.canvas.caption(
+        inside, trace.timing->bound.english() + " While one warp waits, the SM's schedulers issue from the others.");
   std::vector<Canvas::Key> keys = stall_keys(view, blocks);
   if (std::ranges::any_of(blocks, [&](uint64_t it) { return trace.detail_of(it) == nullptr; }))
     keys.emplace_back(view.theme.neutral, "not traced in detail");

@@ -84,7 +84,7 @@ void barrier_object(Decoder& d) {
 // Copies 4, 8 or 16 bytes. An optional operand says how many of them to read; the rest become zeros.
 void copy_to_shared(Decoder& d) {
   const int64_t bytes = d.operand(2).value;
-  if (bytes != 4 && bytes != 8 && bytes != 16) d.unsupported("with this size");
+  if (bytes != 4 && bytes != 8 && bytes != 16) d.unsupported("unsupported.size"_id);
   const bool is_partial = d.operand_count() > (d.instruction().has("L2::cache_hint") ? 4 : 3) &&
                           !(d.operand(3).is(ptx::Operand::Kind::integer) && d.operand(3).value == bytes);
   std::vector<Slot> words(bytes / 4);
@@ -124,8 +124,7 @@ void copy_to_shared(Decoder& d) {
 }
 
 void copy_asynchronously(Decoder& d) {
-  if (!d.take("async") || d.instruction().has("bulk"))
-    d.unsupported("(the tensor memory accelerator is not simulated)");
+  if (!d.take("async") || d.instruction().has("bulk")) d.unsupported("unsupported.tma"_id);
   if (d.take_one_of({"commit_group", "wait_group", "wait_all"}) >= 0) return;
   if (d.take("mbarrier") && d.take("arrive")) {
     // Without .noinc, the copy's arrival was not counted in, and cancels out.

@@ -66,7 +66,7 @@ void atomic(Decoder& d) {
   MemorySite site = site_at(d, d.operand(at), d.instruction().space(), ptx::MemoryUse::Kind::atomic, bytes_of(type));
   const std::vector<Slot> values = d.sources(at + 1, type);
   const Slot replacement = operation == Operation::compare_and_swap ? d.source(at + 2, type) : values.front();
-  if (at == 1 && d.items(0).size() != values.size()) d.unsupported("with this number of values");
+  if (at == 1 && d.items(0).size() != values.size()) d.unsupported("unsupported.value_count"_id);
 
   for (size_t i = 0; i < values.size(); ++i) {
     const Slot old = at == 1 ? d.result(d.items(0)[i], type) : d.layout().temporary(lane_bytes_of(type));

@@ -12,8 +12,7 @@ std::vector<FramePart> frame_parts(Decoder& d, const ptx::Operand* list) {
   std::vector<FramePart> parts;
   for (size_t i = 0; list != nullptr && i < list->items.size(); ++i) {
     const ptx::Operand& item = list->items[i];
-    if (!item.is(Kind::variable) || !d.layout().is_in_frame(item.index))
-      d.unsupported("with arguments that are not .param variables");
+    if (!item.is(Kind::variable) || !d.layout().is_in_frame(item.index)) d.unsupported("unsupported.arguments"_id);
     parts.push_back(d.layout().frame_part(item.index));
   }
   return parts;
@@ -24,7 +23,7 @@ void call(Decoder& d) {
   d.ignore({"uni"});
   const std::vector<ptx::Operand>& operands = d.instruction().operands;
   const ptx::Operand* callee = ptx::callee_of(d.instruction());
-  if (callee == nullptr) d.unsupported("without a function");
+  if (callee == nullptr) d.unsupported("unsupported.no_function"_id);
   SegmentCode& segment = d.segment();
   segment.results = frame_parts(d, callee == operands.data() ? nullptr : operands.data());
   segment.arguments = frame_parts(d, callee == &operands.back() ? nullptr : callee + 1);
@@ -37,8 +36,7 @@ void call(Decoder& d) {
 
 void trap(Decoder& d) {
   d.emit([instruction = d.index()](Warp& warp) {
-    warp.context->stop("trap", Context::culprit(warp, instruction, first_lane(warp.active)),
-                       "reaches a trap, which ends the whole launch.");
+    warp.context->stop(FindingKind::trap, Context::culprit(warp, instruction, first_lane(warp.active)), "stop.trap"_id);
   });
 }
 

@@ -24,7 +24,7 @@ void move(Decoder& d) {
     copy(d, d.result(d.items(0)[0], d.type()), from);
     return;
   }
-  if (bytes_of(d.type()) % parts != 0) d.unsupported("with this number of parts");
+  if (bytes_of(d.type()) % parts != 0) d.unsupported("unsupported.part_count"_id);
   const int bits = 8 * bytes_of(d.type()) / int(parts);
   const std::vector<Slot> narrow = unpacks ? d.results(0, bits_type(bits / 8)) : d.sources(1, bits_type(bits / 8));
   const Slot whole = unpacks ? d.source(1, d.type()) : d.result(0, d.type());

@@ -38,7 +38,7 @@ void arithmetic_on(Decoder& d, Operation operation, Slots... from) {
 
 template <size_t kSources, Loop kLoop = Loop::vector, typename Operation>
 void arithmetic(Decoder& d, Operation operation) {
-  if (d.operand_count() != 1 + kSources) d.unsupported("with this number of operands");
+  if (d.operand_count() != 1 + kSources) d.unsupported("unsupported.operand_count"_id);
   std::array<Slot, kSources> from;
   for (size_t i = 0; i < kSources; ++i) from[i] = d.source(1 + i, d.type());
   std::apply([&](auto... slots) { arithmetic_on<kLoop>(d, operation, slots...); }, from);

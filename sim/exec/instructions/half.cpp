@@ -9,7 +9,7 @@ namespace {
 using Values = std::array<double, 3>;
 
 void arithmetic(Decoder& d, size_t source_count, const std::function<double(const Values&)>& operation) {
-  if (d.operand_count() != 1 + source_count) d.unsupported("with this number of operands");
+  if (d.operand_count() != 1 + source_count) d.unsupported("unsupported.operand_count"_id);
   d.ignore({"rn", "approx"});
   const bool flushes = d.take("ftz");
   const bool saturates = d.take("sat");

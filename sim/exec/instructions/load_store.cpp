@@ -19,7 +19,7 @@ bool load_parameter(Decoder& d) {
   if (!d.layout().is_kernel_parameter(variable) || bytes < 4 || d.items(0).size() > 1) return false;
   const uint64_t offset = d.layout().address_of(variable) + address.value;
   const uint64_t size = d.kernel().parameter_offsets().back();
-  if (offset > size || offset + bytes > size) d.unsupported("outside the kernel's parameters");
+  if (offset > size || offset + bytes > size) d.unsupported("unsupported.outside_parameters"_id);
 
   const auto splat = [&]<typename Word>(Word) {
     d.emit_vectorised([=, to = d.result(d.items(0)[0], d.type())](Warp& warp) {

@@ -50,14 +50,14 @@ Fragment fragment_of(Decoder& d, Role role, Shape shape, Type type, std::vector<
                           per_slot,
                           std::move(slots)};
   if (fragment.columns < 4 * fragment.run || int(fragment.slots.size()) < fragment.slots_needed())
-    d.unsupported("with this shape and type");
+    d.unsupported("unsupported.shape_and_type"_id);
   return fragment;
 }
 
 void multiply(Decoder& d) {
   const Shape shape = take_shape(d);
   const std::vector<Type>& named = d.instruction().types;
-  if (named.size() != 2 && named.size() != 4) d.unsupported("with these types");
+  if (named.size() != 2 && named.size() != 4) d.unsupported("unsupported.types"_id);
   // wmma on f16 names only the types of d and c.
   MatrixTypes types{named.front(), named.size() == 2 ? Type::f16 : named[1], named.size() == 2 ? Type::f16 : named[2],
                     named.back()};
@@ -126,7 +126,7 @@ void transfer_rows(Decoder& d) {
   d.ignore({"sync", "aligned", "x1", "x2", "x4"});
   const bool transposes = d.take("trans");
   const std::vector<Slot> registers = kStores ? d.sources(1, Type::b32) : d.results(0, Type::b32);
-  if (!d.take("m8n8") || registers.size() > 4) d.unsupported("with this shape");
+  if (!d.take("m8n8") || registers.size() > 4) d.unsupported("unsupported.shape"_id);
   MemorySite site =
       site_at(d, d.operand(kStores ? 0 : 1), d.instruction().space(), kStores ? Kind::store : Kind::load, 16);
   site.only = d.layout().temporary(0);

@@ -69,7 +69,7 @@ Slot special_register(Decoder& d, std::string_view full_name) {
   if (const auto mask = lane_mask(d, name)) return *mask;
   const auto uniform = kUniform.find(name);
   if (axis < 0 || axis > 2 || (name != "%tid" && uniform == kUniform.end())) {
-    d.unsupported(fmt::format("on '{}', which is neither declared nor a special register that it knows", full_name));
+    d.unsupported({"unsupported.special_register"_id, {{"name", full_name}}});
   }
 
   const Slot slot = d.layout().temporary(name == "%clock64" || name == "%globaltimer" ? 8 : 4);

@@ -45,19 +45,16 @@ uint64_t print(const Call& call) {
 }
 
 uint64_t fail_assertion(const Call& call) {
-  call.context().stop(
-      "assert", call.culprit(),
-      fmt::format("fails the assertion `{}`, which ends the whole launch.", call.text_at(call.arguments[0])));
+  call.context().stop(FindingKind::assertion, call.culprit(),
+                      {"stop.assertion"_id, {{"code", call.text_at(call.arguments[0])}}});
 }
-
-constexpr std::string_view kHeapName = "memory from malloc";
 
 uint64_t allocate(const Call& call) {
   Device& device = call.context().state.device;
   const uint64_t bytes = call.arguments[0];
   if (bytes == 0 || bytes > device.heap_bytes_left) return 0;
   device.heap_bytes_left -= bytes;
-  const uint64_t address = device.allocate({std::string(kHeapName), ptx::Space::global, bytes, 4}).address;
+  const uint64_t address = device.allocate({kHeapName, ptx::Space::global, bytes, 4}).address;
   call.context().add_new_allocations();
   return address;
 }
@@ -68,8 +65,7 @@ uint64_t release(const Call& call) {
   if (address == 0) return 0;
   const Allocation* allocation = device.near(address);
   if (allocation == nullptr || allocation->region.name != kHeapName || !device.free(address)) {
-    call.context().stop("out_of_bounds", call.culprit(),
-                        "frees a pointer that malloc did not give, or frees it a second time.");
+    call.context().stop(FindingKind::out_of_bounds, call.culprit(), "address.bad_free"_id);
   }
   device.heap_bytes_left += allocation->region.bytes;
   return 0;
@@ -84,8 +80,8 @@ void decode_system_call(Decoder& d, std::string_view name) {
   if (function == functions.end()) {
     const bool launches = name.find("cudaCDP") != std::string_view::npos || name.starts_with("cudaLaunch") ||
                           name.starts_with("cudaGetParam");
-    d.unsupported(fmt::format("to '{}', which {}", ptx::readable_name(std::string(name)),
-                              launches ? "is dynamic parallelism" : "is not defined in this source"));
+    d.unsupported({launches ? "unsupported.dynamic_parallelism"_id : "unsupported.undefined_function"_id,
+                   {{"name", ptx::readable_name(std::string(name))}}});
   }
   d.program().allocates |= name == "malloc" || name == "free";
   d.emit([run = function->second, instruction = d.index(), arguments = d.segment().arguments,

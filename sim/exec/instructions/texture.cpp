@@ -27,7 +27,7 @@ struct Coordinates {
     axes = is_cube ? 3 : geometry % 3 + 1;
     const ptx::Operand& operand = d.operand(position);
     if (operand.items.size() != 2 || int(operand.items[1].items.size()) < axes + int(is_layered))
-      d.unsupported("with these coordinates");
+      d.unsupported("unsupported.coordinates"_id);
     const std::vector<ptx::Operand>& parts = operand.items[1].items;
     object = d.source(operand.items[0], Type::u64);
     layer = is_layered ? d.source(parts[0], Type::u32) : d.layout().constant(0, 4);
@@ -40,8 +40,8 @@ struct Coordinates {
     const Texture* texture = device.texture(warp.get(object, lane));
     std::byte* data = texture == nullptr ? nullptr : device.at(texture->address, texture->bytes());
     if (data == nullptr) {
-      warp.context->stop("out_of_bounds", Context::culprit(warp, instruction, lane),
-                         "uses a texture or surface object that does not exist.");
+      warp.context->stop(FindingKind::out_of_bounds, Context::culprit(warp, instruction, lane),
+                         "address.no_texture"_id);
     }
     warp.context->note(device.near(texture->address)->index, {.is_sampled = true});
     return {*texture, data};
@@ -97,8 +97,8 @@ void use_surface(Decoder& d) {
       const bool is_served =
           size <= surface.row_bytes() && (outside == clamps || (x == near_x && y == near_y && z == near_z));
       if (!is_served && outside == traps) {
-        warp.context->stop("out_of_bounds", Context::culprit(warp, at.instruction, lane),
-                           fmt::format("uses byte {} of row {}, which is outside the surface.", x, y));
+        warp.context->stop(FindingKind::out_of_bounds, Context::culprit(warp, at.instruction, lane),
+                           {"address.outside_surface"_id, {{"x", x}, {"y", y}}});
       }
       const auto offset = uint64_t(surface.offset_of_row(near_y, near_z) + near_x);
       if (kStores && is_served) {

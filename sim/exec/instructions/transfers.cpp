@@ -59,14 +59,14 @@ void store_staged(Context& context, const Access& access, size_t elements) {
 void require_whole(Decoder& d, const MemorySite& site, Type type, size_t elements) {
   if (type == Type::pred || size_t(site.bytes) != elements * bytes_of(type) || site.bytes > 32 ||
       !std::has_single_bit(elements)) {
-    d.unsupported("with this number of values");
+    d.unsupported("unsupported.value_count"_id);
   }
 }
 
 }  // namespace
 
 MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind kind, int bytes) {
-  if (!address.is(ptx::Operand::Kind::address)) d.unsupported("without an address");
+  if (!address.is(ptx::Operand::Kind::address)) d.unsupported("unsupported.no_address"_id);
   const ptx::Instruction& instruction = d.instruction();
   const ptx::Operand& base = address.items.front();
   MemorySite site{{d.index(), kind, bytes, bytes, ptx::is_strong(instruction),

@@ -12,7 +12,7 @@ using ptx::Type;
 
 // The member mask is the last operand.
 void post(Decoder& d, Slot value) {
-  if (!d.take("sync")) d.unsupported("without '.sync'");
+  if (!d.take("sync")) d.unsupported("unsupported.no_sync"_id);
   d.emit_vectorised([=, members = d.source(d.operand_count() - 1, Type::b32)](Warp& warp) {
     for (const int lane : LanesOf(warp.active)) {
       warp.posted[lane] = warp.get(value, lane);
@@ -109,7 +109,7 @@ void reduce(Decoder& d) {
 }
 
 void elect(Decoder& d) {
-  if (d.items(0).size() != 2) d.unsupported("with this number of results");
+  if (d.items(0).size() != 2) d.unsupported("unsupported.result_count"_id);
   post(d, d.lane_numbers());
   collect(d, d.items(0)[0], Type::b32, [](const Warp&, int, LaneMask members) { return first_lane(members); });
   collect(d, d.items(0)[1], Type::pred,
@@ -122,7 +122,7 @@ void barrier(Decoder& d) {
     post(d, d.lane_numbers());
     return;
   }
-  if (d.instruction().has("cluster")) d.unsupported("(thread block clusters are not simulated)");
+  if (d.instruction().has("cluster")) d.unsupported("unsupported.clusters"_id);
   d.ignore({"cta", "aligned"});
   enum Action : uint8_t { sync, arrive, red };
   const int action = d.require_one_of({"sync", "arrive", "red"});

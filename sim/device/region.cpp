@@ -1,0 +1,27 @@
+#include "sim/device/region.h"
+
+#include <map>
+
+namespace warploom {
+
+Message Region::title() const {
+  static const std::map<std::string_view, MessageId> ours{{kLocalName, "region.local"_id},
+                                                          {kDynamicSharedName, "region.dynamic_shared"_id},
+                                                          {kDriversSharedName, "region.drivers_shared"_id},
+                                                          {kParametersName, "region.parameters"_id},
+                                                          {kGridBarrierName, "region.grid_barrier"_id},
+                                                          {kHeapName, "region.heap"_id}};
+  return ours.contains(name) ? ours.at(name) : Message::as_is(name);
+}
+
+int64_t Region::index_of(int64_t offset) const {
+  return (offset < 0 ? offset - element_bytes + 1 : offset) / element_bytes;
+}
+
+Message Region::element_at(int64_t offset) const {
+  if (offset % element_bytes != 0 || space == ptx::Space::local)
+    return {"kernel.byte"_id, {{"offset", offset}, {"buffer", title()}}};
+  return {"kernel.element"_id, {{"buffer", title()}, {"index", index_of(offset)}}};
+}
+
+}  // namespace warploom
