@@ -33,16 +33,29 @@ function(warploom_folder folder)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   if(sources)
     add_library(${target} STATIC ${sources})
-    target_link_libraries(${target} PUBLIC ${folder_below} ${ARG_USES})
+    target_link_libraries(${target} PUBLIC ${library_below} ${ARG_USES})
     target_precompile_headers(${target} REUSE_FROM standard_headers)
     target_compile_options(${target} PRIVATE $<$<AND:$<BOOL:${ARG_FAST}>,$<CONFIG:Release>>:-O3>)
   else()
     add_library(${target} INTERFACE)
-    target_link_libraries(${target} INTERFACE ${folder_below} ${ARG_USES})
+    target_link_libraries(${target} INTERFACE ${library_below} ${ARG_USES})
   endif()
 
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.h ${folder}/*.cpp)
+  list(JOIN folders_below , below)
+  set(checked ${PROJECT_BINARY_DIR}/${target}.checked)
+  add_custom_command(OUTPUT ${checked} DEPENDS ${files} .dev/layers.cmake VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DBELOW=${below} -P .dev/layers.cmake
+                     COMMAND ${CMAKE_COMMAND} -E touch ${checked}
+                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Checking what ${folder} includes")
+  add_custom_target(${target}_includes DEPENDS ${checked})
+  add_dependencies(${target} ${target}_includes)
+
+  if(NOT ARG_FRONT_END)
+    set(folders_below ${folders_below} ${folder} PARENT_SCOPE)
+  endif()
   if(NOT ARG_FRONT_END AND NOT ARG_LEAF)
-    set(folder_below ${target} PARENT_SCOPE)
+    set(library_below ${target} PARENT_SCOPE)
   endif()
 endfunction()
 

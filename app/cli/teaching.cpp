@@ -74,7 +74,7 @@ void add_other_models(const Request& request, Progress* progress, std::vector<Ru
 
 void record(Request request, const os::Path& path) {
   request.measures = request.looks_beneath = true;
-  request.run.simulation.timing = exec::Timing::off;
+  request.run.simulation.timing = launch::Timing::off;
   TerminalProgress progress;
   Performer performer(request, path, progress.get());
   const Scenario& scenario = *performer.opened().scenario;
@@ -112,7 +112,7 @@ bool warm_up(const Request& request, const os::Path& path) {
   TerminalProgress progress;
   const OpenLesson lesson(request, path, progress.get());
   CaseRunner cases = lesson.cases();
-  cases.options.simulation.timing = exec::Timing::off;
+  cases.options.simulation.timing = launch::Timing::off;
   bool is_recorded = true;
   for (const Case& of : cases_of(lesson.scenario())) {
     const Run run = cases.run(of, true);

@@ -88,16 +88,16 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
   for_registered(runtime, [&](const Allocation& it) { runtime.child.read(it.address, it.bytes()); });
   Journal journal(runtime.device);
   const Ran ran{event.launch, function, launch, words, journal, runtime.device.allocations().size()};
-  exec::Options options = runtime.options.simulation;
+  launch::Options options = runtime.options.simulation;
   options.journal = &journal;
-  if (!histories_[event.kernel].stopwatch.should_time(launch)) options.timing = exec::Timing::off;
-  const Trace trace = exec::simulate(*function.kernel, launch, runtime.device, runtime.gpu, options);
+  if (!histories_[event.kernel].stopwatch.should_time(launch)) options.timing = launch::Timing::off;
+  const Trace trace = launch::simulate(*function.kernel, launch, runtime.device, runtime.gpu, options);
   for_registered(runtime, [&](const Allocation& it) {
     const Extent& written = journal.uses[it.index].written;
     if (!written.empty())
       runtime.child.write(it.address + written.first, it.bytes().subspan(written.first, written.end - written.first));
   });
-  keeper_.offer(runtime, ran, account(runtime, launch, trace, options.timing != exec::Timing::off, event));
+  keeper_.offer(runtime, ran, account(runtime, launch, trace, options.timing != launch::Timing::off, event));
 
   const double microseconds = costs::kToStart + double(event.cycles.value_or(0)) / runtime.gpu.clock_mhz;
   const double share = std::min(double(launch.shape.grid.volume()) / runtime.gpu.sms, 1.0);

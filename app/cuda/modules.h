@@ -13,7 +13,7 @@ inline constexpr int kSharedBytesWithoutAsking = 48 << 10;
 struct Function {
   Address binary = 0;
   std::string symbol;
-  std::optional<Kernel> kernel;
+  std::optional<PreparedKernel> kernel;
   int most_dynamic_shared_bytes = 0;
   std::optional<int> number;  // in Record::kernels, once it has been launched
 

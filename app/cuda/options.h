@@ -29,7 +29,7 @@ struct Options {
   std::vector<std::string> arguments;
   os::Path folder;  // to run in; empty for ours
   Streams streams = Streams::captured;
-  exec::Options simulation;
+  launch::Options simulation;
   uint64_t most_memory_bytes = uint64_t{8} << 30;
   bool counts_host_time = false;  // otherwise the host's own code takes no simulated time
 

@@ -39,8 +39,8 @@ Settings figures_for(const std::vector<FigureLimit>& limits, const Trial& trial,
   if (std::ranges::any_of(limits, [&](const FigureLimit& it) {
         return is_lacking(it.figure) || is_lacking(it.at_least) || is_lacking(it.at_most);
       })) {
-    exec::Options timed = trial.options();
-    timed.timing = exec::Timing::automatic;
+    launch::Options timed = trial.options();
+    timed.timing = launch::Timing::automatic;
     figures = trial.again(timed).figures();
   }
   // As decimals, so that 9 sectors in 2 requests are not 4 for each.

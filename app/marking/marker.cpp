@@ -83,10 +83,11 @@ Marker::Expected Marker::run_answer(const Settings& settings, const std::string&
   }
   const auto code = compile(job, gpu_.architecture, compiler_, options_.simulation.progress);
   const uint64_t most = options_.simulation.instruction_budget;
-  const bool is_users_own = most != exec::Options().instruction_budget;
+  const bool is_users_own = most != launch::Options().instruction_budget;
   for (uint64_t budget = is_users_own ? most : kSmallestBudget;; budget = std::min(10 * budget, most)) {
-    Trial answer(job, code, gpu_,
-                 {.timing = exec::Timing::off, .instruction_budget = budget, .progress = options_.simulation.progress});
+    Trial answer(
+        job, code, gpu_,
+        {.timing = launch::Timing::off, .instruction_budget = budget, .progress = options_.simulation.progress});
     if (budget < most && first_error(answer).kind == "limit") continue;
     Settings figures = has_error(answer.trace().findings) ? Settings() : figures_for(rules_.limits, answer, settings);
     return {settings, label, std::move(answer), std::move(figures), std::min(kTimesTheAnswer * budget, most)};
@@ -135,7 +136,7 @@ Verdict Marker::mark_at(const Expected& expected, const Scenario& submission, st
   try {
     const Trial trial(
         job, code, gpu_,
-        {.timing = exec::Timing::off, .instruction_budget = expected.instruction_budget, .progress = progress});
+        {.timing = launch::Timing::off, .instruction_budget = expected.instruction_budget, .progress = progress});
     Verdict verdict = judge(trial, expected);
     if (!verdict.passes()) verdict.reason.insert(0, expected.label);
     return verdict;

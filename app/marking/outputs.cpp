@@ -46,7 +46,7 @@ void find_writer(const Trial& trial, const Buffer& buffer, uint64_t element, Ver
   const uint64_t stretches = divide_up(blocks, stretch);
   const auto likeliest = uint64_t(double(element) / double(buffer.count) * double(blocks)) / stretch;
   bool saw_all = stretches <= kMostSearches;
-  exec::Options options = trial.options();
+  launch::Options options = trial.options();
   options.checks = false;
   options.event_budget = kEventsInASearch;
   for (uint64_t i = 0; i < std::min(stretches, kMostSearches); ++i) {

@@ -5,7 +5,7 @@
 
 namespace warploom::app {
 
-Trial::Trial(const Job& job, std::shared_ptr<const Code> code, Profile gpu, exec::Options options)
+Trial::Trial(const Job& job, std::shared_ptr<const Code> code, Profile gpu, launch::Options options)
     : job_(job),
       gpu_(std::move(gpu)),
       options_(std::move(options)),

@@ -2,19 +2,19 @@
 #pragma once
 
 #include "app/run/run.h"
-#include "sim/launch/launch.h"
+#include "sim/launch/options.h"
 
 namespace warploom::app {
 
 class Trial {
  public:
   // Throws InputError if the job does not fit the code.
-  Trial(const Job& job, std::shared_ptr<const Code> code, Profile gpu, exec::Options options);
+  Trial(const Job& job, std::shared_ptr<const Code> code, Profile gpu, launch::Options options);
 
   // The same launch from fresh inputs.
-  Trial again(const exec::Options& options) const { return {job_, side_->code, gpu_, options}; }
+  Trial again(const launch::Options& options) const { return {job_, side_->code, gpu_, options}; }
 
-  const exec::Options& options() const { return options_; }
+  const launch::Options& options() const { return options_; }
   const Side& side() const { return *side_; }
   const Trace& trace() const { return side_->trace; }
   const std::vector<Buffer>& buffers() const { return job_.buffers; }
@@ -24,7 +24,7 @@ class Trial {
  private:
   Job job_;
   Profile gpu_;
-  exec::Options options_;
+  launch::Options options_;
   std::unique_ptr<PlacedInputs> placed_;
   std::shared_ptr<const Side> side_;
 };

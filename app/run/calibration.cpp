@@ -6,6 +6,7 @@
 #include "gpu/measure/measure.h"
 #include "gpu/probe/light.h"
 #include "sim/device/occupancy.h"
+#include "sim/launch/launch.h"
 
 namespace warploom::app {
 namespace {
@@ -50,8 +51,8 @@ Benchmark::Benchmark(const os::Path& path, const Profile& gpu, const gpu::Compil
   light_cubin_ = gpu::add_probes(*code_->threads, "", false, job.shape, gpu, compiler, progress).light;
   const auto module =
       std::make_shared<const ptx::Module>(ptx::parse(gpu::with_light_probes(*code_->threads, job.shape), "probed.ptx"));
-  probed_ = std::make_shared<const Kernel>(module, code_->threads->flow.kernel,
-                                           sass::read_cubin(light_cubin_)[code_->symbol]);
+  probed_ = std::make_shared<const PreparedKernel>(module, code_->threads->flow.kernel,
+                                                   sass::read_cubin(light_cubin_)[code_->symbol]);
 }
 
 double Benchmark::measure(gpu::Worker& worker) const {
@@ -68,10 +69,10 @@ double Benchmark::simulate(const Profile& gpu) const {
   const BlockNeeds needs{int(shape.block.volume()), code_->machine.registers,
                          code_->machine.static_shared_bytes + int(shape.dynamic_shared_bytes)};
   const bool has_waves = shape.grid.volume() > uint64_t(gpu.sms) * occupancy_of(gpu, needs).blocks_per_sm;
-  const Kernel& kernel = has_waves ? *probed_ : *code_->threads;
+  const PreparedKernel& kernel = has_waves ? *probed_ : *code_->threads;
   PlacedInputs placed(has_waves ? gpu::with_light_log(inputs_) : inputs_, kernel.module.get());
   const Trace trace =
-      exec::simulate(kernel, placed.launch, placed.device, gpu, {.checks = false, .progress = progress_});
+      launch::simulate(kernel, placed.launch, placed.device, gpu, {.checks = false, .progress = progress_});
   return double(trace.cycles.value_or(0)) - gpu.launch_latency;
 }
 

@@ -23,7 +23,7 @@ class Benchmark {
   std::shared_ptr<const Code> code_;
   Inputs inputs_;
   std::string light_cubin_;
-  std::shared_ptr<const Kernel> probed_;
+  std::shared_ptr<const PreparedKernel> probed_;
   Progress* progress_;
 };
 

@@ -132,7 +132,7 @@ void Code::read() {
   const auto found = std::ranges::find_if(
       module->functions, [&](const ptx::Function& it) { return it.is_kernel && it.is_defined && it.name == symbol; });
   if (found == module->functions.end()) refuse("the PTX has no kernel '{}'", name);
-  threads = std::make_shared<const Kernel>(module, int(found - module->functions.begin()), machine);
+  threads = std::make_shared<const PreparedKernel>(module, int(found - module->functions.begin()), machine);
 }
 
 std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu::Compiler& compiler,

@@ -6,6 +6,7 @@
 
 #include "app/scenario/job.h"
 #include "sim/kernel/kernel.h"
+#include "sim/launch/prepared_kernel.h"
 #include "sim/tile/module.h"
 #include "sim/trace/trace.h"
 
@@ -26,7 +27,7 @@ struct Code {
 
   // These are not saved.
   std::string cubin;
-  std::shared_ptr<const Kernel> threads;
+  std::shared_ptr<const PreparedKernel> threads;
   std::shared_ptr<const tile::Module> tile_module;
   const tile::Function* tiles = nullptr;
 

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "app/run/code.h"
-#include "sim/launch/launch.h"
+#include "sim/launch/options.h"
 
 namespace warploom::app {
 
-Trace execute(const Job& job, const Code& code, PlacedInputs& placed, const Profile& gpu, const exec::Options& options);
+Trace execute(const Job& job, const Code& code, PlacedInputs& placed, const Profile& gpu,
+              const launch::Options& options);
 
 }  // namespace warploom::app

@@ -37,7 +37,7 @@ Job as_threads(Job job, const Code& beneath) {
 Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const Profile& gpu, const RunOptions& options,
                    std::optional<PlacedInputs>& placed) {
   const Inputs inputs = bind(job, *code);
-  exec::Options simulation = options.simulation;
+  launch::Options simulation = options.simulation;
   if (simulation.progress != nullptr) simulation.progress->begin("stage.filling_buffers"_id);
   placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr);
   simulation.restore_inputs = [&] { placed->refill(); };

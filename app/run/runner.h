@@ -6,7 +6,7 @@
 
 #include "app/run/run.h"
 #include "gpu/worker/worker.h"
-#include "sim/launch/launch.h"
+#include "sim/launch/options.h"
 
 namespace warploom::app {
 
@@ -17,7 +17,7 @@ struct RunOptions {
   uint64_t focus = 0;         // a block that must be among them
   uint64_t tile_focus = 0;
   Limits limits;
-  exec::Options simulation;
+  launch::Options simulation;
 };
 
 // The first blocks, the last and the focus: as many as have `warps` warps between them.

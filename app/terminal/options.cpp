@@ -48,7 +48,7 @@ void add_gpu_options(CLI::App& command, Request& request) {
 }
 
 void add_run_options(CLI::App& command, Request& request) {
-  exec::Options& simulation = request.run.simulation;
+  launch::Options& simulation = request.run.simulation;
   const auto choose = [&](const char* name, const std::vector<std::string>& words,
                           const std::function<void(size_t)>& take, const char* help) {
     const auto find = [=](const std::string& word) { take(std::ranges::find(words, word) - words.begin()); };
@@ -63,7 +63,7 @@ void add_run_options(CLI::App& command, Request& request) {
       ->allow_extra_args(false);
   command.add_option("--model", request.model, "The GPU to simulate: a name, or a profile's file")->type_name("NAME");
   choose(
-      "--timing", {"off", "auto", "full"}, [&](size_t it) { simulation.timing = exec::Timing(it); },
+      "--timing", {"off", "auto", "full"}, [&](size_t it) { simulation.timing = launch::Timing(it); },
       "auto, the default, times a sample of a large launch");
   choose(
       "--checks", {"off", "on"}, [&](size_t it) { simulation.checks = it == 1; },

@@ -35,7 +35,12 @@ bool Footprint::Bits::overlaps(const Bits& other) const {
 
 uint64_t Footprint::Bits::end() const { return high_ == 0 ? 0 : high_ * 64 - std::countl_zero(used().back()); }
 
-void Footprint::add(const Access& access) {
+void Footprint::accesses(const Access& access) {
+  if (access.area.space != ptx::Space::global) return;
+  if (!scope_.covers(access.area)) {
+    wrote_unexpectedly_ |= access.site->kind != ptx::MemoryUse::Kind::load;
+    return;
+  }
   if (regions_.size() <= size_t(access.area.region)) regions_.resize(access.area.region + 1);
   Marks& marks = regions_[access.area.region];
   const auto mark = [&](Bits& bits) {

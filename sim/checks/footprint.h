@@ -3,14 +3,24 @@
 
 #include <vector>
 
+#include "sim/checks/scope.h"
 #include "sim/os/pages.h"
-#include "sim/trace/access.h"
+#include "sim/trace/observer.h"
 
 namespace warploom::checks {
 
-class Footprint {
+class Footprint final : public Observer {
  public:
-  void add(const Access& access);
+  explicit Footprint(const Scope& scope) : scope_(scope) {}
+
+  void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) override {
+    attention.listen(Topic::accesses);
+  }
+  void accesses(const Access& access) override;
+
+  // It wrote to an allocation that the scope left out.
+  bool wrote_unexpectedly() const { return wrote_unexpectedly_; }
+
   void merge(const Footprint& other);
 
   // One of the two wrote a byte that the other read or wrote.
@@ -41,7 +51,9 @@ class Footprint {
     Bits written;
   };
 
+  const Scope& scope_;
   std::vector<Marks> regions_;
+  bool wrote_unexpectedly_ = false;
 };
 
 }  // namespace warploom::checks

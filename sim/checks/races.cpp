@@ -30,7 +30,22 @@ MessageId cure_for(bool same_block, bool same_warp, bool both_write, bool same_l
 
 }  // namespace
 
-void RaceChecker::enter(uint64_t block, size_t seat) {
+void RaceChecker::block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) {
+  attention.listen(Topic::accesses);
+  attention.listen(Topic::synchronisation);
+}
+
+void RaceChecker::releases(const BarrierRelease& release) {
+  if (release.is_counted) ordering_.release(release.barrier, release.waiting_warps);
+  if (release.is_whole_block) ordering_.whole_barrier();
+}
+
+void RaceChecker::accesses(const Access& access) {
+  if (scope_.covers(access.area)) check(access);
+  if (access.site->is_strong) synchronise(access);
+}
+
+void RaceChecker::block_resumes(uint64_t block, size_t seat) {
   block_ = block;
   seat_ = seat;
   if (shared_.size() <= seat) shared_.resize(seat + 1);

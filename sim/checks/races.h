@@ -5,24 +5,26 @@
 #include <vector>
 
 #include "sim/checks/ordering.h"
+#include "sim/checks/scope.h"
 #include "sim/os/pages.h"
-#include "sim/trace/access.h"
+#include "sim/trace/observer.h"
 #include "sim/trace/reporter.h"
 
 namespace warploom::checks {
 
-class RaceChecker {
+class RaceChecker final : public Observer {
  public:
-  RaceChecker(Reporter& reporter, const std::vector<Region>& regions, int warps_per_block)
-      : reporter_(reporter), regions_(regions), ordering_(warps_per_block) {}
+  RaceChecker(Reporter& reporter, const std::vector<Region>& regions, const Scope& scope, int warps_per_block)
+      : reporter_(reporter), regions_(regions), scope_(scope), ordering_(warps_per_block) {}
 
-  // Blocks that are resident together must have different seats, as they have different shared memory.
-  void enter(uint64_t block, size_t seat);
-  Ordering& ordering() { return ordering_; }
-
-  void check(const Access& access);
-  // Updates the ordering for a strong access. Call it after check(), and for unchecked memory too.
-  void synchronise(const Access& access);
+  void block_starts(uint64_t block, size_t seat, Attention attention) override;
+  void block_resumes(uint64_t block, size_t seat) override;
+  void block_ends() override { ordering_.leave_for_good(); }
+  void accesses(const Access& access) override;
+  void fences(int warp, LaneMask lanes) override { ordering_.fence(warp, lanes); }
+  void lanes_meet(int warp, LaneMask lanes) override { ordering_.warp_sync(warp, lanes); }
+  void arrives(int warp, int barrier) override { ordering_.arrive(barrier, warp); }
+  void releases(const BarrierRelease& release) override;
 
  private:
   struct Stamp {
@@ -42,6 +44,8 @@ class RaceChecker {
     void cover(uint64_t bytes, int new_shift);
   };
 
+  void check(const Access& access);
+  void synchronise(const Access& access);
   Shadow& shadow_for(const Access& access);
   void check_reads(const Access& access, Shadow& shadow, Ordering::Time empty_before);
   void check_writes(const Access& access, Shadow& shadow, Ordering::Time empty_before);
@@ -51,6 +55,7 @@ class RaceChecker {
 
   Reporter& reporter_;
   const std::vector<Region>& regions_;
+  const Scope& scope_;
   Ordering ordering_;
   uint64_t block_ = 0;
   size_t seat_ = 0;

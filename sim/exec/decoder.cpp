@@ -13,11 +13,6 @@ namespace warploom::exec {
 
 using ptx::Type;
 
-bool host_has_avx2() {
-  static const bool has = __builtin_cpu_supports("x86-64-v3") && std::getenv("WARPLOOM_NO_AVX2") == nullptr;
-  return has;
-}
-
 void copy(Decoder& decoder, Slot to, Slot from) {
   if (to.lane_bytes == 0) {
     decoder.emit([=](Warp& warp) { warp.write_mask(to, warp.mask(from)); });
@@ -35,7 +30,8 @@ void Decoder::decode(int instruction_index, SegmentCode& segment) {
   modifiers_.assign(instruction().modifiers.begin(), instruction().modifiers.end());
   guard_ = {layout_.constant(1, 0)};
   program_.guards[index_] = guard_;
-  if (instruction().guard) program_.guards[index_] = guard_ = guard_of(instruction());
+  if (instruction().guard) guard_ = guard_of(instruction());
+  segment.guard = guard_;
 
   const Family& family = family_for(instruction());
   const auto entry = family.find(instruction().opcode);
@@ -54,13 +50,15 @@ void Decoder::decode(int instruction_index, SegmentCode& segment) {
 Guard Decoder::guard_of(const ptx::Instruction& guarded) {
   const ptx::Operand& predicate = *guarded.guard;
   Slot slot = of_register(predicate, Type::pred);
+  const LaneMask flip = predicate.negated ? kAllLanes : 0;
+  program_.guards[index_] = {slot, flip};
   bool overwritten = false;
   guarded.for_each_written([&](int reg) { overwritten |= reg == predicate.index; });
   if (overwritten) {
     const Slot kept = layout_.temporary(0);
     copy(*this, kept, std::exchange(slot, kept));
   }
-  return {slot, predicate.negated ? kAllLanes : 0};
+  return {slot, flip};
 }
 
 void Decoder::add(void (*run)(Warp&, const void*), std::shared_ptr<const void> closure) {
@@ -164,6 +162,7 @@ Slot Decoder::resized(Slot slot, int lane_bytes) {
 }
 
 Slot Decoder::address_of(const ptx::Operand& variable, int lane_bytes) {
+  if (layout_.is_on_the_device(variable.index)) return layout_.relocated(variable.index, variable.value, lane_bytes);
   const uint64_t address = layout_.address_of(variable.index) + variable.value;
   const bool in_frame = layout_.is_in_frame(variable.index);
   if (!in_frame && !layout_.is_kernel_parameter(variable.index)) return layout_.constant(address, lane_bytes);

@@ -16,8 +16,6 @@ class Decoder;
 using ptx::Opcode;
 using Family = std::map<Opcode, void (*)(Decoder&)>;
 
-bool host_has_avx2();
-
 class Decoder {
  public:
   Decoder(const Kernel& kernel, Layout& layout, Program& program)
@@ -68,8 +66,7 @@ class Decoder {
   // The same, compiled a second time with vector instructions for hosts that have them.
   template <typename Operation>
   void emit_vectorised(Operation operation) {
-    add(host_has_avx2() ? &call_avx2<Operation> : &call<Operation>,
-        std::make_shared<const Operation>(std::move(operation)));
+    add(Vectorised<&call<Operation>>::best(), std::make_shared<const Operation>(std::move(operation)));
   }
   // Runs the last operation with the host's floating-point unit rounding that way.
   void round_last(Rounding rounding);
@@ -79,10 +76,6 @@ class Decoder {
  private:
   template <typename Operation>
   static void call(Warp& warp, const void* closure) {
-    (*static_cast<const Operation*>(closure))(warp);
-  }
-  template <typename Operation>
-  [[gnu::target("avx2,fma,bmi,bmi2"), gnu::flatten]] static void call_avx2(Warp& warp, const void* closure) {
     (*static_cast<const Operation*>(closure))(warp);
   }
 

@@ -22,6 +22,7 @@ std::unique_ptr<Block> GridRunner::make_block() {
     warp.number = number;
     warp.block = block.get();
     warp.context = &context_;
+    warp.followers = &block->audience.of_warp[number];
     warp.local = block->local.data() + size_t{program.local_bytes} * number * kWarpSize;
     for (int lane = 0; lane < kWarpSize; ++lane) {
       const Dim3 index = shape.block.position_of(warp.thread(lane));
@@ -32,7 +33,7 @@ std::unique_ptr<Block> GridRunner::make_block() {
 }
 
 // A block starts from zeros, so that even a faulty kernel gives the same results on any number of host threads.
-void GridRunner::start(uint64_t number, bool is_timed) {
+void GridRunner::start(uint64_t number) {
   const LaunchState& state = context_.state;
   if (spare_.empty()) spare_.push_back(make_block());
   Block& block = *resident_.emplace_back(std::move(spare_.back()));
@@ -43,34 +44,26 @@ void GridRunner::start(uint64_t number, bool is_timed) {
   block.number = number;
   block.index = state.launch.shape.grid.position_of(number);
   block.repetition = {};
-  block.activity = {.block = number, .warps = std::vector<timing::WarpActivity>(is_timed ? block.warps.size() : 0)};
-  block.detail = nullptr;
-  if (state.options.detailed_blocks.contains(number)) {
-    block.detail = &(details_[number] = {.block = number, .warps = std::vector<WarpDetail>(block.warps.size())});
-  }
+  context_.observers.start(number, block.seat, block.audience);
   for (Warp& warp : block.warps) {
     warp.live = state.launch.shape.lanes_of_warp(warp.number);
     warp.instructions = 0;
     warp.parked.assign(1, {.at = state.program.functions[state.kernel.flow.kernel].entry, .lanes = warp.live});
     warp.stacks.clear();
-    warp.activity = is_timed ? &block.activity.warps[warp.number] : nullptr;
-    warp.detail = block.detail != nullptr ? &block.detail->warps[warp.number] : nullptr;
-    if (warp.detail != nullptr) warp.events_left = state.options.events_for(number) / block.warps.size();
   }
 }
 
 // Returns false if the block is asleep.
 bool GridRunner::advance(size_t position) {
   Block& block = *resident_[position];
-  if (context_.races) context_.races->enter(block.number, block.seat);
+  context_.observers.resume(block.number, block.seat);
   const Outcome outcome = run_block(block);
   if (outcome != Outcome::finished) return outcome != Outcome::asleep;
 
-  if (context_.races) context_.races->ordering().leave_for_good();
-  if (!block.activity.warps.empty()) listener_(std::move(block.activity));
+  context_.observers.end();
   spare_.push_back(std::move(resident_[position]));
   resident_.erase(resident_.begin() + position);
-  if (Progress* progress = context_.state.options.progress) {
+  if (Progress* progress = context_.state.progress) {
     progress->done.fetch_add(1, std::memory_order_relaxed);
     progress->stop_if_cancelled();
   }
@@ -90,10 +83,10 @@ void GridRunner::drain_to(size_t resident) {
   }
 }
 
-bool GridRunner::run(uint64_t first, uint64_t end, uint64_t timed_end) try {
+bool GridRunner::run(uint64_t first, uint64_t end) try {
   for (uint64_t number = first; number < end; ++number) {
     drain_to(most_resident_ - 1);
-    start(number, number < timed_end);
+    start(number);
     advance(resident_.size() - 1);
   }
   return true;

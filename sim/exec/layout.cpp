@@ -20,10 +20,10 @@ uint32_t slot_bytes(int lane_bytes) { return lane_bytes == 0 ? kSlotAlignment : 
 
 int lane_bytes_of(ptx::Type type) { return type == ptx::Type::pred ? 0 : std::max(bytes_of(type), 4); }
 
-Layout::Layout(const Kernel& kernel, Device& device, Program& program)
+Layout::Layout(const Kernel& kernel, Program& program)
     : kernel_(kernel),
       program_(program),
-      addresses_(device.load(*kernel.module)),
+      addresses_(kernel.module->variables.size()),
       lives_(kernel.module->registers.size()) {
   find_lives();
   place_shared();
@@ -109,6 +109,11 @@ bool Layout::is_kernel_parameter(int variable) const {
          std::ranges::count(kernel_.module->functions[function].parameters, variable) > 0;
 }
 
+bool Layout::is_on_the_device(int variable) const {
+  const Space space = kernel_.module->variables[variable].space;
+  return space == Space::global || space == Space::constant;
+}
+
 bool Layout::is_in_frame(int index) const {
   const ptx::Variable& variable = kernel_.module->variables[index];
   return variable.function >= 0 &&
@@ -141,7 +146,7 @@ Slot Layout::of_register(int index) {
     life.slot = life.lasts ? lasting(lane_bytes) : temporary(lane_bytes);
     if (!life.lasts) temporaries_.pop_back();
   }
-  return *life.slot;
+  return program_.registers[index] = *life.slot;
 }
 
 Slot Layout::fresh_common(int lane_bytes) {
@@ -181,6 +186,12 @@ Slot Layout::constant(const Lanes<uint32_t>& values) {
   const Slot slot = fresh_common(4);
   std::memcpy(&program_.common[slot.offset], values.data(), sizeof(values));
   return slot;
+}
+
+Slot Layout::relocated(int variable, int64_t offset, int lane_bytes) {
+  const auto [entry, is_new] = relocated_.try_emplace({variable, offset, lane_bytes});
+  if (is_new) program_.relocations.push_back({entry->second = fresh_common(lane_bytes), variable, offset});
+  return entry->second;
 }
 
 }  // namespace warploom::exec

@@ -11,7 +11,7 @@ namespace warploom::exec {
 class Layout {
  public:
   // Fills in the program's shared variables and its functions' frames.
-  Layout(const Kernel& kernel, Device& device, Program& program);
+  Layout(const Kernel& kernel, Program& program);
 
   void begin_segment(int segment);
   // Gives the slots that the instruction used for the last time to later ones.
@@ -22,10 +22,12 @@ class Layout {
   Slot lasting(int lane_bytes);    // belongs to the warp
   Slot constant(uint64_t bits, int lane_bytes);
   Slot constant(const Lanes<uint32_t>& values);
+  Slot relocated(int variable, int64_t offset, int lane_bytes);  // the address of one that is on the device
 
   // In the variable's own space. For one in a frame it counts from the frame's start, and for a
   // kernel's parameter from the first parameter.
   uint64_t address_of(int variable) const { return addresses_[variable]; }
+  bool is_on_the_device(int variable) const;
   bool is_in_frame(int variable) const;
   bool is_kernel_parameter(int variable) const;
   FramePart frame_part(int variable) const;
@@ -48,6 +50,7 @@ class Layout {
   std::vector<uint64_t> addresses_;
   std::vector<Life> lives_;
   std::map<std::pair<uint64_t, int>, Slot> constants_;
+  std::map<std::tuple<int, int64_t, int>, Slot> relocated_;
   std::map<int, std::vector<Slot>> spare_;  // by lane size
   std::vector<Slot> temporaries_;
   int function_ = 0;

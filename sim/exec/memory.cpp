@@ -32,8 +32,10 @@ Area area_near(const Warp& warp, uint64_t address) {
   }
   const Allocation* allocation = context.state.device.near(address);
   if (allocation == nullptr) return {};
-  return {allocation->address, allocation->bytes().size(), allocation->bytes().data(), context.region_of(*allocation),
-          allocation->region.space};
+  return {allocation->address,        allocation->bytes().size(),
+          allocation->bytes().data(), context.region_of(*allocation),
+          allocation->region.space,   0,
+          allocation->index};
 }
 
 bool holds(const Area& area, uint64_t address, uint64_t bytes) {
@@ -52,32 +54,30 @@ uint64_t address_of(const Warp& warp, const MemorySite& site, int lane) {
 }
 
 template <typename Word>
-[[gnu::always_inline]] inline bool same_pattern(const Lanes<Word>& bases, LaneMask lanes,
-                                                const AddressPattern& pattern) {
+bool same_pattern(const Lanes<Word>& bases, LaneMask lanes, const AddressPattern& pattern) {
   const Word first = bases[first_lane(lanes)];
   uint64_t difference = 0;
   for (int lane = 0; lane < kWarpSize; ++lane) {
     const auto distance = std::make_signed_t<Word>(bases[lane] - first);
-    difference |= (distance & -int64_t((lanes & kLaneBits[lane]) != 0)) ^ pattern.spread[lane];
+    difference |= (distance & -int64_t((lanes & kLaneBits[lane]) != 0)) ^ pattern.distances[lane];
   }
   return difference == 0;
 }
 
-#ifndef __SANITIZE_THREAD__  // a clone is chosen before that sanitizer has started
-[[gnu::target_clones("avx2", "default")]]
-#endif
-bool repeats(const Warp& warp, Slot address, LaneMask lanes, const AddressPattern& pattern) {
+bool lies_as_before(const Warp& warp, Slot address, LaneMask lanes, const AddressPattern& pattern) {
   if (lanes != pattern.lanes) return false;
   return address.lane_bytes == 8 ? same_pattern(warp.lanes<uint64_t>(address), lanes, pattern)
                                  : same_pattern(warp.lanes<uint32_t>(address), lanes, pattern);
 }
 
+const auto kLiesAsBefore = Vectorised<&lies_as_before>::best();
+
 void learn(const Warp& warp, const MemorySite& site, LaneMask lanes, AddressPattern& pattern) {
-  pattern = {.lanes = lanes, .is_contiguous = lanes == kAllLanes};
+  pattern = {{.lanes = lanes, .serial = pattern.serial + 1}, 0, lanes == kAllLanes};
   const uint64_t first = address_of(warp, site, first_lane(lanes));
   for (const int lane : LanesOf(lanes)) {
     const auto distance = int64_t(address_of(warp, site, lane) - first);
-    pattern.spread[lane] = distance;
+    pattern.distances[lane] = distance;
     pattern.lowest = std::min(pattern.lowest, distance);
     pattern.highest = std::max(pattern.highest, distance);
     pattern.odd_bits |= distance;
@@ -117,55 +117,6 @@ void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area
                           });
 }
 
-// An instruction that makes several requests shows the first.
-void record_places(Warp& warp, const MemorySite& site, const Area& area, LaneMask lanes) {
-  Event& event = warp.detail->events.back();
-  if (event.places == Event::kNone) {
-    event.places = int(warp.detail->places.size());
-    warp.detail->places.emplace_back();
-  }
-  for (const int lane : LanesOf(lanes)) {
-    Place& place = warp.detail->places[event.places][lane];
-    if (place.region == Place::kUnknown) place = {int64_t(address_of(warp, site, lane) - area.address), area.region};
-  }
-}
-
-void count(Warp& warp, const Access& access, AddressPattern& pattern, Space previous) {
-  const Site& site = *access.site;
-  const Space space = access.area.space;
-  if (std::exchange(pattern.costed_space, space) != space) pattern.costs = {};
-  // Moving every lane by whole accesses turns the banks round, and changes no conflict.
-  const int period = space == Space::shared ? std::max(site.machine_bytes, 4) : costs::kSectorBytes;
-  costs::RequestCost& cost = pattern.costs[access.origin & (period - 1)];
-  if (cost.actual == 0)
-    cost = costs::cost_of(space, access.offsets(), access.lanes, site.machine_bytes, site.kind == Kind::load);
-  costs::count_request(warp.context->totals[site.instruction], space, cost, space != previous);
-  if (warp.activity != nullptr) warp.activity->add(access, cost.actual);
-}
-
-void note_use(Context& context, const Access& access, const AddressPattern& pattern) {
-  const Kind kind = access.site->kind;
-  const Extent bytes{uint64_t(access.origin + pattern.lowest),
-                     uint64_t(access.origin + pattern.highest + access.site->bytes)};
-  context.note(access.area.region - 1 - context.state.program.shared.size(),
-               {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
-                kind == Kind::load ? Extent() : bytes});
-}
-
-void check(Context& context, const Access& access) {
-  bool can_race =
-      access.area.space == Space::shared && !context.state.program.shared[access.area.region - 1].is_drivers;
-  if (access.area.space == Space::global) {
-    const size_t allocation = access.area.region - 1 - context.state.program.shared.size();
-    can_race = allocation >= context.state.may_be_written.size() || context.state.may_be_written[allocation];
-    if (!can_race && access.site->kind != Kind::load) can_race = context.wrote_unexpectedly = true;
-    if (can_race && context.footprint) context.footprint->add(access);
-  }
-  if (!context.races) return;
-  if (can_race) context.races->check(access);
-  if (access.site->is_strong) context.races->synchronise(access);
-}
-
 }  // namespace
 
 Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
@@ -179,11 +130,13 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
 
   if (!is_sound(address) || !permits(area, site)) {
     lanes &= ~lane_bit(first);
-    if (warp.detail != nullptr && area.region != Place::kUnknown) record_places(warp, site, area, lane_bit(first));
+    if (area.region != Place::kUnknown)
+      tell(warp, Topic::accesses, &Observer::strays, warp.number, first,
+           Place{int64_t(address - area.address), area.region});
     report_fault(warp, site, first, area);
     return {};
   }
-  if (!repeats(warp, site.address, lanes, pattern)) learn(warp, site, lanes, pattern);
+  if (!kLiesAsBefore(warp, site.address, lanes, pattern)) learn(warp, site, lanes, pattern);
   if (!is_sound(address + pattern.lowest) || !is_sound(address + pattern.highest) ||
       (pattern.odd_bits & (site.bytes - 1)) != 0) {
     LaneMask sound = 0;
@@ -197,14 +150,11 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
                       warp.number,
                       pattern.lanes,
                       int64_t(address - area.address),
-                      &pattern.spread,
+                      &pattern,
                       pattern.is_contiguous && area.lane_stride == 0,
+                      area.space != previous,
                       site.kind == Kind::store ? context.staged.data() : nullptr};
-  if (site.is_silent) return access;
-  if (site.machine_bytes != 0) count(warp, access, pattern, previous);
-  if (area.space == Space::global && !context.uses.empty()) note_use(context, access, pattern);
-  if (context.races || context.footprint) check(context, access);
-  if (warp.detail != nullptr) record_places(warp, site, area, access.lanes);
+  if (!site.is_silent) tell(warp, Topic::accesses, &Observer::accesses, access);
   return access;
 }
 

@@ -13,14 +13,16 @@ Edge edge_between(const ptx::Flow& flow, int from, int to) {
 
 }  // namespace
 
-Program decode(const Kernel& kernel, Device& device) {
+Program decode(const Kernel& kernel) {
   const ptx::Module& module = *kernel.module;
   const ptx::Flow& flow = kernel.flow;
   if (kernel.entry().uses_clusters) module.refuse_at(kernel.entry().first, "launch.clusters"_id);
   Program program;
   program.guards.resize(module.instructions.size());
   program.shown.resize(module.instructions.size());
-  Layout layout(kernel, device, program);
+  program.registers.resize(module.registers.size());
+  program.is_cooperative = kernel.is_cooperative();
+  Layout layout(kernel, program);
   Decoder decoder(kernel, layout, program);
 
   program.segments.resize(flow.segments.size());
@@ -34,7 +36,6 @@ Program decode(const Kernel& kernel, Device& device) {
     layout.begin_segment(index);
     for (int i = segment.first; i < segment.end; ++i) decoder.decode(i, code);
 
-    code.guard = program.guards[segment.last()];
     if (segment.end < module.functions[code.function].end) code.next = edge_between(flow, index, index + 1);
     for (const int target : ptx::branch_targets(module, segment.last())) {
       code.targets.push_back(edge_between(flow, index, flow.segment_of[target]));

@@ -89,6 +89,14 @@ struct SharedVariable {
   bool is_drivers = false;  // it starts as zeros, and only NVIDIA's headers use it
 };
 
+// A constant that is a variable's address, and so is known only once a device has loaded the module.
+struct Relocation {
+  Slot slot;
+  int variable;
+  int64_t offset;
+};
+
+// It depends on no launch and no device.
 struct Program {
   // Shared variables lie apart like allocations do. The number is a shared-space address.
   static constexpr int kSharedSpacingBits = 24;
@@ -101,15 +109,18 @@ struct Program {
   std::vector<SharedVariable> shared;    // the last one is the dynamic shared memory
   std::vector<Guard> guards;             // by instruction
   std::vector<std::vector<Slot>> shown;  // by instruction: its first result, or all that it stores
+  std::vector<Slot> registers;
+  std::vector<Relocation> relocations;
   uint32_t own_bytes = 0;
   std::vector<std::byte> common;  // with the constants filled in
   uint32_t local_bytes = 0;       // for each lane
-  bool allocates = false;         // it calls malloc or free
-  bool observes_order = false;    // its results may depend on the order in which blocks run
+  bool is_cooperative = false;
+  bool allocates = false;       // it calls malloc or free
+  bool observes_order = false;  // its results may depend on the order in which blocks run
   std::vector<std::shared_ptr<const void>> closures;
 };
 
 // Throws InputError, naming the instruction and its line, if the kernel uses something unsupported.
-Program decode(const Kernel& kernel, Device& device);
+Program decode(const Kernel& kernel);
 
 }  // namespace warploom::exec

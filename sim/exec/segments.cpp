@@ -1,54 +1,59 @@
 #include "sim/exec/segments.h"
 
-#include <algorithm>
-
 namespace warploom::exec {
 namespace {
 
-void record_values(const Warp& warp, Event& event) {
-  const std::vector<Slot>& shown = warp.context->state.program.shown[event.instruction];
-  if (shown.empty() || event.executed == 0) return;
-  if (event.values == Event::kNone) {
-    event.values = int(warp.detail->values.size());
-    warp.detail->values.resize(event.values + shown.size());
+class WarpRegisters final : public Registers {
+ public:
+  explicit WarpRegisters(const Warp& warp) : warp_(warp), program_(warp.context->state.program) {}
+
+  LaneValues of(int reg) const override { return values_in(program_.registers[reg]); }
+  size_t results_of(int instruction) const override { return program_.shown[instruction].size(); }
+  LaneValues result(int instruction, size_t which) const override {
+    return values_in(program_.shown[instruction][which]);
   }
-  for (size_t i = 0; i < shown.size(); ++i) {
-    for (const int lane : LanesOf(event.executed))
-      warp.detail->values[event.values + i][lane] = warp.get(shown[i], lane);
-  }
-}
+
+ private:
+  LaneValues values_in(Slot slot) const { return {warp_.banks[slot.bank] + slot.offset, slot.lane_bytes}; }
+
+  const Warp& warp_;
+  const Program& program_;
+};
 
 }  // namespace
 
-void run_with_events(Warp& warp, const SegmentCode& code, LaneMask lanes) {
-  Context& context = *warp.context;
-  const uint64_t length = code.last + 1 - code.first;
-  if (warp.events_left < length) {
-    warp.block->detail->complete = false;
-    warp.detail = nullptr;
-    return run_ops(warp, code.body, lanes);
+void run_followed(Warp& warp, const SegmentCode& code, const Op* next, LaneMask lanes) {
+  const Context& context = *warp.context;
+  const WarpRegisters registers(warp);
+  const Op* const end = code.body.data() + code.body.size();
+  const auto finish = [&](const Execution& execution) {
+    for (; next != end && next->instruction == execution.instruction; ++next) run_op(warp, *next, lanes);
+    context.observers.tell(*warp.followers, &Observer::after, execution);
+  };
+
+  int instruction = code.first;
+  if (next != code.body.data()) {
+    instruction = next[-1].instruction;
+    finish({warp.number, instruction++, lanes, warp.active, warp.live, registers});
   }
-  warp.events_left -= length;
-  auto op = code.body.begin();
-  for (int i = code.first; i <= code.last; ++i) {
-    const auto end = std::find_if(op, code.body.end(), [=](const Op& it) { return it.instruction != i; });
-    warp.detail->events.push_back({i, lanes, lanes & warp.passing(context.state.program.guards[i])});
-    run_ops(warp, {std::exchange(op, end), end}, lanes);
-    record_values(warp, warp.detail->events.back());
+  for (; instruction <= code.last; ++instruction) {
+    const LaneMask executed = lanes & warp.passing(context.state.program.guards[instruction]);
+    const Execution execution{warp.number, instruction, lanes, executed, warp.live, registers};
+    context.observers.tell(*warp.followers, &Observer::before, execution);
+    finish(execution);
   }
 }
 
 void finish_wait(Warp& warp, Path& path) {
   const SegmentCode& code = warp.context->state.program.segments[path.at.segment];
+  const WarpRegisters registers(warp);
+  const Execution execution{warp.number, code.last, path.lanes, path.lanes, warp.live, registers};
+  if (code.control == ptx::Control::warp_sync)
+    tell(warp, Topic::synchronisation, &Observer::exchanges, Exchange{execution, warp.arrived, warp.members});
   warp.frame = path.frame;
-  run_ops(warp, code.on_release, path.lanes);
+  for (const Op& op : code.on_release) run_op(warp, op, path.lanes);
   path.at = code.next;
-  if (warp.detail == nullptr || code.on_release.empty()) return;
-  LaneMask rest = path.lanes;
-  for (auto event = warp.detail->events.rbegin(); rest != 0 && event != warp.detail->events.rend(); ++event) {
-    if ((event->active & rest) != 0 && event->instruction == code.last) record_values(warp, *event);
-    rest &= ~event->active;
-  }
+  if (!code.on_release.empty()) warp.context->observers.tell(*warp.followers, &Observer::wait_ends, execution);
 }
 
 }  // namespace warploom::exec

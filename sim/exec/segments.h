@@ -1,18 +1,17 @@
-// Runs a path's lanes through one segment, and keeps the counts and events that the launch asked for.
+// Runs a path's lanes through one segment.
 #pragma once
 
 #include "sim/exec/context.h"
 
 namespace warploom::exec {
 
-inline void run_ops(Warp& warp, std::span<const Op> ops, LaneMask lanes) {
-  for (const Op& op : ops) {
-    warp.active = lanes & warp.passing(op.guard);
-    if (warp.active != 0) op.run(warp, op.closure);
-  }
+inline void run_op(Warp& warp, const Op& op, LaneMask lanes) {
+  warp.active = lanes & warp.passing(op.guard);
+  if (warp.active != 0) op.run(warp, op.closure);
 }
 
-void run_with_events(Warp& warp, const SegmentCode& code, LaneMask lanes);
+// The rest of a segment, from its operation `next`, telling the warp's followers of each instruction.
+void run_followed(Warp& warp, const SegmentCode& code, const Op* next, LaneMask lanes);
 
 inline void run_segment(Warp& warp, const Path& path, const SegmentCode& code) {
   Totals& totals = warp.context->totals[code.first];
@@ -20,9 +19,13 @@ inline void run_segment(Warp& warp, const Path& path, const SegmentCode& code) {
   totals.lanes += path.lanes == kAllLanes ? kWarpSize : lane_count(path.lanes);
   warp.instructions += code.last + 1 - code.first;
   warp.frame = path.frame;
-  if (warp.activity != nullptr) warp.activity->visits.push_back(path.at.segment);
-  if (warp.detail != nullptr) return run_with_events(warp, code, path.lanes);
-  run_ops(warp, code.body, path.lanes);
+  tell(warp, Topic::segments, &Observer::segment_starts, warp.number, path.at.segment, path.lanes);
+
+  const uint32_t& followers = *warp.followers;
+  const LaneMask lanes = path.lanes;
+  const Op* op = code.body.data();
+  for (const Op* end = op + code.body.size(); op != end && followers == 0; ++op) run_op(warp, *op, lanes);
+  if (followers != 0) run_followed(warp, code, op, lanes);
 }
 
 // Completes the barrier or shuffle at which the path has waited, and moves it on.

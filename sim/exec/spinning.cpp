@@ -8,7 +8,6 @@ namespace warploom::exec {
 namespace {
 
 constexpr uint32_t kIdleTurnsBeforeYielding = 16;
-constexpr size_t kMostTimedSteps = 1 << 24;  // for one warp
 
 // Brent's way to find a cycle: compare with a state that is renewed at ever longer intervals.
 // Stores that change nothing are told apart only from the first match on, since that costs time.
@@ -24,18 +23,14 @@ bool repeats(Repetition& watch, Context& context, uint64_t fingerprint, uint64_t
 
 void enforce_limits(Warp& warp, const Path& path) {
   Context& context = *warp.context;
-  const Options& options = context.state.options;
-  if (options.progress != nullptr) options.progress->stop_if_cancelled();
-  if (warp.activity != nullptr && warp.activity->visits.size() + warp.activity->lines.size() > kMostTimedSteps) {
-    warp.block->activity.is_whole = false;
-    warp.activity = nullptr;
-  }
+  const LaunchState& state = context.state;
+  if (state.progress != nullptr) state.progress->stop_if_cancelled();
   uint64_t instructions = 0;
   for (const Warp& each : warp.block->warps) instructions += each.instructions;
-  if (instructions <= options.instruction_budget) return;
+  if (instructions <= state.instruction_budget) return;
   context.stop(FindingKind::limit,
                Context::culprit(warp, context.state.program.segments[path.at.segment].first, first_lane(path.lanes)),
-               {"stop.limit"_id, {{"limit", options.instruction_budget}}});
+               {"stop.limit"_id, {{"limit", state.instruction_budget}}});
 }
 
 bool may_go_round(Warp& warp, Path& path) {

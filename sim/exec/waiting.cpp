@@ -8,11 +8,9 @@ namespace {
 
 using State = Path::State;
 
-checks::Ordering* ordering_of(Context& context) { return context.races ? &context.races->ordering() : nullptr; }
-
 void begin_exchange(Warp& warp, LaneMask lanes) {
   warp.arrived = lanes;
-  if (checks::Ordering* ordering = ordering_of(*warp.context)) ordering->warp_sync(warp.number, lanes);
+  tell(warp, Topic::synchronisation, &Observer::lanes_meet, warp.number, lanes);
 }
 
 // A barrier with a thread count takes a warp as 32 threads, once all that remain of it have come.
@@ -44,10 +42,8 @@ void release(Block& block, int number) {
     waiting_warps |= released != 0 ? lane_bit(warp.number) : 0;
     whole_block &= released == warp.live;
   }
-  if (checks::Ordering* ordering = ordering_of(*block.warps.front().context)) {
-    if (barrier.expected != 0) ordering->release(number, waiting_warps);
-    if (whole_block) ordering->whole_barrier();
-  }
+  tell(block.warps.front(), Topic::synchronisation, &Observer::releases,
+       BarrierRelease{number, waiting_warps, barrier.expected != 0, whole_block});
   ++block.releases;
   block.barriers_in_use &= ~lane_bit(number);
   barrier = {};
@@ -126,7 +122,7 @@ void arrive_at_barrier(Warp& warp, Path path) {
   }
   park(warp, path);
   if (barrier.expected == 0) return;
-  if (checks::Ordering* ordering = ordering_of(*warp.context)) ordering->arrive(number, warp.number);
+  tell(warp, Topic::synchronisation, &Observer::arrives, warp.number, number);
   if (is_complete(block, barrier)) release(block, number);
 }
 

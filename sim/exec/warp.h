@@ -5,9 +5,10 @@
 #include <map>
 #include <vector>
 
+#include "sim/core/vectors.h"
 #include "sim/exec/program.h"
 #include "sim/os/pages.h"
-#include "sim/timing/activity.h"
+#include "sim/trace/observer.h"
 
 namespace warploom::exec {
 
@@ -69,9 +70,7 @@ struct Warp {
   Lanes<LaneMask> members{};                  // the member mask that it gave
   LaneMask arrived = 0;                       // the lanes that such an operation now completes for
   std::vector<std::vector<uint64_t>> stacks;  // by lane: return places and saved registers
-  timing::WarpActivity* activity = nullptr;   // null unless the block is timed
-  WarpDetail* detail = nullptr;               // null unless its events are kept
-  uint64_t events_left = 0;
+  const uint32_t* followers = nullptr;        // the observers that hear of each instruction
 
   // Word is uint32_t or uint64_t, as the slot's lanes are.
   template <typename Word>
@@ -103,10 +102,10 @@ struct Warp {
     Lanes<Word>& to = lanes<Word>(slot);
     // A result may be its own source, but no lane reads another's.
     if (chosen == kAllLanes) {
-#pragma GCC ivdep
+      WARPLOOM_LANES_ARE_APART
       for (int lane = 0; lane < kWarpSize; ++lane) to[lane] = value(lane);
     } else {
-#pragma GCC ivdep
+      WARPLOOM_LANES_ARE_APART
       for (int lane = 0; lane < kWarpSize; ++lane) {
         const Word keep = Word{0} - Word((chosen & kLaneBits[lane]) == 0);
         to[lane] = (to[lane] & keep) | (value(lane) & ~keep);
@@ -137,8 +136,7 @@ struct Block {
   const Barrier* releasing = nullptr;
   uint64_t releases = 0;  // of barriers, and of exchanges between paths
   Repetition repetition;
-  timing::BlockActivity activity;
-  BlockDetail* detail = nullptr;
+  Audience audience;
 };
 
 }  // namespace warploom::exec

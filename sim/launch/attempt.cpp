@@ -5,7 +5,7 @@
 #include "sim/analysis/advice.h"
 #include "sim/core/printf.h"
 
-namespace warploom::exec {
+namespace warploom::launch {
 namespace {
 
 constexpr uint64_t kInstructionsWorthAThread = 100'000;
@@ -20,61 +20,56 @@ void spread_over_segments(const ptx::Flow& flow, std::vector<Totals>& totals) {
   }
 }
 
-uint64_t instructions_so_far(const Context& context) {
+}  // namespace
+
+uint64_t Attempt::instructions_so_far() {
+  const std::vector<Totals>& totals = crews_.front().runner.context().totals;
   uint64_t instructions = 0;
-  for (const ptx::Segment& segment : context.state.kernel.flow.segments) {
-    instructions += context.totals[segment.first].executions * (segment.end - segment.first);
-  }
+  for (const ptx::Segment& segment : state_.kernel.flow.segments)
+    instructions += totals[segment.first].executions * (segment.end - segment.first);
   return instructions;
 }
 
-}  // namespace
-
-GridRunner& Attempt::add_runner(bool is_one_of_many) {
-  GridRunner& runner = runners_.emplace_back(state_, uint64_t(state_.gpu.sms) * blocks_per_sm_);
-  if (is_one_of_many || state_.options.checks) runner.context().footprint.emplace();
-  return runner;
-}
-
-void Attempt::start_timing(uint64_t instructions_per_block) {
-  const Options& options = state_.options;
+void Attempt::start_timing() {
   const LaunchShape& shape = state_.launch.shape;
   const uint64_t blocks = shape.grid.volume();
   const timing::Sample sample =
-      options.timing == Timing::full
+      orders_.options.timing == Timing::full
           ? timing::whole_launch(blocks, state_.gpu.sms)
-          : timing::choose_sample(blocks, state_.gpu.sms, blocks_per_sm_, instructions_per_block);
+          : timing::choose_sample(blocks, state_.gpu.sms, orders_.blocks_per_sm, instructions_so_far());
   std::map<uint64_t, size_t> spans;
-  for (const uint64_t block : options.detailed_blocks)
-    spans[block] = 4 * options.events_for(block) / shape.warps_per_block();
+  for (const auto& [block, events] : orders_.rooms) spans[block] = 4 * events / shape.warps_per_block();
   model_.emplace(state_.kernel, state_.gpu,
-                 timing::Model::Setup{shape, blocks_per_sm_, sample, uploaded_bytes_, spans});
-  timed_blocks_ = sample.blocks;
+                 timing::Model::Setup{shape, orders_.blocks_per_sm, sample, orders_.uploaded_bytes, spans});
+  listener_->time_blocks_before(timed_blocks_ = sample.blocks);
+}
+
+void Attempt::time_block(timing::BlockActivity&& activity) {
+  if (!model_) start_timing();
+  too_long_to_time_ |= !activity.is_whole;
+  if (!too_long_to_time_) model_->add(std::move(activity));
 }
 
 bool Attempt::run(int host_threads) {
-  const uint64_t blocks = state_.launch.shape.grid.volume();
-  if (state_.options.progress != nullptr) state_.options.progress->begin("stage.simulating"_id, blocks);
-  GridRunner& runner = add_runner(host_threads > 1);
-  const auto time_block = [&](timing::BlockActivity&& activity) {
-    if (!model_) start_timing(instructions_so_far(runner.context()));
-    too_long_to_time_ |= !activity.is_whole;
-    if (!too_long_to_time_) model_->add(std::move(activity));
-  };
-  const bool is_timed = state_.options.timing != Timing::off && !state_.kernel.code.instructions.empty();
-  if (is_timed) runner.listen(time_block);
+  const LaunchShape& shape = state_.launch.shape;
+  if (state_.progress != nullptr) state_.progress->begin("stage.simulating"_id, shape.grid.volume());
+  exec::GridRunner& runner = crews_.emplace_back(orders_, host_threads > 1).runner;
+  if (orders_.options.timing != Timing::off && !state_.kernel.code.instructions.empty()) {
+    runner.context().observers.add(
+        listener_.emplace(state_.program.sites.size(), shape.warps_per_block(),
+                          [this](timing::BlockActivity&& activity) { time_block(std::move(activity)); }));
+  }
 
   // The first block shows how much work there is, and so what to sample and how far to spread it.
-  ran_to_end_ = runner.run(0, 1, is_timed ? 1 : 0);
-  const uint64_t work = instructions_so_far(runner.context());
-  if (is_timed && !model_) start_timing(work);
-  const double shares = double(work) * double(blocks - timed_blocks_) / kInstructionsWorthAThread;
+  ran_to_end_ = runner.run(0, 1);
+  if (listener_ && !model_) start_timing();
+  const double shares =
+      double(instructions_so_far()) * double(shape.grid.volume() - timed_blocks_) / kInstructionsWorthAThread;
   if (ran_to_end_) ran_to_end_ = run_rest(1, int(std::clamp<double>(shares, 1, host_threads)));
-  runner.listen(nullptr);
   return !interfered();
 }
 
-// The first runner has the timed blocks as well as its share of the others.
+// The first crew has the timed blocks as well as its share of the others.
 bool Attempt::run_rest(uint64_t first, int host_threads) {
   const uint64_t blocks = state_.launch.shape.grid.volume();
   const uint64_t untimed = blocks - std::max(first, timed_blocks_);
@@ -83,44 +78,41 @@ bool Attempt::run_rest(uint64_t first, int host_threads) {
   };
   std::vector<std::future<bool>> others;
   for (int share = 1; share < host_threads; ++share) {
-    others.push_back(std::async(std::launch::async, [&, share, &runner = add_runner(true)] {
-      return runner.run(start_of(share), start_of(share + 1), 0) && runner.finish();
+    others.push_back(std::async(std::launch::async, [&, share, &runner = crews_.emplace_back(orders_, true).runner] {
+      return runner.run(start_of(share), start_of(share + 1)) && runner.finish();
     }));
   }
-  bool ran_to_end = runners_.front().run(first, start_of(1), timed_blocks_) && runners_.front().finish();
+  exec::GridRunner& own = crews_.front().runner;
+  bool ran_to_end = own.run(first, start_of(1)) && own.finish();
   for (std::future<bool>& other : others) ran_to_end &= other.get();
   return ran_to_end;
 }
 
 bool Attempt::interfered() {
-  if (!ran_to_end_ && runners_.size() > 1) return true;
-  Context& first = runners_.front().context();
-  for (GridRunner& runner : runners_) {
-    Context& context = runner.context();
-    if (context.wrote_unexpectedly) return true;
-    if (&context == &first) continue;
-    if (first.footprint->conflicts_with(*context.footprint)) return true;
-    first.footprint->merge(*context.footprint);
+  if (!ran_to_end_ && crews_.size() > 1) return true;
+  std::optional<checks::Footprint>& all = crews_.front().footprint;
+  for (const Crew& crew : crews_) {
+    if (crew.footprint && crew.footprint->wrote_unexpectedly()) return true;
+    if (&crew == &crews_.front()) continue;
+    if (all->conflicts_with(*crew.footprint)) return true;
+    all->merge(*crew.footprint);
   }
   return false;
 }
 
 void Attempt::fill(Trace& trace) {
   Findings findings;
-  const Context& first = runners_.front().context();
+  const exec::Context& first = crews_.front().runner.context();
   trace.ran_to_end = ran_to_end_;
   trace.regions = first.regions;
   trace.totals.resize(first.totals.size());
-  for (GridRunner& runner : runners_) {
-    const Context& context = runner.context();
+  for (Crew& crew : crews_) {
+    const exec::Context& context = crew.runner.context();
     for (size_t i = 0; i < trace.totals.size(); ++i) trace.totals[i] += context.totals[i];
-    for (auto& [block, detail] : runner.details()) trace.details.push_back(std::move(detail));
+    crew.recorder.fill(trace);
     append_printed(trace.printed, context.printed);
     findings.append(context.reporter.findings());
-    if (Journal* journal = state_.options.journal) {
-      journal->uses.resize(context.uses.size());
-      for (size_t i = 0; i < context.uses.size(); ++i) journal->uses[i].add(context.uses[i]);
-    }
+    if (crew.journal_keeper) crew.journal_keeper->hand_over(state_.device.allocations().size());
   }
   spread_over_segments(state_.kernel.flow, trace.totals);
   trace.findings = findings.list();
@@ -130,8 +122,9 @@ void Attempt::fill(Trace& trace) {
            findings.find(FindingKind::race, Severity::error, it.file, it.line) != nullptr;
   });
   if (ran_to_end_ && model_ && !too_long_to_time_) model_->finish(trace);
-  if (ran_to_end_) analysis::advise(state_.kernel, state_.options.checks ? &*first.footprint : nullptr, trace);
+  if (ran_to_end_)
+    analysis::advise(state_.kernel, orders_.options.checks ? &*crews_.front().footprint : nullptr, trace);
   rank(trace.findings);
 }
 
-}  // namespace warploom::exec
+}  // namespace warploom::launch

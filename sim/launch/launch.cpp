@@ -5,7 +5,7 @@
 #include "sim/launch/attempt.h"
 #include "sim/launch/writable.h"
 
-namespace warploom::exec {
+namespace warploom::launch {
 namespace {
 
 constexpr uint64_t kGridWorkspaceBytes = 64;
@@ -59,35 +59,43 @@ std::function<void()> restorer_of_inputs(const Kernel& kernel, Device& device, c
 
 }  // namespace
 
-Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const Profile& gpu, const Options& options) {
+Trace simulate(const PreparedKernel& kernel, const Launch& launch, Device& device, const Profile& gpu,
+               const Options& options) {
   if (launch.parameters.size() != kernel.parameter_offsets().back()) {
     refuse("launch.parameter_bytes"_id,
            {{"wanted", kernel.parameter_offsets().back()}, {"given", launch.parameters.size()}});
   }
-  const Program program = decode(kernel, device);
+  const Preparation& preparation = kernel.preparation();
+  const exec::Program& program = preparation.program;
+  const std::vector<uint64_t>& variables = device.load(*kernel.module);
   const Occupancy occupancy = checked_occupancy(kernel, launch.shape, gpu, program.shared.back().offset);
   const std::optional<uint64_t> uploaded_bytes = options.cold_caches ? std::optional<uint64_t>() : bytes_in_use(device);
   const Scratch parameters(device, {kParametersName, ptx::Space::param, launch.parameters.size(), 4},
                            launch.parameters);
   std::optional<Scratch> workspace;
-  if (kernel.is_cooperative())
+  if (program.is_cooperative)
     workspace.emplace(device, Region{kGridBarrierName, ptx::Space::global, kGridWorkspaceBytes, 4}, "");
-  LaunchState state{
-      kernel, program, launch, device, gpu, options, parameters.address(), workspace ? workspace->address() : 0};
+  Orders orders{{kernel, program, launch, device, gpu, variables, options.instruction_budget, options.progress,
+                 parameters.address(), workspace ? workspace->address() : 0},
+                preparation,
+                options,
+                occupancy.blocks_per_sm,
+                uploaded_bytes,
+                options.event_rooms()};
+  if (program.shared.front().is_drivers) orders.scope.drivers_region = 1;
 
   // If the launch can start again, it is worth trying the fast way first.
   std::optional<Attempt> attempt;
   if (can_restore_inputs(kernel, options) && !program.allocates && !workspace) {
     const auto restore = restorer_of_inputs(kernel, device, options);
-    state.may_be_written = forecast_writes(kernel, launch, device);
-    if (!attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes)
-             .run(program.observes_order ? 1 : options.host_threads)) {
+    orders.scope.may_be_written = forecast_writes(kernel, launch, device);
+    if (!attempt.emplace(orders).run(program.observes_order ? 1 : options.host_threads)) {
       attempt.reset();
-      state.may_be_written.clear();
+      orders.scope.may_be_written.clear();
       restore();
     }
   }
-  if (!attempt) attempt.emplace(state, occupancy.blocks_per_sm, uploaded_bytes).run(1);
+  if (!attempt) attempt.emplace(orders).run(1);
 
   Trace trace{.device = gpu.name, .shape = launch.shape};
   if (!kernel.code.instructions.empty()) {
@@ -98,4 +106,4 @@ Trace simulate(const Kernel& kernel, const Launch& launch, Device& device, const
   return trace;
 }
 
-}  // namespace warploom::exec
+}  // namespace warploom::launch

@@ -5,7 +5,7 @@
 #include "sim/core/bytes.h"
 #include "sim/ptx/roles.h"
 
-namespace warploom::exec {
+namespace warploom::launch {
 namespace {
 
 using Kind = ptx::Operand::Kind;
@@ -55,4 +55,4 @@ std::vector<bool> forecast_writes(const Kernel& kernel, const Launch& launch, co
   return written;
 }
 
-}  // namespace warploom::exec
+}  // namespace warploom::launch

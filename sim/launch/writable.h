@@ -4,11 +4,12 @@
 
 #include <vector>
 
-#include "sim/launch/launch.h"
+#include "sim/device/device.h"
+#include "sim/kernel/kernel.h"
 
-namespace warploom::exec {
+namespace warploom::launch {
 
 // By allocation.
 std::vector<bool> forecast_writes(const Kernel& kernel, const Launch& launch, const Device& device);
 
-}  // namespace warploom::exec
+}  // namespace warploom::launch

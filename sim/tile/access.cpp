@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "sim/core/text.h"
-#include "sim/costs/coalescing.h"
 #include "sim/trace/reporter.h"
 
 namespace warploom::tile {
@@ -115,7 +114,8 @@ Access::Access(Step& step, Kind kind, Type type, Cells addresses)
       report_fault(address);
     }
   }
-  count();
+  step.machine.observers.tell(step.machine.listeners(Topic::accesses), &Observer::moves_tile,
+                              TileAccess{kind, bytes_, addresses_, memory_});
 }
 
 void Access::report_fault(uint64_t address) const {
@@ -134,32 +134,6 @@ void Access::report_fault(uint64_t address) const {
                                         {"buffer", region.title()},
                                         {"count", region.bytes / region.element_bytes}});
   });
-}
-
-void Access::count() const {
-  TileTraffic& traffic = *step_.machine.trace.tile_traffic;
-  TileTraffic::Way& way = kind_ == Kind::load ? traffic.loads : traffic.stores;
-  Cells sectors;
-  for (size_t i = 0; i < addresses_.size(); ++i) {
-    if (!reaches(i)) continue;
-    way.bytes += bytes_;
-    if (const uint64_t sector = addresses_[i] / costs::kSectorBytes; sectors.empty() || sectors.back() != sector)
-      sectors.push_back(sector);
-  }
-  std::ranges::sort(sectors);
-  way.sectors += std::ranges::unique(sectors).begin() - sectors.begin();
-  ++way.tiles;
-}
-
-void Access::record(const Cells& values) const {
-  TileEvent* event = step_.record(kind_, type_, values);
-  if (event == nullptr) return;
-  event->array_shape = array_shape_;
-  event->places.resize(addresses_.size());
-  for (size_t i = 0; i < addresses_.size(); ++i) {
-    const Allocation* allocation = step_.machine.device.near(addresses_[i]);
-    if (allocation != nullptr) event->places[i] = {int64_t(addresses_[i] - allocation->address), allocation->index};
-  }
 }
 
 }  // namespace warploom::tile

@@ -1,4 +1,4 @@
-// One tile's access to memory: where each cell goes, checked, counted and recorded.
+// One tile's access to memory: where each cell goes, and whether it may.
 #pragma once
 
 #include <vector>
@@ -22,14 +22,13 @@ class Access {
   uint64_t read(size_t cell) const { return low_bits(read_bits(memory_[cell], bytes_), bits_); }
   void write(size_t cell, uint64_t bits) const { std::memcpy(memory_[cell], &bits, bytes_); }
 
-  void record(const Cells& values) const;
+  void show(const Cells& values) const { step_.show(kind_, type_, values, addresses_, array_shape_); }
 
  private:
   static constexpr uint64_t kMasked = ~uint64_t{0};
 
   Access(Step& step, TileEvent::Kind kind, Type type, Cells addresses);
   void report_fault(uint64_t address) const;
-  void count() const;
 
   Step& step_;
   TileEvent::Kind kind_;

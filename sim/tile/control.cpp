@@ -104,7 +104,7 @@ void print(Step& s) {
     }
     if (end != std::string::npos) at = end;
   }
-  append_printed(s.machine.trace.printed, text);
+  append_printed(s.machine.printed, text);
 }
 
 constexpr auto kControl = std::to_array<OpKind>({

@@ -11,8 +11,6 @@
 namespace warploom::tile {
 namespace {
 
-constexpr uint64_t kCellsForEachEvent = 8;
-
 // Scalars, addresses and tiles that are merely spread or relabelled would drown the work itself.
 bool is_worth_showing(const Step& step) {
   constexpr std::array<std::string_view, 12> kPlumbing{"assume",  "broadcast", "reshape", "constant",
@@ -38,17 +36,6 @@ void place_globals(const Module& module, Machine& machine) {
   }
 }
 
-void start_block(Machine& machine, uint64_t block) {
-  const exec::Options& options = machine.options;
-  machine.block = block;
-  machine.work = 0;
-  machine.detail = nullptr;
-  if (options.detailed_blocks.contains(block)) {
-    machine.detail = &machine.trace.details.emplace_back(block);
-    machine.cells_left = options.events_for(block) * kCellsForEachEvent;
-  }
-}
-
 }  // namespace
 
 Exit Machine::run(const Body& body) {
@@ -56,45 +43,48 @@ Exit Machine::run(const Body& body) {
     Step step(*this, op);
     op.kind->run(step);
     work += 1 + (op.results.empty() ? 0 : values[op.results.front()].size() / kWarpSize);
-    if (work > options.instruction_budget) {
-      step.stop(FindingKind::limit, {"tile.limit"_id, {{"limit", options.instruction_budget}}});
+    if (work > instruction_budget) {
+      step.stop(FindingKind::limit, {"tile.limit"_id, {{"limit", instruction_budget}}});
     }
     if (exit != Exit::none) break;
-    if (detail != nullptr && is_worth_showing(step))
-      step.record(TileEvent::Kind::compute, step.result_type(), step.out());
+    if (listeners(Topic::tile_values) != 0 && is_worth_showing(step))
+      step.show(TileEvent::Kind::compute, step.result_type(), step.out());
   }
-  if (options.progress != nullptr) options.progress->stop_if_cancelled();
+  if (progress != nullptr) progress->stop_if_cancelled();
   return std::exchange(exit, Exit::none);
 }
 
-Trace interpret(const Module& module, const Function& kernel, const Launch& launch, Device& device,
-                const exec::Options& options, const Sources& sources) {
+Outcome interpret(const LaunchState& state) {
+  const Function& kernel = state.kernel;
+  const Launch& launch = state.launch;
   require_valid(launch.shape);
   const std::vector<uint32_t> offsets = kernel.parameter_offsets();
   if (launch.parameters.size() != offsets.back())
     refuse("launch.parameter_bytes"_id, {{"wanted", offsets.back()}, {"given", launch.parameters.size()}});
-  Trace trace{.shape = launch.shape, .tile_traffic = TileTraffic()};
-  Machine machine{kernel, launch, device, options, sources, trace};
-  place_globals(module, machine);
+
+  Machine machine{state};
+  place_globals(state.module, machine);
   machine.values.resize(kernel.value_types.size());
   for (size_t i = 0; i < kernel.body.arguments.size(); ++i) {
     const Scalar scalar = kernel.value_types[kernel.body.arguments[i]].scalar;
     machine.values[kernel.body.arguments[i]] = {
         low_bits(read_bits(&launch.parameters[offsets[i]], bytes_of(scalar)), bits_of(scalar))};
   }
-  if (options.progress != nullptr) options.progress->begin("stage.interpreting_tiles"_id, launch.shape.grid.volume());
+
+  if (state.progress != nullptr) state.progress->begin("stage.interpreting_tiles"_id, launch.shape.grid.volume());
   try {
-    for (uint64_t block = 0; block < launch.shape.grid.volume(); ++block) {
-      start_block(machine, block);
+    for (; machine.block < launch.shape.grid.volume(); ++machine.block) {
+      machine.work = 0;
+      state.observers.start(machine.block, 0, machine.audience);
+      state.observers.resume(machine.block, 0);
       machine.run(kernel.body);
-      if (options.progress != nullptr) ++options.progress->done;
+      state.observers.end();
+      if (state.progress != nullptr) ++state.progress->done;
     }
   } catch (const LaunchStopped&) {
-    trace.ran_to_end = false;
+    return {false, machine.findings.list(), std::move(machine.printed)};
   }
-  for (const Allocation& allocation : device.allocations()) trace.regions.push_back(allocation.region);
-  trace.findings = machine.findings.list();
-  return trace;
+  return {true, machine.findings.list(), std::move(machine.printed)};
 }
 
 }  // namespace warploom::tile

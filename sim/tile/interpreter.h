@@ -1,16 +1,34 @@
 // Runs a Tile C++ kernel with no GPU: one block after another, and one whole tile at a time.
 #pragma once
 
-#include "sim/launch/launch.h"
+#include <map>
+
+#include "sim/core/progress.h"
+#include "sim/kernel/kernel.h"
 #include "sim/tile/module.h"
+#include "sim/trace/observer.h"
 
 namespace warploom::tile {
 
 using Sources = std::map<std::string, std::string_view>;  // by file name
 
-// The trace has findings, traffic and tile events. It has no warps and no cycles: which threads do
-// the work is the compiler's choice.
-Trace interpret(const Module& module, const Function& kernel, const Launch& launch, Device& device,
-                const exec::Options& options, const Sources& sources);
+struct LaunchState {
+  const Module& module;
+  const Function& kernel;
+  const Launch& launch;
+  Device& device;
+  const Sources& sources;
+  const Observers& observers;
+  uint64_t instruction_budget;  // for each block, as if 32 cells made one
+  Progress* progress;
+};
+
+struct Outcome {
+  bool ran_to_end = true;
+  std::vector<Finding> findings;
+  std::string printed;
+};
+
+Outcome interpret(const LaunchState& state);
 
 }  // namespace warploom::tile

@@ -37,7 +37,7 @@ void load(Step& s, const Access& access, Padding padding) {
   Cells& out = s.out();
   s.require(out.size() == access.cells());
   for (size_t i = 0; i < out.size(); ++i) out[i] = access.reaches(i) ? access.read(i) : padding(i);
-  access.record(out);
+  access.show(out);
 }
 
 void store(const Access& access, const Step& s, size_t operand) {
@@ -45,7 +45,7 @@ void store(const Access& access, const Step& s, size_t operand) {
   for (size_t i = 0; i < values.size(); ++i) {
     if (access.reaches(i)) access.write(i, values[i]);
   }
-  access.record(values);
+  access.show(values);
 }
 
 void load_by_pointers(Step& s) {
@@ -84,7 +84,7 @@ Cells update(const Access& access, Update next) {
     found[i] = access.read(i);
     access.write(i, next(i, found[i]));
   }
-  access.record(found);
+  access.show(found);
   return found;
 }
 

@@ -50,18 +50,12 @@ Message Step::block_name() const {
   return {"kernel.tile_block"_id, {{"block", machine.launch.shape.grid.name_of(machine.block)}}};
 }
 
-TileEvent* Step::record(TileEvent::Kind kind, const Type& of, const Cells& cells) const {
-  constexpr uint64_t kCellsInAnEvent = 32;
-  if (machine.detail == nullptr) return nullptr;
-  if (machine.cells_left < cells.size() + kCellsInAnEvent) {
-    std::exchange(machine.detail, nullptr)->complete = false;
-    return nullptr;
-  }
-  machine.cells_left -= cells.size() + kCellsInAnEvent;
-  TileEvent& event = machine.detail->tile_events.emplace_back(kind, std::string(op.kind->name), op.line, of.shape);
-  event.values.reserve(cells.size());
-  for (const uint64_t cell : cells) event.values.push_back(to_number(of.scalar, cell));
-  return &event;
+void Step::show(TileEvent::Kind kind, const Type& of, const Cells& cells, std::span<const uint64_t> addresses,
+                std::span<const int64_t> array_shape) const {
+  const auto value_of = [&](size_t cell) { return to_number(of.scalar, cells[cell]); };
+  machine.observers.tell(
+      machine.listeners(Topic::tile_values), &Observer::gives_tile,
+      TileValues{kind, op.kind->name, op.line, of.shape, cells.size(), value_of, addresses, array_shape});
 }
 
 void unpack_constant(const Type& type, std::string_view bytes, Cells& cells) {

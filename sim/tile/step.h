@@ -16,26 +16,19 @@ enum class Exit : uint8_t { none, yield, next_turn, leave_loop, leave_kernel };
 
 struct LaunchStopped {};
 
-struct Machine {
-  const Function& kernel;
-  const Launch& launch;
-  Device& device;
-  const exec::Options& options;
-  const Sources& sources;
-  Trace& trace;
-
+struct Machine : LaunchState {
   std::map<std::string, uint64_t> globals;
   std::map<const Op*, uint64_t> scratch;
   Findings findings;
+  std::string printed;
   std::vector<Cells> values;
   uint64_t block = 0;
   uint64_t work = 0;  // in warp instructions, as if 32 cells made one
-  BlockDetail* detail = nullptr;
-  uint64_t cells_left = 0;  // that the detail has room for
-
+  Audience audience;
   Exit exit = Exit::none;
   std::vector<Cells> handed_over;  // by whatever last left a body
 
+  uint32_t listeners(Topic topic) const { return audience.of_topic[size_t(topic)]; }
   Exit run(const Body& body);
 };
 
@@ -67,8 +60,9 @@ class Step {
 
   Message block_name() const;
 
-  // Null unless the block's events are kept, and there is room.
-  TileEvent* record(TileEvent::Kind kind, const Type& of, const Cells& cells) const;
+  // Tells observers of a tile that the operation made or moved.
+  void show(TileEvent::Kind kind, const Type& of, const Cells& cells, std::span<const uint64_t> addresses = {},
+            std::span<const int64_t> array_shape = {}) const;
 
   Machine& machine;
   const Op& op;

@@ -1,8 +1,6 @@
 // One memory request as the interpreter shows it to observers, just before it takes effect.
 #pragma once
 
-#include <cstddef>
-
 #include "sim/ptx/roles.h"
 #include "sim/trace/trace.h"
 
@@ -18,7 +16,8 @@ struct Area {
   std::byte* data = nullptr;
   int region = Place::kUnknown;
   ptx::Space space = ptx::Space::global;
-  size_t lane_stride = 0;  // local memory gives each lane its own copy
+  uint32_t lane_stride = 0;  // local memory gives each lane its own copy
+  int allocation = -1;       // among the device's
 };
 
 // What stays the same from one execution of a memory instruction to the next.
@@ -29,6 +28,16 @@ struct Site {
   int machine_bytes = 0;  // after lowering; 0 if the machine makes no request of its own
   bool is_strong = false;
   bool releases = false;  // it carries a fence of its own
+  int number = 0;         // among the kernel's sites
+};
+
+// How a request's lanes lie round the first. They usually lie as they did the last time at that site.
+struct Spread {
+  alignas(32) Offsets distances{};  // 0 for lanes that take no part
+  LaneMask lanes = 0;
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  uint64_t serial = 0;  // for one site, it changes whenever the rest does
 };
 
 // The lanes of a request that lie inside one area. Nearly always that is all of them.
@@ -37,13 +46,17 @@ struct Access {
   Area area;
   int warp = 0;
   LaneMask lanes = 0;
-  int64_t origin = 0;                 // the first lane's offset in the area
-  const Offsets* spread = nullptr;    // each lane's distance from that; 0 for lanes that take no part
+  int64_t origin = 0;  // the first lane's offset in the area
+  const Spread* spread = nullptr;
   bool is_contiguous = false;         // all 32 lanes, each just after the one before
+  bool starts_request = true;         // false if the part before it was in the same space
   const std::byte* stored = nullptr;  // for a store, each lane's bytes in turn
 
-  int64_t offset(int lane) const { return origin + (*spread)[lane]; }
-  std::byte* at(int lane) const { return area.data + offset(lane) + lane * area.lane_stride; }
+  int64_t offset(int lane) const { return origin + spread->distances[lane]; }
+  std::byte* at(int lane) const { return area.data + offset(lane) + size_t(lane) * area.lane_stride; }
+  int64_t first() const { return origin + spread->lowest; }
+  int64_t end() const { return origin + spread->highest + site->bytes; }
+
   Offsets offsets() const {
     Offsets all;
     for (int lane = 0; lane < kWarpSize; ++lane) all[lane] = offset(lane);

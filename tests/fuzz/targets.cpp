@@ -10,14 +10,15 @@
 #include "app/scenario/data_file.h"
 #include "app/scenario/profiles.h"
 #include "app/text/text_file.h"
-#include "sim/tile/interpreter.h"
+#include "sim/launch/launch.h"
+#include "sim/launch/tiles.h"
 
 namespace warploom::test {
 namespace {
 
 constexpr uint64_t kLargestSeed = 256 << 10;
 constexpr size_t kTraceHeaderBytes = 24;
-const exec::Options kBriefly{.timing = exec::Timing::off, .instruction_budget = 2000, .detailed_blocks = {0}};
+const launch::Options kBriefly{.timing = launch::Timing::off, .instruction_budget = 2000, .detailed_blocks = {0}};
 
 std::vector<std::string> files_in(const char* folder, const char* extension) {
   std::vector<std::string> all;
@@ -60,9 +61,9 @@ void read_ptx(std::string_view text) {
   const auto module = std::make_shared<const ptx::Module>(ptx::parse(std::string(text), "fuzz.ptx"));
   for (int i = 0; i < std::ssize(module->functions); ++i) {
     if (!module->functions[i].is_kernel || !module->functions[i].is_defined) continue;
-    const Kernel kernel(module, i, {});
+    const PreparedKernel kernel(module, i, {});
     Device device;
-    exec::simulate(kernel, launch_on(device, kernel.parameter_offsets(), 40), device, gpu, kBriefly);
+    launch::simulate(kernel, launch_on(device, kernel.parameter_offsets(), 40), device, gpu, kBriefly);
   }
 }
 
@@ -70,7 +71,7 @@ void read_tile_ir(std::string_view bytes) {
   const tile::Module module = tile::read_bytecode(bytes);
   for (const tile::Function& kernel : module.kernels) {
     Device device;
-    tile::interpret(module, kernel, launch_on(device, kernel.parameter_offsets(), 1), device, kBriefly, {});
+    launch::interpret(module, kernel, launch_on(device, kernel.parameter_offsets(), 1), device, kBriefly, {});
   }
 }
 

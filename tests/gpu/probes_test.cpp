@@ -3,6 +3,7 @@
 #include "gpu/probe/full.h"
 #include "gpu/probe/light.h"
 #include "sim/analysis/counters.h"
+#include "sim/launch/launch.h"
 #include "sim/sass/kinds.h"
 #include "tests/support/support.h"
 
@@ -15,12 +16,12 @@ struct Case {
         code(*run.main.simulated->code),
         inputs(bind(make_job(*run.scenario, run.scenario->main, {}, false, {}), code)) {}
 
-  Kernel parse(const std::string& ptx) const {
+  PreparedKernel parse(const std::string& ptx) const {
     return {std::make_shared<const ptx::Module>(ptx::parse(ptx, "probed.ptx")), code.threads->flow.kernel, {}};
   }
 
   Trace with_full_probes(uint64_t log_bytes) const {
-    const Kernel probed = parse(gpu::with_full_probes(*code.threads));
+    const PreparedKernel probed = parse(gpu::with_full_probes(*code.threads));
     const gpu::FullLog layout(*code.threads, inputs.shape, app::blocks_to_detail(inputs.shape, 0, 256), log_bytes);
     PlacedInputs placed(inputs, probed.module.get());
     std::vector<gpu::PlacedRegion> buffers;
@@ -31,7 +32,7 @@ struct Case {
     const auto variable = std::ranges::find(probed.module->variables, gpu::kLogVariable, &ptx::Variable::name) -
                           probed.module->variables.begin();
     write_as(placed.device.at(placed.device.load(*probed.module)[variable], sizeof(uint64_t)), log.address);
-    exec::simulate(probed, placed.launch, placed.device, run.gpu, {.checks = false});
+    launch::simulate(probed, placed.launch, placed.device, run.gpu, {.checks = false});
     Trace trace{.origin = Trace::Origin::measured, .shape = inputs.shape, .buffers = placed.summaries()};
     layout.read(as_text(log.bytes()), buffers, trace);
     trace.totals = analysis::totals_of_events(*code.threads, trace);
@@ -76,9 +77,9 @@ TEST_CASE("A full record buffer is reported, and a changed address is a disagree
 
 TEST_CASE("Light probes give every warp an SM and a span") {
   const Case it("cases/mat_add_ragged");
-  const Kernel probed = it.parse(gpu::with_light_probes(*it.code.threads, it.inputs.shape));
+  const PreparedKernel probed = it.parse(gpu::with_light_probes(*it.code.threads, it.inputs.shape));
   PlacedInputs placed(gpu::with_light_log(it.inputs), probed.module.get());
-  exec::simulate(probed, placed.launch, placed.device, it.run.gpu, {});
+  launch::simulate(probed, placed.launch, placed.device, it.run.gpu, {});
   const gpu::WarpTimes times = gpu::read_light_log(as_text(placed.bytes_of(it.inputs.buffers.size())));
   REQUIRE(times.runs.size() == 35 * 8);
   for (size_t i = 0; i < times.runs.size(); ++i)

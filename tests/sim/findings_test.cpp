@@ -79,16 +79,16 @@ TEST_CASE("An unmasked tile past the end is a finding at the user's line") {
 }
 
 TEST_CASE("The report is the same on any number of host threads, and outputs with any timing") {
-  const auto report = [](const std::string& store, int threads, exec::Timing timing) {
+  const auto report = [](const std::string& store, int threads, launch::Timing timing) {
     return run_source(
         "__global__ void k(int* a) { int i = blockIdx.x * 256 + threadIdx.x; " + store + " }",
         "grid = 8000\nblock = 256\nargs = [{ name = 'a', type = 'i32', count = 2048001, init = 'i % 5' }]",
         {.simulation = {.timing = timing, .host_threads = threads}});
   };
   const std::string store = GENERATE("a[i] += i;", "a[i + 1] = a[i] + 1;");
-  const app::Run serial = report(store, 1, exec::Timing::off);
-  CHECK(app::to_json(report(store, 5, exec::Timing::off)) == app::to_json(serial));
-  CHECK(trace_of(report(store, 5, exec::Timing::full)).buffers[0].crc32 == trace_of(serial).buffers[0].crc32);
+  const app::Run serial = report(store, 1, launch::Timing::off);
+  CHECK(app::to_json(report(store, 5, launch::Timing::off)) == app::to_json(serial));
+  CHECK(trace_of(report(store, 5, launch::Timing::full)).buffers[0].crc32 == trace_of(serial).buffers[0].crc32);
 }
 
 }  // namespace warploom::test

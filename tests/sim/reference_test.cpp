@@ -16,7 +16,7 @@ bool is_marked(const os::Path& path, const char* mark) {
   return os::read_file(path, 1 << 20).find(mark) != std::string::npos;
 }
 
-double cycles_of(const os::Path& path, exec::Timing timing = exec::Timing::automatic) {
+double cycles_of(const os::Path& path, launch::Timing timing = launch::Timing::automatic) {
   return double(*trace_of(run_file(path, {.simulation = {.timing = timing, .checks = false}})).cycles);
 }
 
@@ -26,7 +26,7 @@ void check_outputs(const std::string& folder, const std::string& file) {
   for (const os::Path& path : cases_in(folder)) {
     CAPTURE(path);
     const Json& wanted = all.at(path.stem().string());
-    const app::Run run = run_file(path, {.simulation = {.timing = exec::Timing::off, .host_threads = 2}});
+    const app::Run run = run_file(path, {.simulation = {.timing = launch::Timing::off, .host_threads = 2}});
     const Trace& trace = trace_of(run);
     CHECK(errors_of(run).empty());
     CHECK(trace.printed == wanted.value("printed", ""));
@@ -76,7 +76,7 @@ TEST_CASE("Memory counters are Nsight Compute's") {
   for (const os::Path& path : cases_in(".")) {
     if (is_marked(path, "# order-dependent")) continue;
     const app::Settings figures =
-        app::figures_of(run_file(path, {.simulation = {.timing = exec::Timing::off, .checks = false}}));
+        app::figures_of(run_file(path, {.simulation = {.timing = launch::Timing::off, .checks = false}}));
     for (const std::string name : {"global_load_requests", "global_load_sectors", "global_store_requests",
                                    "global_store_sectors", "shared_load_wavefronts", "shared_store_wavefronts"}) {
       CAPTURE(path, name);
@@ -121,7 +121,7 @@ TEST_CASE("Teaching pairs keep the H100's ratio") {
 TEST_CASE("A sample stays near the whole launch") {
   const os::Path path = in_tests(GENERATE("reference/cases/vec_add_16m.toml", "reference/cases/matmul_naive.toml",
                                           "reference/cases/two_paths_run_1.toml"));
-  CHECK(std::abs(cycles_of(path) / cycles_of(path, exec::Timing::full) - 1) <= 0.05);
+  CHECK(std::abs(cycles_of(path) / cycles_of(path, launch::Timing::full) - 1) <= 0.05);
 }
 
 }  // namespace warploom::test

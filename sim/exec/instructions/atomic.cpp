@@ -79,12 +79,10 @@ void atomic(Decoder& d) {
   }
 }
 
-// Memory here is always coherent, so a fence matters only to the race checker.
+// Memory here is always coherent, so a fence matters only to observers.
 void fence(Decoder& d) {
   d.ignore_starting("");
-  d.emit([](Warp& warp) {
-    if (warp.context->races) warp.context->races->ordering().fence(warp.number, warp.active);
-  });
+  d.emit([](Warp& warp) { tell(warp, Topic::synchronisation, &Observer::fences, warp.number, warp.active); });
 }
 
 }  // namespace

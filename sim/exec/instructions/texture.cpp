@@ -43,7 +43,8 @@ struct Coordinates {
       warp.context->stop(FindingKind::out_of_bounds, Context::culprit(warp, instruction, lane),
                          "address.no_texture"_id);
     }
-    warp.context->note(device.near(texture->address)->index, {.is_sampled = true});
+    tell(warp, Topic::accesses, &Observer::uses_image, size_t(device.near(texture->address)->index),
+         Use{.is_sampled = true});
     return {*texture, data};
   }
 
@@ -103,8 +104,8 @@ void use_surface(Decoder& d) {
       const auto offset = uint64_t(surface.offset_of_row(near_y, near_z) + near_x);
       if (kStores && is_served) {
         const Extent cells{offset, offset + size};
-        warp.context->note(warp.context->state.device.near(surface.address)->index,
-                           {.stored = cells, .written = cells});
+        tell(warp, Topic::accesses, &Observer::uses_image,
+             size_t(warp.context->state.device.near(surface.address)->index), Use{.stored = cells, .written = cells});
       }
       for (size_t i = 0; i < values.size(); ++i) {
         std::byte* cell = data + offset + i * bytes;

@@ -24,7 +24,7 @@ void with_element(Type type, Visit visit) {
 template <typename T>
 void load_element(Warp& warp, const Access& access, Slot to, size_t element) {
   const std::byte* first = access.area.data + access.origin + element * sizeof(T);
-  const int64_t* spread = access.spread->data();
+  const int64_t* spread = access.spread->distances.data();
   const auto write = [&](auto distance) {
     warp.write<WordFor<T>>(to, access.lanes, [=](int lane) { return to_word(read_as<T>(first + distance(lane))); });
   };
@@ -33,7 +33,7 @@ void load_element(Warp& warp, const Access& access, Slot to, size_t element) {
   } else if (access.area.lane_stride == 0) {
     write([=](int lane) { return spread[lane]; });
   } else {
-    write([=, stride = access.area.lane_stride](int lane) { return spread[lane] + lane * stride; });
+    write([=, stride = int64_t{access.area.lane_stride}](int lane) { return spread[lane] + lane * stride; });
   }
 }
 
@@ -98,8 +98,8 @@ MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind ki
 }
 
 int add_site(Decoder& d, const MemorySite& site) {
-  d.program().sites.push_back(site);
-  return int(d.program().sites.size()) - 1;
+  const int number = int(d.program().sites.size());
+  return d.program().sites.emplace_back(site).number = number;
 }
 
 void emit_load(Decoder& d, const MemorySite& description, Type type, const std::vector<Slot>& to) {

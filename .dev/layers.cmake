@@ -1,0 +1,27 @@
+# Run by the build for each folder: refuses an include that runs upward, and the operating system's headers
+# outside sim/os. FOLDER is the one to check, and BELOW those that it may use, with commas between.
+cmake_policy(VERSION 3.25...4.3)
+
+set(EXCUSED sim/sass/cubin.cpp app/cuda/guards.cpp app/cuda/memory.cpp app/cuda/child.cpp app/cuda/child.h app/cuda/client/channel.cpp
+            app/cuda/client/heap.cpp app/cuda/client/entries.cpp gpu/compile/main.cpp app/terminal/terminal.cpp app/cli/exec.cpp)
+set(system "sys/.*|linux/.*|(unistd|fcntl|dlfcn|poll|spawn|signal|pthread|sched|termios|ucontext|execinfo|link|elf|windows|emscripten)\\.h")
+file(GLOB_RECURSE files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${FOLDER}/*.h ${FOLDER}/*.cpp)
+string(REPLACE , ";" BELOW "${BELOW}")
+foreach(file ${files})
+  file(STRINGS ${file} lines REGEX "^[ \t]*#[ \t]*include")
+  foreach(line ${lines})
+    if(NOT line MATCHES "[\"<]([^\">]+)[\">]")
+      continue()
+    endif()
+    set(header ${CMAKE_MATCH_1})
+    if(header MATCHES "\\.\\./")
+      message(SEND_ERROR "${file} may not include ${header}: name it from the top folder")
+    elseif(header MATCHES "^((sim|gpu|app)/[^/]+)/")
+      if(NOT CMAKE_MATCH_1 STREQUAL FOLDER AND NOT CMAKE_MATCH_1 IN_LIST BELOW)
+        message(SEND_ERROR "${file} may not include ${header}: ${CMAKE_MATCH_1} is not below ${FOLDER} in CMakeLists.txt")
+      endif()
+    elseif(header MATCHES "^(${system})$" AND NOT FOLDER STREQUAL "sim/os" AND NOT file IN_LIST EXCUSED)
+      message(SEND_ERROR "${file} may not include <${header}>: only sim/os knows the operating system")
+    endif()
+  endforeach()
+endforeach()

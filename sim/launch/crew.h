@@ -1,0 +1,37 @@
+// One host thread's interpreter, with the observers that the options call for.
+#pragma once
+
+#include "sim/checks/footprint.h"
+#include "sim/checks/races.h"
+#include "sim/costs/meter.h"
+#include "sim/exec/grid.h"
+#include "sim/launch/journal_keeper.h"
+#include "sim/launch/options.h"
+#include "sim/launch/preparation.h"
+#include "sim/trace/recorder.h"
+
+namespace warploom::launch {
+
+// What all the crews of a launch are given.
+struct Orders {
+  exec::LaunchState state;
+  const Preparation& preparation;
+  const Options& options;
+  int blocks_per_sm;
+  std::optional<uint64_t> uploaded_bytes;  // none for cold caches
+  EventRooms rooms;
+  checks::Scope scope;
+};
+
+struct Crew {
+  Crew(const Orders& orders, bool is_one_of_many);
+
+  exec::GridRunner runner;
+  costs::Meter meter;
+  Recorder recorder;
+  std::optional<JournalKeeper> journal_keeper;
+  std::optional<checks::Footprint> footprint;
+  std::optional<checks::RaceChecker> races;
+};
+
+}  // namespace warploom::launch

@@ -1,0 +1,44 @@
+// Tells a journal which bytes one host thread's blocks reach, and has it save those that are about to change.
+#pragma once
+
+#include "sim/trace/observer.h"
+
+namespace warploom::launch {
+
+class JournalKeeper final : public Observer {
+ public:
+  explicit JournalKeeper(Journal& journal) : journal_(journal) {}
+
+  void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) override {
+    attention.listen(Topic::accesses);
+  }
+
+  void accesses(const Access& access) override {
+    using Kind = ptx::MemoryUse::Kind;
+    if (access.area.space != ptx::Space::global) return;
+    const Kind kind = access.site->kind;
+    const Extent bytes{uint64_t(access.first()), uint64_t(access.end())};
+    note(access.area.allocation, {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
+                                  kind == Kind::load ? Extent() : bytes});
+  }
+
+  void uses_image(size_t allocation, const Use& use) override { note(allocation, use); }
+
+  // Once the launch is known to stand.
+  void hand_over(size_t allocations) const {
+    journal_.uses.resize(allocations);
+    for (size_t i = 0; i < uses_.size(); ++i) journal_.uses[i].add(uses_[i]);
+  }
+
+ private:
+  void note(size_t allocation, const Use& use) {
+    if (uses_.size() <= allocation) uses_.resize(allocation + 1);
+    uses_[allocation].add(use);
+    if (!use.written.empty()) journal_.save(allocation, use.written);
+  }
+
+  Journal& journal_;
+  std::vector<Use> uses_;  // by allocation
+};
+
+}  // namespace warploom::launch

@@ -1,0 +1,33 @@
+// How to simulate a launch. None of these changes what the kernel computes.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+
+#include "sim/core/progress.h"
+#include "sim/device/journal.h"
+
+namespace warploom::launch {
+
+enum class Timing : uint8_t { off, automatic, full };
+
+struct Options {
+  Timing timing = Timing::automatic;
+  bool cold_caches = false;  // otherwise they are as just after an upload
+  bool checks = true;        // for races and unwritten shared memory; bounds are always checked
+  int host_threads = 1;
+  uint64_t instruction_budget = 500'000'000;  // warp instructions for each block
+  std::set<uint64_t> detailed_blocks;
+  uint64_t event_budget = 400'000;  // for all of them together
+  uint64_t focus = 0;               // this one gets half
+  // Puts the caller's buffers back as they were. Blocks are spread over host threads only if it is
+  // given, since a launch whose blocks turn out to interfere must be run again in order.
+  std::function<void()> restore_inputs;
+  Journal* journal = nullptr;  // serves instead of restore_inputs, for a caller that has no copy of them
+  Progress* progress = nullptr;
+
+  std::map<uint64_t, uint64_t> event_rooms() const;  // by block
+};
+
+}  // namespace warploom::launch

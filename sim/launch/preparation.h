@@ -1,0 +1,14 @@
+// What is worked out once for all of a kernel's launches.
+#pragma once
+
+#include "sim/exec/program.h"
+
+namespace warploom::launch {
+
+struct Preparation {
+  explicit Preparation(const Kernel& kernel) : program(exec::decode(kernel)) {}
+
+  exec::Program program;
+};
+
+}  // namespace warploom::launch

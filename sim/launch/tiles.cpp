@@ -1,0 +1,27 @@
+#include "sim/launch/tiles.h"
+
+#include "sim/costs/meter.h"
+#include "sim/trace/recorder.h"
+
+namespace warploom::launch {
+
+Trace interpret(const tile::Module& module, const tile::Function& kernel, const Launch& launch, Device& device,
+                const Options& options, const tile::Sources& sources) {
+  Trace trace{.shape = launch.shape, .tile_traffic = TileTraffic()};
+  const EventRooms rooms = options.event_rooms();
+  costs::TileMeter meter(*trace.tile_traffic);
+  TileRecorder recorder(device, rooms, trace.details);
+  Observers observers;
+  observers.add(meter);
+  observers.add(recorder);
+
+  tile::Outcome outcome = tile::interpret(
+      {module, kernel, launch, device, sources, observers, options.instruction_budget, options.progress});
+  trace.ran_to_end = outcome.ran_to_end;
+  trace.findings = std::move(outcome.findings);
+  trace.printed = std::move(outcome.printed);
+  for (const Allocation& allocation : device.allocations()) trace.regions.push_back(allocation.region);
+  return trace;
+}
+
+}  // namespace warploom::launch

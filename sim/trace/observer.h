@@ -1,0 +1,188 @@
+// The interpreters decide what happens, and tell observers. An observer counts, checks, times or records, and
+// changes nothing. It hears of one host thread's blocks, one at a time.
+#pragma once
+
+#include "sim/core/bytes.h"
+#include "sim/device/journal.h"
+#include "sim/trace/access.h"
+
+#include <deque>
+#include <functional>
+
+namespace warploom {
+
+enum class Topic : uint8_t { segments, accesses, synchronisation, tile_values };
+
+// Who listens to one block: a bit for each observer.
+struct Audience {
+  std::array<uint32_t, 4> of_topic{};
+  Lanes<uint32_t> of_warp{};  // instruction by instruction, which is slow
+};
+
+// An observer hears only what it asks for, and may change its mind at any time while the block runs.
+class Attention {
+ public:
+  Attention() = default;
+  Attention(Audience& audience, int observer) : audience_(&audience), bit_(1U << observer) {}
+
+  void listen(Topic topic, bool does = true) const { set(audience_->of_topic[size_t(topic)], does); }
+  // From the instruction that is running, if one is.
+  void follow(int warp, bool does = true) const { set(audience_->of_warp[warp], does); }
+
+ private:
+  void set(uint32_t& listeners, bool does) const { listeners = does ? listeners | bit_ : listeners & ~bit_; }
+
+  Audience* audience_ = nullptr;
+  uint32_t bit_ = 0;
+};
+
+// One register across a warp.
+struct LaneValues {
+  const std::byte* data;
+  int lane_bytes;  // 4 or 8; 0 for a predicate, which is one mask
+
+  uint64_t operator[](int lane) const {
+    if (lane_bytes == 0) return has_lane(read_as<LaneMask>(data), lane);
+    return lane_bytes == 8 ? read_as<uint64_t>(data + 8 * lane) : read_as<uint32_t>(data + 4 * lane);
+  }
+};
+
+// A warp's registers. Only those of the instruction in hand are sure to hold their values.
+class Registers {
+ public:
+  virtual ~Registers() = default;
+
+  virtual LaneValues of(int reg) const = 0;
+  // An instruction's first result, or each value that it stores.
+  virtual size_t results_of(int instruction) const = 0;
+  virtual LaneValues result(int instruction, size_t which) const = 0;
+
+  // Of a register or a whole number.
+  uint64_t value_of(const ptx::Operand& operand, int lane) const {
+    return operand.is(ptx::Operand::Kind::reg) ? of(operand.index)[lane] : operand.value;
+  }
+};
+
+// One warp at one PTX instruction.
+struct Execution {
+  int warp;
+  int instruction;
+  LaneMask active;    // the lanes that came to it together
+  LaneMask executed;  // those whose guard was true
+  LaneMask live;      // the lanes that exist and have not exited
+  const Registers& registers;
+};
+
+// Lanes that are about to take their results from a shuffle, a vote or the like.
+struct Exchange : Execution {
+  LaneMask arrived;                // all who take part, perhaps from other branches
+  const Lanes<LaneMask>& members;  // the mask that each gave
+};
+
+struct BarrierRelease {
+  int barrier;
+  uint32_t waiting_warps;
+  bool is_counted;  // it was given a number of threads
+  bool is_whole_block;
+};
+
+// One tile block has made a tile, loaded one or stored one.
+struct TileValues {
+  TileEvent::Kind kind;
+  std::string_view operation;
+  int line;
+  std::span<const int64_t> shape;
+  size_t cells;
+  std::function<double(size_t cell)> value_of;
+  std::span<const uint64_t> addresses;   // by cell, for a memory operation
+  std::span<const int64_t> array_shape;  // of the array that a view cuts into tiles
+};
+
+// One tile block is about to move a tile.
+struct TileAccess {
+  TileEvent::Kind kind;
+  int cell_bytes;
+  std::span<const uint64_t> addresses;
+  std::span<std::byte* const> memory;  // null for a cell that is masked, or whose address is bad
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Blocks that are resident together have different seats. All else is about the block that resumed last.
+  virtual void block_starts(uint64_t block, size_t seat, Attention attention) = 0;
+  virtual void block_resumes(uint64_t /*block*/, size_t /*seat*/) {}
+  virtual void block_ends() {}
+
+  // Topic::segments
+  virtual void segment_starts(int /*warp*/, int /*segment*/, LaneMask /*lanes*/) {}
+
+  // Topic::accesses
+  virtual void accesses(const Access&) {}
+  virtual void strays(int /*warp*/, int /*lane*/, Place) {}      // outside the region, so that nothing is moved
+  virtual void uses_image(size_t /*allocation*/, const Use&) {}  // through a texture or a surface
+  virtual void prints(int /*warp*/, int /*lane*/, int /*instruction*/, Place, int /*bytes*/) {}
+  virtual void moves_tile(const TileAccess&) {}
+
+  // Topic::synchronisation
+  virtual void fences(int /*warp*/, LaneMask /*lanes*/) {}
+  virtual void lanes_meet(int /*warp*/, LaneMask /*lanes*/) {}
+  virtual void exchanges(const Exchange&) {}
+  virtual void arrives(int /*warp*/, int /*barrier*/) {}  // at one that was given a number of threads
+  virtual void releases(const BarrierRelease&) {}
+
+  // Topic::tile_values
+  virtual void gives_tile(const TileValues&) {}
+
+  // For a warp that is followed. An instruction at which lanes wait gives its results only when the wait ends.
+  virtual void before(const Execution&) {}
+  virtual void after(const Execution&) {}
+  virtual void wait_ends(const Execution&) {}
+};
+
+// The observers of one host thread. There can be 32.
+class Observers {
+ public:
+  void add(Observer& observer) { all_.push_back(&observer); }
+
+  void start(uint64_t block, size_t seat, Audience& audience) const {
+    audience = {};
+    for (int i = 0; i < int(all_.size()); ++i) all_[i]->block_starts(block, seat, {audience, i});
+  }
+
+  void resume(uint64_t block, size_t seat) const {
+    for (Observer* observer : all_) observer->block_resumes(block, seat);
+  }
+
+  void end() const {
+    for (Observer* observer : all_) observer->block_ends();
+  }
+
+  template <typename... Parameters, typename... Arguments>
+  void tell(uint32_t listeners, void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
+    for (const int i : LanesOf(listeners)) (all_[i]->*event)(arguments...);
+  }
+
+ private:
+  std::vector<Observer*> all_;
+};
+
+// Something that an observer keeps for each resident block.
+template <typename State>
+class BySeat {
+ public:
+  State& take(size_t seat) {
+    if (states_.size() <= seat) states_.resize(seat + 1);
+    return *(current_ = &states_[seat]);
+  }
+
+  State& operator*() const { return *current_; }
+  State* operator->() const { return current_; }
+
+ private:
+  std::deque<State> states_;
+  State* current_ = nullptr;
+};
+
+}  // namespace warploom
