@@ -6,12 +6,17 @@ set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
 set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
 
+# A compiler takes precompiled headers only at the level of optimisation that made them.
+set(fast $<$<CONFIG:Release>:-O3>)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/libraries/standard.cpp CONTENT "")
-add_library(standard_headers OBJECT ${PROJECT_BINARY_DIR}/libraries/standard.cpp)
-target_link_libraries(standard_headers PRIVATE fmt::fmt)
-target_precompile_headers(standard_headers PRIVATE
-  <algorithm> <array> <atomic> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <numeric>
-  <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+foreach(target standard_headers fast_headers)
+  add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/libraries/standard.cpp)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <atomic> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <numeric>
+    <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+endforeach()
+target_compile_options(fast_headers PRIVATE ${fast})
 
 # warploom_folder(sim/exec ...) makes the target sim_exec.
 #   FAST       its speed matters more than the time that it takes to compile
@@ -34,8 +39,12 @@ function(warploom_folder folder)
   if(sources)
     add_library(${target} STATIC ${sources})
     target_link_libraries(${target} PUBLIC ${library_below} ${ARG_USES})
-    target_precompile_headers(${target} REUSE_FROM standard_headers)
-    target_compile_options(${target} PRIVATE $<$<AND:$<BOOL:${ARG_FAST}>,$<CONFIG:Release>>:-O3>)
+    if(ARG_FAST)
+      target_precompile_headers(${target} REUSE_FROM fast_headers)
+      target_compile_options(${target} PRIVATE ${fast})
+    else()
+      target_precompile_headers(${target} REUSE_FROM standard_headers)
+    endif()
   else()
     add_library(${target} INTERFACE)
     target_link_libraries(${target} INTERFACE ${library_below} ${ARG_USES})
