@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "sim/analysis/counters.h"
 
@@ -82,10 +83,13 @@ void advise_on_launch(const Kernel& kernel, Trace& trace) {
 
 // A buffer that is never read, and written from its start without a gap, is an output.
 void advise_on_outputs(const Kernel& kernel, const checks::Footprint& footprint, Trace& trace) {
-  for (int index = 0; index < int(trace.regions.size()); ++index) {
-    const Region& region = trace.regions[index];
-    const uint64_t end = footprint.written_end(index);
-    if (end == 0 || end == region.bytes || footprint.was_read(index) || footprint.bytes_written(index) != end) continue;
+  // The device's allocations come after the block's own memory.
+  const auto is_own = [](const Region& it) { return it.space == ptx::Space::local || it.space == ptx::Space::shared; };
+  size_t allocation = 0;
+  for (const Region& region : trace.regions | std::views::drop_while(is_own)) {
+    const Touched& touched = footprint.of(allocation++);
+    const uint64_t end = touched.written.end();
+    if (end == 0 || end == region.bytes || touched.read.end() > 0 || touched.written.size() != end) continue;
     Finding& finding = trace.findings.emplace_back(warning(kernel, FindingKind::unwritten_output,
                                                            kernel.instruction(kernel.entry().first).source, 1e18,
                                                            {"advice.grid_too_small"_id,

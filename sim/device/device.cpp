@@ -15,8 +15,10 @@ constexpr uint64_t address_of(int index) { return kFirstAllocation + index * kSp
 }  // namespace
 
 Region region_of(const ptx::Variable& variable) {
-  // Arrays are declared as bytes, so only their alignment hints at their type.
+  // PTX declares arrays as bytes, so without the source only their alignment hints at their type.
   const int hinted = variable.bytes == 0 || variable.alignment > 8 ? 4 : int(variable.alignment);
+  if (variable.element_bytes > 0)
+    return {ptx::readable_name(variable.name), variable.space, variable.bytes, variable.element_bytes, variable.shape};
   const bool typed = variable.type != ptx::Type::b8;
   return {ptx::readable_name(variable.name), variable.space, variable.bytes, typed ? bytes_of(variable.type) : hinted};
 }
@@ -60,6 +62,7 @@ bool Device::free(uint64_t address) {
   if (allocation == nullptr || allocation->address != address || !allocation->is_live()) return false;
   allocations_[allocation->index].memory = {};
   allocations_[allocation->index].lent = {};
+  allocations_[allocation->index].written.reset();
   return true;
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/device/byte_set.h"
 #include "sim/device/region.h"
 #include "sim/device/texture.h"
 #include "sim/os/pages.h"
@@ -28,6 +29,9 @@ struct Allocation {
   int index = 0;
   Pages memory;               // empty once freed
   std::span<std::byte> lent;  // instead, for memory that a host program shares
+
+  // For memory that starts with no value, the bytes that have been given one. Checked launches add to it.
+  std::optional<ByteSet> written;
 
   std::span<std::byte> bytes() const { return memory ? memory.bytes() : lent; }
   bool is_live() const { return bytes().data() != nullptr; }
@@ -63,6 +67,7 @@ class Device {
   bool remove_texture(uint64_t object) { return textures_.erase(object) > 0; }
   const Texture* texture(uint64_t object) const;
 
+  uint64_t stack_bytes = 1024;         // for each thread; CUDA's default
   uint64_t heap_bytes_left = 8 << 20;  // for malloc in a kernel; CUDA's default
 
  private:

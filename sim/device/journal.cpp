@@ -14,6 +14,8 @@ void Use::add(const Use& other) {
   stored.add(other.stored);
   written.add(other.written);
   is_sampled |= other.is_sampled;
+  if (reader < 0) reader = other.reader;
+  if (writer < 0) writer = other.writer;
 }
 
 void Journal::save(size_t allocation, const Extent& extent) {

@@ -25,9 +25,17 @@ struct Use {
   Extent stored;   // by plain stores
   Extent written;  // by stores and atomics
   bool is_sampled = false;
+  int reader = -1;  // the first PTX instruction to read it, and to write it
+  int writer = -1;
 
   bool any() const { return is_sampled || !read.empty() || !written.empty(); }
   void add(const Use& other);
+};
+
+// Exactly which bytes of one allocation a launch reached.
+struct Touched {
+  ByteSet read;
+  ByteSet written;
 };
 
 class Journal {
@@ -41,6 +49,9 @@ class Journal {
   void undo() const;
 
   std::vector<Use> uses;  // by allocation, once the launch has run
+  // The same to the byte, from a checked launch that was asked for it, since it costs time. It may stop short.
+  bool wants_every_byte = false;
+  std::vector<Touched> touched;
 
  private:
   struct Chunk {

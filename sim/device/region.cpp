@@ -21,7 +21,16 @@ int64_t Region::index_of(int64_t offset) const {
 Message Region::element_at(int64_t offset) const {
   if (offset % element_bytes != 0 || space == ptx::Space::local)
     return {"kernel.byte"_id, {{"offset", offset}, {"buffer", title()}}};
-  return {"kernel.element"_id, {{"buffer", title()}, {"index", index_of(offset)}}};
+  // Only the first index can be out of range, since memory does not show which was.
+  std::string row;
+  int64_t index = index_of(offset);
+  for (size_t axis = shape.size(); axis-- > 1;) {
+    const int64_t along = (index % shape[axis] + shape[axis]) % shape[axis];
+    row.insert(0, "[" + std::to_string(along) + "]");
+    index = (index - along) / shape[axis];
+  }
+  if (row.empty()) return {"kernel.element"_id, {{"buffer", title()}, {"index", index}}};
+  return {"kernel.cell"_id, {{"buffer", title()}, {"index", index}, {"rest", row}}};
 }
 
 }  // namespace warploom

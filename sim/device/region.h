@@ -16,11 +16,12 @@ struct Region {
   ptx::Space space = ptx::Space::global;
   uint64_t bytes = 0;
   int element_bytes = 1;
+  std::vector<int64_t> shape;  // of an array of arrays, rows first
 
   // Its name as the source has it, or our own words for memory that has none there.
   Message title() const;
   int64_t index_of(int64_t offset) const;
-  // "cells[33]", or "byte 5 of in" for an offset between elements.
+  // "cells[33]" or "tile[2][0]", or "byte 5 of in" for an offset between elements.
   Message element_at(int64_t offset) const;
 };
 

@@ -125,6 +125,9 @@ void Attempt::fill(Trace& trace) {
   if (ran_to_end_)
     analysis::advise(state_.kernel, orders_.options.checks ? &*crews_.front().footprint : nullptr, trace);
   rank(trace.findings);
+  if (Journal* journal = orders_.options.journal;
+      journal != nullptr && journal->wants_every_byte && orders_.options.checks)
+    journal->touched = crews_.front().footprint->take();
 }
 
 }  // namespace warploom::launch

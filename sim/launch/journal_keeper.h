@@ -18,8 +18,10 @@ class JournalKeeper final : public Observer {
     if (access.area.space != ptx::Space::global) return;
     const Kind kind = access.site->kind;
     const Extent bytes{uint64_t(access.first()), uint64_t(access.end())};
-    note(access.area.allocation, {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
-                                  kind == Kind::load ? Extent() : bytes});
+    note(access.area.allocation,
+         {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
+          kind == Kind::load ? Extent() : bytes, false, kind == Kind::store ? -1 : access.site->instruction,
+          kind == Kind::load ? -1 : access.site->instruction});
   }
 
   void uses_image(size_t allocation, const Use& use) override { note(allocation, use); }

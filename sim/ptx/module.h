@@ -116,6 +116,11 @@ struct Variable {
   bool is_array = false;
   std::string initial;
   std::vector<Pointer> pointers;
+
+  // What its declaration in the source says and PTX does not, where someone has read that.
+  std::optional<SourceLine> declared_at;
+  int element_bytes = 0;
+  std::vector<int64_t> shape;
 };
 
 struct Label {
