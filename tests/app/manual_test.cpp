@@ -39,6 +39,16 @@ Words shell_lines(std::string_view page) {
   return lines;
 }
 
+// What a link writes after its # to reach each heading: "What `run` can write" is what-run-can-write.
+Words anchors_of(const std::string& page) {
+  Words anchors = all_of_pattern("\n" + lower_case(page), "\n#+ ([^\n]+)");
+  for (std::string& anchor : anchors) {
+    anchor = std::regex_replace(anchor, std::regex("[^a-z0-9_ -]"), "");
+    std::ranges::replace(anchor, ' ', '-');
+  }
+  return anchors;
+}
+
 host::Process::Ending in_shell(const std::string& script, const host::Path& folder) {
   host::Process shell(
       {"bash", "-c", script},
@@ -110,6 +120,19 @@ TEST_CASE("The manual's commands, options and links exist") {
     for (const std::string& link : all_of_pattern(text, R"(\]\(([^):#]+)[)#])")) {
       CAPTURE(link);
       CHECK(exists(path.parent_path() / link));
+    }
+  }
+}
+
+TEST_CASE("The manual's links to headings lead to one") {
+  std::map<host::Path, Words> anchors;
+  for (const auto& [path, text] : manual_pages()) anchors[path.lexically_normal()] = anchors_of(text);
+  for (const auto& [path, text] : manual_pages()) {
+    for (const std::string& link : all_of_pattern(text, R"(\]\(([^):#]*#[^)]+)\))")) {
+      CAPTURE(path, link);
+      const size_t mark = link.find('#');
+      const host::Path page = mark == 0 ? path : path.parent_path() / link.substr(0, mark);
+      CHECK(std::ranges::count(anchors[page.lexically_normal()], link.substr(mark + 1)) > 0);
     }
   }
 }
