@@ -1,8 +1,7 @@
-// A texture of one to four channels, and how the texture unit samples it.
+// A texture of one to four channels, and how it is to be sampled.
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -37,11 +36,6 @@ struct Texture {
   int64_t row_bytes() const { return width * channels * bytes_of(element); }
   int64_t offset_of_row(int64_t y, int64_t z) const { return (z * height + y) * (row_bytes() + padding); }
   int64_t bytes() const { return offset_of_row(0, depth) - padding; }
-
-  Texel fetch(const std::byte* data, int64_t x, int64_t y, int64_t z) const;  // the border outside the texture
-  // `layer` counts only if there are fewer than three axes.
-  Texel sample(const std::byte* data, const std::array<float, 3>& point, int axes, int64_t layer) const;
-  Texel sample_cube(const std::byte* data, const std::array<float, 3>& direction, int64_t layer) const;
 };
 
 }  // namespace warploom

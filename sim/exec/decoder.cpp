@@ -227,7 +227,7 @@ Slot Decoder::carry_flag() {
 
 const std::array<Slot, 2>* Decoder::kept_factors(int multiply) {
   if (factors_.empty()) {
-    for (const Lowered& lowered : kernel_.lowering.instructions) factors_.try_emplace(lowered.fused_multiply);
+    for (const Lowered& lowered : kernel_.lowering.instructions) factors_.try_emplace(lowered.fusion.multiply);
   }
   const auto entry = factors_.find(multiply);
   if (multiply < 0 || entry == factors_.end()) return nullptr;

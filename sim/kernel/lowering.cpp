@@ -37,7 +37,7 @@ class Lowerer {
       if (use && use->kind == ptx::MemoryUse::Kind::atomic) lowered.aggregated = counts_lanes(i);
       if (instruction.is(ptx::Opcode::bra) && instruction.guard) lowered.predicated = !still_branches(i);
       if (instruction.is(ptx::Opcode::add) || instruction.is(ptx::Opcode::sub))
-        lowered.fused_multiply = fused_multiply(i);
+        lowered.fusion.multiply = fused_multiply(i);
     });
     lowering_.spills = spills();
     return std::move(lowering_);

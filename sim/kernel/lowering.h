@@ -9,6 +9,14 @@
 
 namespace warploom {
 
+// How an add or sub that became a fused multiply-add sees the product that it took in.
+struct Fusion {
+  int multiply = -1;             // the instruction that makes the product, or -1 if there is none
+  int operand = 0;               // the operand of the add that it arrives in
+  bool takes_magnitude = false;  // it passed through an abs on the way
+  bool negates = false;          // and then through a neg
+};
+
 struct Lowered {
   // A conditional branch that became predicates, selects or a predicated exit: its lanes are
   // masked off, but the warp does not split.
@@ -18,8 +26,7 @@ struct Lowered {
   int access_bytes = 0;
   // An atomic on one address, for which the warp first adds up its lanes and then sends one update.
   bool aggregated = false;
-  // For an add or sub that became a fused multiply-add: the mul that it took in, or -1.
-  int fused_multiply = -1;
+  Fusion fusion;
 };
 
 struct Lowering {

@@ -17,7 +17,7 @@ namespace warploom::ptx {
 
 struct Operand {
   enum class Kind : uint8_t {
-    reg,       // Module::registers[index]
+    reg,       // Module::registers[index]; a video instruction may name a part of it, such as "b0"
     integer,   // value
     f32,       // value holds the bits
     f64,       // value holds the bits
@@ -26,12 +26,12 @@ struct Operand {
     label,     // Module::labels[index]
     special,   // a special register, such as %tid.x, called name
     sink,      // _
-    list,      // {a, b}, (a, b) or a|b
+    list,      // {a, b}, (a, b) or a|b; also a vector register, and the halves of one of 128 bits
     address,   // [items[0] + value]; a texture's coordinates follow as items[1]
   };
 
   Kind kind = Kind::sink;
-  bool negated = false;
+  bool negated = false;  // !p, or -r
   int index = 0;
   int64_t value = 0;
   std::string name;

@@ -8,17 +8,19 @@ namespace {
 
 struct TypeRow {
   std::string_view name;
-  int bytes;
+  int bits;
 };
 
 // clang-format off
-constexpr std::array<TypeRow, 24> kTypes{{
+constexpr std::array<TypeRow, size_t(Type::b128) + 1> kTypes{{
     {"pred", 1},
-    {"b8", 1}, {"b16", 2}, {"b32", 4}, {"b64", 8},
-    {"u8", 1}, {"u16", 2}, {"u32", 4}, {"u64", 8},
-    {"s8", 1}, {"s16", 2}, {"s32", 4}, {"s64", 8},
-    {"f16", 2}, {"bf16", 2}, {"tf32", 4}, {"f32", 4}, {"f64", 8},
-    {"f16x2", 4}, {"bf16x2", 4}, {"e4m3x2", 2}, {"e5m2x2", 2}, {"u16x2", 4}, {"s16x2", 4},
+    {"b8", 8}, {"b16", 16}, {"b32", 32}, {"b64", 64},
+    {"u8", 8}, {"u16", 16}, {"u32", 32}, {"u64", 64},
+    {"s8", 8}, {"s16", 16}, {"s32", 32}, {"s64", 64},
+    {"f16", 16}, {"bf16", 16}, {"tf32", 32}, {"f32", 32}, {"f64", 64},
+    {"f16x2", 32}, {"bf16x2", 32}, {"e4m3x2", 16}, {"e5m2x2", 16}, {"u16x2", 32}, {"s16x2", 32}, {"f32x2", 64},
+    {"b1", 1}, {"u2", 2}, {"u4", 4}, {"s2", 2}, {"s4", 4}, {"e4m3", 8}, {"e5m2", 8},
+    {"b128", 128},
 }};
 // clang-format on
 
@@ -40,6 +42,7 @@ std::optional<Space> space_named(std::string_view name) {
 
 std::string_view name_of(Type type) { return kTypes[size_t(type)].name; }
 std::string_view name_of(Space space) { return kSpaces.at(size_t(space)); }
-int bytes_of(Type type) { return kTypes[size_t(type)].bytes; }
+int bits_of(Type type) { return kTypes[size_t(type)].bits; }
+int bytes_of(Type type) { return (bits_of(type) + 7) / 8; }
 
 }  // namespace warploom::ptx

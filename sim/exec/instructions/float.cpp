@@ -54,7 +54,7 @@ void multiply(Decoder& d) {
 // Where ptxas fused this with a multiplication, the product must not be rounded first.
 template <int kSign>
 void add_or_subtract(Decoder& d) {
-  const int multiply = d.kernel().lowering[d.index()].fused_multiply;
+  const int multiply = d.kernel().lowering[d.index()].fusion.multiply;
   const auto* factors = d.kept_factors(multiply);
   if (factors == nullptr) {
     arithmetic<2>(d, [](auto a, auto b) { return kSign > 0 ? a + b : a - b; });

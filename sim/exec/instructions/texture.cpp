@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sim/core/bytes.h"
+#include "sim/device/texture_unit.h"
 #include "sim/exec/context.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/lanewise.h"
@@ -57,12 +58,12 @@ struct Coordinates {
     const auto [texture, data] = image(warp, lane);
     if (by_index) {
       const auto [x, y, z] = indices(warp, lane);
-      return texture.fetch(data, x, y, z);
+      return TextureUnit{texture}.fetch(data, x, y, z);
     }
     const auto along = [&](int axis) { return from_word<float>(uint32_t(warp.get(point[axis], lane))); };
     const auto number = uint32_t(warp.get(layer, lane));
-    return is_cube ? texture.sample_cube(data, {along(0), along(1), along(2)}, number)
-                   : texture.sample(data, {along(0), along(1), along(2)}, axes, number);
+    return is_cube ? TextureUnit{texture}.sample_cube(data, {along(0), along(1), along(2)}, number)
+                   : TextureUnit{texture}.sample(data, {along(0), along(1), along(2)}, axes, number);
   }
 };
 

@@ -1,4 +1,4 @@
-#include "sim/device/texture.h"
+#include "sim/device/texture_unit.h"
 
 #include <algorithm>
 #include <bit>
@@ -43,7 +43,7 @@ double fraction_of(Element element, double value) {
 
 }  // namespace
 
-Texture::Texel Texture::fetch(const std::byte* data, int64_t x, int64_t y, int64_t z) const {
+Texture::Texel TextureUnit::fetch(const std::byte* data, int64_t x, int64_t y, int64_t z) const {
   if (x < 0 || x >= width || y < 0 || y >= height || z < 0 || z >= depth) return sampling.border;
   Texel texel{};
   for (int channel = 0; channel < channels; ++channel) {
@@ -54,8 +54,8 @@ Texture::Texel Texture::fetch(const std::byte* data, int64_t x, int64_t y, int64
   return texel;
 }
 
-Texture::Texel Texture::sample(const std::byte* data, const std::array<float, 3>& point, int axes,
-                               int64_t layer) const {
+Texture::Texel TextureUnit::sample(const std::byte* data, const std::array<float, 3>& point, int axes,
+                                   int64_t layer) const {
   layer = std::clamp<int64_t>(layer, 0, depth - 1);
   const Axis across = locate(point[0], width, sampling, 0);
   const Axis down = axes > 1 ? locate(point[1], height, sampling, 1) : Axis{0, 0, 0};
@@ -80,13 +80,14 @@ Texture::Texel Texture::sample(const std::byte* data, const std::array<float, 3>
 }
 
 // The faces are +x, -x, +y, -y, +z and -z, and the direction's longest part chooses one.
-Texture::Texel Texture::sample_cube(const std::byte* data, const std::array<float, 3>& direction, int64_t layer) const {
+Texture::Texel TextureUnit::sample_cube(const std::byte* data, const std::array<float, 3>& direction,
+                                        int64_t layer) const {
   const auto [x, y, z] = direction;
   const int axis = std::abs(z) >= std::max(std::abs(x), std::abs(y)) ? 2 : std::abs(y) >= std::abs(x) ? 1 : 0;
   const int face = 2 * axis + int(direction[axis] < 0);
   const std::array<std::array<float, 2>, 6> on_face{{{-z, -y}, {z, -y}, {x, z}, {x, -z}, {x, -y}, {-x, -y}}};
   const auto share = [&](float part) { return (part / std::abs(direction[axis]) + 1) / 2; };
-  Texture flat = *this;
+  TextureUnit flat = *this;
   flat.sampling = {.linear = sampling.linear, .normalized = true, .as_fraction = sampling.as_fraction};
   return flat.sample(data, {share(on_face[face][0]), share(on_face[face][1])}, 2, 6 * layer + face);
 }
