@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Warploom VERSION 0.1.0 LANGUAGES CXX)
+project(Warploom VERSION 0.1.0 LANGUAGES CXX C)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,6 +20,7 @@ include(.dev/folders.cmake)
 # From the bottom up. Each folder is a library, and may include only those that are named before it.
 warploom_folder(sim/core FAST USES fmt::fmt Threads::Threads)
 warploom_folder(sim/os USES ${CMAKE_DL_LIBS})
+warploom_folder(sim/source USES tree_sitter)
 warploom_folder(sim/ptx)
 warploom_folder(sim/sass)
 warploom_folder(sim/kernel)

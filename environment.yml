@@ -19,6 +19,7 @@ dependencies:
   - fmt
   - zstd
   - xxhash
+  - libtree-sitter=0.26
   - libdeflate
   - libpng
   - zlib

@@ -23,6 +23,15 @@ add_library(xxhash INTERFACE)
 target_include_directories(xxhash SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(xxhash INTERFACE ${XXHASH_LIBRARY})
 
+# The CUDA grammar comes as two C files, which are nearly all tables.
+find_path(TREE_SITTER_INCLUDE_DIR tree_sitter/api.h REQUIRED)
+find_library(TREE_SITTER_LIBRARY NAMES libtree-sitter.a tree-sitter REQUIRED)
+find_path(TREE_SITTER_CUDA_DIR src/parser.c PATH_SUFFIXES share/tree-sitter-cuda REQUIRED)
+add_library(tree_sitter STATIC ${TREE_SITTER_CUDA_DIR}/src/parser.c ${TREE_SITTER_CUDA_DIR}/src/scanner.c)
+set_target_properties(tree_sitter PROPERTIES COMPILE_OPTIONS "-O0;-w" C_COMPILER_LAUNCHER "${CMAKE_CXX_COMPILER_LAUNCHER}")
+target_include_directories(tree_sitter SYSTEM INTERFACE ${TREE_SITTER_INCLUDE_DIR})
+target_link_libraries(tree_sitter INTERFACE ${TREE_SITTER_LIBRARY})
+
 cmake_path(GET CUDA_INCLUDE_DIR PARENT_PATH cuda_root)
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE ${CUDA_INCLUDE_DIR})
