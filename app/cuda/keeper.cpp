@@ -118,7 +118,7 @@ void Keeper::offer(Runtime& runtime, const Ran& ran, bool shows_a_new_error) {
       gatherer.require_no_pointers(*allocation, contents[number] = gatherer.contents_of(*allocation));
     for (size_t i = 0; i < contents.size(); ++i) kept.buffers[i].contents = store(record, std::move(contents[i]));
   } catch (const InputError& problem) {
-    kept = {.launch = kept.launch, .kernel = kept.kernel, .shape = kept.shape, .problem = problem.what()};
+    kept = {.launch = kept.launch, .kernel = kept.kernel, .shape = kept.shape, .problem = problem.message};
   }
   record.kept.push_back(std::move(kept));
 }

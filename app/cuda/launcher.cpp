@@ -77,11 +77,11 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
   if (!function.number) function.number = add_kernel(record, function);
   histories_.resize(record.kernels.size());
   HostEvent event{.kind = HostEvent::Kind::launch,
-                  .label = record.kernels[*function.number].name,
+                  .label = Message::as_is(record.kernels[*function.number].name),
                   .launch = ++record.totals.launches,
                   .kernel = *function.number,
                   .shape = launch.shape};
-  if (runtime.options.on_launch) runtime.options.on_launch(event.launch, event.label);
+  if (runtime.options.on_launch) runtime.options.on_launch(event.launch, function.name());
 
   const std::vector<Word> words = words_of(*function.kernel, launch);
   learn_elements(runtime, words);

@@ -39,7 +39,8 @@ void report_leaks(Runtime& runtime) {
 }  // namespace
 
 void report_failure(Runtime& runtime, const Failure& failure) {
-  runtime.log({.kind = HostEvent::Kind::failure, .label = !failure.kind ? "an earlier kernel failed" : failure.what()});
+  runtime.log({.kind = HostEvent::Kind::failure,
+               .label = Message::as_is(!failure.kind ? "an earlier kernel failed" : failure.what())});
   if (!failure.kind) return;
   const FindingKind kind = *failure.kind;
   if (runtime.call() == "<<<>>>") {

@@ -62,10 +62,10 @@ Record serve(const Built& built, const Options& options, const Profile& gpu, con
   try {
     answer_all(runtime);
   } catch (const Cancelled&) {
-    record.stopped = "it was interrupted";
+    record.stopped = Message::as_is("it was interrupted");
   } catch (const InputError& error) {
-    record.stopped =
-        runtime.site().file.empty() ? error.what() : fmt::format("{}: {}", runtime.site().name(), error.what());
+    record.stopped = Message::as_is(
+        runtime.site().file.empty() ? error.what() : fmt::format("{}: {}", runtime.site().name(), error.what()));
   }
   record.exit_status = runtime.child.finish();
   record.output = std::move(runtime.child.output);

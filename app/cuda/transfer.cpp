@@ -180,7 +180,7 @@ void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExte
   if (direction == Direction::to_host) totals.bytes_to_host += bytes, totals.to_host_microseconds += work.microseconds;
   const Buffer* named = to.counts_as_device() || from.buffer == nullptr ? to.buffer : from.buffer;
   runtime.log({.kind = HostEvent::Kind::copy,
-               .label = named != nullptr ? named->name : "",
+               .label = Message::as_is(named != nullptr ? named->name : ""),
                .bytes = bytes,
                .direction = direction},
               ticket);
@@ -203,9 +203,11 @@ void fill(Runtime& runtime, const Rows& to_rows, int value, cudaExtent size, Que
   runtime.timeline.spend(costs::kLaunch);
   const Ticket ticket = runtime.timeline.enqueue(stream, {Engine::kernels, in_device_memory(runtime.gpu, bytes)});
   if (!queue.is_async && !to.is_on_the_device()) runtime.wait_for(runtime.timeline.end_of(stream));
-  runtime.log(
-      {.kind = HostEvent::Kind::fill, .label = to.buffer->name, .bytes = bytes, .direction = Direction::on_device},
-      ticket);
+  runtime.log({.kind = HostEvent::Kind::fill,
+               .label = Message::as_is(to.buffer->name),
+               .bytes = bytes,
+               .direction = Direction::on_device},
+              ticket);
 }
 
 }  // namespace warploom::runtime

@@ -37,7 +37,7 @@ std::string describe(const std::vector<Finding>& findings, size_t most) {
 }
 
 std::string describe(const KernelRecord& kernel) {
-  std::string text = fmt::format("\n{:.200}: {}, ", kernel.name, counted(kernel.launches, "launch"));
+  std::string text = fmt::format("\n{}: {}, ", runtime::short_name(kernel.name), counted(kernel.launches, "launch"));
   text += kernel.timed_launches == 0
               ? "not timed"
               : fmt::format("{}, {}", counted(kernel.cycles, "cycle"), duration(kernel.microseconds));
@@ -68,7 +68,8 @@ Json to_json(const HostEvent& event, const ProgramTrace& trace) {
   constexpr std::array kDirections{"none", "to_device", "to_host", "on_device", "on_host"};
   Json json{{"kind", kKinds[int(event.kind)]},
             {"call", event.call},
-            {"label", event.label},
+            {"label",
+             event.kind == HostEvent::Kind::launch ? trace.record.kernels[event.kernel].name : event.label.english()},
             {"file", event.file},
             {"line", event.line},
             {"host", {event.host_start, event.host_end}}};
@@ -104,7 +105,7 @@ std::string summary_of(const ProgramTrace& trace) {
                         duration(totals.to_host_microseconds));
   for (const KernelRecord& kernel : record.kernels) text += describe(kernel);
   if (!record.findings.empty()) text += "\nOn the host\n" + describe(record.findings, record.findings.size());
-  if (!record.stopped.empty()) return text + "\nThe program was stopped: " + record.stopped + ".\n";
+  if (!record.stopped.empty()) return text + "\nThe program was stopped: " + record.stopped.english() + ".\n";
   if (record.exit_status != 0) text += fmt::format("\nThe program's exit status is {}.\n", record.exit_status);
   return text;
 }
@@ -116,7 +117,7 @@ std::string to_json(const ProgramTrace& trace) {
             {"device", trace.gpu.name},
             {"compiler", trace.compiler},
             {"exit_status", record.exit_status},
-            {"stopped", record.stopped.empty() ? Json() : Json(record.stopped)}};
+            {"stopped", record.stopped.empty() ? Json() : Json(record.stopped.english())}};
   for (const auto& [name, figure] : figures_of(trace))
     json["figures"][name] = figure.is_real ? Json(figure.real) : Json(figure.integer);
   json["kernels"] = Json::array();

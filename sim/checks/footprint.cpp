@@ -19,6 +19,7 @@ void Footprint::accesses(const Access& access) {
   };
   if (access.site->kind != Kind::store) mark(touched.read);
   if (access.site->kind != Kind::load) mark(touched.written);
+  if (access.site->is_strong) mark(touched.strong);
 }
 
 void Footprint::merge(const Footprint& other) {
@@ -26,6 +27,7 @@ void Footprint::merge(const Footprint& other) {
   for (size_t i = 0; i < other.allocations_.size(); ++i) {
     allocations_[i].read.add(other.allocations_[i].read);
     allocations_[i].written.add(other.allocations_[i].written);
+    allocations_[i].strong.add(other.allocations_[i].strong);
   }
 }
 

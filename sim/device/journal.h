@@ -36,7 +36,17 @@ struct Use {
 struct Touched {
   ByteSet read;
   ByteSet written;
+  ByteSet strong;  // those of both that an atomic or a volatile access reached
 };
+
+// Where one instruction went in memory that has rows.
+struct RowUse {
+  Extent bytes;
+  uint64_t widest = 0;  // how far from the start of a row
+
+  void add(const RowUse& other) { bytes.add(other.bytes), widest = std::max(widest, other.widest); }
+};
+using RowUses = std::map<std::pair<size_t, int>, RowUse>;  // by allocation and instruction
 
 class Journal {
  public:
@@ -49,9 +59,12 @@ class Journal {
   void undo() const;
 
   std::vector<Use> uses;  // by allocation, once the launch has run
-  // The same to the byte, from a checked launch that was asked for it, since it costs time. It may stop short.
+  // The same to the byte, from a checked launch. It may stop short. Since that costs time, it leaves out
+  // allocations that are only read, unless every byte is wanted.
   bool wants_every_byte = false;
   std::vector<Touched> touched;
+  std::map<size_t, uint64_t> pitches;  // of the allocations whose rows are to be watched
+  RowUses row_uses;
 
  private:
   struct Chunk {

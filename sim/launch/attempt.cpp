@@ -125,8 +125,7 @@ void Attempt::fill(Trace& trace) {
   if (ran_to_end_)
     analysis::advise(state_.kernel, orders_.options.checks ? &*crews_.front().footprint : nullptr, trace);
   rank(trace.findings);
-  if (Journal* journal = orders_.options.journal;
-      journal != nullptr && journal->wants_every_byte && orders_.options.checks)
+  if (Journal* journal = orders_.options.journal; journal != nullptr && orders_.options.checks)
     journal->touched = crews_.front().footprint->take();
 }
 

@@ -22,6 +22,8 @@ class JournalKeeper final : public Observer {
          {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
           kind == Kind::load ? Extent() : bytes, false, kind == Kind::store ? -1 : access.site->instruction,
           kind == Kind::load ? -1 : access.site->instruction});
+    if (const auto pitch = journal_.pitches.find(access.area.allocation); pitch != journal_.pitches.end())
+      row_uses_[{pitch->first, access.site->instruction}].add({bytes, widest(access, pitch->second)});
   }
 
   void uses_image(size_t allocation, const Use& use) override { note(allocation, use); }
@@ -30,9 +32,18 @@ class JournalKeeper final : public Observer {
   void hand_over(size_t allocations) const {
     journal_.uses.resize(allocations);
     for (size_t i = 0; i < uses_.size(); ++i) journal_.uses[i].add(uses_[i]);
+    for (const auto& [place, use] : row_uses_) journal_.row_uses[place].add(use);
   }
 
  private:
+  static uint64_t widest(const Access& access, uint64_t pitch) {
+    const uint64_t within_one_row = access.first() % pitch + (access.end() - access.first());
+    if (within_one_row <= pitch) return within_one_row;
+    uint64_t last = 0;
+    for (const int lane : LanesOf(access.lanes)) last = std::max(last, access.offset(lane) % pitch);
+    return last + access.site->bytes;
+  }
+
   void note(size_t allocation, const Use& use) {
     if (uses_.size() <= allocation) uses_.resize(allocation + 1);
     uses_[allocation].add(use);
@@ -41,6 +52,7 @@ class JournalKeeper final : public Observer {
 
   Journal& journal_;
   std::vector<Use> uses_;  // by allocation
+  RowUses row_uses_;
 };
 
 }  // namespace warploom::launch

@@ -31,9 +31,9 @@ struct HostEvent {
   enum class Direction : uint8_t { none, to_device, to_host, on_device, on_host };
 
   Kind kind = Kind::allocate;
-  std::string call;   // "cudaMemcpy", or "<<<>>>"
-  std::string label;  // the buffer's or the kernel's name, or the error's
-  std::string file;   // empty if the line is not known
+  std::string call;  // "cudaMemcpy", or "<<<>>>"
+  Message label;     // the buffer's name, the kernel's short one, what is waited for, or what went wrong
+  std::string file;  // empty if the line is not known
   int line = 0;
   double host_start = 0;
   double host_end = 0;
@@ -53,7 +53,7 @@ struct HostEvent {
 
 // A kernel, over all its launches.
 struct KernelRecord {
-  std::string name;
+  std::string name;  // in full, for scripts. People get short_name(name)
   std::string symbol;
   int module = 0;  // in Record::modules
   sass::Code machine;
@@ -65,6 +65,9 @@ struct KernelRecord {
   double microseconds = 0;
   std::vector<Finding> findings;  // ranked
 };
+
+// A long name without its inner namespaces and its template's arguments: "cub::DeviceScanKernel<...>".
+std::string short_name(std::string_view name);
 
 // A launch with all that it was given, so that it can be run again alone.
 struct KeptLaunch {
@@ -87,7 +90,7 @@ struct KeptLaunch {
   std::string parameters;
   std::vector<Pointer> pointers;
   std::vector<Buffer> buffers;
-  std::string problem;  // why it cannot be run alone; it then has no buffers
+  Message problem;  // why it cannot be run alone; it then has no buffers
 };
 
 struct ProgramTotals {
@@ -115,7 +118,7 @@ struct Record {
   std::string output;  // the start of what it wrote to its standard streams, if they were captured
   std::string errors;
   int exit_status = 0;  // 128 plus the signal, if one ended it
-  std::string stopped;  // why Warploom ended it, if it did
+  Message stopped;      // why Warploom ended it, if it did
 };
 
 }  // namespace warploom::runtime

@@ -160,7 +160,7 @@ TEST_CASE("Whole programs: the timeline overlaps streams, and stays bounded") {
   CHECK(growing[2].cycles > growing[0].cycles);
 
   const ProgramTrace hang = run_case("timeline", "hang");
-  CHECK_THAT(hang.record.stopped, ContainsSubstring("wait_for did not finish"));
+  CHECK_THAT(hang.record.stopped.english(), ContainsSubstring("wait_for did not finish"));
   CHECK(hang.findings().at(0).kind == FindingKind::hang);
 }
 
@@ -235,7 +235,7 @@ TEST_CASE("Whole programs can be stopped, and get no input in the background") {
   const ProgramTrace trace =
       run_program(program.path, {.folder = program.folder.path(), .simulation = {.progress = &progress}});
   CHECK(trace.record.output == "-1");
-  CHECK(trace.record.stopped == "it was interrupted");
+  CHECK(trace.record.stopped.english() == "it was interrupted");
 }
 
 TEST_CASE("Whole programs: every call is served with the arguments that NVIDIA's header gives it") {

@@ -62,7 +62,7 @@ void add_stream_ordered_calls(Calls& calls) {
     const Buffer& buffer = add_buffer(runtime, Kind::device, bytes);
     runtime.give(result, buffer.address);
     runtime.timeline.spend(costs::kEnqueue);
-    runtime.log({.kind = HostEvent::Kind::allocate, .label = buffer.name, .bytes = bytes});
+    runtime.log({.kind = HostEvent::Kind::allocate, .label = Message::as_is(buffer.name), .bytes = bytes});
   });
   calls.add("cudaFreeAsync", [](Runtime& runtime, Address address, cudaStream_t stream) {
     runtime.stream(stream);
@@ -131,13 +131,13 @@ void describe_pointer(Runtime& runtime, Pointer<cudaPointerAttributes> result, A
 Buffer& allocate(Runtime& runtime, Kind kind, uint64_t bytes) {
   Buffer& buffer = add_buffer(runtime, kind, bytes);
   runtime.timeline.spend(costs::kAllocate);
-  runtime.log({.kind = HostEvent::Kind::allocate, .label = buffer.name, .bytes = bytes});
+  runtime.log({.kind = HostEvent::Kind::allocate, .label = Message::as_is(buffer.name), .bytes = bytes});
   return buffer;
 }
 
 void release(Runtime& runtime, Buffer& buffer) {
   if (buffer.short_copy) runtime.report(*std::exchange(buffer.short_copy, std::nullopt));
-  runtime.log({.kind = HostEvent::Kind::free, .label = buffer.name, .bytes = buffer.bytes});
+  runtime.log({.kind = HostEvent::Kind::free, .label = Message::as_is(buffer.name), .bytes = buffer.bytes});
   runtime.guards.release(buffer);
   runtime.memory.free(buffer, runtime.site());
 }

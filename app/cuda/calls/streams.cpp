@@ -34,7 +34,7 @@ class Events {
 void wait(Runtime& runtime, const Moment& moment, std::string label) {
   runtime.timeline.spend(costs::kQuery);
   runtime.wait_for(moment);
-  runtime.log({.kind = HostEvent::Kind::wait, .label = std::move(label)});
+  runtime.log({.kind = HostEvent::Kind::wait, .label = Message::as_is(std::move(label))});
 }
 
 // The host's own code takes no simulated time, so a loop that asks again and again is hurried along: each

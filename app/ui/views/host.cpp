@@ -36,9 +36,11 @@ std::string in_time(double microseconds) {
 
 std::string call_of(const HostEvent& event) {
   if (event.kind == Kind::launch)
-    return fmt::format("{}<<<{}, {}>>>", event.label, event.shape.grid.to_string(), event.shape.block.to_string());
+    return fmt::format("{}<<<{}, {}>>>", event.label.english(), event.shape.grid.to_string(),
+                       event.shape.block.to_string());
   if (event.kind == Kind::wait) return event.call;
-  return fmt::format("{} {}{}", event.call, event.label, event.bytes > 0 ? " " + in_bytes(double(event.bytes)) : "");
+  return fmt::format("{} {}{}", event.call, event.label.english(),
+                     event.bytes > 0 ? " " + in_bytes(double(event.bytes)) : "");
 }
 
 std::string describe(const HostEvent& event) {
@@ -77,7 +79,7 @@ void draw_row(const HostView& view, const Rect& area, int stream, double first, 
     drawn_to = bar.right();
     const Colour colour = colour_of(view.theme, event);
     Canvas::fill(bar, is_host ? mix(view.theme.panel, colour, 0.6F) : colour, 2);
-    const std::string label = event.kind == Kind::launch || !is_host ? event.label : event.call;
+    const std::string label = event.kind == Kind::launch || !is_host ? event.label.english() : event.call;
     if (view.canvas.width_of(label, Face::small_mono) < bar.w - 6)
       view.canvas.text(bar, label, {Face::small_mono, is_host ? 0 : view.theme.panel, Align::centre});
     if (i == view.choices.host_event) view.canvas.mark_selected(bar.inset(-2));
@@ -149,7 +151,7 @@ void draw_calls(const HostView& view, Rect area) {
     if (kept == nullptr && view.session.can_run_program() &&
         view.canvas.button_at(Align::left, buttons, "Run the program again, and keep it"))
       view.session.run_program(event.launch);
-    view.canvas.caption(area, kept == nullptr ? "This launch's buffers were not kept." : kept->problem,
+    view.canvas.caption(area, kept == nullptr ? "This launch's buffers were not kept." : kept->problem.english(),
                         {Face::small, view.theme.orange});
   }
   if (chosen) view.canvas.caption(area, describe(view.events[*chosen]), {Face::small});
@@ -218,7 +220,7 @@ void host_view(const Frame& frame, Rect area) {
   inside = view.card(right, "What it printed", nullptr, &beside);
   view.canvas.text(beside, fmt::format("exit status {}", record.exit_status),
                    {Face::small, record.exit_status == 0 ? theme.dim : theme.red, Align::right});
-  view.canvas.caption(inside, record.stopped, {Face::small, theme.red});
+  view.canvas.caption(inside, record.stopped.english(), {Face::small, theme.red});
   draw_printed(view.canvas, inside, record.output + record.errors);
 }
 
