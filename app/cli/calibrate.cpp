@@ -35,7 +35,7 @@ int calibrate_command(Request& request) {
     remarks[benchmark.figure()] =
         fmt::format("calibrated: {:.0f} cycles measured, {:.0f} modelled", cycles, benchmark.simulate(gpu));
   }
-  gpu.standing = "calibrated on one " + worker->name();
+  gpu.standing = Message("standing.calibrated"_id, {{"gpu", worker->name()}}).english();
   os::write_file(request.output, to_toml(gpu, remarks));
   print(fmt::format("Wrote {}. Use it with --model, or put it in {}\n", request.output.string(),
                     (os::settings_folder() / "gpus").string()));

@@ -42,6 +42,11 @@ void require_safe_to_write(const Request& request, const Scenario& task, std::ve
     refuse("--csv {} would overwrite a source or the task. Name a .csv file", request.csv.string());
 }
 
+std::string on_one_line(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
 int check_command(Request& request, const std::vector<std::string>& names) {
   const std::vector<os::Path> files = submissions_in(names);
   std::optional<TerminalProgress> progress(std::in_place);
@@ -61,9 +66,9 @@ int check_command(Request& request, const std::vector<std::string>& names) {
     const char* result = it.passes() ? "pass" : "fail";
     std::string name = files[i];
     std::ranges::replace(name, '\n', '?');  // or a file's name could pass for another row
-    report += fmt::format("{}  {}{}{}\n", result, name, it.passes() ? "" : "  ", it.reason);
-    csv += fmt::format("{},{},{},{},{}\n", csv_text(files[i].string()), result, csv_text(it.reason), it.kind,
-                       it.line > 0 ? std::to_string(it.line) : "");
+    report += fmt::format("{}  {}{}{}\n", result, name, it.passes() ? "" : "  ", on_one_line(it.reason.english()));
+    csv += fmt::format("{},{},{},{},{}\n", csv_text(files[i].string()), result,
+                       csv_text(on_one_line(it.reason.english())), it.kind, it.line > 0 ? std::to_string(it.line) : "");
   }
   const size_t passes = std::ranges::count_if(verdicts, &Verdict::passes);
   print(fmt::format("{}\n{} of {} passed, at {}.\n", report, passes, files.size(),

@@ -115,7 +115,7 @@ int exec_command(const Request& request, Wishes& wishes) {
 
   if (is_saved) print(trace.record.output);
   if (!wishes.is_quiet && !trace.log.empty()) print_error(trimmed(trace.log));
-  if (!wishes.is_quiet) print_error(trimmed(summary_of(trace)));
+  if (!wishes.is_quiet) print_error(summary_of(trace).english());
   if (wishes.is_quiet && !trace.record.stopped.empty())
     print_error("the program was stopped: " + trace.record.stopped.english());
   if (!request.save.empty()) save_program(request.save, trace);

@@ -66,12 +66,12 @@ std::string describe_counters(const analysis::Counters& it) {
 
 std::string describe_side(const char* heading, const Sides& sides, const Side& side) {
   const Trace& trace = side.trace;
-  std::string text = fmt::format("\n{} ({})\n", heading, provenance(side));
+  std::string text = fmt::format("\n{} ({})\n", heading, provenance(side).english());
   if (!trace.ran_to_end) text += row("stopped", "by the error below, so these figures are of part of the launch");
-  text += row("time", describe_time(sides, side));
+  text += row("time", describe_time(sides, side).english());
   if (trace.timing) text += row("", trace.timing->bound.english());
-  text += row("probes", describe_probes(trace));
-  text += row("occupancy", describe_occupancy(trace));
+  text += row("probes", describe_probes(trace).english());
+  text += row("occupancy", describe_occupancy(trace).english());
   if (trace.threads_per_tile_block)
     text +=
         row("threads", fmt::format("{} for each tile block, chosen by the compiler", *trace.threads_per_tile_block));
@@ -97,7 +97,7 @@ std::string describe_sides(const Sides& sides) {
   if (sides.measured) text += describe_side("Measured", sides, *sides.measured);
   if (const auto comparison = sides.comparison())
     text += "\nSimulated against measured\n" +
-            wrapped("  ", comparison->summary().english() + " " + compare_times(sides), 2);
+            wrapped("  ", comparison->summary().english() + " " + compare_times(sides).english(), 2);
   return text;
 }
 
@@ -129,14 +129,15 @@ std::string describe_lines(const Run& run) {
 std::string describe_tiles(const Run& run) {
   std::string text;
   if (run.twin)
-    text += "\n" + describe_sides(*run.twin) + "\nThreads against tiles\n" + wrapped("  ", describe_agreement(run), 2);
-  if (!run.twin_problem.empty()) text += "\n" + wrapped("Tile twin: ", run.twin_problem, 2);
+    text += "\n" + describe_sides(*run.twin) + "\nThreads against tiles\n" +
+            wrapped("  ", describe_agreement(run).english(), 2);
+  if (!run.twin_problem.empty()) text += "\n" + wrapped("Tile twin: ", run.twin_problem.english(), 2);
   if (!run.choices.empty()) text += "\nWhat the tile compiler chose\n";
   for (const TileChoice& choice : run.choices)
-    text += row(fmt::format("sm_{}", choice.architecture), describe_choice(choice));
+    text += row(fmt::format("sm_{}", choice.architecture), describe_choice(choice).english());
   if (run.beneath) text += "\nThe threads beneath " + describe_sides(*run.beneath);
   if (!run.beneath_problem.empty())
-    text += "\n" + wrapped("The threads beneath the tiles cannot be shown: ", run.beneath_problem, 2);
+    text += "\n" + wrapped("The threads beneath the tiles cannot be shown: ", run.beneath_problem.english(), 2);
   return text;
 }
 

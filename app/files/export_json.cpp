@@ -124,17 +124,18 @@ OrderedJson describe(const Finding& it) {
 OrderedJson describe_tile_compiler(const Run& run) {
   OrderedJson choices = OrderedJson::array();
   for (const TileChoice& it : run.choices) {
-    choices.push_back(!it.problem.empty() ? OrderedJson{{"architecture", it.architecture}, {"problem", it.problem}}
-                                          : OrderedJson{{"architecture", it.architecture},
-                                                        {"threads", it.threads},
-                                                        {"registers", it.registers},
-                                                        {"shared_bytes", it.shared_bytes},
-                                                        {"uses_tma", it.uses_tma},
-                                                        {"uses_tensor_cores", it.uses_tensor_cores}});
+    choices.push_back(!it.problem.empty()
+                          ? OrderedJson{{"architecture", it.architecture}, {"problem", it.problem.english()}}
+                          : OrderedJson{{"architecture", it.architecture},
+                                        {"threads", it.threads},
+                                        {"registers", it.registers},
+                                        {"shared_bytes", it.shared_bytes},
+                                        {"uses_tma", it.uses_tma},
+                                        {"uses_tensor_cores", it.uses_tensor_cores}});
   }
   return {{"choices", choices},
           {"threads", run.beneath ? describe(*run.beneath, *run.scenario) : OrderedJson()},
-          {"problem", run.beneath ? OrderedJson() : OrderedJson(run.beneath_problem)}};
+          {"problem", run.beneath ? OrderedJson() : OrderedJson(run.beneath_problem.english())}};
 }
 
 // One process for each SM and one thread for each warp slot. Times are cycles, shown as microseconds.
@@ -186,7 +187,7 @@ std::string to_json(const Run& run) {
                                                 {"threads", it.threads_value},
                                                 {"tiles", it.tiles_value}};
   }
-  json["tile_problem"] = run.twin_problem.empty() ? OrderedJson() : OrderedJson(run.twin_problem);
+  json["tile_problem"] = run.twin_problem.empty() ? OrderedJson() : OrderedJson(run.twin_problem.english());
   json["tile_compiler"] = run.choices.empty() ? OrderedJson() : describe_tile_compiler(run);
   json["findings"] = OrderedJson::array();
   for (const Finding& finding : run.findings()) json["findings"].push_back(describe(finding));

@@ -53,18 +53,18 @@ Verdict hold_to(const FigureLimit& limit, const Settings& names, const Side& sid
   const double value = limit.figure.evaluate(scope).real;
   const double least = limit.at_least ? limit.at_least->evaluate(scope).real : 0;
   const double most = limit.at_most ? limit.at_most->evaluate(scope).real : 0;
-  Verdict verdict{"figure", fmt::format("{} is {:.7g}, but must be ", limit.figure.text(), value)};
+  Verdict verdict{"figure"};
   // 0 / 0, as with no request at all, is not too much, and is too little.
   if (limit.at_most && value > most) {
     verdict.line = worst_line(limit.figure, scope, side);
-    verdict.reason += fmt::format("at most {:.7g}.", most);
-    if (verdict.line > 0) verdict.reason += fmt::format(" It is worst at line {}.", verdict.line);
+    verdict.reason = {"verdict.too_much"_id, {{"figure", limit.figure.text()}, {"value", value}, {"most", most}}};
+    if (verdict.line > 0) verdict.add({"verdict.worst_line"_id, {{"line", verdict.line}}});
   } else if (limit.at_least && !(value >= least)) {
-    verdict.reason += fmt::format("at least {:.7g}.", least);
+    verdict.reason = {"verdict.too_little"_id, {{"figure", limit.figure.text()}, {"value", value}, {"least", least}}};
   } else {
     return {};
   }
-  if (!limit.hint.empty()) verdict.reason += " " + limit.hint;
+  verdict.add(Message::as_is(limit.hint));
   return verdict;
 }
 

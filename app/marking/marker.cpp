@@ -6,6 +6,7 @@
 
 #include "app/marking/figure_limits.h"
 #include "app/marking/outputs.h"
+#include "app/text/suggestion.h"
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
 
@@ -19,21 +20,23 @@ constexpr uint64_t kTimesTheAnswer = 100;
 Verdict first_error(const Trial& trial) {
   if (!has_error(trial.trace().findings)) return {};
   const Finding& it = trial.trace().findings.front();
-  if (it.file != trial.side().code->file)
-    return {std::string(name_of(it.kind)),
-            fmt::format("{} at {}:{}: {}", name_of(it.kind), it.file, it.line, it.message.english())};
-  return {std::string(name_of(it.kind)),
-          fmt::format("{} at line {}: {}", name_of(it.kind), it.line, it.message.english()), it.line};
+  const std::string kind(name_of(it.kind));
+  const bool is_own = it.file == trial.side().code->file;
+  const Message place = is_own ? Message("text.line"_id, {{"line", it.line}})
+                               : Message("text.line_of_file"_id, {{"file", it.file}, {"line", it.line}});
+  return {
+      kind, {"verdict.finding"_id, {{"kind", kind}, {"place", place}, {"problem", it.message}}}, is_own ? it.line : 0};
 }
 
 // Of all that a compiler said, the first error: "k.cu:6: error: ...".
-Verdict compile_failure(std::string_view log, const std::string& file) {
-  const std::vector<std::string_view> lines = split(log, '\n');
+Verdict compile_failure(const InputError& failure, const std::string& file) {
+  const std::vector<std::string_view> lines = split(failure.what(), '\n');
   const auto error =
       std::ranges::find_if(lines, [](std::string_view it) { return it.find("error: ") != std::string_view::npos; });
-  const std::string reason(error == lines.end() ? log : *error);
-  const bool has_line = reason.starts_with(file + ":");
-  return {"compile", reason, has_line ? int(std::strtol(&reason[file.size() + 1], nullptr, 10)) : 0};
+  const std::string said(error == lines.end() ? failure.what() : *error);
+  const bool has_line = said.starts_with(file + ":");
+  return {"compile", error == lines.end() ? failure.message : Message::as_is(said),
+          has_line ? int(std::strtol(&said[file.size() + 1], nullptr, 10)) : 0};
 }
 
 // A task need not name its only kernel, but a submission may have more.
@@ -42,13 +45,17 @@ bool has_several_kernels(const std::string& source) {
   return code.find("_global__") != code.rfind("_global__");
 }
 
-std::string label_of(const Settings& settings, const Rules& rules) {
+std::string varied_in(const Settings& settings, const Rules& rules) {
   std::vector<std::string> varied;
   for (const auto& [name, value] : settings) {
     if (std::ranges::any_of(rules.settings, [&](const Settings& it) { return it.contains(name); }))
       varied.push_back(fmt::format("{} = {}", name, value.to_string()));
   }
-  return varied.empty() ? "" : fmt::format("With {}: ", listed(varied));
+  return listed(varied);
+}
+
+Message with_settings(const std::string& varied, const Message& reason) {
+  return varied.empty() ? reason : Message("verdict.with_settings"_id, {{"settings", varied}, {"reason", reason}});
 }
 
 }  // namespace
@@ -65,21 +72,23 @@ Marker::Marker(std::shared_ptr<const Scenario> task, Profile gpu, gpu::Compiler 
     changes.insert(options_.changes.begin(), options_.changes.end());
     const Settings settings = task_->settings_with(changes);
     if (std::ranges::count(expected_, settings, &Expected::settings) > 0) continue;
-    const Expected& expected = expected_.emplace_back(run_answer(settings, label_of(settings, rules_)));
+    const Expected& expected = expected_.emplace_back(run_answer(settings, varied_in(settings, rules_)));
     if (const Verdict own = judge(expected.answer, expected); !own.passes())
-      refuse("{}: the model answer {} does not pass. {}{}", task_->name, task_->main.source, expected.label,
-             own.reason);
+      refuse("task.answer_fails"_id, {{"file", task_->name},
+                                      {"source", task_->main.source},
+                                      {"reason", with_settings(expected.varied, own.reason)}});
   }
 }
 
-Marker::Expected Marker::run_answer(const Settings& settings, const std::string& label) const {
+Marker::Expected Marker::run_answer(const Settings& settings, const std::string& varied) const {
   const Job job = make_job(*task_, task_->main, settings, options_.as_written, options_.limits);
   std::vector<std::string> names;
   std::ranges::transform(job.buffers, std::back_inserter(names), &Buffer::name);
   for (const std::string& name : rules_.buffers) {
     if (std::ranges::count(names, name) == 0)
-      refuse("{}: [check] names '{}', which is not a buffer.{} There are {}", task_->name, name,
-             suggestion(name, names), listed(names));
+      refuse(sentences({{"task.no_buffer"_id, {{"file", task_->name}, {"name", name}}},
+                        did_you_mean(name, names),
+                        {"task.buffers"_id, {{"names", listed(names)}}}}));
   }
   const auto code = compile(job, gpu_.architecture, compiler_, options_.simulation.progress);
   const uint64_t most = options_.simulation.instruction_budget;
@@ -90,7 +99,7 @@ Marker::Expected Marker::run_answer(const Settings& settings, const std::string&
         {.timing = launch::Timing::off, .instruction_budget = budget, .progress = options_.simulation.progress});
     if (budget < most && first_error(answer).kind == "limit") continue;
     Settings figures = has_error(answer.trace().findings) ? Settings() : figures_for(rules_.limits, answer, settings);
-    return {settings, label, std::move(answer), std::move(figures), std::min(kTimesTheAnswer * budget, most)};
+    return {settings, varied, std::move(answer), std::move(figures), std::min(kTimesTheAnswer * budget, most)};
   }
 }
 
@@ -127,23 +136,24 @@ Verdict Marker::mark_at(const Expected& expected, const Scenario& submission, st
   } catch (const InputError& error) {
     // The answer may have come from the cache. A tool that only this submission needs fails only its row.
     if (compiler_.toolkit().nvrtc.empty()) throw;
-    return compile_failure(error.what(), job.request.files.front().name);
+    return compile_failure(error, job.request.files.front().name);
   }
   if ((code->tiles == nullptr) != (answer.tiles == nullptr)) {
-    return {"launch", fmt::format("{} must be a {} kernel in this task.", code->name,
-                                  answer.tiles != nullptr ? "__tile_global__" : "__global__")};
+    return {"launch",
+            {"verdict.wrong_kind"_id,
+             {{"kernel", code->name}, {"qualifier", answer.tiles != nullptr ? "__tile_global__" : "__global__"}}}};
   }
   try {
     const Trial trial(
         job, code, gpu_,
         {.timing = launch::Timing::off, .instruction_budget = expected.instruction_budget, .progress = progress});
     Verdict verdict = judge(trial, expected);
-    if (!verdict.passes()) verdict.reason.insert(0, expected.label);
+    if (!verdict.passes()) verdict.reason = with_settings(expected.varied, verdict.reason);
     return verdict;
   } catch (const InputError& error) {
-    return {"launch", error.what()};
+    return {"launch", error.message};
   } catch (const std::bad_alloc&) {
-    return {"limit", "the kernel needs more memory than this machine has."};
+    return {"limit", "verdict.memory"_id};
   }
 }
 
@@ -152,7 +162,6 @@ Verdict Marker::mark(const Scenario& submission, Progress* progress) const {
   for (const Expected& expected : expected_) {
     Verdict verdict = mark_at(expected, submission, code, progress);
     if (verdict.passes()) continue;
-    std::ranges::replace(verdict.reason, '\n', ' ');
     verdict.settings = expected.settings;
     return verdict;
   }
@@ -164,7 +173,7 @@ Verdict Marker::mark_file(const os::Path& file, Progress* progress) const {
   try {
     submission = with_submission(*task_, file);
   } catch (const InputError& error) {
-    return {"file", error.what()};
+    return {"file", error.message};
   }
   return mark(*submission, progress);
 }

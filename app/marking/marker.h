@@ -27,13 +27,13 @@ class Marker {
  private:
   struct Expected {
     Settings settings;
-    std::string label;  // "With n = 1: "
+    std::string varied;  // "n = 1", if the task has several settings
     Trial answer;
     Settings figures;
     uint64_t instruction_budget;
   };
 
-  Expected run_answer(const Settings& settings, const std::string& label) const;
+  Expected run_answer(const Settings& settings, const std::string& varied) const;
   Verdict mark_at(const Expected& expected, const Scenario& submission, std::shared_ptr<const Code>& code,
                   Progress* progress) const;
   Verdict judge(const Trial& trial, const Expected& expected) const;

@@ -26,16 +26,18 @@ uint64_t blocks_in_a_search(const Trial& trial) {
 
 void name_writer(const Trial& trial, const analysis::Owner& writer, Verdict& verdict) {
   const Trace& trace = trial.trace();
-  std::string who = "Block " + trace.shape.grid.name_of(writer.block);
+  const std::string block = trace.shape.grid.name_of(writer.block);
+  Message who;
   if (const Kernel* kernel = trial.side().kernel()) {
     const Event& event = trace.detail_of(writer.block, writer.thread / kWarpSize)->events[writer.event];
     verdict.line = kernel->instruction(event.instruction).source.line;
-    who = fmt::format("Thread {} of block {}", trace.shape.block.name_of(writer.thread),
-                      trace.shape.grid.name_of(writer.block));
+    who = {"verdict.thread_wrote"_id,
+           {{"thread", trace.shape.block.name_of(writer.thread)}, {"block", block}, {"line", verdict.line}}};
   } else {
     verdict.line = trace.detail_of(writer.block)->tile_events[writer.event].line;
+    who = {"verdict.block_wrote"_id, {{"block", block}, {"line", verdict.line}}};
   }
-  verdict.reason += fmt::format(" {} wrote it, at line {}.", who, verdict.line);
+  verdict.add(who);
 }
 
 // Only some blocks fit in one run's detail, so the launch is run again for one stretch of blocks after another.
@@ -60,7 +62,8 @@ void find_writer(const Trial& trial, const Buffer& buffer, uint64_t element, Ver
     saw_all &= std::ranges::all_of(watched.trace().details, &BlockDetail::complete) &&
                analysis::region_named(watched.trace(), buffer.name) != Place::kUnknown;
   }
-  if (saw_all) verdict.reason += trial.side().kernel() != nullptr ? " No thread wrote it." : " No block wrote it.";
+  if (saw_all)
+    verdict.add(trial.side().kernel() != nullptr ? "verdict.no_thread_wrote"_id : "verdict.no_block_wrote"_id);
 }
 
 // "c[7]", or "c[1][3]" if the buffer has a shape.
@@ -125,11 +128,12 @@ Verdict compare_buffer(const Trial& trial, const Trial& answer, size_t buffer, T
   }
   if (wrong == 0) return {};
   Verdict verdict{"output",
-                  fmt::format("{} is {}, but should be {}.", element_name(it, first),
-                              format_element(it.element, value(first)), format_element(it.element, wanted(first)))};
+                  {"verdict.wrong_element"_id,
+                   {{"element", element_name(it, first)},
+                    {"value", format_element(it.element, value(first))},
+                    {"wanted", format_element(it.element, wanted(first))}}}};
   find_writer(trial, it, first, verdict);
-  if (wrong > 1)
-    verdict.reason += fmt::format(" In all, {} of {} elements are wrong.", with_commas(wrong), with_commas(it.count));
+  if (wrong > 1) verdict.add({"verdict.wrong_in_all"_id, {{"wrong", wrong}, {"count", it.count}}});
   return verdict;
 }
 
@@ -148,11 +152,10 @@ Verdict compare_printed(std::string_view printed, std::string_view wanted, bool 
   }
   const auto [line, wanted_line] = first_difference();
   if (line == extra.end() && wanted_line == missing.end()) return {};
-  if (line == extra.end())
-    return {"printed", fmt::format("the line \"{:.200}\" should be printed, and is not.", *wanted_line)};
-  if (wanted_line == missing.end())
-    return {"printed", fmt::format("the line \"{:.200}\" is printed, and should not be.", *line)};
-  return {"printed", fmt::format(R"("{:.200}" is printed, where "{:.200}" should be.)", *line, *wanted_line)};
+  const auto start = [](std::string_view text) { return fmt::format("{:.200}", text); };
+  if (line == extra.end()) return {"printed", {"verdict.not_printed"_id, {{"wanted", start(*wanted_line)}}}};
+  if (wanted_line == missing.end()) return {"printed", {"verdict.extra_line"_id, {{"line", start(*line)}}}};
+  return {"printed", {"verdict.wrong_line"_id, {{"line", start(*line)}, {"wanted", start(*wanted_line)}}}};
 }
 
 }  // namespace warploom::app

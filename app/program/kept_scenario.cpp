@@ -62,7 +62,7 @@ bool is_called(const Profile& gpu, const std::string& model) {
 enum class Source : uint8_t { own, ptx };
 
 KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, Source source) {
-  if (!launch.problem.empty()) refuse("launch {} cannot be run alone: {}", launch.launch, launch.problem.english());
+  if (!launch.problem.empty()) refuse("kept.not_alone"_id, {{"launch", launch.launch}, {"why", launch.problem}});
   const runtime::KernelRecord& kernel = trace.record.kernels[launch.kernel];
   auto code = std::make_shared<Code>(Code{.name = kernel.name,
                                           .symbol = kernel.symbol,

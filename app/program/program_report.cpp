@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/core/text.h"
+#include "app/run/sentences.h"
 
 namespace warploom::app {
 namespace {
@@ -20,33 +20,51 @@ std::string duration(double microseconds) {
                               : fmt::format("{:.3g} s", microseconds / 1e6);
 }
 
+Message as_lines(std::initializer_list<Message> lines) { return joined("text.lines"_id, lines); }
+
 // All errors are shown, and as many of the rest as make up `most`.
-std::string describe(const std::vector<Finding>& findings, size_t most) {
-  std::string text;
-  size_t shown = 0;
+Message describe(const std::vector<Finding>& findings, size_t most) {
+  std::vector<Message> shown;
   for (const Finding& it : findings) {
-    if (it.severity != Severity::error && shown >= most) break;
-    ++shown;
-    text += fmt::format("  {}{}: {}{}\n", it.file.empty() ? "" : fmt::format("{}:{}: ", it.file, it.line),
-                        name_of(it.severity), name_of(it.kind),
-                        it.count > 1 ? fmt::format(" ({} times)", with_commas(it.count)) : "");
-    text += "    " + it.message.english() + "\n";
+    if (it.severity != Severity::error && shown.size() >= most) break;
+    Message heading = describe_kind(it);
+    if (!it.file.empty()) heading = {"text.at_line"_id, {{"file", it.file}, {"line", it.line}, {"problem", heading}}};
+    shown.push_back({"summary.finding"_id, {{"heading", heading}, {"message", it.message}}});
   }
-  return text +
-         (shown < findings.size() ? fmt::format("  and {} more, which --report lists\n", findings.size() - shown) : "");
+  if (const size_t more = findings.size() - shown.size(); more > 0)
+    shown.push_back({"summary.more"_id, {{"count", more}}});
+  return joined("text.lines"_id, shown);
 }
 
-std::string describe(const KernelRecord& kernel) {
-  std::string text = fmt::format("\n{}: {}, ", runtime::short_name(kernel.name), counted(kernel.launches, "launch"));
-  text += kernel.timed_launches == 0
-              ? "not timed"
-              : fmt::format("{}, {}", counted(kernel.cycles, "cycle"), duration(kernel.microseconds));
-  if (kernel.timed_launches > 0 && kernel.timed_launches < kernel.launches) {
-    text += fmt::format(
-        " ({} timed{})", with_commas(kernel.timed_launches),
-        kernel.estimated_launches > 0 ? fmt::format(", {} estimated", with_commas(kernel.estimated_launches)) : "");
-  }
-  return text + "\n" + describe(kernel.findings, kWorstOfAKernel);
+Message time_of(const KernelRecord& kernel) {
+  if (kernel.timed_launches == 0) return "summary.not_timed"_id;
+  Message time("summary.time"_id, {{"cycles", kernel.cycles}, {"time", duration(kernel.microseconds)}});
+  if (kernel.timed_launches >= kernel.launches) return time;
+  if (kernel.estimated_launches == 0)
+    return {"summary.some_timed"_id, {{"time", time}, {"timed", kernel.timed_launches}}};
+  return {"summary.some_estimated"_id,
+          {{"time", time}, {"timed", kernel.timed_launches}, {"estimated", kernel.estimated_launches}}};
+}
+
+Message describe(const KernelRecord& kernel) {
+  return as_lines(
+      {{"summary.kernel"_id,
+        {{"kernel", runtime::short_name(kernel.name)}, {"launches", kernel.launches}, {"time", time_of(kernel)}}},
+       describe(kernel.findings, kWorstOfAKernel)});
+}
+
+Message describe_totals(const ProgramTrace& trace) {
+  const runtime::ProgramTotals& totals = trace.record.totals;
+  const auto copies = [](MessageId way, uint64_t bytes, double microseconds) {
+    return bytes == 0 ? Message() : Message(way, {{"bytes", bytes}, {"time", duration(microseconds)}});
+  };
+  return as_lines({{"summary.program"_id,
+                    {{"file", trace.name},
+                     {"gpu", trace.gpu.name},
+                     {"launches", totals.launches},
+                     {"time", duration(totals.microseconds)}}},
+                   copies("summary.to_device"_id, totals.bytes_to_device, totals.to_device_microseconds),
+                   copies("summary.to_host"_id, totals.bytes_to_host, totals.to_host_microseconds)});
 }
 
 Json to_json(const std::vector<Finding>& findings) {
@@ -92,22 +110,18 @@ Json to_json(const HostEvent& event, const ProgramTrace& trace) {
 
 }  // namespace
 
-std::string summary_of(const ProgramTrace& trace) {
+Message summary_of(const ProgramTrace& trace) {
   const runtime::Record& record = trace.record;
-  const runtime::ProgramTotals& totals = record.totals;
-  std::string text = fmt::format("{} on the simulated {}: {} in {}\n", trace.name, trace.gpu.name,
-                                 counted(totals.launches, "launch"), duration(totals.microseconds));
-  if (totals.bytes_to_device > 0)
-    text += fmt::format("  to the device  {} in {}\n", counted(totals.bytes_to_device, "byte"),
-                        duration(totals.to_device_microseconds));
-  if (totals.bytes_to_host > 0)
-    text += fmt::format("  to the host    {} in {}\n", counted(totals.bytes_to_host, "byte"),
-                        duration(totals.to_host_microseconds));
-  for (const KernelRecord& kernel : record.kernels) text += describe(kernel);
-  if (!record.findings.empty()) text += "\nOn the host\n" + describe(record.findings, record.findings.size());
-  if (!record.stopped.empty()) return text + "\nThe program was stopped: " + record.stopped.english() + ".\n";
-  if (record.exit_status != 0) text += fmt::format("\nThe program's exit status is {}.\n", record.exit_status);
-  return text;
+  std::vector<Message> paragraphs{describe_totals(trace)};
+  for (const KernelRecord& kernel : record.kernels) paragraphs.push_back(describe(kernel));
+  if (!record.findings.empty())
+    paragraphs.push_back(as_lines({"summary.host"_id, describe(record.findings, record.findings.size())}));
+  if (!record.stopped.empty()) {
+    paragraphs.push_back({"summary.stopped"_id, {{"why", record.stopped}}});
+  } else if (record.exit_status != 0) {
+    paragraphs.push_back({"summary.exit_status"_id, {{"status", record.exit_status}}});
+  }
+  return joined("summary.paragraphs"_id, paragraphs);
 }
 
 std::string to_json(const ProgramTrace& trace) {

@@ -5,7 +5,7 @@
 
 namespace warploom::app {
 
-std::string summary_of(const ProgramTrace& trace);
+Message summary_of(const ProgramTrace& trace);
 std::string to_json(const ProgramTrace& trace);
 
 }  // namespace warploom::app

@@ -1,8 +1,7 @@
 #include "app/run/figures.h"
 
-#include "app/run/sentences.h"
-#include "sim/core/error.h"
-#include "sim/core/text.h"
+#include <set>
+
 #include "sim/costs/coalescing.h"
 
 namespace warploom::app {
@@ -109,11 +108,10 @@ Settings figures_of(const Profile& gpu) {
   return figures;
 }
 
-std::string provenance(const Side& side) {
-  const Trace& trace = side.trace;
-  if (trace.origin == Trace::Origin::measured)
-    return trace.device + (side.is_recorded ? ", recorded " + side.date : ", measured now");
-  return side.code->tiles != nullptr ? "interpreted" : trace.device + " model";
+size_t sms_used(const Trace& trace) {
+  std::set<int> sms;
+  for (const WarpRun& run : trace.warp_runs) sms.insert(run.sm);
+  return sms.size();
 }
 
 }  // namespace warploom::app

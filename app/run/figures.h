@@ -22,7 +22,9 @@ Settings figures_of(const Run& run);
 // "gpu.sms", "gpu.warps_per_sm", and the rest of a profile.
 Settings figures_of(const Profile& gpu);
 
-// "H100 model", or "NVIDIA H100 80GB HBM3, recorded 2026-01-31"
-std::string provenance(const Side& side);
+// "global load sectors", for one of the names in figures_of(run).
+Message label_of_figure(std::string_view name);
+
+size_t sms_used(const Trace& trace);
 
 }  // namespace warploom::app

@@ -56,7 +56,7 @@ struct TileChoice {
   int shared_bytes = 0;
   bool uses_tma = false;
   bool uses_tensor_cores = false;
-  std::string problem;  // instead of the rest
+  Message problem;  // instead of the rest
 };
 
 struct Run {
@@ -66,12 +66,12 @@ struct Run {
   Sides main;
 
   std::optional<Sides> twin;
-  std::string twin_problem;  // why a scenario that has one has no results for it
+  Message twin_problem;  // why a scenario that has one has no results for it
   std::vector<TwinBuffer> twin_buffers;
 
   // The tile kernel, be it the main one or the twin, as the threads that its compiler made of it.
   std::optional<Sides> beneath;
-  std::string beneath_problem;
+  Message beneath_problem;
   std::vector<TileChoice> choices;
 
   const Sides* tiles() const;

@@ -133,7 +133,7 @@ Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const Profile& gp
   try {
     code = code_for(twin, std::max(gpu.architecture, kFirstTileArchitecture), Need::any, progress);
   } catch (const gpu::ToolMissing& missing) {
-    run.twin_problem = missing.what();
+    run.twin_problem = missing.message;
     return run;
   }
   if (code->tiles == nullptr)
@@ -174,7 +174,7 @@ void Runner::look_beneath(Run& run, const RunOptions& options) {
     std::optional<PlacedInputs> placed;
     run.beneath = simulate_job(as_threads(tile_job(run, options), *code), code, run.gpu, options, placed);
   } catch (const InputError& error) {
-    run.beneath_problem = error.what();
+    run.beneath_problem = error.message;
   }
 }
 
@@ -225,7 +225,7 @@ void Runner::measure(Run& run, gpu::Worker* worker, const Profile& gpu, const Ru
     const auto beneath = threads_beneath(*code, compiler_.assemble_tiles(code->tile_ir, gpu.architecture, progress));
     run.beneath->measured = measure_job(as_threads(tiles, *beneath), beneath, worker, gpu, options);
   } catch (const gpu::ToolMissing& missing) {
-    run.twin_problem = missing.what();
+    run.twin_problem = missing.message;
   }
 }
 

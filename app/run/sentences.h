@@ -7,16 +7,22 @@
 
 namespace warploom::app {
 
-std::string describe_time(const Sides& sides, const Side& side);
-std::string describe_probes(const Trace& trace);
-std::string describe_occupancy(const Trace& trace);
-std::string compare_times(const Sides& sides);
-std::string describe_agreement(const Run& run);
-std::string describe_choice(const TileChoice& choice);
+// "H100 model", or "NVIDIA H100 80GB HBM3, recorded 2026-01-31"
+Message provenance(const Side& side);
+// "The H100 model is calibrated on one NVIDIA H100 80GB HBM3."
+Message describe_model(const Profile& gpu);
+
+Message describe_time(const Sides& sides, const Side& side);
+Message describe_probes(const Trace& trace);
+Message describe_occupancy(const Trace& trace);
+Message compare_times(const Sides& sides);
+Message describe_agreement(const Run& run);
+Message describe_choice(const TileChoice& choice);
+
+// "error: race (3 times)"
+Message describe_kind(const Finding& finding);
 
 // "8 / 4": for each request.
 std::string against_ideal(uint64_t actual, uint64_t ideal, uint64_t requests);
-
-size_t sms_used(const Trace& trace);
 
 }  // namespace warploom::app

@@ -9,7 +9,8 @@ namespace warploom::app {
 Sweep sweep(const Run& base, const std::string& parameter, const std::vector<Run>& recorded, Runner& runner,
             RunOptions options) {
   const auto declared = std::ranges::find(base.scenario->parameters, parameter, &Parameter::name);
-  if (declared == base.scenario->parameters.end()) refuse("{} has no parameter '{}'", base.scenario->name, parameter);
+  if (declared == base.scenario->parameters.end())
+    refuse("run.no_parameter"_id, {{"file", base.scenario->name}, {"name", parameter}});
   std::vector<Number> values = values_of(declared->within(figures_of(base.gpu)), kPointsInASweep);
   values.push_back(base.settings.at(parameter));
   for (const Run& run : recorded) {
@@ -29,10 +30,11 @@ Sweep sweep(const Run& base, const std::string& parameter, const std::vector<Run
     try {
       Run run = runner.simulate(base.scenario, base.gpu, options);
       add_recording(run, recorded);
-      if (const auto risk = reason_not_to_measure(run)) refuse("Line {}: {}", risk->line, risk->message.english());
+      if (const auto risk = reason_not_to_measure(run))
+        refuse("run.risk_at_line"_id, {{"line", risk->line}, {"problem", risk->message}});
       point.figures = figures_of(run);
     } catch (const InputError& error) {
-      point.problem = error.what();
+      point.problem = error.message;
     }
   }
   return result;

@@ -10,8 +10,8 @@ inline constexpr int kPointsInASweep = 12;
 struct Sweep {
   struct Point {
     Settings settings;
-    Settings figures;     // measured ones too, where there is a recording
-    std::string problem;  // instead of the figures
+    Settings figures;  // measured ones too, where there is a recording
+    Message problem;   // instead of the figures
   };
 
   std::string parameter;

@@ -45,7 +45,7 @@ std::vector<TileChoice> ask_tile_compiler(const Code& code, int architecture, co
                          uses(".async.bulk.tensor"),
                          uses("mma.sync") || uses("wgmma.mma_async") || uses("tcgen05.mma")});
     } catch (const InputError& error) {
-      choices.push_back({.architecture = target, .problem = error.what()});
+      choices.push_back({.architecture = target, .problem = error.message});
     }
   }
   return choices;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/scenario/table.h"
+#include "app/text/recognition.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
@@ -75,7 +76,7 @@ Profile load(const std::string& name, int depth) {
   if (base && depth == kLongestChain) table.fail("based_on", "goes round in a circle");
   Profile profile = base ? load(*base, depth + 1) : Profile();
   profile.name = table.text("name").value_or(path.stem());
-  profile.standing = table.text("standing").value_or("not checked against hardware");
+  profile.standing = table.text("standing").value_or(Message("standing.unchecked"_id).english());
   for (const Profile::Field& field : Profile::fields()) read_field(table, field, base.has_value(), profile);
   table.refuse_other_keys();
   return profile;
@@ -105,8 +106,7 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
   });
   if (fits(profile)) return profile;
 
-  profile.standing =
-      fmt::format("from its own properties and the {}'s timings, not checked against hardware", profile.name);
+  profile.standing = Message("standing.borrowed"_id, {{"gpu", profile.name}}).english();
   profile.name = device_name;
   const double scale = double(device.sms) / profile.sms;
   profile.l2_bytes_per_cycle *= scale;
@@ -125,6 +125,10 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
   profile.clock_mhz = device.clock_khz / 1e3;
   profile.dram_gb_per_second = 2e-6 * device.memory_clock_khz * device.memory_bus_bits / 8;
   return profile;
+}
+
+Message standing_of(const Profile& profile) {
+  return Recogniser(std::array{std::string_view("standing")}).recognise(profile.standing);
 }
 
 void require_sound(const Profile& profile) {

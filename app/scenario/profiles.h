@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gpu/worker/protocol.h"
+#include "sim/core/message.h"
 #include "sim/device/profile.h"
 
 namespace warploom::app {
@@ -19,6 +20,9 @@ Profile load_profile(const std::string& name_or_path);
 
 // The profile that fits a real GPU, or else one made from its properties and the nearest architecture's timings.
 Profile profile_for(const std::string& device_name, const gpu::DeviceProperties& device);
+
+// How far its figures can be trusted, in a few words. A profile's own words stay as they are.
+Message standing_of(const Profile& profile);
 
 // For a profile that came some other way than from its own file. Throws InputError.
 void require_sound(const Profile& profile);

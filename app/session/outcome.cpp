@@ -122,7 +122,7 @@ Profile Loaded::profile(const std::string& model) const {
 }
 
 uint64_t first_usable_launch(const ProgramTrace& program) {
-  const auto usable = std::ranges::find(program.record.kept, "", &runtime::KeptLaunch::problem);
+  const auto usable = std::ranges::find(program.record.kept, Message(), &runtime::KeptLaunch::problem);
   return usable == program.record.kept.end() ? 0 : usable->launch;
 }
 

@@ -204,8 +204,8 @@ void Gui::draw_view(const View& view, Rect area) {
   const NamedView& named = chosen != views.end() ? *chosen : views.front();
   view_area_ = area;
   if (named.need == NamedView::Need::threads && view.explorer.threads() == nullptr)
-    return view.message(area,
-                        "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem);
+    return view.message(
+        area, "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem.english());
   named.draw(view, area);
 }
 

@@ -97,8 +97,9 @@ TEST_CASE("Each exercise's answer passes, and its starter fails for the reason t
     CHECK(marker.mark_file(exercises / name / "answer.cu", nullptr).reason.empty());
     CHECK(marker.mark_file(exercises / name / marker.rules().starter, nullptr).kind == kind);
   }
-  CHECK_THAT(marker_of(exercises / "6_tiles/task.toml").mark_file(exercises / "1_guard/answer.cu", nullptr).reason,
-             ContainsSubstring("must be a __tile_global__ kernel"));
+  CHECK_THAT(
+      marker_of(exercises / "6_tiles/task.toml").mark_file(exercises / "1_guard/answer.cu", nullptr).reason.english(),
+      ContainsSubstring("must be a __tile_global__ kernel"));
 }
 
 TEST_CASE("The writer of a wrong element is found anywhere in a large launch") {
@@ -110,7 +111,7 @@ TEST_CASE("The writer of a wrong element is found anywhere in a large launch") {
         "a[i] = (1LL << 60) + {}; }}",
         error);
   };
-  CHECK(verdict_on(fill("(i == 300)"), task, fill("0")).reason ==
+  CHECK(verdict_on(fill("(i == 300)"), task, fill("0")).reason.english() ==
         "a[1][44] is 1152921504606846977, but should be 1152921504606846976. Thread 44 of block 1998 wrote it, at line "
         "2.");
 }
@@ -121,16 +122,16 @@ TEST_CASE("A task's limits see counters, cycles and the answer's figures") {
   const std::string cycles =
       kTask + "[[check.limits]]\nfigure = 'cycles'\nat_most = '2 * answer.cycles'\nhint = 'Hurry.'";
   CHECK(verdict_on(kAnswer, cycles).passes());
-  CHECK_THAT(verdict_on(slow, cycles).reason, ContainsSubstring("cycles is") && ContainsSubstring("Hurry."));
+  CHECK_THAT(verdict_on(slow, cycles).reason.english(), ContainsSubstring("cycles is") && ContainsSubstring("Hurry."));
   CHECK(verdict_on(slow, kTask + "[[check.limits]]\nfigure = 'shared_store_requests'\nat_most = 'n / 32'").line == 3);
   CHECK(verdict_on(kernel_with("", "", "out[i] = in[i ^ 1];"),
                    kTask + "[[check.limits]]\nfigure = 'shared_load_requests'\nat_least = 1")
-            .reason == "shared_load_requests is 0, but must be at least 1.");
+            .reason.english() == "shared_load_requests is 0, but must be at least 1.");
 }
 
 TEST_CASE("Only the buffers that a task names are compared") {
   const std::string scribbles = kernel_with(kLoad + " ((float*)in)[i] = 0;", kBarrier, kStore);
-  CHECK_THAT(verdict_on(scribbles, kTask).reason, ContainsSubstring("in[0] is 0"));
+  CHECK_THAT(verdict_on(scribbles, kTask).reason.english(), ContainsSubstring("in[0] is 0"));
   CHECK(verdict_on(scribbles, kTask + "[check]\nbuffers = ['out']").passes());
 }
 
@@ -170,13 +171,13 @@ TEST_CASE("Marking can be cancelled") {
 
 TEST_CASE("Printed lines match in any order, and their decimals within the tolerance") {
   const auto reason = [](const char* printed, const char* wanted, bool in_order = false) {
-    return app::compare_printed(printed, wanted, in_order, {1e-5, 0}).reason;
+    return app::compare_printed(printed, wanted, in_order, {1e-5, 0}).reason.english();
   };
   CHECK(reason("b 2.000001\na 1.0\n", "a 1.000001\nb 2.0\n").empty());
   CHECK(reason("b\na\n", "a\nb\n", true) == "\"b\" is printed, where \"a\" should be.");
   CHECK(reason("x 1000001\n", "x 1000000\n") == "\"x 1000001\" is printed, where \"x 1000000\" should be.");
   CHECK(reason("a\n", "a\na\n") == "the line \"a\" should be printed, and is not.");
-  CHECK(verdict_on(kernel_with(kLoad, kBarrier, kStore + " if (i == 0) printf(\"hi\\n\");"), kTask).reason ==
+  CHECK(verdict_on(kernel_with(kLoad, kBarrier, kStore + " if (i == 0) printf(\"hi\\n\");"), kTask).reason.english() ==
         "the line \"hi\" is printed, and should not be.");
 }
 

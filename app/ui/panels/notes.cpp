@@ -16,7 +16,7 @@ void draw_verdict(const View& view, Rect& area) {
   const auto [verdict, problem] = view.session.verdict();
   const bool fails = verdict && !verdict->passes();
   const bool is_elsewhere = fails && !verdict->settings.empty() && verdict->settings != view.explorer.run().settings;
-  const std::string& text = fails ? verdict->reason : problem;
+  const std::string text = fails ? verdict->reason.english() : problem;
   const float height = std::min(view.canvas.height_of(text, area.w, Face::small) + 1, em(9));
   Rect room = section(view, area, height + (is_elsewhere ? em(2.2F) : 0),
                       !verdict ? "Marking…"

@@ -94,8 +94,9 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
 void draw_derived_footprints(const View& view, const Rect& area) {
   Rect inside = view.card(area, "Each block's footprint", "mapping");
   const app::Run& run = view.explorer.run();
-  const std::string why = (run.twin_problem.empty() ? "This scenario has no Tile C++ twin" : run.twin_problem) +
-                          ". These regions are worked out from what the threads touch.";
+  const std::string why =
+      (run.twin_problem.empty() ? "This scenario has no Tile C++ twin" : run.twin_problem.english()) +
+      ". These regions are worked out from what the threads touch.";
   view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why, inside.w, Face::small) + em(0.5F)), why,
                         {Face::small, view.theme.dim});
   const bool is_whole = view.simulated().trace.details.size() == view.simulated().trace.shape.grid.volume();

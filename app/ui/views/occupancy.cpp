@@ -70,7 +70,7 @@ void occupancy_view(const View& view, Rect area) {
       inside,
       {{view.theme.orange, "this launch"},
        {view.theme.blue, "the share of an SM's warp slots that could be in use, if only that one thing changed"}});
-  std::string text = app::describe_occupancy(side.trace) + ".";
+  std::string text = app::describe_occupancy(side.trace).english() + ".";
   if (view.measured() != nullptr && view.measured()->trace.occupancy &&
       view.measured()->code->architecture == side.code->architecture)
     text += fmt::format(" The driver of the {} says {} on an SM.", view.measured()->trace.device,

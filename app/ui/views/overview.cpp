@@ -104,7 +104,7 @@ void tile_column(const View& view, const Rect& title, const Rect& area) {
   const bool agrees = std::ranges::all_of(run.twin_buffers, &app::TwinBuffer::agrees);
   if (!run.twin_buffers.empty())
     verdict(view, beside, agrees, agrees ? "agrees with the threads" : "disagrees with the threads",
-            app::describe_agreement(run));
+            app::describe_agreement(run).english());
   draw_tile_operations(view, view.card(area.row(1, 3, gap()), "Tile operations", "tile"));
   draw_tile_footprint(view, view.card(area.row(2, 3, gap()), "Footprint in memory", "tile"));
 }
@@ -118,8 +118,8 @@ void overview(const View& view, Rect area) {
   if (view.explorer.threads() == nullptr) {
     const Rect both{area.x, area.y, column(area, 1).right() - area.x, area.h};
     Canvas::fill(both, view.theme.panel, em(0.4F));
-    return view.message(both,
-                        "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem);
+    return view.message(
+        both, "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem.english());
   }
   heading(view, column(titles, 0), "Simulated", note_on(view.simulated()));
   if (Canvas::hovered(column(titles, 0)))
@@ -132,7 +132,8 @@ void overview(const View& view, Rect area) {
                                                              : "not at these settings");
   if (view.measured() == nullptr) return offer_measurement(view, column(area, 1));
   if (Canvas::hovered(column(titles, 1)))
-    view.canvas.tooltip(app::provenance(*view.measured()) + ": " + app::describe_probes(view.measured()->trace));
+    view.canvas.tooltip(app::provenance(*view.measured()).english() + ": " +
+                        app::describe_probes(view.measured()->trace).english());
   view.canvas.name("recording", column(area, 1));
   threads_column(view, column(area, 1), *view.measured());
 }

@@ -89,7 +89,7 @@ void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::
     }
   }
   if (!Canvas::hovered(area.inset(-em(2), 0))) return;
-  std::string text = nearest.problem;
+  std::string text = nearest.problem.english();
   for (int side = 0; side < 2; ++side) {
     if (const auto value = figure_at(nearest, names[side]))
       text += fmt::format("{}: {}\n", side == 0 ? "simulated" : "measured", app::to_words(*value));

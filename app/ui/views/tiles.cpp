@@ -120,17 +120,19 @@ void draw_compiler(const View& view, Rect area) {
     view.session.show_beneath(!view.session.shows_beneath());
     view.choices.view = "overview";
   }
-  view.canvas.caption(area, run.beneath_problem.empty() ? "" : "Its threads cannot be shown: " + run.beneath_problem,
-                      {Face::small, view.theme.orange});
+  view.canvas.caption(
+      area, run.beneath_problem.empty() ? "" : "Its threads cannot be shown: " + run.beneath_problem.english(),
+      {Face::small, view.theme.orange});
   if (run.choices.empty()) return view.message(area, "Asking the tile compiler…");
   const auto row = [&](const char* title, const std::function<std::string(const app::TileChoice&)>& cell, Face face) {
     Rect line = area.cut_top(em(1.15F));
     view.canvas.text(line.cut_left(em(6.2F)), title, {Face::small, view.theme.dim});
     for (size_t i = 0; i < run.choices.size(); ++i) {
       const Rect place = line.column(float(i), float(run.choices.size()));
-      view.canvas.text(
-          place, run.choices[i].problem.empty() || face == Face::bold ? cell(run.choices[i]) : run.choices[i].problem,
-          {face, 0, Align::right});
+      view.canvas.text(place,
+                       run.choices[i].problem.empty() || face == Face::bold ? cell(run.choices[i])
+                                                                            : run.choices[i].problem.english(),
+                       {face, 0, Align::right});
     }
   };
   row(
@@ -158,11 +160,12 @@ std::string compare_with_threads(const app::Run& run) {
     const Side& threads = *run.main.simulated;
     const uint64_t sectors =
         threads.kernel() != nullptr ? analysis::counters_of(*threads.kernel(), threads.trace)->memory().sectors : 0;
-    text = fmt::format("{} {}; the threads, {}", app::describe_agreement(run), text, counted(sectors, "sector"));
+    text =
+        fmt::format("{} {}; the threads, {}", app::describe_agreement(run).english(), text, counted(sectors, "sector"));
   }
   if (tiles.measured)
-    text += fmt::format(". On the {}, the tiles took {}", app::provenance(*tiles.measured),
-                        app::describe_time(tiles, *tiles.measured));
+    text += fmt::format(". On the {}, the tiles took {}", app::provenance(*tiles.measured).english(),
+                        app::describe_time(tiles, *tiles.measured).english());
   if (tiles.measured && run.twin && run.main.measured)
     text += fmt::format(", and the threads {:.2f} µs", run.main.measured->trace.microseconds.value_or(0));
   return text + ".";

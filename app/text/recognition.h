@@ -1,0 +1,52 @@
+// From English back to the message that made it, for text that a file kept without its id.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/core/catalogue.h"
+
+namespace warploom::app {
+
+class Recogniser {
+ public:
+  // It knows the messages of these areas. Where two have the same words, the earlier area's is taken.
+  explicit Recogniser(std::span<const std::string_view> areas);
+
+  // The result's English is always `text`. What is not recognised stays as it is in every language, and so does
+  // all text once one Recogniser has done about a second's work.
+  Message recognise(const std::string& text);
+
+ private:
+  struct Pattern {
+    std::string_view id;
+    std::vector<PatternPiece> pieces;
+    size_t letters = 0;  // in its own words
+  };
+  // One way to read some text. The best is the one that takes the most letters for our own words.
+  struct Reading {
+    Message::Argument::Value value;
+    size_t letters = 0;
+  };
+  struct Attempt {
+    const Pattern& pattern;
+    int depth = 0;
+    std::vector<std::string_view> fillings;  // of its first holes
+    std::optional<Reading> best;
+  };
+
+  std::optional<Reading> read(std::string_view text, std::string_view area, int depth);
+  std::optional<Reading> read_sentences(std::string_view text, int depth);
+  void fit(Attempt& attempt, std::string_view rest);
+  std::optional<Reading> read_fillings(const Attempt& attempt);
+  std::optional<Reading> read_hole(const PatternPiece& hole, std::string_view text, const Attempt& attempt);
+
+  std::vector<Pattern> patterns_;
+  std::map<std::pair<std::string, std::string_view>, std::optional<Reading>> known_;  // by text and area
+  int64_t steps_left_;
+};
+
+}  // namespace warploom::app
