@@ -69,8 +69,8 @@ warploom_program(warploom-nvrtc gpu/compile)
 
 # One file with no libraries of its own, so that it can be copied to the machine that has the GPU.
 file(GLOB sources CONFIGURE_DEPENDS gpu/worker/program/*.cpp)
-add_executable(warploom-worker ${sources} sim/os/parcel.cpp sim/core/bytes.cpp sim/core/catalogue.cpp sim/core/error.cpp
-                               sim/core/message.cpp $<TARGET_OBJECTS:english>)
+add_executable(warploom-worker ${sources} sim/os/packed_message.cpp sim/os/parcel.cpp sim/core/bytes.cpp
+                               sim/core/catalogue.cpp sim/core/error.cpp sim/core/message.cpp $<TARGET_OBJECTS:english>)
 target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
 

@@ -44,8 +44,7 @@ gpu::Compiled compile_source(gpu::CompileRequest request, const gpu::Compiler& c
   const gpu::SourceFile& source = request.files.front();
   if (lower_case(source.name).ends_with(".ptx")) {
     ptx::parse(source.text, source.name);  // its complaints are clearer than the assembler's
-    return {"ptxas", source.text,
-            compiler.assemble(source.text, request.architecture, request.max_registers, false, progress)};
+    return compiler.compile_ptx(request, progress);
   }
   try {
     return compiler.compile(request, progress);

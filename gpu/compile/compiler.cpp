@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "gpu/compile/host_code.h"
+#include "gpu/compile/log.h"
 #include "gpu/compile/stand_ins.h"
 #include "sim/core/text.h"
+#include "sim/os/packed_message.h"
 #include "sim/os/process.h"
 #include "sim/ptx/module.h"
 
@@ -24,14 +26,9 @@ bool has_tile_code(const CompileRequest& request) {
 
 void require_readable(const SourceFile& file) {
   if (file.name.starts_with('-') || file.name.find_first_of("\"\n") != std::string::npos)
-    refuse(
-        "{}: the compiler cannot take a name that starts with a dash, or has a double quote or a line break. Rename "
-        "the file",
-        file.name);
-  if (const size_t at = file.text.find('\0'); at != std::string::npos) {
-    refuse("{}:{}: there is a zero byte here, where the compiler would stop reading. Save the file as plain text",
-           file.name, std::ranges::count(file.text.substr(0, at), '\n') + 1);
-  }
+    refuse("compile.bad_name"_id, {{"file", file.name}});
+  if (const size_t at = file.text.find('\0'); at != std::string::npos)
+    refuse_at(file.name, int(std::ranges::count(file.text.substr(0, at), '\n')) + 1, "compile.zero_byte"_id);
 }
 
 Parcel describe(const CompileRequest& request) {
@@ -61,37 +58,29 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
     text.replace(at, from.size(), to);
 }
 
-// NVRTC writes "pick.cu(6): error: ..."; editors know "pick.cu:6: error: ...".
-std::string with_usual_places(std::string_view log) {
-  std::string text;
-  for (const std::string_view line : split(trimmed(log), '\n')) {
-    const size_t close = line.find("): ");
-    const size_t open = line.rfind('(', close);
-    const bool has_place = close != std::string_view::npos && open != std::string_view::npos &&
-                           !line.starts_with(' ') && line.find_first_not_of("0123456789", open + 1) == close;
-    text += has_place ? fmt::format("{}:{}{}", line.substr(0, open), line.substr(open + 1, close - open - 1),
-                                    line.substr(close + 1))
-                      : line;
-    text += '\n';
-  }
-  replace_all(text, ptx::kToolkitMount, ptx::kToolkitFolder);
-  return std::string(trimmed(text));
+std::string portable_log(const Parcel& answer) {
+  std::string log = answer.text("log");
+  replace_all(log, ptx::kToolkitMount, ptx::kToolkitFolder);
+  return log;
 }
 
-[[noreturn]] void refuse_failure(const char* tool, const ProcessFailed& failure, const Compiler::Options& options) {
-  if (failure.why == ProcessFailed::Why::timed_out) {
-    refuse(
-        "{} did not finish in {:g} s. A huge local array or a runaway template can do that; --compile-seconds raises "
-        "the limit",
-        tool, options.seconds);
-  }
-  refuse("{} stopped: {}. It may have run out of its {} MiB of memory; --compile-memory raises the limit", tool,
-         failure.what(), options.memory_bytes >> 20);
+// NVRTC runs ptxas too, which is the first to look inside an asm statement.
+[[noreturn]] void refuse_source(const Parcel& answer) {
+  const std::string log = portable_log(answer);
+  if (trimmed(log).empty()) refuse(os::unpack_message(answer.text("failure")));
+  const std::vector<Remark> errors = nvrtc_errors(log);
+  throw InputError(Message::as_is(with_usual_places(log)),
+                   errors.empty() ? ptxas_errors_in_source(log, answer.text("ptx")) : errors);
 }
 
-[[noreturn]] void refuse_missing(const char* tool) {
-  throw ToolMissing(fmt::format(
-      "{} was not found, and this is not in the compile cache. `warploom doctor` says how to get it", tool));
+[[noreturn]] void refuse_failure(const Message& tool, const ProcessFailed& failure, const Compiler::Options& options) {
+  if (failure.why == ProcessFailed::Why::timed_out)
+    refuse("compile.timed_out"_id, {{"tool", tool}, {"seconds", options.seconds}});
+  refuse("compile.stopped"_id, {{"tool", tool}, {"how", failure.what()}, {"mebibytes", options.memory_bytes >> 20}});
+}
+
+[[noreturn]] void refuse_missing(const Message& tool) {
+  throw ToolMissing(Message("compile.tool_missing"_id, {{"tool", tool}}));
 }
 
 }  // namespace
@@ -112,7 +101,7 @@ std::string with_portable_file_names(std::string ptx, const std::vector<std::str
 }
 
 Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try {
-  if (toolkit_.nvrtc.empty()) refuse_missing("NVIDIA's compiler NVRTC");
+  if (toolkit_.nvrtc.empty()) refuse_missing("compile.nvrtc"_id);
   Parcel whole = request;
   whole["headers"] = toolkit_.headers;
   for (const char* folder : {"", "cccl"}) whole.add("option", fmt::format("-I{}{}", ptx::kToolkitMount, folder));
@@ -125,7 +114,15 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
   child.write(whole.pack());
   return Parcel::read([&](size_t bytes) { return child.read(bytes); });
 } catch (const ProcessFailed& failure) {
-  refuse_failure("the compiler", failure, options_);
+  refuse_failure("compile.the_compiler"_id, failure, options_);
+}
+
+Compiled Compiler::compile_ptx(const CompileRequest& request, Progress* progress) const try {
+  const SourceFile& source = request.files.front();
+  return {"ptxas", source.text, assemble(source.text, request.architecture, request.max_registers, false, progress)};
+} catch (InputError& error) {
+  for (Remark& remark : error.remarks) remark.file = request.files.front().name;
+  throw;
 }
 
 Compiled Compiler::compile(const CompileRequest& request, Progress* progress) const {
@@ -134,24 +131,23 @@ Compiled Compiler::compile(const CompileRequest& request, Progress* progress) co
   const Parcel output = cache_.get(input, toolkit_.nvrtc, [&] {
     if (progress != nullptr) progress->begin("stage.compiling"_id);
     Parcel made = ask_nvrtc(input, progress);
-    if (made.has("too_old")) throw ToolMissing(made.text("too_old"));
+    if (made.has("too_old")) throw ToolMissing(os::unpack_message(made.text("too_old")));
     // NVRTC takes no host code. It is left out only now, since a macro may be what marks a function for the device.
     CompileRequest device_only = request;
     for (SourceFile& file : device_only.files) file.text = without_host_code(file.text);
     if (made.has("failure") && device_only != request) made = ask_nvrtc(describe(device_only), progress);
-    if (made.has("failure"))
-      refuse("{}", trimmed(made.text("log")).empty() ? made.text("failure") : with_usual_places(made.text("log")));
     made["ptx"] = with_portable_file_names(made.text("ptx"), input.list("name"));
+    if (made.has("failure")) refuse_source(made);
     if (!has_tile_code(request)) made["tile_ir"].clear();
     return made;
   });
   return {output.text("compiler"), output.text("ptx"),    output.text("cubin"),
-          output.text("tile_ir"),  output.text("symbol"), with_usual_places(output.text("log"))};
+          output.text("tile_ir"),  output.text("symbol"), with_usual_places(portable_log(output))};
 }
 
 std::string Compiler::version() const {
   const Parcel answer = ask_nvrtc({}, nullptr);
-  if (!answer.has("compiler")) refuse("{}", answer.text("failure"));
+  if (!answer.has("compiler")) refuse(os::unpack_message(answer.text("failure")));
   return answer.text("compiler");
 }
 
@@ -161,7 +157,7 @@ std::string Compiler::run_tool(const char* name, const os::Path& tool, const std
   Parcel key{{"tool", name}, {"input", input}};
   for (const std::string& flag : flags) key.add("flag", flag);
   const auto make = [&] {
-    if (tool.empty()) refuse_missing(name);
+    if (tool.empty()) refuse_missing(Message::as_is(name));
     if (progress != nullptr) progress->begin("stage.compiling"_id);
     const os::ScratchFolder folder;
     os::write_file(folder.path() / "input", input);
@@ -170,12 +166,16 @@ std::string Compiler::run_tool(const char* name, const os::Path& tool, const std
     Process child(flags, {options_.memory_bytes, folder.path(), {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}, progress});
     child.allow(std::chrono::duration<double>(options_.seconds));
     const Process::Ending ending = child.wait();
-    if (ending.status != 0) refuse("{} failed with status {}: {}", name, ending.status, trimmed(ending.errors));
+    if (ending.status != 0) {
+      throw InputError(
+          {"compile.tool_failed"_id, {{"tool", name}, {"status", ending.status}, {"words", trimmed(ending.errors)}}},
+          ptxas_errors(ending.errors, ""));
+    }
     return Parcel{{"output", os::read_file_if_there(folder.path() / "output", kLargestOutput).value_or(ending.output)}};
   };
   return cache_.get(key, tool, make).text("output");
 } catch (const ProcessFailed& failure) {
-  refuse_failure(name, failure, options_);
+  refuse_failure(Message::as_is(name), failure, options_);
 }
 
 std::string Compiler::assemble(const std::string& ptx, int architecture, int max_registers, bool as_written,

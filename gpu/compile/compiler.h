@@ -1,5 +1,5 @@
 // NVIDIA's compilers, each run as a child process with limits, and behind a cache. None needs a GPU.
-// All throw InputError, with the compiler's own words where it had any.
+// All throw InputError, with the compiler's own words where it had any, and a remark for each error on a line.
 #pragma once
 
 #include <string>
@@ -54,6 +54,7 @@ class Compiler {
       : toolkit_(std::move(toolkit)), options_(options), cache_(options.cache, options.prepares) {}
 
   Compiled compile(const CompileRequest& request, Progress* progress) const;
+  Compiled compile_ptx(const CompileRequest& request, Progress* progress) const;  // for a source that is PTX
   // `max_registers` is 0 for no limit.
   std::string assemble(const std::string& ptx, int architecture, int max_registers, bool as_written,
                        Progress* progress) const;

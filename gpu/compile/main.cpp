@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "sim/os/library.h"
+#include "sim/os/packed_message.h"
 #include "sim/os/parcel.h"
 
 namespace warploom::gpu {
@@ -37,7 +38,8 @@ std::string text_of(const os::Library& nvrtc, nvrtcProgram program, const std::s
 
 void compile(const os::Library& nvrtc, const Parcel& request, Parcel& answer) {
   const auto check = [&](nvrtcResult result) {
-    if (result != NVRTC_SUCCESS) refuse("NVRTC: {}", WARPLOOM_FIND(nvrtc, nvrtcGetErrorString)(result));
+    if (result != NVRTC_SUCCESS)
+      refuse("compile.nvrtc_failed"_id, {{"words", WARPLOOM_FIND(nvrtc, nvrtcGetErrorString)(result)}});
   };
   int major = 0;
   int minor = 0;
@@ -48,8 +50,7 @@ void compile(const os::Library& nvrtc, const Parcel& request, Parcel& answer) {
   const std::vector<const char*> options = pointers_to(request.list("option"));
   if (names.empty()) return;
   if (std::ranges::count(request.list("option"), "-enable-tile") > 0 && !nvrtc.has("nvrtcGetTileIR")) {
-    answer["too_old"] = fmt::format(
-        "Tile C++ needs NVRTC 13.3 or later, and this is {}.{}. `warploom doctor` says how to get it", major, minor);
+    answer["too_old"] = os::packed({"compile.too_old_for_tiles"_id, {{"major", major}, {"minor", minor}}});
     return;
   }
 
@@ -62,8 +63,8 @@ void compile(const os::Library& nvrtc, const Parcel& request, Parcel& answer) {
   if (!instance.empty()) check(WARPLOOM_FIND(nvrtc, nvrtcAddNameExpression)(program, instance.c_str()));
   const nvrtcResult result = WARPLOOM_FIND(nvrtc, nvrtcCompileProgram)(program, int(options.size()), options.data());
   answer["log"] = text_of(nvrtc, program, "ProgramLog");
+  answer["ptx"] = text_of(nvrtc, program, "PTX");  // it is there even if ptxas refused it
   check(result);
-  answer["ptx"] = text_of(nvrtc, program, "PTX");
   answer["cubin"] = output_of(nvrtc, program, "CUBIN");
   answer["tile_ir"] = output_of(nvrtc, program, "TileIR");
   const char* symbol = "";
@@ -83,7 +84,7 @@ int main(int count, char** arguments) try {
   try {
     gpu::compile(os::Library(arguments[1]), request, answer);
   } catch (const InputError& error) {
-    answer["failure"] = error.what();
+    answer["failure"] = os::packed(error.message);
   }
   parent.send(answer);
 } catch (...) {

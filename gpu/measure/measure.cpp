@@ -31,7 +31,7 @@ int most_registers_for(int blocks_per_sm, BlockNeeds needs, const Profile& gpu) 
 
 std::vector<double> sorted_microseconds(const Parcel& answer) {
   std::vector<double> times = answer.get_all<double>("microseconds");
-  if (times.empty()) throw GpuError("the GPU worker sent no times");
+  if (times.empty()) throw GpuError("worker.no_times"_id);
   std::ranges::sort(times);
   return times;
 }
@@ -76,7 +76,7 @@ Trace measure_unprobed(Worker& worker, const Launchable& code, const Inputs& inp
               .registers_per_thread = result.registers,
               .occupancy = Occupancy{result.blocks_per_sm}};
   const std::vector<std::string_view> outputs = answer.list("output");
-  if (outputs.size() != inputs.buffers.size()) throw GpuError("the GPU worker did not send every buffer back");
+  if (outputs.size() != inputs.buffers.size()) throw GpuError("worker.too_few_buffers"_id);
   for (size_t i = 0; i < outputs.size(); ++i)
     trace.buffers.push_back(summary_of(inputs.buffers[i], std::as_bytes(std::span(outputs[i]))));
   append_printed(trace.printed, answer.text("printed"));
@@ -91,7 +91,7 @@ void time_warps(Worker& worker, const Kernel& kernel, const std::string& light_c
                                       {inputs.shape, kTimedLaunches, bytes, kernel.is_cooperative()});
   std::vector<WarpTimes> launches;
   for (const std::string_view log : answer.list("log")) launches.push_back(read_light_log(log));
-  if (launches.empty()) throw GpuError("the GPU worker sent no probe log");
+  if (launches.empty()) throw GpuError("worker.no_log"_id);
   std::ranges::sort(launches, {}, &WarpTimes::cycles);
   WarpTimes& median = launches[launches.size() / 2];
   trace.cycles = median.cycles;

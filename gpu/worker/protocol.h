@@ -7,7 +7,7 @@
 //   app:    {do: "launch", cubin, symbol, order, parameters, pointers, log_start}
 //                       worker: {result, microseconds, addresses, log.N, output.N, printed}
 //
-// Any answer may be {failure} instead.
+// Any answer may be {failure} instead, which is a packed Message.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@
 
 namespace warploom::gpu {
 
-inline constexpr const char* kProtocolVersion = "2";
+inline constexpr const char* kProtocolVersion = "3";
 inline constexpr const char* kLogVariable =
     "warploom_probe_log";  // gets the log's address; without it, a last parameter does
 

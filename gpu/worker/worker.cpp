@@ -1,5 +1,6 @@
 #include "gpu/worker/worker.h"
 
+#include "sim/os/packed_message.h"
 #include "sim/os/shell.h"
 
 namespace warploom::gpu {
@@ -37,9 +38,7 @@ Worker::Worker(const WorkerOptions& options, const Progress* progress)
   const Parcel greeting = ask(nullptr, kSecondsToStart);
   if (greeting.text("version") != kProtocolVersion) {
     throw GpuError(
-        fmt::format("the GPU worker speaks version {} of the protocol, and this Warploom version {}. Copy this one's "
-                    "warploom-worker there",
-                    greeting.text("version"), kProtocolVersion));
+        Message("worker.other_version"_id, {{"theirs", greeting.text("version")}, {"ours", kProtocolVersion}}));
   }
   Parcel request{{"do", "open"}};
   request.put<int32_t>("device", options.device);
@@ -49,27 +48,25 @@ Worker::Worker(const WorkerOptions& options, const Progress* progress)
 }
 
 Parcel Worker::ask(const Parcel* request, double seconds) {
-  const std::string who = options_.remote.empty() ? "the GPU worker" : "the GPU worker on " + options_.remote;
-  Parcel answer;
+  const Message who =
+      options_.remote.empty() ? Message("worker.here"_id) : Message("worker.remote"_id, {{"host", options_.remote}});
   try {
     process_.allow(std::chrono::duration<double>(seconds));
     if (request != nullptr) request->write([&](std::string_view bytes) { process_.write(bytes); });
-    answer = Parcel::read([&](size_t bytes) { return process_.read(bytes); });
+    Parcel answer = Parcel::read([&](size_t bytes) { return process_.read(bytes); });
+    if (answer.has("failure")) throw GpuError(os::unpack_message(answer.text("failure")));
+    return answer;
   } catch (const os::ProcessFailed& failure) {
     if (failure.why == os::ProcessFailed::Why::ended) {
-      throw GpuError(
-          fmt::format("{} {}: {}", who, request == nullptr ? "could not be started" : "was lost", failure.what()));
+      throw GpuError(Message(request == nullptr ? "worker.not_started"_id : "worker.lost"_id,
+                             {{"worker", who}, {"how", failure.what()}}));
     }
-    if (request == nullptr || request->text("do") != "launch") throw GpuError(who + " did not answer in time");
-    throw GpuError(
-        fmt::format("the kernel did not finish on the GPU in {:g} s, and was stopped. --gpu-seconds raises the limit",
-                    options_.seconds));
+    if (request == nullptr || request->text("do") != "launch")
+      throw GpuError(Message("worker.silent"_id, {{"worker", who}}));
+    throw GpuError(Message("worker.kernel_timed_out"_id, {{"seconds", options_.seconds}}));
   } catch (const InputError& error) {
-    throw GpuError(
-        fmt::format("{} could not be understood: {}. Does a login script print something?", who, error.what()));
+    throw GpuError(Message("worker.not_understood"_id, {{"worker", who}, {"problem", error.message}}));
   }
-  if (answer.has("failure")) throw GpuError(answer.text("failure"));
-  return answer;
 }
 
 void Worker::send_inputs(const Inputs& inputs) {

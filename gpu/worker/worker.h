@@ -13,7 +13,10 @@ namespace warploom::gpu {
 
 // A real GPU was asked for and could not serve. The message says why.
 struct GpuError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit GpuError(Message said) : std::runtime_error(said.english()), message(std::move(said)) {}
+  explicit GpuError(const std::string& text) : GpuError(Message::as_is(text)) {}
+
+  Message message;
 };
 
 struct WorkerOptions {

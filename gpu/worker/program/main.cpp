@@ -5,6 +5,7 @@
 
 #include "gpu/worker/program/memory.h"
 #include "sim/device/inputs.h"
+#include "sim/os/packed_message.h"
 #include "sim/os/parcel.h"
 
 namespace warploom::gpu {
@@ -199,7 +200,7 @@ class Launcher {
       if (request.text("do") == "inputs") buffers = take_inputs(request);
       if (request.text("do") == "launch") answer = Launcher(request, buffers).run();
     } catch (const InputError& error) {
-      answer = {{"failure", error.what()}};
+      answer = {{"failure", os::packed(error.message)}};
     }
     parent.send(answer);
   }
