@@ -39,9 +39,11 @@ warploom_folder(gpu/worker)
 warploom_folder(gpu/probe)
 warploom_folder(gpu/measure)
 
-warploom_folder(app/text USES $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
+warploom_folder(app/text USES iconv_library)
 warploom_folder(app/scenario FAST USES toml)
 warploom_folder(app/run)
+# The engine ends here. It looks nothing up about the machine: the folders that follow do, and pass it in.
+warploom_folder(app/installed)
 warploom_folder(app/guess)
 warploom_folder(app/files USES nlohmann_json::nlohmann_json zstd::libzstd_shared)
 warploom_folder(app/cuda WITH calls)
@@ -60,7 +62,7 @@ warploom_catalogue(sim/core en english)
 warploom_catalogue(app/text zh chinese)
 
 target_compile_definitions(app_ui PRIVATE GL_GLEXT_PROTOTYPES GLFW_INCLUDE_NONE WARPLOOM_BUILD_FONTS="${FONT_DIR}")
-target_compile_definitions(gpu_compile PRIVATE WARPLOOM_BUILD_TOOLKIT="${cuda_root}")
+target_compile_definitions(app_installed PRIVATE WARPLOOM_BUILD_TOOLKIT="${cuda_root}")
 target_compile_definitions(app_cli PRIVATE WARPLOOM_VERSION="${PROJECT_VERSION}")
 
 warploom_program(warploom app/cli)
@@ -73,6 +75,7 @@ add_executable(warploom-worker ${sources} sim/os/packed_message.cpp sim/os/parce
                                sim/core/catalogue.cpp sim/core/error.cpp sim/core/message.cpp $<TARGET_OBJECTS:english>)
 target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
+target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim/os/parcel_${WARPLOOM_SYSTEM}.cpp)
 
 add_subdirectory(app/cuda/client)
 

@@ -6,6 +6,11 @@ set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
 set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
 
+set(WARPLOOM_SYSTEM posix CACHE STRING "Which files of sim/os to build: NAME_posix.cpp, NAME_windows.cpp or NAME_web.cpp")
+set(other_systems posix windows web)
+list(REMOVE_ITEM other_systems ${WARPLOOM_SYSTEM})
+list(JOIN other_systems | other_systems)
+
 # A compiler takes precompiled headers only at the level of optimisation that made them.
 set(fast $<$<CONFIG:Release>:-O3>)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/libraries/standard.cpp CONTENT "")
@@ -22,7 +27,7 @@ target_compile_options(fast_headers PRIVATE ${fast})
 #   FAST       its speed matters more than the time that it takes to compile
 #   WITH       folders inside it that are part of it
 #   APART      the same, where each file is compiled alone
-#   USES       libraries that it is the first to need
+#   USES       libraries that it is the first to need. No earlier folder may include their headers
 #   LEAF       later folders link it only if they name it
 #   FRONT_END  no other folder may use it
 function(warploom_folder folder)
@@ -35,7 +40,7 @@ function(warploom_folder folder)
     set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     list(APPEND sources ${apart})
   endif()
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "(/main|_(${other_systems}))\\.cpp$")
   if(sources)
     add_library(${target} STATIC ${sources})
     target_link_libraries(${target} PUBLIC ${library_below} ${ARG_USES})
@@ -51,10 +56,12 @@ function(warploom_folder folder)
   endif()
 
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.h ${folder}/*.cpp)
+  set(usable ${usable_below} ${ARG_USES})
   list(JOIN folders_below , below)
+  list(JOIN usable , uses)
   set(checked ${PROJECT_BINARY_DIR}/${target}.checked)
   add_custom_command(OUTPUT ${checked} DEPENDS ${files} .dev/layers.cmake VERBATIM
-                     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DBELOW=${below} -P .dev/layers.cmake
+                     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DBELOW=${below} -DUSES=${uses} -P .dev/layers.cmake
                      COMMAND ${CMAKE_COMMAND} -E touch ${checked}
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Checking what ${folder} includes")
   add_custom_target(${target}_includes DEPENDS ${checked})
@@ -65,6 +72,7 @@ function(warploom_folder folder)
   endif()
   if(NOT ARG_FRONT_END AND NOT ARG_LEAF)
     set(library_below ${target} PARENT_SCOPE)
+    set(usable_below ${usable} PARENT_SCOPE)
   endif()
 endfunction()
 

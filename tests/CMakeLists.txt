@@ -13,6 +13,8 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitized")  # a package has no sanitizer's li
   add_test(NAME "An installed copy works after a move, from an empty home"
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${cuda_root})
 endif()
+add_test(NAME "The build refuses includes that break the layers"
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh ${CMAKE_COMMAND})
 
 # nvcc builds this one while the tests run. The target is there so that clang-tidy knows its flags.
 add_library(warploom-several OBJECT EXCLUDE_FROM_ALL programs/several/main.cpp)

@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
+#include "app/installed/installed.h"
 #include "app/run/calibration.h"
-#include "app/scenario/profiles.h"
 #include "app/terminal/terminal.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {
@@ -12,13 +13,13 @@ constexpr int kPasses = 3;  // each benchmark leans a little on figures that lat
 
 int calibrate_command(Request& request) {
   TerminalProgress progress;
-  const gpu::Compiler compiler(gpu::Toolkit::find(), request.compiler);
+  const gpu::Compiler compiler(installed_toolkit(), request.compiler);
   std::optional<gpu::Worker> worker;
   if (!request.compiler.prepares) worker.emplace(request.worker, progress.get());
   Profile gpu = worker && request.model.empty() ? profile_for(worker->name(), worker->properties())
                                                 : load_profile(request.model.empty() ? kDefaultModel : request.model);
   std::vector<std::pair<Benchmark, double>> benchmarks;
-  for (const os::Path& path : benchmark_paths()) {
+  for (const os::Path& path : benchmark_paths(os::data_folder() / "assets" / "calibration")) {
     Benchmark benchmark(path, gpu, compiler, progress.get());
     const double cycles = worker ? benchmark.measure(*worker) : 0;
     benchmarks.emplace_back(std::move(benchmark), cycles);

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/files/exports.h"
 #include "app/files/opened.h"
+#include "app/installed/installed.h"
 #include "app/marking/marker.h"
 #include "app/terminal/options.h"
 #include "app/terminal/terminal.h"
@@ -54,8 +55,7 @@ int check_command(Request& request, const std::vector<std::string>& names) {
   if (task.scenario->path.empty()) refuse("{} is a trace. A task is a scenario's .toml file", request.file.string());
   require_safe_to_write(request, *task.scenario, files);
   request.run.simulation.progress = progress->get();
-  const Marker marker(task.scenario, task.profile(request.model), {gpu::Toolkit::find(), request.compiler},
-                      request.run);
+  const Marker marker(task.scenario, task.profile(request.model), {installed_toolkit(), request.compiler}, request.run);
   const std::vector<Verdict> verdicts = marker.mark_files(files, *progress->get());
   progress.reset();
 

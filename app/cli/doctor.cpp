@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
-#include "app/scenario/profiles.h"
+#include "app/installed/installed.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {
@@ -60,14 +61,14 @@ void check_opengl() {
 }  // namespace
 
 int doctor_command(Request& request) {
-  const bool has_compilers = check_compilers(gpu::Compiler(gpu::Toolkit::find(), request.compiler));
+  const bool has_compilers = check_compilers(gpu::Compiler(installed_toolkit(), request.compiler));
   check_gpu(request.worker);
   check_opengl();
   say("models", !profile_names().empty(), listed(profile_names()));
   print(fmt::format("{:19} {}\n", "cache", request.compiler.cache.string()));
   if (!has_compilers)
     print(fmt::format("\nThis fetches all of NVIDIA's compilers, about 270 MB, and needs no root:\n\n{}\n",
-                      gpu::Toolkit::fetch_command()));
+                      toolkit_fetch_command()));
   return kFine;
 }
 

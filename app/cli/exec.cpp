@@ -3,10 +3,10 @@
 #include <csignal>
 
 #include "app/cli/commands.h"
+#include "app/installed/installed.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
 #include "app/program/run_program.h"
-#include "app/scenario/profiles.h"
 #include "app/terminal/options.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
@@ -107,7 +107,7 @@ int status_of(const ProgramTrace& trace, const Wishes& wishes) {
 int exec_command(const Request& request, Wishes& wishes) {
   require_safe_to_write(request.save, "--save", ".wlt");
   require_safe_to_write(wishes.report, "--report", ".json");
-  const gpu::Compiler compiler(gpu::Toolkit::find(), request.compiler);
+  const gpu::Compiler compiler(installed_toolkit(), request.compiler);
   const os::Path& first = wishes.build.sources.front();
   const bool is_saved = is_trace_file(first);
   const ProgramTrace trace =

@@ -1,6 +1,7 @@
 // warploom: the commands that draw nothing run here, so they need no display and no OpenGL. The
 // others go on to warploom-window.
 #include "app/cli/commands.h"
+#include "sim/os/surroundings.h"
 
 int main(int count, char** arguments) {
   using namespace warploom;

@@ -1,11 +1,14 @@
 #include "app/cli/performer.h"
 
-#include "app/scenario/profiles.h"
+#include "app/installed/installed.h"
 
 namespace warploom::app {
 
 Performer::Performer(const Request& request, const os::Path& file, Progress* progress)
-    : request_(request), progress_(progress), opened_(file, request.most_trace_bytes), runner_(request.compiler) {
+    : request_(request),
+      progress_(progress),
+      opened_(file, request.most_trace_bytes),
+      runner_({installed_toolkit(), request.compiler}) {
   for (const Run& saved : opened_.saved) runner_.adopt(saved);
   // With no compiler, a scenario still runs at the settings whose code its recording holds.
   if (!runner_.compiler().toolkit().nvrtc.empty() || file.extension() != ".toml" || !exists(recording_path(file)))

@@ -7,6 +7,7 @@
 #include "app/course/course.h"
 #include "app/course/proof.h"
 #include "app/files/scenario_file.h"
+#include "app/installed/installed.h"
 #include "app/terminal/options.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
@@ -64,7 +65,7 @@ void add_other_models(const Request& request, Progress* progress, std::vector<Ru
       return it.settings == settings && it.gpu.architecture == gpu.architecture;
     };
     if (std::ranges::any_of(runs, has_code)) continue;
-    Runner runner(request.compiler);
+    Runner runner({installed_toolkit(), request.compiler});
     RunOptions options = request.run;
     options.changes = settings;
     options.simulation.progress = progress;
@@ -157,7 +158,7 @@ int prove_command(Request& request) {
 
 OpenLesson::OpenLesson(const Request& request, const os::Path& path, Progress* progress)
     : opened_(path, request.most_trace_bytes),
-      runner_(request.compiler),
+      runner_({installed_toolkit(), request.compiler}),
       recorded_(path.extension() == ".toml" && exists(recording_path(path))
                     ? load_runs(recording_path(path), request.most_trace_bytes)
                     : opened_.saved),

@@ -9,6 +9,7 @@
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {

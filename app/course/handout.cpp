@@ -4,6 +4,7 @@
 
 #include "app/run/figures.h"
 #include "sim/core/text.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {

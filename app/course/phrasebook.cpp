@@ -8,6 +8,7 @@
 #include "app/scenario/table.h"
 #include "sim/core/error.h"
 #include "sim/os/files.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "app/files/trace_file.h"
+#include "app/installed/installed.h"
 #include "app/program/program_trace.h"
 #include "app/run/figures.h"
-#include "app/scenario/profiles.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
 

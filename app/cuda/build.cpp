@@ -7,6 +7,7 @@
 #include "app/cuda/lacking.h"
 #include "sim/core/text.h"
 #include "sim/os/process.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::runtime {
 namespace {

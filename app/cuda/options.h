@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/installed/installed.h"
 #include "gpu/compile/compiler.h"
 #include "sim/launch/launch.h"
 
@@ -16,7 +17,7 @@ struct BuildRequest {
   std::vector<std::string> defines;
   std::vector<std::string> flags;  // for nvcc
   std::vector<std::string> libraries;
-  gpu::Compiler::Options limits;
+  gpu::Compiler::Options limits = app::installed_compiler_options();
 };
 
 enum class Streams : uint8_t {

@@ -5,6 +5,7 @@
 #include "app/terminal/terminal.h"
 #include "app/ui/gui.h"
 #include "sim/core/text.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::ui {
 namespace {

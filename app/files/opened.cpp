@@ -4,7 +4,7 @@
 
 #include "app/files/scenario_file.h"
 #include "app/files/trace_file.h"
-#include "app/scenario/profiles.h"
+#include "app/installed/installed.h"
 
 namespace warploom::app {
 

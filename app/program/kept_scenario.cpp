@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "app/guess/guess.h"
+#include "app/installed/installed.h"
 #include "app/program/kept_arguments.h"
-#include "app/scenario/profiles.h"
 #include "app/scenario/table.h"
 #include "sim/core/text.h"
 

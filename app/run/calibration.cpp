@@ -27,10 +27,10 @@ double tidied(const std::string& figure, double value) {
 
 }  // namespace
 
-std::vector<os::Path> benchmark_paths() {
+std::vector<os::Path> benchmark_paths(const os::Path& folder) {
   std::vector<os::Path> paths;
   for (const Profile::Field& field : Profile::fields()) {
-    const os::Path path = os::data_folder() / "assets" / "calibration" / fmt::format("{}.toml", field.key);
+    const os::Path path = folder / fmt::format("{}.toml", field.key);
     if (exists(path)) paths.push_back(path);
   }
   return paths;

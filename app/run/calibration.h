@@ -27,7 +27,7 @@ class Benchmark {
   Progress* progress_;
 };
 
-std::vector<os::Path> benchmark_paths();
+std::vector<os::Path> benchmark_paths(const os::Path& folder);
 
 // Leaves the figure as it is if the benchmark hardly depends on it on this GPU.
 void fit_figure(Profile& gpu, const std::string& figure, double measured,

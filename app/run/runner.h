@@ -26,7 +26,7 @@ std::set<uint64_t> blocks_to_detail(const LaunchShape& shape, uint64_t focus, ui
 // Any thread may call it. It throws InputError, gpu::GpuError and Cancelled.
 class Runner {
  public:
-  explicit Runner(const gpu::Compiler::Options& options = {}) : compiler_(gpu::Toolkit::find(), options) {}
+  explicit Runner(gpu::Compiler compiler) : compiler_(std::move(compiler)) {}
 
   const gpu::Compiler& compiler() const { return compiler_; }
 

@@ -23,9 +23,9 @@ std::string squeezed(std::string_view name) {
   return key;
 }
 
-std::map<std::string, os::Path> known_profiles() {
+std::map<std::string, os::Path> known_profiles(const ProfileFolders& folders) {
   std::map<std::string, os::Path> paths;
-  for (const os::Path& folder : {os::data_folder() / "assets" / "gpus", os::settings_folder() / "gpus"}) {
+  for (const os::Path& folder : {folders.shipped, folders.users}) {
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
       if (entry.path().extension() == ".toml") paths[squeezed(entry.path().stem().string())] = entry.path();
@@ -60,11 +60,11 @@ void read_field(Table& table, const Profile::Field& field, bool has_default, Pro
   }
 }
 
-Profile load(const std::string& name, int depth) {
-  const std::map<std::string, os::Path> known = known_profiles();
+Profile load(const std::string& name, const ProfileFolders& folders, int depth) {
+  const std::map<std::string, os::Path> known = known_profiles(folders);
   const bool is_path = lower_case(name).ends_with(".toml");
   if (!is_path && !known.contains(squeezed(name))) {
-    const std::vector<std::string> names = profile_names();
+    const std::vector<std::string> names = profile_names(folders);
     refuse("there is no GPU model '{}'.{} There are {}; or give a profile's .toml file", name,
            suggestion(squeezed(name), names), listed(names));
   }
@@ -74,7 +74,7 @@ Profile load(const std::string& name, int depth) {
   table.require_format(kProfileFormat);
   const std::optional<std::string> base = table.text("based_on");
   if (base && depth == kLongestChain) table.fail("based_on", "goes round in a circle");
-  Profile profile = base ? load(*base, depth + 1) : Profile();
+  Profile profile = base ? load(*base, folders, depth + 1) : Profile();
   profile.name = table.text("name").value_or(path.stem());
   profile.standing = table.text("standing").value_or(Message("standing.unchecked"_id).english());
   for (const Profile::Field& field : Profile::fields()) read_field(table, field, base.has_value(), profile);
@@ -84,23 +84,26 @@ Profile load(const std::string& name, int depth) {
 
 }  // namespace
 
-std::vector<std::string> profile_names() {
+std::vector<std::string> profile_names(const ProfileFolders& folders) {
   std::vector<std::string> names;
-  for (const auto& entry : known_profiles()) names.push_back(entry.first);
+  for (const auto& entry : known_profiles(folders)) names.push_back(entry.first);
   return names;
 }
 
-Profile load_profile(const std::string& name_or_path) { return load(name_or_path, 0); }
+Profile load_profile(const std::string& name_or_path, const ProfileFolders& folders) {
+  return load(name_or_path, folders, 0);
+}
 
-Profile profile_for(const std::string& device_name, const gpu::DeviceProperties& device) {
+Profile profile_for(const std::string& device_name, const gpu::DeviceProperties& device,
+                    const ProfileFolders& folders) {
   std::vector<Profile> all;
-  for (const std::string& name : profile_names()) all.push_back(load_profile(name));
+  for (const std::string& name : profile_names(folders)) all.push_back(load_profile(name, folders));
   std::erase_if(all, [](const Profile& it) { return it.standing.starts_with("imaginary"); });
   const auto fits = [&](const Profile& it) {
     return it.architecture == device.architecture && it.sms == device.sms &&
            squeezed(device_name).find(squeezed(it.name)) != std::string::npos;
   };
-  if (all.empty()) refuse("there are no GPU profiles in {}", (os::data_folder() / "assets" / "gpus").string());
+  if (all.empty()) refuse("there are no GPU profiles in {}", folders.shipped.string());
   Profile profile = std::ranges::min(all, {}, [&](const Profile& it) {
     return std::tuple(!fits(it), std::abs(it.architecture - device.architecture), -int(it.name.size()));
   });

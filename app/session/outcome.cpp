@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/installed/installed.h"
 #include "app/marking/task.h"
 #include "app/program/kept_scenario.h"
-#include "app/scenario/profiles.h"
 
 namespace warploom::app {
 namespace {

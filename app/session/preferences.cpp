@@ -5,6 +5,7 @@
 #include "app/scenario/table.h"
 #include "app/text/text_file.h"
 #include "sim/core/text.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "app/installed/installed.h"
 #include "app/marking/marker.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/run_program.h"
-#include "app/scenario/profiles.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
@@ -47,7 +47,7 @@ std::map<std::string, std::string> texts_of(const Document& document, const Load
 
 Session::Session(const Setup& setup, const std::function<void()>& wake)
     : setup_(setup),
-      runner_(setup.compiler),
+      runner_({installed_toolkit(), setup.compiler}),
       wish_{.model = setup.model, .options = setup.run},
       simulation_(wake),
       measurement_(wake),

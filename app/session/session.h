@@ -2,6 +2,7 @@
 // Every change starts a new run in the background; the last good one stays up until that is done.
 #pragma once
 
+#include "app/installed/installed.h"
 #include "app/marking/verdict.h"
 #include "app/run/sweep.h"
 #include "app/session/outcome.h"
@@ -14,8 +15,8 @@ class Session {
   struct Setup {
     std::string model;
     RunOptions run;
-    gpu::Compiler::Options compiler;
-    gpu::WorkerOptions worker;
+    gpu::Compiler::Options compiler = installed_compiler_options();
+    gpu::WorkerOptions worker = installed_worker_options();
     uint64_t most_trace_bytes = 0;
   };
 

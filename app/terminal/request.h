@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/files/trace_file.h"
+#include "app/installed/installed.h"
 #include "app/run/runner.h"
 
 namespace CLI {
@@ -36,8 +37,8 @@ struct Request {
 
   std::string model;
   RunOptions run;
-  gpu::Compiler::Options compiler;
-  gpu::WorkerOptions worker;
+  gpu::Compiler::Options compiler = installed_compiler_options();
+  gpu::WorkerOptions worker = installed_worker_options();
   uint64_t most_trace_bytes = kLargestTrace;
 
   bool json = false;

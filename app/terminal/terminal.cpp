@@ -1,13 +1,12 @@
 #include "app/terminal/terminal.h"
 
-#include <unistd.h>
-
 #include <condition_variable>
 #include <csignal>
 #include <cstring>
 #include <mutex>
 
 #include "sim/core/text.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {
@@ -24,7 +23,7 @@ void on_interrupt(int signal) {
 
 // A log gets a line now and then; a terminal gets one line that changes.
 void paint(const Progress& progress, const std::stop_token& stop) {
-  const bool is_terminal = ::isatty(STDERR_FILENO) != 0;
+  const bool is_terminal = os::errors_go_to_a_terminal();
   std::mutex mutex;
   std::condition_variable_any waiting;
   std::unique_lock lock(mutex);

@@ -2,6 +2,7 @@
 
 #include "sim/core/text.h"
 #include "sim/os/files.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 

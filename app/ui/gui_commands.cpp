@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "app/files/exports.h"
+#include "app/installed/installed.h"
 #include "app/program/program_trace.h"
-#include "app/scenario/profiles.h"
 #include "app/ui/gui.h"
 #include "app/ui/panels/dialogs.h"
 #include "sim/core/text.h"

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "sim/core/error.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::ui {
 namespace {

@@ -42,6 +42,7 @@ void store(const Path& entry, const Parcel& parcel) {
 }  // namespace
 
 Parcel Cache::get(const Parcel& input, const Path& tool, const std::function<Parcel()>& make) const {
+  if (folder_.empty()) return make();
   const std::string key = digest(input.pack());
   const Path own = folder_ / fmt::format("{}-{}", key, identity_of(tool));
   const Path prepared = folder_ / (key + "-prepared");

@@ -106,10 +106,8 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
   whole["headers"] = toolkit_.headers;
   for (const char* folder : {"", "cccl"}) whole.add("option", fmt::format("-I{}{}", ptx::kToolkitMount, folder));
   // NVRTC looks for its own second library by name alone.
-  std::string libraries = "LD_LIBRARY_PATH=" + toolkit_.nvrtc.parent_path().string();
-  if (const auto others = os::environment("LD_LIBRARY_PATH")) libraries += ":" + *others;
-  Process child({os::program_folder() / "warploom-nvrtc", toolkit_.nvrtc},
-                {options_.memory_bytes, "/", {libraries}, progress});
+  Process child({toolkit_.nvrtc_host, toolkit_.nvrtc},
+                {options_.memory_bytes, "/", {}, progress, toolkit_.nvrtc.parent_path()});
   child.allow(std::chrono::duration<double>(options_.seconds));
   child.write(whole.pack());
   return Parcel::read([&](size_t bytes) { return child.read(bytes); });

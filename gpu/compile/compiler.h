@@ -47,7 +47,7 @@ class Compiler {
     bool prepares = false;  // mark what is made as able to serve on other machines
     double seconds = 60;
     uint64_t memory_bytes = uint64_t{4} << 30;
-    os::Path cache = os::cache_folder();
+    os::Path cache;  // with none, nothing is kept
   };
 
   Compiler(Toolkit toolkit, const Options& options)

@@ -1,13 +1,13 @@
 // warploom-nvrtc LIBRARY: compiles one request with NVRTC, which can run away or abort its caller.
-#include <fcntl.h>
 #include <nvrtc.h>
-#include <unistd.h>
 
 #include <algorithm>
 
+#include "sim/os/files.h"
 #include "sim/os/library.h"
 #include "sim/os/packed_message.h"
 #include "sim/os/parcel.h"
+#include "sim/ptx/module.h"
 
 namespace warploom::gpu {
 namespace {
@@ -54,8 +54,7 @@ void compile(const os::Library& nvrtc, const Parcel& request, Parcel& answer) {
     return;
   }
 
-  constexpr int kMountNumber = 100;  // as in ptx::kToolkitMount
-  ::dup2(::open(request.text("headers").c_str(), O_RDONLY | O_DIRECTORY), kMountNumber);
+  os::mount_folder(request.text("headers"), ptx::kToolkitMount);
   nvrtcProgram program = nullptr;
   check(WARPLOOM_FIND(nvrtc, nvrtcCreateProgram)(&program, texts[0], names[0], int(names.size()) - 1, texts.data() + 1,
                                                  names.data() + 1));

@@ -1,9 +1,6 @@
 // Where NVIDIA's compilers are. Any of them may be missing.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "sim/os/files.h"
 
 namespace warploom::gpu {
@@ -14,12 +11,9 @@ struct Toolkit {
   os::Path ptxas;
   os::Path tileiras;
   os::Path nvdisasm;
+  os::Path nvrtc_host;  // our own warploom-nvrtc, in which NVRTC runs
 
-  // Takes the first of these that has NVRTC: $WARPLOOM_CUDA alone if it is set; otherwise the one
-  // that fetch_command() installs, the one that Warploom was built with, and then the system's.
-  static Toolkit find();
-  static Toolkit at(const os::Path& root);
-  static std::string fetch_command();
+  static Toolkit at(const os::Path& root, const os::Path& nvrtc_host);
 };
 
 }  // namespace warploom::gpu

@@ -1,7 +1,6 @@
 #include "gpu/worker/worker.h"
 
 #include "sim/os/packed_message.h"
-#include "sim/os/shell.h"
 
 namespace warploom::gpu {
 namespace {
@@ -16,19 +15,10 @@ double seconds_to_move(uint64_t bytes, const WorkerOptions& options) {
 }
 
 std::vector<std::string> command_for(const WorkerOptions& options) {
-  const std::optional<std::string> chosen = os::environment("WARPLOOM_WORKER");
-  if (options.remote.empty()) return {chosen.value_or(os::program_folder() / "warploom-worker")};
+  if (options.remote.empty()) return {options.program};
   // There is no terminal on which ssh could ask for a password.
-  return {os::environment("WARPLOOM_SSH").value_or("ssh"),
-          "-T",
-          "-C",
-          "-o",
-          "BatchMode=yes",
-          "-o",
-          "ServerAliveInterval=5",
-          "--",
-          options.remote,
-          chosen ? os::quoted_for_shell(*chosen) : "warploom-worker"};
+  return {options.ssh,           "-T", "-C", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=5", "--", options.remote,
+          options.remote_program};
 }
 
 }  // namespace

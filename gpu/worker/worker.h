@@ -23,6 +23,10 @@ struct WorkerOptions {
   int device = 0;
   std::string remote;   // a destination for ssh; empty for this machine
   double seconds = 20;  // for the launches of one kernel
+
+  std::string program = "warploom-worker";         // on this machine
+  std::string remote_program = "warploom-worker";  // as the remote shell is to read it
+  std::string ssh = "ssh";
 };
 
 // What is to be launched, on the inputs that were last sent.

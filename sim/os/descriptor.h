@@ -1,8 +1,6 @@
 // An open file or socket, which is closed when this goes.
 #pragma once
 
-#include <unistd.h>
-
 #include <utility>
 
 namespace warploom::os {
@@ -16,9 +14,7 @@ class Descriptor {
     std::swap(number_, other.number_);
     return *this;
   }
-  ~Descriptor() {
-    if (number_ >= 0) ::close(number_);
-  }
+  ~Descriptor();
 
   explicit operator bool() const { return number_ >= 0; }
   int get() const { return number_; }

@@ -1,4 +1,7 @@
-// Files and folders. With process.h and library.h, this is all that knows the operating system.
+// Files and folders.
+//
+// Only this folder knows the operating system, and its headers do not show which it is. What differs from one system
+// to another is in files named NAME_posix.cpp, NAME_windows.cpp or NAME_web.cpp, of which the build takes one kind.
 #pragma once
 
 #include <filesystem>
@@ -17,12 +20,8 @@ std::optional<std::string> read_file_if_there(const Path& path, uint64_t most_by
 // The file is either as it was or whole, whatever happens. Throws InputError.
 void write_file(const Path& path, std::string_view bytes);
 
-Path program_folder();  // of the running executable
-Path data_folder();     // holds assets/, scenarios/ and shaders/
-Path cache_folder();
-Path settings_folder();
-
-std::optional<std::string> environment(const char* name);
+// From now on this process also finds the folder under `name`, which is "/proc/self/fd/NUMBER/".
+void mount_folder(const Path& folder, std::string_view name);
 
 // A folder of its own, which goes when this does.
 class ScratchFolder {

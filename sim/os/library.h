@@ -1,8 +1,6 @@
 // A shared library that is loaded at run time, so that Warploom starts on machines that lack it.
 #pragma once
 
-#include <dlfcn.h>
-
 #include <string>
 
 #include "sim/core/error.h"
@@ -12,19 +10,19 @@ namespace warploom::os {
 // It stays loaded until the process ends.
 class Library {
  public:
-  explicit Library(const std::string& name) : handle_(::dlopen(name.c_str(), RTLD_NOW | RTLD_GLOBAL)) {
-    if (handle_ == nullptr) refuse("{}", ::dlerror());
-  }
+  explicit Library(const std::string& name);
 
-  bool has(const char* name) const { return ::dlsym(handle_, name) != nullptr; }
+  bool has(const char* name) const { return address_of(name) != nullptr; }
 
   template <typename Function>
   Function* find(const char* name) const {
-    if (!has(name)) refuse("the library is too old: it lacks {}", name);
-    return reinterpret_cast<Function*>(::dlsym(handle_, name));
+    if (!has(name)) refuse("system.old_library"_id, {{"function", name}});
+    return reinterpret_cast<Function*>(address_of(name));
   }
 
  private:
+  void* address_of(const char* name) const;
+
   void* handle_;
 };
 

@@ -1,9 +1,5 @@
 #include "sim/os/parcel.h"
 
-#include <unistd.h>
-
-#include <cstdio>
-
 namespace warploom::os {
 namespace {
 
@@ -16,10 +12,10 @@ constexpr uint64_t kMostItemBytes = uint64_t{1} << 36;
 Parcel Parcel::read(const std::function<std::string(size_t)>& take) {
   const auto number = [&](uint64_t most) {
     const auto value = read_as<uint64_t>(take(sizeof(uint64_t)).data());
-    if (value > most) refuse("a message is damaged");
+    if (value > most) refuse("system.damaged_parcel"_id);
     return value;
   };
-  if (take(kMagic.size()) != kMagic) refuse("the answer is not a Warploom message");
+  if (take(kMagic.size()) != kMagic) refuse("system.not_a_parcel"_id);
   Parcel parcel;
   for (uint64_t count = number(kMostItems); count > 0; --count) {
     const std::string name = take(number(kMostItems));
@@ -65,36 +61,6 @@ std::vector<std::string_view> Parcel::list(const std::string& name) const {
   std::vector<std::string_view> all;
   while (has(fmt::format("{}.{}", name, all.size()))) all.emplace_back(text(fmt::format("{}.{}", name, all.size())));
   return all;
-}
-
-ParentLink::ParentLink() : output_(::dup(STDOUT_FILENO)) {
-  if (std::FILE* scratch = std::tmpfile()) ::dup2(::fileno(scratch), STDOUT_FILENO);
-}
-
-Parcel ParentLink::receive() {
-  return Parcel::read([](size_t count) {
-    std::string bytes(count, '\0');
-    if (std::fread(bytes.data(), 1, count, stdin) != count) ::_exit(0);
-    return bytes;
-  });
-}
-
-void ParentLink::send(const Parcel& parcel) const {
-  parcel.write([&](std::string_view bytes) {
-    while (!bytes.empty()) {
-      const ssize_t written = ::write(output_, bytes.data(), bytes.size());
-      if (written < 0) ::_exit(0);
-      bytes.remove_prefix(written);
-    }
-  });
-}
-
-std::string ParentLink::printed() {
-  std::fflush(stdout);
-  std::string text(std::max<off_t>(::lseek(STDOUT_FILENO, 0, SEEK_CUR), 0), '\0');
-  text.resize(std::max<ssize_t>(::pread(STDOUT_FILENO, text.data(), text.size(), 0), 0));
-  if (::ftruncate(STDOUT_FILENO, 0) == 0) ::lseek(STDOUT_FILENO, 0, SEEK_SET);
-  return text;
 }
 
 }  // namespace warploom::os

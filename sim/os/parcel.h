@@ -1,6 +1,7 @@
 // Named byte strings: what is said to a child process, and what is kept in the compile cache.
 #pragma once
 
+#include <cstdio>
 #include <cstring>
 #include <functional>
 #include <map>
@@ -43,7 +44,7 @@ class Parcel {
   }
   template <typename T>
   T get(const std::string& name) const {
-    if (text(name).size() != sizeof(T)) refuse("a message lacks its '{}'", name);
+    if (text(name).size() != sizeof(T)) refuse("system.parcel_lacks"_id, {{"item", name}});
     return read_as<T>(text(name).data());
   }
   template <typename T>
@@ -69,7 +70,7 @@ class ParentLink {
   static std::string printed();  // since the last call
 
  private:
-  int output_;
+  std::FILE* output_;
 };
 
 }  // namespace warploom::os

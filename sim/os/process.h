@@ -2,19 +2,20 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "sim/core/progress.h"
-#include "sim/os/descriptor.h"
 #include "sim/os/files.h"
 
 namespace warploom::os {
 
 struct ProcessFailed : std::runtime_error {
   enum class Why : uint8_t { timed_out, ended };
-  ProcessFailed(Why reason, const std::string& message) : std::runtime_error(message), why(reason) {}
+  ProcessFailed(Why reason, Message said) : std::runtime_error(said.english()), why(reason), message(std::move(said)) {}
   Why why;
+  Message message;
 };
 
 class Process {
@@ -24,6 +25,7 @@ class Process {
     Path folder;                           // to start in
     std::vector<std::string> environment;  // "NAME=value" sets a variable, and "NAME" removes it
     const Progress* progress = nullptr;
+    Path library_folder;  // where it looks first for shared libraries
   };
 
   // No shell is involved. The program is looked for on the PATH if its name has no slash.
@@ -46,17 +48,10 @@ class Process {
   Ending wait();
 
  private:
-  // Waits until the child's standard streams can be read or written, and collects its errors meanwhile.
-  void await(short event);
-  bool read_some(std::string& into, size_t most);
+  struct Child;
   [[noreturn]] void fail_at_end();
 
-  int id_ = -1;
-  Descriptor streams_;
-  Descriptor error_stream_;
-  std::string errors_;
-  const Progress* progress_;
-  std::chrono::steady_clock::time_point deadline_;
+  std::unique_ptr<Child> child_;
 };
 
 // Replaces this process.

@@ -1,61 +1,18 @@
 // Reads a cubin: an ELF file with a code section for each kernel, NVIDIA's attribute lists, and a
 // DWARF line table whose "source" is the PTX.
-#include <elf.h>
-
 #include <algorithm>
 
 #include "sim/core/bytes.h"
 #include "sim/sass/code.h"
+#include "sim/sass/elf.h"
 
 namespace warploom::sass {
 namespace {
 
-constexpr MessageId kFormat = "format.cubin"_id;
 constexpr size_t kInstructionBytes = 16;
 
-class Elf {
- public:
-  explicit Elf(std::string_view file) : file_(file), header_(from(0).read<Elf64_Ehdr>()) {
-    if (!file.starts_with(ELFMAG)) from(0).fail("binary.not_elf"_id);
-    ByteReader table = from(header_.e_shoff);
-    for (int i = 0; i < header_.e_shnum; ++i) sections_.push_back(table.read<Elf64_Shdr>());
-    for (ByteReader symbols = reader(".symtab"); !symbols.at_end();) symbols_.push_back(symbols.read<Elf64_Sym>());
-  }
-
-  // CUDA 13 moved the architecture from the flags' first byte to their second.
-  int architecture() const { return int(header_.e_flags >> (header_.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0) & 0xff); }
-  const std::vector<Elf64_Sym>& symbols() const { return symbols_; }
-  std::string name_of(const Elf64_Sym& symbol) const { return std::string(text_at(find(".strtab"), symbol.st_name)); }
-
-  const Elf64_Shdr* find(std::string_view name) const {
-    if (header_.e_shstrndx >= sections_.size()) return nullptr;
-    const auto section = std::ranges::find(
-        sections_, name, [&](const Elf64_Shdr& it) { return text_at(&sections_[header_.e_shstrndx], it.sh_name); });
-    return section == sections_.end() ? nullptr : &*section;
-  }
-
-  // A section that is absent reads as empty.
-  ByteReader reader(std::string_view name) const {
-    const Elf64_Shdr* section = find(name);
-    return section == nullptr ? ByteReader("", kFormat) : from(section->sh_offset).part(section->sh_size);
-  }
-
- private:
-  ByteReader from(size_t offset) const {
-    ByteReader reader(file_, kFormat);
-    reader.take(offset);
-    return reader;
-  }
-
-  std::string_view text_at(const Elf64_Shdr* strings, size_t offset) const {
-    return strings == nullptr ? "" : from(strings->sh_offset + offset).zero_terminated();
-  }
-
-  std::string_view file_;
-  Elf64_Ehdr header_;
-  std::vector<Elf64_Shdr> sections_;
-  std::vector<Elf64_Sym> symbols_;
-};
+// CUDA 13 moved it from the flags' first byte to their second.
+int architecture_of(const Elf::Header& header) { return int(header.flags >> (header.abi_version >= 8 ? 8 : 0) & 0xff); }
 
 // Calls visit(attribute, data) for each attribute of a .nv.info section that carries data.
 template <typename Visit>
@@ -80,9 +37,9 @@ void read_attributes(const Elf& elf, size_t symbol, const std::string& name, Cod
   for_each_attribute(elf.reader(".nv.info." + name), [&](uint8_t attribute, ByteReader data) {
     if (attribute == kRequiredThreads) code.required_threads = data.read<int32_t>();
   });
-  if (const Elf64_Shdr* shared = elf.find(".nv.shared." + name)) {
+  if (const Elf::Section* shared = elf.find(".nv.shared." + name)) {
     // From Hopper on the section also holds the kilobyte that the system reserves in every block.
-    code.static_shared_bytes = std::max(0, int(shared->sh_size) - (code.architecture >= 90 ? 1024 : 0));
+    code.static_shared_bytes = std::max(0, int(shared->size) - (code.architecture >= 90 ? 1024 : 0));
   }
 }
 
@@ -91,14 +48,7 @@ class LineTable {
  public:
   LineTable(const Elf& elf, std::map<int, Code*> code_in_section)
       : elf_(elf), code_in_section_(std::move(code_in_section)) {
-    for (ByteReader list = elf.reader(".rela.nv_debug_line_sass"); !list.at_end();) {
-      const auto relocation = list.read<Elf64_Rela>();
-      relocations_[relocation.r_offset] = relocation;
-    }
-    for (ByteReader list = elf.reader(".rel.nv_debug_line_sass"); !list.at_end();) {
-      const auto relocation = list.read<Elf64_Rel>();
-      relocations_[relocation.r_offset] = {relocation.r_offset, relocation.r_info, 0};
-    }
+    for (const Elf::Relocation& it : elf.relocations_of(".nv_debug_line_sass")) relocations_[it.offset] = it;
   }
 
   void apply() {
@@ -166,11 +116,11 @@ class LineTable {
       line_ = 1;
       code_ = nullptr;
     } else if (opcode == set_address && relocation != relocations_.end()) {
-      const size_t index = ELF64_R_SYM(relocation->second.r_info);
+      const size_t index = relocation->second.symbol;
       if (index >= elf_.symbols().size()) table.fail("binary.unknown_symbol"_id);
-      const Elf64_Sym& symbol = elf_.symbols()[index];
-      code_ = code_in_section_[symbol.st_shndx];
-      address_ = row_address_ = symbol.st_value + relocation->second.r_addend + operands.read<uint64_t>();
+      const Elf::Symbol& symbol = elf_.symbols()[index];
+      code_ = code_in_section_[symbol.section];
+      address_ = row_address_ = symbol.value + relocation->second.addend + operands.read<uint64_t>();
     }
   }
 
@@ -186,7 +136,7 @@ class LineTable {
 
   const Elf& elf_;
   std::map<int, Code*> code_in_section_;
-  std::map<uint64_t, Elf64_Rela> relocations_;
+  std::map<uint64_t, Elf::Relocation> relocations_;
   Unit unit_{};
   Code* code_ = nullptr;
   uint64_t address_ = 0;
@@ -203,12 +153,12 @@ std::map<std::string, Code> read_cubin(std::string_view cubin) {
   std::map<std::string, Code> kernels;
   std::map<int, Code*> code_in_section;
   for (size_t index = 0; index < elf.symbols().size(); ++index) {
-    const Elf64_Sym& symbol = elf.symbols()[index];
-    if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || (symbol.st_other & kIsKernel) == 0) continue;
+    const Elf::Symbol& symbol = elf.symbols()[index];
+    if (!symbol.is_function() || (symbol.other & kIsKernel) == 0) continue;
     const std::string name = elf.name_of(symbol);
     Code& code = kernels[name];
-    code_in_section[symbol.st_shndx] = &code;
-    code.architecture = elf.architecture();
+    code_in_section[symbol.section] = &code;
+    code.architecture = architecture_of(elf.header());
     read_attributes(elf, index, name, code);
     for (ByteReader text = elf.reader(".text." + name); !text.at_end();) {
       code.instructions.push_back({text.read<uint64_t>(), text.read<uint64_t>()});

@@ -5,6 +5,7 @@
 
 #include "app/files/trace_file.h"
 #include "app/ui/gui.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::ui {
 namespace {

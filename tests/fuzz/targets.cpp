@@ -7,8 +7,8 @@
 #include "app/files/exports.h"
 #include "app/files/scenario_file.h"
 #include "app/files/trace_file.h"
+#include "app/installed/installed.h"
 #include "app/scenario/data_file.h"
-#include "app/scenario/profiles.h"
 #include "app/text/text_file.h"
 #include "sim/launch/launch.h"
 #include "sim/launch/tiles.h"
@@ -31,7 +31,7 @@ std::vector<std::string> files_in(const char* folder, const char* extension) {
 
 // What the reference cases compile to.
 std::vector<std::string> compiled(std::string app::Code::* part, const char* folder) {
-  const gpu::Compiler compiler(gpu::Toolkit::find(), {});
+  const gpu::Compiler compiler(app::installed_toolkit(), app::installed_compiler_options());
   std::set<std::string> all;
   for (const auto& entry :
        std::filesystem::directory_iterator(os::Path(WARPLOOM_TESTS) / "reference" / folder / "cases")) {

@@ -15,7 +15,7 @@ std::vector<os::Path> cases_in(const std::string& folder) {
 }
 
 app::Runner& runner() {
-  static app::Runner shared;
+  static app::Runner shared({app::installed_toolkit(), app::installed_compiler_options()});
   return shared;
 }
 

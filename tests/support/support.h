@@ -7,9 +7,10 @@
 #include <catch2/matchers/catch_matchers_container_properties.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "app/installed/installed.h"
 #include "app/run/runner.h"
-#include "app/scenario/profiles.h"
 #include "sim/os/process.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::test {
 

@@ -1,6 +1,7 @@
 #include "tests/ui/user.h"
 
 #include "app/files/trace_file.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::test {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "sim/core/error.h"
 #include "sim/os/files.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::ui {
 namespace {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "sim/os/files.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::ui {
 namespace {

@@ -5,19 +5,21 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cstring>
 
 #include "sim/core/error.h"
-#include "sim/core/text.h"
 #include "sim/os/descriptor.h"
+#include "sim/os/reason.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::os {
 namespace {
 
-Path xdg_folder(const char* variable, const char* in_home) {
-  if (const auto folder = environment(variable); folder && Path(*folder).is_absolute())
-    return Path(*folder) / "warploom";
-  return Path(environment("HOME").value_or(std::filesystem::temp_directory_path())) / in_home / "warploom";
+[[noreturn]] void refuse_to_read(const Path& path, const Message& reason) {
+  refuse("system.cannot_read"_id, {{"file", path.string()}, {"reason", reason}});
+}
+
+[[noreturn]] void refuse_to_write(const Path& path, const Message& reason) {
+  refuse("system.cannot_write"_id, {{"file", path.string()}, {"reason", reason}});
 }
 
 bool write_all(int file, std::string_view bytes) {
@@ -31,25 +33,19 @@ bool write_all(int file, std::string_view bytes) {
 
 }  // namespace
 
-std::optional<std::string> environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
-}
-
 std::string read_file(const Path& path, uint64_t most_bytes) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status{};
-  if (!file || ::fstat(file.get(), &status) != 0) refuse("cannot read {}: {}", path.string(), std::strerror(errno));
+  if (!file || ::fstat(file.get(), &status) != 0) refuse_to_read(path, reason_for());
   if (!S_ISREG(status.st_mode))
-    refuse("cannot read {}: it is {}", path.string(), S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
+    refuse_to_read(path, S_ISDIR(status.st_mode) ? "system.is_a_folder"_id : "system.not_a_plain_file"_id);
   if (uint64_t(status.st_size) > most_bytes) {
-    refuse("{} has {} bytes, and the limit for such a file is {}", path.string(), with_commas(status.st_size),
-           with_commas(most_bytes));
+    refuse("system.file_too_large"_id, {{"file", path.string()}, {"bytes", status.st_size}, {"most", most_bytes}});
   }
   std::string bytes(status.st_size, '\0');
   for (size_t at = 0; at < bytes.size();) {
     const ssize_t got = ::read(file.get(), &bytes[at], bytes.size() - at);
-    if (got < 0 && errno != EINTR) refuse("cannot read {}: {}", path.string(), std::strerror(errno));
+    if (got < 0 && errno != EINTR) refuse_to_read(path, reason_for());
     if (got == 0) bytes.resize(at);
     at += std::max<ssize_t>(got, 0);
   }
@@ -66,7 +62,7 @@ void write_file(const Path& path, std::string_view bytes) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   // Replacing a file asks only its folder's permission.
-  if (exists && ::access(path.c_str(), W_OK) != 0) refuse("cannot write {}: {}", path.string(), std::strerror(errno));
+  if (exists && ::access(path.c_str(), W_OK) != 0) refuse_to_write(path, reason_for());
   // A device or a pipe cannot be replaced, and a link should go on pointing where it did.
   const bool in_place = exists && !S_ISREG(old.st_mode);
   const Path target = exists && !in_place ? canonical(path) : path;
@@ -76,25 +72,19 @@ void write_file(const Path& path, std::string_view bytes) {
   if (file && write_all(file.get(), bytes) &&
       (in_place || (::fsync(file.get()) == 0 && ::rename(partial.c_str(), target.c_str()) == 0)))
     return;
-  const char* reason = std::strerror(errno);
+  const Message reason = reason_for();
   if (!in_place) ::unlink(partial.c_str());
-  refuse("cannot write {}: {}", path.string(), reason);
+  refuse_to_write(path, reason);
 }
 
-Path program_folder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
-
-Path data_folder() { return program_folder().parent_path() / "share" / "warploom"; }
-
-Path cache_folder() {
-  const auto chosen = environment("WARPLOOM_CACHE");
-  return chosen ? Path(*chosen) : xdg_folder("XDG_CACHE_HOME", ".cache");
+void mount_folder(const Path& folder, std::string_view name) {
+  ::dup2(::open(folder.c_str(), O_RDONLY | O_DIRECTORY), std::stoi(Path(name).parent_path().filename()));
 }
-
-Path settings_folder() { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
 
 ScratchFolder::ScratchFolder() {
   std::string name = Path(environment("TMPDIR").value_or("/tmp")) / "warploom-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) refuse("cannot make a temporary folder {}: {}", name, std::strerror(errno));
+  if (::mkdtemp(name.data()) == nullptr)
+    refuse("system.no_scratch_folder"_id, {{"folder", name}, {"reason", reason_for()}});
   path_ = name;
 }
 

@@ -21,7 +21,7 @@ Pages::Pages(size_t bytes, Use use) : size_(bytes) {
     if (memory != MAP_FAILED) memory_ = {static_cast<std::byte*>(memory), Release{mapped}};
     if (memory_ && huge) madvise(memory, mapped, MADV_HUGEPAGE);
   }
-  if (!memory_) refuse("this machine has no room for {} more bytes", bytes);
+  if (!memory_) refuse("system.no_memory"_id, {{"bytes", bytes}});
 }
 
 void Pages::Release::operator()(std::byte* memory) const {
