@@ -147,7 +147,7 @@ int prove_command(Request& request) {
     progress.reset();
     print(path.string() + "\n");
     for (const Tested& result : results) {
-      print(fmt::format("  {}  {}\n", result.holds ? "holds" : "FAILS", result.text));
+      print(fmt::format("  {}  {}\n", result.holds ? "holds" : "FAILS", result.text.english()));
       all_hold &= result.holds;
     }
   }

@@ -88,9 +88,10 @@ class Exporter {
     const Run run = lesson_->cases().run(wanted);
     std::vector<std::string> pictures;
     const os::ScratchFolder folder;
-    for (const std::string view : {"overview", "mapping", "memory", "timeline", "tile"}) {
-      if (!with_pictures_ || (view == "tile" && run.tiles() == nullptr)) continue;
-      std::vector<std::string> options{"--view", view, "-o", folder.path() / "view.png"};
+    for (const ViewKind view :
+         {ViewKind::overview, ViewKind::mapping, ViewKind::memory, ViewKind::timeline, ViewKind::tile}) {
+      if (!with_pictures_ || (view == ViewKind::tile && run.tiles() == nullptr)) continue;
+      std::vector<std::string> options{"--view", std::string(traits_of(view).name), "-o", folder.path() / "view.png"};
       for (const auto& [name, value] : run.settings)
         options.insert(options.end(), {"--set", fmt::format("{}={}", name, value.to_string())});
       shoot(options);

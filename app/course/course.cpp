@@ -71,7 +71,7 @@ std::vector<ListedLesson> bundled_lessons() {
       lesson.summary = scenario->summary;
     } catch (const InputError& error) {
       lesson.title = {lesson.path.filename()};
-      lesson.summary = {error.what()};
+      lesson.problem = error.message;
     }
   }
   return lessons;

@@ -13,6 +13,7 @@ struct ListedLesson {
   os::Path path;
   Words title;
   Words summary;
+  Message problem;  // if it cannot be read
 };
 
 // The scenarios in the numbered folders of scenarios/. One that cannot be read goes by its file's name.

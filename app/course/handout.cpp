@@ -1,6 +1,7 @@
 #include "app/course/handout.h"
 
 #include <algorithm>
+#include <array>
 
 #include "app/run/figures.h"
 #include "sim/core/text.h"
@@ -14,21 +15,21 @@ constexpr size_t kMostPrintedBytes = 4000;
 
 struct Row {
   const char* figure;
-  Words label;
+  MessageId label;
 };
 
-const std::vector<Row> kRows{
-    {"cycles", {"cycles", "周期数"}},
-    {"registers_per_thread", {"registers for each thread", "每线程寄存器数"}},
-    {"blocks_per_sm", {"blocks that fit on an SM", "每个 SM 可容纳的线程块数"}},
-    {"warp_instructions", {"warp instructions", "线程束指令数"}},
-    {"divergent_branches", {"branches that split a warp", "使线程束发散的分支数"}},
-    {"global_load_sectors", {"sectors loaded", "读取的扇区数"}},
-    {"global_store_sectors", {"sectors stored", "写入的扇区数"}},
-    {"shared_bank_conflicts", {"bank conflicts", "存储体冲突数"}},
-    {"tile_loads", {"tiles loaded", "读取的 tile 数"}},
-    {"tile_stores", {"tiles stored", "写入的 tile 数"}},
-};
+constexpr auto kRows = std::to_array<Row>({
+    {"cycles", "handout.cycles"_id},
+    {"registers_per_thread", "handout.registers_per_thread"_id},
+    {"blocks_per_sm", "handout.blocks_per_sm"_id},
+    {"warp_instructions", "handout.warp_instructions"_id},
+    {"divergent_branches", "handout.divergent_branches"_id},
+    {"global_load_sectors", "handout.global_load_sectors"_id},
+    {"global_store_sectors", "handout.global_store_sectors"_id},
+    {"shared_bank_conflicts", "handout.shared_bank_conflicts"_id},
+    {"tile_loads", "handout.tile_loads"_id},
+    {"tile_stores", "handout.tile_stores"_id},
+});
 
 std::string escaped(std::string_view text) {
   std::string html;
@@ -71,12 +72,13 @@ std::string listing(const std::string& name, std::string_view text, int marked, 
 
 }  // namespace
 
-Handout::Handout(const Words& title, const Words& summary, Language language)
-    : title_(title), language_(language), phrasebook_(language) {
+Handout::Handout(const Words& title, const Words& summary, Language language) : title_(title), language_(language) {
   body_ = fmt::format("<h1>{}</h1>\n<p class=summary>{}</p>\n", say(title), say(summary));
 }
 
 std::string Handout::say(const Words& words) const { return escaped(words.in(language_)); }
+
+std::string Handout::say(const Message& message) const { return escaped(message.in(catalogue_of(language_))); }
 
 void Handout::add_heading(const Words& heading) { body_ += fmt::format("<h2>{}</h2>\n", say(heading)); }
 
@@ -99,11 +101,12 @@ std::string Handout::figures(const Run& run) const {
   const Settings known = figures_of(run);
   const auto cell = [&](const std::string& name) { return known.contains(name) ? to_words(known.at(name).real) : "–"; };
   const Side* measured = run.main.measured.get();
-  std::string html = fmt::format("<table><caption>{}</caption>\n<tr><td><th>{}<small>{}</small>",
-                                 escaped(describe_settings(run)), say({"Simulated", "模拟"}), escaped(run.gpu.name));
+  std::string html =
+      fmt::format("<table><caption>{}</caption>\n<tr><td><th>{}<small>{}</small>", escaped(describe_settings(run)),
+                  say("views.simulated_title"_id), escaped(run.gpu.name));
   if (measured != nullptr)
-    html += fmt::format("<th>{}<small>{}<br>{}</small>", say({"Measured", "实测"}), escaped(measured->trace.device),
-                        escaped(measured->date));
+    html += fmt::format("<th>{}<small>{}<br>{}</small>", say("views.measured_title"_id),
+                        escaped(measured->trace.device), escaped(measured->date));
   for (const Row& row : kRows) {
     if (!known.contains(row.figure) || known.at(row.figure).real == 0) continue;
     html += fmt::format("\n<tr><th>{}<td>{}", say(row.label), cell(row.figure));
@@ -112,11 +115,11 @@ std::string Handout::figures(const Run& run) const {
   return html + "</table>\n";
 }
 
-std::string Handout::findings(const Run& run) {
+std::string Handout::findings(const Run& run) const {
   std::string html;
   for (const Finding& finding : run.findings()) {
     html += fmt::format("<p class=\"finding {}\">{}:{}: {}</p>\n", name_of(finding.severity), escaped(finding.file),
-                        finding.line, escaped(phrasebook_.translate(finding.message.english())));
+                        finding.line, say(finding.message));
   }
   const std::string& printed = run.main.simulated->trace.printed;
   if (printed.empty()) return html;
@@ -128,7 +131,7 @@ std::string Handout::findings(const Run& run) {
 void Handout::add_step(const TourStep& step, const Run& run, const Quoted& quoted, std::string_view picture) {
   const auto tell = [&](const Words& words) { return escaped(fill_in(words.in(language_), run, quoted)); };
   ++steps_;
-  const std::string heading = say({fmt::format("Step {}", steps_), fmt::format("第 {} 步", steps_)});
+  const std::string heading = say(Message("handout.step"_id, {{"step", steps_}}));
   const std::string code = sources(run, step.line, step.tile_line);
   const std::string seen = fmt::format("<p>{}</p>\n{}", tell(step.words), image(picture, heading));
   body_ += fmt::format("<section>\n<h3>{}</h3>\n", heading);
@@ -143,7 +146,7 @@ void Handout::add_step(const TourStep& step, const Run& run, const Quoted& quote
       "<div class=pair><div class=question><p>{0}</p><ol>{1}</ol></div>{2}</div>\n"
       "<input type=checkbox id=answer{3}><label for=answer{3}>{4}</label>\n"
       "<div class=answer><p class=right>{5}</p>{6}{7}{8}</div></section>\n",
-      tell(step.prediction->question), choices, code, steps_, say({"Show the answer", "显示答案"}),
+      tell(step.prediction->question), choices, code, steps_, say("guide.show_answer"_id),
       right ? fmt::format("{}. {}", *right + 1, tell(step.prediction->choices[*right])) : "", seen, figures(run),
       findings(run));
 }
@@ -159,9 +162,8 @@ std::string Handout::page() const {
       "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
       "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; style-src "
       "'unsafe-inline'\">\n<title>{}</title>\n<style>\n{}</style>\n<main>\n{}<footer>{}</footer>\n</main>\n</html>\n",
-      language_ == Language::chinese ? "zh-Hans" : "en", say(title_),
-      os::read_file(os::data_folder() / "assets/handout.css", kLargestStyle), body_,
-      say({"Made with Warploom.", "由 Warploom 生成。自带课程的中文由模型翻译。"}));
+      say("language.tag"_id), say(title_), os::read_file(os::data_folder() / "assets/handout.css", kLargestStyle),
+      body_, say("handout.footer"_id));
 }
 
 }  // namespace warploom::app

@@ -1,7 +1,6 @@
 // A lesson, a lecture or a single run as one web page that needs no network and no script.
 #pragma once
 
-#include "app/course/phrasebook.h"
 #include "app/course/quoting.h"
 
 namespace warploom::app {
@@ -19,13 +18,13 @@ class Handout {
 
  private:
   std::string say(const Words& words) const;
+  std::string say(const Message& message) const;
   std::string sources(const Run& run, int line, int tile_line);
   std::string figures(const Run& run) const;
-  std::string findings(const Run& run);
+  std::string findings(const Run& run) const;
 
   Words title_;
   Language language_;
-  Phrasebook phrasebook_;
   std::string body_;
   int steps_ = 0;
   std::vector<std::string> last_listed_;  // the sources that the reader has just seen in full

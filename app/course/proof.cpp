@@ -46,23 +46,29 @@ class Prover {
 
   void check_step(const TourStep& step) {
     const Run& run = run_of(step, step.shows_beneath || needs_beneath(names_in(step)));
-    std::vector<std::string> problems;
+    std::vector<Message> problems;
     for (const Language language : {Language::english, Language::chinese}) {
       for (const Words& words : words_in(step)) fill_in(words.in(language), run, quoted_, &problems);
     }
     for (const Bar& bar : bars_of(scenario_, step, quoted_, Language::english)) {
-      if (!bar.simulated && !bar.measured) problems.push_back(fmt::format("the chart has no figure for {}", bar.label));
+      if (!bar.simulated && !bar.measured) problems.push_back({"proof.no_figure"_id, {{"bar", bar.label}}});
     }
     const Plan twin = scenario_.tile.value_or(scenario_.main).at(run.settings);
     if (!has_line(scenario_.main.at(run.settings), step.line) || !has_line(twin, step.tile_line))
-      problems.emplace_back("the source has no such line");
-    results_.push_back({problems.empty(), fmt::format("step {}: {}", &step - scenario_.steps.data() + 1,
-                                                      problems.empty() ? "its figures are known" : problems[0])});
+      problems.emplace_back("proof.no_line"_id);
+    if (step.unknown_view) problems.push_back(no_such_view(*step.unknown_view));
+    results_.push_back({problems.empty(),
+                        {"proof.step"_id,
+                         {{"step", &step - scenario_.steps.data() + 1},
+                          {"result", problems.empty() ? "proof.known"_id : problems[0]}}}});
   }
 
   void check_claim(const Claim& claim, const Scope& defaults) {
-    const std::string what =
-        fmt::format("{}: {}", claim.is_of_measurement ? "measured" : "simulated", claim.test.text());
+    const Message what(claim.is_of_measurement ? "proof.measured"_id : "proof.simulated"_id,
+                       {{"claim", claim.test.text()}});
+    const auto with = [&](const Message& detail) {
+      return Message("proof.detailed"_id, {{"claim", what}, {"detail", detail}});
+    };
     try {
       const auto value_of = [&](const Expression& it) {
         return evaluate(it, defaults, quoted_, claim.is_of_measurement);
@@ -73,9 +79,9 @@ class Prover {
         const bool is_array = claim.test.text().find(name + "[") != std::string::npos;
         if (!is_array) values.push_back(fmt::format("{:.10g}", value_of({name, claim.test.place()}).real));
       }
-      results_.push_back({holds, values.empty() ? what : fmt::format("{}  ({})", what, listed(values))});
+      results_.push_back({holds, values.empty() ? what : with(Message::as_is(listed(values)))});
     } catch (const InputError& error) {
-      results_.push_back({false, fmt::format("{}  ({})", what, error.what())});
+      results_.push_back({false, with(error.message)});
     }
   }
 
@@ -83,13 +89,13 @@ class Prover {
     const std::string where = describe_settings(run);
     const auto twin = std::ranges::find(run.twin_buffers, false, &TwinBuffer::agrees);
     if (twin != run.twin_buffers.end())
-      results_.push_back({false, fmt::format("{}: the tile twin's '{}' differs", where, twin->name)});
+      results_.push_back({false, {"proof.twin_differs"_id, {{"settings", where}, {"buffer", twin->name}}}});
     const std::optional<analysis::Comparison> comparison = run.main.comparison();
     if (comparison) {
       results_.push_back({comparison->verdict() != analysis::Comparison::Verdict::disagreement,
-                          fmt::format("{}: {}", where, comparison->summary().english())});
+                          {"proof.compared"_id, {{"settings", where}, {"summary", comparison->summary()}}}});
     } else if (!reason_not_to_measure(run)) {
-      results_.push_back({false, where + ": there is no recording. `warploom record` makes one"});
+      results_.push_back({false, {"proof.no_recording"_id, {{"settings", where}}}});
     }
   }
 

@@ -7,11 +7,11 @@ namespace warploom::app {
 
 struct Tested {
   bool holds = false;
-  std::string text;
+  Message text;
 };
 
-// Tests each claim. Also, that every figure in the steps is known, that every line they select exists, and that each
-// setting has a recording and a twin which agree with its simulation. Throws what Runner does.
+// Tests each claim. Also, that every figure in the steps is known, that every line and view they select exists, and
+// that each setting has a recording and a twin which agree with its simulation. Throws what Runner does.
 std::vector<Tested> prove(const CaseRunner& cases);
 
 }  // namespace warploom::app

@@ -61,15 +61,14 @@ void add_names(const Words& words, std::vector<std::string>& names) {
   }
 }
 
-std::string fill_in(const std::string& text, const Scope& own, const Quoted& quoted,
-                    std::vector<std::string>* problems) {
+std::string fill_in(const std::string& text, const Scope& own, const Quoted& quoted, std::vector<Message>* problems) {
   std::string result;
   for (const Piece& piece : pieces_of(text)) {
     try {
       result += piece.is_expression ? to_words(evaluate(Expression(piece.text, "text"), own, quoted).real) : piece.text;
     } catch (const InputError& error) {
       result += '?';
-      if (problems != nullptr) problems->emplace_back(error.what());
+      if (problems != nullptr) problems->emplace_back(error.message);
     }
   }
   return result;
@@ -188,7 +187,7 @@ Number evaluate(const Expression& expression, const Scope& own, const Quoted& qu
   return expression.evaluate(used);
 }
 
-std::string fill_in(const std::string& text, const Run& run, const Quoted& quoted, std::vector<std::string>* problems) {
+std::string fill_in(const std::string& text, const Run& run, const Quoted& quoted, std::vector<Message>* problems) {
   return fill_in(text, scope_of(run), quoted, problems);
 }
 

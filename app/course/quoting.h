@@ -43,7 +43,7 @@ Number evaluate(const Expression& expression, const Scope& own, const Quoted& qu
 
 // Replaces each {expression} by its value. One that is not known becomes "?", and adds its reason to `problems`.
 std::string fill_in(const std::string& text, const Run& run, const Quoted& quoted,
-                    std::vector<std::string>* problems = nullptr);
+                    std::vector<Message>* problems = nullptr);
 
 struct Bar {
   std::string label;

@@ -23,14 +23,14 @@ void settle(Gui& gui) {
     calm = gui.session.progress() != nullptr ? 0 : calm + 1;
     if (calm == 0) Window::wait(1);
   }
-  if (!gui.session.problem().empty()) refuse("{}", gui.session.problem());
-  if (!gui.notice.empty()) refuse("{}", gui.notice);
+  if (!gui.session.problem().empty()) refuse(gui.session.problem());
+  if (!gui.notice.empty()) refuse(gui.notice);
 }
 
-void require_view(const std::string& name) {
-  std::vector<std::string> names;
-  std::ranges::transform(kViews, std::back_inserter(names), &NamedView::name);
-  if (std::ranges::count(names, name) == 0) refuse("there is no view '{}'. There are {}", name, listed(names));
+std::optional<ViewKind> view_asked_for(const app::Request& request) {
+  const std::optional<ViewKind> view = app::view_named(request.view);
+  if (!view && !request.view.empty()) refuse(app::no_such_view(request.view));
+  return view;
 }
 
 // A picture does not depend on what the window remembers, and shows a prediction's answer.
@@ -39,8 +39,8 @@ int shoot(const app::Request& request) {
   const auto pixels = [&](size_t side) {
     return int(app::Expression(std::string(sides[side]), "--size").evaluate_within({}, "a side", 200, 8192));
   };
-  if (sides.size() != 2) refuse("--size {}: write WIDTHxHEIGHT, such as 1600x900", request.size);
-  if (!request.view.empty()) require_view(request.view);
+  if (sides.size() != 2) refuse("desktop.bad_size"_id, {{"size", request.size}});
+  const std::optional<ViewKind> view = view_asked_for(request);
   Window window(pixels(0), pixels(1), true);
   Gui gui(window, setup_for(request), {.is_light = request.theme == "light", .language = request.language});
   gui.is_presenting = request.presents;
@@ -48,7 +48,7 @@ int shoot(const app::Request& request) {
   gui.open(request.file, request.submission);
   settle(gui);
   const size_t steps = gui.guide.place().second;
-  if (size_t(request.step) > steps) refuse("--step {}: the scenario has {}", request.step, counted(steps, "step"));
+  if (size_t(request.step) > steps) refuse("desktop.bad_step"_id, {{"step", request.step}, {"steps", steps}});
   const auto save = [&](size_t step, const os::Path& path) {
     while (gui.guide.place().first + 1 < step) {
       gui.guide.answer(std::nullopt);
@@ -57,9 +57,8 @@ int shoot(const app::Request& request) {
     }
     settle(gui);
     if (!request.asks) gui.guide.answer(std::nullopt);
-    if (!request.view.empty()) gui.choices.view = request.view;
-    if (!request.view.empty() && !gui.offers(request.view))
-      refuse("--view {}: this file has nothing for that view to show", request.view);
+    if (view) gui.choices.view = *view;
+    if (view && !gui.offers(*view)) refuse("desktop.empty_view"_id, {{"view", request.view}});
     settle(gui);
     os::write_file(path, Window::picture({0, 0, float(pixels(0)), float(pixels(1))}));
   };
@@ -90,21 +89,24 @@ void run_until_closed(Window& window, Gui& gui, const std::function<void()>& rem
   remember();
 }
 
+Message settings_not_kept(const InputError& error) {
+  return {"desktop.settings_not_kept"_id, {{"problem", error.message}}};
+}
+
 int show_window(const app::Request& request) {
-  if (!request.file.empty() && !exists(request.file))
-    refuse("there is no file {}, and no such command. See --help", request.file.string());
+  if (!request.file.empty() && !exists(request.file)) refuse("desktop.no_file"_id, {{"file", request.file.string()}});
   app::Preferences saved;
-  std::string problem;  // a file that cannot be read is not written over
+  Message problem;  // a file that cannot be read is not written over
   try {
     saved = app::load_preferences(app::preferences_path());
   } catch (const InputError& error) {
-    problem = fmt::format("Settings will not be kept: {}", error.what());
+    problem = settings_not_kept(error);
   }
   Window window(saved.width, saved.height, false);
   Gui gui(window, setup_for(request), saved);
   if (!request.language.empty()) gui.preferences.language = request.language;
   if (request.file.empty() && gui.guide.course().empty())
-    refuse("there are no lessons in {}, so name a file to open", os::data_folder().string());
+    refuse("desktop.no_lessons"_id, {{"folder", os::data_folder().string()}});
   gui.open(request.file.empty() ? gui.guide.course().front().path : request.file, request.submission);
   gui.notice = problem;
   run_until_closed(window, gui, [&] {
@@ -115,7 +117,7 @@ int show_window(const app::Request& request) {
     try {
       if (problem.empty() && std::exchange(saved, now) != now) app::save_preferences(app::preferences_path(), now);
     } catch (const InputError& error) {
-      gui.notice = problem = fmt::format("Settings will not be kept: {}", error.what());
+      gui.notice = problem = settings_not_kept(error);
     }
   });
   return app::kFine;

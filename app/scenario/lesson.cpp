@@ -77,6 +77,14 @@ Chart read_chart(Table table, const Scenario& scenario) {
   return chart;
 }
 
+void read_view(Table& table, TourStep& step) {
+  if (step.chart) step.view = ViewKind::chart;
+  const std::optional<std::string> name = table.text("view");
+  if (!name) return;
+  step.view = view_named(*name).value_or(ViewKind::overview);
+  if (!view_named(*name)) step.unknown_view = name;
+}
+
 TourStep read_step(Table& table, const Scenario& scenario) {
   TourStep step;
   if (const auto name = table.text("case")) static_cast<Case&>(step) = find_case(table, "case", *name, scenario);
@@ -85,7 +93,7 @@ TourStep read_step(Table& table, const Scenario& scenario) {
   step.words = read_words(table, "text");
   step.prediction = read_prediction(table);
   if (const auto chart = table.table("chart")) step.chart = read_chart(*chart, scenario);
-  step.view = table.text("view").value_or(step.chart ? "chart" : "overview");
+  read_view(table, step);
 
   const auto place = [&](const char* key) {
     const int64_t value = table.integer(key).value_or(0);

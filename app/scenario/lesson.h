@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/scenario/expression.h"
+#include "app/scenario/view_kind.h"
 #include "app/text/language.h"
 
 namespace warploom::app {
@@ -39,7 +40,8 @@ struct TourStep : Case {
   std::optional<Prediction> prediction;
   std::optional<Chart> chart;
 
-  std::string view;
+  ViewKind view = ViewKind::overview;
+  std::optional<std::string> unknown_view;  // a lesson that names one opens on the overview, but fails its proof
   uint64_t block = 0;
   int warp = 0;
   int line = 0;

@@ -4,7 +4,7 @@
 
 namespace warploom::app {
 
-void Background::start(Work work, std::function<void(const std::string&)> fail) {
+void Background::start(Work work, std::function<void(const Problem&)> fail) {
   cancel();
   progress_ = std::make_shared<Progress>();
   const std::scoped_lock lock(mutex_);
@@ -13,7 +13,7 @@ void Background::start(Work work, std::function<void(const std::string&)> fail) 
     try {
       finish = work(*progress);
     } catch (const std::exception& error) {
-      finish = [fail, message = std::string(error.what())] { fail(message); };
+      finish = [fail, problem = problem_of(error)] { fail(problem); };
     }
     const std::scoped_lock done(mutex_);
     if (!progress->cancelled) finish_ = std::move(finish);

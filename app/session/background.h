@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include "app/session/problem.h"
 #include "sim/core/progress.h"
 
 namespace warploom::app {
@@ -23,8 +24,8 @@ class Background {
   Background& operator=(const Background&) = delete;
   ~Background() { cancel(); }
 
-  // Cancels what is running. `fail` gets the message of anything that the work throws.
-  void start(Work work, std::function<void(const std::string&)> fail);
+  // Cancels what is running. `fail` is told of anything that the work throws.
+  void start(Work work, std::function<void(const Problem&)> fail);
   void cancel();
   void poll();
 

@@ -43,18 +43,15 @@ std::string Document::source_text() const {
 }
 
 void Document::save_edits() {
-  if (is_trace_file(path) && !edits.empty())
-    refuse("these sources are inside a trace. Export the trace to keep the edits");
+  if (is_trace_file(path) && !edits.empty()) refuse("session.inside_trace"_id);
   for (; !is_pasted && !edits.empty(); edits.erase(edits.begin()))
     os::write_file(path.parent_path() / edits.begin()->first, edits.begin()->second);
 }
 
 void Document::save_scenario(const os::Path& scenario, Draft launch) {
-  if (scenario.extension() != ".toml")
-    refuse("a scenario's name must end in .toml, and {} does not", scenario.filename().string());
+  if (scenario.extension() != ".toml") refuse("session.not_toml"_id, {{"file", scenario.filename().string()}});
   const os::Path source = is_pasted ? os::Path(scenario).replace_extension(".cu") : path;
-  if (is_pasted && exists(source))
-    refuse("{} is already there, and is left as it is. Choose another name", source.string());
+  if (is_pasted && exists(source)) refuse("session.source_exists"_id, {{"file", source.string()}});
   is_pasted ? os::write_file(source, source_text()) : save_edits();
   launch.source = proximate(source, absolute(scenario).parent_path());
   os::write_file(scenario, launch.to_toml());

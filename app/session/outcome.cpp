@@ -113,7 +113,7 @@ void Loaded::load_file(const Document& document, uint64_t most_trace_bytes) {
     if (!program && !scenario->program.empty() && !scenario->path.empty())
       program = std::make_shared<const ProgramTrace>(load_program(folder / scenario->program, most_trace_bytes));
   } catch (const InputError& error) {
-    recording_problem = error.what();
+    recording_problem = error.message;
   }
 }
 
@@ -143,7 +143,7 @@ Outcome work_out(const Wish& wish, Runner& runner, Progress& progress) {
   try {
     if (outcome.loaded->scenario) run_as_wished(settled, runner, progress, outcome);
   } catch (const InputError& error) {
-    outcome.problem = error.what();
+    outcome.problem = problem_of(error);
   }
   return outcome;
 }

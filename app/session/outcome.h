@@ -6,6 +6,7 @@
 #include "app/files/opened.h"
 #include "app/session/document.h"
 #include "app/session/explorer.h"
+#include "app/session/problem.h"
 
 namespace warploom::app {
 
@@ -24,7 +25,7 @@ struct Loaded {
   std::optional<Draft> guess;                // for a bare source
   std::shared_ptr<const Scenario> task;      // that `scenario` is a submission to
   std::vector<Run> recorded;
-  std::string recording_problem;
+  Message recording_problem;
 
   std::shared_ptr<const ProgramTrace> program;
   uint64_t launch = 0;               // that `scenario` is
@@ -62,7 +63,7 @@ struct Wish {
 struct Outcome {
   std::shared_ptr<const Loaded> loaded;
   std::shared_ptr<const Run> run;  // null if there is a problem
-  std::string problem;
+  Problem problem;
   Selection selection;
   std::vector<Settings> recorded_settings;  // that have a measurement of the source as it now is
 

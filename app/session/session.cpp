@@ -79,8 +79,8 @@ void Session::open(Document document, size_t step) {
   arrival_ = nullptr;
   editable_.clear();
   has_main_ = false;
-  problem_.clear();
-  gpu_problem_.clear();
+  problem_ = {};
+  gpu_problem_ = {};
   shows_beneath_ = false;
   run_again();
 }
@@ -127,7 +127,7 @@ void Session::edit(const std::string& file, const std::string& text) {
 }
 
 void Session::save() try { wish_.document.save_edits(); } catch (const InputError& error) {
-  problem_ = error.what();
+  problem_ = problem_of(error);
 }
 
 void Session::reload_if_changed() {
@@ -190,8 +190,8 @@ void Session::run_again() {
       read_texts();
     };
   };
-  simulation_.start(work, [this](const std::string& message) {
-    problem_ = message;
+  simulation_.start(work, [this](const Problem& problem) {
+    problem_ = problem;
     read_texts();
   });
 }
@@ -221,7 +221,7 @@ void Session::show(const Outcome& outcome, bool goes_to_step) {
 void Session::measure(const std::string& remote, const std::vector<Settings>& instead) {
   if (!explorer_) return;
   setup_.worker.remote = remote;
-  gpu_problem_.clear();
+  gpu_problem_ = {};
   RunOptions options = wish_.options;
   options.focus = explorer_->selection().block;
   const auto work = [this, options, instead, where = setup_.worker,
@@ -242,7 +242,7 @@ void Session::measure(const std::string& remote, const std::vector<Settings>& in
       run_again();
     };
   };
-  measurement_.start(work, [this](const std::string& message) { gpu_problem_ = message; });
+  measurement_.start(work, [this](const Problem& problem) { gpu_problem_ = problem.message; });
 }
 
 void Session::run_program(uint64_t launch_to_keep) {
@@ -263,7 +263,7 @@ void Session::run_program(uint64_t launch_to_keep) {
       show_launch(wanted != nullptr && wanted->problem.empty() ? launch_to_keep : first_usable_launch(*program));
     };
   };
-  program_.start(work, [this](const std::string& message) { problem_ = message; });
+  program_.start(work, [this](const Problem& problem) { problem_ = problem; });
 }
 
 const ProgramTrace* Session::program() const {
@@ -283,7 +283,7 @@ void Session::save_launch(const os::Path& folder) {
     return [this, path = app::save_scenario(*loaded->program, *loaded->program->kept(loaded->launch), folder,
                                             runner_.compiler())] { open({path}); };
   };
-  program_.start(work, [this](const std::string& message) { problem_ = message; });
+  program_.start(work, [this](const Problem& problem) { problem_ = problem; });
 }
 
 Awaited<std::vector<std::string>> Session::machine_listing() {
@@ -325,13 +325,13 @@ Awaited<Verdict> Session::verdict() {
 }
 
 void Session::cancel() {
-  if (simulation_.progress() != nullptr) problem_ = "The run was stopped.";
+  if (simulation_.progress() != nullptr) problem_ = {"session.stopped"_id};
   for (Background* work : all_work_) work->cancel();
 }
 
 void Session::poll() {
   for (Background* work : all_work_) work->poll();
-  if (!explorer_ || simulation_.progress() != nullptr || !problem_.empty()) return;
+  if (!explorer_ || simulation_.progress() != nullptr || !problem().empty()) return;
   // Simulation is deterministic, so the detail of another block is had by running again.
   const Selection& selection = explorer_->selection();
   const Sides* threads = explorer_->threads();

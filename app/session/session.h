@@ -58,9 +58,10 @@ class Session {
   const Settings& settings() const { return wish_.options.changes; }
   bool is_as_written() const { return wish_.options.as_written; }
   bool shows_beneath() const { return shows_beneath_; }
-  const std::string& problem() const { return problem_; }  // why the run on show is stale
-  const std::string& gpu_problem() const { return gpu_problem_; }
-  void dismiss_gpu_problem() { gpu_problem_.clear(); }
+  const Message& problem() const { return problem_.message; }  // why the run on show is stale
+  const std::vector<Remark>& remarks() const { return problem_.remarks; }
+  const Message& gpu_problem() const { return gpu_problem_; }
+  void dismiss_gpu_problem() { gpu_problem_ = {}; }
   std::optional<Settings> nearest_recorded() const;
 
   size_t step() const { return wish_.step; }
@@ -99,8 +100,8 @@ class Session {
   std::unique_ptr<Explorer> explorer_;
   const TourStep* arrival_ = nullptr;
   bool shows_beneath_ = false;
-  std::string problem_;
-  std::string gpu_problem_;
+  Problem problem_;
+  Message gpu_problem_;
   bool has_main_ = false;
   uint64_t edition_ = 0;  // goes up when the files or the measurements on show change
 

@@ -18,23 +18,23 @@ class Sought {
   const std::optional<T>& get(const std::string& key, Prepare prepare) {
     if (std::exchange(key_, key) == key) return value_;
     value_.reset();
-    problem_.clear();
+    problem_ = {};
     const auto work = [this, make = prepare()](Progress& progress) mutable -> Background::Finish {
       return [this, value = make(progress)] { value_ = value; };
     };
-    background.start(work, [this](const std::string& message) { problem_ = message; });
+    background.start(work, [this](const Problem& problem) { problem_ = problem.message; });
     return value_;
   }
 
   // Why there will be no value; empty while there is hope.
-  std::string problem() const {
-    return problem_.empty() && !value_ && background.progress() == nullptr ? "The run was stopped." : problem_;
+  Message problem() const {
+    return problem_.empty() && !value_ && background.progress() == nullptr ? "session.stopped"_id : problem_;
   }
 
  private:
   std::string key_;
   std::optional<T> value_;
-  std::string problem_;
+  Message problem_;
 
  public:
   Background background;  // last, so that its thread ends first
@@ -44,7 +44,7 @@ class Sought {
 template <typename T>
 struct Awaited {
   const std::optional<T>& value;
-  std::string problem;
+  Message problem;
 };
 
 }  // namespace warploom::app

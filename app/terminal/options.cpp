@@ -1,5 +1,6 @@
 #include "app/terminal/options.h"
 
+#include "app/scenario/view_kind.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
@@ -119,10 +120,7 @@ void describe_window(CLI::App& app, Request& request) {
 void describe_shot(CLI::App& app, Request& request) {
   CLI::App& shot = add_command(app, request, "shot", "Save what the window shows", kAnyFile, nullptr);
   shot.add_option("-o,--output", request.output, "The picture")->required()->type_name("OUT.png");
-  shot.add_option("--view", request.view,
-                  "overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output "
-                  "or compare")
-      ->type_name("NAME");
+  shot.add_option("--view", request.view, view_names())->type_name("NAME");
   shot.add_option("--size", request.size)->type_name("WxH")->capture_default_str();
   shot.add_option("--theme", request.theme)->check(CLI::IsMember({"dark", "light"}))->type_name("");
   shot.add_option("--step", request.step, "Show this step of a lesson")

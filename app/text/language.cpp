@@ -1,10 +1,20 @@
 #include "app/text/language.h"
 
+#include <array>
+
 #include "sim/core/text.h"
 #include "sim/os/files.h"
 #include "sim/os/surroundings.h"
 
 namespace warploom::app {
+
+std::span<const LanguageTraits> languages() {
+  static constexpr auto kLanguages = std::to_array<LanguageTraits>({
+      {Language::english, "en", english_catalogue},
+      {Language::chinese, "zh", chinese_catalogue},
+  });
+  return kLanguages;
+}
 
 Language choose_language(std::string_view code) {
   std::string name(code);
@@ -12,13 +22,14 @@ Language choose_language(std::string_view code) {
   for (const char* variable : {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}) {
     if (name.empty()) name = os::environment(variable).value_or("");
   }
-  return lower_case(name).starts_with("zh") ? Language::chinese : Language::english;
+  for (const LanguageTraits& it : languages()) {
+    if (lower_case(name).starts_with(it.code)) return it.language;
+  }
+  return Language::english;
 }
 
-const char* code_of(Language language) { return language == Language::chinese ? "zh" : "en"; }
+const char* code_of(Language language) { return languages()[size_t(language)].code; }
 
-const Catalogue& catalogue_of(Language language) {
-  return language == Language::chinese ? chinese_catalogue() : english_catalogue();
-}
+const Catalogue& catalogue_of(Language language) { return languages()[size_t(language)].catalogue(); }
 
 }  // namespace warploom::app

@@ -1,7 +1,8 @@
-// The languages that lessons and the window are written in.
+// The languages that Warploom speaks. docs/translating.md says how to add one.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,15 @@ const Catalogue& chinese_catalogue();
 namespace warploom::app {
 
 enum class Language : uint8_t { english, chinese };
+
+struct LanguageTraits {
+  Language language;
+  const char* code;  // the name of its folder in assets/languages
+  const Catalogue& (*catalogue)();
+};
+
+// In the order of the enumeration.
+std::span<const LanguageTraits> languages();
 
 // "en" or "zh", as `--lang` gives it. If it is empty, the locale decides.
 Language choose_language(std::string_view code);

@@ -26,7 +26,7 @@ Gui::Gui(Window& window, const app::Session::Setup& setup, app::Preferences reme
 
 void Gui::open(const os::Path& path, const os::Path& submission) {
   choices = {};
-  notice.clear();
+  notice = {};
   if (app::is_playlist(path)) {
     guide.follow(app::load_playlist(path));
     is_presenting = true;
@@ -34,17 +34,16 @@ void Gui::open(const os::Path& path, const os::Path& submission) {
     guide.leave_playlist();
     session.open({.path = path, .submission = submission});
     if (session.document().is_source()) choices.source_tab = SourceTab::launch;
-    if (app::is_program_trace(path)) choices.view = "host";
+    if (app::is_program_trace(path)) choices.view = ViewKind::host;
   }
   if (!guide.is_in_course()) preferences.note_opened(path);
 }
 
 void Gui::set_style() {
   const app::Language wanted = app::choose_language(preferences.language);
-  const app::Language language = canvas.has_chinese() ? wanted : app::Language::english;
-  if (std::exchange(language_, language) != language) canvas.phrasebook = app::Phrasebook(language);
-  if (language != wanted) {
-    notice = "Chinese needs a font, and none was found. Install Noto Sans CJK (on Debian and Ubuntu: fonts-noto-cjk).";
+  canvas.language = wanted != app::Language::chinese || canvas.has_chinese() ? wanted : app::Language::english;
+  if (canvas.language != wanted) {
+    notice = "window.no_font"_id;
     preferences.language = "en";
   }
   const ImVec2 size = ImGui::GetIO().DisplaySize;
@@ -82,15 +81,15 @@ void Gui::frame() try {
   });
   if (after_drawing_) std::exchange(after_drawing_, nullptr)();
 } catch (const InputError& error) {
-  notice = error.what();
+  notice = error.message;
 }
 
 void Gui::lay_out(Rect area) {
-  const Frame frame{canvas, canvas.theme, session, choices, *language_, preferences.remote};
+  const Frame frame{canvas, canvas.theme, session, choices, canvas.language, preferences.remote};
   std::optional<View> view;
   if (session.explorer() != nullptr)
     view.emplace(frame, *session.explorer(), guide.is_asking() || choices.hides_figures);
-  if (shows_view_alone && view) return draw_view(*view, area.inset(gap()));
+  if (shows_view_alone && view) return draw_view_on_show(*view, area.inset(gap()));
   handle_shortcuts();
   toolbar(area, view ? &*view : nullptr);
   area = area.inset(gap() * 1.2F);
@@ -107,54 +106,49 @@ void Gui::lay_out(Rect area) {
 void Gui::draw_banners(Rect& area, bool has_run) {
   const Theme& theme = canvas.theme;
   if (!session.problem().empty())
-    draw_banner(area,
-                as_is((has_run ? canvas.say("What you see is stale.") + " " : "") + canvas.say(session.problem())),
-                theme.red, nullptr);
+    draw_banner(area, sentences({has_run ? "window.stale"_id : Message(), session.problem()}), theme.red, {});
   if (!session.gpu_problem().empty() &&
-      draw_banner(area, as_is(canvas.say("Not measured:") + " " + canvas.say(session.gpu_problem())), theme.orange,
-                  "Close"))
+      draw_banner(area, {"window.not_measured"_id, {{"problem", session.gpu_problem()}}}, theme.orange,
+                  "window.close"_id))
     session.dismiss_gpu_problem();
-  if (!notice.empty() && draw_banner(area, notice, theme.orange, "Close")) notice.clear();
+  if (!notice.empty() && draw_banner(area, notice, theme.orange, "window.close"_id)) notice = {};
   const app::Document& document = session.document();
   if (session.can_run_program() && (!document.program || document.is_program_stale) &&
-      draw_banner(area,
-                  "This file has a main(). You see one kernel, with made-up inputs. Running the whole program gives "
-                  "every launch with its real ones.",
-                  theme.blue, "Run the program…"))
+      draw_banner(area, "window.has_main"_id, theme.blue, "window.run_program"_id))
     run_program();
 }
 
-bool Gui::draw_banner(Rect& area, const std::string& text, Colour colour, const char* action) {
-  const Face face = text.find('\n') != std::string::npos ? Face::small_mono : Face::body;
-  const float width = area.w - em(1.4F) - (action != nullptr ? canvas.width_of(action) + em(1.8F) : 0);
+bool Gui::draw_banner(Rect& area, const Text& text, Colour colour, const Text& action) {
+  const Face face = canvas.say(text).find('\n') != std::string::npos ? Face::small_mono : Face::body;
+  const float width = area.w - em(1.4F) - (!action.empty() ? canvas.width_of(action) + em(1.8F) : 0);
   Rect banner = area.cut_top(std::min(canvas.height_of(text, width, face), em(6.6F)) + em(0.9F), gap());
   Canvas::fill(banner, mix(canvas.theme.panel, colour, 0.22F), em(0.4F));
-  canvas.name(action != nullptr ? "notice" : "problem", banner);
+  canvas.name(action.empty() ? "problem" : "notice", banner);
   banner = banner.inset(em(0.7F), em(0.2F));
   canvas.paragraph({banner.x, banner.y + em(0.25F), width, banner.h - em(0.4F)}, text, {face});
   banner.h = em(1.7F);
-  return action != nullptr && canvas.button_at(Align::right, banner, action);
+  return !action.empty() && canvas.button_at(Align::right, banner, action);
 }
 
 void Gui::draw_workspace(const View& view, Rect area) {
-  const bool is_timeless = choices.view == "chart" || choices.view == "host" || choices.view == "compare" ||
-                           choices.view == "output" || choices.view == "hierarchy" || choices.view == "occupancy";
-  const bool shows_playback = !view.is_veiled && !is_timeless && (!is_presenting || choices.view == "chip");
+  const ViewKind shown = view_on_show();
+  const bool shows_playback = !view.is_veiled && traits_of(shown).time == app::ViewTraits::Time::one_moment &&
+                              (!is_presenting || shown == ViewKind::chip);
   if (is_presenting) lesson_banner(view, guide, area);
   if (shows_playback) playback_panel(view, area.cut_bottom(em(6.9F), gap()), playback_);
   playback_.is_playing &= shows_playback;
-  if (!is_presenting || choices.view != "overview" || view.is_veiled) draw_left(view, &view, area);
+  if (!is_presenting || shown != ViewKind::overview || view.is_veiled) draw_left(view, &view, area);
   draw_banners(area, true);  // beside the editor and not above it, so that it stays still under a typist
   if (view.is_veiled) return veil(view, guide, area);
   if (!is_presenting) {
-    const std::vector<NamedView> views = views_on_offer();
-    size_t chosen = std::ranges::find(views, choices.view, &NamedView::name) - views.begin();
-    std::vector<std::string> titles;
-    std::ranges::transform(views, std::back_inserter(titles), &NamedView::title);
+    const std::vector<ViewKind> views = views_on_offer();
+    size_t chosen = std::ranges::find(views, shown) - views.begin();
+    std::vector<Text> titles;
+    std::ranges::transform(views, std::back_inserter(titles), [](ViewKind it) { return traits_of(it).title; });
     Rect tabs = area.cut_top(em(1.6F), em(0.3F)).inset(em(0.3F), 0);
-    if (canvas.tabs(tabs, titles, chosen)) choices.view = views[chosen].name;
+    if (canvas.tabs(tabs, titles, chosen)) choices.view = views[chosen];
   }
-  draw_view(view, area);
+  draw_view_on_show(view, area);
 }
 
 void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
@@ -170,8 +164,8 @@ void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
   Canvas::fill(left, canvas.theme.panel, em(0.4F));
   left = left.inset(em(0.5F), em(0.3F));
 
-  std::vector<std::string> tabs{"CUDA", "PTX", "SASS", "Edit"};
-  if (session.draft() != nullptr && session.document().launch == 0) tabs.emplace_back("Launch");
+  std::vector<Text> tabs{as_is("CUDA"), as_is("PTX"), as_is("SASS"), "window.edit"_id};
+  if (session.draft() != nullptr && session.document().launch == 0) tabs.emplace_back("window.launch"_id);
   size_t tab = size_t(choices.source_tab) < tabs.size() ? size_t(choices.source_tab) : 0;
   Rect top = left.cut_top(em(1.7F), em(0.3F));
   if (canvas.tabs(top, tabs, tab)) choices.source_tab = SourceTab(tab);
@@ -183,30 +177,31 @@ void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
     editor_panel(frame, left);
   } else {
     if (tab == 0 && !view->is_veiled && top.w > em(6))
-      canvas.text(top, "share of time", {Face::small, canvas.theme.dim, Align::right});
+      canvas.text(top, "window.share_of_time"_id, {Face::small, canvas.theme.dim, Align::right});
     source_panel(*view, left);
   }
 }
 
-std::vector<NamedView> Gui::views_on_offer() const {
+bool Gui::offers(ViewKind kind) const {
   const app::TourStep* step = session.outcome().step;
-  std::vector<NamedView> views;
-  std::ranges::copy_if(kViews, std::back_inserter(views), [&](const NamedView& it) {
-    return it.need == NamedView::Need::chart ? step != nullptr && step->chart
-                                             : it.need != NamedView::Need::program || session.program() != nullptr;
-  });
+  switch (traits_of(kind).need) {
+    case app::ViewTraits::Need::chart: return step != nullptr && step->chart;
+    case app::ViewTraits::Need::program: return session.program() != nullptr;
+    default: return true;
+  }
+}
+
+std::vector<ViewKind> Gui::views_on_offer() const {
+  std::vector<ViewKind> views;
+  for (const app::ViewTraits& view : app::kViews) {
+    if (offers(view.kind)) views.push_back(view.kind);
+  }
   return views;
 }
 
-void Gui::draw_view(const View& view, Rect area) {
-  const std::vector<NamedView> views = views_on_offer();
-  const auto chosen = std::ranges::find(views, choices.view, &NamedView::name);
-  const NamedView& named = chosen != views.end() ? *chosen : views.front();
+void Gui::draw_view_on_show(const View& view, const Rect& area) {
   view_area_ = area;
-  if (named.need == NamedView::Need::threads && view.explorer.threads() == nullptr)
-    return view.message(
-        area, "The threads beneath this tile kernel cannot be shown: " + view.explorer.run().beneath_problem.english());
-  named.draw(view, area);
+  draw_view(view_on_show(), view, area);
 }
 
 // Work that is over in a blink is not worth a flicker.
@@ -215,12 +210,13 @@ void Gui::draw_progress(Rect area) {
   busy_seconds_ = progress == nullptr ? 0 : busy_seconds_ + std::min(ImGui::GetIO().DeltaTime, 0.1F);
   if (progress == nullptr || busy_seconds_ < 0.25F) return;
   const uint64_t total = progress->total;
-  const std::string stage = Message(progress->stage.load()).english();
+  Message stage = progress->stage.load();
+  if (stage.empty()) stage = "window.running"_id;
   Canvas::fill(area.inset(-em(0.2F)), canvas.theme.highlight, em(0.4F));
-  if (canvas.button_at(Align::right, area, "Stop")) session.cancel();
+  if (canvas.button_at(Align::right, area, "window.stop"_id)) session.cancel();
   canvas.text(area,
-              fmt::format("{}{}", stage.empty() ? "running" : stage,
-                          total == 0 ? "…" : fmt::format(" {}%", 100 * progress->done / total)),
+              total == 0 ? Text("window.busy"_id, {{"stage", stage}})
+                         : Text("window.progress"_id, {{"stage", stage}, {"percent", 100 * progress->done / total}}),
               {Face::small, 0, Align::right});
 }
 

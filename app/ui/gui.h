@@ -18,9 +18,7 @@ class Gui {
   void frame();
   // There is something to animate or to wait for.
   bool is_lively() const { return playback_.is_playing || session.progress() != nullptr || after_drawing_; }
-  bool offers(const std::string& view) const {
-    return std::ranges::count(views_on_offer(), view, &NamedView::name) > 0;
-  }
+  bool offers(ViewKind kind) const;
   bool is_closed() const { return is_closed_; }
 
   app::Session session;
@@ -28,7 +26,7 @@ class Gui {
   Canvas canvas;
   Choices choices;
   app::Preferences preferences;
-  std::string notice;
+  Message notice;
   bool is_presenting = false;
   bool shows_view_alone = false;
 
@@ -37,11 +35,13 @@ class Gui {
   void set_style();
   void lay_out(Rect area);
   void draw_banners(Rect& area, bool has_run);
-  bool draw_banner(Rect& area, const std::string& text, Colour colour, const char* action);
+  bool draw_banner(Rect& area, const Text& text, Colour colour, const Text& action);
   void draw_workspace(const View& view, Rect area);
   void draw_left(const Frame& frame, const View* view, Rect& area);
-  void draw_view(const View& view, Rect area);
-  std::vector<NamedView> views_on_offer() const;
+  void draw_view_on_show(const View& view, const Rect& area);
+  std::vector<ViewKind> views_on_offer() const;
+  // The chosen one, unless it is not on offer.
+  ViewKind view_on_show() const { return offers(choices.view) ? choices.view : ViewKind::overview; }
   void draw_progress(Rect area);
 
   // What the user can ask for: gui_commands.cpp
@@ -62,8 +62,8 @@ class Gui {
   void run_program();
 
   struct Question {
-    std::string text;
-    std::string answer;
+    Message text;
+    MessageId answer;
     std::function<void()> then;
   };
 
@@ -72,7 +72,7 @@ class Gui {
   FileDialog files_;
   std::optional<Question> question_;
   std::function<void()> after_drawing_;  // may throw InputError
-  std::optional<app::Language> language_;
+
   bool opens_gallery_ = false;
   float busy_seconds_ = 0;
   Rect view_area_;

@@ -31,10 +31,9 @@ void Gui::leave_file(std::function<void()> then) {
   if (!document.has_changes()) {
     after_drawing_ = std::move(then);
   } else {
-    question_ = {document.edits.empty()
-                     ? "The launch form has changes that are not saved."
-                     : fmt::format("{} has changes that are not saved.", document.edits.begin()->first),
-                 "Lose them", std::move(then)};
+    question_ = {document.edits.empty() ? Message("menu.form_unsaved"_id)
+                                        : Message("menu.file_unsaved"_id, {{"file", document.edits.begin()->first}}),
+                 "menu.lose"_id, std::move(then)};
   }
 }
 
@@ -42,18 +41,13 @@ void Gui::run_on_gpu() {
   const auto measure = [this] { session.measure(preferences.remote); };
   const std::optional<Finding> risk = app::reason_not_to_measure(session.explorer()->run());
   if (!risk) return measure();
-  question_ = {fmt::format("This kernel could hang the GPU or corrupt its memory.\nLine {}: {}", risk->line,
-                           risk->message.english()),
-               "Run it anyway", measure};
+  question_ = {{"menu.risky"_id, {{"line", risk->line}, {"finding", risk->message}}}, "menu.run_anyway"_id, measure};
 }
 
 void Gui::run_program() {
-  question_ = {fmt::format("{} is a native program, and can do all that you can on this machine. Run it only if you "
-                           "trust it. Any edits are saved first.",
-                           session.document().path.filename().string()),
-               "Run it", [this] {
+  question_ = {{"menu.native"_id, {{"file", session.document().path.filename().string()}}}, "menu.run"_id, [this] {
                  session.run_program();
-                 choices = {.view = "host"};
+                 choices = {.view = ViewKind::host};
                }};
 }
 
@@ -69,7 +63,7 @@ void Gui::paste() {
       guide.leave_playlist();
       session.open(document);
       choices = {.source_tab = SourceTab::launch};
-      notice.clear();
+      notice = {};
     });
   };
 }
@@ -85,11 +79,11 @@ void Gui::save_scenario() {
 }
 
 void Gui::open_menu() {
-  if (canvas.menu_item("Lessons…")) opens_gallery_ = true;
-  if (canvas.menu_item("Open a scenario, source or trace…")) choose_file();
-  if (canvas.menu_item("New from clipboard")) paste();
+  if (canvas.menu_item("menu.open_lesson"_id)) opens_gallery_ = true;
+  if (canvas.menu_item("menu.open_file"_id)) choose_file();
+  if (canvas.menu_item("menu.paste"_id)) paste();
   if (session.document().launch != 0 && !app::is_trace_file(session.document().path) &&
-      canvas.menu_item("Back to the file's own launch"))
+      canvas.menu_item("menu.own_launch"_id))
     session.show_launch(0);
   if (!preferences.recent.empty()) ImGui::Separator();
   for (const os::Path path : preferences.recent) {
@@ -107,49 +101,51 @@ void Gui::model_menu() {
                            session.explorer() != nullptr && gpu.name == session.explorer()->run().gpu.name))
         session.set_model(name);
       if (ImGui::IsItemHovered())
-        canvas.tooltip(fmt::format("sm_{}, {}: {}", gpu.architecture, counted(gpu.sms, "SM"), gpu.standing));
+        canvas.tooltip({"menu.about_model"_id,
+                        {{"architecture", gpu.architecture}, {"sms", gpu.sms}, {"standing", app::standing_of(gpu)}}});
     } catch (const InputError& error) {
-      canvas.menu_item(as_is(error.what()));
+      canvas.menu_item(error.message);
     }
   }
   ImGui::Separator();
-  if (canvas.menu_item("Compile as written, unoptimised", session.is_as_written()))
-    session.set_as_written(!session.is_as_written());
+  if (canvas.menu_item("menu.as_written"_id, session.is_as_written())) session.set_as_written(!session.is_as_written());
 }
 
 void Gui::export_menu() {
   const std::string stem = session.document().path.stem();
-  const auto ask = [&](const char* label, const char* ending, const std::function<void(const os::Path&)>& write) {
+  const auto ask = [&](MessageId label, const char* ending, const std::function<void(const os::Path&)>& write) {
     if (!canvas.menu_item(label)) return;
     // A frame later, so that the dialog is not in the picture.
     files_.show(".", stem + ending, [this, write](const os::Path& path) {
       after_drawing_ = [=, this] { after_drawing_ = [=] { write(path); }; };
     });
   };
-  const auto offer = [&](const char* label, const char* ending, const std::function<std::string()>& make) {
+  const auto offer = [&](MessageId label, const char* ending, const std::function<std::string()>& make) {
     ask(label, ending, [make](const os::Path& path) { os::write_file(path, make()); });
   };
   const std::shared_ptr<const app::Run> run = session.outcome().run;
-  offer("This view, as a picture…", ".png", [this] { return Window::picture(view_area_); });
-  offer("The run, as a trace…", "-run.wlt", [run] { return app::pack_runs({*run}); });
-  offer("Each line's figures, as CSV…", ".csv", [run] { return app::to_csv(*run); });
-  offer("The timeline, for Perfetto…", ".json", [run] { return app::to_perfetto(*run); });
+  offer("menu.export_picture"_id, ".png", [this] { return Window::picture(view_area_); });
+  offer("menu.export_trace"_id, "-run.wlt", [run] { return app::pack_runs({*run}); });
+  offer("menu.export_csv"_id, ".csv", [run] { return app::to_csv(*run); });
+  offer("menu.export_perfetto"_id, ".json", [run] { return app::to_perfetto(*run); });
   if (session.program() != nullptr)
-    ask("The whole program, as a trace…", "-program.wlt",
+    ask("menu.export_program"_id, "-program.wlt",
         [this](const os::Path& path) { app::save_program(path, *session.program()); });
   if (session.outcome().loaded->launch != 0)
-    ask("This launch, as a scenario's folder…", "-launch", [this](const os::Path& path) { session.save_launch(path); });
+    ask("menu.export_launch"_id, "-launch", [this](const os::Path& path) { session.save_launch(path); });
 }
 
 void Gui::display_menu() {
-  if (canvas.menu_item("Dark", !preferences.is_light)) preferences.is_light = false;
-  if (canvas.menu_item("Light", preferences.is_light)) preferences.is_light = true;
+  if (canvas.menu_item("menu.dark"_id, !preferences.is_light)) preferences.is_light = false;
+  if (canvas.menu_item("menu.light"_id, preferences.is_light)) preferences.is_light = true;
   ImGui::Separator();
-  if (canvas.menu_item(as_is("English"), language_ == app::Language::english)) preferences.language = "en";
-  if (canvas.menu_item(as_is(canvas.has_chinese() ? "简体中文" : "Chinese"), language_ == app::Language::chinese))
-    preferences.language = "zh";
+  for (const app::LanguageTraits& it : app::languages()) {
+    const bool lacks_font = it.language == app::Language::chinese && !canvas.has_chinese();
+    const Text name = lacks_font ? Text("menu.chinese"_id) : as_is(Message("language.name"_id).in(it.catalogue()));
+    if (canvas.menu_item(name, it.language == canvas.language)) preferences.language = it.code;
+  }
   ImGui::Separator();
-  if (canvas.menu_item("Hide the results (H)", choices.hides_figures)) choices.hides_figures = !choices.hides_figures;
+  if (canvas.menu_item("menu.hide"_id, choices.hides_figures)) choices.hides_figures = !choices.hides_figures;
 }
 
 void Gui::toolbar(Rect& area, const View* view) {
@@ -157,30 +153,31 @@ void Gui::toolbar(Rect& area, const View* view) {
   Rect row = area.cut_top(em(3));
   Canvas::fill(row, canvas.theme.panel);
   row = row.inset(em(0.8F), em(0.55F));
-  const auto menu = [&](const char* id, const std::string& label, void (Gui::*items)()) {
+  const auto menu = [&](const char* id, const Text& label, void (Gui::*items)()) {
     canvas.drop_down(row.cut_right(canvas.width_of(label) + em(2.3F), gap()), id, label, [&] { (this->*items)(); });
   };
-  if (canvas.button_at(Align::right, row, "?")) ImGui::OpenPopup("help");
-  menu("display", "Display", &Gui::display_menu);
-  if (canvas.button_at(Align::right, row, "Present", is_presenting ? canvas.theme.accent : 0))
+  if (canvas.button_at(Align::right, row, as_is("?"))) ImGui::OpenPopup("help");
+  menu("display", "menu.display"_id, &Gui::display_menu);
+  if (canvas.button_at(Align::right, row, "menu.present"_id, is_presenting ? canvas.theme.accent : 0))
     is_presenting = !is_presenting;
   if (view != nullptr && !is_presenting) {
-    menu("export", "Export", &Gui::export_menu);
-    canvas.drop_down(row.cut_right(em(1.5F), 2), "gpu", "", [&] {
-      ImGui::TextUnformatted(canvas.say("To use another machine's GPU, give its user@host for your ssh:").c_str());
+    menu("export", "menu.export"_id, &Gui::export_menu);
+    canvas.drop_down(row.cut_right(em(1.5F), 2), "gpu", {}, [&] {
+      ImGui::TextUnformatted(canvas.say("menu.remote"_id).c_str());
       canvas.field({ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y, em(24), em(1.8F)}, "remote",
                    preferences.remote);
     });
-    if (canvas.button_at(Align::right, row, "Run on GPU", canvas.theme.accent, session.problem().empty())) run_on_gpu();
+    if (canvas.button_at(Align::right, row, "menu.measure"_id, canvas.theme.accent, session.problem().empty()))
+      run_on_gpu();
   }
-  menu("model", view != nullptr ? as_is(view->explorer.run().gpu.name) : "Model", &Gui::model_menu);
-  if (Canvas::hovered(canvas.landmarks["model"]) && !is_popup_open()) canvas.tooltip("The GPU that is simulated");
+  menu("model", view != nullptr ? as_is(view->explorer.run().gpu.name) : Text("menu.model"_id), &Gui::model_menu);
+  if (Canvas::hovered(canvas.landmarks["model"]) && !is_popup_open()) canvas.tooltip("menu.model_means"_id);
 
-  const std::string title = as_is(view != nullptr ? view->explorer.run().scenario->titles.in(*language_)
-                                                  : session.document().path.filename().string());
+  const Text title = as_is(view != nullptr ? view->explorer.run().scenario->titles.in(canvas.language)
+                                           : session.document().path.filename().string());
   const float title_width =
       std::clamp(canvas.width_of(title) + em(2.4F), em(10), std::max(std::min(row.w - em(6), em(28)), em(10)));
-  if (!is_presenting && canvas.button_at(Align::left, row, "Lessons")) opens_gallery_ = true;
+  if (!is_presenting && canvas.button_at(Align::left, row, "menu.lessons"_id)) opens_gallery_ = true;
   canvas.drop_down(row.cut_left(title_width, em()), "open", title, [&] { open_menu(); });
   if (view == nullptr) return;
   if (width_wanted > row.w) {
@@ -196,7 +193,7 @@ void Gui::draw_dialogs() {
   draw_help(canvas);
   if (std::exchange(opens_gallery_, false)) ImGui::OpenPopup("gallery");
   if (ImGui::IsPopupOpen("gallery")) {
-    if (const auto lesson = draw_gallery(canvas, guide.course(), session.document().path, *language_))
+    if (const auto lesson = draw_gallery(canvas, guide.course(), session.document().path, canvas.language))
       leave_file([=, this] { open(*lesson); });
   }
   if (const auto agrees = question_ && !ImGui::IsPopupOpen("gallery")
@@ -239,13 +236,13 @@ void Gui::handle_keys(const View& view) {
   if (pressed(ImGuiKey_H) || pressed(ImGuiKey_B) || pressed(ImGuiKey_Period))
     choices.hides_figures = !choices.hides_figures;
 
-  const std::vector<NamedView> views = views_on_offer();
-  size_t chosen = std::ranges::find(views, choices.view, &NamedView::name) - views.begin();
+  const std::vector<ViewKind> views = views_on_offer();
+  size_t chosen = std::ranges::find(views, view_on_show()) - views.begin();
   const size_t before = chosen;
   for (size_t i = 0; i < 10; ++i) chosen = pressed(ImGuiKey(ImGuiKey_0 + (i + 1) % 10)) ? i : chosen;
   if (pressed(ImGuiKey_Tab) && !io.KeyAlt) chosen = (chosen + (io.KeyShift ? views.size() - 1 : 1)) % views.size();
   if (pressed(ImGuiKey_Escape)) chosen = 0;
-  if (chosen != before) choices.view = views[chosen].name;
+  if (chosen != before) choices.view = views[chosen];
 }
 
 }  // namespace warploom::ui

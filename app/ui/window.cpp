@@ -15,13 +15,14 @@
 namespace warploom::ui {
 namespace {
 
-[[noreturn]] void refuse_window(const char* problem) {
+[[noreturn]] void refuse_window(MessageId problem) {
   const char* reason = nullptr;
   glfwGetError(&reason);
-  const std::string message = fmt::format("{} ({}). `warploom run FILE` prints a report with no window", problem,
-                                          reason != nullptr ? reason : "no reason was given");
+  const Message message(
+      "desktop.no_window"_id,
+      {{"problem", problem}, {"reason", reason != nullptr ? Message::as_is(reason) : "desktop.no_reason"_id}});
   glfwTerminate();
-  throw InputError(message);
+  refuse(message);
 }
 
 // A hidden window owns no pixels, and could be no larger than the screen.
@@ -40,14 +41,12 @@ void draw_off_screen(int width, int height) {
 
 Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), size_(float(width), float(height)) {
   if (!os::environment("DISPLAY") && !os::environment("WAYLAND_DISPLAY")) {
-    refuse(
-        "there is no display to open a window on. `warploom run FILE` prints a report, and `xvfb-run warploom shot` "
-        "saves a picture");
+    refuse("desktop.no_display"_id);
   }
 #ifdef GLFW_PLATFORM
   if (!os::environment("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
-  if (glfwInit() == GLFW_FALSE) refuse_window("cannot reach the display");
+  if (glfwInit() == GLFW_FALSE) refuse_window("desktop.display_unreached"_id);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -58,8 +57,7 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "warploom");
 #endif
   window_ = glfwCreateWindow(width, height, "Warploom", nullptr, nullptr);
-  if (window_ == nullptr)
-    refuse_window("cannot open a window with OpenGL 3.3; your graphics driver or Mesa provides it");
+  if (window_ == nullptr) refuse_window("desktop.no_opengl"_id);
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
   glfwSetWindowUserPointer(window_, this);
@@ -127,7 +125,7 @@ std::string Window::picture(const Rect& area) {
   // OpenGL's rows run from the bottom up.
   if (png_image_write_to_memory(&image, file.data(), &size, 0, colours.data(), -int(PNG_IMAGE_ROW_STRIDE(image)),
                                 nullptr) == 0) {
-    refuse("cannot make the picture: {}", static_cast<const char*>(image.message));
+    refuse("desktop.no_picture"_id, {{"reason", static_cast<const char*>(image.message)}});
   }
   file.resize(size);
   return file;

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "app/installed/installed.h"
 #include "app/scenario/table.h"
 #include "app/text/language.h"
 #include "sim/core/text.h"
@@ -124,7 +125,7 @@ bool is_well_formed(std::string_view pattern) try {
 }
 
 void check_use(const IdUse& use, const std::string& code, const PatternsById& patterns, Complaints& complaints) {
-  const HoleNames added_later{"thread", "verb", "block", "lane"};  // with Message::with
+  const HoleNames added_later{"thread", "verb", "block", "lane", "key"};  // with Message::with
   if (!patterns.contains(use.id)) return complaints.push_back(fmt::format("{}: {} lacks {}", use.place, code, use.id));
   for (const std::string& hole : holes_of(patterns.at(use.id), false)) {
     if (use.arguments && !use.arguments->contains(hole) && !added_later.contains(hole))
@@ -171,6 +172,9 @@ std::map<std::string, TextsByFile> language_files() {
 TEST_CASE("Catalogues: every language has every id that is used, and no other") {
   TextsByFile sources;
   for (const char* folder : {"app", "gpu", "sim"}) sources.merge(project_files(folder, {".cpp", ".h"}));
+  // A profile has English where a source would have an id.
+  for (const auto& [file, text] : project_files("assets/gpus", {".toml"}))
+    sources[file] = fmt::format("\"{}\"_id", app::standing_of(app::load_profile(os::Path(file).stem().string())).id());
   const Complaints complaints = complaints_about(sources, language_files());
   INFO(fmt::format("{}", fmt::join(complaints, "\n")));
   CHECK(complaints.empty());

@@ -48,7 +48,7 @@ TEST_CASE("Lessons: every claim holds, in the simulation and in the recording") 
     const auto scenario = app::load_scenario(lesson.path);
     CHECK(std::ranges::any_of(scenario->claims, &app::Claim::is_of_measurement));
     for (const app::Tested& result : app::prove({scenario, runner(), recorded, app::load_profile("h100"), {}})) {
-      CAPTURE(result.text);
+      CAPTURE(result.text.english());
       CHECK(result.holds);
     }
   }

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "app/course/phrasebook.h"
 #include "app/cuda/call_names.h"
 #include "app/cuda/calls/calls.h"
 #include "app/cuda/client/include/cuda_profiler_api.h"
@@ -114,7 +113,6 @@ TEST_CASE("Whole programs: each host mistake is found at its line, and nothing e
   std::string function;
   int number = 0;
   int tried = 0;
-  app::Phrasebook chinese(app::Language::chinese);
   for (const std::string_view line : split(source, '\n')) {
     ++number;
     if (line.starts_with("void ")) function = line.substr(5, line.find('(') - 5);
@@ -123,11 +121,10 @@ TEST_CASE("Whole programs: each host mistake is found at its line, and nothing e
     CAPTURE(function);
     const std::vector<Finding> findings = run_case("mistakes", function).record.findings;
     REQUIRE(kinds_and_lines(findings) == Texts{fmt::format("{} mistakes.cu:{}", line.substr(mark + 6), number)});
-    chinese.translate(findings[0].message.english());
+    CHECK_THAT(findings[0].message.in(chinese_catalogue()), !ContainsSubstring(" the ") && !ContainsSubstring("{"));
     ++tried;
   }
   CHECK(tried == 17);
-  CHECK_THAT(chinese.untranslated(), IsEmpty());
   CHECK(run_case("mistakes", "device_pointer").record.exit_status == 128 + SIGSEGV);
   CHECK(warploom({"exec", in_tests("programs/mistakes.cu"), "--", "unchecked_launch"}).status == 0);
   CHECK(warploom({"exec", in_tests("programs/mistakes.cu"), "--strict", "--", "unchecked_launch"}).status == 1);

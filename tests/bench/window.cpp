@@ -57,9 +57,9 @@ class Bench {
   void draw_a_million_threads() {
     open("07_block_size/block_size.toml");
     gui_.session.set({{"n", app::Number::of(1 << 20)}});
-    for (const NamedView& view : kViews) {
-      if (!gui_.offers(view.name)) continue;
-      gui_.choices.view = view.name;
+    for (const app::ViewTraits& view : app::kViews) {
+      if (!gui_.offers(view.kind)) continue;
+      gui_.choices.view = view.kind;
       settle();
       report(fmt::format("ms to build the {} view of a million threads", view.name), 4,
              median_of([&] { return build_frame(); }));
@@ -73,12 +73,12 @@ class Bench {
     gui_.open(os::data_folder() / "scenarios" / lesson);
     settle();
     gui_.guide.answer(std::nullopt);
-    gui_.choices.view = "overview";
+    gui_.choices.view = ViewKind::overview;
   }
 
   void wait_for_work() {
     for (gui_.session.poll(); gui_.session.progress() != nullptr; gui_.session.poll()) Window::wait(1);
-    if (!gui_.session.problem().empty()) refuse("{}", gui_.session.problem());
+    if (!gui_.session.problem().empty()) refuse(gui_.session.problem());
   }
 
   void settle() {

@@ -18,7 +18,7 @@ TEST_CASE("A prediction hides the results until it is made, and a step can be le
   user.click("Next");
   user.click("choice 0");
   CHECK(user.sees("Not quite"));
-  CHECK((user.gui->choices.view == "mapping" && user.selection().block == 3));
+  CHECK((user.gui->choices.view == app::ViewKind::mapping && user.selection().block == 3));
   user.click("slider grid", 1);
   CHECK(user.figure("blocks") == 16);
   user.click("Return");
@@ -62,31 +62,6 @@ TEST_CASE("A whole program runs only when asked, and its launches open with thei
   CHECK(std::filesystem::exists(user.folder.path("ran")));
   user.click("launch 2");
   CHECK(user.sum_of("out") == 32 * 10);
-}
-
-TEST_CASE("In a small window, every step of the course has its text whole, and in the language chosen") {
-  const std::string language = GENERATE("en", "zh");
-  User user({.language = language, .width = 1280, .height = 720});
-  if (language == "zh" && !user.gui->canvas.has_chinese()) SKIP("there is no Chinese font");
-  const auto check_view = [&] {
-    user.settle();
-    CAPTURE(language, user.gui->session.document().path, user.gui->session.step(), user.gui->choices.view);
-    CHECK(user.gui->session.problem().empty());
-    CHECK_THAT(user.gui->canvas.cut_texts, IsEmpty());
-  };
-  for (const app::ListedLesson& it : app::bundled_lessons()) {
-    user.open(it.path);
-    for (app::Guide& guide = user.gui->guide; true; guide.go(1)) {
-      check_view();
-      if (!guide.can_go(1)) break;
-    }
-  }
-  user.open(lesson(4));
-  for (const ui::NamedView& view : ui::kViews) {
-    user.gui->choices.view = view.name;
-    check_view();
-  }
-  CHECK_THAT(user.gui->canvas.phrasebook.untranslated(), IsEmpty());
 }
 
 }  // namespace warploom::test

@@ -44,7 +44,7 @@ void User::settle() {
 }
 
 void User::point_at(const std::string& name, float across) {
-  CAPTURE(name, gui->session.problem(), gui->notice);
+  CAPTURE(name, gui->session.problem().english(), gui->notice.english());
   REQUIRE(sees(name));
   const ui::Rect area = gui->canvas.landmarks[name];
   mouse_ = {area.x + area.w * across, area.centre().y};

@@ -42,7 +42,7 @@ TEST_CASE("A broken edit leaves the last result up, can be undone, and is not lo
   user.click("editor");
   user.press(ImGuiKey_Home, ImGuiMod_Ctrl);
   user.type("@");
-  CHECK_THAT(user.gui->session.problem(), ContainsSubstring("divergence.cu:1"));
+  CHECK_THAT(user.gui->session.problem().english(), ContainsSubstring("divergence.cu:1"));
   CHECK(user.sees("error on line 1"));
   CHECK(user.figure("warps") == 8);
   user.press(ImGuiKey_Z, ImGuiMod_Ctrl);
@@ -98,14 +98,14 @@ TEST_CASE("A pinned run is compared with the next, and a sweep leads to its poin
   CHECK(sweep->points.front().figures.at("measured.global_load_sectors").real == 32);
   user.click("point 8");
   CHECK(user.run().settings.at("stride").real == 8);
-  CHECK(user.sees("global load sectors × 4"));
+  CHECK(user.sees("global_load_sectors × 4"));
 }
 
 TEST_CASE("A view and a run can be exported") {
   User user;
   user.open_copy(in_tests("scenarios/vector_add/vector_add.toml"));
   user.press(ImGuiKey_5);
-  CHECK(user.gui->choices.view == "memory");
+  CHECK(user.gui->choices.view == app::ViewKind::memory);
   user.click("export");
   user.click("This view, as a picture…");
   user.enter_path(user.folder.path("view.png"));

@@ -1,19 +1,19 @@
 // What views draw with. Text is only ever drawn, never taken as an ImGui label or a format.
-// It is given in English and shown in the language in use, but for code and what is marked as_is().
+// Messages are put into the language in use as they are drawn.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
-#include "app/course/phrasebook.h"
+#include "app/text/language.h"
 #include "app/ui/kit/cell_painter.h"
+#include "app/ui/kit/text.h"
 
 namespace warploom::ui {
-
-using app::as_is;
 
 enum class Face : uint8_t { body, small, large, bold, heading, mono, small_mono };
 enum class Align : uint8_t { left, centre, right };
@@ -32,7 +32,7 @@ struct Cell {
 
 class Canvas {
  public:
-  using Key = std::pair<Colour, std::string>;
+  using Key = std::pair<Colour, Text>;
   using CellColour = std::function<Colour(int64_t column, int64_t row)>;
 
   Canvas() : theme(Theme::dark()), fonts_(Fonts::load()) {}
@@ -49,18 +49,18 @@ class Canvas {
   static void icon(const Rect& area, Icon icon, Colour colour);
   void mark_selected(const Rect& area) const { outline(area, theme.selection, em(0.1F)); }
 
-  std::string say(std::string_view text) const { return phrasebook.translate(text); }
+  std::string say(const Text& text) const { return text.in(app::catalogue_of(language)); }
   bool has_chinese() const { return fonts_.has_chinese; }
 
-  float width_of(std::string_view text, Face face = Face::body) const;
+  float width_of(const Text& text, Face face = Face::body) const;
   // One line, centred in height. What does not fit is cut, and shown whole on hover.
-  void text(const Rect& area, std::string_view text, Style style = {}) const;
+  void text(const Rect& area, const Text& text, Style style = {}) const;
   // With up to six significant digits, as room allows.
   void number(const Rect& area, double value, Style style = {}) const;
-  float height_of(std::string_view text, float width, Face face = Face::body) const;
-  void paragraph(const Rect& area, std::string_view text, Style style = {}) const;
+  float height_of(const Text& text, float width, Face face = Face::body) const;
+  void paragraph(const Rect& area, const Text& text, Style style = {}) const;
   // Both take the room that they need from the bottom of `area`.
-  void caption(Rect& area, std::string_view text, Style style = {}) const;
+  void caption(Rect& area, const Text& text, Style style = {}) const;
   void legend(Rect& area, const std::vector<Key>& keys) const;
   void push_font(Face face) const;
   std::pair<ImFont*, float> font_of(Face face) const;
@@ -73,20 +73,20 @@ class Canvas {
 
   static bool hovered(const Rect& area);
   static bool clicked(const Rect& area);
-  void tooltip(std::string_view text) const;
-  bool button(const Rect& area, const std::string& label, Colour colour = 0, bool enabled = true);
+  void tooltip(const Text& text) const;
+  bool button(const Rect& area, const Text& label, Colour colour = 0, bool enabled = true);
   // Takes the room that its label needs from one end of `area`.
-  bool button_at(Align end, Rect& area, const std::string& label, Colour colour = 0, bool enabled = true);
-  bool icon_button(const Rect& area, const std::string& name, Icon icon, Colour colour = 0);
+  bool button_at(Align end, Rect& area, const Text& label, Colour colour = 0, bool enabled = true);
+  bool icon_button(const Rect& area, const Text& meaning, Icon icon, Colour colour = 0);
   // Takes the room for a row of choices from the left of `area`. Returns true if `chosen` changed.
-  bool tabs(Rect& area, const std::vector<std::string>& labels, size_t& chosen);
+  bool tabs(Rect& area, const std::vector<Text>& labels, size_t& chosen);
 
   // One line of code to edit. Returns true if it was changed.
   bool field(const Rect& area, const std::string& id, std::string& text);
   // A button that opens a popup, which `items` fills.
-  void drop_down(const Rect& area, const std::string& id, const std::string& label, const std::function<void()>& items);
+  void drop_down(const Rect& area, const std::string& id, const Text& label, const std::function<void()>& items);
   // For use inside a popup.
-  bool menu_item(const std::string& label, bool is_chosen = false);
+  bool menu_item(const Text& label, bool is_chosen = false);
   // The room inside a modal popup, if it is open. The caller then ends it with ImGui::EndPopup().
   static std::optional<Rect> begin_dialog(const char* id, float width, float height);
 
@@ -95,16 +95,17 @@ class Canvas {
   static void list(const char* id, const Rect& area, size_t rows, float row_height, std::optional<size_t> keep_in_sight,
                    const std::function<void(size_t, const Rect&)>& draw);
 
-  // Named places of the last frame, by which tests find what to click.
-  void name(const std::string& what, const Rect& area) { landmarks[std::string(app::unmarked(what))] = area; }
+  // Named places of the last frame, by which tests find what to click. A control's name is the words on it.
+  void name(const std::string& what, const Rect& area) { landmarks[what] = area; }
 
   Theme theme;
-  mutable app::Phrasebook phrasebook;
-  mutable std::set<std::string> cut_texts;  // of the last frame: those that did not fit
+  app::Language language = app::Language::english;
+  std::function<void(const Text&, Face)> on_drawn;  // for a test to read the screen by
+  mutable std::set<std::string> cut_texts;          // of the last frame: those that did not fit
   std::map<std::string, Rect> landmarks;
 
  private:
-  std::string shown(std::string_view text, Face face) const;
+  std::string shown(const Text& text, Face face) const;
   std::vector<std::string_view> lines_of(std::string_view text, float width, Face face) const;
   void put(const Rect& area, std::string_view text, Style style) const;
 

@@ -19,7 +19,7 @@ bool Canvas::clicked(const Rect& area) {
          io.MouseDragMaxDistanceSqr[0] < em(0.4F) * em(0.4F);
 }
 
-void Canvas::tooltip(std::string_view text) const {
+void Canvas::tooltip(const Text& text) const {
   if (text.empty() || !ImGui::BeginTooltip()) return;
   const float width = std::min(width_of(text) + 1, em(32));
   const Rect area{ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y, width, height_of(text, width)};
@@ -83,34 +83,34 @@ std::optional<Cell> Canvas::zoomable_cells(const char* id, Rect area, int64_t co
   return cell ? std::optional(Cell{first_column + cell->column, first_row + cell->row}) : std::nullopt;
 }
 
-bool Canvas::button(const Rect& area, const std::string& label, Colour colour, bool enabled) {
+bool Canvas::button(const Rect& area, const Text& label, Colour colour, bool enabled) {
   const Colour ground = colour != 0 ? colour : theme.control;
   fill(area, enabled && hovered(area) ? mix(ground, theme.text, 0.12F) : ground, em(0.35F));
   text(area.inset(em(0.3F), 0), label,
        {Face::body, enabled ? theme.text : mix(theme.dim, ground, 0.5F), Align::centre});
-  name(label, area);
+  name(say(label), area);
   return enabled && clicked(area);
 }
 
-bool Canvas::button_at(Align end, Rect& area, const std::string& label, Colour colour, bool enabled) {
+bool Canvas::button_at(Align end, Rect& area, const Text& label, Colour colour, bool enabled) {
   const float width = width_of(label) + em(1.3F);
   return button(end == Align::left ? area.cut_left(width, em(0.4F)) : area.cut_right(width, em(0.4F)), label, colour,
                 enabled);
 }
 
-bool Canvas::icon_button(const Rect& area, const std::string& name, Icon icon, Colour colour) {
-  const bool is_pressed = button(area, "", colour);
+bool Canvas::icon_button(const Rect& area, const Text& meaning, Icon icon, Colour colour) {
+  const bool is_pressed = button(area, {}, colour);
   Canvas::icon(area, icon, colour == theme.panel ? theme.dim : theme.text);
-  this->name(name, area);
-  if (hovered(area)) tooltip(name);
+  name(say(meaning), area);
+  if (hovered(area)) tooltip(meaning);
   return is_pressed;
 }
 
-bool Canvas::tabs(Rect& area, const std::vector<std::string>& labels, size_t& chosen) {
+bool Canvas::tabs(Rect& area, const std::vector<Text>& labels, size_t& chosen) {
   const size_t before = chosen;
   for (size_t i = 0; i < labels.size(); ++i) {
     Rect tab = area.cut_left(width_of(labels[i], Face::bold) + em(0.4F), em(0.6F));
-    name(labels[i], tab);
+    name(say(labels[i]), tab);
     if (clicked(tab)) chosen = i;
     text(tab, labels[i],
          {i == chosen ? Face::bold : Face::body, i == chosen || hovered(tab) ? theme.text : theme.dim, Align::centre});
@@ -133,9 +133,8 @@ bool Canvas::field(const Rect& area, const std::string& id, std::string& text) {
   return is_changed;
 }
 
-void Canvas::drop_down(const Rect& area, const std::string& id, const std::string& label,
-                       const std::function<void()>& items) {
-  if (button(area, "")) ImGui::OpenPopup(id.c_str());
+void Canvas::drop_down(const Rect& area, const std::string& id, const Text& label, const std::function<void()>& items) {
+  if (button(area, {})) ImGui::OpenPopup(id.c_str());
   Rect inside = area;
   icon(inside.cut_right(label.empty() ? area.w : em(1.5F)), Icon::down, theme.dim);
   text({inside.x + em(0.6F), inside.y, inside.w - em(0.6F), inside.h}, label);
@@ -152,14 +151,14 @@ void Canvas::drop_down(const Rect& area, const std::string& id, const std::strin
   ImGui::EndPopup();
 }
 
-bool Canvas::menu_item(const std::string& label, bool is_chosen) {
+bool Canvas::menu_item(const Text& label, bool is_chosen) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
   Rect row{start.x, start.y, std::clamp(width_of(label) + em(2), em(6), em(40)), em(1.4F)};
   ImGui::PushID(int(ImGui::GetCursorPosY()));
   const bool is_pressed =
       ImGui::Selectable("##item", false, ImGuiSelectableFlags(ImGuiSelectableFlags_SpanAvailWidth), {row.w, row.h});
   ImGui::PopID();
-  name(label, row);
+  name(say(label), row);
   const Rect margin = row.cut_left(em(1.3F));
   if (is_chosen) icon(margin, Icon::tick, theme.green);
   text(row, label);

@@ -43,15 +43,14 @@ void Canvas::push_font(Face face) const {
   ImGui::PushFont(font_of(face).first, font_of(face).second / ImGui::GetStyle().FontScaleMain);
 }
 
-std::string Canvas::shown(std::string_view text, Face face) const {
-  return face >= Face::mono ? std::string(app::unmarked(text)) : say(text);
+std::string Canvas::shown(const Text& text, Face face) const {
+  if (on_drawn) on_drawn(text, face);
+  return say(text);
 }
 
-float Canvas::width_of(std::string_view text, Face face) const { return measure(font_of(face), shown(text, face)); }
+float Canvas::width_of(const Text& text, Face face) const { return measure(font_of(face), say(text)); }
 
-void Canvas::text(const Rect& area, std::string_view text, Style style) const {
-  put(area, shown(text, style.face), style);
-}
+void Canvas::text(const Rect& area, const Text& text, Style style) const { put(area, shown(text, style.face), style); }
 
 void Canvas::number(const Rect& area, double value, Style style) const {
   std::string digits;
@@ -92,11 +91,11 @@ std::vector<std::string_view> Canvas::lines_of(std::string_view text, float widt
   return lines;
 }
 
-float Canvas::height_of(std::string_view text, float width, Face face) const {
-  return std::round(float(lines_of(shown(text, face), width, face).size()) * font_of(face).second * kLineSpacing);
+float Canvas::height_of(const Text& text, float width, Face face) const {
+  return std::round(float(lines_of(say(text), width, face).size()) * font_of(face).second * kLineSpacing);
 }
 
-void Canvas::paragraph(const Rect& area, std::string_view text, Style style) const {
+void Canvas::paragraph(const Rect& area, const Text& text, Style style) const {
   const std::string words = shown(text, style.face);
   const float height = font_of(style.face).second * kLineSpacing;
   Rect rest = area;
@@ -107,7 +106,7 @@ void Canvas::paragraph(const Rect& area, std::string_view text, Style style) con
   }
 }
 
-void Canvas::caption(Rect& area, std::string_view text, Style style) const {
+void Canvas::caption(Rect& area, const Text& text, Style style) const {
   if (!text.empty()) paragraph(area.cut_bottom(height_of(text, area.w, style.face) + 1, em(0.15F)), text, style);
 }
 
@@ -121,7 +120,7 @@ void Canvas::legend(Rect& area, const std::vector<Key>& keys) const {
     next.x += width + em(0.8F);
   }
   const Rect room = area.cut_bottom(next.y + em(1.1F), em(0.2F));
-  if (!keys.empty() && room.h < next.y + em(1.1F) - 1) cut_texts.emplace(keys.back().second);
+  if (!keys.empty() && room.h < next.y + em(1.1F) - 1) cut_texts.emplace(say(keys.back().second));
   for (size_t i = 0; i < keys.size(); ++i) {
     Rect place{room.x + places[i].x, room.y + places[i].y, places[i].w, places[i].h};
     fill(place.cut_left(em(0.62F), em(0.33F)).inset(0, em(0.24F)), keys[i].first, 2);

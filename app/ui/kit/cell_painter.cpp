@@ -23,7 +23,7 @@ void attach_shader(GLuint program, GLenum kind, const char* file) {
   glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
   std::array<char, 1024> log{};
   glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-  if (compiled == 0) refuse("OpenGL did not accept the shader {}: {}", file, log.data());
+  if (compiled == 0) refuse("desktop.bad_shader"_id, {{"file", file}, {"log", log.data()}});
   glAttachShader(program, shader);
 }
 

@@ -13,18 +13,20 @@ void end_dialog(bool closes) {
 }  // namespace
 
 void draw_help(Canvas& canvas) {
-  constexpr auto kKeys = std::to_array<std::pair<const char*, const char*>>({
-      {"Left, Right", "Step by a line; with Shift by an instruction, with Alt by a cycle"},
-      {"Up, Down", "The warp before or after"},
-      {"Home, End, Space", "To the start, to the end, play or pause"},
-      {"Page Up, Page Down", "The lesson's step before or after. In Present, so do Left and Right"},
-      {"1 to 9, 0, Tab, Esc", "A view by its number, the next view, the overview"},
-      {"Wheel, drag", "Zoom and move a map of blocks or elements"},
-      {"F5, H", "Present; hide the results while the class guesses"},
-      {"Ctrl +, Ctrl -", "Larger type, smaller type"},
-      {"Ctrl O, Ctrl L", "Open a file, open a lesson"},
-      {"Ctrl V", "New from clipboard"},
-      {"Ctrl S, Ctrl Z", "Save the edits, undo in the editor"},
+  constexpr auto kKeys = std::to_array<std::pair<MessageId, MessageId>>({
+      {"keys.sideways"_id, "keys.sideways_do"_id},
+      {"keys.up"_id, "keys.up_does"_id},
+      {"keys.home"_id, "keys.home_does"_id},
+      {"keys.page"_id, "keys.page_does"_id},
+      {"keys.digits"_id, "keys.digits_do"_id},
+      {"keys.tab"_id, "keys.tab_does"_id},
+      {"keys.wheel"_id, "keys.wheel_does"_id},
+      {"keys.f1"_id, "keys.f1_does"_id},
+      {"keys.hide"_id, "keys.hide_does"_id},
+      {"keys.zoom"_id, "keys.zoom_does"_id},
+      {"keys.open"_id, "keys.open_does"_id},
+      {"keys.paste"_id, "menu.paste"_id},
+      {"keys.save"_id, "keys.save_does"_id},
   });
   const std::optional<Rect> inside = Canvas::begin_dialog("help", em(44), em(1.6F) * kKeys.size() + em(4.5F));
   if (!inside) return;
@@ -35,7 +37,7 @@ void draw_help(Canvas& canvas) {
     canvas.text(row, meaning);
   }
   Rect buttons = area.cut_bottom(em(1.9F));
-  end_dialog(canvas.button_at(Align::right, buttons, "Done"));
+  end_dialog(canvas.button_at(Align::right, buttons, "keys.done"_id));
 }
 
 std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
@@ -44,39 +46,41 @@ std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::List
   if (!inside) return std::nullopt;
   Rect area = *inside;
   Rect top = area.cut_top(em(1.9F), em(0.6F));
-  const bool is_closed = canvas.button_at(Align::right, top, "Close");
-  canvas.text(top, "Lessons", {Face::heading});
+  const bool is_closed = canvas.button_at(Align::right, top, "window.close"_id);
+  canvas.text(top, "menu.lessons"_id, {Face::heading});
   const auto across = size_t(std::max(area.w / em(20), 1.0F));
   std::optional<os::Path> chosen;
   Canvas::list(
       "lessons", area, divide_up(lessons.size(), across), em(7.8F), std::nullopt, [&](size_t number, const Rect& row) {
         for (size_t i = number * across; i < std::min((number + 1) * across, lessons.size()); ++i) {
           const Rect whole = row.column(float(i % across), float(across)).inset(em(0.25F));
-          if (canvas.button(whole, "", lessons[i].path == current ? canvas.theme.highlight : canvas.theme.background))
+          if (canvas.button(whole, {}, lessons[i].path == current ? canvas.theme.highlight : canvas.theme.background))
             chosen = lessons[i].path;
           canvas.name(fmt::format("lesson {}", lessons[i].number), whole);
           Rect card = whole.inset(em(0.7F), em(0.6F));
-          canvas.text(card.cut_left(em(1.9F)).cut_top(em(1.2F)), std::to_string(lessons[i].number),
+          canvas.text(card.cut_left(em(1.9F)).cut_top(em(1.2F)), as_is(std::to_string(lessons[i].number)),
                       {Face::heading, canvas.theme.blue});
-          const std::string title = as_is(lessons[i].title.in(language));
+          const Text title = as_is(lessons[i].title.in(language));
           canvas.paragraph(card.cut_top(canvas.height_of(title, card.w, Face::bold) + 1, em(0.2F)), title,
                            {Face::bold});
-          canvas.paragraph(card, as_is(lessons[i].summary.in(language)), {Face::small, canvas.theme.dim});
+          canvas.paragraph(card,
+                           lessons[i].problem.empty() ? as_is(lessons[i].summary.in(language)) : lessons[i].problem,
+                           {Face::small, canvas.theme.dim});
         }
       });
   end_dialog(is_closed || chosen);
   return chosen;
 }
 
-std::optional<bool> draw_question(Canvas& canvas, const std::string& text, const std::string& answer) {
+std::optional<bool> draw_question(Canvas& canvas, const Text& text, const Text& answer) {
   ImGui::OpenPopup("question");
   const std::optional<Rect> inside = Canvas::begin_dialog("question", em(30), canvas.height_of(text, em(28)) + em(5));
   if (!inside) return std::nullopt;
   Rect area = *inside;
   Rect buttons = area.cut_bottom(em(1.9F));
   canvas.paragraph(area, text);
-  const bool is_refused =
-      canvas.button_at(Align::right, buttons, "Cancel", canvas.theme.accent) || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  const bool is_refused = canvas.button_at(Align::right, buttons, "dialog.cancel"_id, canvas.theme.accent) ||
+                          ImGui::IsKeyPressed(ImGuiKey_Escape);
   const bool is_agreed = canvas.button_at(Align::right, buttons, answer);
   end_dialog(is_agreed || is_refused);
   return is_agreed || is_refused ? std::optional(is_agreed) : std::nullopt;

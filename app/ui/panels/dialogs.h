@@ -14,6 +14,6 @@ std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::List
                                      const os::Path& current, app::Language language);
 
 // Opens its own popup. Gives whether the user agreed, once they have said.
-std::optional<bool> draw_question(Canvas& canvas, const std::string& text, const std::string& answer);
+std::optional<bool> draw_question(Canvas& canvas, const Text& text, const Text& answer);
 
 }  // namespace warploom::ui

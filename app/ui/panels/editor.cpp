@@ -3,8 +3,6 @@
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
-#include <charconv>
-
 #include "app/ui/panels/panels.h"
 #include "app/ui/panels/syntax.h"
 #include "sim/core/text.h"
@@ -12,16 +10,12 @@
 namespace warploom::ui {
 namespace {
 
-// From messages such as "add.cu:7: error: ...", by line.
-std::map<int, std::string_view> errors_in(std::string_view problem, const std::string& file) {
-  std::map<int, std::string_view> errors;
-  const std::string start = os::Path(file).filename().string() + ":";
-  for (const std::string_view line : split(problem, '\n')) {
-    const size_t at = line.find(start);
-    int number = 0;
-    if (at != std::string_view::npos &&
-        std::from_chars(line.data() + at + start.size(), line.data() + line.size(), number).ec == std::errc())
-      errors.emplace(number, line);
+// All that is wrong with each line of one file.
+std::map<int, Message> errors_in(const std::vector<Remark>& remarks, const os::Path& file) {
+  std::map<int, Message> errors;
+  for (const Remark& remark : remarks) {
+    if (os::Path(remark.file).filename() == file.filename())
+      errors[remark.line] = joined("text.lines"_id, std::array{errors[remark.line], remark.message});
   }
   return errors;
 }
@@ -33,7 +27,7 @@ void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const s
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const float left = box.x + padding.x - (state != nullptr && ImGui::IsItemActive() ? state->Scroll.x : 0);
   const float height = ImGui::GetFontSize();
-  const std::map<int, std::string_view> errors = errors_in(frame.session.problem(), file);
+  const std::map<int, Message> errors = errors_in(frame.session.remarks(), file);
   const std::vector<std::string_view> lines = split(text, '\n');
   ImGui::PushClipRect(gutter.min(), box.max(), true);
   child.DrawList->PushClipRect(child.InnerRect.Min, child.InnerRect.Max);
@@ -44,9 +38,9 @@ void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const s
     if (error != errors.end()) {
       child.DrawList->AddRectFilled(row.min(), row.max(), (frame.theme.red & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 60));
       frame.canvas.name(fmt::format("error on line {}", error->first), row);
-      if (ImGui::IsMouseHoveringRect(row.min(), row.max())) frame.canvas.tooltip(as_is(error->second));
+      if (ImGui::IsMouseHoveringRect(row.min(), row.max())) frame.canvas.tooltip(error->second);
     }
-    frame.canvas.text({gutter.x, row.y, gutter.w - 3, height}, std::to_string(index + 1),
+    frame.canvas.text({gutter.x, row.y, gutter.w - 3, height}, as_is(std::to_string(index + 1)),
                       {Face::small_mono, error != errors.end() ? frame.theme.red : frame.theme.dim, Align::right});
     float x = left;
     for (const auto& [part, colour] : coloured(lines[index], frame.theme)) {
@@ -63,7 +57,7 @@ void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const s
 void editor_panel(const Frame& frame, const Rect& area) {
   Canvas& canvas = frame.canvas;
   const std::map<std::string, std::string>& files = frame.session.editable_files();
-  if (files.empty()) return frame.message(area, "There is nothing here to edit.");
+  if (files.empty()) return frame.message(area, "editor.nothing"_id);
   const app::Document& document = frame.session.document();
   std::string& file = frame.choices.edited_file;
   if (!files.contains(file)) {
@@ -76,7 +70,7 @@ void editor_panel(const Frame& frame, const Rect& area) {
   Rect bottom = room.cut_bottom(em(1.9F), em(0.4F));
   const bool has_changes = !document.edits.empty();
   if (!document.is_pasted &&
-      canvas.button_at(Align::right, bottom, "Save", has_changes ? frame.theme.accent : 0, has_changes))
+      canvas.button_at(Align::right, bottom, "editor.save"_id, has_changes ? frame.theme.accent : 0, has_changes))
     frame.session.save();
   canvas.drop_down(bottom, "files", as_is(file + (document.edits.contains(file) ? " *" : "")), [&] {
     for (const auto& [name, text] : files) file = canvas.menu_item(as_is(name), name == file) ? name : file;

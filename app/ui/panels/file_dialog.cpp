@@ -38,16 +38,17 @@ void FileDialog::draw(Canvas& canvas) {
   const std::optional<Rect> inside = Canvas::begin_dialog("file", em(36), em(27));
   if (!inside) return;
   Rect area = *inside;
-  canvas.text(area.cut_top(em(1.8F)), (is_saving_ ? "Save in " : "Open from ") + folder_.string(), {Face::bold});
+  canvas.text(area.cut_top(em(1.8F)),
+              {is_saving_ ? "dialog.save_in"_id : "dialog.open_from"_id, {{"folder", folder_.string()}}}, {Face::bold});
   Rect bottom = area.cut_bottom(em(1.8F), em(0.5F));
   std::error_code ignored;
   const bool is_there = is_regular_file(folder_ / name_, ignored);
   bool is_done = canvas.button(bottom.cut_right(em(5.5F), em(0.4F)),
-                               !is_saving_ ? "Open"
-                               : is_there  ? "Replace"
-                                           : "Save here",
+                               !is_saving_ ? "dialog.open"_id
+                               : is_there  ? "dialog.replace"_id
+                                           : "dialog.save_here"_id,
                                canvas.theme.accent, !name_.empty());
-  if (canvas.button(bottom.cut_right(em(5), em(0.4F)), "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape))
+  if (canvas.button(bottom.cut_right(em(5), em(0.4F)), "dialog.cancel"_id) || ImGui::IsKeyPressed(ImGuiKey_Escape))
     ImGui::CloseCurrentPopup();
   ImGui::SetCursorScreenPos(bottom.min());
   ImGui::SetNextItemWidth(bottom.w);

@@ -5,35 +5,34 @@ namespace warploom::ui {
 namespace {
 
 // The words are true only at the step's own settings.
-std::pair<std::string, Colour> words_of(const View& view, const app::Guide& guide) {
+std::pair<Text, Colour> words_of(const View& view, const app::Guide& guide) {
   const app::Outcome& outcome = view.session.outcome();
-  if (!outcome.is_at_step)
-    return {"You have left this step's settings. Explore freely, or return to it.", view.theme.dim};
-  if (guide.is_asking()) return {"Make a prediction first.", view.theme.dim};
+  if (!outcome.is_at_step) return {"guide.left_step"_id, view.theme.dim};
+  if (guide.is_asking()) return {"guide.predict_first"_id, view.theme.dim};
   return {view.lesson_text(outcome.step->words), 0};
 }
 
 void draw_title(const View& view, const app::Guide& guide, Rect area) {
   const app::Outcome& outcome = view.session.outcome();
-  const std::string title = fmt::format("Step {} of {}", guide.place().first + 1, guide.place().second);
+  const Text title("guide.step"_id, {{"step", guide.place().first + 1}, {"steps", guide.place().second}});
   view.canvas.text(area.cut_left(view.canvas.width_of(title, Face::bold), em()), title, {Face::bold});
   if (!outcome.is_at_step || !guide.choice() || !outcome.step->prediction->right) return;
   const bool is_right = guide.choice() == outcome.step->prediction->right;
-  const char* text = is_right ? "You were right" : "Not quite";
+  const Text text = is_right ? "guide.right"_id : "guide.wrong"_id;
   view.canvas.text(area, text, {Face::bold, is_right ? view.theme.green : view.theme.orange, Align::right});
-  view.canvas.name(text, area);
+  view.canvas.name(view.canvas.say(text), area);
 }
 
 void draw_buttons(const View& view, app::Guide& guide, Rect area) {
   Canvas& canvas = view.canvas;
-  if (canvas.button_at(Align::left, area, "Back", 0, guide.can_go(-1))) guide.go(-1);
+  if (canvas.button_at(Align::left, area, "guide.back"_id, 0, guide.can_go(-1))) guide.go(-1);
   if (canvas.button_at(Align::left, area,
-                       guide.is_asking() ? "Reveal"
-                       : guide.can_go(1) ? "Next"
-                                         : "Next lesson",
+                       guide.is_asking() ? "guide.reveal"_id
+                       : guide.can_go(1) ? "guide.next"_id
+                                         : "guide.next_lesson"_id,
                        view.theme.accent, guide.can_go(1) || guide.has_next_lesson()))
     guide.go(1);
-  if (!view.session.outcome().is_at_step && canvas.button_at(Align::left, area, "Return"))
+  if (!view.session.outcome().is_at_step && canvas.button_at(Align::left, area, "guide.return"_id))
     view.session.go_to_step(view.session.step());
 }
 
@@ -68,20 +67,20 @@ void veil(const View& view, app::Guide& guide, const Rect& area) {
   Canvas& canvas = view.canvas;
   Canvas::fill(area, view.theme.panel, em(0.4F));
   canvas.name("veil", area);
-  if (!guide.is_asking()) return view.message(area, "What do you expect? Press H to show the results again.");
+  if (!guide.is_asking()) return view.message(area, "guide.expect"_id);
   const app::Prediction& prediction = *view.session.outcome().step->prediction;
-  const std::string question = view.lesson_text(prediction.question);
+  const Text question = view.lesson_text(prediction.question);
   Rect room = area.inset(std::max((area.w - em(36)) / 2, em()), em());
   const float height = canvas.height_of(question, room.w, Face::heading) + 1;
   room.cut_top(std::max((room.h - height - em(2.9F) * float(prediction.choices.size() + 2)) / 2, 0.0F));
-  canvas.text(room.cut_top(em(1.8F)), "Predict", {Face::bold, view.theme.blue});
+  canvas.text(room.cut_top(em(1.8F)), "guide.predict"_id, {Face::bold, view.theme.blue});
   canvas.paragraph(room.cut_top(height, em()), question, {Face::heading});
   for (size_t i = 0; i < prediction.choices.size(); ++i) {
     const Rect place = room.cut_top(em(2.4F), em(0.5F));
     canvas.name(fmt::format("choice {}", i), place);
     if (canvas.button(place, view.lesson_text(prediction.choices[i]))) guide.answer(i);
   }
-  if (prediction.choices.empty() && canvas.button(room.cut_top(em(2.4F)), "Show the answer", view.theme.accent))
+  if (prediction.choices.empty() && canvas.button(room.cut_top(em(2.4F)), "guide.show_answer"_id, view.theme.accent))
     guide.answer(std::nullopt);
 }
 

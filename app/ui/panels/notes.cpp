@@ -4,11 +4,11 @@
 namespace warploom::ui {
 namespace {
 
-Rect section(const View& view, Rect& area, float height, std::string_view title, Colour colour = 0) {
+Rect section(const View& view, Rect& area, float height, const Text& title, Colour colour = 0) {
   Rect room = area.cut_bottom(height + em(2), em(0.3F));
   Canvas::line(room.min(), {room.right(), room.y}, view.theme.control);
   view.canvas.text(room.cut_top(em(2)), title, {Face::bold, colour});
-  view.canvas.name(std::string(title), room);
+  view.canvas.name(view.canvas.say(title), room);
   return room;
 }
 
@@ -16,17 +16,17 @@ void draw_verdict(const View& view, Rect& area) {
   const auto [verdict, problem] = view.session.verdict();
   const bool fails = verdict && !verdict->passes();
   const bool is_elsewhere = fails && !verdict->settings.empty() && verdict->settings != view.explorer.run().settings;
-  const std::string text = fails ? verdict->reason.english() : problem;
+  const Message& text = fails ? verdict->reason : problem;
   const float height = std::min(view.canvas.height_of(text, area.w, Face::small) + 1, em(9));
   Rect room = section(view, area, height + (is_elsewhere ? em(2.2F) : 0),
-                      !verdict ? "Marking…"
-                      : fails  ? "This does not pass yet"
-                               : "This passes",
+                      !verdict ? "notes.marking"_id
+                      : fails  ? "notes.fails"_id
+                               : "notes.passes"_id,
                       !verdict ? view.theme.dim
                       : fails  ? view.theme.red
                                : view.theme.green);
   view.canvas.paragraph(room.cut_top(height, em(0.3F)), text, {Face::small});
-  if (is_elsewhere && view.canvas.button_at(Align::left, room, "Show me")) view.session.set(verdict->settings);
+  if (is_elsewhere && view.canvas.button_at(Align::left, room, "notes.show_me"_id)) view.session.set(verdict->settings);
 }
 
 }  // namespace
@@ -35,19 +35,23 @@ void notes_panel(const View& view, Rect& area, float most_height) {
   if (view.is_veiled) return;
   if (view.session.outcome().loaded->task) draw_verdict(view, area);
   const std::string& printed = view.explorer.run().main.simulated->trace.printed;
-  if (!printed.empty() && view.choices.view != "output") {
+  if (!printed.empty() && view.choices.view != ViewKind::output) {
     const Rect room =
-        section(view, area, em(1.1F) * float(std::min<ptrdiff_t>(std::ranges::count(printed, '\n') + 1, 3)), "Printed");
-    if (view.canvas.icon_button({room.right() - em(1.4F), room.y - em(1.7F), em(1.4F), em(1.4F)}, "Enlarge output",
-                                Icon::enlarge, view.theme.panel))
-      view.choices.view = "output";
+        section(view, area, em(1.1F) * float(std::min<ptrdiff_t>(std::ranges::count(printed, '\n') + 1, 3)),
+                "notes.printed"_id);
+    if (view.canvas.icon_button({room.right() - em(1.4F), room.y - em(1.7F), em(1.4F), em(1.4F)},
+                                {"views.enlarge"_id, {{"view", traits_of(ViewKind::output).title}}}, Icon::enlarge,
+                                view.theme.panel))
+      view.choices.view = ViewKind::output;
     draw_printed(view.canvas, room, printed);
   }
   const std::vector<Finding>& findings = view.explorer.findings();
   const float height = std::min(height_of_findings(view.canvas, area.w, findings), most_height);
-  draw_findings(view,
-                section(view, area, height, findings.empty() ? "No findings" : counted(findings.size(), "finding")),
-                findings, [&](const Finding& finding) { view.explorer.select_finding(finding); });
+  draw_findings(
+      view,
+      section(view, area, height,
+              findings.empty() ? "notes.no_findings"_id : Text("notes.findings"_id, {{"count", findings.size()}})),
+      findings, [&](const Finding& finding) { view.explorer.select_finding(finding); });
 }
 
 }  // namespace warploom::ui

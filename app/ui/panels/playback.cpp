@@ -11,7 +11,7 @@ std::pair<double, double> range_of(const View& view) {
   const Trace& trace = view.simulated().trace;
   const size_t warps = trace.shape.warps_per_block();
   if (trace.run_of(view.selection().block, 0) == nullptr) return {0, 0};
-  const auto runs = view.choices.view == "chip"
+  const auto runs = view.choices.view == ViewKind::chip
                         ? std::span(trace.warp_runs)
                         : std::span(trace.warp_runs).subspan(view.selection().block * warps, warps);
   return {std::ranges::min(runs, {}, &WarpRun::start).start, std::ranges::max(runs, {}, &WarpRun::end).end};
@@ -32,24 +32,22 @@ void playback_panel(const View& view, Rect area, Playback& playback) {
   area = area.inset(em(0.7F), em(0.35F));
   if (view.explorer.threads() != nullptr) {
     std::vector<Canvas::Key> keys = stall_keys(view, {view.selection().block});
-    if (view.measured() != nullptr) keys.emplace_back(view.theme.neutral, "on the GPU");
+    if (view.measured() != nullptr) keys.emplace_back(view.theme.neutral, "views.on_the_gpu"_id);
     canvas.legend(area, keys);
   }
   Rect left = area.cut_left(em(18.5F), em(0.6F));
   Rect buttons = left.cut_top(em(1.9F), em(0.3F));
   const auto next_button = [&](float width) { return buttons.cut_left(em(width), em(0.3F)); };
-  if (canvas.icon_button(next_button(2.2F), "To the start (Home)", Icon::first))
+  if (canvas.icon_button(next_button(2.2F), "playback.start"_id, Icon::first))
     view.explorer.step_instructions(-kAllTheWay);
-  if (canvas.icon_button(next_button(2.2F), "Step back (Left)", Icon::back)) view.explorer.step_lines(-1);
-  if (canvas.icon_button(next_button(3.2F), "Play or pause (Space)", playback.is_playing ? Icon::pause : Icon::play,
+  if (canvas.icon_button(next_button(2.2F), "playback.back"_id, Icon::back)) view.explorer.step_lines(-1);
+  if (canvas.icon_button(next_button(3.2F), "playback.play"_id, playback.is_playing ? Icon::pause : Icon::play,
                          view.theme.accent))
     toggle_playing(view, playback);
-  if (canvas.icon_button(next_button(2.2F), "Step on (Right)", Icon::forward)) view.explorer.step_lines(1);
-  if (canvas.icon_button(next_button(2.2F), "To the end (End)", Icon::last))
-    view.explorer.step_instructions(kAllTheWay);
-  if (view.explorer.threads() == nullptr)
-    return view.message(area, "A tile kernel has no timeline without its threads.");
-  if (canvas.button(next_button(3.2F), fmt::format("{:g}×", playback.speed)))
+  if (canvas.icon_button(next_button(2.2F), "playback.on"_id, Icon::forward)) view.explorer.step_lines(1);
+  if (canvas.icon_button(next_button(2.2F), "playback.end"_id, Icon::last)) view.explorer.step_instructions(kAllTheWay);
+  if (view.explorer.threads() == nullptr) return view.message(area, "playback.no_threads"_id);
+  if (canvas.button(next_button(3.2F), as_is(fmt::format("{:g}×", playback.speed))))
     playback.speed = playback.speed >= 4 ? 0.25 : playback.speed * 2;
 
   if (playback.is_playing) {
@@ -61,10 +59,10 @@ void playback_panel(const View& view, Rect area, Playback& playback) {
     playback.is_playing = view.selection().cycle < end;
   }
   Rect title = left.cut_top(em(1.4F));
-  const std::string cycle =
-      view.simulated().trace.timing ? view.canvas.say("cycle " + with_commas(uint64_t(view.selection().cycle))) : "";
+  const Text cycle =
+      view.simulated().trace.timing ? Text("playback.cycle"_id, {{"cycle", uint64_t(view.selection().cycle)}}) : Text();
   canvas.text(title.cut_right(canvas.width_of(cycle, Face::mono) + em(0.5F)), cycle, {Face::mono});
-  canvas.text(title, "Timeline of block " + view.simulated().trace.shape.grid.name_of(view.selection().block),
+  canvas.text(title, {"playback.title"_id, {{"block", block_name(view.simulated(), view.selection().block)}}},
               {Face::bold});
   draw_spans(view, area, {view.selection().block}, {view.selection().block});
 }

@@ -20,7 +20,7 @@ std::vector<Number> recorded_values(const app::Session& session, const std::stri
   return values;
 }
 
-std::string label_of(const View& view, const Parameter& it) {
+Text label_of(const View& view, const Parameter& it) {
   return as_is(it.label.empty() ? it.name : it.label.in(view.language));
 }
 
@@ -32,7 +32,7 @@ float value_width(const View& view, const Parameter& it) {
     widest = std::max(widest, view.canvas.width_of(as_is(value_label(it, Number::of(int64_t(i)), view.language))));
   if (!it.names.empty()) return widest + em(3.2F);
   const Number longest = it.max.value_or(it.choices.empty() ? it.value : it.choices.back());
-  return (it.value.is_real ? em(3.5F) : view.canvas.width_of(longest.to_string(), Face::mono)) + em(0.7F);
+  return (it.value.is_real ? em(3.5F) : view.canvas.width_of(as_is(longest.to_string()), Face::mono)) + em(0.7F);
 }
 
 void slider(const View& view, Rect area, const Parameter& parameter) {
@@ -49,7 +49,7 @@ void slider(const View& view, Rect area, const Parameter& parameter) {
         });
   }
   view.canvas.text(area.cut_right(value_width(view, parameter) - em(0.2F), em(0.2F)).inset(em(0.2F), 0),
-                   value_label(parameter, value, view.language), {Face::mono});
+                   as_is(value_label(parameter, value, view.language)), {Face::mono});
   const Rect track = area.inset(em(0.3F), area.h / 2 - em(0.13F));
   const auto x_of = [&](const Number& it) { return track.x + track.w * share_of(parameter, it); };
   const std::vector<Number> recorded = recorded_values(view.session, parameter.name);
@@ -62,8 +62,7 @@ void slider(const View& view, Rect area, const Parameter& parameter) {
 
   ImGui::SetCursorScreenPos({area.x - em(0.2F), area.y});
   ImGui::InvisibleButton(parameter.name.c_str(), {std::max(area.w, 1.0F) + em(0.4F), area.h});
-  if (!recorded.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive())
-    view.canvas.tooltip("Green ticks mark the values that were recorded on a GPU.");
+  if (!recorded.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive()) view.canvas.tooltip("form.ticks"_id);
   if (!ImGui::IsItemActive()) return;
   const auto distance = [&](const Number& it) { return std::abs(x_of(it) - ImGui::GetMousePos().x); };
   Number chosen = std::ranges::min(app::values_of(parameter, kPositions), {}, distance);

@@ -13,18 +13,15 @@ void draw_code(const View& view, Rect area, std::string_view line, bool is_instr
   std::string text;
   for (const char letter : line.substr(0, 400))
     text.append(letter == '\t' ? 4 - text.size() % 4 : 1, letter == '\t' ? ' ' : letter);
-  const bool is_cut = view.canvas.width_of(text, face) > area.w + 1;
+  const bool is_cut = view.canvas.width_of(as_is(text), face) > area.w + 1;
   if (is_cut && Canvas::hovered(area)) view.canvas.tooltip(as_is(trimmed(text)));
-  if (is_cut) view.canvas.text(area.cut_right(em(0.6F)), "…", {face, view.theme.dim});
-  ImGui::PushClipRect(
-      area.min(),
-      {area.x + std::floor((area.w + 1) / view.canvas.width_of("m", face)) * view.canvas.width_of("m", face),
-       area.bottom()},
-      true);
+  if (is_cut) view.canvas.text(area.cut_right(em(0.6F)), as_is("…"), {face, view.theme.dim});
+  const float letter = view.canvas.width_of(as_is("m"), face);
+  ImGui::PushClipRect(area.min(), {area.x + std::floor((area.w + 1) / letter) * letter, area.bottom()}, true);
   for (const auto& [part, colour] :
        is_instruction ? coloured_instruction(text, view.theme) : coloured(text, view.theme)) {
-    area.w = view.canvas.width_of(part, face);
-    view.canvas.text(area, part, {face, colour});
+    area.w = view.canvas.width_of(as_is(part), face);
+    view.canvas.text(area, as_is(part), {face, colour});
     area.x += area.w;
   }
   ImGui::PopClipRect();
@@ -33,7 +30,7 @@ void draw_code(const View& view, Rect area, std::string_view line, bool is_instr
 // Draws a row's highlight and number, and gives the room for its text.
 Rect begin_row(const View& view, Rect row, size_t number, bool is_selected) {
   if (is_selected) Canvas::fill(row, view.theme.highlight, 3);
-  view.canvas.text(row.cut_left(em(number > 99 ? 2.3F : 1.4F), em(0.45F)), std::to_string(number),
+  view.canvas.text(row.cut_left(em(number > 99 ? 2.3F : 1.4F), em(0.45F)), as_is(std::to_string(number)),
                    {Face::small_mono, view.theme.dim, Align::right});
   return row;
 }
@@ -46,18 +43,17 @@ void draw_cost(const View& view, Rect& row, const app::LineFigures& line) {
   const std::string cost = memory.wavefronts > memory.sectors
                                ? app::against_ideal(memory.wavefronts, memory.ideal_wavefronts, memory.shared_requests)
                                : app::against_ideal(memory.sectors, memory.ideal_sectors, memory.global_requests);
-  const std::string text = wastes ? cost : share;
+  const Text text = as_is(wastes ? cost : share);
   const Rect place = row.cut_right(view.canvas.width_of(text, Face::small) + em(0.3F));
   view.canvas.text(place, text,
                    {Face::small, wastes                   ? view.theme.orange
                                  : line.time_share > 0.25 ? view.theme.text
                                                           : view.theme.dim});
   if (!Canvas::hovered(place)) return;
-  view.canvas.tooltip(fmt::format(
-      "{:.0f}% of the warps' time, with {:.0f}% of lanes active{}", 100 * line.time_share, 100 * line.lane_share(),
-      cost.empty() ? ""
-                   : fmt::format("\n{} for each request, against the ideal: {}",
-                                 memory.wavefronts > memory.sectors ? "Passes" : "Sectors", cost)));
+  const Message time("listing.time"_id, {{"time", 100 * line.time_share}, {"lanes", 100 * line.lane_share()}});
+  const Message requests(memory.wavefronts > memory.sectors ? "listing.passes"_id : "listing.sectors"_id,
+                         {{"cost", cost}});
+  view.canvas.tooltip(cost.empty() ? time : joined("text.lines"_id, std::array{time, requests}));
 }
 
 void draw_source(const View& view, const Rect& area, const std::string& path, bool is_tiles) {
@@ -74,8 +70,7 @@ void draw_source(const View& view, const Rect& area, const std::string& path, bo
                  if (const auto finding = std::ranges::find_if(view.explorer.findings(), is_here);
                      finding != view.explorer.findings().end() && !view.is_veiled) {
                    Canvas::fill({whole.x, whole.y + 2, 3, whole.h - 4}, view.theme.of(finding->severity));
-                   if (Canvas::hovered({whole.x, whole.y, em(2), whole.h}))
-                     view.canvas.tooltip(finding->message.english());
+                   if (Canvas::hovered({whole.x, whole.y, em(2), whole.h})) view.canvas.tooltip(finding->message);
                  }
                  if (const auto figures = std::ranges::find_if(view.explorer.lines(), is_here);
                      figures != view.explorer.lines().end() && !view.is_veiled)
@@ -121,9 +116,8 @@ void draw_ptx(const View& view, const Rect& area) {
 void draw_machine_code(const View& view, const Rect& area) {
   const auto [listing, problem] = view.session.machine_listing();
   const std::vector<int>& origins = view.simulated().kernel()->lowering.origin;
-  if (!listing) return view.message(area, problem.empty() ? "Disassembling…" : problem);
-  if (listing->size() != origins.size())
-    return view.message(area, "The disassembler's listing does not fit this code.");
+  if (!listing) return view.message(area, problem.empty() ? "listing.disassembling"_id : problem);
+  if (listing->size() != origins.size()) return view.message(area, "listing.does_not_fit"_id);
   draw_listing(view, area, origins, [&](size_t row) { return (*listing)[row]; });
 }
 
@@ -132,16 +126,16 @@ void draw_machine_code(const View& view, const Rect& area) {
 void source_panel(const View& view, Rect area) {
   const SourceTab tab = view.choices.source_tab;
   if (tab == SourceTab::ptx || tab == SourceTab::sass) {
-    if (view.explorer.threads() == nullptr)
-      return view.message(area, "The threads beneath this tile kernel are not known.");
+    if (view.explorer.threads() == nullptr) return view.message(area, "listing.no_threads"_id);
     return tab == SourceTab::ptx ? draw_ptx(view, area) : draw_machine_code(view, area);
   }
   const app::Run& run = view.explorer.run();
   const std::string& source = run.scenario->main.at(run.settings).source;
   area.h = line_height() * std::floor(area.h / line_height());
   // The twin gives way when room is short, unless it is what the user is looking at.
-  const bool is_on_tiles = view.selection().is_from_tile || view.choices.view == "tile" || view.session.shows_beneath();
-  const bool has_room = area.h > line_height() * 15 && view.choices.view == "overview";
+  const bool is_on_tiles =
+      view.selection().is_from_tile || view.choices.view == ViewKind::tile || view.session.shows_beneath();
+  const bool has_room = area.h > line_height() * 15 && view.choices.view == ViewKind::overview;
   if (!run.twin || !(is_on_tiles || has_room)) return draw_source(view, area, source, run.tiles() == &run.main);
   if (area.h > line_height() * 15) {
     const auto lines = float(std::ranges::count(run.scenario->files.at(source), '\n'));
@@ -153,7 +147,7 @@ void source_panel(const View& view, Rect area) {
         source, false);
     Canvas::line(area.min(), {area.right(), area.y}, view.theme.control);
   }
-  view.canvas.text(area.cut_top(em(1.8F)), "Tile C++", {Face::bold});
+  view.canvas.text(area.cut_top(em(1.8F)), as_is("Tile C++"), {Face::bold});
   area.h = line_height() * std::floor(area.h / line_height());
   draw_source(view, area, run.scenario->tile->at(run.settings).source, true);
 }

@@ -38,6 +38,14 @@ bool is_odd_tile(const TileEvent& event, int64_t x, int64_t y) {
   return event.shape.size() == 2 && (y / event.shape[0] + x / event.shape[1]) % 2 == 1;
 }
 
+Message describe_owner(const Side& side, const std::string& element, const std::optional<analysis::Owner>& owner) {
+  if (!owner) return {"buffer_map.untraced"_id, {{"element", element}}};
+  const LaunchShape& shape = side.trace.shape;
+  const Message who(side.kernel() == nullptr ? "buffer_map.tile_block"_id : "buffer_map.thread"_id,
+                    {{"thread", shape.block.name_of(owner->thread)}, {"block", shape.grid.name_of(owner->block)}});
+  return {owner->wrote ? "buffer_map.written"_id : "buffer_map.read"_id, {{"element", element}, {"who", who}}};
+}
+
 }  // namespace
 
 void draw_buffer(const View& view, Rect area, const Side& side, const Array& array, size_t colour_by) {
@@ -45,10 +53,11 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
   const bool is_tiles = side.kernel() == nullptr;
   const auto count = int64_t(array.count);
   const std::optional<int64_t> row = row_length(view, side, array);
-  view.canvas.text(area.cut_top(em(1.1F), 2),
-                   row ? fmt::format("{}: {} × {} {}", array.name, divide_up(count, *row), *row, name_of(array.element))
-                       : fmt::format("{}: {} {}", array.name, with_commas(count), name_of(array.element)),
-                   {Face::small_mono, theme.dim});
+  view.canvas.text(
+      area.cut_top(em(1.1F), 2),
+      as_is(row ? fmt::format("{}: {} × {} {}", array.name, divide_up(count, *row), *row, name_of(array.element))
+                : fmt::format("{}: {} {}", array.name, with_commas(count), name_of(array.element))),
+      {Face::small_mono, theme.dim});
   const int64_t columns = row.value_or(
       std::max<int64_t>(std::bit_ceil(uint64_t(std::sqrt(double(count) * area.w / std::max(area.h, 1.0F)))),
                         area.h > area.w ? kWarpSize / 2 : kWarpSize));
@@ -79,30 +88,23 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
   const int64_t element = cell ? cell->row * columns + cell->column : count;
   if (element >= count) return;
   const std::optional<analysis::Owner> owner = owners.of(element);
-  const LaunchShape& shape = side.trace.shape;
-  const std::string who =
-      !owner ? "touched by no traced block"
-             : fmt::format("{} by {} {}", owner->wrote ? "written" : "read",
-                           is_tiles ? "tile block" : "thread " + shape.block.name_of(owner->thread) + " of block",
-                           shape.grid.name_of(owner->block));
-  view.canvas.tooltip(fmt::format("{}[{}]: {}", array.name, element, who));
+  view.canvas.tooltip(describe_owner(side, fmt::format("{}[{}]", array.name, element), owner));
   if (owner && Canvas::clicked(area))
     is_tiles ? view.explorer.select_tile(owner->block, owner->event)
              : view.explorer.select_element(array.name, element);
 }
 
 void draw_derived_footprints(const View& view, const Rect& area) {
-  Rect inside = view.card(area, "Each block's footprint", "mapping");
+  Rect inside = view.card(area, "buffer_map.footprints"_id, ViewKind::mapping);
   const app::Run& run = view.explorer.run();
-  const std::string why =
-      (run.twin_problem.empty() ? "This scenario has no Tile C++ twin" : run.twin_problem.english()) +
-      ". These regions are worked out from what the threads touch.";
+  const Text why("buffer_map.derived"_id,
+                 {{"why", run.twin_problem.empty() ? "buffer_map.no_twin"_id : run.twin_problem}});
   view.canvas.paragraph(inside.cut_top(view.canvas.height_of(why, inside.w, Face::small) + em(0.5F)), why,
                         {Face::small, view.theme.dim});
   const bool is_whole = view.simulated().trace.details.size() == view.simulated().trace.shape.grid.volume();
-  view.canvas.legend(inside, {{view.colour_of_block(view.simulated(), view.selection().block), "colour = block"},
-                              {view.theme.orange, "the selected access"},
-                              {view.theme.empty, is_whole ? "untouched" : "not traced lane by lane"}});
+  view.canvas.legend(inside, {{view.colour_of_block(view.simulated(), view.selection().block), "buffer_map.colours"_id},
+                              {view.theme.orange, "views.selected_access"_id},
+                              {view.theme.empty, is_whole ? "buffer_map.untouched"_id : "views.not_by_lane"_id}});
   const std::vector<Array>& arrays = run.main.arrays;
   const size_t shown = std::min<size_t>(arrays.size(), 4);
   for (size_t i = 0; i < shown; ++i)

@@ -8,16 +8,17 @@ void chart_view(const View& view, Rect area) {
   const app::Run& run = view.explorer.run();
   const std::vector<app::Bar> bars = app::bars_of(*run.scenario, *outcome.step, *outcome.quoted, view.language);
   area = view.card(area, view.lesson_text(outcome.step->chart->title));
-  if (bars.empty()) return view.message(area, "The chart is of the lesson's own source, which has been edited.");
+  if (bars.empty()) return view.message(area, "chart_view.edited"_id);
   double most = 0;
   const bool is_simulated = std::ranges::any_of(bars, [](const app::Bar& bar) { return bar.simulated.has_value(); });
   std::vector<Canvas::Key> keys;
-  if (is_simulated) keys.emplace_back(view.theme.blue, "simulated");
+  if (is_simulated) keys.emplace_back(view.theme.blue, "views.simulated"_id);
   for (const app::Bar& bar : bars) most = std::max({most, bar.simulated.value_or(0), bar.measured.value_or(0)});
   if (std::ranges::any_of(bars, [](const app::Bar& bar) { return bar.measured.has_value(); }))
-    keys.emplace_back(view.theme.green, view.explorer.run().main.measured
-                                            ? "measured on the " + view.explorer.run().main.measured->trace.device
-                                            : "measured");
+    keys.emplace_back(view.theme.green,
+                      view.explorer.run().main.measured
+                          ? Text("chart_view.measured_on"_id, {{"gpu", run.main.measured->trace.device}})
+                          : "views.measured"_id);
   view.canvas.legend(area, keys);
   const float height = std::min(area.h / float(bars.size()), em(6));
   area.cut_top((area.h - height * float(bars.size())) / 3);
@@ -37,9 +38,9 @@ void chart_view(const View& view, Rect area) {
       Canvas::fill(place.cut_left(most > 0 ? (place.w - em(6)) * float(value.value_or(0) / most) : 0, em(0.4F)),
                    keys[side].first, 2);
       view.canvas.text(place,
-                       value      ? app::to_words(*value)
-                       : is_model ? "–"
-                                  : "not measured",
+                       value      ? as_is(app::to_words(*value))
+                       : is_model ? as_is("–")
+                                  : "chart_view.not_measured"_id,
                        {value ? Face::bold : Face::small, value ? 0 : view.theme.dim});
     }
   }

@@ -35,15 +35,13 @@ Moment moment_at(const Trace& trace, double cycle) {
 void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int own_sm) {
   const Trace& trace = side.trace;
   const uint64_t known = moment.waiting + moment.done;
-  view.canvas.caption(
-      area,
-      fmt::format("At cycle {}: {} waiting, {} running and {} done{}. Each SM counts from its own first warp.",
-                  with_commas(uint64_t(view.selection().cycle)), counted(moment.waiting, "block"),
-                  with_commas(trace.warp_runs.size() / trace.shape.warps_per_block() - known), with_commas(moment.done),
-                  trace.warp_runs.size() < trace.shape.grid.volume() * trace.shape.warps_per_block()
-                      ? ", of those that were timed"
-                      : ""));
-  view.canvas.legend(area, {{view.theme.blue, "a block, in its own colour"}, {view.theme.empty, "room for one"}});
+  const uint64_t timed = trace.warp_runs.size() / trace.shape.warps_per_block();
+  view.canvas.caption(area, {timed < trace.shape.grid.volume() ? "chip_view.moment_of_some"_id : "chip_view.moment"_id,
+                             {{"cycle", uint64_t(view.selection().cycle)},
+                              {"waiting", moment.waiting},
+                              {"running", timed - known},
+                              {"done", moment.done}}});
+  view.canvas.legend(area, {{view.theme.blue, "chip_view.block"_id}, {view.theme.empty, "chip_view.room"_id}});
   const int sms = std::max(moment.sms, view.explorer.run().gpu.sms);
   const int columns =
       std::clamp(int(std::ceil(std::sqrt(float(sms) * area.w / std::max(area.h, 1.0F) / 1.2F))), 1, sms);
@@ -57,7 +55,7 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
     Canvas::fill(box, view.theme.background, 3);
     Rect inside = box.inset(3);
     if (box.h > em(2))
-      view.canvas.text(inside.cut_top(em(0.85F), 1), std::to_string(sm), {Face::small, view.theme.dim});
+      view.canvas.text(inside.cut_top(em(0.85F), 1), as_is(std::to_string(sm)), {Face::small, view.theme.dim});
     const auto cell = view.canvas.cells(inside, across, divide_up(room, across), [&](int64_t x, int64_t y) -> Colour {
       const auto seat = size_t(y * across + x);
       return seat < blocks.size()  ? view.colour_of_block(side, blocks[seat])
@@ -68,8 +66,9 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
     if (!Canvas::hovered(box)) continue;
     const size_t seat =
         cell && size_t(cell->row * across + cell->column) < blocks.size() ? cell->row * across + cell->column : 0;
-    view.canvas.tooltip(blocks.empty() ? fmt::format("SM {} is idle", sm)
-                                       : fmt::format("SM {}: block {}", sm, trace.shape.grid.name_of(blocks[seat])));
+    view.canvas.tooltip(blocks.empty()
+                            ? Text("chip_view.idle"_id, {{"sm", sm}})
+                            : Text("chip_view.seat"_id, {{"sm", sm}, {"block", block_name(side, blocks[seat])}}));
     if (blocks.empty() || !Canvas::clicked(box)) continue;
     const double cycle = view.selection().cycle;
     view.explorer.select_warp(blocks[seat], 0);
@@ -77,10 +76,10 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
   }
 }
 
-void draw_share(const View& view, Rect area, const char* name, uint64_t used, uint64_t all) {
+void draw_share(const View& view, Rect area, MessageId name, uint64_t used, uint64_t all) {
   Rect words = area.cut_top(em(1.2F));
   view.canvas.text(words.cut_left(em(7)), name, {Face::small});
-  view.canvas.text(words, fmt::format("{} of {}", with_commas(used), with_commas(all)),
+  view.canvas.text(words, {"chip_view.share"_id, {{"used", used}, {"all", all}}},
                    {Face::small, view.theme.dim, Align::right});
   Canvas::fill(area, view.theme.empty, 3);
   if (used > 0) Canvas::fill(area.cut_left(area.w * float(used) / float(all)), view.theme.blue, 3);
@@ -90,7 +89,7 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
   const Profile& gpu = view.explorer.run().gpu;
   const Trace& trace = side.trace;
   const double cycle = view.selection().cycle;
-  std::map<int, std::pair<Colour, std::string>> slots;
+  std::map<int, Canvas::Key> slots;
   for (const uint64_t block : blocks) {
     for (int warp = 0; warp < trace.shape.warps_per_block(); ++warp) {
       const WarpRun& run = *trace.run_of(block, warp);
@@ -99,28 +98,27 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
       const auto span = std::ranges::upper_bound(spans, cycle, {}, &Span::end);
       if (cycle < run.start || cycle >= run.end) continue;
       slots[run.slot] = {span != spans.end() ? view.theme.of(span->stall) : view.theme.neutral,
-                         fmt::format("Block {}, warp {}: {}", trace.shape.grid.name_of(block), warp,
-                                     span != spans.end() ? Message(words_for(span->stall)).english() : "resident")};
+                         {"chip_view.slot"_id,
+                          {{"block", trace.shape.grid.name_of(block)},
+                           {"warp", warp},
+                           {"state", span != spans.end() ? words_for(span->stall) : "chip_view.resident"_id}}}};
     }
   }
   const int shared =
       allotted_shared_bytes(gpu, side.code->machine.static_shared_bytes + int(trace.shape.dynamic_shared_bytes));
-  draw_share(view, area.cut_bottom(em(1.8F), em(0.4F)), "Shared bytes", blocks.size() * shared,
+  draw_share(view, area.cut_bottom(em(1.8F), em(0.4F)), "chip_view.shared_bytes"_id, blocks.size() * shared,
              gpu.shared_bytes_per_sm);
-  draw_share(view, area.cut_bottom(em(1.8F), em(0.6F)), "Registers",
+  draw_share(view, area.cut_bottom(em(1.8F), em(0.6F)), "chip_view.registers"_id,
              blocks.size() * trace.shape.warps_per_block() * kWarpSize * round_up(side.code->machine.registers, 8),
              gpu.registers_per_sm);
   std::vector<Canvas::Key> keys = is_measured(side) ? std::vector<Canvas::Key>() : stall_keys(view, blocks);
-  keys.insert(keys.end(), {{view.theme.neutral, "resident"}, {view.theme.empty, "free slot"}});
+  keys.insert(keys.end(), {{view.theme.neutral, "chip_view.resident"_id}, {view.theme.empty, "chip_view.free"_id}});
   view.canvas.legend(area, keys);
-  view.canvas.caption(
-      area,
-      fmt::format("Each scheduler issues one warp's instruction in a cycle, to its own {:g} FP32 cores.",
-                  gpu.fp32_lanes / kSchedulers),
-      {Face::small, view.theme.dim});
+  view.canvas.caption(area, {"chip_view.schedulers"_id, {{"cores", gpu.fp32_lanes / kSchedulers}}},
+                      {Face::small, view.theme.dim});
   const Rect names = area.cut_top(em(1.2F));
   for (int i = 0; i < kSchedulers; ++i)
-    view.canvas.text(names.column(float(i), kSchedulers), fmt::format("scheduler {}", i),
+    view.canvas.text(names.column(float(i), kSchedulers), {"chip_view.scheduler"_id, {{"number", i}}},
                      {Face::small, view.theme.dim});
   const auto cell =
       view.canvas.cells(area, kSchedulers, divide_up(gpu.warps_per_sm, kSchedulers), [&](int64_t x, int64_t y) {
@@ -135,13 +133,13 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
 void chip_view(const View& view, Rect area) {
   const Rect right = area.cut_right(std::max(area.w * 0.33F, em(22)), gap());
   Rect beside;
-  const Rect inside = view.card(area, "Blocks on SMs", nullptr, &beside);
+  const Rect inside = view.card(area, "chip_view.title"_id, {}, &beside);
   const Side& side = view.chosen_side(beside);
-  if (side.trace.warp_runs.empty()) return view.message(inside, "This launch was not timed.");
+  if (side.trace.warp_runs.empty()) return view.message(inside, "views.not_timed"_id);
   Moment moment = moment_at(side.trace, view.selection().cycle);
   const WarpRun* own = side.trace.run_of(view.selection().block, 0);
   const int sm = own != nullptr ? own->sm : 0;
-  draw_inside(view, view.card(right, fmt::format("Inside SM {}", sm)), side, moment.resident[sm]);
+  draw_inside(view, view.card(right, {"chip_view.inside"_id, {{"sm", sm}}}), side, moment.resident[sm]);
   draw_sms(view, inside, side, moment, sm);
 }
 

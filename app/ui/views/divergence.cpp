@@ -6,11 +6,12 @@
 namespace warploom::ui {
 namespace {
 
-const char* state_of(const analysis::StoryRow& row, int lane) {
-  return has_lane(row.active, lane)    ? "runs this"
-         : has_lane(row.waiting, lane) ? "waits while other lanes take another path"
-         : has_lane(row.masked, lane)  ? "is masked off: no branch is taken, and it just does nothing"
-                                       : "has nothing left to do";
+Message state_of(const analysis::StoryRow& row, int lane) {
+  return {has_lane(row.active, lane)    ? "divergence_view.lane_runs"_id
+          : has_lane(row.waiting, lane) ? "divergence_view.lane_waits"_id
+          : has_lane(row.masked, lane)  ? "divergence_view.lane_masked"_id
+                                        : "divergence_view.lane_done"_id,
+          {{"lane", lane}}};
 }
 
 void draw_row(const View& view, Rect area, const Side& side, const analysis::StoryRow& row, float label_width,
@@ -22,11 +23,11 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
   const Rect whole = area;
   area = area.inset(3, 1);
   Rect label = area.cut_left(label_width, em(0.3F));
-  view.canvas.text(label.cut_left(em(1.6F)), std::to_string(row.line), {Face::small_mono, theme.dim});
-  const std::string action = view.canvas.say(row.repeats_loop ? "loop" : row.action.english());
+  view.canvas.text(label.cut_left(em(1.6F)), as_is(std::to_string(row.line)), {Face::small_mono, theme.dim});
+  const Text action = row.repeats_loop ? "divergence_view.loop"_id : row.action;
   const bool has_room = label.w > em(11);
   if (has_room) view.canvas.text(label.cut_right(em(4.2F)), action, {Face::small_mono, theme.dim, Align::right});
-  view.canvas.text(label, has_room || action.empty() ? view.source_text(side, event.instruction) : action,
+  view.canvas.text(label, has_room || action.empty() ? as_is(view.source_text(side, event.instruction)) : action,
                    {Face::small_mono});
   const auto cell =
       view.canvas.cells({area.x, area.y + 1, area.w, area.h}, kWarpSize, 1, [&](int64_t lane, int64_t) -> Colour {
@@ -38,12 +39,11 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
   if (Canvas::clicked(whole)) view.explorer.select_event(side, row.event);
   if (!cell) return;
   const int lane = int(cell->column);
-  std::string text =
-      fmt::format("Lane {} {}.\n{}", lane, state_of(row, lane), side.kernel()->module->spelling(event.instruction));
-  if (event.values != Event::kNone && has_lane(event.executed, lane)) {
-    text += " gives " + lane_value(side, warp, event, lane);
-  }
-  view.canvas.tooltip(text);
+  Message instruction = Message::as_is(side.kernel()->module->spelling(event.instruction));
+  if (event.values != Event::kNone && has_lane(event.executed, lane))
+    instruction = {"divergence_view.gives"_id,
+                   {{"instruction", instruction}, {"value", lane_value(side, warp, event, lane)}}};
+  view.canvas.tooltip(joined("text.lines"_id, std::array{state_of(row, lane), instruction}));
 }
 
 void draw_branch_costs(const View& view, Rect area) {
@@ -65,16 +65,17 @@ void draw_branch_costs(const View& view, Rect area) {
     it->times += side.trace.totals[branch].splits;
     it->lost += lost;
   }
-  if (costs.empty()) return view.message(area, "No branch splits any warp of this launch.");
+  if (costs.empty()) return view.message(area, "divergence_view.no_splits"_id);
   std::ranges::stable_sort(costs, std::greater(), &Cost::lost);
   const auto all = double(analysis::counters_of(kernel, side.trace)->warp_instructions);
   Canvas::list("branches", area, costs.size(), em(1.4F), std::nullopt, [&](size_t index, Rect row) {
     const auto [line, only_masks, times, lost] = costs[index];
     if (Canvas::clicked(row)) view.explorer.select_line(line);
-    view.canvas.text(row.cut_left(em(3.6F)), fmt::format("line {}", line), {Face::small});
-    view.canvas.text(row.cut_left(em(9)), fmt::format("{} {}", only_masks ? "masks" : "splits", counted(times, "time")),
+    view.canvas.text(row.cut_left(em(3.6F)), {"text.line"_id, {{"line", line}}}, {Face::small});
+    view.canvas.text(row.cut_left(em(9)),
+                     {only_masks ? "divergence_view.masks"_id : "divergence_view.splits"_id, {{"times", times}}},
                      {Face::small, view.theme.dim});
-    view.canvas.text(row.cut_right(em(7.5F), em(0.4F)), fmt::format("{:.0f}% of lane slots", 100 * lost / all),
+    view.canvas.text(row.cut_right(em(7.5F), em(0.4F)), {"divergence_view.lost"_id, {{"percent", 100 * lost / all}}},
                      {Face::small, view.theme.dim, Align::right});
     Canvas::fill(row.inset(0, em(0.45F)), view.theme.empty, 2);
     Canvas::fill(row.cut_left(row.w * float(lost / all)).inset(0, em(0.45F)), view.theme.orange, 2);
@@ -88,17 +89,18 @@ void draw_story(const View& view, Rect area, const Side& side) {
   const analysis::Story& story = view.explorer.story(side);
   if (story.rows.empty()) return view.explain_no_detail(area, side);
   const bool is_cut = !side.trace.detail_of(view.selection().block)->complete;
-  view.canvas.caption(
-      area, is_cut ? "Only the start of this long run is kept. " + story.summary.english() : story.summary.english(),
-      {Face::small, theme.dim});
+  view.canvas.caption(area, sentences({is_cut ? "divergence_view.cut"_id : Message(), story.summary}),
+                      {Face::small, theme.dim});
   const auto has = [&](LaneMask analysis::StoryRow::* lanes) {
     return std::ranges::any_of(story.rows, [&](const auto& row) { return row.*lanes != 0; });
   };
   const bool is_large = area.h > em(20);
-  std::vector<Canvas::Key> keys{{theme.blue, "all run"}, {theme.orange, "some run"}};
-  if (is_large || has(&analysis::StoryRow::waiting)) keys.emplace_back(mix(theme.panel, theme.pink, 0.5F), "waits");
-  if (is_large || has(&analysis::StoryRow::masked)) keys.emplace_back(theme.faded(theme.blue), "masked");
-  keys.emplace_back(theme.empty, "has left");
+  std::vector<Canvas::Key> keys{{theme.blue, "divergence_view.all_run"_id},
+                                {theme.orange, "divergence_view.some_run"_id}};
+  if (is_large || has(&analysis::StoryRow::waiting))
+    keys.emplace_back(mix(theme.panel, theme.pink, 0.5F), "divergence_view.waits"_id);
+  if (is_large || has(&analysis::StoryRow::masked)) keys.emplace_back(theme.faded(theme.blue), "views.masked"_id);
+  keys.emplace_back(theme.empty, "divergence_view.has_left"_id);
   view.canvas.legend(area, keys);
 
   const float label_width = is_large ? area.w * 0.48F : std::max(em(5.5F), area.w * 0.27F);
@@ -106,7 +108,7 @@ void draw_story(const View& view, Rect area, const Side& side) {
   view.canvas.text(
       top.cut_left(std::max(label_width + em(0.5F), view.canvas.width_of(view.warp_name(), Face::small) + em(0.4F))),
       view.warp_name(), {Face::small, theme.selection});
-  view.canvas.text(top, "lanes 0 to 31", {Face::small, theme.dim, Align::right});
+  view.canvas.text(top, "divergence_view.lanes"_id, {Face::small, theme.dim, Align::right});
   const int event = view.explorer.event_in(side);
   const std::optional<size_t> selected = event < 0 ? std::nullopt : std::optional(story.row_of(event));
   const float wanted = std::clamp(area.h / float(story.rows.size()), em(0.95F), em(1.6F));
@@ -121,14 +123,14 @@ void draw_story(const View& view, Rect area, const Side& side) {
 void divergence_view(const View& view, Rect area) {
   const Rect bottom = area.cut_bottom(em(8.5F), gap());
   const float sides = view.measured() != nullptr ? 2 : 1;
-  draw_story(view, view.card(area.column(0, sides, gap()), "Simulated"), view.simulated());
+  draw_story(view, view.card(area.column(0, sides, gap()), "views.simulated_title"_id), view.simulated());
   if (view.measured() != nullptr) {
     ImGui::PushID("measured");
     draw_story(view, view.card(area.column(1, sides, gap()), title_of(*view.measured())), *view.measured());
     ImGui::PopID();
   }
-  draw_branch_costs(view, view.card(bottom.column(0, 2, gap()), "What each branch costs the launch"));
-  draw_lane_values(view, view.card(bottom.column(1, 2, gap()), "Each lane's value, simulated"));
+  draw_branch_costs(view, view.card(bottom.column(0, 2, gap()), "divergence_view.costs"_id));
+  draw_lane_values(view, view.card(bottom.column(1, 2, gap()), "views.lane_values"_id));
 }
 
 }  // namespace warploom::ui

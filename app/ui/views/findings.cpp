@@ -5,10 +5,11 @@
 namespace warploom::ui {
 namespace {
 
-std::string text_of(const Finding& finding) {
-  return fmt::format("{}{}{}", finding.line > 0 ? fmt::format("Line {}: ", finding.line) : "",
-                     finding.message.english(),
-                     finding.count > 1 ? fmt::format(" ({} times)", with_commas(finding.count)) : "");
+Message text_of(const Finding& finding) {
+  Message text = finding.message;
+  if (finding.line > 0) text = {"views.on_line"_id, {{"line", finding.line}, {"text", text}}};
+  if (finding.count > 1) text = {"views.times"_id, {{"text", text}, {"count", finding.count}}};
+  return text;
 }
 
 float text_width(float width) { return width - em(1.4F); }

@@ -34,22 +34,24 @@ std::string in_time(double microseconds) {
                              : fmt::format("{:.4g} ms", microseconds / 1000);
 }
 
-std::string call_of(const HostEvent& event) {
+Message call_of(const HostEvent& event) {
   if (event.kind == Kind::launch)
-    return fmt::format("{}<<<{}, {}>>>", event.label.english(), event.shape.grid.to_string(),
-                       event.shape.block.to_string());
-  if (event.kind == Kind::wait) return event.call;
-  return fmt::format("{} {}{}", event.call, event.label.english(),
-                     event.bytes > 0 ? " " + in_bytes(double(event.bytes)) : "");
+    return {
+        "host_view.launch"_id,
+        {{"kernel", event.label}, {"grid", event.shape.grid.to_string()}, {"block", event.shape.block.to_string()}}};
+  if (event.kind == Kind::wait) return Message::as_is(event.call);
+  return {event.bytes > 0 ? "host_view.sized_call"_id : "host_view.call"_id,
+          {{"call", event.call}, {"what", event.label}, {"size", in_bytes(double(event.bytes))}}};
 }
 
-std::string describe(const HostEvent& event) {
-  std::string text = fmt::format("The host is in the call for {}.", in_time(event.host_end - event.host_start));
-  if (event.stream != HostEvent::kNone)
-    text += fmt::format(" The device works on it for {}.", in_time(event.device_end - event.device_start));
-  if (event.stream != HostEvent::kNone && event.device_end > event.host_end)
-    text += fmt::format(" It ends {} after the call has returned.", in_time(event.device_end - event.host_end));
-  return text;
+Message describe(const HostEvent& event) {
+  const auto lasts = [](MessageId id, double microseconds) { return Message(id, {{"time", in_time(microseconds)}}); };
+  Message host = lasts("host_view.host_time"_id, event.host_end - event.host_start);
+  if (event.stream == HostEvent::kNone) return host;
+  return sentences({host, lasts("host_view.device_time"_id, event.device_end - event.device_start),
+                    event.device_end > event.host_end
+                        ? lasts("host_view.ends_later"_id, event.device_end - event.host_end)
+                        : Message()});
 }
 
 void select(const HostView& view, size_t index) {
@@ -58,7 +60,7 @@ void select(const HostView& view, size_t index) {
   const runtime::KeptLaunch* kept = event.kind == Kind::launch ? view.program.kept(event.launch) : nullptr;
   if (kept == nullptr || !kept->problem.empty()) return;
   view.session.show_launch(event.launch);
-  view.choices.view = "overview";
+  view.choices.view = ViewKind::overview;
 }
 
 // Events that fall on a pixel that is already drawn are skipped, so thousands of launches cost little.
@@ -79,13 +81,13 @@ void draw_row(const HostView& view, const Rect& area, int stream, double first, 
     drawn_to = bar.right();
     const Colour colour = colour_of(view.theme, event);
     Canvas::fill(bar, is_host ? mix(view.theme.panel, colour, 0.6F) : colour, 2);
-    const std::string label = event.kind == Kind::launch || !is_host ? event.label.english() : event.call;
+    const Text label = event.kind == Kind::launch || !is_host ? event.label : as_is(event.call);
     if (view.canvas.width_of(label, Face::small_mono) < bar.w - 6)
       view.canvas.text(bar, label, {Face::small_mono, is_host ? 0 : view.theme.panel, Align::centre});
     if (i == view.choices.host_event) view.canvas.mark_selected(bar.inset(-2));
     if (event.kind == Kind::launch && !is_host) view.canvas.name(fmt::format("launch {}", event.launch), bar);
     if (Canvas::hovered(bar.inset(-1)))
-      view.canvas.tooltip(as_is(call_of(event) + "\n" + view.canvas.say(describe(event))));
+      view.canvas.tooltip(joined("text.lines"_id, std::array{call_of(event), describe(event)}));
     if (Canvas::clicked(bar.inset(-1))) select(view, i);
   }
 }
@@ -122,15 +124,17 @@ void draw_timeline(const HostView& view, Rect area, Stretch& stretch) {
   for (int part = 0; part < 5; ++part) {
     const Rect place = ticks.column(float(part), 5);
     Canvas::line({place.x, place.y + 2}, {place.x, place.bottom()}, view.theme.neutral);
-    view.canvas.text(place.inset(4, 0), in_time(whole * (start + share * part / 5)), {Face::small, view.theme.dim});
+    view.canvas.text(place.inset(4, 0), as_is(in_time(whole * (start + share * part / 5))),
+                     {Face::small, view.theme.dim});
   }
   const int streams = std::clamp(view.program.record.streams, 1, kMostStreams);
   for (int stream = HostEvent::kNone; stream < streams; ++stream) {
     const Rect row = area.row(float(stream + 1), float(streams + 1), 4);
-    view.canvas.text({labels.x, row.y, labels.w, row.h},
-                     stream < 0     ? "host"
-                     : streams == 1 ? "device"
-                                    : fmt::format("stream {}{}", stream, stream + 1 == kMostStreams ? "+" : ""));
+    view.canvas.text({labels.x, row.y, labels.w, row.h}, {stream < 0                   ? "host_view.host"_id
+                                                          : streams == 1               ? "host_view.device"_id
+                                                          : stream + 1 == kMostStreams ? "host_view.streams"_id
+                                                                                       : "host_view.stream"_id,
+                                                          {{"stream", stream}}});
     draw_row(view, row, stream, whole * start, whole * share);
   }
 }
@@ -144,14 +148,14 @@ void draw_calls(const HostView& view, Rect area) {
     const runtime::KeptLaunch* nearest = view.program.nearest_kept(event);
     Rect buttons = kept == nullptr ? area.cut_bottom(em(1.8F), gap()) : Rect();
     if (kept == nullptr && nearest != nullptr &&
-        view.canvas.button_at(Align::left, buttons, fmt::format("Open launch {}", nearest->launch))) {
+        view.canvas.button_at(Align::left, buttons, {"host_view.open_launch"_id, {{"launch", nearest->launch}}})) {
       view.session.show_launch(nearest->launch);
-      view.choices.view = "overview";
+      view.choices.view = ViewKind::overview;
     }
     if (kept == nullptr && view.session.can_run_program() &&
-        view.canvas.button_at(Align::left, buttons, "Run the program again, and keep it"))
+        view.canvas.button_at(Align::left, buttons, "host_view.keep"_id))
       view.session.run_program(event.launch);
-    view.canvas.caption(area, kept == nullptr ? "This launch's buffers were not kept." : kept->problem.english(),
+    view.canvas.caption(area, kept == nullptr ? "host_view.not_kept"_id : kept->problem,
                         {Face::small, view.theme.orange});
   }
   if (chosen) view.canvas.caption(area, describe(view.events[*chosen]), {Face::small});
@@ -160,22 +164,23 @@ void draw_calls(const HostView& view, Rect area) {
     if (index == chosen) Canvas::fill(row, view.theme.highlight, 3);
     if (Canvas::clicked(row)) select(view, index);
     Canvas::fill(row.cut_left(em(0.3F), em(0.4F)).inset(0, 3), colour_of(view.theme, event));
-    view.canvas.text(row.cut_left(em(3.6F)), event.line > 0 ? fmt::format("line {}", event.line) : "",
+    view.canvas.text(row.cut_left(em(3.6F)), event.line > 0 ? Text("text.line"_id, {{"line", event.line}}) : Text(),
                      {Face::small, view.theme.dim});
     const double time =
         event.stream != HostEvent::kNone ? event.device_end - event.device_start : event.host_end - event.host_start;
-    view.canvas.text(row.cut_right(em(4.6F)).inset(4, 0), in_time(time), {Face::small, view.theme.dim, Align::right});
+    view.canvas.text(row.cut_right(em(4.6F)).inset(4, 0), as_is(in_time(time)),
+                     {Face::small, view.theme.dim, Align::right});
     view.canvas.text(row, call_of(event), {Face::small_mono});
   });
 }
 
-std::string summary_of(const runtime::Record& record) {
+Message summary_of(const runtime::Record& record) {
   const runtime::ProgramTotals& totals = record.totals;
-  return fmt::format(
-      "Kernels take {}, and copies {}. The host's own code takes no time here.{}", in_time(totals.kernel_microseconds),
-      in_time(totals.to_device_microseconds + totals.to_host_microseconds),
-      record.events_left_out > 0 ? fmt::format(" The last {} are left out.", counted(record.events_left_out, "call"))
-                                 : "");
+  const Message times("host_view.totals"_id,
+                      {{"kernels", in_time(totals.kernel_microseconds)},
+                       {"copies", in_time(totals.to_device_microseconds + totals.to_host_microseconds)}});
+  const Message rest("host_view.left_out"_id, {{"calls", record.events_left_out}});
+  return sentences({times, record.events_left_out > 0 ? rest : Message()});
 }
 
 }  // namespace
@@ -191,36 +196,34 @@ void host_view(const Frame& frame, Rect area) {
   Rect beside;
   const float height = std::min(em(7.5F + 3.2F * float(std::min(record.streams, kMostStreams) + 1)), area.h * 0.6F);
   Rect inside =
-      view.card(area.cut_top(height, gap()),
-                fmt::format("Host and device, simulated for the {}", view.program.gpu.name), nullptr, &beside);
+      view.card(area.cut_top(height, gap()), {"host_view.title"_id, {{"gpu", view.program.gpu.name}}}, {}, &beside);
   const bool is_stale = view.session.document().is_program_stale;
-  view.canvas.text(beside,
-                   is_stale ? "The source has changed since this run." : "Click a launch to open it. The wheel zooms.",
+  view.canvas.text(beside, is_stale ? "host_view.stale"_id : "host_view.how"_id,
                    {Face::small, is_stale ? theme.red : theme.dim, Align::right});
   view.canvas.caption(inside, summary_of(record));
-  view.canvas.legend(inside, {{theme.orange, "copy in, or fill"},
-                              {theme.blue, "kernel"},
-                              {theme.green, "copy out"},
-                              {theme.pink, "the host waits"},
-                              {theme.neutral, "other calls"},
-                              {theme.red, "failed"}});
+  view.canvas.legend(inside, {{theme.orange, "host_view.copy_in"_id},
+                              {theme.blue, "host_view.kernel"_id},
+                              {theme.green, "host_view.copy_out"_id},
+                              {theme.pink, "host_view.waits"_id},
+                              {theme.neutral, "host_view.other"_id},
+                              {theme.red, "host_view.failed"_id}});
   draw_timeline(view, inside, view.choices.host_window);
   if (std::optional<Stretch> near = close_up(view); near && area.h > height + em(6))
-    draw_timeline(view, view.card(area.cut_top(height - em(3), gap()), "Around the selected call"), *near);
-  draw_calls(view, view.card(area.column(0, 2, gap()), "Calls"));
+    draw_timeline(view, view.card(area.cut_top(height - em(3), gap()), "host_view.close_up"_id), *near);
+  draw_calls(view, view.card(area.column(0, 2, gap()), "host_view.calls"_id));
 
   Rect right = area.column(1, 2, gap());
   if (const std::vector<Finding> findings = view.program.findings(); !findings.empty()) {
-    draw_findings(view, view.card(right.cut_bottom(right.h / 2, gap()), "Findings of the whole program"), findings,
+    draw_findings(view, view.card(right.cut_bottom(right.h / 2, gap()), "host_view.findings"_id), findings,
                   [&](const Finding& finding) {
                     const auto call = std::ranges::find(view.events, finding.line, &HostEvent::line);
                     if (call != view.events.end()) view.choices.host_event = call - view.events.begin();
                   });
   }
-  inside = view.card(right, "What it printed", nullptr, &beside);
-  view.canvas.text(beside, fmt::format("exit status {}", record.exit_status),
+  inside = view.card(right, "host_view.printed"_id, {}, &beside);
+  view.canvas.text(beside, {"host_view.exit_status"_id, {{"status", record.exit_status}}},
                    {Face::small, record.exit_status == 0 ? theme.dim : theme.red, Align::right});
-  view.canvas.caption(inside, record.stopped.english(), {Face::small, theme.red});
+  view.canvas.caption(inside, record.stopped, {Face::small, theme.red});
   draw_printed(view.canvas, inside, record.output + record.errors);
 }
 

@@ -54,12 +54,12 @@ void draw_lane_values(const View& view, Rect area) {
   const Event& event = warp->events[view.selection().event];
   std::string statement(side.kernel()->module->statement(event.instruction));
   std::ranges::replace(statement, '\t', ' ');
-  view.canvas.text(area.cut_top(em(1.3F)), statement, {Face::small_mono, view.theme.dim});
-  if (event.values == Event::kNone) return view.message(area, "This instruction gives no value.");
+  view.canvas.text(area.cut_top(em(1.3F)), as_is(statement), {Face::small_mono, view.theme.dim});
+  if (event.values == Event::kNone) return view.message(area, "views.no_value"_id);
   for (const int lane : LanesOf(event.executed)) {
     const int row = lane / 8;
     Rect place = area.row(float(row), 4).column(float(lane % 8), 8, 4);
-    view.canvas.text(place, lane_value(side, *warp, event, lane), {Face::small_mono, 0, Align::right});
+    view.canvas.text(place, as_is(lane_value(side, *warp, event, lane)), {Face::small_mono, 0, Align::right});
   }
 }
 

@@ -7,17 +7,21 @@
 namespace warploom::ui {
 namespace {
 
-std::string describe_thread(const LaunchShape& shape, uint64_t block, int thread) {
+Message describe_thread(const LaunchShape& shape, uint64_t block, int thread) {
   const Dim3 in_grid = shape.grid.position_of(block);
   const Dim3 in_block = shape.block.position_of(thread);
-  std::string text = fmt::format("Thread {} of block {}: lane {} of warp {}", shape.block.name_of(thread),
-                                 shape.grid.name_of(block), thread % kWarpSize, thread / kWarpSize);
+  std::string sums;
   for (int axis = 0; axis < std::max(shape.grid.rank(), shape.block.rank()); ++axis) {
-    text +=
+    sums +=
         fmt::format("\nblockIdx.{0} × blockDim.{0} + threadIdx.{0} = {1} × {2} + {3} = {4}", "xyz"[axis], in_grid[axis],
                     shape.block[axis], in_block[axis], uint64_t{in_grid[axis]} * shape.block[axis] + in_block[axis]);
   }
-  return text;
+  return {"mapping_view.thread"_id,
+          {{"thread", shape.block.name_of(thread)},
+           {"block", shape.grid.name_of(block)},
+           {"lane", thread % kWarpSize},
+           {"warp", thread / kWarpSize},
+           {"sums", sums}}};
 }
 
 // A row of 32 lanes for each of the block's warps.
@@ -60,19 +64,17 @@ void draw_every_block(const View& view, const Rect& area, const Side& side) {
   const auto blocks = float(shape.grid.volume());
   const auto warps = float(shape.warps_per_block());
   const float height = std::min((area.h + gap()) / blocks, warps * em(1.5F) + gap());
-  const float names =
-      view.canvas.width_of("block " + shape.grid.name_of(shape.grid.volume() - 1), Face::small) + em(0.4F);
+  const float names = view.canvas.width_of(block_name(side, shape.grid.volume() - 1), Face::small) + em(0.4F);
   for (uint64_t block = 0; block < shape.grid.volume(); ++block) {
     Rect row{area.x, area.y + float(block) * height, area.w - 2, height - gap()};
     const bool has_two_lines = row.h >= em(1.6F);
     Rect label = row.cut_left(std::max(names, em(3.2F)) + (has_two_lines ? 0 : em(3.2F)));
     const Rect sm = has_two_lines ? Rect{label.x, label.y + em(0.85F), label.w, em(0.85F)} : label.cut_right(em(3.2F));
-    view.canvas.text(label.cut_top(has_two_lines ? em(0.85F) : label.h), "block " + shape.grid.name_of(block),
-                     {Face::small});
-    view.canvas.text(sm, sm_of(side, block), {Face::small, view.theme.dim});
+    view.canvas.text(label.cut_top(has_two_lines ? em(0.85F) : label.h), block_name(side, block), {Face::small});
+    view.canvas.text(sm, as_is(sm_of(side, block)), {Face::small, view.theme.dim});
     const Rect numbers = row.cut_left(em(1.7F));
     for (int warp = 0; row.h / warps >= em(0.7F) && warp < shape.warps_per_block(); ++warp) {
-      view.canvas.text(numbers.row(float(warp), warps).inset(0, -1), fmt::format("w{}", warp),
+      view.canvas.text(numbers.row(float(warp), warps).inset(0, -1), as_is(fmt::format("w{}", warp)),
                        {Face::small_mono, view.theme.dim});
     }
     draw_block(view, row, side, block);
@@ -115,7 +117,7 @@ void draw_grid(const View& view, const Rect& area, const Side& side) {
   const std::optional<int64_t> block = cell ? layout.index_at(*cell) : std::nullopt;
   if (!block) return;
   view.canvas.tooltip(
-      fmt::format("Block {}  {}\nThe wheel zooms, and dragging moves.", grid.name_of(*block), sm_of(side, *block)));
+      {"mapping_view.block_in_grid"_id, {{"block", grid.name_of(*block)}, {"sm", sm_of(side, *block)}}});
   if (Canvas::clicked(area)) view.explorer.select_warp(*block, view.selection().warp);
 }
 
@@ -141,23 +143,24 @@ void draw_block_shape(const View& view, const Rect& area) {
 void draw_warps(const View& view, Rect area, const Side& side) {
   const LaunchShape& shape = side.trace.shape;
   const uint64_t block = view.selection().block;
-  std::vector<Canvas::Key> keys{{view.colour_of_block(side, block), "thread at work"},
-                                {view.theme.empty, "touches no memory"}};
+  std::vector<Canvas::Key> keys{{view.colour_of_block(side, block), "mapping_view.at_work"_id},
+                                {view.theme.empty, "mapping_view.no_memory"_id}};
   if (view.selection().is_from_tile)
-    keys = {{view.colour_of_block(side, block), "touches the tile"},
-            {view.theme.faded(view.colour_of_block(side, block)), "does not"}};
+    keys = {{view.colour_of_block(side, block), "mapping_view.on_tile"_id},
+            {view.theme.faded(view.colour_of_block(side, block)), "mapping_view.off_tile"_id}};
   if (side.trace.detail_of(block) == nullptr)
-    keys = {{view.theme.faded(view.colour_of_block(side, block)), "not traced lane by lane"}};
+    keys = {{view.theme.faded(view.colour_of_block(side, block)), "views.not_by_lane"_id}};
   view.canvas.legend(area, keys);
   const auto blocks = float(shape.grid.volume());
   if (area.h / blocks - gap() >= std::max(em(0.75F), float(shape.warps_per_block()) * em(0.3F)))
     return draw_every_block(view, area, side);
 
   Rect grid = area.cut_left(area.w * 0.4F, em(0.8F));
-  view.canvas.text(grid.cut_top(em(1.1F), 3), counted(shape.grid.volume(), "block"), {Face::small, view.theme.dim});
+  view.canvas.text(grid.cut_top(em(1.1F), 3), {"mapping_view.blocks"_id, {{"blocks", shape.grid.volume()}}},
+                   {Face::small, view.theme.dim});
   draw_grid(view, grid, side);
   view.canvas.text(area.cut_top(em(1.1F), 3),
-                   fmt::format("block {}  {}", shape.grid.name_of(block), sm_of(side, block)),
+                   {"mapping_view.block_on_sm"_id, {{"block", shape.grid.name_of(block)}, {"sm", sm_of(side, block)}}},
                    {Face::small, view.theme.dim});
   draw_block(view, area.cut_top(float(shape.warps_per_block()) * em(1.2F)).inset(2, 0), side, block);
 }
@@ -167,39 +170,36 @@ void mapping_view(const View& view, Rect area) {
   const std::vector<app::Sides::Array>& arrays = view.explorer.threads()->arrays;
   const Rect top = area.cut_top(area.h * (arrays.empty() ? 1 : 0.48F), gap());
   Rect beside;
-  Rect inside = view.card(top.column(0, 3, gap()), "Grid", nullptr, &beside);
+  Rect inside = view.card(top.column(0, 3, gap()), "mapping_view.grid"_id, {}, &beside);
   const Side& side = view.chosen_side(beside);
   view.canvas.caption(inside,
-                      shape.grid.rank() == 1
-                          ? fmt::format("A cell for each block: {} in all.", with_commas(shape.grid.x))
-                          : fmt::format("A grid of {} has {}, a cell for each.", shape.grid.to_string(),
-                                        counted(shape.grid.volume(), "block")),
+                      {shape.grid.rank() == 1 ? "mapping_view.row_of_blocks"_id : "mapping_view.grid_of_blocks"_id,
+                       {{"grid", shape.grid.to_string()}, {"blocks", shape.grid.volume()}}},
                       {Face::small, view.theme.dim});
   draw_grid(view, inside, side);
 
-  inside = view.card(top.column(1, 3, gap()), "Block " + shape.grid.name_of(view.selection().block));
-  view.canvas.caption(inside,
-                      fmt::format("Its {} threads, coloured by warp. Warps are cut from them with x counting fastest.",
-                                  shape.block.to_string()),
+  inside = view.card(top.column(1, 3, gap()),
+                     {"mapping_view.block_title"_id, {{"block", shape.grid.name_of(view.selection().block)}}});
+  view.canvas.caption(inside, {"mapping_view.threads"_id, {{"size", shape.block.to_string()}}},
                       {Face::small, view.theme.dim});
   draw_block_shape(view, inside);
 
-  inside = view.card(top.column(2, 3, gap()), "Its warps");
-  view.canvas.legend(inside, {{view.colour_of_block(side, view.selection().block), "thread at work"},
-                              {view.theme.empty, "touches no memory"}});
+  inside = view.card(top.column(2, 3, gap()), "mapping_view.warps"_id);
+  view.canvas.legend(inside, {{view.colour_of_block(side, view.selection().block), "mapping_view.at_work"_id},
+                              {view.theme.empty, "mapping_view.no_memory"_id}});
   draw_block(view, inside.cut_top(float(shape.warps_per_block()) * em(1.4F)).inset(3, 3), side, view.selection().block);
 
   if (arrays.empty()) return;
-  inside = view.card(area, "Buffers, coloured by", nullptr, &beside);
-  view.canvas.tabs(beside, {"block", "warp", "lane"}, view.choices.colour_by);
-  view.canvas.caption(inside,
-                      side.trace.details.size() == shape.grid.volume()
-                          ? "Click an element to find its thread."
-                          : fmt::format("Click an element to find its thread. {} of {} traced lane by lane.",
-                                        with_commas(side.trace.details.size()), counted(shape.grid.volume(), "block")),
-                      {Face::small, view.theme.dim});
-  view.canvas.legend(inside,
-                     {{view.theme.orange, "the selected access"}, {view.theme.empty, "touched by no traced thread"}});
+  inside = view.card(area, "mapping_view.buffers"_id, {}, &beside);
+  view.canvas.tabs(beside, {"mapping_view.by_block"_id, "mapping_view.by_warp"_id, "mapping_view.by_lane"_id},
+                   view.choices.colour_by);
+  view.canvas.caption(
+      inside,
+      {side.trace.details.size() == shape.grid.volume() ? "mapping_view.click"_id : "mapping_view.click_some"_id,
+       {{"traced", side.trace.details.size()}, {"blocks", shape.grid.volume()}}},
+      {Face::small, view.theme.dim});
+  view.canvas.legend(
+      inside, {{view.theme.orange, "views.selected_access"_id}, {view.theme.empty, "mapping_view.untouched"_id}});
   for (size_t i = 0; i < arrays.size(); ++i)
     draw_buffer(view, inside.column(float(i), float(arrays.size()), em()), side, arrays[i], view.choices.colour_by);
 }

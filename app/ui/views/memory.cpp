@@ -35,8 +35,8 @@ Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& requ
   });
   if (cell && has_lane(request.access.lanes, int(cell->column))) {
     const int64_t offset = request.access.offsets[cell->column];
-    view.canvas.tooltip(fmt::format("Lane {} {} {}, at byte {}", cell->column, request.is_load ? "reads" : "writes",
-                                    request.region.element_at(offset).english(), offset));
+    view.canvas.tooltip({request.is_load ? "memory_view.lane_reads"_id : "memory_view.lane_writes"_id,
+                         {{"lane", cell->column}, {"element", request.region.element_at(offset)}, {"byte", offset}}});
   }
   Lanes<ImVec2> starts;
   for (int lane = 0; lane < kWarpSize; ++lane)
@@ -62,8 +62,8 @@ void draw_cache_line(const View& view, const Rect& area, const Request& request,
                       });
     if (!is_small) Canvas::outline(place, moves ? theme.orange : theme.empty);
     if (Canvas::hovered(place))
-      view.canvas.tooltip(fmt::format("The sector from {} on{}", request.region.element_at(start).english(),
-                                      moves ? "" : ": not moved"));
+      view.canvas.tooltip({moves ? "memory_view.sector"_id : "memory_view.still_sector"_id,
+                           {{"element", request.region.element_at(start)}}});
   }
 }
 
@@ -76,19 +76,21 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
   std::ranges::sort(lines, {}, &costs::LineUse::line);
   const int used = costs::distinct_addresses(access.offsets, access.lanes) * request.bytes;
   view.canvas.caption(area,
-                      fmt::format("{} of {} bytes used · {} of 128 bytes", used, touched.sectors() * kSectorBytes,
-                                  counted(lines.size(), "line")),
+                      {"memory_view.bytes_used"_id,
+                       {{"used", used}, {"moved", touched.sectors() * kSectorBytes}, {"lines", lines.size()}}},
                       {Face::small, theme.dim});
   const int ideal = divide_up(used, kSectorBytes);
-  view.canvas.caption(
-      area,
-      fmt::format("{} {}{}", counted(touched.sectors(), "sector"), request.is_load ? "fetched" : "written",
-                  touched.sectors() > ideal ? fmt::format(", where {} would do", ideal) : ", the fewest possible"),
-      {Face::bold});
-  std::vector<Canvas::Key> keys{
-      {theme.orange, "used"}, {theme.faded(theme.orange), "moved but not used"}, {theme.empty, "not moved"}};
+  const Message moved(request.is_load ? "memory_view.fetched"_id : "memory_view.written"_id,
+                      {{"sectors", touched.sectors()}});
+  view.canvas.caption(area,
+                      {touched.sectors() > ideal ? "memory_view.too_many"_id : "memory_view.fewest"_id,
+                       {{"moved", moved}, {"ideal", ideal}}},
+                      {Face::bold});
+  std::vector<Canvas::Key> keys{{theme.orange, "memory_view.used"_id},
+                                {theme.faded(theme.orange), "memory_view.wasted"_id},
+                                {theme.empty, "memory_view.not_moved"_id}};
   for (const int lane : LanesOf(access.lanes)) {
-    if (request.strays(lane) && keys.size() == 3) keys.emplace_back(theme.pink, "out of bounds");
+    if (request.strays(lane) && keys.size() == 3) keys.emplace_back(theme.pink, "memory_view.strays"_id);
   }
   if (area.h > em(8)) view.canvas.legend(area, keys);
 
@@ -115,8 +117,7 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
     const int labelled = down > 1 ? 0 : across == 1 ? 4 : 1;
     for (int sector = 0; sector < labelled; ++sector) {
       view.canvas.text(Rect{box.x, labels.y, box.w, labels.h}.column(float(sector), float(labelled)),
-                       request.region.element_at(start + sector * kSectorBytes).english(),
-                       {Face::small_mono, theme.dim});
+                       request.region.element_at(start + sector * kSectorBytes), {Face::small_mono, theme.dim});
     }
   }
 }
@@ -125,12 +126,11 @@ void draw_banks(const View& view, Rect area, const Request& request) {
   const Theme& theme = view.theme;
   const analysis::RegionAccess& access = request.access;
   const costs::Wavefronts plan = costs::plan_wavefronts(access.offsets, access.lanes, request.bytes, request.is_load);
-  view.canvas.caption(area, "A column for each of the 32 banks, and a row for each pass.", {Face::small, theme.dim});
-  view.canvas.caption(
-      area,
-      fmt::format("{} through shared memory{}", counted(plan.count, "pass"),
-                  plan.count > plan.ideal ? fmt::format(", where {} would do", plan.ideal) : ": no conflict"),
-      {Face::bold});
+  view.canvas.caption(area, "memory_view.banks"_id, {Face::small, theme.dim});
+  view.canvas.caption(area,
+                      {plan.count > plan.ideal ? "memory_view.conflict"_id : "memory_view.no_conflict"_id,
+                       {{"passes", plan.count}, {"ideal", plan.ideal}}},
+                      {Face::bold});
   const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6)), request,
                                           [&](int lane) { return theme.series(plan.pass[lane]); });
   const Rect banks = area.cut_bottom(std::min(float(plan.count) * em(1.2F), area.h * 0.7F));
@@ -154,13 +154,10 @@ void draw_addresses(const View& view, Rect area, const Request& request) {
   int next = 0;
   for (auto& [offset, index] : order) index = next++;
   const bool is_local = request.region.space == ptx::Space::local;
-  view.canvas.caption(area,
-                      is_local ? "Local memory is interleaved, so lanes at one offset are neighbours."
-                               : "Lanes that read one constant share a broadcast.",
+  view.canvas.caption(area, is_local ? "memory_view.local"_id : "memory_view.broadcast"_id,
                       {Face::small, view.theme.dim});
   view.canvas.caption(area,
-                      is_local ? counted(order.size(), "different offset") + " in local memory"
-                               : counted(order.size(), "pass") + " through the constant cache",
+                      {is_local ? "memory_view.offsets"_id : "memory_view.constants"_id, {{"count", order.size()}}},
                       {Face::bold});
   const auto colour_of = [&](int lane) { return view.theme.series(order[access.offsets[lane]]); };
   const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6)), request, colour_of);
@@ -172,16 +169,17 @@ void draw_addresses(const View& view, Rect area, const Request& request) {
 
 void draw_traffic(const View& view, Rect area) {
   const analysis::Traffic moved = analysis::traffic_of(*view.simulated().kernel(), view.simulated().trace);
-  std::vector<std::pair<const char*, double>> levels{
-      {"registers", moved.registers}, {"shared", moved.shared}, {"asked for", moved.global}, {"L1", moved.l1}};
-  if (moved.l2) levels.insert(levels.end(), {{"L2", *moved.l2}, {"DRAM", *moved.dram}});
-  view.canvas.caption(area, "Caches start as after an upload. Shared memory counts 128 bytes for each pass.",
-                      {Face::small, view.theme.dim});
-  const double most = std::max(std::ranges::max(levels, {}, &std::pair<const char*, double>::second).second, 1.0);
+  std::vector<std::pair<Text, double>> levels{{"memory_view.registers"_id, moved.registers},
+                                              {"memory_view.shared"_id, moved.shared},
+                                              {"memory_view.asked_for"_id, moved.global},
+                                              {as_is("L1"), moved.l1}};
+  if (moved.l2) levels.insert(levels.end(), {{as_is("L2"), *moved.l2}, {"memory_view.dram"_id, *moved.dram}});
+  view.canvas.caption(area, "memory_view.traffic_means"_id, {Face::small, view.theme.dim});
+  const double most = std::max(std::ranges::max(levels, {}, &std::pair<Text, double>::second).second, 1.0);
   for (size_t i = 0; i < levels.size(); ++i) {
     Rect row = area.row(float(i), float(levels.size()));
     view.canvas.text(row.cut_left(em(4.5F)), levels[i].first, {Face::small});
-    view.canvas.text(row.cut_right(em(4.5F), em(0.3F)), in_bytes(levels[i].second),
+    view.canvas.text(row.cut_right(em(4.5F), em(0.3F)), as_is(in_bytes(levels[i].second)),
                      {Face::small, view.theme.dim, Align::right});
     Canvas::fill(row.cut_left(row.w * float(levels[i].second / most)).inset(0, row.h * 0.25F),
                  i < 3 ? view.theme.blue : view.theme.orange, 2);
@@ -193,18 +191,20 @@ void draw_lines(const View& view, Rect area) {
   std::erase_if(lines, [](const app::LineFigures& it) {
     return it.counters.memory().sectors + it.counters.memory().wavefronts == 0;
   });
-  view.canvas.caption(area, "For each request: what it took / what would do.", {Face::small, view.theme.dim});
+  view.canvas.caption(area, "memory_view.cost_means"_id, {Face::small, view.theme.dim});
   Canvas::list("lines", area, lines.size(), em(1.3F), std::nullopt, [&](size_t index, Rect row) {
     const Totals it = lines[index].counters.memory();
     if (lines[index].line == view.selection().line) Canvas::fill(row, view.theme.highlight, 3);
     if (Canvas::clicked(row)) view.explorer.select_line(lines[index].line);
-    const std::string cost =
-        it.sectors > 0 ? app::against_ideal(it.sectors, it.ideal_sectors, it.global_requests) + " sectors"
-                       : app::against_ideal(it.wavefronts, it.ideal_wavefronts, it.shared_requests) + " passes";
+    const Text cost =
+        it.sectors > 0 ? Text("memory_view.sectors"_id,
+                              {{"cost", app::against_ideal(it.sectors, it.ideal_sectors, it.global_requests)}})
+                       : Text("memory_view.passes"_id,
+                              {{"cost", app::against_ideal(it.wavefronts, it.ideal_wavefronts, it.shared_requests)}});
     const bool wastes = it.sectors + it.wavefronts > it.ideal_sectors + it.ideal_wavefronts;
     view.canvas.text(row.cut_right(em(8)).inset(4, 0), cost,
                      {Face::small, wastes ? view.theme.orange : view.theme.dim, Align::right});
-    view.canvas.text(row.inset(4, 0), fmt::format("{:<3} {}", lines[index].line, lines[index].text),
+    view.canvas.text(row.inset(4, 0), as_is(fmt::format("{:<3} {}", lines[index].line, lines[index].text)),
                      {Face::small_mono});
   });
 }
@@ -218,23 +218,25 @@ void draw_access(const View& view, Rect area, const Side& side) {
   const auto parts = index < 0
                          ? std::vector<analysis::RegionAccess>()
                          : analysis::by_region(warp->places[warp->events[index].places], warp->events[index].executed);
-  if (parts.empty()) return view.message(area, "This warp touches no memory.");
+  if (parts.empty()) return view.message(area, "memory_view.nothing"_id);
   const ptx::Instruction& instruction = side.kernel()->instruction(warp->events[index].instruction);
   const ptx::MemoryUse use = ptx::memory_use_of(instruction).value_or(ptx::MemoryUse{});
   const int machine_bytes = side.kernel()->lowering[warp->events[index].instruction].access_bytes;
   const Request request{side.trace.regions[parts.front().region], parts.front(), use.bytes > 0 ? use.bytes : 4,
                         use.kind == ptx::MemoryUse::Kind::load};
-  const char* remark = use.bytes == 0               ? " (first part of a matrix)"
-                       : machine_bytes != use.bytes ? " (merged with its neighbours)"
-                       : parts.size() > 1           ? " (some lanes go elsewhere)"
-                                                    : "";
+  const Message remark = use.bytes == 0               ? "memory_view.matrix"_id
+                         : machine_bytes != use.bytes ? "memory_view.merged"_id
+                         : parts.size() > 1           ? "memory_view.scattered"_id
+                                                      : Message();
+  const Message access(request.is_load                            ? "memory_view.load"_id
+                       : use.kind == ptx::MemoryUse::Kind::atomic ? "memory_view.update"_id
+                                                                  : "memory_view.store"_id,
+                       {{"line", instruction.source.line},
+                        {"lanes", lane_count(request.access.lanes)},
+                        {"buffer", request.region.name}});
   view.canvas.text(
       area.cut_top(em(1), 3),
-      fmt::format("line {}: {} {} {}{}", instruction.source.line, counted(lane_count(request.access.lanes), "lane"),
-                  request.is_load                            ? "load from"
-                  : use.kind == ptx::MemoryUse::Kind::atomic ? "update"
-                                                             : "store to",
-                  request.region.name, remark),
+      remark.empty() ? access : Message("memory_view.remarked"_id, {{"access", access}, {"remark", remark}}),
       {Face::small, view.theme.dim});
   const ptx::Space space = request.region.space;
   (space == ptx::Space::global   ? draw_sectors
@@ -245,11 +247,12 @@ void draw_access(const View& view, Rect area, const Side& side) {
 void memory_view(const View& view, Rect area) {
   const Rect bottom = area.cut_bottom(em(11.5F), gap());
   const float sides = view.measured() != nullptr ? 2 : 1;
-  draw_access(view, view.card(area.column(0, sides, gap()), "Simulated: " + view.warp_name()), view.simulated());
+  draw_access(view, view.card(area.column(0, sides, gap()), {"memory_view.title"_id, {{"warp", view.warp_name()}}}),
+              view.simulated());
   if (view.measured() != nullptr)
     draw_access(view, view.card(area.column(1, sides, gap()), title_of(*view.measured())), *view.measured());
-  draw_lines(view, view.card(bottom.column(0, 2, gap()), "Each line, over the simulated launch"));
-  draw_traffic(view, view.card(bottom.column(1, 2, gap()), "Traffic through each level, simulated", "hierarchy"));
+  draw_lines(view, view.card(bottom.column(0, 2, gap()), "memory_view.lines"_id));
+  draw_traffic(view, view.card(bottom.column(1, 2, gap()), "memory_view.traffic"_id, ViewKind::hierarchy));
 }
 
 }  // namespace warploom::ui

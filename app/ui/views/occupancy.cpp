@@ -9,7 +9,7 @@ namespace warploom::ui {
 namespace {
 
 struct Curve {
-  const char* title;
+  MessageId title;
   int BlockNeeds::* need;
   int step;
   int most;
@@ -33,11 +33,11 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const BlockNeed
     const int value = curve.most * part / 4;
     if (part % 2 == 0) {
       Canvas::line(point(0, part / 4.0), point(curve.most, part / 4.0), theme.control);
-      view.canvas.text({scale.x, point(0, part / 4.0).y - em(0.5F), scale.w - 6, em()}, fmt::format("{}%", 25 * part),
-                       {Face::small, theme.dim, Align::right});
+      view.canvas.text({scale.x, point(0, part / 4.0).y - em(0.5F), scale.w - 6, em()},
+                       as_is(fmt::format("{}%", 25 * part)), {Face::small, theme.dim, Align::right});
     }
     const Align align = part == 0 ? Align::left : part == 4 ? Align::right : Align::centre;
-    view.canvas.text({point(value, 0).x - em(2.5F) * float(align), ticks.y, em(5), ticks.h}, with_commas(value),
+    view.canvas.text({point(value, 0).x - em(2.5F) * float(align), ticks.y, em(5), ticks.h}, as_is(with_commas(value)),
                      {Face::small, theme.dim, align});
   }
   for (int value = curve.step; value <= curve.most; value += curve.step) {
@@ -53,9 +53,11 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const BlockNeed
       std::clamp(round_up(int((ImGui::GetMousePos().x - area.x) / area.w * float(curve.most)), curve.step), curve.step,
                  curve.most);
   const Occupancy there = occupancy_at(value);
-  view.canvas.tooltip(fmt::format("At {}: {} on an SM, {:.0f}%, limited by {}", with_commas(value),
-                                  counted(there.blocks_per_sm, "block"), 100 * there.possible,
-                                  Message(words_for(there.limiter)).english()));
+  view.canvas.tooltip({"occupancy_view.point"_id,
+                       {{"value", value},
+                        {"blocks", there.blocks_per_sm},
+                        {"percent", 100 * there.possible},
+                        {"limiter", words_for(there.limiter)}}});
 }
 
 }  // namespace
@@ -65,21 +67,21 @@ void occupancy_view(const View& view, Rect area) {
   const Profile& gpu = view.explorer.run().gpu;
   const BlockNeeds needs{int(side.trace.shape.block.volume()), side.code->machine.registers,
                          side.code->machine.static_shared_bytes + int(side.trace.shape.dynamic_shared_bytes)};
-  Rect inside = view.card(area.cut_top(em(6.6F), gap()), fmt::format("Occupancy on the {}", gpu.name));
+  Rect inside = view.card(area.cut_top(em(6.6F), gap()), {"occupancy_view.title"_id, {{"gpu", gpu.name}}});
   view.canvas.legend(
-      inside,
-      {{view.theme.orange, "this launch"},
-       {view.theme.blue, "the share of an SM's warp slots that could be in use, if only that one thing changed"}});
-  std::string text = app::describe_occupancy(side.trace).english() + ".";
+      inside, {{view.theme.orange, "occupancy_view.this_launch"_id}, {view.theme.blue, "occupancy_view.curve"_id}});
+  Message text("occupancy_view.summary"_id, {{"occupancy", app::describe_occupancy(side.trace)}});
   if (view.measured() != nullptr && view.measured()->trace.occupancy &&
       view.measured()->code->architecture == side.code->architecture)
-    text += fmt::format(" The driver of the {} says {} on an SM.", view.measured()->trace.device,
-                        counted(view.measured()->trace.occupancy->blocks_per_sm, "block"));
+    text = sentences(
+        {text,
+         {"occupancy_view.driver"_id,
+          {{"gpu", view.measured()->trace.device}, {"blocks", view.measured()->trace.occupancy->blocks_per_sm}}}});
   view.canvas.paragraph(inside, text);
   const std::array curves{
-      Curve{"Threads in a block", &BlockNeeds::threads, kWarpSize, kMostThreadsInBlock},
-      Curve{"Registers for each thread", &BlockNeeds::registers, 8, 256},
-      Curve{"Bytes of shared memory for each block", &BlockNeeds::shared_bytes, 1024, gpu.shared_bytes_per_block}};
+      Curve{"occupancy_view.threads"_id, &BlockNeeds::threads, kWarpSize, kMostThreadsInBlock},
+      Curve{"occupancy_view.registers"_id, &BlockNeeds::registers, 8, 256},
+      Curve{"occupancy_view.shared_bytes"_id, &BlockNeeds::shared_bytes, 1024, gpu.shared_bytes_per_block}};
   for (size_t i = 0; i < curves.size(); ++i)
     draw_curve(view, view.card(area.row(float(i), curves.size(), gap()), curves[i].title), curves[i], needs);
 }

@@ -19,7 +19,7 @@ size_t first_difference(const std::vector<double>& a, const std::vector<double>&
 }
 
 struct Row {
-  std::string heading;
+  Text heading;
   size_t buffer = 0;
   size_t first = 0;  // sample
 };
@@ -36,15 +36,17 @@ void draw_buffers(const View& view, const Rect& area, const app::Sides& sides, c
   };
   std::vector<Row> rows;
   for (size_t i = 0; i < std::min(buffers.size(), sides.arrays.size()); ++i) {
-    rows.push_back({fmt::format("{}: {} × {}, Σ = {:.9g}", buffers[i].name, with_commas(sides.arrays[i].count),
-                                name_of(sides.arrays[i].element), buffers[i].sum)});
-    if (buffers[i].samples.size() < sides.arrays[i].count)
-      rows.back().heading += fmt::format(
-          ", {}", view.canvas.say(fmt::format("one in every {}", sides.arrays[i].count / kMostSamples | 1)));
+    const std::string heading =
+        fmt::format("{}: {} × {}, Σ = {:.9g}", buffers[i].name, with_commas(sides.arrays[i].count),
+                    name_of(sides.arrays[i].element), buffers[i].sum);
+    rows.push_back(
+        {buffers[i].samples.size() < sides.arrays[i].count
+             ? Text("output_view.sampled"_id, {{"buffer", heading}, {"step", sides.arrays[i].count / kMostSamples | 1}})
+             : as_is(heading)});
     const std::vector<double>& values = buffers[i].samples;
     const size_t start = first_difference(values, counterpart(i)) / kMostValues * kMostValues;
     for (size_t first = start; first < std::min(values.size(), start + kMostValues); first += columns)
-      rows.push_back({"", i, first});
+      rows.push_back({{}, i, first});
   }
   const bool has_room = float(rows.size()) * em(2) < area.h;
   const Face face = has_room ? Face::mono : Face::small_mono;
@@ -53,7 +55,7 @@ void draw_buffers(const View& view, const Rect& area, const app::Sides& sides, c
     if (!heading.empty()) return view.canvas.text(row, heading, {face, view.theme.blue});
     const std::vector<double>& values = buffers[buffer].samples;
     view.canvas.text(row.cut_left(em(3.6F), em(0.4F)),
-                     fmt::format("[{}]", first * (sides.arrays[buffer].count / kMostSamples | 1)),
+                     as_is(fmt::format("[{}]", first * (sides.arrays[buffer].count / kMostSamples | 1))),
                      {Face::small_mono, view.theme.dim, Align::right});
     for (size_t at = first; at < std::min(first + columns, values.size()); ++at) {
       const Rect cell = row.column(float(at - first), float(columns), 2).inset(0, 1);
@@ -62,7 +64,7 @@ void draw_buffers(const View& view, const Rect& area, const app::Sides& sides, c
       const Style style{face, 0, Align::right};
       is_float(sides.arrays[buffer].element)
           ? view.canvas.number(cell.inset(3, 0), values[at], style)
-          : view.canvas.text(cell.inset(3, 0), fmt::format("{:.17g}", values[at]), style);
+          : view.canvas.text(cell.inset(3, 0), as_is(fmt::format("{:.17g}", values[at])), style);
     }
   });
 }
@@ -82,20 +84,19 @@ void draw_printed(const Canvas& canvas, const Rect& area, std::string_view text)
   const std::vector<std::string_view> lines = split(text, '\n');
   Canvas::list("printed", area, lines.size(), std::clamp(area.h / float(lines.size() + 1), em(0.95F), em(1.2F)),
                std::nullopt, [&](size_t index, const Rect& row) {
-                 canvas.text(row, printable(lines[index].substr(0, 400)), {Face::small_mono});
+                 canvas.text(row, as_is(printable(lines[index].substr(0, 400))), {Face::small_mono});
                });
 }
 
 void output_view(const View& view, Rect area) {
   const app::Sides& sides = view.explorer.threads() != nullptr ? *view.explorer.threads() : view.explorer.run().main;
-  const std::string sentence = sides.measured
-                                   ? view.explorer.comparison()->summary().english()
-                                   : "What the kernel printed, and the start of each buffer after the launch.";
-  Rect inside = view.card(area.cut_top(view.canvas.height_of(sentence, area.w - em(1.4F)) + em(4), gap()), "Output");
-  view.canvas.legend(inside, {{view.theme.faded(view.theme.orange), "differs between the simulation and the GPU"}});
+  const Message sentence = sides.measured ? view.explorer.comparison()->summary() : "output_view.about"_id;
+  Rect inside =
+      view.card(area.cut_top(view.canvas.height_of(sentence, area.w - em(1.4F)) + em(4), gap()), "view.output"_id);
+  view.canvas.legend(inside, {{view.theme.faded(view.theme.orange), "output_view.differs"_id}});
   view.canvas.paragraph(inside, sentence);
   const float count = sides.measured ? 2 : 1;
-  draw_side(view, view.card(area.column(0, count, gap()), "Simulated"), sides, *sides.simulated);
+  draw_side(view, view.card(area.column(0, count, gap()), "views.simulated_title"_id), sides, *sides.simulated);
   if (sides.measured)
     draw_side(view, view.card(area.column(1, count, gap()), title_of(*sides.measured)), sides, *sides.measured);
 }

@@ -1,6 +1,7 @@
 // One figure against one parameter, simulated and measured.
 #include <cmath>
 
+#include "app/run/figures.h"
 #include "app/ui/views/view.h"
 
 namespace warploom::ui {
@@ -23,19 +24,21 @@ double round_step(double least) {
   return power * (least > 5 * power ? 10 : least > 2 * power ? 5 : least > power ? 2 : 1);
 }
 
-std::string summarise(const app::Sweep& sweep, const app::Parameter& parameter, const std::string& figure,
-                      app::Language language) {
+Message summarise(const app::Sweep& sweep, const app::Parameter& parameter, const std::string& figure,
+                  app::Language language) {
   std::vector<const Point*> known;
   for (const Point& point : sweep.points) {
     if (figure_at(point, figure)) known.push_back(&point);
   }
-  if (known.empty()) return "No value of this parameter gives that figure.";
+  if (known.empty()) return "sweep_view.no_figure"_id;
   const auto [least, most] = std::ranges::minmax(known, {}, [&](const Point* it) { return *figure_at(*it, figure); });
   const auto at = [&](const Point* it) {
-    return fmt::format("{} at {} = {}", app::to_words(*figure_at(*it, figure)), parameter.name,
-                       value_label(parameter, it->settings.at(parameter.name), language));
+    return Message("sweep_view.point"_id,
+                   {{"figure", app::to_words(*figure_at(*it, figure))},
+                    {"parameter", parameter.name},
+                    {"value", value_label(parameter, it->settings.at(parameter.name), language)}});
   };
-  return fmt::format("Simulated, it goes from {} to {}. Click a point to go there.", at(least), at(most));
+  return {"sweep_view.range"_id, {{"least", at(least)}, {"most", at(most)}}};
 }
 
 void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::Parameter& parameter) {
@@ -53,7 +56,7 @@ void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::
   const auto y_of = [&](double value) { return area.bottom() - area.h * float(value / step / steps); };
   for (int i = 0; i <= steps; ++i) {
     Canvas::line({scale.right(), y_of(i * step)}, {area.right() + em(2), y_of(i * step)}, theme.control);
-    view.canvas.text({scale.x, y_of(i * step) - em(0.5F), scale.w - 6, em()}, app::to_words(i * step),
+    view.canvas.text({scale.x, y_of(i * step) - em(0.5F), scale.w - 6, em()}, as_is(app::to_words(i * step)),
                      {Face::small, theme.dim, Align::right});
   }
   const auto x_of = [&](const Point& point) {
@@ -65,7 +68,7 @@ void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::
   float label_end = 0;
   for (const Point& point : sweep.points) {
     const float x = x_of(point);
-    const std::string label = as_is(value_label(parameter, point.settings.at(parameter.name), view.language));
+    const Text label = as_is(value_label(parameter, point.settings.at(parameter.name), view.language));
     const float width = std::min(view.canvas.width_of(label, Face::small), em(12));
     if (label_end == 0 || x - width / 2 > label_end) {
       view.canvas.text(
@@ -76,7 +79,8 @@ void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::
     view.canvas.name("point " + point.settings.at(parameter.name).to_string(), {x - 2, area.y, 4, area.h});
     if (point.settings == view.explorer.run().settings) Canvas::line({x, area.y}, {x, area.bottom()}, theme.selection);
     if (!point.problem.empty())
-      view.canvas.text({x - em(), area.bottom() - em(1.2F), em(2), em()}, "×", {Face::bold, theme.red, Align::centre});
+      view.canvas.text({x - em(), area.bottom() - em(1.2F), em(2), em()}, as_is("×"),
+                       {Face::bold, theme.red, Align::centre});
     for (int side = 0; side < 2; ++side) {
       const std::optional<double> value = figure_at(point, names[side]);
       if (!value) {
@@ -89,12 +93,14 @@ void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::
     }
   }
   if (!Canvas::hovered(area.inset(-em(2), 0))) return;
-  std::string text = nearest.problem.english();
+  std::vector<Message> lines{nearest.problem};
   for (int side = 0; side < 2; ++side) {
     if (const auto value = figure_at(nearest, names[side]))
-      text += fmt::format("{}: {}\n", side == 0 ? "simulated" : "measured", app::to_words(*value));
+      lines.push_back(
+          {"sweep_view.figure"_id,
+           {{"side", side == 0 ? "views.simulated"_id : "views.measured"_id}, {"figure", app::to_words(*value)}}});
   }
-  view.canvas.tooltip(text);
+  view.canvas.tooltip(joined("text.lines"_id, lines));
   if (Canvas::clicked(area.inset(-em(2), 0))) view.session.set(nearest.settings);
 }
 
@@ -102,19 +108,19 @@ void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::
 
 void draw_sweep(const View& view, const Rect& whole) {
   Rect beside;
-  Rect area = view.card(whole, "Sweep", nullptr, &beside);
+  Rect area = view.card(whole, "sweep_view.title"_id, {}, &beside);
   const std::vector<app::Parameter> parameters = movable_parameters(view.explorer.run());
-  if (parameters.empty()) return view.message(area, "This scenario has no parameter with a range or choices.");
+  if (parameters.empty()) return view.message(area, "sweep_view.no_parameter"_id);
   auto parameter = std::ranges::find(parameters, view.choices.swept_parameter, &app::Parameter::name);
   if (parameter == parameters.end()) parameter = parameters.begin();
-  view.canvas.drop_down(beside.cut_left(em(15), gap()), "figure", figure_label(view.choices.swept_figure), [&] {
+  view.canvas.drop_down(beside.cut_left(em(15), gap()), "figure", app::label_of_figure(view.choices.swept_figure), [&] {
     for (const auto& [name, value] : view.explorer.figures()) {
       if (name.find("measured.") == std::string::npos &&
-          view.canvas.menu_item(figure_label(name), name == view.choices.swept_figure))
+          view.canvas.menu_item(app::label_of_figure(name), name == view.choices.swept_figure))
         view.choices.swept_figure = name;
     }
   });
-  view.canvas.text(beside.cut_left(view.canvas.width_of("against") + 2, gap()), "against",
+  view.canvas.text(beside.cut_left(view.canvas.width_of("sweep_view.against"_id) + 2, gap()), "sweep_view.against"_id,
                    {Face::body, view.theme.dim});
   view.canvas.drop_down(beside.cut_left(em(9)), "parameter", as_is(parameter->name), [&] {
     for (const app::Parameter& it : parameters) {
@@ -122,18 +128,18 @@ void draw_sweep(const View& view, const Rect& whole) {
     }
   });
   const auto [sweep, problem] = view.session.sweep_of(parameter->name);
-  if (!sweep) return view.message(area, problem.empty() ? "Simulating each value…" : problem);
+  if (!sweep) return view.message(area, problem.empty() ? "sweep_view.simulating"_id : problem);
   std::vector<app::Settings> safe;
   for (const Point& point : sweep->points) {
     if (point.problem.empty()) safe.push_back(point.settings);
   }
-  if (view.canvas.button_at(Align::right, beside, "Measure all", 0, !safe.empty()))
+  if (view.canvas.button_at(Align::right, beside, "sweep_view.measure_all"_id, 0, !safe.empty()))
     view.session.measure(view.remote, safe);
   view.canvas.caption(area, summarise(*sweep, *parameter, view.choices.swept_figure, view.language));
-  view.canvas.legend(area, {{view.theme.blue, "simulated"},
-                            {view.theme.green, "measured"},
-                            {view.theme.selection, "the run on show"},
-                            {view.theme.red, "does not run"}});
+  view.canvas.legend(area, {{view.theme.blue, "views.simulated"_id},
+                            {view.theme.green, "views.measured"_id},
+                            {view.theme.selection, "sweep_view.on_show"_id},
+                            {view.theme.red, "sweep_view.fails"_id}});
   draw_plot(view, area, *sweep, *parameter);
 }
 

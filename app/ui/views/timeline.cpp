@@ -49,21 +49,27 @@ void draw_track(const View& view, const Rect& area, const Axis& axis, const Trac
   };
   const Rect whole = bar(track.run->start, track.run->end);
   Canvas::fill(whole, view.theme.neutral);
-  std::string text =
-      fmt::format("Block {}, warp {}, {}: {} on SM {}", track.side->trace.shape.grid.name_of(track.block), track.warp,
-                  name_of(*track.side), counted(track.run->end - track.run->start, "cycle"), track.run->sm);
+  std::vector<Message> pointed_at;
   const std::span<const Span> spans = detail != nullptr ? std::span(detail->spans) : std::span<const Span>();
   for (auto span = spans.begin(); span != spans.end();) {
     const Rect place = bar(span->start, span->end);
     Canvas::fill(place, view.theme.of(span->stall));
     if (Canvas::hovered(place)) {
-      text += fmt::format("\n{} {} on line {}", counted(span->end - span->start, "cycle"),
-                          Message(words_for(span->stall)).english(),
-                          track.side->kernel()->instruction(span->instruction).source.line);
+      pointed_at.push_back({"timeline_view.span"_id,
+                            {{"cycles", span->end - span->start},
+                             {"stall", words_for(span->stall)},
+                             {"line", track.side->kernel()->instruction(span->instruction).source.line}}});
     }
     span = std::ranges::upper_bound(span + 1, spans.end(), axis.cycle_at(place.right()) + 0.01, {}, &Span::end);
   }
-  if (Canvas::hovered(whole)) view.canvas.tooltip(text);
+  if (!Canvas::hovered(whole)) return;
+  const Message warp("timeline_view.warp"_id, {{"block", track.side->trace.shape.grid.name_of(track.block)},
+                                               {"warp", track.warp},
+                                               {"side", side_label(*track.side)},
+                                               {"cycles", track.run->end - track.run->start},
+                                               {"sm", track.run->sm}});
+  pointed_at.insert(pointed_at.begin(), warp);
+  view.canvas.tooltip(joined("text.lines"_id, pointed_at));
 }
 
 void draw_ticks(const View& view, const Rect& area, const Axis& axis) {
@@ -74,7 +80,7 @@ void draw_ticks(const View& view, const Rect& area, const Axis& axis) {
        cycle += step) {
     const float x = axis.x_of(double(cycle));
     Canvas::line({x, area.y + em(0.2F)}, {x, axis.area.bottom()}, view.theme.control);
-    view.canvas.text({x + 3, area.y, em(6), area.h}, with_commas(cycle), {Face::small, view.theme.dim});
+    view.canvas.text({x + 3, area.y, em(6), area.h}, as_is(with_commas(cycle)), {Face::small, view.theme.dim});
   }
 }
 
@@ -102,13 +108,15 @@ std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t
       all += detail->spans[i].end - detail->spans[i].start;
     }
   }
-  constexpr std::array kLabels{"issuing",         "a result",  "memory",      "shared memory",
-                               "constants, code", "a barrier", "a busy unit", "its turn"};
+  constexpr std::array kLabels{"timeline_view.issuing"_id, "timeline_view.result"_id,    "timeline_view.memory"_id,
+                               "timeline_view.shared"_id,  "timeline_view.constants"_id, "timeline_view.barrier"_id,
+                               "timeline_view.unit"_id,    "timeline_view.turn"_id};
   std::vector<Canvas::Key> keys;
   for (int stall = 0; stall < kStallCount; ++stall) {
     if (stall == 0 || cycles[stall] * 100 > all)
-      keys.emplace_back(view.theme.of(Stall(stall)),
-                        std::string(keys.size() == 1 ? "waits for " : "") + kLabels[stall]);
+      keys.emplace_back(
+          view.theme.of(Stall(stall)),
+          keys.size() == 1 ? Text("timeline_view.waits_for"_id, {{"what", kLabels[stall]}}) : kLabels[stall]);
   }
   return keys;
 }
@@ -119,8 +127,8 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
   const std::vector<Track> measured =
       view.measured() != nullptr ? tracks_of(*view.measured(), measured_blocks) : std::vector<Track>();
   if (tracks.empty() && measured.empty()) {
-    return view.message(area, view.simulated().trace.timing ? "This block is not among those that were timed."
-                                                            : "This launch was not timed.");
+    return view.message(area,
+                        view.simulated().trace.timing ? "timeline_view.block_not_timed"_id : "views.not_timed"_id);
   }
   Axis axis{.first = start_of(tracks), .measured_shift = start_of(tracks) - start_of(measured)};
   const size_t first_measured = tracks.size();
@@ -143,11 +151,12 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     const bool is_selected = track.block == view.selection().block && track.warp == view.selection().warp;
     const bool is_roomy = row.h >= em(0.8F);
     if ((is_roomy || track.warp == 0) && row.y >= label_end - 1) {
-      const std::string owner =
-          (i >= first_measured ? "gpu" : "sim") + (has_many ? fmt::format(" b{}", track.block) : "");
+      const Message side = i >= first_measured ? "timeline_view.gpu"_id : "timeline_view.sim"_id;
+      const std::string place =
+          (has_many ? fmt::format(" b{}", track.block) : "") + (is_roomy ? fmt::format(" w{}", track.warp) : "");
       label_end = row.y + std::max(row.h, em(0.8F));
       view.canvas.text({labels.x, row.y, labels.w, label_end - row.y},
-                       is_roomy ? fmt::format("{} w{}", owner, track.warp) : owner,
+                       {"timeline_view.track"_id, {{"side", side}, {"place", place}}},
                        {Face::small_mono, is_selected && is_roomy ? view.theme.selection : view.theme.dim});
     }
     draw_track(view, row.inset(0, row.h > 3 ? std::max(row.h * 0.1F, 0.5F) : 0), axis, track);
@@ -169,17 +178,16 @@ void timeline_view(const View& view, Rect area) {
   const std::vector<uint64_t> blocks = sm_mates(trace, block);
   const std::vector<uint64_t> measured =
       view.measured() != nullptr ? sm_mates(view.measured()->trace, block) : std::vector<uint64_t>();
-  std::string title =
-      blocks.empty() ? "The warps of an SM" : fmt::format("The warps of SM {}, simulated", trace.run_of(block, 0)->sm);
-  if (!measured.empty()) title += fmt::format(", and of SM {}, measured", view.measured()->trace.run_of(block, 0)->sm);
+  Message title = blocks.empty() ? "timeline_view.any_sm"_id
+                                 : Message("timeline_view.title"_id, {{"sm", trace.run_of(block, 0)->sm}});
+  if (!measured.empty())
+    title = {"timeline_view.both"_id, {{"simulated", title}, {"sm", view.measured()->trace.run_of(block, 0)->sm}}};
   Rect inside = view.card(area, title);
-  if (trace.timing)
-    view.canvas.caption(
-        inside, trace.timing->bound.english() + " While one warp waits, the SM's schedulers issue from the others.");
+  if (trace.timing) view.canvas.caption(inside, sentences({trace.timing->bound, "timeline_view.hiding"_id}));
   std::vector<Canvas::Key> keys = stall_keys(view, blocks);
   if (std::ranges::any_of(blocks, [&](uint64_t it) { return trace.detail_of(it) == nullptr; }))
-    keys.emplace_back(view.theme.neutral, "not traced in detail");
-  if (!measured.empty()) keys.emplace_back(view.theme.neutral, "on the GPU");
+    keys.emplace_back(view.theme.neutral, "timeline_view.no_detail"_id);
+  if (!measured.empty()) keys.emplace_back(view.theme.neutral, "views.on_the_gpu"_id);
   view.canvas.legend(inside, keys);
   draw_spans(view, inside, blocks, measured);
 }

@@ -36,7 +36,7 @@ void draw_value(const View& view, const Rect& cell, const Region& region, const 
   if (is_known && is_float(element)) {
     view.canvas.number(cell.inset(3, 0), load_element(element, bytes), style);
   } else {
-    view.canvas.text(cell.inset(3, 0), value, style);
+    view.canvas.text(cell.inset(3, 0), as_is(value), style);
   }
   const std::string equation = fmt::format("{}[{}] = {}", region.name, at, value);
   view.canvas.name(equation, cell);
@@ -51,18 +51,20 @@ void draw_region(const View& view, const Rect& whole, int index) {
   const int size = bytes_of(element);
   const uint64_t count = region.bytes / size;
   Rect beside;
-  const Rect area = view.card(whole, as_is(region.name), nullptr, &beside);
-  view.canvas.text(beside, fmt::format("{} × {}{}", with_commas(count), name_of(element), is_shared ? ", shared" : ""),
-                   {Face::small, theme.dim});
+  const Rect area = view.card(whole, as_is(region.name), {}, &beside);
+  view.canvas.text(
+      beside,
+      {is_shared ? "values_view.shared"_id : "values_view.buffer"_id, {{"count", count}, {"type", name_of(element)}}},
+      {Face::small, theme.dim});
   const analysis::Contents* contents = view.explorer.contents(index);
-  if (contents == nullptr) return view.message(area, "This buffer is too large to replay. Make the launch smaller.");
+  if (contents == nullptr) return view.message(area, "values_view.too_large"_id);
 
   const std::set<uint64_t> chosen = view.explorer.elements_of_access(view.simulated(), index, size);
   const uint64_t columns = std::bit_floor(uint64_t(std::max((area.w - em(4)) / em(3.4F), 1.0F)));
   ImGui::PushID(index);
   Canvas::list("values", area, divide_up(count, columns), em(1.25F),
                chosen.empty() ? std::nullopt : std::optional(*chosen.begin() / columns), [&](size_t number, Rect row) {
-                 view.canvas.text(row.cut_left(em(3.2F), em(0.4F)), fmt::format("[{}]", number * columns),
+                 view.canvas.text(row.cut_left(em(3.2F), em(0.4F)), as_is(fmt::format("[{}]", number * columns)),
                                   {Face::small_mono, theme.dim, Align::right});
                  for (uint64_t at = number * columns; at < std::min((number + 1) * columns, count); ++at) {
                    const Rect cell = row.column(float(at % columns), float(columns), 2).inset(0, 1);
@@ -79,19 +81,18 @@ void draw_region(const View& view, const Rect& whole, int index) {
 void values_view(const View& view, Rect area) {
   const Trace& trace = view.simulated().trace;
   if (view.explorer.warp_in(view.simulated()) == nullptr) return view.explain_no_detail(area, view.simulated());
-  Rect inside = view.card(area.cut_top(em(5.6F), gap()), "Memory at this moment, simulated");
-  view.canvas.legend(inside, {{view.theme.orange, "the selected access"},
-                              {view.theme.faded(view.theme.blue), "stored by now"},
-                              {view.theme.faded(view.theme.pink), "changed by an atomic or a matrix store"},
-                              {view.theme.background, "no store so far"}});
+  Rect inside = view.card(area.cut_top(em(5.6F), gap()), "values_view.title"_id);
+  view.canvas.legend(inside, {{view.theme.orange, "views.selected_access"_id},
+                              {view.theme.faded(view.theme.blue), "values_view.stored"_id},
+                              {view.theme.faded(view.theme.pink), "values_view.changed"_id},
+                              {view.theme.background, "values_view.no_store"_id}});
   const bool is_whole =
       trace.details.size() == trace.shape.grid.volume() && std::ranges::all_of(trace.details, &BlockDetail::complete);
-  view.canvas.paragraph(
-      inside, fmt::format("Just after {} has run the selected instruction of line {}.{}", view.warp_name(),
-                          view.selection().line, is_whole ? "" : " Only the stores that were traced are replayed."));
-  draw_lane_values(view, view.card(area.cut_bottom(em(8), gap()), "Each lane's value, simulated"));
+  const Message moment("values_view.moment"_id, {{"warp", view.warp_name()}, {"line", view.selection().line}});
+  view.canvas.paragraph(inside, sentences({moment, is_whole ? Message() : "values_view.partial"_id}));
+  draw_lane_values(view, view.card(area.cut_bottom(em(8), gap()), "views.lane_values"_id));
   std::vector<int> regions = regions_to_show(view);
-  if (regions.empty()) return view.message(area, "This kernel has no buffers.");
+  if (regions.empty()) return view.message(area, "values_view.no_buffers"_id);
   regions.erase(regions.begin(), regions.end() - std::min(regions.size(), kMostRegions));
   const size_t across = regions.size() > 3 ? 2 : 1;
   for (size_t i = 0; i < regions.size(); ++i) {

@@ -13,40 +13,47 @@ std::string in_bytes(double bytes) {
   return fmt::format("{:g} {}", bytes < 100 ? std::round(bytes * 10) / 10 : std::round(bytes), kUnits[unit]);
 }
 
+Message block_name(const Side& side, uint64_t block) {
+  return {"views.block"_id, {{"block", side.trace.shape.grid.name_of(block)}}};
+}
+
 const Side& View::chosen_side(Rect& tabs) const {
   if (measured() == nullptr) return simulated();
-  canvas.tabs(tabs, {"Simulated", "Measured"}, choices.side);
+  canvas.tabs(tabs, {"views.simulated_title"_id, "views.measured_title"_id}, choices.side);
   return choices.side == 1 ? *measured() : simulated();
 }
 
-Rect Frame::card(const Rect& area, std::string_view title, const char* enlarges_to, Rect* beside_title) const {
+Rect Frame::card(const Rect& area, const Text& title, std::optional<ViewKind> enlarges_to, Rect* beside_title) const {
   Canvas::fill(area, theme.panel, em(0.4F));
   Rect inside = area.inset(em(0.7F), em(0.4F));
   Rect top = inside.cut_top(em(1.5F), em(0.2F));
-  if (enlarges_to != nullptr &&
-      canvas.icon_button(top.cut_right(em(1.4F), em(0.2F)), fmt::format("Enlarge {}", enlarges_to), Icon::enlarge,
-                         theme.panel)) {
-    choices.view = enlarges_to;
+  if (enlarges_to &&
+      canvas.icon_button(top.cut_right(em(1.4F), em(0.2F)),
+                         {"views.enlarge"_id, {{"view", traits_of(*enlarges_to).title}}}, Icon::enlarge, theme.panel)) {
+    choices.view = *enlarges_to;
   }
   canvas.text(top.cut_left(canvas.width_of(title, Face::bold), em()), title, {Face::bold});
   if (beside_title != nullptr) *beside_title = top;
   return inside;
 }
 
-void Frame::message(const Rect& area, std::string_view text) const {
+void Frame::message(const Rect& area, const Text& text) const {
   const Rect room = area.inset(std::max((area.w - em(26)) / 2, 0.0F), 0);
   canvas.paragraph(room.inset(0, std::max((area.h - canvas.height_of(text, room.w)) / 2 - 1, 0.0F)), text,
                    {Face::body, theme.dim, Align::centre});
 }
 
 void View::explain_no_detail(const Rect& area, const Side& side) const {
-  message(area, is_measured(side)
-                    ? "The probes did not follow this block. Run on a GPU while it is selected, and they will."
-                : session.progress() != nullptr ? "Simulating this block in detail…"
-                                                : "This block did not run: an error stopped the launch first.");
+  message(area, is_measured(side)               ? "views.not_followed"_id
+                : session.progress() != nullptr ? "views.detail_coming"_id
+                                                : "views.did_not_run"_id);
 }
 
-std::string View::lesson_text(const app::Words& words) const {
+void View::explain_no_threads(const Rect& area) const {
+  message(area, {"views.no_threads"_id, {{"why", explorer.run().beneath_problem}}});
+}
+
+Text View::lesson_text(const app::Words& words) const {
   return as_is(app::fill_in(words.in(language), explorer.run(), *session.outcome().quoted));
 }
 
@@ -55,8 +62,9 @@ Colour View::colour_of_block(const Side& side, uint64_t block) const {
   return theme.series(place.x + 2 * place.y + place.z);
 }
 
-std::string View::warp_name() const {
-  return fmt::format("block {}, warp {}", simulated().trace.shape.grid.name_of(selection().block), selection().warp);
+Message View::warp_name() const {
+  return {"views.warp"_id,
+          {{"block", simulated().trace.shape.grid.name_of(selection().block)}, {"warp", selection().warp}}};
 }
 
 std::string View::source_text(const Side& side, int instruction) const {
@@ -66,6 +74,27 @@ std::string View::source_text(const Side& side, int instruction) const {
   const auto found =
       std::ranges::find_if(lines, [&](const app::LineFigures& it) { return it.line == line && it.file == file; });
   return found == lines.end() || found->text.empty() ? side.kernel()->module->spelling(instruction) : found->text;
+}
+
+void draw_view(ViewKind kind, const View& view, const Rect& area) {
+  if (traits_of(kind).need == app::ViewTraits::Need::threads && view.explorer.threads() == nullptr)
+    return view.explain_no_threads(area);
+  switch (kind) {
+    case ViewKind::overview: return overview(view, area);
+    case ViewKind::mapping: return mapping_view(view, area);
+    case ViewKind::chip: return chip_view(view, area);
+    case ViewKind::divergence: return divergence_view(view, area);
+    case ViewKind::memory: return memory_view(view, area);
+    case ViewKind::timeline: return timeline_view(view, area);
+    case ViewKind::occupancy: return occupancy_view(view, area);
+    case ViewKind::tile: return tile_view(view, area);
+    case ViewKind::values: return values_view(view, area);
+    case ViewKind::hierarchy: return hierarchy_view(view, area);
+    case ViewKind::output: return output_view(view, area);
+    case ViewKind::compare: return compare_view(view, area);
+    case ViewKind::chart: return chart_view(view, area);
+    case ViewKind::host: return host_view(view, area);
+  }
 }
 
 }  // namespace warploom::ui

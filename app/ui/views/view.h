@@ -8,12 +8,13 @@
 namespace warploom::ui {
 
 using app::Side;
+using app::ViewKind;
 
 enum class SourceTab : uint8_t { cuda, ptx, sass, edit, launch };
 
 // What the user has chosen to look at. It outlives runs.
 struct Choices {
-  std::string view = "overview";
+  ViewKind view = ViewKind::overview;
   SourceTab source_tab = SourceTab::cuda;
   std::string edited_file;
   size_t colour_by = 0;
@@ -36,9 +37,9 @@ struct Frame {
   const std::string& remote;  // where the GPU is
 
   // Draws a card with its title, and gives the room inside. `enlarges_to` names the view that its corner opens.
-  Rect card(const Rect& area, std::string_view title, const char* enlarges_to = nullptr,
+  Rect card(const Rect& area, const Text& title, std::optional<ViewKind> enlarges_to = {},
             Rect* beside_title = nullptr) const;
-  void message(const Rect& area, std::string_view text) const;
+  void message(const Rect& area, const Text& text) const;
 };
 
 struct View : Frame {
@@ -53,25 +54,30 @@ struct View : Frame {
 
   // For a warp that a side has no events for.
   void explain_no_detail(const Rect& area, const Side& side) const;
+  void explain_no_threads(const Rect& area) const;
 
   // In the language in use, with its figures filled in.
-  std::string lesson_text(const app::Words& words) const;
+  Text lesson_text(const app::Words& words) const;
   // The same in every view. Neighbours in the grid differ.
   Colour colour_of_block(const Side& side, uint64_t block) const;
-  std::string warp_name() const;  // "block 3, warp 0"
+  Message warp_name() const;  // "block 3, warp 0"
   std::string source_text(const Side& side, int instruction) const;
 };
 
 inline float em(float count = 1) { return Canvas::em(count); }
 inline float gap() { return em(0.4F); }
 inline bool is_measured(const Side& side) { return side.trace.origin == Trace::Origin::measured; }
+// For the names of places, which are not drawn.
 inline const char* name_of(const Side& side) { return is_measured(side) ? "measured" : "simulated"; }
 
-inline const char* title_of(const Side& side) {
-  return !is_measured(side) ? "Simulated" : side.is_recorded ? "Measured, from a recording" : "Measured";
+inline MessageId title_of(const Side& side) {
+  return !is_measured(side) ? "views.simulated_title"_id
+         : side.is_recorded ? "views.recorded_title"_id
+                            : "views.measured_title"_id;
 }
-std::string in_bytes(double bytes);          // "1.5 KiB"
-std::string figure_label(std::string name);  // "measured: global load sectors"
+inline MessageId side_label(const Side& side) { return is_measured(side) ? "views.measured"_id : "views.simulated"_id; }
+Message block_name(const Side& side, uint64_t block);  // "block (3, 1)"
+std::string in_bytes(double bytes);                    // "1.5 KiB"
 
 float height_of_findings(const Canvas& canvas, float width, const std::vector<Finding>& findings);
 void draw_findings(const Frame& frame, const Rect& area, const std::vector<Finding>& findings,
@@ -112,30 +118,7 @@ void compare_view(const View& view, Rect area);
 void chart_view(const View& view, Rect area);
 void host_view(const Frame& frame, Rect area);
 
-struct NamedView {
-  enum class Need : uint8_t { run, threads, chart, program };
-
-  const char* name;
-  const char* title;
-  void (*draw)(const View&, Rect);
-  Need need;
-};
-
-inline constexpr auto kViews = std::to_array<NamedView>({
-    {"overview", "Overview", overview, NamedView::Need::run},
-    {"mapping", "Mapping", mapping_view, NamedView::Need::threads},
-    {"chip", "Chip", chip_view, NamedView::Need::threads},
-    {"divergence", "Divergence", divergence_view, NamedView::Need::threads},
-    {"memory", "Memory", memory_view, NamedView::Need::threads},
-    {"timeline", "Timeline", timeline_view, NamedView::Need::threads},
-    {"occupancy", "Occupancy", occupancy_view, NamedView::Need::threads},
-    {"tile", "Tile", tile_view, NamedView::Need::run},
-    {"values", "Values", values_view, NamedView::Need::threads},
-    {"hierarchy", "Hierarchy", hierarchy_view, NamedView::Need::threads},
-    {"output", "Output", output_view, NamedView::Need::run},
-    {"compare", "Compare", compare_view, NamedView::Need::run},
-    {"chart", "Chart", chart_view, NamedView::Need::chart},
-    {"host", "Host", [](const View& view, Rect area) { host_view(view, area); }, NamedView::Need::program},
-});
+// Calls the one of those that draws this kind.
+void draw_view(ViewKind kind, const View& view, const Rect& area);
 
 }  // namespace warploom::ui
