@@ -12,7 +12,7 @@ constexpr int kPasses = 3;  // each benchmark leans a little on figures that lat
 }  // namespace
 
 int calibrate_command(Request& request) {
-  TerminalProgress progress;
+  TerminalProgress progress(request.terminal_language());
   const gpu::Compiler compiler(installed_toolkit(), request.compiler);
   std::optional<gpu::Worker> worker;
   if (!request.compiler.prepares) worker.emplace(request.worker, progress.get());
@@ -38,8 +38,9 @@ int calibrate_command(Request& request) {
   }
   gpu.standing = Message("standing.calibrated"_id, {{"gpu", worker->name()}}).english();
   os::write_file(request.output, to_toml(gpu, remarks));
-  print(fmt::format("Wrote {}. Use it with --model, or put it in {}\n", request.output.string(),
-                    (os::settings_folder() / "gpus").string()));
+  print(request.say({"command.wrote_profile"_id,
+                     {{"file", request.output.string()}, {"folder", (os::settings_folder() / "gpus").string()}}}) +
+        '\n');
   return kFine;
 }
 

@@ -25,12 +25,12 @@ std::vector<os::Path> submissions_in(const std::vector<std::string>& names) try 
       const std::string file = lower_case(entry.path().filename().string());
       if (file.ends_with(".cu") && !file.starts_with('.')) found.insert(entry.path());
     }
-    if (found.empty()) refuse("there is no .cu file in {}", name.string());
+    if (found.empty()) refuse("check.no_submissions"_id, {{"folder", name.string()}});
     files.insert(files.end(), found.begin(), found.end());
   }
   return files;
 } catch (const std::filesystem::filesystem_error& error) {
-  refuse("cannot read all of a folder of submissions: {}", error.code().message());
+  refuse("check.unreadable_folder"_id, {{"text", error.code().message()}});
 }
 
 void require_safe_to_write(const Request& request, const Scenario& task, std::vector<os::Path> inputs) {
@@ -40,7 +40,7 @@ void require_safe_to_write(const Request& request, const Scenario& task, std::ve
   // `--csv class/*.cu` would take the first submission for the table's name.
   if (lower_case(request.csv.extension().string()) == ".cu" ||
       std::ranges::any_of(inputs, [&](const os::Path& it) { return equivalent(request.csv, it, ignored); }))
-    refuse("--csv {} would overwrite a source or the task. Name a .csv file", request.csv.string());
+    refuse("check.would_overwrite"_id, {{"file", request.csv.string()}});
 }
 
 std::string on_one_line(std::string text) {
@@ -50,9 +50,9 @@ std::string on_one_line(std::string text) {
 
 int check_command(Request& request, const std::vector<std::string>& names) {
   const std::vector<os::Path> files = submissions_in(names);
-  std::optional<TerminalProgress> progress(std::in_place);
+  std::optional<TerminalProgress> progress(request.terminal_language());
   const Opened task(request.file, request.most_trace_bytes);
-  if (task.scenario->path.empty()) refuse("{} is a trace. A task is a scenario's .toml file", request.file.string());
+  if (task.scenario->path.empty()) refuse("check.is_a_trace"_id, {{"file", request.file.string()}});
   require_safe_to_write(request, *task.scenario, files);
   request.run.simulation.progress = progress->get();
   const Marker marker(task.scenario, task.profile(request.model), {installed_toolkit(), request.compiler}, request.run);
@@ -66,13 +66,16 @@ int check_command(Request& request, const std::vector<std::string>& names) {
     const char* result = it.passes() ? "pass" : "fail";
     std::string name = files[i];
     std::ranges::replace(name, '\n', '?');  // or a file's name could pass for another row
-    report += fmt::format("{}  {}{}{}\n", result, name, it.passes() ? "" : "  ", on_one_line(it.reason.english()));
+    const Message row = it.passes() ? Message("check.pass"_id, {{"file", name}})
+                                    : Message("check.fail"_id, {{"file", name}, {"reason", it.reason}});
+    report += on_one_line(request.say(row)) + '\n';
     csv += fmt::format("{},{},{},{},{}\n", csv_text(files[i].string()), result,
                        csv_text(on_one_line(it.reason.english())), it.kind, it.line > 0 ? std::to_string(it.line) : "");
   }
   const size_t passes = std::ranges::count_if(verdicts, &Verdict::passes);
-  print(fmt::format("{}\n{} of {} passed, at {}.\n", report, passes, files.size(),
-                    counted(marker.setting_count(), "setting")));
+  const Message total("check.total"_id,
+                      {{"passes", passes}, {"files", files.size()}, {"settings", marker.setting_count()}});
+  print(fmt::format("{}\n{}\n", report, request.say(total)));
   if (!request.csv.empty()) os::write_file(request.csv, csv);
   return passes == files.size() ? kFine : kKernelHasError;
 }
@@ -81,15 +84,15 @@ int check_command(Request& request, const std::vector<std::string>& names) {
 
 void describe_check(CLI::App& app, Request& request) {
   const auto names = std::make_shared<std::vector<std::string>>();
-  CLI::App& check = add_command(app, request, "check", "Mark submissions against a task's model answer, with no GPU",
-                                nullptr, [names](Request& it) { return check_command(it, *names); });
-  check.add_option("TASK", request.file, "A scenario whose source is the model answer")->required()->type_name("");
-  check.add_option("FILE", *names, "Submissions, or folders of them")->required()->type_name("");
-  check.add_option("--csv", request.csv, "Also save the results as a table")->type_name("OUT.csv");
+  CLI::App& check = add_command(app, request, "check", "help.check"_id, {},
+                                [names](Request& it) { return check_command(it, *names); });
+  check.add_option("TASK", request.file, request.say("help.task"_id))->required()->type_name("");
+  check.add_option("FILE", *names, request.say("help.submissions"_id))->required()->type_name("");
+  check.add_option("--csv", request.csv, request.say("help.marks"_id))->type_name("OUT.csv");
   add_run_options(check, request);
   for (const char* idle : {"--timing", "--checks", "--cold", "--device", "--remote", "--gpu-seconds", "--max-trace"})
     check.remove_option(check.get_option(idle));
-  check.footer("Exit status: 0 all pass, 1 some fail, 2 the task or the usage is at fault.");
+  check.footer(request.say("help.check_statuses"_id));
 }
 
 }  // namespace warploom::app

@@ -21,18 +21,18 @@ void require_not_an_input(const os::Path& output, const Request& request, const 
   bool is_input = !is_trace_file(request.file) && equivalent(output, request.file, ignored);
   for (const auto& [path, text] : scenario.files)
     is_input |= equivalent(output, request.file.parent_path() / path, ignored);
-  if (is_input) refuse("{} is one of the scenario's own files, so it is not overwritten", output.string());
+  if (is_input) refuse("command.own_file"_id, {{"file", output.string()}});
 }
 
-int status_of(bool has_errors, const Performer& performer) {
-  if (!performer.gpu_problem().empty()) print_error(performer.gpu_problem());
+int status_of(const Request& request, bool has_errors, const Performer& performer) {
+  if (!performer.gpu_problem().empty()) print_error(request.say(performer.gpu_problem()));
   return has_errors ? kKernelHasError : performer.gpu_problem().empty() ? kFine : kNoGpu;
 }
 
 }  // namespace
 
 int run_command(Request& request) {
-  std::optional<TerminalProgress> progress(std::in_place);
+  std::optional<TerminalProgress> progress(request.terminal_language());
   Performer performer(request, request.file, progress->get());
   for (const os::Path& output : {request.save, request.perfetto, request.csv})
     require_not_an_input(output, request, *performer.opened().scenario);
@@ -43,15 +43,14 @@ int run_command(Request& request) {
   if (!request.perfetto.empty()) os::write_file(request.perfetto, to_perfetto(run));
   if (!request.csv.empty()) os::write_file(request.csv, to_csv(run));
   if (const std::string& log = run.main.simulated->code->log; !log.empty() && !request.json) print_error(log);
-  request.json ? print_exactly(to_json(run)) : print(report_on(run));
+  request.json ? print_exactly(to_json(run)) : print(report_on(run, request.terminal_language()));
   if (request.compiler.prepares)
-    print_error(fmt::format("prepared in {}. Copy that folder, and name it in WARPLOOM_CACHE",
-                            request.compiler.cache.string()));
-  return status_of(has_error(run.findings()), performer);
+    print_error(request.say({"command.prepared"_id, {{"folder", request.compiler.cache.string()}}}));
+  return status_of(request, has_error(run.findings()), performer);
 }
 
 int sweep_command(Request& request) {
-  TerminalProgress progress;
+  TerminalProgress progress(request.terminal_language());
   Performer performer(request, request.file, progress.get());
   const Scenario& scenario = *performer.opened().scenario;
   require_not_an_input(request.output, request, scenario);
@@ -59,8 +58,8 @@ int sweep_command(Request& request) {
   std::vector<Number> values;
   values.reserve(request.values.size());
   for (const std::string& text : request.values)
-    values.push_back(
-        scenario.settings_with({{request.parameter, parse_setting(text, "a value to sweep")}}).at(request.parameter));
+    values.push_back(scenario.settings_with({{request.parameter, parse_setting(text, Where("command.swept_value"_id))}})
+                         .at(request.parameter));
   if (values.empty())
     values = values_of(*std::ranges::find(scenario.parameters, request.parameter, &Parameter::name), kPointsInASweep);
 
@@ -81,17 +80,16 @@ int sweep_command(Request& request) {
       csv += "," + (rows[i].contains(column) ? rows[i][column].to_string() : "");
   }
   request.output.empty() ? print_exactly(csv + "\n") : os::write_file(request.output, csv + "\n");
-  return status_of(has_errors, performer);
+  return status_of(request, has_errors, performer);
 }
 
 int new_command(Request& request) {
   const std::string source = decode_text(os::read_file(request.file, kLargestSource));
   const os::Path output = request.output.empty() ? os::Path(request.file).replace_extension(".toml") : request.output;
-  if (exists(output)) refuse("{} is already there, and is left as it is. Name another file with -o", output.string());
+  if (exists(output)) refuse("command.already_there"_id, {{"file", output.string()}});
   os::write_file(output,
                  guess_scenario(proximate(request.file, absolute(output).parent_path()), source, request.kernel));
-  print(fmt::format("Wrote {}. Check its sizes and inputs, then open it with `warploom` or `warploom run`.\n",
-                    output.string()));
+  print(request.say({"command.wrote_scenario"_id, {{"file", output.string()}}}) + '\n');
   return kFine;
 }
 

@@ -129,8 +129,8 @@ int exec_command(const Request& request, Wishes& wishes) {
 void describe_exec(CLI::App& app, Request& request) {
   constexpr const char* kBuilding = "Building";
   const auto wishes = std::make_shared<Wishes>();
-  CLI::App& exec = add_command(app, request, "exec", "Build and run a whole CUDA program, with no GPU", nullptr,
-                               [wishes](Request& it) { return exec_command(it, *wishes); });
+  CLI::App& exec = add_command(app, request, "exec", Message::as_is("Build and run a whole CUDA program, with no GPU"),
+                               {}, [wishes](Request& it) { return exec_command(it, *wishes); });
   exec.add_option("SOURCE", wishes->build.sources, "The program's sources, or a saved trace of it")
       ->required()
       ->type_name("");

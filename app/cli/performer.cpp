@@ -47,21 +47,20 @@ Run Performer::perform(const Settings& changes) {
     real = real_gpu();
     if (request_.model.empty() && opened_.scenario->model.empty()) model = real;
   } catch (const gpu::GpuError& error) {
-    gpu_problem_ = error.what();
+    gpu_problem_ = error.message;
   }
 
   Run run = simulate(options, model);
   if (const auto reason = reason_not_to_measure(run); worker_ && reason && !request_.force) {
-    gpu_problem_ =
-        fmt::format("the kernel was not sent to the GPU, because of the `{}` finding at {}:{}. --force sends it anyway",
-                    name_of(reason->kind), reason->file, reason->line);
+    gpu_problem_ = {"command.not_sent"_id,
+                    {{"kind", name_of(reason->kind)}, {"file", reason->file}, {"line", reason->line}}};
     return run;
   }
   try {
     if (worker_ || request_.compiler.prepares) runner_.measure(run, worker_ ? &*worker_ : nullptr, real, options);
   } catch (const gpu::GpuError& error) {
     worker_.reset();
-    gpu_problem_ = error.what();
+    gpu_problem_ = error.message;
   }
   return run;
 }

@@ -17,7 +17,7 @@ class Performer {
 
   // A GPU that cannot serve does not lose the simulation: the run then lacks its measured side.
   Run perform(const Settings& changes);
-  const std::string& gpu_problem() const { return gpu_problem_; }
+  const Message& gpu_problem() const { return gpu_problem_; }
 
  private:
   Run simulate(const RunOptions& options, const Profile& gpu);
@@ -27,7 +27,7 @@ class Performer {
   Opened opened_;
   Runner runner_;
   std::optional<gpu::Worker> worker_;  // started when it is first needed, and again after it fails
-  std::string gpu_problem_;
+  Message gpu_problem_;
 };
 
 }  // namespace warploom::app

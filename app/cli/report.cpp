@@ -2,163 +2,197 @@
 
 #include <algorithm>
 
-#include "app/run/figures.h"
 #include "app/run/lines.h"
 #include "app/run/sentences.h"
-#include "sim/core/text.h"
+#include "app/terminal/wrapping.h"
 
 namespace warploom::app {
 namespace {
 
-constexpr size_t kWidth = 100;
 constexpr size_t kLabelWidth = 14;
 constexpr size_t kMostLines = 12;
 
-// Wraps between words, and indents all but the first line.
-std::string wrapped(std::string_view start, std::string_view text, size_t indent) {
-  std::string result(start);
-  size_t column = result.size();
-  for (const std::string_view word : split(text, ' ')) {
-    if (column > indent && column + word.size() >= kWidth) {
-      result += '\n' + std::string(column = indent, ' ');
-    } else if (!result.empty() && result.back() != ' ') {
-      result += ' ';
-    }
-    result += word;
-    column += word.size() + 1;
-  }
-  return result + '\n';
-}
-
-std::string row(std::string_view label, std::string_view text) {
-  return text.empty() ? "" : wrapped(fmt::format("  {:{}}", label, kLabelWidth), text, kLabelWidth + 2);
-}
-
-std::string describe_launch(const Side& side) {
+Message describe_launch(const Side& side) {
   const LaunchShape& shape = side.trace.shape;
   if (side.code->tiles != nullptr)
-    return fmt::format("{}: a tile kernel, grid {}\n", side.code->name, shape.grid.to_string());
-  return fmt::format("{}: grid {}, block {} ({} in {})\n", side.code->name, shape.grid.to_string(),
-                     shape.block.to_string(), counted(shape.grid.volume() * shape.block.volume(), "thread"),
-                     counted(shape.grid.volume() * shape.warps_per_block(), "warp"));
+    return {"report.tile_launch"_id, {{"kernel", side.code->name}, {"grid", shape.grid.to_string()}}};
+  return {"report.launch"_id,
+          {{"kernel", side.code->name},
+           {"grid", shape.grid.to_string()},
+           {"block", shape.block.to_string()},
+           {"threads", shape.grid.volume() * shape.block.volume()},
+           {"warps", shape.grid.volume() * shape.warps_per_block()}}};
 }
 
-std::string describe_counters(const analysis::Counters& it) {
-  const auto global = [](const Totals& t) {
-    return t.global_requests == 0 ? ""
-                                  : fmt::format("{}, {} ({} would do)", counted(t.global_requests, "request"),
-                                                counted(t.sectors, "sector"), with_commas(t.ideal_sectors));
-  };
-  const auto shared = [](const Totals& t) {
-    return t.shared_requests == 0 ? ""
-                                  : fmt::format("{}, {} ({} would do)", counted(t.shared_requests, "request"),
-                                                counted(t.wavefronts, "wavefront"), with_commas(t.ideal_wavefronts));
-  };
-  return row("instructions", fmt::format("{} by warps, with {:.0f}% of lanes active", with_commas(it.warp_instructions),
-                                         100.0 * double(it.thread_instructions) /
-                                             double(std::max<uint64_t>(it.warp_instructions, 1) * kWarpSize))) +
-         row("branches", fmt::format("{} split a warp, {} only masked lanes off", with_commas(it.divergent_branches),
-                                     with_commas(it.predicated_branches))) +
-         row("global loads", global(it.loads)) + row("global stores", global(it.stores)) +
-         row("atomics", global(it.atomics)) + row("shared loads", shared(it.loads)) +
-         row("shared stores", shared(it.stores));
+Message describe_global(const Totals& it) {
+  if (it.global_requests == 0) return {};
+  return {"report.global"_id, {{"requests", it.global_requests}, {"sectors", it.sectors}, {"ideal", it.ideal_sectors}}};
 }
 
-std::string describe_side(const char* heading, const Sides& sides, const Side& side) {
-  const Trace& trace = side.trace;
-  std::string text = fmt::format("\n{} ({})\n", heading, provenance(side).english());
-  if (!trace.ran_to_end) text += row("stopped", "by the error below, so these figures are of part of the launch");
-  text += row("time", describe_time(sides, side).english());
-  if (trace.timing) text += row("", trace.timing->bound.english());
-  text += row("probes", describe_probes(trace).english());
-  text += row("occupancy", describe_occupancy(trace).english());
-  if (trace.threads_per_tile_block)
-    text +=
-        row("threads", fmt::format("{} for each tile block, chosen by the compiler", *trace.threads_per_tile_block));
-  if (side.kernel() != nullptr && !trace.totals.empty())
-    text += describe_counters(*analysis::counters_of(*side.kernel(), trace));
-  if (const auto& it = trace.tile_traffic) {
-    for (const auto& [label, way] : {std::pair("loads", it->loads), std::pair("stores", it->stores)}) {
-      text += row(label, fmt::format("{}, {} in {}", counted(way.tiles, "tile"), counted(way.bytes, "byte"),
-                                     counted(way.sectors, "sector")));
+Message describe_shared(const Totals& it) {
+  if (it.shared_requests == 0) return {};
+  return {"report.shared"_id,
+          {{"requests", it.shared_requests}, {"wavefronts", it.wavefronts}, {"ideal", it.ideal_wavefronts}}};
+}
+
+Message describe_traffic(const TileTraffic::Way& it) {
+  return {"report.tile_traffic"_id, {{"tiles", it.tiles}, {"bytes", it.bytes}, {"sectors", it.sectors}}};
+}
+
+class Report {
+ public:
+  Report(const Run& run, Language language) : run_(run), language_(language) {
+    add_title();
+    text_ += say(launch_of(run.main)) + '\n';
+    add_sides(run.main);
+    add_lines();
+    add_tiles();
+    add_heading(describe_model(run.gpu));
+    add_findings();
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  static Message launch_of(const Sides& sides) {
+    return describe_launch(sides.simulated ? *sides.simulated : *sides.measured);
+  }
+
+  std::string say(const Message& message) const { return message.in(catalogue_of(language_)); }
+
+  void add_heading(const Message& heading) { text_ += '\n' + say(heading) + '\n'; }
+  void add_paragraph(const Message& words, size_t indent) {
+    text_ += wrapped(std::string(indent, ' '), say(words), indent);
+  }
+  void add_problem(MessageId kind, const Message& problem) {
+    if (!problem.empty()) text_ += '\n' + wrapped("", say({kind, {{"problem", problem}}}), 2);
+  }
+  void add_row(const Message& label, const Message& words) {
+    if (!words.empty()) text_ += wrapped(fmt::format("  {:{}}", say(label), kLabelWidth), say(words), kLabelWidth + 2);
+  }
+
+  void add_title() {
+    Message title = Message::as_is(run_.scenario->titles.in(language_));
+    for (const Parameter& it : run_.scenario->parameters) {
+      if (run_.settings.contains(it.name))
+        title = {"report.with_setting"_id,
+                 {{"title", say(title)}, {"name", it.name}, {"value", run_.settings.at(it.name).to_string()}}};
+    }
+    text_ += say(title) + '\n';
+  }
+
+  void add_counters(const analysis::Counters& it) {
+    const double active =
+        100.0 * double(it.thread_instructions) / double(std::max<uint64_t>(it.warp_instructions, 1) * kWarpSize);
+    add_row("row.instructions"_id, {"report.instructions"_id, {{"count", it.warp_instructions}, {"percent", active}}});
+    add_row("row.branches"_id,
+            {"report.branches"_id, {{"split", it.divergent_branches}, {"masked", it.predicated_branches}}});
+    add_row("row.global_loads"_id, describe_global(it.loads));
+    add_row("row.global_stores"_id, describe_global(it.stores));
+    add_row("row.atomics"_id, describe_global(it.atomics));
+    add_row("row.shared_loads"_id, describe_shared(it.loads));
+    add_row("row.shared_stores"_id, describe_shared(it.stores));
+  }
+
+  void add_results(const Trace& trace) {
+    for (const BufferSummary& it : trace.buffers) {
+      add_row(&it == trace.buffers.data() ? "row.buffers"_id : Message(),
+              {"report.buffer"_id, {{"name", it.name}, {"sum", it.sum}, {"crc", it.crc32}}});
+    }
+    if (!trace.printed.empty())
+      text_ +=
+          fmt::format("  {}\n{}{}", say("row.printed"_id), trace.printed, trace.printed.ends_with('\n') ? "" : "\n");
+  }
+
+  void add_side(MessageId heading, const Sides& sides, const Side& side) {
+    const Trace& trace = side.trace;
+    add_heading({heading, {{"origin", provenance(side)}}});
+    if (!trace.ran_to_end) add_row("row.stopped"_id, "report.stopped"_id);
+    add_row("row.time"_id, describe_time(sides, side));
+    if (trace.timing) add_row({}, trace.timing->bound);
+    add_row("row.probes"_id, describe_probes(trace));
+    add_row("row.occupancy"_id, describe_occupancy(trace));
+    if (trace.threads_per_tile_block)
+      add_row("row.threads"_id, {"report.tile_threads"_id, {{"threads", *trace.threads_per_tile_block}}});
+    if (side.kernel() != nullptr && !trace.totals.empty()) add_counters(*analysis::counters_of(*side.kernel(), trace));
+    if (trace.tile_traffic) {
+      add_row("row.loads"_id, describe_traffic(trace.tile_traffic->loads));
+      add_row("row.stores"_id, describe_traffic(trace.tile_traffic->stores));
+    }
+    add_results(trace);
+  }
+
+  void add_sides(const Sides& sides) {
+    if (sides.simulated) add_side("report.simulated"_id, sides, *sides.simulated);
+    if (sides.measured) add_side("report.measured"_id, sides, *sides.measured);
+    if (const auto comparison = sides.comparison()) {
+      add_heading("report.against_measured"_id);
+      add_paragraph(sentences({comparison->summary(), compare_times(sides)}), 2);
     }
   }
-  for (const BufferSummary& buffer : trace.buffers) {
-    text += row(&buffer == trace.buffers.data() ? "buffers" : "",
-                fmt::format("{}: sum {:.10g}, CRC-32 {:08x}", buffer.name, buffer.sum, buffer.crc32));
+
+  void add_lines() {
+    if (!run_.main.simulated) return;
+    std::vector<LineFigures> lines = figures_by_line(*run_.main.simulated, *run_.scenario);
+    if (lines.empty()) return;
+    add_heading(lines.size() > kMostLines ? "report.costliest_lines"_id : "report.lines"_id);
+    std::ranges::stable_sort(lines, std::greater(), [](const LineFigures& it) {
+      return std::pair(it.time_share, it.counters.warp_instructions);
+    });
+    lines.resize(std::min(lines.size(), kMostLines));
+    std::ranges::sort(lines, {}, [](const LineFigures& it) { return std::pair(it.file, it.line); });
+    const auto columns = [](const auto&... cells) {
+      return fmt::format("  {:>4} {:>5} {:>5} {:>10} {:>10}", cells...);
+    };
+    const auto percent = [](double share) { return fmt::format("{:.0f}%", 100 * share); };
+    text_ += columns(say("column.line"_id), say("column.time"_id), say("column.lanes"_id), say("column.sectors"_id),
+                     say("column.wavefronts"_id)) +
+             '\n';
+    for (const LineFigures& line : lines) {
+      const Totals memory = line.counters.memory();
+      text_ += columns(line.line, run_.main.simulated->trace.timing ? percent(line.time_share) : "",
+                       percent(line.lane_share()),
+                       against_ideal(memory.sectors, memory.ideal_sectors, memory.global_requests),
+                       against_ideal(memory.wavefronts, memory.ideal_wavefronts, memory.shared_requests));
+      text_ += fmt::format("  {:.58}\n", line.text);
+    }
   }
-  if (!trace.printed.empty()) text += "  printed\n" + trace.printed + (trace.printed.ends_with('\n') ? "" : "\n");
-  return text;
-}
 
-std::string describe_sides(const Sides& sides) {
-  std::string text = describe_launch(sides.simulated ? *sides.simulated : *sides.measured);
-  if (sides.simulated) text += describe_side("Simulated", sides, *sides.simulated);
-  if (sides.measured) text += describe_side("Measured", sides, *sides.measured);
-  if (const auto comparison = sides.comparison())
-    text += "\nSimulated against measured\n" +
-            wrapped("  ", comparison->summary().english() + " " + compare_times(sides).english(), 2);
-  return text;
-}
-
-std::string describe_lines(const Run& run) {
-  std::vector<LineFigures> lines =
-      run.main.simulated ? figures_by_line(*run.main.simulated, *run.scenario) : std::vector<LineFigures>();
-  if (lines.empty()) return "";
-  const bool is_cut = lines.size() > kMostLines;
-  std::ranges::stable_sort(lines, std::greater(), [](const LineFigures& it) {
-    return std::pair(it.time_share, it.counters.warp_instructions);
-  });
-  lines.resize(std::min(lines.size(), kMostLines));
-  std::ranges::sort(lines, {}, [](const LineFigures& it) { return std::pair(it.file, it.line); });
-  std::string text = fmt::format(
-      "\n{}, simulated (sectors and wavefronts for each request / the ideal)\n  line  time lanes    sectors "
-      "wavefronts\n",
-      is_cut ? "Costliest lines" : "Lines");
-  for (const LineFigures& line : lines) {
-    const Totals memory = line.counters.memory();
-    text += fmt::format("  {:>4} {:>5} {:>4.0f}% {:>10} {:>10}  {:.58}\n", line.line,
-                        run.main.simulated->trace.timing ? fmt::format("{:.0f}%", 100 * line.time_share) : "",
-                        100 * line.lane_share(),
-                        against_ideal(memory.sectors, memory.ideal_sectors, memory.global_requests),
-                        against_ideal(memory.wavefronts, memory.ideal_wavefronts, memory.shared_requests), line.text);
+  void add_tiles() {
+    if (run_.twin) {
+      add_heading(launch_of(*run_.twin));
+      add_sides(*run_.twin);
+      add_heading("report.against_tiles"_id);
+      add_paragraph(describe_agreement(run_), 2);
+    }
+    add_problem("report.no_twin"_id, run_.twin_problem);
+    if (!run_.choices.empty()) add_heading("report.choices"_id);
+    for (const TileChoice& choice : run_.choices)
+      add_row({"row.architecture"_id, {{"number", choice.architecture}}}, describe_choice(choice));
+    if (run_.beneath) {
+      add_heading({"report.beneath"_id, {{"launch", launch_of(*run_.beneath)}}});
+      add_sides(*run_.beneath);
+    }
+    add_problem("report.nothing_beneath"_id, run_.beneath_problem);
   }
-  return text;
-}
 
-std::string describe_tiles(const Run& run) {
-  std::string text;
-  if (run.twin)
-    text += "\n" + describe_sides(*run.twin) + "\nThreads against tiles\n" +
-            wrapped("  ", describe_agreement(run).english(), 2);
-  if (!run.twin_problem.empty()) text += "\n" + wrapped("Tile twin: ", run.twin_problem.english(), 2);
-  if (!run.choices.empty()) text += "\nWhat the tile compiler chose\n";
-  for (const TileChoice& choice : run.choices)
-    text += row(fmt::format("sm_{}", choice.architecture), describe_choice(choice).english());
-  if (run.beneath) text += "\nThe threads beneath " + describe_sides(*run.beneath);
-  if (!run.beneath_problem.empty())
-    text += "\n" + wrapped("The threads beneath the tiles cannot be shown: ", run.beneath_problem.english(), 2);
-  return text;
-}
+  void add_findings() {
+    const std::vector<Finding> findings = run_.findings();
+    add_heading(findings.empty() ? "report.no_findings"_id : "report.findings"_id);
+    for (const Finding& it : findings) {
+      text_ += "  " + say({"text.at_line"_id, {{"file", it.file}, {"line", it.line}, {"problem", describe_kind(it)}}}) +
+               '\n';
+      add_paragraph(it.message, 4);
+    }
+  }
+
+  const Run& run_;
+  Language language_;
+  std::string text_;
+};
 
 }  // namespace
 
-std::string report_on(const Run& run) {
-  std::string text = run.scenario->title;
-  for (const Parameter& parameter : run.scenario->parameters) {
-    if (run.settings.contains(parameter.name))
-      text += fmt::format(", {} = {}", parameter.name, run.settings.at(parameter.name).to_string());
-  }
-  text += "\n" + describe_sides(run.main) + describe_lines(run) + describe_tiles(run);
-  text += fmt::format("\nThe {} model is {}.\n", run.gpu.name, run.gpu.standing);
-  const std::vector<Finding> findings = run.findings();
-  text += findings.empty() ? "\nNo findings.\n" : "\nFindings\n";
-  for (const Finding& it : findings) {
-    text += fmt::format("  {}:{}: {}: {}{}\n", it.file, it.line, name_of(it.severity), name_of(it.kind),
-                        it.count > 1 ? fmt::format(" ({} times)", with_commas(it.count)) : "");
-    text += wrapped("    ", it.message.english(), 4);
-  }
-  return text;
-}
+std::string report_on(const Run& run, Language language) { return Report(run, language).text(); }
 
 }  // namespace warploom::app

@@ -7,6 +7,6 @@
 
 namespace warploom::app {
 
-std::string report_on(const Run& run);
+std::string report_on(const Run& run, Language language);
 
 }  // namespace warploom::app

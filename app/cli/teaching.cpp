@@ -10,7 +10,6 @@
 #include "app/installed/installed.h"
 #include "app/terminal/options.h"
 #include "app/terminal/terminal.h"
-#include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
@@ -24,15 +23,14 @@ std::vector<os::Path> lessons_in(const os::Path& path) {
     }
     return paths;
   }
-  if (!is_directory(path) && path.extension() != ".toml")
-    refuse("{} is not a scenario, a playlist or a folder. To measure it once, use `run --gpu --save`", path.string());
+  if (!is_directory(path) && path.extension() != ".toml") refuse("teaching.not_a_lesson"_id, {{"file", path.string()}});
   if (!is_directory(path)) return {path};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
     if (entry.path().extension() != ".toml") continue;
     const std::shared_ptr<const Scenario> scenario = load_scenario(entry.path());
     if (!scenario->steps.empty() || !scenario->cases.empty()) paths.push_back(entry.path());
   }
-  if (paths.empty()) refuse("{} holds no scenario with steps, cases or a `record` list", path.string());
+  if (paths.empty()) refuse("teaching.no_lessons"_id, {{"folder", path.string()}});
   std::ranges::sort(paths);
   return paths;
 }
@@ -76,7 +74,7 @@ void add_other_models(const Request& request, Progress* progress, std::vector<Ru
 void record(Request request, const os::Path& path) {
   request.measures = request.looks_beneath = true;
   request.run.simulation.timing = launch::Timing::off;
-  TerminalProgress progress;
+  TerminalProgress progress(request.terminal_language());
   Performer performer(request, path, progress.get());
   const Scenario& scenario = *performer.opened().scenario;
   const Profile gpu = performer.real_gpu();
@@ -87,20 +85,22 @@ void record(Request request, const os::Path& path) {
     if (std::ranges::count(visited, settings) > 0) continue;
     Run run = performer.perform(visited.emplace_back(settings));
     if (!run.main.measured && !request.compiler.prepares) {
-      const std::string problem =
-          fmt::format("{}, {}: {}", path.string(), describe_settings(run), performer.gpu_problem());
+      const Message problem(
+          "teaching.at_settings"_id,
+          {{"file", path.string()}, {"settings", describe_settings(run)}, {"problem", performer.gpu_problem()}});
       if (request.force || !reason_not_to_measure(run)) throw gpu::GpuError(problem);
-      print_error(problem);
+      print_error(request.say(problem));
       continue;
     }
     drop_simulation(runs.emplace_back(std::move(run)));
   }
-  if (runs.empty()) throw gpu::GpuError(path.string() + ": none of its settings could be measured");
+  if (runs.empty()) throw gpu::GpuError(Message("teaching.nothing_measured"_id, {{"file", path.string()}}));
   const size_t measured = runs.size();
   add_other_models(request, progress.get(), runs);
   if (!request.compiler.prepares) save_runs(recording_path(path), runs);
-  print(fmt::format("{}: {} {}\n", path.string(), request.compiler.prepares ? "compiled" : "recorded",
-                    counted(measured, "setting")));
+  print(request.say({request.compiler.prepares ? "teaching.compiled"_id : "teaching.recorded"_id,
+                     {{"file", path.string()}, {"settings", measured}}}) +
+        '\n');
 }
 
 int record_command(Request& request) {
@@ -110,7 +110,7 @@ int record_command(Request& request) {
 
 // Compiles a lesson into the cache, and says whether all that can be recorded has been.
 bool warm_up(const Request& request, const os::Path& path) {
-  TerminalProgress progress;
+  TerminalProgress progress(request.terminal_language());
   const OpenLesson lesson(request, path, progress.get());
   CaseRunner cases = lesson.cases();
   cases.options.simulation.timing = launch::Timing::off;
@@ -128,9 +128,9 @@ int rehearse_command(Request& request) {
   for (const os::Path& path : lessons_in(request.file)) {
     try {
       if (!warm_up(request, path) || request.measures) record(request, path);
-      print(fmt::format("{}: ready\n", path.string()));
+      print(request.say({"teaching.ready"_id, {{"file", path.string()}}}) + '\n');
     } catch (const gpu::GpuError& error) {
-      print_error(fmt::format("{}: compiled, but not recorded: {}", path.string(), error.what()));
+      print_error(request.say({"teaching.not_recorded"_id, {{"file", path.string()}, {"problem", error.message}}}));
       status = kNoGpu;
     }
   }
@@ -140,14 +140,14 @@ int rehearse_command(Request& request) {
 int prove_command(Request& request) {
   bool all_hold = true;
   for (const os::Path& path : lessons_in(request.file)) {
-    std::optional<TerminalProgress> progress(std::in_place);
+    std::optional<TerminalProgress> progress(request.terminal_language());
     OpenLesson lesson(request, path, progress->get());
     lesson.use_recorded_code();
     const std::vector<Tested> results = prove(lesson.cases());
     progress.reset();
     print(path.string() + "\n");
     for (const Tested& result : results) {
-      print(fmt::format("  {}  {}\n", result.holds ? "holds" : "FAILS", result.text.english()));
+      print(request.say({result.holds ? "teaching.holds"_id : "teaching.fails"_id, {{"claim", result.text}}}) + '\n');
       all_hold &= result.holds;
     }
   }
@@ -171,33 +171,28 @@ void OpenLesson::use_recorded_code() {
 }
 
 void describe_teaching(CLI::App& app, Request& request) {
-  constexpr const char* kLessons = "A scenario, a playlist, or a folder of lessons";
-  constexpr const char* kForce = "Also the settings that go out of bounds or hang in the simulator";
-  CLI::App& record =
-      add_command(app, request, "record", "Measure the settings that a scenario lists, and keep them beside it",
-                  kLessons, record_command);
-  record.add_flag("--prepare", request.compiler.prepares, "Only compile what that needs")->group(kRealGpu);
-  record.add_flag("--force", request.force, kForce)->group(kRealGpu);
+  CLI::App& record = add_command(app, request, "record", "help.record"_id, "help.lessons"_id, record_command);
+  record.add_flag("--prepare", request.compiler.prepares, request.say("help.only_compile"_id))
+      ->group(request.say("help.real_gpu"_id));
+  record.add_flag("--force", request.force, request.say("help.force_settings"_id))
+      ->group(request.say("help.real_gpu"_id));
   add_run_options(record, request);
 
-  CLI::App& rehearse =
-      add_command(app, request, "rehearse", "Compile all that a lecture needs, and record what it lacks", kLessons,
-                  rehearse_command);
-  rehearse.add_flag("--gpu", request.measures, "Record everything again")->group(kRealGpu);
-  rehearse.add_flag("--force", request.force, kForce)->group(kRealGpu);
+  CLI::App& rehearse = add_command(app, request, "rehearse", "help.rehearse"_id, "help.lessons"_id, rehearse_command);
+  rehearse.add_flag("--gpu", request.measures, request.say("help.record_again"_id))
+      ->group(request.say("help.real_gpu"_id));
+  rehearse.add_flag("--force", request.force, request.say("help.force_settings"_id))
+      ->group(request.say("help.real_gpu"_id));
   add_run_options(rehearse, request);
 
-  add_run_options(add_command(app, request, "prove", "Hold a lesson's claims against its simulation and its recording",
-                              kLessons, prove_command),
-                  request);
+  add_run_options(add_command(app, request, "prove", "help.prove"_id, "help.lessons"_id, prove_command), request);
 
   const auto with_pictures = std::make_shared<bool>(true);
-  CLI::App& page = add_command(app, request, "export", "Write a lesson, a playlist or a run as one web page",
-                               "A scenario, a playlist, a source or a trace",
+  CLI::App& page = add_command(app, request, "export", "help.export"_id, "help.exported"_id,
                                [with_pictures](Request& it) { return export_command(it, *with_pictures); });
-  page.add_option("--html", request.output, "The page")->required()->type_name("OUT.html");
-  page.add_flag("--no-pictures{false}", *with_pictures, "For a machine with no display");
-  add_language(page, request);
+  page.add_option("--html", request.output, request.say("help.page"_id))->required()->type_name("OUT.html");
+  page.add_flag("--no-pictures{false}", *with_pictures, request.say("help.no_pictures"_id));
+  follow_the_locale(page, request);
   add_run_options(page, request);
 }
 

@@ -18,7 +18,10 @@ constexpr std::chrono::minutes kLongestShot(30);
 class Exporter {
  public:
   Exporter(const Request& request, bool with_pictures)
-      : request_(request), with_pictures_(with_pictures), language_(choose_language(request.language)) {}
+      : request_(request),
+        with_pictures_(with_pictures),
+        language_(choose_language(request.language)),
+        progress_(request.terminal_language()) {}
 
   std::string page() {
     if (is_playlist(request_.file)) return page_of(load_playlist(request_.file));
@@ -63,10 +66,9 @@ class Exporter {
     os::Process window(command, {.progress = progress_.get()});
     window.allow(kLongestShot);
     const os::Process::Ending ending = window.wait();
-    if (ending.status > kKernelHasError)
-      refuse("the pictures could not be drawn. --no-pictures leaves them out.\n{}", trimmed(ending.errors));
+    if (ending.status > kKernelHasError) refuse("teaching.window_failed"_id, {{"text", trimmed(ending.errors)}});
   } catch (const os::ProcessFailed& failure) {
-    refuse("the pictures could not be drawn: {}. --no-pictures leaves them out", failure.what());
+    refuse("teaching.no_window"_id, {{"problem", failure.message}});
   }
 
   std::string picture_of(size_t step) {
@@ -116,9 +118,9 @@ class Exporter {
 int export_command(Request& request, bool with_pictures) {
   const std::string extension = lower_case(request.output.extension().string());
   if (exists(request.output) && extension != ".html" && extension != ".htm")
-    refuse("{} is already there and is not a web page, so it is not overwritten", request.output.string());
+    refuse("teaching.not_a_page"_id, {{"file", request.output.string()}});
   os::write_file(request.output, Exporter(request, with_pictures).page());
-  print(fmt::format("Wrote {}.\n", request.output.string()));
+  print(request.say({"command.wrote"_id, {{"file", request.output.string()}}}) + '\n');
   return kFine;
 }
 

@@ -33,11 +33,11 @@ std::vector<ListedLesson> lesson_files() {
 
 os::Path find_lesson(Table& table, const os::Path& folder) {
   const toml::node* node = table.find("lesson");
-  if (node == nullptr) table.fail("lesson", "is missing: give a lesson's number, or a scenario's path");
+  if (node == nullptr) table.fail("lesson", "key.no_lesson"_id);
   if (node->is_string()) return folder / *table.text("lesson");
   const std::vector<ListedLesson> lessons = lesson_files();
   const auto found = std::ranges::find(lessons, *table.integer("lesson"), &ListedLesson::number);
-  if (found == lessons.end()) table.fail("lesson", fmt::format("must be from 1 to {}, or a path", lessons.size()));
+  if (found == lessons.end()) table.fail("lesson", {"key.bad_lesson"_id, {{"most", lessons.size()}}});
   return found->path;
 }
 
@@ -47,13 +47,14 @@ void add_stops(Table& table, const os::Path& folder, std::vector<Playlist::Stop>
   try {
     count = load_scenario(lesson)->steps.size();
   } catch (const InputError& error) {
-    table.fail("lesson", fmt::format("cannot be used: {}", error.what()));
+    table.fail("lesson", {"key.unusable"_id, {{"problem", error.message}}});
   }
-  if (count == 0) table.fail("lesson", "names a scenario that has no steps");
+  if (count == 0) table.fail("lesson", "key.no_steps"_id);
   const std::vector<const toml::node*> chosen = table.list("steps");
   for (const toml::node* node : chosen) {
     const int64_t step = table.number_of(*node).whole().value_or(0);
-    if (step < 1 || step > int64_t(count)) table.fail("steps", fmt::format("must be from 1 to {}", count));
+    if (step < 1 || step > int64_t(count))
+      table.fail("steps", {"key.out_of_range"_id, {{"least", 1}, {"most", count}}});
     stops.push_back({lesson, size_t(step - 1)});
   }
   for (size_t step = 0; chosen.empty() && step < count; ++step) stops.push_back({lesson, step});
@@ -87,7 +88,7 @@ Playlist load_playlist(const os::Path& path) {
   if (playlist.title.empty()) playlist.title = {path.stem()};
   for (Table& entry : table.tables("play")) add_stops(entry, path.parent_path(), playlist.stops);
   table.refuse_other_keys();
-  if (playlist.stops.empty()) table.fail("play", "is missing: list some steps, as in play = [{ lesson = 3 }]");
+  if (playlist.stops.empty()) table.fail("play", "key.nothing_to_play"_id);
   return playlist;
 }
 

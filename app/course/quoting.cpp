@@ -6,6 +6,7 @@
 #include "app/installed/installed.h"
 #include "app/program/program_trace.h"
 #include "app/run/figures.h"
+#include "app/text/suggestion.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
 
@@ -181,8 +182,10 @@ Number evaluate(const Expression& expression, const Scope& own, const Quoted& qu
     if (used.arrays.contains(written) || used.names.contains(written)) continue;
     std::vector<std::string> known;
     for (const auto& entry : scope.names) known.push_back(entry.first);
-    refuse("{}: in \"{}\", '{}' is not known.{}", expression.place(), expression.text(), written,
-           name.find("measured.") != std::string::npos ? " No recording has it" : suggestion(name, known));
+    const Message help =
+        name.find("measured.") != std::string::npos ? "expression.not_recorded"_id : did_you_mean(name, known);
+    const Message problem = sentences({{"expression.unknown"_id, {{"name", written}}}, help});
+    expression.place().refuse({"expression.fails"_id, {{"text", expression.text()}, {"problem", problem}}});
   }
   return expression.evaluate(used);
 }

@@ -37,7 +37,8 @@ std::optional<ViewKind> view_asked_for(const app::Request& request) {
 int shoot(const app::Request& request) {
   const std::vector<std::string_view> sides = split(request.size, 'x');
   const auto pixels = [&](size_t side) {
-    return int(app::Expression(std::string(sides[side]), "--size").evaluate_within({}, "a side", 200, 8192));
+    return int(
+        app::Expression(std::string(sides[side]), "--size").evaluate_within({}, "expression.a_side"_id, 200, 8192));
   };
   if (sides.size() != 2) refuse("desktop.bad_size"_id, {{"size", request.size}});
   const std::optional<ViewKind> view = view_asked_for(request);
@@ -137,7 +138,7 @@ int main(int count, char** arguments) {
   const auto describe = [](CLI::App& program, app::Request& request) {
     app::describe_window(program, request);
     app::describe_shot(program, request);
-    app::add_command(program, request, "doctor", "Name the OpenGL driver", nullptr, nullptr);
+    app::add_command(program, request, "doctor", Message::as_is("Name the OpenGL driver"), {}, nullptr);
   };
   return app::with_request(count, arguments, describe, [](const app::Request& request) {
     return request.command == "shot"     ? ui::shoot(request)

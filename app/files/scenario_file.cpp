@@ -23,7 +23,7 @@ std::shared_ptr<const Scenario> load_scenario(const os::Path& path, const std::m
 std::shared_ptr<const Scenario> with_edits(const Scenario& scenario, const std::map<std::string, std::string>& edits) {
   if (!scenario.path.empty()) return load_scenario(scenario.path, edits);
   return parse_scenario(scenario.name, scenario.text, [&](const std::string& file) {
-    if (!edits.contains(file) && !scenario.files.contains(file)) refuse("the trace does not hold {}", file);
+    if (!edits.contains(file) && !scenario.files.contains(file)) refuse("trace.lacks_file"_id, {{"file", file}});
     return (edits.contains(file) ? edits : scenario.files).at(file);
   });
 }

@@ -6,7 +6,6 @@
 #include <fstream>
 
 #include "sim/core/bytes.h"
-#include "sim/core/text.h"
 
 namespace warploom::app::codec {
 namespace {
@@ -37,28 +36,21 @@ class DepthCheck : public nlohmann::detail::json_sax_acceptor<Json> {
 
 std::string decompress(std::string_view bytes, Format format, uint64_t most_bytes) {
   if (!bytes.starts_with(std::string_view(kMagic.data(), kMagic.size()).substr(0, bytes.size())))
-    refuse("it is not a Warploom trace");
-  if (bytes.size() < sizeof(Header)) refuse("it is cut short");
+    refuse("trace.not_one"_id);
+  if (bytes.size() < sizeof(Header)) refuse("trace.cut"_id);
   const auto header = read_as<Header>(bytes.data());
   bytes.remove_prefix(sizeof(Header));
-  if (header.format == Format::program && format == Format::runs)
-    refuse("it holds a whole program. Open it in the window, or give it to `warploom exec`");
-  if (header.format == Format::runs && format == Format::program)
-    refuse("it holds a scenario. Open it in the window, or give it to `warploom run`");
-  if (header.format != format)
-    refuse("its format is {}, and this Warploom reads 1 and 2. If a newer Warploom made it, update this one",
-           uint32_t(header.format));
-  if (header.crc32 != libdeflate_crc32(0, bytes.data(), bytes.size()))
-    refuse("it is cut short or damaged: its checksum does not match");
-  if (header.unpacked_bytes != ZSTD_getFrameContentSize(bytes.data(), bytes.size()))
-    refuse("it is damaged: its sizes do not match");
+  if (header.format == Format::program && format == Format::runs) refuse("trace.is_program"_id);
+  if (header.format == Format::runs && format == Format::program) refuse("trace.is_scenario"_id);
+  if (header.format != format) refuse("trace.too_new"_id, {{"format", uint32_t(header.format)}});
+  if (header.crc32 != libdeflate_crc32(0, bytes.data(), bytes.size())) refuse("trace.checksum"_id);
+  if (header.unpacked_bytes != ZSTD_getFrameContentSize(bytes.data(), bytes.size())) refuse("trace.sizes"_id);
   if (header.unpacked_bytes > most_bytes) {
-    refuse("it unpacks to {} MiB, and the limit is {}. --max-trace raises it",
-           with_commas(divide_up(header.unpacked_bytes, 1 << 20)), with_commas(most_bytes >> 20));
+    refuse("trace.too_large"_id, {{"size", divide_up(header.unpacked_bytes, 1 << 20)}, {"most", most_bytes >> 20}});
   }
   std::string unpacked(header.unpacked_bytes, '\0');
   if (ZSTD_decompress(unpacked.data(), unpacked.size(), bytes.data(), bytes.size()) != unpacked.size())
-    refuse("it is damaged: it does not unpack");
+    refuse("trace.packing"_id);
   return unpacked;
 }
 
@@ -79,8 +71,7 @@ std::string pack(const Json& root, Format format) {
 Json unpack(std::string_view bytes, Format format, uint64_t most_bytes) {
   const std::string unpacked = decompress(bytes, format, most_bytes);
   DepthCheck depth;
-  if (!Json::sax_parse(unpacked, &depth, Json::input_format_t::msgpack))
-    refuse("it is damaged: its contents cannot be read");
+  if (!Json::sax_parse(unpacked, &depth, Json::input_format_t::msgpack)) refuse("trace.contents"_id);
   return Json::from_msgpack(unpacked);
 }
 

@@ -24,11 +24,11 @@ template <typename Read>
 auto open(const std::string& name, Read read) try {
   return read();
 } catch (const InputError& error) {
-  refuse("cannot open {}: {}", name, error.what());
+  refuse("trace.cannot_open"_id, {{"file", name}, {"problem", error.message}});
 } catch (const Json::exception& error) {
-  refuse("cannot open {}: it is damaged ({})", name, error.what());
+  refuse("trace.damaged"_id, {{"file", name}, {"text", error.what()}});
 } catch (const std::out_of_range&) {
-  refuse("cannot open {}: it is damaged (it refers to code that it lacks)", name);
+  refuse("trace.lacks_code"_id, {{"file", name}});
 }
 
 template <typename T, template <typename...> typename Template>
@@ -91,7 +91,7 @@ class Reader {
   void read(const Json& json, T& value) const {
     if constexpr (std::is_same_v<T, FindingKind>) {
       const std::optional<FindingKind> kind = finding_kind_named(json.get<std::string>());
-      require_sense(kind.has_value(), "findings");
+      require_sense(kind.has_value(), "trace.its_findings"_id);
       value = *kind;
     } else if constexpr (std::is_same_v<T, Message>) {
       value = Message::as_is(json.get<std::string>());

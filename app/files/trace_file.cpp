@@ -23,7 +23,7 @@ std::vector<Run> read_runs(const Json& root) {
   std::vector<Run> runs;
   reader.read(root.at("scenario"), saved);
   reader.read(root.at("runs"), runs);
-  if (runs.empty()) refuse("it holds no run");
+  if (runs.empty()) refuse("trace.no_run"_id);
   const std::shared_ptr<const Scenario> scenario = with_edits(saved, {});
   for (Run& run : runs) {
     run.scenario = scenario;

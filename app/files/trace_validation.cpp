@@ -14,7 +14,7 @@ bool is_index_or_none(int64_t index, size_t size) { return index == -1 || is_ind
 void validate_places(std::span<const Place> places, const Trace& trace) {
   require_sense(
       std::ranges::all_of(places, [&](const Place& it) { return is_index_or_none(it.region, trace.regions.size()); }),
-      "addresses");
+      "trace.its_addresses"_id);
 }
 
 void validate_warp(const WarpDetail& warp, const Trace& trace, const Kernel& kernel) {
@@ -23,11 +23,11 @@ void validate_warp(const WarpDetail& warp, const Trace& trace, const Kernel& ker
     require_sense(is_index(event.instruction, segments.size()) && segments[event.instruction] >= 0 &&
                       is_index_or_none(event.places, warp.places.size()) &&
                       is_index_or_none(event.values, warp.values.size()),
-                  "events");
+                  "trace.its_events"_id);
   }
   for (const Lanes<Place>& places : warp.places) validate_places(places, trace);
   for (const Span& span : warp.spans)
-    require_sense(is_index(span.instruction, segments.size()) && int(span.stall) < kStallCount, "spans");
+    require_sense(is_index(span.instruction, segments.size()) && int(span.stall) < kStallCount, "trace.its_spans"_id);
 }
 
 void validate_tile_event(const TileEvent& event, const Trace& trace) {
@@ -36,40 +36,40 @@ void validate_tile_event(const TileEvent& event, const Trace& trace) {
   require_sense(cells > 0 && cells == double(event.values.size()) &&
                     (event.places.empty() || event.places.size() == event.values.size()) &&
                     event.kind <= TileEvent::Kind::atomic,
-                "tiles");
+                "trace.its_tiles"_id);
   validate_places(event.places, trace);
 }
 
 }  // namespace
 
-void require_sense(bool holds, const char* what) {
-  if (!holds) refuse("it is damaged: its {} make no sense", what);
+void require_sense(bool holds, MessageId part) {
+  if (!holds) refuse("trace.nonsense"_id, {{"part", part}});
 }
 
 void validate(const Side& side) {
   const Trace& trace = side.trace;
-  require_sense(side.code != nullptr, "launches");
+  require_sense(side.code != nullptr, "trace.its_launches"_id);
   require_valid(trace.shape);
   const size_t instructions = side.kernel() != nullptr ? side.kernel()->module->instructions.size() : 0;
   const bool needs_totals = trace.origin == Trace::Origin::simulated;
-  require_sense(trace.totals.size() == instructions || (trace.totals.empty() && !needs_totals), "totals");
+  require_sense(trace.totals.size() == instructions || (trace.totals.empty() && !needs_totals), "trace.its_totals"_id);
   require_sense(!trace.timing || (trace.timing->stalls.size() == instructions && trace.cycles && trace.microseconds),
-                "stalls");
-  require_sense(!trace.measured || (trace.cycles && trace.microseconds), "times");
-  require_sense(!trace.occupancy || trace.occupancy->limiter <= Occupancy::Limiter::blocks, "limits");
-  require_sense(trace.warp_runs.size() % trace.shape.warps_per_block() == 0, "warps");
+                "trace.its_stalls"_id);
+  require_sense(!trace.measured || (trace.cycles && trace.microseconds), "trace.its_times"_id);
+  require_sense(!trace.occupancy || trace.occupancy->limiter <= Occupancy::Limiter::blocks, "trace.its_limits"_id);
+  require_sense(trace.warp_runs.size() % trace.shape.warps_per_block() == 0, "trace.its_warps"_id);
   for (const Region& region : trace.regions)
-    require_sense(region.element_bytes > 0 && region.space <= ptx::Space::param, "buffers");
+    require_sense(region.element_bytes > 0 && region.space <= ptx::Space::param, "trace.its_buffers"_id);
   for (const Finding& finding : trace.findings) {
     require_sense(
         finding.severity <= Severity::note && (!finding.instruction || is_index(*finding.instruction, instructions)),
-        "findings");
+        "trace.its_findings"_id);
   }
-  require_sense(std::ranges::is_sorted(trace.details, {}, &BlockDetail::block), "blocks");
+  require_sense(std::ranges::is_sorted(trace.details, {}, &BlockDetail::block), "trace.its_blocks"_id);
   for (const BlockDetail& block : trace.details) {
     require_sense(block.block < trace.shape.grid.volume() &&
                       block.warps.size() == size_t(instructions > 0 ? trace.shape.warps_per_block() : 0),
-                  "blocks");
+                  "trace.its_blocks"_id);
     for (const WarpDetail& warp : block.warps) validate_warp(warp, trace, *side.kernel());
     for (const TileEvent& event : block.tile_events) validate_tile_event(event, trace);
   }
@@ -79,13 +79,14 @@ void validate(const Run& run) {
   require_sound(run.gpu);
   for (const Sides* sides : {&run.main, run.twin ? &*run.twin : nullptr, run.beneath ? &*run.beneath : nullptr}) {
     if (sides == nullptr) continue;
-    require_sense(sides->simulated || sides->measured, "launches");
-    require_sense(!sides->simulated || sides->simulated->trace.origin == Trace::Origin::simulated, "launches");
+    require_sense(sides->simulated || sides->measured, "trace.its_launches"_id);
+    require_sense(!sides->simulated || sides->simulated->trace.origin == Trace::Origin::simulated,
+                  "trace.its_launches"_id);
     require_sense(
         !sides->simulated || !sides->measured || sides->simulated->trace.shape == sides->measured->trace.shape,
-        "launches");
+        "trace.its_launches"_id);
     require_sense(std::ranges::all_of(sides->arrays, [](const Sides::Array& it) { return it.element <= Element::f64; }),
-                  "buffers");
+                  "trace.its_buffers"_id);
   }
 }
 

@@ -8,7 +8,7 @@ namespace warploom::app {
 inline bool is_index(int64_t index, size_t size) { return uint64_t(index) < size; }
 
 // All throw InputError.
-void require_sense(bool holds, const char* what);
+void require_sense(bool holds, MessageId part);
 void validate(const Side& side);
 void validate(const Run& run);
 

@@ -19,8 +19,8 @@ FigureLimit read_limit(Table& table) {
   const std::optional<Expression> at_most = table.expression("at_most");
   const std::string hint = table.text("hint").value_or("");
   table.refuse_other_keys();
-  if (!figure) table.fail("figure", "is missing: name one, such as figure = \"shared_bank_conflicts\"");
-  if (!at_least && !at_most) table.fail("figure", "needs an `at_most` or an `at_least` beside it");
+  if (!figure) table.fail("figure", "key.no_limit_figure"_id);
+  if (!at_least && !at_most) table.fail("figure", "key.no_bound"_id);
   return {*figure, at_least, at_most, hint};
 }
 
@@ -40,7 +40,7 @@ std::optional<Rules> rules_of(const Scenario& task) {
   std::ranges::replace(rules.starter, '\\', '/');
   for (Table& table : check->tables("settings")) rules.settings.push_back(read_settings(table, task));
   for (const toml::node* name : check->list("buffers")) {
-    if (!name->is_string()) check->fail("buffers", "must be names in quotes");
+    if (!name->is_string()) check->fail("buffers", "key.not_names"_id);
     rules.buffers.push_back(name->as_string()->get());
   }
   for (Table& table : check->tables("limits")) rules.limits.push_back(read_limit(table));
@@ -60,7 +60,7 @@ std::shared_ptr<const Scenario> with_submission(const Scenario& task, const os::
     const os::Path written = os::Path(path).lexically_relative(source.lexically_normal().parent_path());
     const std::string tasks_own = (os::Path(task.main.source).parent_path() / written).lexically_normal();
     if (tasks_own != task.main.source && task.files.contains(tasks_own)) return task.files.at(tasks_own);
-    if (!is_header(written)) refuse("{} is not a header", path);
+    if (!is_header(written)) refuse("task.not_a_header"_id, {{"file", path}});
     return os::read_file(file.parent_path() / written, kLargestSubmission);
   };
   read(source.lexically_normal());  // so that a complaint names the file, and not the scenario below

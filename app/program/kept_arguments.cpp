@@ -30,7 +30,7 @@ class ArgumentWriter {
   std::string write(const Kernel& kernel, std::vector<std::string> names) {
     const std::vector<uint32_t> offsets = kernel.parameter_offsets();
     const std::vector<std::string> types = runtime::types_of_parameters(kernel);
-    if (offsets.back() != launch_.parameters.size()) refuse("the trace is damaged: a launch does not fit its kernel");
+    if (offsets.back() != launch_.parameters.size()) refuse("kept.damaged"_id);
     std::string text;
     for (size_t i = 0; i < launch_.buffers.size(); ++i) {
       if (launch_.buffers[i].is_variable)

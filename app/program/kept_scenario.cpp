@@ -49,7 +49,7 @@ const std::string& file_for(const Files& files, const std::string& path) {
   if (found == files.end())
     found = std::ranges::find(files, os::Path(path).filename(),
                               [](const auto& it) { return os::Path(it.first).filename(); });
-  if (found == files.end()) refuse("the trace does not hold {}", path);
+  if (found == files.end()) refuse("trace.lacks_file"_id, {{"file", path}});
   return found->second;
 }
 
@@ -133,7 +133,7 @@ os::Path save_scenario(const ProgramTrace& trace, const KeptLaunch& launch, cons
   for (const auto& [name, bytes] : files) {
     if (exists(folder / name, ignored) &&
         (file_size(folder / name, ignored) != bytes.size() || os::read_file(folder / name, bytes.size()) != bytes))
-      refuse("{} is already there, and is left as it is. Choose another folder", (folder / name).string());
+      refuse("kept.already_there"_id, {{"file", (folder / name).string()}});
   }
   for (const auto& [name, bytes] : files) {
     create_directories((folder / name).parent_path(), ignored);

@@ -64,7 +64,7 @@ constexpr int kMostStreams = 1 << 24;
 bool is_span(double start, double end) { return start >= 0 && start <= end && std::isfinite(end); }
 
 void validate_findings(const std::vector<Finding>& findings) {
-  for (const Finding& finding : findings) require_sense(finding.severity <= Severity::note, "findings");
+  for (const Finding& finding : findings) require_sense(finding.severity <= Severity::note, "trace.its_findings"_id);
 }
 
 void validate_event(const HostEvent& it, const Record& record) {
@@ -73,24 +73,24 @@ void validate_event(const HostEvent& it, const Record& record) {
                     it.stream >= HostEvent::kNone && it.stream < record.streams &&
                     (it.kind == HostEvent::Kind::launch ? is_index(it.kernel, record.kernels.size())
                                                         : it.kernel == HostEvent::kNone),
-                "events");
+                "trace.its_events"_id);
 }
 
 void validate_launch(const KeptLaunch& launch, const Record& record) {
-  require_sense(is_index(launch.kernel, record.kernels.size()), "launches");
+  require_sense(is_index(launch.kernel, record.kernels.size()), "trace.its_launches"_id);
   require_valid(launch.shape);
   for (const KeptLaunch::Pointer& it : launch.pointers) {
     require_sense(
         is_index(it.buffer, launch.buffers.size()) && it.offset + sizeof(uint64_t) <= launch.parameters.size(),
-        "arguments");
+        "trace.its_arguments"_id);
   }
   for (const KeptLaunch::Buffer& it : launch.buffers) {
     require_sense(!it.contents || (is_index(*it.contents, record.contents.size()) &&
                                    record.contents[*it.contents].size() == it.bytes),
-                  "buffers");
+                  "trace.its_buffers"_id);
     require_sense(!it.texture || (it.texture->element <= Element::f64 && it.texture->height > 0 &&
                                   it.texture->sampling.edge <= Sampling::Edge::border),
-                  "textures");
+                  "trace.its_textures"_id);
   }
 }
 
@@ -98,12 +98,12 @@ void validate_program(const ProgramTrace& trace) {
   const Record& record = trace.record;
   require_sound(trace.gpu);
   require_sense(record.streams > 0 && record.streams <= kMostStreams && is_span(0, record.totals.microseconds),
-                "times");
+                "trace.its_times"_id);
   validate_findings(record.findings);
   for (const HostEvent& event : record.events) validate_event(event, record);
   for (const KeptLaunch& launch : record.kept) validate_launch(launch, record);
   for (const runtime::KernelRecord& kernel : record.kernels) {
-    require_sense(is_index(kernel.module, record.modules.size()), "kernels");
+    require_sense(is_index(kernel.module, record.modules.size()), "trace.its_kernels"_id);
     validate_findings(kernel.findings);
   }
 }

@@ -14,7 +14,7 @@ namespace {
 double& figure_in(Profile& gpu, const std::string& name) {
   const auto field = std::ranges::find(Profile::fields(), name, &Profile::Field::key);
   if (field == Profile::fields().end() || field->member.index() != 1)
-    refuse("there is a benchmark for '{}', which is not a timing of a profile", name);
+    refuse("run.stray_benchmark"_id, {{"name", name}});
   return gpu.*std::get<1>(field->member);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/text/suggestion.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
@@ -29,15 +30,15 @@ std::string choose_symbol(const Job& job, const std::vector<std::string>& symbol
   }
   if (wanted.empty()) matches = symbols;
   if (matches.size() == 1) return matches.front();
-  const char* hint = "A template needs its arguments, as in kernel = \"pick<float>\"";
-  if (symbols.empty())
-    refuse("{}: {} has no kernel{}. {}", job.place, file, wanted.empty() ? "" : " '" + job.kernel + "'", hint);
-  if (wanted.empty())
-    refuse("{}: {} has several kernels, so say which with `kernel`: {}", job.place, file, listed(names));
+  if (wanted.empty() && symbols.empty())
+    job.place.refuse(sentences({{"code.no_kernels"_id, {{"file", file}}}, "code.template_hint"_id}));
+  if (wanted.empty()) job.place.refuse({"code.several_kernels"_id, {{"file", file}, {"names", listed(names)}}});
   if (!matches.empty())
-    refuse("{}: '{}' is overloaded, so name it by its symbol: {}", job.place, job.kernel, listed(matches));
-  refuse("{}: {} has no kernel '{}'.{} It has {}. {}", job.place, file, job.kernel, suggestion(job.kernel, names),
-         listed(names), hint);
+    job.place.refuse({"code.overloaded"_id, {{"kernel", job.kernel}, {"symbols", listed(matches)}}});
+  job.place.refuse(sentences({{"code.no_such_kernel"_id, {{"file", file}, {"kernel", job.kernel}}},
+                              did_you_mean(job.kernel, names),
+                              names.empty() ? Message() : Message("code.kernels"_id, {{"names", listed(names)}}),
+                              "code.template_hint"_id}));
 }
 
 gpu::Compiled compile_source(gpu::CompileRequest request, const gpu::Compiler& compiler, Progress* progress) {
@@ -49,10 +50,7 @@ gpu::Compiled compile_source(gpu::CompileRequest request, const gpu::Compiler& c
   try {
     return compiler.compile(request, progress);
   } catch (const InputError&) {
-    for (const gpu::SourceFile& file : request.files) {
-      if (const std::string pasted = find_pasted_character(file.name, only_code(file.text)); !pasted.empty())
-        refuse("{}", pasted);
-    }
+    for (const gpu::SourceFile& file : request.files) refuse_pasted_characters(file.name, only_code(file.text));
     throw;
   }
 }
@@ -85,21 +83,29 @@ std::vector<Wanted> parameters_of(const Code& code) {
   return all;
 }
 
+Message describe_passed(const Passed& passed) {
+  if (passed.scalar) return {"code.a_scalar"_id, {{"type", name_of(*passed.scalar)}}};
+  return passed.is_buffer ? "code.a_buffer"_id : Message("code.a_struct"_id, {{"bytes", passed.bytes.size()}});
+}
+
+Message describe_wanted(const Wanted& wanted) {
+  if (wanted.is_pointer == true) return "code.a_pointer"_id;
+  if (!wanted.is_float) return {"code.some_bytes"_id, {{"bytes", wanted.bytes}}};
+  return {"code.a_scalar"_id, {{"type", fmt::format("{}{}", *wanted.is_float ? 'f' : 'i', 8 * wanted.bytes)}}};
+}
+
 void require_fit(const Passed& passed, const Wanted& wanted, size_t position, const Job& job, const Code& code) {
   const bool is_texture = passed.is_buffer && job.buffers[passed.pointers.front().buffer].texture;
   const bool kind_fits =
       passed.scalar ? wanted.is_pointer != true && wanted.is_float != !is_float(*passed.scalar)
                     : !passed.is_buffer || is_texture || (wanted.is_pointer != false && wanted.is_float != true);
   if (kind_fits && passed.bytes.size() == wanted.bytes) return;
-  const std::string given = passed.scalar      ? fmt::format("a scalar {}", name_of(*passed.scalar))
-                            : passed.is_buffer ? "a buffer"
-                                               : fmt::format("a struct of {} bytes", passed.bytes.size());
-  const std::string taken = wanted.is_pointer == true ? "a pointer, so give it a `count`"
-                            : wanted.is_float
-                                ? fmt::format("a scalar {}{}", *wanted.is_float ? 'f' : 'i', 8 * wanted.bytes)
-                                : fmt::format("{} bytes", wanted.bytes);
-  refuse("{}: '{}' is {}, but parameter {} of {} is {}", passed.place, passed.name, given, position + 1, code.name,
-         taken);
+  passed.place.refuse({"code.wrong_argument"_id,
+                       {{"name", passed.name},
+                        {"given", describe_passed(passed)},
+                        {"position", position + 1},
+                        {"kernel", code.name},
+                        {"wanted", describe_wanted(wanted)}}});
 }
 
 std::string symbol_of_variable(const Job& job, const Code& code, const Buffer& buffer) {
@@ -109,11 +115,11 @@ std::string symbol_of_variable(const Job& job, const Code& code, const Buffer& b
     if (variable.space != ptx::Space::global && variable.space != ptx::Space::constant) continue;
     if (names.emplace_back(ptx::readable_name(variable.name)) != buffer.name) continue;
     if (buffer.bytes() <= variable.bytes) return variable.name;
-    refuse("{}: the variable '{}' has {} bytes, too few for {}", job.place, buffer.name, variable.bytes,
-           counted(buffer.count, "element"));
+    job.place.refuse(
+        {"code.small_variable"_id, {{"name", buffer.name}, {"bytes", variable.bytes}, {"count", buffer.count}}});
   }
-  refuse("{}: {} has no __device__ or __constant__ variable '{}'.{}", job.place, code.file, buffer.name,
-         suggestion(buffer.name, names));
+  job.place.refuse(sentences(
+      {{"code.no_variable"_id, {{"file", code.file}, {"name", buffer.name}}}, did_you_mean(buffer.name, names)}));
 }
 
 }  // namespace
@@ -122,7 +128,7 @@ void Code::read() {
   if (!tile_ir.empty()) {
     tile_module = std::make_shared<const tile::Module>(tile::read_bytecode(tile_ir));
     const auto found = std::ranges::find(tile_module->kernels, symbol, &tile::Function::name);
-    if (found == tile_module->kernels.end()) refuse("the Tile IR has no kernel '{}'", name);
+    if (found == tile_module->kernels.end()) refuse("code.missing"_id, {{"format", "Tile IR"}, {"kernel", name}});
     tiles = &*found;
     return;
   }
@@ -130,7 +136,7 @@ void Code::read() {
       std::make_shared<const ptx::Module>(ptx::parse(ptx, lower_case(file).ends_with(".ptx") ? file : file + ".ptx"));
   const auto found = std::ranges::find_if(
       module->functions, [&](const ptx::Function& it) { return it.is_kernel && it.is_defined && it.name == symbol; });
-  if (found == module->functions.end()) refuse("the PTX has no kernel '{}'", name);
+  if (found == module->functions.end()) refuse("code.missing"_id, {{"format", "PTX"}, {"kernel", name}});
   threads = std::make_shared<const PreparedKernel>(module, int(found - module->functions.begin()), machine);
 }
 
@@ -170,9 +176,8 @@ std::shared_ptr<const Code> threads_beneath(const Code& tiles, std::string cubin
   code->ptx = gpu::with_portable_file_names(sass::embedded_ptx(cubin), {tiles.file});
   // The Tile IR follows as an annotation, which ptxas will not take back.
   code->ptx.resize(std::min(code->ptx.find(".nv_intermediate_source_section"), code->ptx.size()));
-  if (trimmed(code->ptx).empty()) refuse("this tileiras does not keep the PTX that it generates");
-  if (code->ptx.find(".async.bulk") != std::string::npos)
-    refuse("the compiler chose the tensor memory accelerator (TMA), which the simulator does not run");
+  if (trimmed(code->ptx).empty()) refuse("beneath.no_ptx"_id);
+  if (code->ptx.find(".async.bulk") != std::string::npos) refuse("beneath.tma"_id);
   code->machine = sass::read_cubin(cubin)[tiles.symbol];
   code->cubin = std::move(cubin);
   code->read();
@@ -182,13 +187,13 @@ std::shared_ptr<const Code> threads_beneath(const Code& tiles, std::string cubin
 Inputs bind(const Job& job, const Code& code) {
   const std::vector<Wanted> wanted = parameters_of(code);
   if (wanted.size() != job.arguments.size()) {
-    refuse("{}: {} takes {}, but `args` has {}", job.arguments.empty() ? job.place : job.arguments.front().place,
-           code.name, counted(wanted.size(), "argument"), job.arguments.size());
+    (job.arguments.empty() ? job.place : job.arguments.front().place)
+        .refuse({"code.argument_count"_id,
+                 {{"kernel", code.name}, {"wanted", wanted.size()}, {"given", job.arguments.size()}}});
   }
   if (code.tiles != nullptr && job.shape.block.volume() != 1)
-    refuse("{}: {} is a tile kernel, so its block is [1]: the compiler chooses the threads", job.place, code.name);
-  if (code.tiles == nullptr && !job.names_block)
-    refuse("{}: 'block' is missing: give the threads in a block, such as block = [256]", job.place);
+    job.place.refuse({"code.tile_block"_id, {{"kernel", code.name}}});
+  if (code.tiles == nullptr && !job.names_block) job.place.refuse("code.no_block"_id);
 
   const std::vector<uint32_t> offsets =
       code.tiles != nullptr ? code.tiles->parameter_offsets() : code.threads->parameter_offsets();

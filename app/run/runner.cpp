@@ -23,7 +23,7 @@ bool is_from_a_program(const Code& code) { return code.compiler.starts_with("nvc
 void require_launchable(const Job& job, const Kernel& kernel, const Profile& gpu) try {
   checked_occupancy(kernel, job.shape, gpu);
 } catch (const InputError& error) {
-  refuse("{}: {}", job.place, error.what());
+  job.place.refuse(error.message);
 }
 
 // The tile compiler chooses the block.
@@ -136,8 +136,7 @@ Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const Profile& gp
     run.twin_problem = missing.message;
     return run;
   }
-  if (code->tiles == nullptr)
-    refuse("{}: [tile] needs a __tile_global__ kernel, and {} is not one", twin.place, code->name);
+  if (code->tiles == nullptr) twin.place.refuse({"code.not_tiles"_id, {{"kernel", code->name}}});
   std::optional<PlacedInputs> twin_placed;
   run.twin = simulate_job(twin, code, gpu, options, twin_placed);
   run.twin_buffers =
@@ -152,8 +151,7 @@ std::string Runner::cubin_of(const Run& run, const Code& code, const RunOptions&
     return compiler_.assemble_tiles(run.tiles()->simulated->code->tile_ir, code.architecture, progress);
   const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
   const std::shared_ptr<const Code> again = compile(job, code.architecture, compiler_, progress);
-  if (again->ptx != code.ptx)
-    refuse("the recorded code was made by {}, and this machine has {}", code.compiler, again->compiler);
+  if (again->ptx != code.ptx) refuse("run.other_compiler"_id, {{"recorded", code.compiler}, {"here", again->compiler}});
   return again->cubin;
 }
 
@@ -164,7 +162,7 @@ void Runner::look_beneath(Run& run, const RunOptions& options) {
   run.choices = ask_tile_compiler(*tiles, run.gpu.architecture, compiler_, progress);
   try {
     if (run.gpu.architecture < kFirstTileArchitecture)
-      refuse("Tile C++ needs sm_80 or later, and the {} is sm_{}", run.gpu.name, run.gpu.architecture);
+      refuse("beneath.old_model"_id, {{"gpu", run.gpu.name}, {"architecture", run.gpu.architecture}});
     std::shared_ptr<const Code> code;
     {
       const std::scoped_lock lock(mutex_);
@@ -209,8 +207,7 @@ std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<
 void Runner::measure(Run& run, gpu::Worker* worker, const Profile& gpu, const RunOptions& options) {
   Progress* progress = options.simulation.progress;
   const bool has_tiles = gpu.architecture >= kFirstTileArchitecture;
-  const std::string too_old =
-      fmt::format("Tile C++ needs a GPU of sm_80 or later, and this one is sm_{}", gpu.architecture);
+  const Message too_old("run.old_gpu"_id, {{"architecture", gpu.architecture}});
   if (run.tiles() == &run.main && !has_tiles) throw gpu::GpuError(too_old);
   const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
   run.main.measured = measure_job(job, code_for(job, gpu.architecture, Need::cubin, progress), worker, gpu, options);

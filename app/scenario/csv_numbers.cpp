@@ -77,16 +77,15 @@ class CsvReader {
   std::vector<std::byte> bytes;
 
  private:
-  [[noreturn]] void fail(std::string_view cell, std::string_view problem) const {
-    refuse("{}:{}: '{:.40}' {}", name_, line_, cell, problem);
+  [[noreturn]] void fail(std::string_view cell, const Message& problem) const {
+    refuse_at(name_, line_, problem.with({"cell", fmt::format("{:.40}", cell)}));
   }
 
   // A missing value would move all that follow it. Only the last row may stop short.
   void require_no_gap(const std::vector<size_t>& columns) {
     if (columns_.empty()) columns_ = columns;
     if (short_line_ != 0 || std::ranges::mismatch(columns, columns_).in1 != columns.end()) {
-      refuse("{}:{}: the cells of this row do not line up with the first row's {}. Fill in what is missing from either",
-             name_, short_line_ != 0 ? short_line_ : line_, counted(columns_.size(), "number"));
+      refuse_at(name_, short_line_ != 0 ? short_line_ : line_, {"data.gap"_id, {{"count", columns_.size()}}});
     }
     if (columns.size() < columns_.size()) short_line_ = line_;
   }
@@ -97,18 +96,16 @@ class CsvReader {
     if (at == std::string::npos) return;
     const bool may_group =
         cell[at] == ',' && separator_ != ';' && cell.size() - at == 4 && std::abs(*number_in<double>(cell)) >= 1;
-    if (may_group || (mark_ != 0 && mark_ != cell[at]))
-      fail(
-          cell,
-          "could have a decimal mark or a thousands separator. Save the numbers with decimal points and no separators");
+    if (may_group || (mark_ != 0 && mark_ != cell[at])) fail(cell, "data.unclear_mark"_id);
     mark_ = cell[at];
   }
 
   void add(const std::string& cell) {
     const std::optional<double> value = number_in<double>(cell);
     const auto foreign = std::ranges::find_if(cell, [](char c) { return uint8_t(c) >= 0x80; });
-    if (foreign != cell.end()) fail(cell, "is not a number: it has " + describe_character({foreign, cell.end()}));
-    if (!value) fail(cell, "is not a number. Keep only plain numbers, with at most a header of words above them");
+    if (foreign != cell.end())
+      fail(cell, {"data.foreign"_id, {{"character", describe_character({foreign, cell.end()})}}});
+    if (!value) fail(cell, "data.not_number"_id);
     require_clear_mark(cell);
     const size_t at = bytes.size();
     bytes.resize(at + bytes_of(element_));
@@ -119,7 +116,7 @@ class CsvReader {
     if (const auto exact = number_in<uint64_t>(cell); exact && element_ == Element::u64)
       return write_as(&bytes[at], *exact);
     if (!is_float(element_) && load_element(element_, &bytes[at]) != *value)
-      fail(cell, fmt::format("is not a value that {} can hold. Change it, or the buffer's `type`", name_of(element_)));
+      fail(cell, {"data.does_not_fit"_id, {{"type", name_of(element_)}}});
   }
 
   const std::string& name_;
@@ -137,7 +134,7 @@ std::vector<std::byte> read_csv(const std::string& name, std::string_view text, 
   const std::vector<std::string_view> rows = split(text, '\n');
   CsvReader reader(name, text.starts_with("sep=") && text.size() > 4 ? text[4] : separator_of(rows), element);
   for (const std::string_view row : rows) reader.read_row(row);
-  if (reader.bytes.empty()) refuse("{} has no numbers in it", name);
+  if (reader.bytes.empty()) refuse("data.empty"_id, {{"file", name}});
   return std::move(reader.bytes);
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 std::vector<std::byte> read_raw(const std::string& name, std::string_view bytes, Element element) {
   if (bytes.size() % bytes_of(element) != 0)
-    refuse("{} has {} bytes of data, which is not a whole number of {}", name, bytes.size(), name_of(element));
+    refuse("data.odd_size"_id, {{"file", name}, {"bytes", bytes.size()}, {"type", name_of(element)}});
   const auto raw = std::as_bytes(std::span(bytes));
   return {raw.begin(), raw.end()};
 }
@@ -21,7 +21,7 @@ std::vector<std::byte> read_raw(const std::string& name, std::string_view bytes,
 // A header such as {'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), } stands before the data.
 std::vector<std::byte> read_npy(const std::string& name, std::string_view bytes, Element element) {
   ByteReader in(bytes, "format.npy"_id);
-  if (in.take(6) != "\x93NUMPY") refuse("{} is not a .npy file", name);
+  if (in.take(6) != "\x93NUMPY") refuse("data.not_npy"_id, {{"file", name}});
   const bool has_long_header = (in.read<uint16_t>() & 0xff) > 1;
   const std::string_view header = in.take(has_long_header ? in.read<uint32_t>() : in.read<uint16_t>());
   const std::vector<std::string_view> words = split(header, '\'');
@@ -29,8 +29,7 @@ std::vector<std::byte> read_npy(const std::string& name, std::string_view bytes,
   const bool is_plain = type.size() == 3 && type[0] != '>' && header.find("True") == std::string_view::npos;
   const auto stored =
       is_plain ? element_named(fmt::format("{}{}", type[1] == 'b' ? 'u' : type[1], 8 * (type[2] - '0'))) : std::nullopt;
-  if (!stored)
-    refuse("{} must hold little-endian integers or floats in C order: save it with np.ascontiguousarray", name);
+  if (!stored) refuse("data.npy_layout"_id, {{"file", name}});
   std::vector<std::byte> raw = read_raw(name, in.rest(), *stored);
   if (*stored == element) return raw;
   std::vector<double> values;

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "app/text/suggestion.h"
 #include "sim/core/bytes.h"
-#include "sim/core/error.h"
-#include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
@@ -71,7 +70,8 @@ class Evaluator {
     if (node.kind == Node::Kind::element) return read_array(node.text, a, live);
     if (node.text == "?" || node.text == "&&" || node.text == "||") return choose(node, a, live);
     if (node.operands.size() == 1) return apply(node.text, std::move(a));
-    if (node.operands.size() > 2) fail(fmt::format("{} does not take {} values", node.text, node.operands.size()));
+    if (node.operands.size() > 2)
+      fail({"expression.value_count"_id, {{"name", node.text}, {"count", node.operands.size()}}});
     Column b = evaluate(node.operands[1], live);
     if (node.text == "pow") return zip(a.as_reals(), b.as_reals(), [](double x, double y) { return std::pow(x, y); });
     if (a.is_real() || b.is_real()) return combine(node.text, a.as_reals(), b.as_reals(), live);
@@ -79,9 +79,12 @@ class Evaluator {
   }
 
  private:
-  [[noreturn]] void fail(std::string_view problem, std::optional<size_t> at = std::nullopt) const {
-    refuse("{}: in \"{}\"{}, {}", expression_.place(), expression_.text(),
-           at && first_ ? fmt::format(" at i = {}", *first_ + *at) : "", problem);
+  [[noreturn]] void fail(const Message& problem, std::optional<size_t> at = std::nullopt) const {
+    const std::string& text = expression_.text();
+    if (at && first_)
+      expression_.place().refuse(
+          {"expression.fails_at"_id, {{"text", text}, {"index", *first_ + *at}, {"problem", problem}}});
+    expression_.place().refuse({"expression.fails"_id, {{"text", text}, {"problem", problem}}});
   }
 
   Column uniform(const Number& number) const {
@@ -98,20 +101,20 @@ class Evaluator {
     if (const auto value = scope_.names.find(name); value != scope_.names.end()) return uniform(value->second);
     std::vector<std::string> known;
     for (const auto& entry : scope_.names) known.push_back(entry.first);
-    fail(fmt::format("'{}' is not a parameter.{}", name,
-                     name == "i" ? " It is the index in `init` only." : suggestion(name, known)));
+    fail(sentences({{"expression.no_parameter"_id, {{"name", name}}},
+                    name == "i" ? "expression.stray_index"_id : did_you_mean(name, known)}));
   }
 
   Column read_array(const std::string& name, const Column& indices, const Live& live) const {
-    if (!scope_.arrays.contains(name)) fail(fmt::format("'{}' is not an earlier buffer", name));
-    if (indices.is_real()) fail("an index must be an integer");
+    if (!scope_.arrays.contains(name)) fail({"expression.no_buffer"_id, {{"name", name}}});
+    if (indices.is_real()) fail("expression.real_index"_id);
     const Scope::Array& array = scope_.arrays.at(name)();
     const size_t size = bytes_of(array.element);
     Column values = uniform(is_float(array.element) ? Number::of_real(0) : Number());
     for (size_t at = 0; at < count_; ++at) {
       if (!live[at]) continue;
       if (uint64_t(indices.integers[at]) >= array.bytes.size() / size)
-        fail(fmt::format("{}[{}] is outside the buffer", name, indices.integers[at]), at);
+        fail({"expression.outside"_id, {{"name", name}, {"index", indices.integers[at]}}}, at);
       const std::byte* element = &array.bytes[indices.integers[at] * size];
       if (values.is_real()) values.reals[at] = load_element(array.element, element);
       if (!values.is_real())
@@ -147,7 +150,7 @@ class Evaluator {
     if (name == "int" && !a.is_real()) return a;
     if (name == "int")
       return zip(a.reals, a.reals, [](double x, double) { return std::abs(x) < 0x1p63 ? int64_t(x) : 0; });
-    if (!kFunctions.contains(name)) fail(fmt::format("there is no function '{}' of one such value", name));
+    if (!kFunctions.contains(name)) fail({"expression.no_function"_id, {{"name", name}}});
     return zip(a.as_reals(), a.as_reals(), [function = kFunctions.at(name)](double x, double) { return function(x); });
   }
 
@@ -170,14 +173,14 @@ class Evaluator {
   Column combine_own_kind(std::string_view name, const std::vector<double>& a, const std::vector<double>& b,
                           const Live& /*live*/) const {
     if (name == "/") return zip(a, b, std::divides());
-    fail(fmt::format("there is no '{}' for two decimals", name));
+    fail({"expression.not_for_decimals"_id, {{"name", name}}});
   }
 
   Column combine_own_kind(std::string_view name, const std::vector<int64_t>& a, const std::vector<int64_t>& b,
                           const Live& live) const {
     using T = int64_t;
     for (size_t at = 0; (name == "/" || name == "%") && at < count_; ++at) {
-      if (b[at] == 0 && live[at]) fail("there is a division by zero", at);
+      if (b[at] == 0 && live[at]) fail("expression.by_zero"_id, at);
     }
     if (name == "/") return zip(a, b, [](T x, T y) { return y == 0 || y == -1 ? x * y : x / y; });
     if (name == "%") return zip(a, b, [](T x, T y) { return y == 0 || y == -1 ? 0 : x % y; });
@@ -187,7 +190,7 @@ class Evaluator {
     if (name == "<<") return zip(a, b, [](T x, T y) { return uint64_t(y) < 64 ? x << y : 0; });
     if (name == ">>") return zip(a, b, [](T x, T y) { return x >> std::min<uint64_t>(y, 63); });
     if (name == "random") return zip(a, b, random_at);
-    fail(fmt::format("there is no '{}' for two integers", name));
+    fail({"expression.not_for_integers"_id, {{"name", name}}});
   }
 
   const Expression& expression_;
@@ -218,11 +221,11 @@ Number Expression::evaluate(const Scope& scope) const {
   return value.is_real() ? Number::of_real(value.reals[0]) : Number::of(value.integers[0]);
 }
 
-int64_t Expression::evaluate_within(const Scope& scope, std::string_view what, int64_t least, int64_t most) const {
+int64_t Expression::evaluate_within(const Scope& scope, const Message& what, int64_t least, int64_t most) const {
   const Number value = evaluate(scope);
   if (!value.whole() || *value.whole() < least || *value.whole() > most) {
-    refuse("{}: {} is {}, but must be a whole number from {} to {}", place_, what, value.to_string(), least,
-           with_commas(most));
+    place_.refuse({"expression.out_of_range"_id,
+                   {{"what", what}, {"value", value.to_string()}, {"least", least}, {"most", most}}});
   }
   return *value.whole();
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/scenario/number.h"
+#include "app/scenario/where.h"
 #include "sim/core/element.h"
 
 namespace warploom::app {
@@ -33,21 +34,21 @@ struct Scope {
 // Everything here throws InputError, which starts with the expression's place.
 class Expression {
  public:
-  Expression(std::string text, std::string place);
-  Expression(const Number& value, std::string place);
+  Expression(std::string text, Where place);
+  Expression(const Number& value, Where place);
 
   const std::string& text() const { return text_; }
-  const std::string& place() const { return place_; }
+  const Where& place() const { return place_; }
   std::vector<std::string> names() const;
 
   Number evaluate(const Scope& scope) const;
-  int64_t evaluate_within(const Scope& scope, std::string_view what, int64_t least, int64_t most) const;
+  int64_t evaluate_within(const Scope& scope, const Message& what, int64_t least, int64_t most) const;
   // Evaluates it for each element, with `i` as the index.
   void fill(const Scope& scope, Element element, std::span<std::byte> bytes) const;
 
  private:
   std::string text_;
-  std::string place_;
+  Where place_;
   std::shared_ptr<const Node> root_;
 };
 

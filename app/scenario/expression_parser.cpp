@@ -5,7 +5,6 @@
 
 #include "app/scenario/expression.h"
 #include "app/text/text_file.h"
-#include "sim/core/error.h"
 #include "sim/core/source_text.h"
 
 namespace warploom::app {
@@ -48,12 +47,12 @@ Node operation(std::string_view text, Operands&&... operands) {
 
 class Parser {
  public:
-  Parser(const std::string& text, const std::string& place) : text_(text), place_(place), rest_(text) {}
+  Parser(const std::string& text, const Where& place) : text_(text), place_(place), rest_(text) {}
 
   Node whole() {
-    if (text_.size() > kLongestText) refuse("{}: an expression may have at most {} characters", place_, kLongestText);
+    if (text_.size() > kLongestText) place_.refuse({"expression.too_long"_id, {{"most", kLongestText}}});
     Node root = conditional();
-    if (!rest().empty()) fail("an operator");
+    if (!rest().empty()) fail("expression.an_operator"_id);
     return root;
   }
 
@@ -70,13 +69,14 @@ class Parser {
   }
 
   void expect(std::string_view token) {
-    if (!take(token)) fail(fmt::format("'{}'", token));
+    if (!take(token)) fail({"character.plain"_id, {{"text", token}}});
   }
 
-  [[noreturn]] void fail(std::string_view wanted) {
-    const std::string found = rest().empty() ? "its end" : describe_character(rest_);
-    refuse("{}: in \"{}\", expected {} but found {} at character {}", place_, text_, wanted, found,
-           text_.size() - rest_.size() + 1);
+  [[noreturn]] void fail(const Message& wanted) {
+    const Message found = rest().empty() ? "expression.its_end"_id : describe_character(rest_);
+    place_.refuse(
+        {"expression.expected"_id,
+         {{"text", text_}, {"wanted", wanted}, {"found", found}, {"column", text_.size() - rest_.size() + 1}}});
   }
 
   Node conditional() {
@@ -98,7 +98,7 @@ class Parser {
   }
 
   Node unary() {
-    if (++depth_ > kDeepestNesting) refuse("{}: this expression nests more than {} deep", place_, kDeepestNesting);
+    if (++depth_ > kDeepestNesting) place_.refuse({"expression.too_deep"_id, {{"most", kDeepestNesting}}});
     Node node = take("-")   ? operation("*", Node{.number = Number::of(-1)}, unary())
                 : take("+") ? unary()
                 : take("!") ? operation("==", Node(), unary())
@@ -114,7 +114,7 @@ class Parser {
       expect(")");
       return inner;
     }
-    if (rest().empty() || !(is_name_letter(rest_[0]) || rest_[0] == '.')) fail("a number or a name");
+    if (rest().empty() || !(is_name_letter(rest_[0]) || rest_[0] == '.')) fail("expression.an_operand"_id);
     if (rest_[0] <= '9') return number();
     const auto* end = std::ranges::find_if(rest_, [](char c) { return !is_name_letter(c) && c != '.'; });
     Node node{Node::Kind::name, std::string(rest_.begin(), end)};
@@ -139,14 +139,14 @@ class Parser {
     const auto as_real = std::from_chars(rest_.begin(), rest_.end(), real);
     const bool is_real = !is_hex && as_real.ptr > as_integer.ptr;
     const auto& read = is_real ? as_real : as_integer;
-    if (read.ec != std::errc()) fail("a number that fits in 64 bits");
+    if (read.ec != std::errc()) fail("expression.a_smaller_number"_id);
     rest_ = {read.ptr, rest_.end()};
     rest_.remove_prefix(std::min(rest_.find_first_not_of(is_real ? "fF" : "uUlL"), rest_.size()));
     return {.number = is_real ? Number::of_real(real) : Number::of(int64_t(integer))};
   }
 
   const std::string& text_;
-  const std::string& place_;
+  const Where& place_;
   std::string_view rest_;
   int depth_ = 0;
 };
@@ -158,12 +158,12 @@ void collect_names(const Node& node, std::vector<std::string>& names) {
 
 }  // namespace
 
-Expression::Expression(std::string text, std::string place)
+Expression::Expression(std::string text, Where place)
     : text_(std::move(text)),
       place_(std::move(place)),
       root_(std::make_shared<const Node>(Parser(text_, place_).whole())) {}
 
-Expression::Expression(const Number& value, std::string place)
+Expression::Expression(const Number& value, Where place)
     : text_(value.to_string()), place_(std::move(place)), root_(std::make_shared<const Node>(Node{.number = value})) {}
 
 std::vector<std::string> Expression::names() const {

@@ -9,7 +9,6 @@
 #include "app/scenario/data_file.h"
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
-#include "sim/core/text.h"
 #include "sim/device/occupancy.h"
 
 namespace warploom::app {
@@ -34,7 +33,7 @@ void add_source(const Scenario& scenario, const std::string& name, const std::st
     add_source(scenario, written, header, files);
 }
 
-Dim3 evaluate_sizes(const std::vector<Expression>& sizes, const Scope& scope, std::string_view what) {
+Dim3 evaluate_sizes(const std::vector<Expression>& sizes, const Scope& scope, MessageId what) {
   const auto size = [&](size_t axis) {
     return axis < sizes.size() ? uint32_t(sizes[axis].evaluate_within(scope, what, 1, INT32_MAX)) : 1;
   };
@@ -60,8 +59,7 @@ class JobMaker {
     job_.place = plan.place;
     for (const Argument& variable : plan.variables) {
       if (!variable.fields.empty() || !variable.into.empty() || variable.offset)
-        refuse("{}: a variable is filled as a buffer or a scalar, and has no `fields`, `into` or `offset`",
-               variable.place);
+        variable.place.refuse("job.variable_keys"_id);
       job_.buffers[add_buffer(variable)].variable = variable.name;
     }
     for (const Argument& argument : plan.arguments) job_.arguments.push_back(pass(argument));
@@ -76,21 +74,20 @@ class JobMaker {
 
  private:
   void settle_shape(const Plan& plan) {
-    LaunchShape& shape = job_.shape = {evaluate_sizes(plan.grid, scope_, "the grid's size"),
-                                       evaluate_sizes(plan.block, scope_, "the block's size")};
+    LaunchShape& shape = job_.shape = {evaluate_sizes(plan.grid, scope_, "job.grid_size"_id),
+                                       evaluate_sizes(plan.block, scope_, "job.block_size"_id)};
     job_.names_block = !plan.block.empty();
     if (plan.shared_bytes)
-      shape.dynamic_shared_bytes = plan.shared_bytes->evaluate_within(scope_, "shared_bytes", 0, 1 << 30);
+      shape.dynamic_shared_bytes =
+          plan.shared_bytes->evaluate_within(scope_, Message::as_is("shared_bytes"), 0, 1 << 30);
     try {
       require_valid(shape);
     } catch (const InputError& error) {
-      const bool blames_block =
-          job_.names_block && std::string_view(error.what()).find("grid's") == std::string_view::npos;
-      refuse("{}: {}", (blames_block ? plan.block : plan.grid).front().place(), error.what());
+      const bool blames_block = job_.names_block && error.message.id() != ("launch.grid_size"_id).name;
+      (blames_block ? plan.block : plan.grid).front().place().refuse(error.message);
     }
     if (shape.grid.volume() > limits_.threads / shape.block.volume()) {
-      refuse("{}: the launch has more than the limit of {} threads. --max-threads raises it", plan.grid.front().place(),
-             with_commas(limits_.threads));
+      plan.grid.front().place().refuse({"job.many_threads"_id, {{"most", limits_.threads}}});
     }
   }
 
@@ -102,7 +99,8 @@ class JobMaker {
     for (const auto& [name, value] : plan.defines)
       request.defines.push_back(name + "=" + value.evaluate(scope_).to_string());
     if (plan.max_registers)
-      request.max_registers = int(plan.max_registers->evaluate_within(scope_, "max_registers", 0, kMostRegisters));
+      request.max_registers =
+          int(plan.max_registers->evaluate_within(scope_, Message::as_is("max_registers"), 0, kMostRegisters));
     request.as_written = as_written || plan.as_written;
   }
 
@@ -115,7 +113,7 @@ class JobMaker {
       passed.pointers = {{0, argument.into.empty() ? add_buffer(argument) : earlier_buffer(argument)}};
       if (argument.offset)
         write_as(passed.bytes.data(),
-                 argument.offset->evaluate_within(scope_, "offset", -kMostElements, kMostElements));
+                 argument.offset->evaluate_within(scope_, Message::as_is("offset"), -kMostElements, kMostElements));
     } else if (argument.value) {
       argument.value->evaluate(scope_);  // here `i` is a mistake
       passed.scalar = argument.element;
@@ -139,29 +137,31 @@ class JobMaker {
 
   int earlier_buffer(const Argument& argument) {
     const auto found = std::ranges::find(job_.buffers, argument.into, &Buffer::name);
-    if (found == job_.buffers.end()) refuse("{}: '{}' is not an earlier buffer", argument.place, argument.into);
+    if (found == job_.buffers.end()) argument.place.refuse({"expression.no_buffer"_id, {{"name", argument.into}}});
     inputs_ += fmt::format("{} into {};", argument.name, argument.into);
     return int(found - job_.buffers.begin());
   }
 
   int add_buffer(const Argument& argument) {
-    if (scope_.arrays.contains(argument.name))
-      refuse("{}: there is already a buffer called '{}'", argument.place, argument.name);
+    if (scope_.arrays.contains(argument.name)) argument.place.refuse({"job.same_name"_id, {{"name", argument.name}}});
     Buffer buffer{argument.name, argument.element, 1};
     for (const Expression& size : argument.shape) {
       buffer.count *= buffer.shape.emplace_back(
-          size.evaluate_within(scope_, "this size", 1, kMostElements / int64_t(buffer.count)));
+          size.evaluate_within(scope_, "job.this_size"_id, 1, kMostElements / int64_t(buffer.count)));
     }
     const uint64_t shaped = buffer.count;
-    if (argument.count) buffer.count = argument.count->evaluate_within(scope_, "count", 0, kMostElements);
+    if (argument.count)
+      buffer.count = argument.count->evaluate_within(scope_, Message::as_is("count"), 0, kMostElements);
     choose_contents(argument, buffer);
     if (!buffer.shape.empty() && shaped != buffer.count)
-      refuse("{}: '{}' has {} elements, but its shape holds {}", argument.place, buffer.name, buffer.count, shaped);
+      argument.place.refuse(
+          {"job.wrong_shape"_id, {{"name", buffer.name}, {"count", buffer.count}, {"shaped", shaped}}});
     if (argument.texture) make_texture(argument, buffer);
     bytes_ += buffer.bytes();
     if (bytes_ > limits_.buffer_bytes) {
-      refuse("{}: with '{}' the buffers take {} MiB, and the limit is {}. --max-memory raises it", argument.place,
-             buffer.name, with_commas(divide_up(bytes_, 1 << 20)), with_commas(limits_.buffer_bytes >> 20));
+      argument.place.refuse(
+          {"job.much_memory"_id,
+           {{"name", buffer.name}, {"size", divide_up(bytes_, 1 << 20)}, {"most", limits_.buffer_bytes >> 20}}});
     }
     inputs_ += fmt::format("{} {} {} {};", buffer.name, name_of(buffer.element), buffer.count, argument.prefix_sum);
     scope_.arrays[buffer.name] = [buffer, array = std::make_shared<Scope::Array>(buffer.element),
@@ -183,8 +183,9 @@ class JobMaker {
       const uint64_t count = data->size() / bytes_of(buffer.element);
       if (!argument.count && argument.shape.empty()) buffer.count = count;
       if (count < buffer.count)
-        refuse("{}: '{}' needs {} elements, but {} has {}", argument.place, buffer.name, buffer.count, argument.file,
-               count);
+        argument.place.refuse(
+            {"job.short_file"_id,
+             {{"name", buffer.name}, {"wanted", buffer.count}, {"file", argument.file}, {"count", count}}});
       buffer.fill = [data](std::span<std::byte> bytes) { std::copy_n(data->begin(), bytes.size(), bytes.begin()); };
       inputs_ += digest(as_text(*data));
     } else if (const std::optional<Expression>& init = argument.init ? argument.init : argument.value) {
@@ -214,7 +215,7 @@ class JobMaker {
     texture.width = int64_t(buffer.count) / texture.height / texture.channels;
     if (texture.width == 0 || bytes_of(buffer.element) > 4 || buffer.element == Element::bf16 ||
         uint64_t(texture.row_bytes() * texture.height) != buffer.bytes()) {
-      refuse("{}: a texture needs whole rows of f16, f32 or integers of up to 32 bits", argument.place);
+      argument.place.refuse("job.texture"_id);
     }
     inputs_ += fmt::format("{} {} {} {} {}", texture.height, texture.channels, int(texture.sampling.edge),
                            texture.sampling.linear, texture.sampling.normalized);

@@ -15,7 +15,7 @@ struct Limits {
 // One argument as the kernel will get it.
 struct Passed {
   std::string name;
-  std::string place;
+  Where place;
   std::string bytes;
   std::vector<Inputs::Pointer> pointers;  // into `bytes`
   std::optional<Element> scalar;
@@ -24,7 +24,7 @@ struct Passed {
 };
 
 struct Job {
-  std::string place;
+  Where place;
   gpu::CompileRequest request;  // all but its architecture
   std::string kernel;
   LaunchShape shape;

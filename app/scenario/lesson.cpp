@@ -12,8 +12,7 @@ namespace {
 
 Words words_of(const Table& owner, const toml::node& node) {
   if (node.is_string()) return {node.as_string()->get()};
-  const std::string place = owner.place_of(node);
-  Table table(node, place.substr(0, place.rfind(':')));
+  Table table(node, owner.file());
   Words words{table.text("en").value_or(""), table.text("zh").value_or("")};
   table.refuse_other_keys();
   return words;
@@ -38,7 +37,7 @@ Case read_case(Table& all, const std::string& name, const Scenario& scenario) {
   const std::vector<std::string> taken{"measured", "tile", "beneath", "gpu", "findings", "sum", "crc32", "program"};
   if (name.empty() || name[0] <= '9' || !std::ranges::all_of(name, is_name_letter) ||
       std::ranges::count(taken, name) > 0)
-    all.fail(name, "cannot be a case's name: use letters, digits and _, and none of " + listed(taken));
+    all.fail(name, {"key.bad_case"_id, {{"names", listed(taken)}}});
   Table table = *all.table(name);
   Case read{name, read_words(table, "label"), table.text("model").value_or("")};
   read_changes(table, scenario, read);
@@ -47,7 +46,7 @@ Case read_case(Table& all, const std::string& name, const Scenario& scenario) {
 
 const Case& find_case(const Table& table, std::string_view key, const std::string& name, const Scenario& scenario) {
   const auto found = std::ranges::find(scenario.cases, name, &Case::name);
-  if (found == scenario.cases.end()) table.fail(key, fmt::format("names '{}', which is not in [cases]", name));
+  if (found == scenario.cases.end()) table.fail(key, {"key.no_case"_id, {{"name", name}}});
   return *found;
 }
 
@@ -56,23 +55,22 @@ std::optional<Prediction> read_prediction(Table& table) {
   for (const toml::node* choice : table.list("choices")) prediction.choices.push_back(words_of(table, *choice));
   const std::optional<int64_t> answer = table.integer("answer");
   if (prediction.question.empty() && (answer || !prediction.choices.empty()))
-    table.fail("question", "is missing, and the step has choices or an answer");
+    table.fail("question", "key.no_question"_id);
   if (prediction.question.empty()) return std::nullopt;
   if (!answer && prediction.choices.empty()) return prediction;
-  if (!answer || *answer < 1 || *answer > std::ssize(prediction.choices))
-    table.fail("answer", "must be the number of one of the `choices`, counting from 1");
+  if (!answer || *answer < 1 || *answer > std::ssize(prediction.choices)) table.fail("answer", "key.bad_answer"_id);
   prediction.right = *answer - 1;
   return prediction;
 }
 
 Chart read_chart(Table table, const Scenario& scenario) {
   const std::optional<Expression> figure = table.expression("figure");
-  if (!figure) table.fail("figure", "is missing: name what the bars show, such as \"cycles\"");
+  if (!figure) table.fail("figure", "key.no_chart_figure"_id);
   Chart chart{read_words(table, "title"), *figure};
   if (chart.title.empty()) chart.title = {figure->text()};
   for (const toml::node* name : table.list("cases"))
     chart.cases.push_back(find_case(table, "cases", name->value_or<std::string>(""), scenario).name);
-  if (chart.cases.empty()) table.fail("cases", "is missing: name one for each bar");
+  if (chart.cases.empty()) table.fail("cases", "key.no_bars"_id);
   table.refuse_other_keys();
   return chart;
 }
@@ -97,7 +95,8 @@ TourStep read_step(Table& table, const Scenario& scenario) {
 
   const auto place = [&](const char* key) {
     const int64_t value = table.integer(key).value_or(0);
-    if (value < 0 || value > INT32_MAX) table.fail(key, "must be from 0 to " + with_commas(INT32_MAX));
+    if (value < 0 || value > INT32_MAX)
+      table.fail(key, {"key.out_of_range"_id, {{"least", 0}, {"most", with_commas(INT32_MAX)}}});
     return int(value);
   };
   step.block = place("block");
@@ -107,7 +106,7 @@ TourStep read_step(Table& table, const Scenario& scenario) {
   if (const auto cycle = table.number("cycle")) step.cycle = cycle->real;
   const std::vector<std::string> colours{"block", "warp", "lane"};
   step.colour_by = std::ranges::find(colours, table.text("colour").value_or("block")) - colours.begin();
-  if (step.colour_by == colours.size()) table.fail("colour", "must be one of " + listed(colours));
+  if (step.colour_by == colours.size()) table.fail("colour", {"key.not_among"_id, {{"choices", listed(colours)}}});
   step.shows_measured = table.flag("measured").value_or(false);
   step.shows_beneath = table.flag("beneath").value_or(false);
   table.refuse_other_keys();
@@ -143,8 +142,7 @@ std::vector<Piece> pieces_of(std::string_view text) {
 
 Words read_words(Table& table, std::string_view key) {
   const toml::node* node = table.find(key);
-  if (node != nullptr && !node->is_string() && !node->is_table())
-    table.fail(key, R"(must be text in quotes, or { en = "...", zh = "..." })");
+  if (node != nullptr && !node->is_string() && !node->is_table()) table.fail(key, "key.not_words"_id);
   return node == nullptr ? Words() : words_of(table, *node);
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/text/suggestion.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
@@ -16,7 +17,7 @@ bool is_name(std::string_view text) {
 }
 
 void add_choice(Parameter& parameter, const Table& owner, const std::string& name, const Words& label) {
-  if (!is_name(name)) owner.fail(name, "cannot be a choice's name: use letters, digits and _, and start with a letter");
+  if (!is_name(name)) owner.fail(name, "key.bad_choice"_id);
   parameter.choices.push_back(Number::of(std::ssize(parameter.names)));
   parameter.names.push_back(name);
   parameter.choice_labels.push_back(label.empty() ? Words{name} : label);
@@ -35,15 +36,14 @@ void read_choices(Table& table, Parameter& parameter) {
 Number read_value(Table& table, const std::string& key, const Parameter& parameter) {
   if (parameter.names.empty() || !table.find(key)->is_string()) return *table.number(key);
   const auto found = std::ranges::find(parameter.names, *table.text(key));
-  if (found == parameter.names.end()) table.fail(key, "must be one of " + listed(parameter.names));
+  if (found == parameter.names.end()) table.fail(key, {"key.not_among"_id, {{"choices", listed(parameter.names)}}});
   return Number::of(found - parameter.names.begin());
 }
 
 }  // namespace
 
 Parameter read_parameter(Table& all, const std::string& name) {
-  if (!is_name(name) || name == "i")
-    all.fail(name, "cannot be a parameter's name: use letters, digits and _, and not `i`");
+  if (!is_name(name) || name == "i") all.fail(name, "key.bad_parameter"_id);
   if (!all.find(name)->is_table()) return {.name = name, .value = *all.number(name), .label = {name}};
   Table table = *all.table(name);
   Parameter parameter{.name = name,
@@ -60,23 +60,22 @@ Parameter read_parameter(Table& all, const std::string& name) {
   read_choices(table, parameter);
   const bool has_value = table.find("value") != nullptr;
   table.refuse_other_keys();
-  if (!has_value) table.fail("value", "is missing");
+  if (!has_value) table.fail("value", "key.missing"_id);
   parameter.value = read_value(table, "value", parameter);
   if (parameter.min && parameter.max && !(parameter.min->real <= parameter.max->real))
-    table.fail("min", "is greater than 'max'");
-  if (parameter.step && !(parameter.step->real > 0)) table.fail("step", "must be greater than zero");
-  if (parameter.log && !(parameter.min && parameter.min->real > 0))
-    table.fail("log", "needs a 'min' greater than zero");
+    table.fail("min", "key.over_max"_id);
+  if (parameter.step && !(parameter.step->real > 0)) table.fail("step", "key.not_positive"_id);
+  if (parameter.log && !(parameter.min && parameter.min->real > 0)) table.fail("log", "key.log_of_zero"_id);
   return parameter;
 }
 
 Parameter read_variant_names(Table& variants) {
-  Parameter parameter{.name = kVariant, .label = {kVariant, "版本"}};
+  Parameter parameter{.name = kVariant, .label = {kVariant, Message("scenario.variant"_id).in(chinese_catalogue())}};
   for (const std::string& name : variants.keys()) {
     Table variant = *variants.table(name);
     add_choice(parameter, variants, name, read_words(variant, "label"));
   }
-  if (parameter.names.empty()) refuse("{}: [variants] is empty. Add one, such as [variants.padded]", variants.place());
+  if (parameter.names.empty()) variants.place().refuse("scenario.no_variants"_id);
   return parameter;
 }
 
@@ -91,16 +90,17 @@ Parameter Parameter::within(const Settings& gpu) const {
 
 Number Parameter::look_up(const Number& setting) const {
   if (names.empty() && !setting.choice.empty())
-    refuse("'{}' needs a number, and '{}' is not one", name, setting.choice);
+    refuse("scenario.not_a_number"_id, {{"name", name}, {"text", setting.choice}});
   if (names.empty()) return setting;
   const int64_t index =
       setting.choice.empty() ? setting.whole().value_or(-1) : std::ranges::find(names, setting.choice) - names.begin();
   if (index < 0 || index >= std::ssize(names))
-    refuse("'{}' must be one of {}.{}", name, listed(names), suggestion(setting.choice, names));
+    refuse(sentences({{"scenario.not_a_choice"_id, {{"name", name}, {"choices", listed(names)}}},
+                      did_you_mean(setting.choice, names)}));
   return Number::of(index);
 }
 
-Number parse_setting(const std::string& text, const std::string& place) {
+Number parse_setting(const std::string& text, const Where& place) {
   return is_name(trimmed(text)) ? Number{.choice = std::string(trimmed(text))} : Expression(text, place).evaluate({});
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/scenario/table.h"
 #include "app/text/recognition.h"
+#include "app/text/suggestion.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
@@ -35,7 +36,7 @@ std::map<std::string, os::Path> known_profiles(const ProfileFolders& folders) {
 }
 
 // Empty if the value will do. The largest keep the model's own arithmetic safe, and no GPU is near them.
-std::string objection_to(std::string_view key, double value) {
+Message objection_to(std::string_view key, double value) {
   const bool is_time = key.ends_with("_latency") || key.ends_with("_cycles");
   const double least = is_time || key == "shared_bytes_reserved" ? 0 : 0.01;
   const double most = key == "warps_per_sm" || key == "blocks_per_sm" ? 128
@@ -43,15 +44,16 @@ std::string objection_to(std::string_view key, double value) {
                       : key == "print_latency"                        ? 1e7
                       : is_time                                       ? 50000
                                                                       : 1 << 30;
-  return value >= least && value <= most ? "" : fmt::format("must be from {} to {}", least, most);
+  return value >= least && value <= most
+             ? Message()
+             : Message("key.out_of_range"_id, {{"key", key}, {"least", least}, {"most", most}});
 }
 
 void read_field(Table& table, const Profile::Field& field, bool has_default, Profile& profile) {
   const std::optional<Number> value = table.number(field.key);
-  if (!value && !has_default)
-    table.fail(field.key, "is missing. Give it, or start from another profile with `based_on`");
+  if (!value && !has_default) table.fail(field.key, "key.no_profile_figure"_id);
   if (!value) return;
-  if (const std::string objection = objection_to(field.key, value->real); !objection.empty())
+  if (const Message objection = objection_to(field.key, value->real); !objection.empty())
     table.fail(field.key, objection);
   if (const auto* member = std::get_if<int Profile::*>(&field.member)) {
     profile.** member = int(*table.integer(field.key));
@@ -65,15 +67,16 @@ Profile load(const std::string& name, const ProfileFolders& folders, int depth) 
   const bool is_path = lower_case(name).ends_with(".toml");
   if (!is_path && !known.contains(squeezed(name))) {
     const std::vector<std::string> names = profile_names(folders);
-    refuse("there is no GPU model '{}'.{} There are {}; or give a profile's .toml file", name,
-           suggestion(squeezed(name), names), listed(names));
+    refuse(sentences({{"profile.unknown"_id, {{"name", name}}},
+                      did_you_mean(squeezed(name), names),
+                      {"profile.known"_id, {{"names", listed(names)}}}}));
   }
   const os::Path path = is_path ? os::Path(name) : known.at(squeezed(name));
   const toml::table root = parse_toml(path.filename(), decode_text(os::read_file(path, kLargestProfile)));
   Table table(root, path.filename());
   table.require_format(kProfileFormat);
   const std::optional<std::string> base = table.text("based_on");
-  if (base && depth == kLongestChain) table.fail("based_on", "goes round in a circle");
+  if (base && depth == kLongestChain) table.fail("based_on", "key.circle"_id);
   Profile profile = base ? load(*base, folders, depth + 1) : Profile();
   profile.name = table.text("name").value_or(path.stem());
   profile.standing = table.text("standing").value_or(Message("standing.unchecked"_id).english());
@@ -103,7 +106,7 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
     return it.architecture == device.architecture && it.sms == device.sms &&
            squeezed(device_name).find(squeezed(it.name)) != std::string::npos;
   };
-  if (all.empty()) refuse("there are no GPU profiles in {}", folders.shipped.string());
+  if (all.empty()) refuse("profile.none"_id, {{"folder", folders.shipped.string()}});
   Profile profile = std::ranges::min(all, {}, [&](const Profile& it) {
     return std::tuple(!fits(it), std::abs(it.architecture - device.architecture), -int(it.name.size()));
   });
@@ -131,14 +134,16 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
 }
 
 Message standing_of(const Profile& profile) {
-  return Recogniser(std::array{std::string_view("standing")}).recognise(profile.standing);
+  return Recogniser({"standing.calibrated"_id, "standing.published"_id, "standing.borrowed"_id, "standing.unchecked"_id,
+                     "standing.imaginary"_id})
+      .recognise(profile.standing);
 }
 
 void require_sound(const Profile& profile) {
   for (const Profile::Field& field : Profile::fields()) {
-    const std::string objection =
+    const Message objection =
         std::visit([&](auto member) { return objection_to(field.key, profile.*member); }, field.member);
-    if (!objection.empty()) refuse("its GPU's '{}' {}", field.key, objection);
+    if (!objection.empty()) refuse("profile.unsound"_id, {{"problem", objection}});
   }
 }
 

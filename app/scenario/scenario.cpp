@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/scenario/parameter.h"
+#include "app/text/suggestion.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
@@ -24,12 +25,12 @@ std::string tidy_path(std::string path) {
 Texture read_texture(Table table) {
   const std::vector<std::string> edges{"wrap", "clamp", "mirror", "border"};
   const auto edge = std::ranges::find(edges, table.text("edge").value_or("clamp"));
-  if (edge == edges.end()) table.fail("edge", "must be one of " + listed(edges));
+  if (edge == edges.end()) table.fail("edge", {"key.not_among"_id, {{"choices", listed(edges)}}});
   const Texture texture{.channels = int(table.integer("channels").value_or(1)),
                         .sampling = {Sampling::Edge(edge - edges.begin()), table.flag("linear").value_or(false),
                                      table.flag("normalized").value_or(false)}};
   if (texture.channels != 1 && texture.channels != 2 && texture.channels != 4)
-    table.fail("channels", "must be 1, 2 or 4");
+    table.fail("channels", "key.channels"_id);
   table.refuse_other_keys();
   return texture;
 }
@@ -52,18 +53,16 @@ Argument read_argument(Table& table) {
   if (const auto texture = table.table("texture")) argument.texture = read_texture(*texture);
   const std::optional<std::string> type = table.text("type");
   table.refuse_other_keys();
-  if (argument.name.empty()) table.fail("name", "is missing: every argument needs one");
+  if (argument.name.empty()) table.fail("name", "key.no_name"_id);
   if (argument.is_buffer() + argument.value.has_value() + !argument.fields.empty() + !argument.into.empty() != 1) {
-    refuse("{}: '{}' needs either `count`, which makes it a buffer, or `value`, which makes it a scalar",
-           argument.place, argument.name);
+    argument.place.refuse({"scenario.count_or_value"_id, {{"name", argument.name}}});
   }
-  if (argument.init && (!argument.is_buffer() || !argument.file.empty()))
-    table.fail("init", "fills a buffer that has a `count` and no `file`");
+  if (argument.init && (!argument.is_buffer() || !argument.file.empty())) table.fail("init", "key.stray_init"_id);
   if (argument.offset && ((!argument.is_buffer() && argument.into.empty()) || argument.texture))
-    table.fail("offset", "moves a pointer, and this argument is not one");
+    table.fail("offset", "key.stray_offset"_id);
   if (!argument.fields.empty() || !argument.into.empty()) return argument;
   if (!type || !element_named(*type))
-    table.fail("type", "must be one of i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64");
+    table.fail("type", {"key.not_among"_id, {{"choices", "i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64"}}});
   argument.element = *element_named(*type);
   return argument;
 }
@@ -90,8 +89,7 @@ Plan read_plan(Table& table, Plan plan) {
   if (auto defines = table.table("defines")) {
     plan.defines.clear();
     for (const std::string& name : defines->keys()) {
-      if (name.empty() || !std::ranges::all_of(name, is_name_letter))
-        defines->fail(name, "is not a name that C++ allows");
+      if (name.empty() || !std::ranges::all_of(name, is_name_letter)) defines->fail(name, "key.bad_macro"_id);
       plan.defines.emplace_back(name, *defines->expression(name));
     }
   }
@@ -100,18 +98,18 @@ Plan read_plan(Table& table, Plan plan) {
 }
 
 void require_complete(const Table& table, Plan& plan) {
-  if (plan.source.empty()) table.fail("source", "is missing: name the .cu or .ptx file that holds the kernel");
+  if (plan.source.empty()) table.fail("source", "key.no_source"_id);
   plan.source = tidy_path(plan.source);
-  if (plan.grid.empty() || plan.grid.size() > 3) table.fail("grid", "needs one to three sizes, such as grid = [4]");
-  if (plan.block.size() > 3) table.fail("block", "needs one to three sizes, such as block = [256]");
+  if (plan.grid.empty() || plan.grid.size() > 3) table.fail("grid", {"key.sizes"_id, {{"example", 4}}});
+  if (plan.block.size() > 3) table.fail("block", {"key.sizes"_id, {{"example", 256}}});
 }
 
 void load_source(Scenario& scenario, const std::string& path, const FileReader& read) {
   if (scenario.files.contains(path)) return;
-  if (scenario.files.size() >= kMostFiles) refuse("a scenario may have at most {} files", kMostFiles);
+  if (scenario.files.size() >= kMostFiles) refuse("scenario.many_files"_id, {{"most", kMostFiles}});
   const std::string bytes = read(path);
   if (bytes.size() > kLargestSource)
-    refuse("{} is larger than the {} MiB that a source may be", path, kLargestSource >> 20);
+    refuse("scenario.large_source"_id, {{"file", path}, {"most", kLargestSource >> 20}});
   const std::string& text = scenario.files[path] = decode_text(bytes);
   for (const auto& [written, header] : includes_of(path, text)) {
     try {
@@ -134,7 +132,7 @@ void load_files(Scenario& scenario, const Table& table, const Plan& plan, const 
   load_data(scenario, plan.arguments, read);
   load_data(scenario, plan.variables, read);
 } catch (const InputError& error) {
-  table.fail("source", fmt::format("or a file with it cannot be used: {}", error.what()));
+  table.fail("source", {"key.bad_source"_id, {{"problem", error.message}}});
 }
 
 Plan complete(Scenario& scenario, const Table& table, Plan plan, const FileReader& read) {
@@ -193,8 +191,10 @@ Settings Scenario::settings_with(const Settings& changes) const {
   for (const Parameter& parameter : parameters) settings[names.emplace_back(parameter.name)] = parameter.value;
   for (const auto& [changed, wanted] : changes) {
     if (!settings.contains(changed)) {
-      refuse("{} has no parameter '{}'.{} {}", name, changed, suggestion(changed, names),
-             names.empty() ? "It has none" : "It has " + listed(names));
+      refuse(sentences({{"scenario.no_parameter"_id, {{"file", name}, {"name", changed}}},
+                        did_you_mean(changed, names),
+                        names.empty() ? "scenario.no_parameters"_id
+                                      : Message("scenario.parameters"_id, {{"names", listed(names)}})}));
     }
     const Number value = std::ranges::find(parameters, changed, &Parameter::name)->look_up(wanted);
     // An integer stays one, so that n=1e6 divides as n=1000000 does.
@@ -218,7 +218,7 @@ std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::str
   std::optional<Table> variants = table.table("variants");
   if (variants) scenario->parameters.push_back(read_variant_names(*variants));
   if (auto parameters = table.table("params")) {
-    if (variants && parameters->find(kVariant) != nullptr) parameters->fail(kVariant, "is taken by [variants]");
+    if (variants && parameters->find(kVariant) != nullptr) parameters->fail(kVariant, "key.taken"_id);
     for (const std::string& key : parameters->keys()) scenario->parameters.push_back(read_parameter(*parameters, key));
   }
   read_lesson(table, *scenario);
@@ -241,8 +241,8 @@ FileReader files_beside(const os::Path& path, const std::map<std::string, std::s
     if (file == name) return os::read_file(path, name.ends_with(".toml") ? kLargestScenario : kLargestSource);
     std::error_code missing;
     if (const uint64_t size = file_size(path.parent_path() / file, missing); !missing && size > most_file_bytes) {
-      refuse("{} has {} MiB, and the limit is {}. --max-file raises it", file, with_commas(((size - 1) >> 20) + 1),
-             with_commas(most_file_bytes >> 20));
+      refuse("scenario.large_file"_id,
+             {{"file", file}, {"size", ((size - 1) >> 20) + 1}, {"most", most_file_bytes >> 20}});
     }
     return os::read_file(path.parent_path() / file, most_file_bytes);
   };

@@ -43,7 +43,7 @@ std::vector<Number> values_of(const Parameter& parameter, int most);
 // A buffer if it has a count, a shape or a file; a struct if it has fields; otherwise a scalar.
 struct Argument {
   std::string name;
-  std::string place;
+  Where place;
   Element element = Element::f32;
   std::optional<Expression> value;
   std::optional<Expression> count;
@@ -60,7 +60,7 @@ struct Argument {
 };
 
 struct Plan {
-  std::string place;
+  Where place;
   std::string source;
   std::string kernel;
   std::vector<Expression> grid;
@@ -83,7 +83,7 @@ struct Scenario {
   std::map<std::string, std::string> files;  // all that it names, by their paths from its folder
   os::Path path;                             // empty if it came from a trace
 
-  std::string title;  // for reports, which are in English
+  std::string title;  // in English
   Words titles;
   std::string model;
   std::vector<Parameter> parameters;
@@ -105,7 +105,7 @@ struct Scenario {
 };
 
 // The VALUE of `--set NAME=VALUE`: an expression, or the name of a choice. Throws InputError.
-Number parse_setting(const std::string& text, const std::string& place);
+Number parse_setting(const std::string& text, const Where& place);
 // From a table such as { n = 256, variant = "padded" }. Throws InputError.
 Settings read_settings(Table& table, const Scenario& scenario);
 Number read_setting(Table& table, const Parameter& parameter);

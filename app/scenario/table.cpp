@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/text/suggestion.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
@@ -14,25 +15,20 @@ toml::table parse_toml(const std::string& name, std::string_view text) try {
   const size_t line = error.source().begin.line;
   const std::vector<std::string_view> lines = split(text, '\n');
   const std::string_view culprit = line - 1 < lines.size() ? lines[line - 1] : "";
-  const std::string pasted =
-      find_pasted_character(name, std::string(line - 1, '\n').append(culprit.substr(0, culprit.find('#'))));
-  if (!pasted.empty()) refuse("{}", pasted);
+  refuse_pasted_characters(name, std::string(line - 1, '\n').append(culprit.substr(0, culprit.find('#'))));
   const bool has_backslash = error.description().find("escape") != std::string_view::npos;
-  refuse("{}:{}: {}{}", name, line, error.description(),
-         has_backslash ? ". Write a path with / or in 'single quotes'" : "");
+  refuse_at(name, int(line), {has_backslash ? "toml.backslash"_id : "toml.syntax"_id, {{"text", error.description()}}});
 }
 
 Table::Table(const toml::node& node, std::string file) : table_(node.as_table()), file_(std::move(file)) {
-  if (table_ == nullptr) refuse("{}: expected a table here, such as {{ name = \"x\" }}", place_of(node));
+  if (table_ == nullptr) place_of(node).refuse("toml.not_table"_id);
 }
 
-std::string Table::place_of(const toml::node& node) const {
-  return fmt::format("{}:{}", file_, std::max(node.source().begin.line, 1U));
-}
+Where Table::place_of(const toml::node& node) const { return {file_, std::max(int(node.source().begin.line), 1)}; }
 
-void Table::fail(std::string_view key, std::string_view problem) const {
+void Table::fail(std::string_view key, const Message& problem) const {
   const toml::node* node = table_->get(key);
-  refuse("{}: '{}' {}", node != nullptr ? place_of(*node) : place(), key, problem);
+  (node != nullptr ? place_of(*node) : place()).refuse(problem.with({"key", key}));
 }
 
 const toml::node* Table::find(std::string_view key) {
@@ -42,20 +38,19 @@ const toml::node* Table::find(std::string_view key) {
 
 std::optional<std::string> Table::text(std::string_view key) {
   const toml::node* node = find(key);
-  if (node != nullptr && !node->is_string()) fail(key, "must be text in quotes");
+  if (node != nullptr && !node->is_string()) fail(key, "key.not_text"_id);
   return node == nullptr ? std::nullopt : node->value<std::string>();
 }
 
 std::optional<bool> Table::flag(std::string_view key) {
   const toml::node* node = find(key);
-  if (node != nullptr && !node->is_boolean()) fail(key, "must be true or false");
+  if (node != nullptr && !node->is_boolean()) fail(key, "key.not_flag"_id);
   return node == nullptr ? std::nullopt : node->value<bool>();
 }
 
 Number Table::number_of(const toml::node& node) const {
   if (node.is_boolean()) return Number::of(node.as_boolean()->get());
-  if (!node.is_number())
-    refuse("{}: expected a number here{}", place_of(node), node.is_string() ? ", without quotes" : "");
+  if (!node.is_number()) place_of(node).refuse(node.is_string() ? "toml.quoted_number"_id : "toml.not_number"_id);
   return node.is_integer() ? Number::of(node.as_integer()->get()) : Number::of_real(node.as_floating_point()->get());
 }
 
@@ -66,7 +61,7 @@ std::optional<Number> Table::number(std::string_view key) {
 
 std::optional<int64_t> Table::integer(std::string_view key) {
   const std::optional<Number> value = number(key);
-  if (value && !value->whole()) fail(key, "must be a whole number");
+  if (value && !value->whole()) fail(key, "key.not_whole"_id);
   return value ? value->whole() : std::nullopt;
 }
 
@@ -117,17 +112,15 @@ std::vector<std::string> Table::keys() const {
 
 void Table::refuse_other_keys() const {
   for (const std::string& key : keys()) {
-    if (std::ranges::count(asked_, key) == 0) fail(key, "is not a key that belongs here." + suggestion(key, asked_));
+    if (std::ranges::count(asked_, key) > 0) continue;
+    place_of(*table_->get(key)).refuse(sentences({{"key.unknown"_id, {{"key", key}}}, did_you_mean(key, asked_)}));
   }
 }
 
 void Table::require_format(int64_t newest) {
   const int64_t format = integer("format").value_or(1);
-  if (format < 1) fail("format", "must be 1 or more");
-  if (format > newest)
-    fail("format",
-         fmt::format("is {}, but this Warploom reads up to {}. A newer Warploom made the file: update this one", format,
-                     newest));
+  if (format < 1) fail("format", "key.format_too_low"_id);
+  if (format > newest) fail("format", {"key.format_too_new"_id, {{"format", format}, {"newest", newest}}});
 }
 
 std::string quoted(std::string_view text) {

@@ -17,9 +17,11 @@ class Table {
  public:
   Table(const toml::node& node, std::string file);
 
-  std::string place() const { return place_of(*table_); }
-  std::string place_of(const toml::node& node) const;
-  [[noreturn]] void fail(std::string_view key, std::string_view problem) const;
+  const std::string& file() const { return file_; }
+  Where place() const { return place_of(*table_); }
+  Where place_of(const toml::node& node) const;
+  // Refuses at the key's line. `problem` is a whole sentence, and is given the key for its {key}.
+  [[noreturn]] void fail(std::string_view key, const Message& problem) const;
 
   const toml::node* find(std::string_view key);
   std::optional<std::string> text(std::string_view key);

@@ -6,52 +6,70 @@
 namespace warploom::app {
 namespace {
 
-constexpr const char* kLimits = "Limits";
-constexpr const char* kSubmission = "With a task: your own source, to be marked as you edit it";
-
-void add_mebibytes(CLI::App& command, const char* name, uint64_t& bytes, const char* help) {
-  command.add_option_function<uint64_t>(
-             name, [&bytes](uint64_t value) { bytes = value << 20; }, help)
+CLI::Option* add_mebibytes(CLI::App& command, const char* name, uint64_t& bytes, const std::string& help) {
+  return command.add_option_function<uint64_t>(
+                    name, [&bytes](uint64_t value) { bytes = value << 20; }, help)
       ->type_name("MIB")
       ->check(CLI::Range(1, 1 << 24).description(""))
-      ->default_str(std::to_string(bytes >> 20))
-      ->group(kLimits);
+      ->default_str(std::to_string(bytes >> 20));
 }
 
 template <typename T>
-void add_limit(CLI::App& command, const char* name, T& value, const char* help) {
-  command.add_option(name, value, help)
+CLI::Option* add_limit(CLI::App& command, const char* name, T& value, const std::string& help) {
+  return command.add_option(name, value, help)
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""))
-      ->capture_default_str()
-      ->group(kLimits);
+      ->capture_default_str();
+}
+
+void add_limits(CLI::App& command, Request& request) {
+  const std::string group = request.say("help.limits"_id);
+  add_limit(command, "--max-instructions", request.run.simulation.instruction_budget,
+            request.say("help.max_instructions"_id))
+      ->group(group);
+  add_limit(command, "--max-threads", request.run.limits.threads, request.say("help.max_threads"_id))->group(group);
+  add_mebibytes(command, "--max-memory", request.run.limits.buffer_bytes, request.say("help.max_memory"_id))
+      ->group(group);
+  add_mebibytes(command, "--max-file,--max-trace", request.most_trace_bytes, request.say("help.max_file"_id))
+      ->group(group);
+  add_limit(command, "--compile-seconds", request.compiler.seconds, request.say("help.compile_seconds"_id))
+      ->group(group);
+  add_mebibytes(command, "--compile-memory", request.compiler.memory_bytes, request.say("help.compile_memory"_id))
+      ->group(group);
+  add_limit(command, "--gpu-seconds", request.worker.seconds, request.say("help.gpu_seconds"_id))->group(group);
+}
+
+void add_language(CLI::App& command, Request& request) {
+  command.add_option("--lang", request.language, request.say("help.terminal_language"_id))
+      ->transform(CLI::IsMember({"en", "zh"}, CLI::ignore_case))
+      ->type_name("");
 }
 
 void set_parameters(const std::vector<std::string>& assignments, Settings& changes) {
   for (const std::string& assignment : assignments) {
     const size_t equals = assignment.find('=');
-    if (equals == std::string::npos) refuse("--set {}: write NAME=VALUE", assignment);
+    if (equals == std::string::npos) refuse("command.bad_setting"_id, {{"text", assignment}});
     changes[std::string(trimmed(assignment.substr(0, equals)))] =
-        parse_setting(assignment.substr(equals + 1), "--set " + assignment);
+        parse_setting(assignment.substr(equals + 1), Where(Message::as_is("--set " + assignment)));
   }
 }
 
 }  // namespace
 
 void add_gpu_options(CLI::App& command, Request& request) {
-  command.add_option("--device", request.worker.device, "Which GPU to measure on")
+  command.add_option("--device", request.worker.device, request.say("help.device"_id))
       ->type_name("N")
       ->check(CLI::NonNegativeNumber.description(""))
-      ->group(kRealGpu);
-  command.add_option("--remote", request.worker.remote, "Measure on this host, through your own ssh")
+      ->group(request.say("help.real_gpu"_id));
+  command.add_option("--remote", request.worker.remote, request.say("help.remote"_id))
       ->type_name("HOST")
-      ->group(kRealGpu);
+      ->group(request.say("help.real_gpu"_id));
 }
 
 void add_run_options(CLI::App& command, Request& request) {
   launch::Options& simulation = request.run.simulation;
   const auto choose = [&](const char* name, const std::vector<std::string>& words,
-                          const std::function<void(size_t)>& take, const char* help) {
+                          const std::function<void(size_t)>& take, const std::string& help) {
     const auto find = [=](const std::string& word) { take(std::ranges::find(words, word) - words.begin()); };
     command.add_option_function<std::string>(name, find, help)
         ->transform(CLI::IsMember(words, CLI::ignore_case))
@@ -59,79 +77,68 @@ void add_run_options(CLI::App& command, Request& request) {
   };
   command
       .add_option_function<std::vector<std::string>>(
-          "--set", [&](const auto& all) { set_parameters(all, request.run.changes); }, "Change a parameter")
+          "--set", [&](const auto& all) { set_parameters(all, request.run.changes); }, request.say("help.set"_id))
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--model", request.model, "The GPU to simulate: a name, or a profile's file")->type_name("NAME");
+  command.add_option("--model", request.model, request.say("help.model"_id))->type_name("NAME");
   choose(
       "--timing", {"off", "auto", "full"}, [&](size_t it) { simulation.timing = launch::Timing(it); },
-      "auto, the default, times a sample of a large launch");
-  choose(
-      "--checks", {"off", "on"}, [&](size_t it) { simulation.checks = it == 1; },
-      "Look for races and unwritten memory (default on)");
-  command.add_flag("--cold", simulation.cold_caches, "Time with empty caches, not as after an upload");
-  command.add_flag("--as-written", request.run.as_written, "Compile with -G, so that nothing is optimised away");
-  command.add_option("--threads", simulation.host_threads, "Host threads to simulate on")
+      request.say("help.timing"_id));
+  choose("--checks", {"off", "on"}, [&](size_t it) { simulation.checks = it == 1; }, request.say("help.checks"_id));
+  command.add_flag("--cold", simulation.cold_caches, request.say("help.cold"_id));
+  command.add_flag("--as-written", request.run.as_written, request.say("help.as_written"_id));
+  command.add_option("--threads", simulation.host_threads, request.say("help.threads"_id))
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
   add_gpu_options(command, request);
-  add_limit(command, "--max-instructions", simulation.instruction_budget, "Warp instructions for one block");
-  add_limit(command, "--max-threads", request.run.limits.threads, "Threads in a launch");
-  add_mebibytes(command, "--max-memory", request.run.limits.buffer_bytes, "All buffers together");
-  add_mebibytes(command, "--max-file,--max-trace", request.most_trace_bytes, "A data file, or a trace once unpacked");
-  add_limit(command, "--compile-seconds", request.compiler.seconds, "Time for one compile");
-  add_mebibytes(command, "--compile-memory", request.compiler.memory_bytes, "Memory for one compile");
-  add_limit(command, "--gpu-seconds", request.worker.seconds, "Time for a kernel on a real GPU");
+  add_limits(command, request);
 }
 
-CLI::App& add_command(CLI::App& app, Request& request, const char* name, const char* help, const char* file,
+CLI::App& add_command(CLI::App& app, Request& request, const char* name, const Message& help, const Message& file,
                       Action action) {
-  CLI::App& command = *app.add_subcommand(name, help);
+  CLI::App& command = *app.add_subcommand(name, request.say(help));
   command.callback([&request, name, action = std::move(action)] {
     request.command = name;
     request.action = action;
   });
-  if (file != nullptr) command.add_option("FILE", request.file, file)->required()->type_name("");
+  if (!file.empty()) command.add_option("FILE", request.file, request.say(file))->required()->type_name("");
+  add_language(command, request);
   return command;
 }
 
 void add_measuring(CLI::App& command, Request& request) {
-  command.add_flag("--gpu", request.measures, "Also measure on a real GPU")->group(kRealGpu);
-  command.add_flag("--force", request.force, "Even if the simulator found that it hangs or goes out of bounds")
-      ->group(kRealGpu);
-  command
-      .add_flag("--prepare", request.compiler.prepares,
-                "Compile all that --gpu needs into a cache that another machine can use")
-      ->group(kRealGpu);
+  command.add_flag("--gpu", request.measures, request.say("help.gpu"_id))->group(request.say("help.real_gpu"_id));
+  command.add_flag("--force", request.force, request.say("help.force"_id))->group(request.say("help.real_gpu"_id));
+  command.add_flag("--prepare", request.compiler.prepares, request.say("help.prepare"_id))
+      ->group(request.say("help.real_gpu"_id));
 }
 
-void add_language(CLI::App& command, Request& request) {
-  command.add_option("--lang", request.language, "English or Simplified Chinese; by default as the locale says")
-      ->transform(CLI::IsMember({"en", "zh"}, CLI::ignore_case))
-      ->type_name("");
+void follow_the_locale(CLI::App& command, const Request& request) {
+  command.get_option("--lang")->description(request.say("help.language"_id));
 }
 
 void describe_window(CLI::App& app, Request& request) {
-  app.add_option("FILE", request.file, std::string(kAnyFile) + " to open in the window")->type_name("");
-  app.add_option("SUBMISSION", request.submission, kSubmission)->type_name("");
+  app.add_option("FILE", request.file, request.say("help.window_file"_id))->type_name("");
+  app.add_option("SUBMISSION", request.submission, request.say("help.submission"_id))->type_name("");
   add_language(app, request);
+  follow_the_locale(app, request);
 }
 
 void describe_shot(CLI::App& app, Request& request) {
-  CLI::App& shot = add_command(app, request, "shot", "Save what the window shows", kAnyFile, nullptr);
-  shot.add_option("-o,--output", request.output, "The picture")->required()->type_name("OUT.png");
+  CLI::App& shot = add_command(app, request, "shot", "help.shot"_id, "help.any_file"_id, nullptr);
+  shot.add_option("-o,--output", request.output, request.say("help.picture"_id))->required()->type_name("OUT.png");
   shot.add_option("--view", request.view, view_names())->type_name("NAME");
   shot.add_option("--size", request.size)->type_name("WxH")->capture_default_str();
   shot.add_option("--theme", request.theme)->check(CLI::IsMember({"dark", "light"}))->type_name("");
-  shot.add_option("--step", request.step, "Show this step of a lesson")
+  shot.add_option("--step", request.step, request.say("help.step"_id))
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
-  shot.add_option("SUBMISSION", request.submission, kSubmission)->type_name("");
-  shot.add_flag("--question", request.asks, "Show a step's question, and not its answer");
-  shot.add_flag("--all-steps", request.all_steps, "Save every step, as 1.png and so on in the folder that -o names");
-  shot.add_flag("--alone", request.alone, "Show only the view, with nothing round it");
-  shot.add_flag("--present", request.presents, "As in Present mode");
-  add_language(shot, request);
+  shot.add_option("SUBMISSION", request.submission, request.say("help.submission"_id))->type_name("");
+  shot.add_flag("--question", request.asks, request.say("help.question"_id));
+  shot.add_flag("--all-steps", request.all_steps, request.say("help.all_steps"_id));
+  shot.add_flag("--alone", request.alone, request.say("help.alone"_id));
+  shot.add_flag("--present", request.presents, request.say("help.present"_id));
+  follow_the_locale(shot, request);
   add_run_options(shot, request);
 }
 

@@ -7,17 +7,15 @@
 
 namespace warploom::app {
 
-inline constexpr const char* kRealGpu = "A real GPU";
-inline constexpr const char* kAnyFile = "A scenario (.toml), a source (.cu, .ptx) or a trace (.wlt)";
-
-// `file` describes its FILE argument, and is null if it has none.
-CLI::App& add_command(CLI::App& app, Request& request, const char* name, const char* help, const char* file,
+// `file` describes its FILE argument, and is empty if it has none.
+CLI::App& add_command(CLI::App& app, Request& request, const char* name, const Message& help, const Message& file,
                       Action action);
 
 void add_run_options(CLI::App& command, Request& request);
 void add_gpu_options(CLI::App& command, Request& request);
 void add_measuring(CLI::App& command, Request& request);
-void add_language(CLI::App& command, Request& request);
+// Every command has --lang. For one that draws or writes a page, the locale is the default.
+void follow_the_locale(CLI::App& command, const Request& request);
 
 // What `warploom` hands on to `warploom-window`. Both must understand it.
 void describe_window(CLI::App& app, Request& request);

@@ -4,44 +4,92 @@
 
 #include "app/terminal/options.h"
 #include "app/terminal/terminal.h"
+#include "app/text/recognition.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
+namespace {
+
+// The help and the parser's complaints need it, so it is looked for before the rest is parsed.
+std::string language_in(std::span<char*> arguments) {
+  constexpr std::string_view kJoined = "--lang=";
+  std::string asked = os::environment("WARPLOOM_LANG").value_or("");
+  for (size_t i = 1; i < arguments.size(); ++i) {
+    const std::string_view word = arguments[i];
+    if (word == "--lang" && i + 1 < arguments.size()) asked = arguments[i + 1];
+    if (word.starts_with(kJoined)) asked = word.substr(kJoined.size());
+  }
+  return asked.empty() ? "" : code_of(choose_language(asked));
+}
+
+// Commands inherit all this.
+void word_the_help(CLI::App& app, const Request& request) {
+  app.description(request.say("help.warploom"_id));
+  app.group(request.say("help.subcommands"_id));
+  app.option_defaults()->group(request.say("help.options"_id));
+  app.set_help_flag("-h,--help", request.say("help.help"_id));
+  CLI::FormatterBase& formatter = *app.get_formatter();
+  formatter.label("POSITIONALS", request.say("help.positionals"_id));
+  formatter.label("OPTIONS", request.say("help.options"_id));
+  formatter.label("SUBCOMMAND", request.say("help.subcommand"_id));
+  if (request.terminal_language() == Language::english) return;
+  // CLI11 counts bytes and breaks only at spaces, so the Chinese comes in lines of its own making.
+  constexpr size_t kNoLimit = 1000;
+  formatter.right_column_width(kNoLimit);
+  formatter.description_paragraph_width(kNoLimit);
+  formatter.footer_paragraph_width(kNoLimit);
+}
+
+// CLI11 gives only its English.
+Message complaint_of(const CLI::Error& error) {
+  return Recogniser({"parser.required"_id, "parser.unexpected"_id, "parser.unexpected_several"_id,
+                     "parser.of_option"_id, "parser.no_value"_id, "parser.repeated"_id, "parser.not_among"_id,
+                     "parser.out_of_range"_id, "parser.not_understood"_id})
+      .recognise(error.what());
+}
+
+int parse_and_perform(std::span<char*> arguments, Request& request, const Describe& describe, const Action& perform) {
+  const auto dashes = std::ranges::find(arguments, std::string_view("--"));
+  request.language = language_in({arguments.begin(), dashes});
+  request.run.simulation.host_threads = std::max(int(std::thread::hardware_concurrency()), 1);
+  if (arguments.size() > 1 && arguments[1] == std::string_view("exec") && dashes != arguments.end()) {
+    request.program_arguments.assign(dashes + 1, arguments.end());
+    arguments = {arguments.begin(), dashes};
+  }
+  CLI::App app("", "warploom");
+  word_the_help(app, request);
+  describe(app, request);
+  try {
+    app.parse(int(arguments.size()), arguments.data());
+  } catch (const CLI::Success& done) {
+    return app.exit(done);
+  }
+  return perform(request);
+}
+
+}  // namespace
 
 int with_request(int count, char** arguments, const Describe& describe, const Action& perform) {
-  const auto complain = [](int status, std::string_view message) {
-    print_error(message);
+  Request request;
+  const auto complain = [&](int status, const Message& message) {
+    print_error(request.say(message));
     return status;
   };
   try {
-    CLI::App app("Warploom shows what a CUDA kernel does with its threads.", "warploom");
-    Request request;
-    request.run.simulation.host_threads = std::max(int(std::thread::hardware_concurrency()), 1);
-    describe(app, request);
-    char** const dashes = std::find(arguments, arguments + count, std::string_view("--"));
-    const bool runs_a_program = count > 1 && arguments[1] == std::string_view("exec");
-    if (runs_a_program && dashes != arguments + count) {
-      request.program_arguments.assign(dashes + 1, arguments + count);
-      count = int(dashes - arguments);
-    }
-    try {
-      app.parse(count, arguments);
-    } catch (const CLI::Success& done) {
-      return app.exit(done);
-    }
-    return perform(request);
+    return parse_and_perform({arguments, size_t(count)}, request, describe, perform);
   } catch (const CLI::Error& error) {
-    return complain(kBadInput, fmt::format("{}. See --help", error.what()));
+    const Message problem = complaint_of(error);
+    return complain(kBadInput, {"command.see_help"_id, {{"problem", problem}}});
   } catch (const InputError& error) {
-    return complain(kBadInput, error.what());
+    return complain(kBadInput, error.message);
   } catch (const gpu::GpuError& error) {
-    return complain(kNoGpu, error.what());
+    return complain(kNoGpu, error.message);
   } catch (const Cancelled&) {
-    return complain(kInterrupted, "stopped");
+    return complain(kInterrupted, "command.stopped"_id);
   } catch (const std::bad_alloc&) {
-    return complain(kBadInput,
-                    "this machine has too little memory for that. Try smaller buffers, --checks off or --timing off");
+    return complain(kBadInput, "command.no_memory"_id);
   } catch (const std::exception& error) {
-    return complain(kOurBug, fmt::format("this is a bug in Warploom: {}", error.what()));
+    return complain(kOurBug, {"command.our_bug"_id, {{"text", error.what()}}});
   }
 }
 

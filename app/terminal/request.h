@@ -8,6 +8,7 @@
 #include "app/files/trace_file.h"
 #include "app/installed/installed.h"
 #include "app/run/runner.h"
+#include "app/text/language.h"
 
 namespace CLI {
 class App;
@@ -29,8 +30,13 @@ using Action = std::function<int(Request&)>;                // returns an exit s
 using Describe = std::function<void(CLI::App&, Request&)>;  // adds a program's commands and options
 
 struct Request {
-  std::string command;  // empty to open the window
-  Action action;        // empty for the commands that draw
+  // Of what is printed for people. The locale has no say, since scripts read some of that too.
+  Language terminal_language() const { return language == "zh" ? Language::chinese : Language::english; }
+  std::string say(const Message& message) const { return message.in(catalogue_of(terminal_language())); }
+
+  std::string language;  // "en" or "zh", from --lang or else WARPLOOM_LANG; empty if there is neither
+  std::string command;   // empty to open the window
+  Action action;         // empty for the commands that draw
   os::Path file;
   os::Path submission;
   os::Path output;
@@ -57,7 +63,6 @@ struct Request {
   std::string view;
   std::string size = "1600x900";
   std::string theme;
-  std::string language;
   int step = 0;
   bool all_steps = false;
   bool alone = false;

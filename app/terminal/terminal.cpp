@@ -2,10 +2,10 @@
 
 #include <condition_variable>
 #include <csignal>
-#include <cstring>
 #include <mutex>
 
 #include "sim/core/text.h"
+#include "sim/os/reason.h"
 #include "sim/os/surroundings.h"
 
 namespace warploom::app {
@@ -22,7 +22,7 @@ void on_interrupt(int signal) {
 }
 
 // A log gets a line now and then; a terminal gets one line that changes.
-void paint(const Progress& progress, const std::stop_token& stop) {
+void paint(const Progress& progress, Language language, const std::stop_token& stop) {
   const bool is_terminal = os::errors_go_to_a_terminal();
   std::mutex mutex;
   std::condition_variable_any waiting;
@@ -33,9 +33,7 @@ void paint(const Progress& progress, const std::stop_token& stop) {
                            : has_painted ? 200ms
                                          : 700ms,
                            [&] { return stop.stop_requested(); })) {
-    const uint64_t total = progress.total;
-    const std::string line = fmt::format("{}{}", Message(progress.stage.load()).english(),
-                                         total == 0 ? "..." : fmt::format(" {}%", 100 * progress.done / total));
+    const std::string line = describe_progress(progress).in(catalogue_of(language));
     std::fputs((is_terminal ? "\r" + line + "\x1b[K" : "warploom: " + line + "\n").c_str(), stderr);
     has_painted = true;
   }
@@ -48,12 +46,21 @@ void print(std::string_view text) { print_exactly(printable(text)); }
 
 void print_exactly(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-    refuse("cannot write the output: {}", std::strerror(errno));
+    refuse("command.cannot_write"_id, {{"reason", os::reason_for()}});
 }
 
 void print_error(std::string_view message) { std::fputs(("warploom: " + printable(message) + "\n").c_str(), stderr); }
 
-TerminalProgress::TerminalProgress() : painter_([this](const std::stop_token& stop) { paint(progress_, stop); }) {
+Message describe_progress(const Progress& progress) {
+  const Message stage = progress.stage.load();
+  const uint64_t total = progress.total;
+  if (stage.empty()) return {};
+  if (total == 0) return {"command.working"_id, {{"stage", stage}}};
+  return {"command.progress"_id, {{"stage", stage}, {"percent", 100 * progress.done / total}}};
+}
+
+TerminalProgress::TerminalProgress(Language language)
+    : painter_([this, language](const std::stop_token& stop) { paint(progress_, language, stop); }) {
   watched = &progress_;
   std::signal(SIGINT, on_interrupt);
 }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <thread>
 
+#include "app/text/language.h"
 #include "sim/core/progress.h"
 
 namespace warploom::app {
@@ -13,10 +14,13 @@ void print(std::string_view text);
 void print_exactly(std::string_view text);
 void print_error(std::string_view message);
 
+// "simulating 40%", or nothing between stages.
+Message describe_progress(const Progress& progress);
+
 // While it lives, Ctrl-C cancels the work, and work that takes a while shows how far it is.
 class TerminalProgress {
  public:
-  TerminalProgress();
+  explicit TerminalProgress(Language language);
   TerminalProgress(const TerminalProgress&) = delete;
   TerminalProgress& operator=(const TerminalProgress&) = delete;
   ~TerminalProgress();

@@ -42,20 +42,12 @@ std::optional<Value> number_shown(std::string_view text, std::string_view style)
 
 }  // namespace
 
-Recogniser::Recogniser(std::span<const std::string_view> areas) : steps_left_(kMostSteps) {
-  for (const auto& [id, words] : english_catalogue().patterns()) {
-    if (std::ranges::count(areas, area_of(id)) == 0) continue;
-    Pattern& pattern = patterns_.emplace_back(id, pieces_of(words));
+Recogniser::Recogniser(const std::vector<MessageId>& ids) : steps_left_(kMostSteps) {
+  for (const MessageId id : ids) {
+    Pattern& pattern = patterns_.emplace_back(id.name, pieces_of(english_catalogue().patterns().at(id.name)));
     for (const PatternPiece& piece : pattern.pieces)
       pattern.letters += std::ranges::count_if(piece.words, [](unsigned char c) { return std::isalpha(c) != 0; });
   }
-  // Sentences are parted at their full stops, and not at every space.
-  std::erase_if(patterns_, [](const Pattern& it) {
-    return std::ranges::all_of(it.pieces,
-                               [](const PatternPiece& piece) { return piece.words.size() < 2 && piece.words != "["; });
-  });
-  std::ranges::sort(patterns_, {},
-                    [&](const Pattern& it) { return std::pair(std::ranges::find(areas, area_of(it.id)), it.id); });
 }
 
 Message Recogniser::recognise(const std::string& text) {

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -13,8 +12,8 @@ namespace warploom::app {
 
 class Recogniser {
  public:
-  // It knows the messages of these areas. Where two have the same words, the earlier area's is taken.
-  explicit Recogniser(std::span<const std::string_view> areas);
+  // It knows the messages with these ids. Where two have the same words, the earlier is taken.
+  explicit Recogniser(const std::vector<MessageId>& ids);
 
   // The result's English is always `text`. What is not recognised stays as it is in every language, and so does
   // all text once one Recogniser has done about a second's work.

@@ -8,6 +8,8 @@
 #include <map>
 #include <optional>
 
+#include "sim/core/error.h"
+
 namespace warploom::app {
 namespace {
 
@@ -41,18 +43,16 @@ std::pair<char32_t, size_t> first_character(std::string_view text) {
 }
 
 // Empty unless the character is typography that stands for a plain one.
-std::string pasted_name_of(char32_t code) {
-  static const std::map<char32_t, const char*> names{
-      {0xa0, "a non-breaking space"},   {0xd7, "a multiplication sign"},
-      {0x200b, "a zero-width space"},   {0x2013, "an en dash"},
-      {0x2014, "an em dash"},           {0x2018, "a curly quote"},
-      {0x2019, "a curly quote"},        {0x201c, "a curly quote"},
-      {0x201d, "a curly quote"},        {0x202f, "a non-breaking space"},
-      {0x2212, "a minus sign"},         {0x3000, "a full-width space"},
-      {0x3001, "an ideographic comma"}, {0x3002, "an ideographic full stop"},
-      {0x3010, "a full-width bracket"}, {0x3011, "a full-width bracket"}};
-  if (code > 0xff00 && code <= 0xff5e) return fmt::format("a full-width '{}'", char(code - 0xfee0));
-  return names.contains(code) ? names.at(code) : "";
+Message pasted_name_of(char32_t code) {
+  static const std::map<char32_t, MessageId> names{
+      {0xa0, "character.hard_space"_id},    {0xd7, "character.times"_id},         {0x200b, "character.zero_width"_id},
+      {0x2013, "character.en_dash"_id},     {0x2014, "character.em_dash"_id},     {0x2018, "character.curly_quote"_id},
+      {0x2019, "character.curly_quote"_id}, {0x201c, "character.curly_quote"_id}, {0x201d, "character.curly_quote"_id},
+      {0x202f, "character.hard_space"_id},  {0x2212, "character.minus"_id},       {0x3000, "character.wide_space"_id},
+      {0x3001, "character.comma"_id},       {0x3002, "character.full_stop"_id},   {0x3010, "character.wide_bracket"_id},
+      {0x3011, "character.wide_bracket"_id}};
+  if (code > 0xff00 && code <= 0xff5e) return {"character.wide"_id, {{"text", std::string(1, char(code - 0xfee0))}}};
+  return names.contains(code) ? names.at(code) : Message();
 }
 
 }  // namespace
@@ -71,29 +71,27 @@ std::string decode_text(std::string_view bytes) {
   return text;
 }
 
-std::string describe_character(std::string_view text) {
+Message describe_character(std::string_view text) {
   const auto [code, length] = first_character(text);
-  if (code >= ' ' && code < 0x7f) return fmt::format("'{}'", text[0]);
-  const std::string name = pasted_name_of(code);
-  return fmt::format("'{}' (U+{:04X}{}{})", code < 0xa0 ? "?" : text.substr(0, length), uint32_t(code),
-                     name.empty() ? "" : ", ", name);
+  if (code >= ' ' && code < 0x7f) return {"character.plain"_id, {{"text", text.substr(0, 1)}}};
+  const std::string_view shown = code < 0xa0 ? "?" : text.substr(0, length);
+  const std::string number = fmt::format("{:04X}", uint32_t(code));
+  const Message name = pasted_name_of(code);
+  if (name.empty()) return {"character.numbered"_id, {{"text", shown}, {"number", number}}};
+  return {"character.named"_id, {{"text", shown}, {"number", number}, {"name", name}}};
 }
 
-std::string find_pasted_character(const std::string& name, std::string_view code) {
+void refuse_pasted_characters(const std::string& file, std::string_view code) {
   int line = 1;
   int column = 1;
   while (!code.empty()) {
     const auto [character, length] = first_character(code);
-    if (character >= 0x80 && !pasted_name_of(character).empty()) {
-      return fmt::format(
-          "{}:{}: column {} has {}, as text pasted from a web page often does. Type the plain character instead", name,
-          line, column, describe_character(code));
-    }
+    if (character >= 0x80 && !pasted_name_of(character).empty())
+      refuse_at(file, line, {"character.pasted"_id, {{"column", column}, {"character", describe_character(code)}}});
     line += character == '\n';
     column = character == '\n' ? 1 : column + 1;
     code.remove_prefix(length);
   }
-  return {};
 }
 
 }  // namespace warploom::app

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/core/message.h"
+
 namespace warploom::app {
 
 inline constexpr uint64_t kLargestSource = 16 << 20;
@@ -13,10 +15,10 @@ inline constexpr uint64_t kLargestSource = 16 << 20;
 std::string decode_text(std::string_view bytes);
 
 // The first character of some UTF-8: "'x'", or "'，' (U+FF0C, a full-width ',')".
-std::string describe_character(std::string_view text);
+Message describe_character(std::string_view text);
 
-// Says where the first piece of pasted typography stands outside comments and strings, or else nothing.
+// Throws InputError at the first piece of pasted typography outside comments and strings.
 // `code` is the text with those blanked out.
-std::string find_pasted_character(const std::string& name, std::string_view code);
+void refuse_pasted_characters(const std::string& file, std::string_view code);
 
 }  // namespace warploom::app

@@ -108,7 +108,7 @@ void read_trace(std::string_view contents) {
   write_as<uint32_t>(&header[12], libdeflate_crc32(0, body.data(), body.size()));
   write_as<uint64_t>(&header[16], contents.size());
   for (const app::Run& run : app::unpack_runs("fuzz.wlt", header + body, app::kLargestTrace)) {
-    app::report_on(run);
+    app::report_on(run, app::Language::chinese);
     app::to_json(run);
     app::to_perfetto(run);
   }
