@@ -47,6 +47,7 @@ warploom_folder(app/installed)
 warploom_folder(app/guess)
 warploom_folder(app/files USES nlohmann_json::nlohmann_json zstd::libzstd_shared)
 warploom_folder(app/cuda WITH calls)
+warploom_folder(app/native)
 warploom_folder(app/program)
 warploom_folder(app/course)
 warploom_folder(app/marking)
@@ -77,7 +78,7 @@ target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only 
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
 target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim/os/parcel_${WARPLOOM_SYSTEM}.cpp)
 
-add_subdirectory(app/cuda/client)
+add_subdirectory(app/native/client)
 
 add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker warploom-cudart)
 

@@ -21,8 +21,8 @@ set(libraries
     "OpenGL::OpenGL=GL(ES3)?/"
     "PNG::PNG=png\\.h")
 
-set(EXCUSED app/cuda/guards.cpp app/cuda/memory.cpp app/cuda/child.cpp app/cuda/child.h app/cuda/client/channel.cpp
-            app/cuda/client/heap.cpp app/cuda/client/entries.cpp)
+# This is linked into a user's program, and not into Warploom. It may use the C library alone, and so not sim/os.
+set(client app/native/client/channel.cpp)
 
 # Sets `objection` if the file may not include the header.
 function(judge file header)
@@ -46,7 +46,7 @@ function(judge file header)
     if(NOT CMAKE_MATCH_1 STREQUAL FOLDER AND NOT CMAKE_MATCH_1 IN_LIST BELOW)
       set(objection "${CMAKE_MATCH_1} is not below ${FOLDER} in CMakeLists.txt" PARENT_SCOPE)
     endif()
-  elseif(NOT header MATCHES "^([a-z_]+|cxxabi\\.h)$" AND NOT file MATCHES "^sim/os/.*\\.cpp$" AND NOT file IN_LIST EXCUSED)
+  elseif(NOT header MATCHES "^([a-z_]+|cxxabi\\.h)$" AND NOT file MATCHES "^sim/os/.*\\.cpp$" AND NOT file STREQUAL client)
     set(objection "only sim/os knows the operating system, and only in its .cpp files" PARENT_SCOPE)
   endif()
 endfunction()

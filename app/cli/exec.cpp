@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 
 struct Wishes {
   runtime::BuildRequest build;
-  runtime::Options run;
+  bool counts_host_time = false;
   std::string optimisation;
   os::Path report;
   os::Path scenario_folder;
@@ -66,18 +66,16 @@ void require_safe_to_write(const os::Path& output, const char* option, std::stri
   std::error_code ignored;
   if (output.empty()) return;
   if (is_regular_file(output, ignored) && lower_case(output.extension().string()) != extension)
-    refuse("{} {} would overwrite a file that is not a {} one", option, output.string(), extension);
+    refuse("exec.would_overwrite"_id, {{"option", option}, {"path", output.string()}, {"extension", extension}});
   if (!is_directory(absolute(output).parent_path(), ignored))
-    refuse("{} {}: there is no such folder", option, output.string());
+    refuse("exec.no_folder"_id, {{"option", option}, {"path", output.string()}});
 }
 
 ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Compiler& compiler) {
   wishes.build.limits = request.compiler;
   if (!wishes.optimisation.empty()) wishes.build.flags.push_back("-O" + wishes.optimisation);
   ProgressLines lines(wishes.is_quiet);
-  runtime::Options options = wishes.run;
-  options.arguments = request.program_arguments;
-  options.streams = request.save.empty() ? runtime::Streams::shared : runtime::Streams::copied;
+  runtime::Options options;
   options.simulation = request.run.simulation;
   options.simulation.progress = &progress;
   options.most_memory_bytes = request.run.limits.buffer_bytes;
@@ -85,15 +83,17 @@ ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Co
   if (!wishes.scenario_folder.empty() || !request.save.empty()) options.must_keep = {wishes.launch};
   options.on_launch = [&](uint64_t number, const std::string& kernel) { lines.begin_launch(number, kernel); };
   return run_program(wishes.build, options, load_profile(request.model.empty() ? kDefaultModel : request.model),
-                     compiler);
+                     compiler,
+                     {.arguments = request.program_arguments,
+                      .streams = request.save.empty() ? os::Streams::shared : os::Streams::copied,
+                      .counts_host_time = wishes.counts_host_time});
 }
 
 void write_scenario(const ProgramTrace& trace, const Wishes& wishes, const gpu::Compiler& compiler) {
   const runtime::KeptLaunch* kept = trace.kept(wishes.launch);
   if (wishes.launch > trace.record.totals.launches)
-    refuse("there is no launch {}: the program made {}", wishes.launch, with_commas(trace.record.totals.launches));
-  if (kept == nullptr)
-    refuse("the trace did not keep launch {0}. Run the program again with --launch {0}", wishes.launch);
+    refuse("exec.no_launch"_id, {{"number", wishes.launch}, {"launches", trace.record.totals.launches}});
+  if (kept == nullptr) refuse("exec.not_kept"_id, {{"number", wishes.launch}});
   print_error(fmt::format("wrote {}", save_scenario(trace, *kept, wishes.scenario_folder, compiler).string()));
 }
 
@@ -154,7 +154,7 @@ void describe_exec(CLI::App& app, Request& request) {
       ->check(CLI::PositiveNumber.description(""))
       ->type_name("N")
       ->capture_default_str();
-  exec.add_flag("--host-time", wishes->run.counts_host_time,
+  exec.add_flag("--host-time", wishes->counts_host_time,
                 "Add the time that the host's own code really takes to the timeline");
   exec.add_flag("--strict", wishes->is_strict,
                 "Exit with 1 if there is an error finding and the program's status is 0");

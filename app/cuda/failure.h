@@ -2,33 +2,33 @@
 #pragma once
 
 #include <driver_types.h>
-#include <fmt/format.h>
 
-#include <stdexcept>
+#include <exception>
 
+#include "sim/core/message.h"
 #include "sim/trace/finding_kind.h"
 
 namespace warploom::runtime {
 
-struct Failure : std::runtime_error {
-  Failure(cudaError_t error, std::optional<FindingKind> finding_kind, const std::string& message)
-      : std::runtime_error(message), code(error), kind(finding_kind) {}
+struct Failure : std::exception {
+  explicit Failure(cudaError_t error, std::optional<FindingKind> finding_kind = std::nullopt,
+                   Message why = "cuda.earlier_fault"_id)
+      : code(error), kind(finding_kind), message(std::move(why)) {}
 
   cudaError_t code;
   std::optional<FindingKind> kind;  // of the finding; none after an earlier fault
+  Message message;                  // it goes on from "cudaMemcpy failed: "
 };
 
-inline constexpr FindingKind kFailedCall =
-    FindingKind::failed_call;  // a program may be testing what works, so only a warning
+// A program may be testing what works, so this kind is only a warning.
+inline constexpr FindingKind kFailedCall = FindingKind::failed_call;
 
-// The message goes on from "cudaMemcpy failed: ".
-template <typename... Args>
-[[noreturn]] void fail(cudaError_t code, FindingKind kind, fmt::format_string<Args...> message, Args&&... args) {
-  throw Failure(code, kind, fmt::format(message, std::forward<Args>(args)...));
+[[noreturn]] inline void fail(cudaError_t code, FindingKind kind, const Message& why) {
+  throw Failure(code, kind, why);
 }
 
-inline void require_argument(bool holds, std::string_view otherwise) {
-  if (!holds) fail(cudaErrorInvalidValue, kFailedCall, "{}", otherwise);
+inline void require_argument(bool holds, const Message& otherwise) {
+  if (!holds) fail(cudaErrorInvalidValue, kFailedCall, otherwise);
 }
 
 }  // namespace warploom::runtime

@@ -1,7 +1,5 @@
 #include "app/cuda/guards.h"
 
-#include <sys/mman.h>
-
 namespace warploom::runtime {
 namespace {
 
@@ -11,22 +9,23 @@ Address page_of(Address address) { return address / kPageBytes * kPageBytes; }
 
 }  // namespace
 
-void Guards::protect(const Guard& guard, int access) {
-  child_.tell({Order::Kind::protect, access, page_of(guard.first), guard.end - page_of(guard.first)});
+void Guards::protect(const Guard& guard, Host::Access left) {
+  host_.protect(page_of(guard.first), guard.end - page_of(guard.first), left);
 }
 
 // Where guards overlap, the stricter must come last.
 void Guards::close_all() {
   for (const bool is_written : {false, true}) {
     for (const Guard& guard : guards_) {
-      if (guard.is_written == is_written) protect(guard, is_written ? PROT_NONE : PROT_READ);
+      if (guard.is_written == is_written) protect(guard, is_written ? Host::Access::none : Host::Access::read);
     }
   }
 }
 
-void Guards::add(const Buffer& buffer, const Extent& extent, bool is_written, const Ticket& ticket, std::string user) {
+void Guards::add(const Buffer& buffer, const Extent& extent, bool is_written, const Ticket& ticket,
+                 const Message& user) {
   if (!buffer.is_shared() || extent.empty()) return;
-  Guard guard{buffer.address + extent.first, buffer.address + extent.end, is_written, ticket, std::move(user)};
+  Guard guard{buffer.address + extent.first, buffer.address + extent.end, is_written, ticket, user};
   const auto same = std::ranges::find_if(guards_, [&](const Guard& it) {
     return it.first == guard.first && it.end == guard.end && it.is_written == is_written &&
            it.ticket.stream == ticket.stream;
@@ -41,7 +40,7 @@ void Guards::add(const Buffer& buffer, const Extent& extent, bool is_written, co
 
 void Guards::release_if(const std::function<bool(const Guard&)>& is_over) {
   for (const Guard& guard : guards_) {
-    if (is_over(guard)) protect(guard, PROT_READ | PROT_WRITE);
+    if (is_over(guard)) protect(guard, Host::Access::all);
   }
   if (std::erase_if(guards_, is_over) > 0) close_all();
 }

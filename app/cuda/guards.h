@@ -2,6 +2,8 @@
 // closed to the program until it has waited, so that touching one is a fault that it tells us of.
 #pragma once
 
+#include <functional>
+
 #include "app/cuda/memory.h"
 #include "app/cuda/timeline.h"
 
@@ -12,14 +14,14 @@ struct Guard {
   Address end = 0;
   bool is_written = false;  // otherwise the host may still read it
   Ticket ticket;
-  std::string user;  // "fill, launched at add.cu:12,"
+  Message user;  // "fill, launched at add.cu:12,"
 };
 
 class Guards {
  public:
-  explicit Guards(Child& child) : child_(child) {}
+  explicit Guards(Host& host) : host_(host) {}
 
-  void add(const Buffer& buffer, const Extent& extent, bool is_written, const Ticket& ticket, std::string user);
+  void add(const Buffer& buffer, const Extent& extent, bool is_written, const Ticket& ticket, const Message& user);
   void release_done_by(const Moment& moment);
   void release(const Buffer& buffer);
   // Opens the address's page, and returns the guard that the access broke, if it did not just share a page with one.
@@ -27,10 +29,10 @@ class Guards {
 
  private:
   void release_if(const std::function<bool(const Guard&)>& is_over);
-  void protect(const Guard& guard, int access);
+  void protect(const Guard& guard, Host::Access left);
   void close_all();
 
-  Child& child_;
+  Host& host_;
   std::vector<Guard> guards_;
 };
 

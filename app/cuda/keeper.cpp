@@ -1,7 +1,5 @@
 #include "app/cuda/keeper.h"
 
-#include "sim/core/text.h"
-
 namespace warploom::runtime {
 namespace {
 
@@ -20,8 +18,7 @@ class Gatherer {
     for (size_t i = 0; i < std::min(ran.journal.uses.size(), ran.allocations_before); ++i) {
       const Allocation& allocation = runtime.device.allocations()[i];
       if (ran.journal.uses[i].any() && !numbers.contains(&allocation) && !unchanged_.contains(&allocation))
-        refuse("it reaches {} through a pointer that is stored in memory, which a scenario cannot hold",
-               allocation.region.name);
+        refuse("keeper.stored_pointer"_id, {{"buffer", allocation.region.title()}});
     }
   }
 
@@ -38,7 +35,7 @@ class Gatherer {
     for (size_t at = 0; at + sizeof(Address) <= contents.size(); at += sizeof(Address)) {
       const auto value = read_as<Address>(&contents[at]);
       if (runtime_.device.at(value, 1) != nullptr && numbers.contains(runtime_.device.near(value)))
-        refuse("{} holds pointers, which a scenario cannot", kept_.buffers[numbers.at(&allocation)].name);
+        refuse("keeper.holds_pointers"_id, {{"buffer", kept_.buffers[numbers.at(&allocation)].name}});
     }
   }
 
@@ -49,7 +46,7 @@ class Gatherer {
     const auto [entry, is_new] = numbers.try_emplace(&allocation, int(kept_.buffers.size()));
     if (is_new) kept_.buffers.push_back(std::move(buffer));
     if (is_new) bytes_ += allocation.region.bytes;
-    if (bytes_ > kMostBytes) refuse("its buffers take more than {} MiB", kMostBytes >> 20);
+    if (bytes_ > kMostBytes) refuse("keeper.too_large"_id, {{"most", kMostBytes >> 20}});
     return entry->second;
   }
 
@@ -76,7 +73,7 @@ class Gatherer {
                                texture->depth == 1 && texture->padding == 0 && !texture->sampling.edges &&
                                !texture->sampling.as_fraction && texture->sampling.border == Texture::Texel());
     if (!is_plain || kept_.buffers[number].texture.has_value() != (texture != nullptr))
-      refuse("a scenario cannot describe its texture on {}", buffer->name);
+      refuse("keeper.texture"_id, {{"buffer", buffer->name}});
     kept_.pointers.push_back({word.offset, number});
     write_as(&kept_.parameters[word.offset], address - buffer->address);
   }

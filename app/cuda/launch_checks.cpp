@@ -35,14 +35,12 @@ void check_inputs(Runtime& runtime, const Ran& ran, const Buffer& buffer, const 
   Finding finding = runtime.finding(
       FindingKind::unwritten_input, Severity::warning,
       buffer.filled.empty()
-          ? fmt::format("{} reads {}, which nothing has written. cudaMalloc does not clear memory: copy to it first, "
-                        "or use cudaMemset.",
-                        ran.function.name(), buffer.name)
-          : fmt::format(
-                "{} reads {} as far as {}, but nothing has written {}. Is a copy too short? Its size is in bytes.",
-                ran.function.name(), buffer.name,
-                buffer.place_of(buffer.address + use.read.end - std::max(buffer.element_bytes, 1)),
-                buffer.place_of(buffer.address + first)));
+          ? Message("slip.reads_unwritten"_id, {{"kernel", ran.function.name()}, {"buffer", buffer.name}})
+          : Message("slip.reads_past_written"_id,
+                    {{"kernel", ran.function.name()},
+                     {"buffer", buffer.name},
+                     {"last", buffer.place_of(buffer.address + use.read.end - std::max(buffer.element_bytes, 1))},
+                     {"first", buffer.place_of(buffer.address + first)}}));
   finding.buffer = buffer.name;
   runtime.report(finding);
 }
@@ -57,17 +55,18 @@ void check_pointers(Runtime& runtime, const Ran& ran, const Trace& trace) {
   if (!has_error(trace.findings)) return;
   for (const Word& word : ran.words) {
     const Buffer* buffer = runtime.memory.find(word.value);
-    const std::string argument = fmt::format("Argument {} of {} {}", word.parameter + 1, ran.function.name(),
-                                             word.type.empty() ? "holds" : "is");
+    const auto about_it = [&](MessageId id) {
+      return Message(id, {{"number", word.parameter + 1},
+                          {"kernel", ran.function.name()},
+                          {"is", word.type.empty() ? "slip.holds"_id : "slip.is"_id}});
+    };
     std::byte first{};
     if (buffer != nullptr && buffer->freed_at && has_strayed(buffer->region->name)) {
-      runtime.report(FindingKind::use_after_free, Severity::error,
-                     fmt::format("{} a pointer to {}, but {}.", argument, buffer->name, describe_freeing(*buffer)));
-    } else if (buffer == nullptr && has_strayed(std::nullopt) && runtime.child.read(word.value, {&first, 1})) {
-      runtime.report(FindingKind::host_pointer, Severity::error,
-                     argument +
-                         " a pointer to the host's own memory, which a kernel cannot use. Allocate with cudaMalloc and "
-                         "copy the data, or use cudaMallocManaged.");
+      runtime.report(
+          FindingKind::use_after_free, Severity::error,
+          about_it("slip.freed_argument"_id).with({"buffer", buffer->name}).with({"freed", describe_freeing(*buffer)}));
+    } else if (buffer == nullptr && has_strayed(std::nullopt) && runtime.host.read(word.value, {&first, 1})) {
+      runtime.report(FindingKind::host_pointer, Severity::error, about_it("slip.host_argument"_id));
     }
   }
 }
@@ -83,7 +82,7 @@ void follow_uses(Runtime& runtime, const Ran& ran, const Ticket& ticket) {
     buffer->written_by_kernels.add(use.written);
     if (!use.read.empty() || use.is_sampled) buffer->short_copy.reset();
     if (!buffer->is_shared() || !runtime.options.simulation.checks || talks_to_the_host(*ran.function.kernel)) continue;
-    const std::string user = fmt::format("{}, launched at {},", ran.function.name(), runtime.site().name());
+    const Message user("slip.the_launch"_id, {{"kernel", ran.function.name()}, {"site", runtime.site().name()}});
     runtime.guards.add(*buffer, use.written, true, ticket, user);
     if (!use.written.covers(use.read)) runtime.guards.add(*buffer, use.read, false, ticket, user);
   }

@@ -63,7 +63,7 @@ bool Launcher::account(Runtime& runtime, const Launch& launch, const Trace& trac
       first.count = 1;
       shows_a_new_error |= finding.severity == Severity::error;
       if (kernel.launches > 1)
-        first.message = sentences({first.message, Message::as_is(fmt::format("This is in launch {}.", event.launch))});
+        first.message = sentences({first.message, {"slip.in_launch"_id, {{"number", event.launch}}}});
     });
   }
   if (!trace.findings.empty()) kernel.findings = history.findings.list();
@@ -85,7 +85,7 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
 
   const std::vector<Word> words = words_of(*function.kernel, launch);
   learn_elements(runtime, words);
-  for_registered(runtime, [&](const Allocation& it) { runtime.child.read(it.address, it.bytes()); });
+  for_registered(runtime, [&](const Allocation& it) { runtime.host.read(it.address, it.bytes()); });
   Journal journal(runtime.device);
   const Ran ran{event.launch, function, launch, words, journal, runtime.device.allocations().size()};
   launch::Options options = runtime.options.simulation;
@@ -95,7 +95,7 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
   for_registered(runtime, [&](const Allocation& it) {
     const Extent& written = journal.uses[it.index].written;
     if (!written.empty())
-      runtime.child.write(it.address + written.first, it.bytes().subspan(written.first, written.end - written.first));
+      runtime.host.write(it.address + written.first, it.bytes().subspan(written.first, written.end - written.first));
   });
   keeper_.offer(runtime, ran, account(runtime, launch, trace, options.timing != launch::Timing::off, event));
 
@@ -109,7 +109,7 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
   check_pointers(runtime, ran, trace);
   follow_uses(runtime, ran, ticket);
   if (const cudaError_t fault = fault_of(trace); fault != cudaSuccess) runtime.fault = {fault, ticket};
-  if (!trace.ran_to_end && !runtime.fault) refuse("{} did not finish: see its finding", function.name());
+  if (!trace.ran_to_end && !runtime.fault) refuse("cuda.unfinished"_id, {{"kernel", function.name()}});
 }
 
 }  // namespace warploom::runtime

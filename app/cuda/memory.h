@@ -3,9 +3,9 @@
 
 #include <deque>
 
-#include "app/cuda/child.h"
-#include "app/cuda/sites.h"
+#include "app/cuda/host.h"
 #include "sim/device/journal.h"
+#include "sim/trace/finding.h"
 
 namespace warploom::runtime {
 
@@ -30,6 +30,7 @@ struct Buffer {
   bool is_a_symbol = false;  // so it is never freed
   std::optional<Site> freed_at;
   Texture shape;  // of an array
+  Pages copy;     // of registered memory
 
   int element_bytes = 0;  // as the last kernel's parameter had it; 0 if that was not a number or a vector
   Extent filled;          // by anything at all, for memory that the host cannot write unseen
@@ -39,12 +40,12 @@ struct Buffer {
   bool is_shared() const { return kind == Kind::managed || kind == Kind::pinned; }
   bool is_on_the_device() const { return kind <= Kind::variable; }
   bool holds(Address at) const { return at - address < bytes; }
-  std::string place_of(Address at) const;  // "d_a[3]", or "byte 12 of d_a"
+  Message place_of(Address at) const;  // "d_a[3]", or "byte 12 of d_a"
 };
 
 class Memory {
  public:
-  Memory(Child& child, Device& device) : child_(child), device_(device) {}
+  Memory(Host& host, Device& device) : host_(host), device_(device) {}
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
   ~Memory();
@@ -65,20 +66,15 @@ class Memory {
   bool read(Address address, std::span<std::byte> into);
   bool write(Address address, std::span<const std::byte> bytes);
 
-  // The size of the program's own allocation that starts here, if it is known.
-  std::optional<uint64_t> size_on_the_heap(Address address) const;
-  Address heap_table = 0;
-
  private:
-  Address find_room(uint64_t bytes);
+  void lend(Buffer& buffer, const Region& region);
   std::byte* shared_at(Address address, uint64_t bytes);
   void forget(Address address);
 
-  Child& child_;
+  Host& host_;
   Device& device_;
   std::map<Address, Buffer> buffers_;
   std::deque<Address> freed_;
-  Address next_shared_ = kSharedStart;
   uint64_t device_bytes_ = 0;
   uint64_t all_bytes_ = 0;
 };

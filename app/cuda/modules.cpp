@@ -29,14 +29,13 @@ struct Entry {
 };
 
 // No path of this machine stays in the text, which goes into traces.
-std::string with_shown_names(std::string ptx, const Built& built) {
+std::string with_shown_names(std::string ptx, const Host& host) {
   for (size_t at = ptx.find("\n.file"); at != std::string::npos; at = ptx.find("\n.file", at + 1)) {
     const size_t first = ptx.find('"', at) + 1;
     const size_t size = ptx.find('"', first) - first;
     const os::Path path = ptx::text_of_string(std::string_view(ptx).substr(first - 1, size + 2));
-    const gpu::SourceFile* file = built.file_at(path);
     ptx.replace(first, size,
-                file != nullptr ? file->name : std::string(ptx::kToolkitFolder) + path.filename().string());
+                host.shown_name(path).value_or(std::string(ptx::kToolkitFolder) + path.filename().string()));
   }
   return ptx;
 }
@@ -46,8 +45,7 @@ std::string with_shown_names(std::string ptx, const Built& built) {
 std::string Modules::read_ptx(Address binary) const {
   const auto read = [&](Address address, uint64_t bytes) {
     std::string text(std::min(bytes, kLargestBinary), '\0');
-    if (!memory_.read(address, std::as_writable_bytes(std::span(text))))
-      refuse("the program's device code cannot be read");
+    if (!memory_.read(address, std::as_writable_bytes(std::span(text)))) refuse("cuda.unreadable_code"_id);
     return text;
   };
   const Address start = read_as<Wrapper>(read(binary, sizeof(Wrapper)).data()).header;
@@ -59,14 +57,14 @@ std::string Modules::read_ptx(Address binary) const {
     const std::string_view contents = reader.take(entry.bytes);
     if (entry.kind == Entry::kPtx) return std::string(contents.substr(0, contents.find('\0')));
   }
-  refuse("part of the program was compiled to machine code alone, and the simulator needs PTX");
+  refuse("cuda.no_ptx"_id);
 }
 
 const ptx::Module& Modules::load(Address binary) {
   Module& module = modules_[binary];
   if (!module.ptx) {
     module.ptx = std::make_shared<const ptx::Module>(
-        ptx::parse(with_shown_names(read_ptx(binary), built_), built_.name + ".ptx"));
+        ptx::parse(with_shown_names(read_ptx(binary), host_), host_.name() + ".ptx"));
     device_.load(*module.ptx, module.managed);
   }
   return *module.ptx;
@@ -82,14 +80,13 @@ Address Modules::add_managed_variable(Address binary, const std::string& symbol,
 }
 
 Function& Modules::function(Address stub) {
-  if (!functions_.contains(stub)) fail(cudaErrorInvalidResourceHandle, kFailedCall, "that function is not a kernel");
+  if (!functions_.contains(stub)) fail(cudaErrorInvalidResourceHandle, kFailedCall, "cuda.not_a_kernel"_id);
   Function& function = functions_[stub];
   if (function.kernel) return function;
   const std::vector<ptx::Function>& all = load(function.binary).functions;
   const auto found =
       std::ranges::find_if(all, [&](const ptx::Function& it) { return it.is_defined && it.name == function.symbol; });
-  if (found == all.end())
-    refuse("{} is not in the program's PTX. Tile kernels run only from a scenario", function.name());
+  if (found == all.end()) refuse("cuda.kernel_missing"_id, {{"kernel", function.name()}});
   Module& module = modules_[function.binary];
   if (module.machine.empty())
     module.machine = sass::read_cubin(compiler_.assemble(module.ptx->text, gpu_.architecture, 0, false, progress_));
@@ -101,14 +98,13 @@ Function& Modules::function(Address stub) {
 
 Buffer& Modules::variable(Address shadow) {
   if (!variables_.contains(shadow)) {
-    fail(cudaErrorInvalidSymbol, FindingKind::bad_symbol,
-         "the symbol is not a __device__ or __constant__ variable. Pass the variable itself, with no & and no quotes");
+    fail(cudaErrorInvalidSymbol, FindingKind::bad_symbol, "cuda.not_a_symbol"_id);
   }
   const auto& [binary, symbol] = variables_[shadow];
   const ptx::Module& module = load(binary);
   const auto found = std::ranges::find(module.variables, symbol, &ptx::Variable::name);
   if (found == module.variables.end())
-    fail(cudaErrorInvalidSymbol, kFailedCall, "{} is not defined", ptx::readable_name(symbol));
+    fail(cudaErrorInvalidSymbol, kFailedCall, {"cuda.undefined_symbol"_id, {{"name", ptx::readable_name(symbol)}}});
   const Address address = device_.load(module)[found - module.variables.begin()];
   if (Buffer* known = memory_.find(address)) return *known;
   return memory_.add({.kind = Buffer::Kind::variable,

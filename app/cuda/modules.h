@@ -3,8 +3,9 @@
 #pragma once
 
 #include "app/cuda/memory.h"
+#include "gpu/compile/compiler.h"
 #include "sim/device/profile.h"
-#include "sim/kernel/kernel.h"
+#include "sim/launch/prepared_kernel.h"
 
 namespace warploom::runtime {
 
@@ -23,9 +24,9 @@ struct Function {
 // A program names a kernel by the address of its host stub, and a variable by that of its shadow on the host.
 class Modules {
  public:
-  Modules(const Built& built, const gpu::Compiler& compiler, const Profile& gpu, Memory& memory, Device& device,
+  Modules(const Host& host, const gpu::Compiler& compiler, const Profile& gpu, Memory& memory, Device& device,
           Progress* progress)
-      : built_(built), compiler_(compiler), gpu_(gpu), memory_(memory), device_(device), progress_(progress) {}
+      : host_(host), compiler_(compiler), gpu_(gpu), memory_(memory), device_(device), progress_(progress) {}
 
   void add_function(Address binary, Address stub, std::string symbol) {
     functions_[stub] = {binary, std::move(symbol)};
@@ -55,7 +56,7 @@ class Modules {
 
   std::string read_ptx(Address binary) const;
 
-  const Built& built_;
+  const Host& host_;
   const gpu::Compiler& compiler_;
   const Profile& gpu_;
   Memory& memory_;

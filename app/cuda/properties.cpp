@@ -142,8 +142,7 @@ std::optional<int> attribute_of(const Profile& gpu, cudaDeviceAttr attribute) {
 }
 
 void require_device(int number) {
-  if (number != 0)
-    fail(cudaErrorInvalidDevice, kFailedCall, "there is no device {}: the simulator has one, which is 0", number);
+  if (number != 0) fail(cudaErrorInvalidDevice, kFailedCall, {"cuda.no_device"_id, {{"number", number}}});
 }
 
 }  // namespace warploom::runtime

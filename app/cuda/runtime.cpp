@@ -1,5 +1,7 @@
 #include "app/cuda/runtime.h"
 
+#include "app/cuda/mistakes.h"
+
 namespace warploom::runtime {
 namespace {
 
@@ -8,33 +10,38 @@ constexpr uint64_t kFirstStreamHandle = 0x5700'0000;
 
 }  // namespace
 
-Runtime::Runtime(const Built& built, const os::Path& executable, const Options& run_options, const Profile& profile,
-                 const gpu::Compiler& compiler)
-    : program(built),
+Runtime::Runtime(Host& program, const Options& run_options, const Profile& profile, const gpu::Compiler& tools)
+    : host(program),
       options(run_options),
       gpu(profile),
-      child(executable, options),
-      memory(child, device),
-      modules(built, compiler, gpu, memory, device, options.simulation.progress),
-      guards(child),
-      sites_(built, executable),
+      compiler(tools),
+      memory(host, device),
+      modules(host, compiler, gpu, memory, device, options.simulation.progress),
+      guards(host),
       streams_{{0, {}}} {}
 
-void Runtime::begin(const Request& request) {
-  request_ = request;
+Record Runtime::finish() {
+  record.streams = timeline.streams();
+  record.totals.microseconds = std::max(timeline.now(), timeline.end_of_all().time);
+  report_what_was_left(*this);
+  record.findings = findings.list();
+  rank(record.findings);
+  for (KernelRecord& kernel : record.kernels) rank(kernel.findings);
+  return std::move(record);
+}
+
+void Runtime::begin(const Caller& caller) {
+  caller_ = caller;
   call_start_ = timeline.now();
 }
 
 void Runtime::require_reached(bool is_reached, Address address) {
   if (is_reached) return;
   if (const Buffer* buffer = memory.find(address); buffer != nullptr && buffer->is_on_the_device()) {
-    fail(
-        cudaErrorInvalidValue, FindingKind::device_pointer,
-        "it was given the address of {}, which is device memory, where it needs one of the host's. With a real GPU the "
-        "program crashes here. Use a host variable, and copy that to the device",
-        buffer->place_of(address));
+    fail(cudaErrorInvalidValue, FindingKind::device_pointer,
+         {"cuda.needs_host_memory"_id, {{"place", buffer->place_of(address)}}});
   }
-  fail(cudaErrorInvalidValue, kFailedCall, "one of its pointers is {}", address == 0 ? "null" : "not valid");
+  fail(cudaErrorInvalidValue, kFailedCall, address == 0 ? "cuda.null_argument"_id : "cuda.bad_pointer"_id);
 }
 
 std::string Runtime::take_bytes(Address from, uint64_t count) {
@@ -43,8 +50,9 @@ std::string Runtime::take_bytes(Address from, uint64_t count) {
   return bytes;
 }
 
-Finding Runtime::finding(FindingKind kind, Severity severity, std::string message) {
-  return {kind, severity, site().file, site().line, Message::as_is(message)};
+Finding Runtime::finding(FindingKind kind, Severity severity, const Message& message) const {
+  const Site here = site();
+  return {kind, severity, here.file, here.line, message};
 }
 
 void Runtime::report(const Finding& finding) {
@@ -54,8 +62,9 @@ void Runtime::report(const Finding& finding) {
 void Runtime::log(HostEvent event, const std::optional<Ticket>& ticket) {
   if (record.events.size() == kMostEvents) return void(++record.events_left_out);
   event.call = call();
-  event.file = site().file;
-  event.line = site().line;
+  Site here = site();
+  event.file = std::move(here.file);
+  event.line = here.line;
   event.host_start = call_start_;
   event.host_end = timeline.now();
   if (ticket) {
@@ -74,9 +83,7 @@ Stream& Runtime::stream(cudaStream_t handle) {
   }
   const auto found = streams_.find(handle == cudaStreamLegacy ? 0 : uint64_t(handle));
   // NOLINTEND(performance-no-int-to-ptr)
-  if (found == streams_.end())
-    fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle,
-         "the stream was never created, or has been destroyed");
+  if (found == streams_.end()) fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "cuda.no_stream"_id);
   return found->second;
 }
 
@@ -88,7 +95,7 @@ cudaStream_t Runtime::add_stream(unsigned flags, int priority) {
 
 void Runtime::remove_stream(cudaStream_t handle) {
   if (handle == nullptr || streams_.erase(uint64_t(handle)) == 0)
-    fail(cudaErrorInvalidResourceHandle, kFailedCall, "the stream was never created, or has been destroyed");
+    fail(cudaErrorInvalidResourceHandle, kFailedCall, "cuda.no_stream"_id);
 }
 
 void Runtime::wait_for(const Moment& moment) {
@@ -96,12 +103,12 @@ void Runtime::wait_for(const Moment& moment) {
   const Moment& done = timeline.waited_for();
   guards.release_done_by(done);
   std::erase_if(printed, [&](const Printed& it) {
-    if (it.ticket.is_done_by(done)) child.tell({.kind = Order::Kind::print, .bytes = it.text.size()}, it.text);
+    if (it.ticket.is_done_by(done)) host.print(it.text);
     return it.ticket.is_done_by(done);
   });
   if (fault && fault->ticket.is_done_by(done)) {
     fault->is_seen = true;
-    throw Failure(fault->code, std::nullopt, "");
+    throw Failure(fault->code);
   }
 }
 

@@ -1,10 +1,11 @@
 // All that a program's calls share: its device, its timeline, its errors, and the record that is being made.
-// The calls themselves are in calls/, by family.
+// The calls themselves are in calls/, by family. Nothing here starts a process, or knows whether the host is one.
 #pragma once
 
 #include "app/cuda/failure.h"
 #include "app/cuda/guards.h"
 #include "app/cuda/modules.h"
+#include "app/cuda/options.h"
 #include "sim/trace/record.h"
 
 namespace warploom::runtime {
@@ -21,16 +22,23 @@ struct Stream {
   int priority = 0;
 };
 
+struct Caller {
+  std::string call;     // "cudaMalloc"
+  uint64_t thread = 0;  // any number that tells the host's threads apart
+};
+
 class Runtime {
  public:
-  Runtime(const Built& built, const os::Path& executable, const Options& run_options, const Profile& profile,
-          const gpu::Compiler& compiler);
+  Runtime(Host& program, const Options& run_options, const Profile& profile, const gpu::Compiler& tools);
+
+  // Once the program has ended, and the record says how.
+  Record finish();
 
   // The call that is being served
-  void begin(const Request& request);
-  std::string_view call() const { return request_.name.data(); }
-  uint64_t thread() const { return request_.thread; }
-  const Site& site() { return sites_.of(request_.frames); }
+  void begin(const Caller& caller);
+  std::string_view call() const { return caller_.call; }
+  uint64_t thread() const { return caller_.thread; }
+  Site site() const { return host.site(); }
 
   template <typename T>
   T take(Pointer<T> from) {
@@ -44,11 +52,9 @@ class Runtime {
   }
   std::string take_bytes(Address from, uint64_t count);
 
-  Finding finding(FindingKind kind, Severity severity, std::string message);  // at the call's line
+  Finding finding(FindingKind kind, Severity severity, const Message& message) const;  // at the call's line
   void report(const Finding& finding);
-  void report(FindingKind kind, Severity severity, std::string message) {
-    report(finding(kind, severity, std::move(message)));
-  }
+  void report(FindingKind kind, Severity severity, const Message& message) { report(finding(kind, severity, message)); }
   // Fills in the call's name, line and times. Call it last.
   void log(HostEvent event, const std::optional<Ticket>& ticket = std::nullopt);
 
@@ -60,10 +66,10 @@ class Runtime {
   // What the device had to say by then comes out now: its printing, and its fault as a Failure.
   void wait_for(const Moment& moment);
 
-  const Built& program;
+  Host& host;
   const Options& options;
   const Profile& gpu;
-  Child child;
+  const gpu::Compiler& compiler;
   Device device;
   Memory memory;
   Modules modules;
@@ -93,8 +99,7 @@ class Runtime {
  private:
   void require_reached(bool is_reached, Address address);
 
-  Sites sites_;
-  Request request_;
+  Caller caller_;
   double call_start_ = 0;
   std::map<uint64_t, Stream> streams_;  // by handle
   std::map<uint64_t, Stream> threads_streams_;

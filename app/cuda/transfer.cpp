@@ -2,7 +2,6 @@
 
 #include "app/cuda/costs.h"
 #include "app/cuda/mistakes.h"
-#include "sim/core/text.h"
 
 namespace warploom::runtime {
 namespace {
@@ -15,7 +14,7 @@ constexpr uint64_t kStagedBytes = 64 << 10;  // the driver takes this much pagea
 
 // One end of a copy.
 struct End {
-  const char* role;
+  MessageId role;
   Rows rows;
   Buffer* buffer;  // null for pageable memory
   uint64_t span;   // from its first byte to its last
@@ -26,24 +25,26 @@ struct End {
   Extent extent() const { return {rows.address - buffer->address, rows.address - buffer->address + span}; }
 };
 
-End find_end(Runtime& runtime, const char* role, const Rows& rows, const cudaExtent& size) {
+End find_end(Runtime& runtime, MessageId role, const Rows& rows, const cudaExtent& size) {
   if (size.height * size.depth > 1 && rows.pitch < size.width)
-    fail(cudaErrorInvalidPitchValue, FindingKind::copy_size, "the {}'s pitch, {}, is less than a row's {}", role,
-         rows.pitch, counted(size.width, "byte"));
-  if (rows.address == 0)
-    fail(cudaErrorInvalidValue, FindingKind::null_pointer, "the {} is null, so it may never have been allocated", role);
+    fail(cudaErrorInvalidPitchValue, FindingKind::copy_size,
+         {"cuda.small_pitch"_id, {{"end", role}, {"pitch", rows.pitch}, {"bytes", size.width}}});
+  if (rows.address == 0) fail(cudaErrorInvalidValue, FindingKind::null_pointer, {"cuda.null_end"_id, {{"end", role}}});
   const double reach = (double(size.depth - 1) * double(rows.rows_in_a_slice) + double(size.height)) *
                        double(std::max(rows.pitch, size.width));
-  if (reach > kLargestSpan)
-    fail(cudaErrorInvalidValue, FindingKind::copy_size, "the size is far too large, as a negative one would be");
+  if (reach > kLargestSpan) fail(cudaErrorInvalidValue, FindingKind::copy_size, "cuda.huge_size"_id);
   const End end{role, rows, runtime.memory.find(rows.address),
                 rows.row(size.height - 1, size.depth - 1) + size.width - rows.address};
   if (end.is_pageable()) return end;
   const Buffer& buffer = *end.buffer;
-  if (buffer.freed_at) fail(cudaErrorInvalidValue, FindingKind::use_after_free, "{}", describe_freeing(buffer));
+  if (buffer.freed_at) fail(cudaErrorInvalidValue, FindingKind::use_after_free, describe_freeing(buffer));
   if (!buffer.holds(rows.address) || end.extent().end > buffer.bytes) {
-    fail(cudaErrorInvalidValue, FindingKind::copy_size, "it needs {} from {} on, but {} has only {}",
-         counted(end.span, "byte"), buffer.place_of(rows.address), buffer.name, with_commas(buffer.bytes));
+    fail(cudaErrorInvalidValue, FindingKind::copy_size,
+         {"cuda.past_the_end"_id,
+          {{"bytes", end.span},
+           {"place", buffer.place_of(rows.address)},
+           {"buffer", buffer.name},
+           {"size", buffer.bytes}}});
   }
   return end;
 }
@@ -58,24 +59,21 @@ void check_direction(Runtime& runtime, const End& to, const End& from, int kind)
   if (!is_refused && (says_to_device || !to.is_on_the_device()) && (says_from_device || !from.is_on_the_device()))
     return;
   const auto side = [](const End& end) {
-    return end.counts_as_device() ? end.buffer->name + ", on the device" : "on the host";
+    return end.counts_as_device() ? Message("cuda.on_the_device"_id, {{"buffer", end.buffer->name}})
+                                  : "cuda.on_the_host"_id;
   };
-  const std::string facts = fmt::format(
-      "the call says cudaMemcpy{}, but its source is {}, and its destination is {}. The destination comes first",
-      kNames[kind], side(from), side(to));
-  if (is_refused) fail(cudaErrorInvalidValue, FindingKind::copy_direction, "{}", facts);
-  runtime.report(FindingKind::copy_direction, Severity::warning,
-                 fmt::format("The copy works only because the driver goes by the addresses: {}.", facts));
+  const Message facts("cuda.wrong_direction"_id,
+                      {{"direction", kNames[kind]}, {"source", side(from)}, {"destination", side(to)}});
+  if (is_refused) fail(cudaErrorInvalidValue, FindingKind::copy_direction, facts);
+  runtime.report(FindingKind::copy_direction, Severity::warning, {"slip.lucky_direction"_id, {{"facts", facts}}});
 }
 
 void check_host_size(Runtime& runtime, const End& end) {
   const std::optional<uint64_t> bytes =
-      end.is_pageable() ? runtime.memory.size_on_the_heap(end.rows.address) : std::nullopt;
+      end.is_pageable() ? runtime.host.size_on_the_heap(end.rows.address) : std::nullopt;
   if (!bytes || end.span <= *bytes) return;
   runtime.report(FindingKind::copy_size, Severity::error,
-                 fmt::format("The copy needs {}, but its {} was allocated with only {}. CUDA cannot know that, and "
-                             "goes on into other memory.",
-                             counted(end.span, "byte"), end.role, with_commas(*bytes)));
+                 {"slip.past_host_end"_id, {{"bytes", end.span}, {"end", end.role}, {"size", *bytes}}});
 }
 
 void check_results_copied(Runtime& runtime, const End& from) {
@@ -84,24 +82,20 @@ void check_results_copied(Runtime& runtime, const End& from) {
     runtime.report(
         FindingKind::unwritten_output, Severity::warning,
         buffer.filled.empty()
-            ? fmt::format("This copies from {}, which nothing has written.", buffer.name)
-            : fmt::format("This copies up to {}, but only {} to {} have been written. If a kernel should have written "
-                          "all, its grid "
-                          "may be too small: round it up, as in (n + block - 1) / block.",
-                          buffer.place_of(buffer.address + from.extent().end - std::max(buffer.element_bytes, 1)),
-                          buffer.place_of(buffer.address + buffer.filled.first),
-                          buffer.place_of(buffer.address + buffer.filled.end - std::max(buffer.element_bytes, 1))));
+            ? Message("slip.copies_unwritten"_id, {{"buffer", buffer.name}})
+            : Message(
+                  "slip.copies_past_written"_id,
+                  {{"end", buffer.place_of(buffer.address + from.extent().end - std::max(buffer.element_bytes, 1))},
+                   {"first", buffer.place_of(buffer.address + buffer.filled.first)},
+                   {"last", buffer.place_of(buffer.address + buffer.filled.end - std::max(buffer.element_bytes, 1))}}));
   }
   const bool counts_elements = buffer.element_bytes > 1 && from.span * buffer.element_bytes == buffer.bytes &&
                                from.span > 16 && from.extent().first == 0 &&
                                buffer.written_by_kernels.covers({0, buffer.bytes});
   buffer.short_copy.reset();
   if (counts_elements && runtime.site().text.find("sizeof") == std::string_view::npos) {
-    buffer.short_copy = runtime.finding(
-        FindingKind::copy_size, Severity::warning,
-        fmt::format("This copies {}, which is how many elements {} has, and the rest of its results are never read. "
-                    "The size is in bytes: multiply it by sizeof.",
-                    counted(from.span, "byte"), buffer.name));
+    buffer.short_copy = runtime.finding(FindingKind::copy_size, Severity::warning,
+                                        {"slip.counts_elements"_id, {{"bytes", from.span}, {"buffer", buffer.name}}});
   }
 }
 
@@ -125,11 +119,10 @@ void move_bytes(Runtime& runtime, const End& to, const End& from, cudaExtent siz
                                                             : between.data(),
                                     size.width);
     if (our_source != nullptr && our_target != nullptr) std::memmove(our_target, our_source, size.width);
-    const bool is_read = our_source != nullptr || runtime.child.read(source, here);
-    if (!is_read || (our_target == nullptr && !runtime.child.write(target, here))) {
+    const bool is_read = our_source != nullptr || runtime.host.read(source, here);
+    if (!is_read || (our_target == nullptr && !runtime.host.write(target, here))) {
       fail(cudaErrorInvalidValue, FindingKind::copy_size,
-           "its {} is not the address of {} that the host may use. With a real GPU the program may crash here",
-           is_read ? to.role : from.role, counted(size.width, "byte"));
+           {"cuda.unusable_end"_id, {{"end", is_read ? to.role : from.role}, {"bytes", size.width}}});
     }
   }
 }
@@ -142,11 +135,11 @@ double in_device_memory(const Profile& gpu, uint64_t bytes) {
 
 void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExtent size, int kind, Queue queue) {
   if (unsigned(kind) > cudaMemcpyDefault)
-    fail(cudaErrorInvalidMemcpyDirection, FindingKind::copy_direction, "{} is not a direction", kind);
+    fail(cudaErrorInvalidMemcpyDirection, FindingKind::copy_direction, {"cuda.no_direction"_id, {{"number", kind}}});
   const int stream = runtime.stream(queue.stream).number;
   if (size.width == 0 || size.height == 0 || size.depth == 0) return;
-  const End to = find_end(runtime, "destination", to_rows, size);
-  const End from = find_end(runtime, "source", from_rows, size);
+  const End to = find_end(runtime, "cuda.destination"_id, to_rows, size);
+  const End from = find_end(runtime, "cuda.source"_id, from_rows, size);
   const uint64_t bytes = size.width * size.height * size.depth;
   check_direction(runtime, to, from, kind);
   for (const End& end : {to, from}) check_host_size(runtime, end);
@@ -172,7 +165,7 @@ void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExte
   for (const End* end : {&to, &from}) {
     if (returns_at_once && end->buffer != nullptr && end->span == bytes && runtime.options.simulation.checks)
       runtime.guards.add(*end->buffer, end->extent(), end == &to, ticket,
-                         fmt::format("the copy at {}", runtime.site().name()));
+                         {"slip.the_copy"_id, {{"site", runtime.site().name()}}});
   }
   ProgramTotals& totals = runtime.record.totals;
   if (direction == Direction::to_device)
@@ -189,14 +182,13 @@ void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExte
 void fill(Runtime& runtime, const Rows& to_rows, int value, cudaExtent size, Queue queue) {
   const int stream = runtime.stream(queue.stream).number;
   if (size.width == 0 || size.height == 0 || size.depth == 0) return;
-  const End to = find_end(runtime, "destination", to_rows, size);
-  if (to.is_pageable())
-    fail(cudaErrorInvalidValue, FindingKind::host_pointer, "that is the host's own memory. Use memset for it");
+  const End to = find_end(runtime, "cuda.destination"_id, to_rows, size);
+  if (to.is_pageable()) fail(cudaErrorInvalidValue, FindingKind::host_pointer, "cuda.fills_the_host"_id);
   for (uint64_t row = 0; row < size.height * size.depth; ++row) {
     const Address address = to_rows.row(row % size.height, row / size.height);
     std::byte* data = runtime.device.at(address, size.width);
     std::memset(data, value, size.width);
-    if (to.buffer->kind == Buffer::Kind::registered) runtime.child.write(address, {data, size.width});
+    if (to.buffer->kind == Buffer::Kind::registered) runtime.host.write(address, {data, size.width});
   }
   to.buffer->filled.add(to.extent());
   const uint64_t bytes = size.width * size.height * size.depth;

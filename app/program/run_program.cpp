@@ -1,6 +1,5 @@
 #include "app/program/run_program.h"
 
-#include "app/cuda/serve.h"
 #include "app/text/text_file.h"
 #include "sim/core/source_text.h"
 
@@ -26,7 +25,7 @@ bool has_main(std::string_view source) {
 }
 
 ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Options& options, const Profile& gpu,
-                         const gpu::Compiler& compiler) {
+                         const gpu::Compiler& compiler, const runtime::Invocation& invocation) {
   const runtime::Built built =
       runtime::build(request, gpu.architecture, compiler.toolkit(), options.simulation.progress);
   ProgramTrace trace{.name = request.sources.front().filename(),
@@ -35,7 +34,7 @@ ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Op
                      .compiler = built.compiler,
                      .log = built.log,
                      .gpu = gpu,
-                     .record = runtime::serve(built, options, gpu, compiler)};
+                     .record = runtime::serve(built, invocation, options, gpu, compiler)};
   for (const auto& [path, file] : built.files) trace.files[file.name] = readable(file.text);
   return trace;
 }

@@ -1,7 +1,7 @@
 // Builds a whole CUDA program and runs it: its host code natively, and its kernels on the simulator.
 #pragma once
 
-#include "app/cuda/options.h"
+#include "app/native/serve.h"
 #include "app/program/program_trace.h"
 
 namespace warploom::app {
@@ -12,6 +12,6 @@ bool has_main(std::string_view source);
 // Throws InputError if it does not build, and Cancelled if it is stopped while building. One that is stopped
 // later gives what it had done. Progress goes to `options.simulation.progress`.
 ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Options& options, const Profile& gpu,
-                         const gpu::Compiler& compiler);
+                         const gpu::Compiler& compiler, const runtime::Invocation& invocation = {});
 
 }  // namespace warploom::app

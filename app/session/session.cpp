@@ -250,12 +250,12 @@ void Session::run_program(uint64_t launch_to_keep) {
   if (!document().edits.empty()) return;
   const auto work = [this, launch_to_keep, wish = wish_](Progress& progress) -> Background::Finish {
     const os::Path& path = wish.document.path;
-    runtime::Options options{
-        .folder = path.parent_path(), .simulation = wish.options.simulation, .must_keep = {launch_to_keep}};
+    runtime::Options options{.simulation = wish.options.simulation, .must_keep = {launch_to_keep}};
     options.simulation.progress = &progress;
     const auto program = std::make_shared<const ProgramTrace>(
         app::run_program({.sources = {path}, .limits = setup_.compiler}, options,
-                         load_profile(wish.model.empty() ? kDefaultModel : wish.model), runner_.compiler()));
+                         load_profile(wish.model.empty() ? kDefaultModel : wish.model), runner_.compiler(),
+                         {.folder = path.parent_path()}));
     return [=, this] {
       wish_.document.program = program;
       wish_.document.is_program_stale = false;

@@ -6,7 +6,7 @@
 
 #include "app/cuda/call_names.h"
 #include "app/cuda/calls/calls.h"
-#include "app/cuda/client/include/cuda_profiler_api.h"
+#include "app/native/client/include/cuda_profiler_api.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
 #include "app/program/run_program.h"
@@ -22,9 +22,9 @@ using Texts = std::vector<std::string>;
 
 std::string text_of(const os::Path& path) { return os::read_file(path, 1 << 20); }
 
-ProgramTrace run_program(const os::Path& source, runtime::Options options = {}) {
+ProgramTrace run_program(const os::Path& source, const runtime::Invocation& invocation, runtime::Options options = {}) {
   options.simulation.host_threads = 2;
-  return app::run_program({.sources = {source}}, options, app::load_profile("h100"), runner().compiler());
+  return app::run_program({.sources = {source}}, options, app::load_profile("h100"), runner().compiler(), invocation);
 }
 
 ProgramTrace run_case(const std::string& program, const std::string& argument = "") {
@@ -230,7 +230,7 @@ TEST_CASE("Whole programs can be stopped, and get no input in the background") {
     progress.cancelled = true;
   });
   const ProgramTrace trace =
-      run_program(program.path, {.folder = program.folder.path(), .simulation = {.progress = &progress}});
+      run_program(program.path, {.folder = program.folder.path()}, {.simulation = {.progress = &progress}});
   CHECK(trace.record.output == "-1");
   CHECK(trace.record.stopped.english() == "it was interrupted");
 }

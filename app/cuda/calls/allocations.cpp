@@ -3,7 +3,6 @@
 #include "app/cuda/costs.h"
 #include "app/cuda/mistakes.h"
 #include "app/cuda/properties.h"
-#include "sim/core/text.h"
 
 namespace warploom::runtime {
 namespace {
@@ -24,32 +23,27 @@ uint64_t saturated_product(uint64_t a, uint64_t b) { return b != 0 && a > UINT64
 Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address = 0) {
   const uint64_t total = memory_bytes_of(runtime.gpu);
   if (bytes > total - std::min(total, runtime.memory.device_bytes())) {
-    fail(cudaErrorMemoryAllocation, kFailedCall, "it asks for {}, and the {} has {} MiB in all", counted(bytes, "byte"),
-         runtime.gpu.name, with_commas(total >> 20));
+    fail(cudaErrorMemoryAllocation, kFailedCall,
+         {"cuda.out_of_memory"_id, {{"bytes", bytes}, {"gpu", runtime.gpu.name}, {"total", total >> 20}}});
   }
   if (runtime.memory.all_bytes() + bytes > runtime.options.most_memory_bytes) {
-    refuse("the program's buffers would take {} MiB, and the limit is {}. --max-memory raises it",
-           with_commas((runtime.memory.all_bytes() + bytes) >> 20),
-           with_commas(runtime.options.most_memory_bytes >> 20));
+    refuse("cuda.memory_limit"_id,
+           {{"wanted", (runtime.memory.all_bytes() + bytes) >> 20}, {"most", runtime.options.most_memory_bytes >> 20}});
   }
-  Buffer& buffer = runtime.memory.add({kind, runtime.site().buffer_name(), bytes, runtime.site(), address});
+  Buffer& buffer = runtime.memory.add({kind, runtime.host.buffer_name(), bytes, runtime.site(), address});
   runtime.record.totals.peak_bytes = std::max(runtime.record.totals.peak_bytes, runtime.memory.device_bytes());
   return buffer;
 }
 
 Buffer& to_be_freed(Runtime& runtime, Address address, std::initializer_list<Kind> kinds) {
   Buffer* buffer = runtime.memory.find(address);
-  if (buffer == nullptr)
-    fail(cudaErrorInvalidValue, FindingKind::bad_free, "CUDA did not allocate that. Memory from malloc needs free()");
-  if (buffer->freed_at) fail(cudaErrorInvalidValue, FindingKind::use_after_free, "{}", describe_freeing(*buffer));
+  if (buffer == nullptr) fail(cudaErrorInvalidValue, FindingKind::bad_free, "cuda.not_allocated"_id);
+  if (buffer->freed_at) fail(cudaErrorInvalidValue, FindingKind::use_after_free, describe_freeing(*buffer));
   if (buffer->address != address)
-    fail(cudaErrorInvalidValue, FindingKind::bad_free, "the pointer is to {}, and not to its start",
-         buffer->place_of(address));
-  if (buffer->is_a_symbol || std::ranges::count(kinds, buffer->kind) == 0) {
     fail(cudaErrorInvalidValue, FindingKind::bad_free,
-         "{} is another kind of memory. cudaFree goes with cudaMalloc and cudaMallocManaged, "
-         "and cudaFreeHost with cudaMallocHost and cudaHostAlloc",
-         buffer->name);
+         {"cuda.not_the_start"_id, {{"place", buffer->place_of(address)}}});
+  if (buffer->is_a_symbol || std::ranges::count(kinds, buffer->kind) == 0) {
+    fail(cudaErrorInvalidValue, FindingKind::bad_free, {"cuda.other_kind"_id, {{"buffer", buffer->name}}});
   }
   return *buffer;
 }
@@ -87,32 +81,31 @@ void add_host_calls(Calls& calls) {
   calls.add("cudaFreeHost",
             [](Runtime& runtime, Address address) { free_after_waiting(runtime, address, {Kind::pinned}); });
   calls.add("cudaHostRegister", [](Runtime& runtime, Address address, size_t bytes, unsigned /*flags*/) {
-    require_argument(bytes > 0, "the size is zero");
+    require_argument(bytes > 0, "cuda.size_is_zero"_id);
     const auto next = runtime.memory.buffers().lower_bound(address);
     if (runtime.memory.find(address) != nullptr ||
         (next != runtime.memory.buffers().end() && next->first - address < bytes))
-      fail(cudaErrorHostMemoryAlreadyRegistered, kFailedCall, "CUDA knows that memory already");
+      fail(cudaErrorHostMemoryAlreadyRegistered, kFailedCall, "cuda.known_already"_id);
     for (const Address end : {address, address + bytes - 1}) runtime.take_bytes(end, 1);
     add_buffer(runtime, Kind::registered, bytes, address);
   });
   calls.add("cudaHostUnregister", [](Runtime& runtime, Address address) {
     if (runtime.memory.find(address) == nullptr)
-      fail(cudaErrorHostMemoryNotRegistered, kFailedCall, "that memory is not registered");
+      fail(cudaErrorHostMemoryNotRegistered, kFailedCall, "cuda.not_registered"_id);
     free_after_waiting(runtime, address, {Kind::registered});
   });
-  calls.add("cudaHostGetDevicePointer", [](Runtime& runtime, Pointer<Address> result, Address address,
-                                           unsigned /*flags*/) {
-    const Buffer* buffer = runtime.memory.find(address);
-    require_argument(buffer != nullptr && !buffer->is_on_the_device(), "that memory is neither pinned nor registered");
-    runtime.give(result, address);
-  });
+  calls.add("cudaHostGetDevicePointer",
+            [](Runtime& runtime, Pointer<Address> result, Address address, unsigned /*flags*/) {
+              const Buffer* buffer = runtime.memory.find(address);
+              require_argument(buffer != nullptr && !buffer->is_on_the_device(), "cuda.not_pinned"_id);
+              runtime.give(result, address);
+            });
 }
 
 // Managed memory is treated as always being where it is needed, so these hints only check their pointer.
 void require_managed(Runtime& runtime, Address address) {
   const Buffer* buffer = runtime.memory.find(address);
-  require_argument(buffer != nullptr && buffer->kind == Kind::managed && !buffer->freed_at,
-                   "that is not managed memory");
+  require_argument(buffer != nullptr && buffer->kind == Kind::managed && !buffer->freed_at, "cuda.not_managed"_id);
 }
 
 void describe_pointer(Runtime& runtime, Pointer<cudaPointerAttributes> result, Address address) {
@@ -168,7 +161,7 @@ void add_memory_calls(Calls& calls) {
                   saturated_product(saturated_product(pitch, size.height), size.depth));
   });
   calls.add("cudaMallocManaged", [](Runtime& runtime, Pointer<Address> result, size_t bytes, unsigned flags) {
-    require_argument(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "the flags are not valid");
+    require_argument(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "cuda.bad_flags"_id);
     allocate_into(runtime, result, Kind::managed, bytes);
   });
   calls.add("cudaFree", [](Runtime& runtime, Address address) {

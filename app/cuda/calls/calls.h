@@ -18,6 +18,10 @@ class Calls {
 
   Calls();
 
+  // Serves a call that is in the table. Its arguments come one after another, with no padding.
+  // Throws InputError if the program cannot go on, and Cancelled.
+  cudaError_t answer(Runtime& runtime, const Caller& caller, std::string_view arguments) const;
+
   template <typename Serve>
   void add(const char* name, Serve serve, AfterAFault after_a_fault = AfterAFault::fails) {
     using Signature = decltype(std::function(serve));

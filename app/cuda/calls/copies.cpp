@@ -27,9 +27,8 @@ void copy_2d(Runtime& runtime, Queue queue, Address to, size_t to_pitch, Address
 Address in_symbol(Runtime& runtime, Address shadow, size_t offset, int kind, cudaMemcpyKind usual) {
   const Address address = runtime.modules.variable(shadow).address;
   if (kind != usual && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
-    fail(cudaErrorInvalidMemcpyDirection, FindingKind::copy_direction,
-         "a symbol is on the device, and the direction says otherwise");
-  require_argument(offset <= UINT32_MAX, "the offset is far too large");
+    fail(cudaErrorInvalidMemcpyDirection, FindingKind::copy_direction, "cuda.symbol_direction"_id);
+  require_argument(offset <= UINT32_MAX, "cuda.huge_offset"_id);
   return address + offset;
 }
 
@@ -50,7 +49,7 @@ Rows in_array(Runtime& runtime, Address array, const cudaPos& at, const cudaExte
   if (!fits(at.x, size.width, shape.row_bytes()) || !fits(at.y, size.height, shape.height) ||
       !fits(at.z, size.depth, shape.depth))
     fail(cudaErrorInvalidValue, FindingKind::copy_size,
-         "the copy reaches outside the array, which has {} rows of {} bytes", shape.height, shape.row_bytes());
+         {"cuda.outside_array"_id, {{"rows", shape.height}, {"bytes", shape.row_bytes()}}});
   return {array + shape.offset_of_row(int64_t(at.y), int64_t(at.z)) + at.x, uint64_t(shape.row_bytes()),
           uint64_t(shape.height)};
 }

@@ -12,7 +12,8 @@ constexpr auto kAlways = Calls::AfterAFault::works;
 
 // The words are those of NVIDIA's own runtime, which needs no GPU for this.
 void describe_error(Runtime& runtime, cudaError_t error, Address text, size_t room) {
-  const os::Library cudart(runtime.program.cudart);
+  const os::Library cudart(runtime.compiler.toolkit().nvrtc.parent_path() /
+                           fmt::format("libcudart.so.{}", CUDART_VERSION / 1000));
   const std::string words(
       std::string_view(cudart.find<const char*(cudaError_t)>(std::string(runtime.call()).c_str())(error))
           .substr(0, room - 1));
@@ -105,7 +106,7 @@ void add_device_calls(Calls& calls) {
       [](Runtime& runtime, Pointer<int> result, cudaDeviceAttr attribute, int device) {
         require_device(device);
         const std::optional<int> value = attribute_of(runtime.gpu, attribute);
-        require_argument(value.has_value(), "there is no such attribute");
+        require_argument(value.has_value(), "cuda.no_attribute"_id);
         runtime.give(result, *value);
       },
       kAlways);
@@ -116,11 +117,11 @@ void add_device_calls(Calls& calls) {
   });
   calls.add("cudaDeviceEnablePeerAccess", [](Runtime&, int peer, unsigned /*flags*/) {
     require_device(peer);
-    fail(cudaErrorPeerAccessUnsupported, kFailedCall, "a device is not its own peer");
+    fail(cudaErrorPeerAccessUnsupported, kFailedCall, "cuda.own_peer"_id);
   });
   calls.add("cudaDeviceDisablePeerAccess", [](Runtime&, int peer) {
     require_device(peer);
-    fail(cudaErrorPeerAccessNotEnabled, kFailedCall, "a device is not its own peer");
+    fail(cudaErrorPeerAccessNotEnabled, kFailedCall, "cuda.own_peer"_id);
   });
 }
 

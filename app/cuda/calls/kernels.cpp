@@ -1,7 +1,6 @@
 // Registering device code, launching kernels, and asking about them.
 #include "app/cuda/calls/calls.h"
 #include "app/cuda/launcher.h"
-#include "sim/core/text.h"
 #include "sim/device/occupancy.h"
 
 namespace warploom::runtime {
@@ -29,26 +28,28 @@ void require_launchable(const Runtime& runtime, const Function& function, const 
   try {
     require_valid(shape);
   } catch (const InputError& error) {
-    fail(cudaErrorInvalidValue, kKind, "{}", error.what());
+    fail(cudaErrorInvalidValue, kKind, error.message);
   }
   const uint64_t threads = shape.block.volume();
   if (const std::optional<Dim3>& bound = function.kernel->entry().max_threads; bound && threads > bound->volume())
-    fail(cudaErrorInvalidValue, kKind, "the block has {} threads, but the kernel's __launch_bounds__ allow {}", threads,
-         bound->volume());
+    fail(cudaErrorInvalidValue, kKind, {"cuda.launch_bounds"_id, {{"threads", threads}, {"most", bound->volume()}}});
   if (shape.dynamic_shared_bytes > uint64_t(function.most_dynamic_shared_bytes)) {
     fail(cudaErrorInvalidValue, kKind,
-         "it asks for {} of dynamic shared memory, and may have {} unless cudaFuncSetAttribute allows more",
-         counted(shape.dynamic_shared_bytes, "byte"), with_commas(function.most_dynamic_shared_bytes));
+         {"cuda.dynamic_shared"_id,
+          {{"bytes", shape.dynamic_shared_bytes}, {"most", function.most_dynamic_shared_bytes}}});
   }
   const uint64_t room =
       uint64_t(blocks_per_sm(runtime, function, threads, shape.dynamic_shared_bytes)) * runtime.gpu.sms;
   if (room == 0) {
-    fail(cudaErrorLaunchOutOfResources, kKind, "{} threads with {} registers each do not fit on an SM. Use at most {}",
-         threads, function.kernel->code.registers, most_threads(runtime, function));
+    fail(cudaErrorLaunchOutOfResources, kKind,
+         {"cuda.registers"_id,
+          {{"threads", threads},
+           {"registers", function.kernel->code.registers},
+           {"most", most_threads(runtime, function)}}});
   }
   if (is_cooperative && shape.grid.volume() > room)
-    fail(cudaErrorCooperativeLaunchTooLarge, kKind, "all {} must be resident at once, but there is room for {}",
-         counted(shape.grid.volume(), "block"), with_commas(room));
+    fail(cudaErrorCooperativeLaunchTooLarge, kKind,
+         {"cuda.not_resident"_id, {{"blocks", shape.grid.volume()}, {"room", room}}});
 }
 
 void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunchConfig_t& it, Address arguments,
@@ -59,10 +60,8 @@ void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunch
   require_launchable(runtime, function, launch.shape, is_cooperative);
   const Kernel& kernel = *function.kernel;
   if (kernel.is_cooperative() && !is_cooperative) {
-    runtime.report(
-        FindingKind::not_cooperative, Severity::warning,
-        fmt::format("{} can synchronise its whole grid, which on a GPU works only after cudaLaunchCooperativeKernel.",
-                    function.name()));
+    runtime.report(FindingKind::not_cooperative, Severity::warning,
+                   {"slip.not_cooperative"_id, {{"kernel", function.name()}}});
   }
   const std::vector<uint32_t> offsets = kernel.parameter_offsets();
   for (size_t i = 0; i + 1 < offsets.size(); ++i) {
@@ -80,7 +79,7 @@ bool asks_for_cooperation(Runtime& runtime, const cudaLaunchConfig_t& configurat
     is_cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
     const auto& cluster = attribute.val.clusterDim;
     if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
-      refuse("the simulator lacks thread block clusters");
+      refuse("cuda.no_clusters"_id);
   }
   return is_cooperative;
 }
@@ -137,7 +136,7 @@ void describe(Runtime& runtime, Pointer<cudaFuncAttributes> result, Address stub
 
 void give_occupancy(Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes) {
   const Function& function = runtime.modules.function(stub);
-  require_argument(threads > 0, "the block has no threads");
+  require_argument(threads > 0, "cuda.no_threads"_id);
   runtime.give(blocks,
                threads > most_threads(runtime, function) ? 0 : blocks_per_sm(runtime, function, threads, shared_bytes));
 }
@@ -153,8 +152,7 @@ void add_kernel_calls(Calls& calls) {
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     require_argument(
         value >= 0 && value <= runtime.gpu.shared_bytes_per_block - function.kernel->code.static_shared_bytes,
-        fmt::format("a block can have at most {} bytes of shared memory",
-                    with_commas(runtime.gpu.shared_bytes_per_block)));
+        {"cuda.most_shared"_id, {{"most", runtime.gpu.shared_bytes_per_block}}});
     function.most_dynamic_shared_bytes = value;
   });
   calls.accept<Address, cudaFuncCache>("cudaFuncSetCacheConfig");

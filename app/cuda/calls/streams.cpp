@@ -20,9 +20,7 @@ class Events {
   void remove(Address handle) { at(handle), events_.erase(handle); }
 
   Event& at(Address handle) {
-    if (!events_.contains(handle))
-      fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle,
-           "the event was never created, or has been destroyed");
+    if (!events_.contains(handle)) fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "cuda.no_event"_id);
     return events_[handle];
   }
 
@@ -31,10 +29,10 @@ class Events {
   Address last_ = 0xe700'0000;
 };
 
-void wait(Runtime& runtime, const Moment& moment, std::string label) {
+void wait(Runtime& runtime, const Moment& moment, const Message& label) {
   runtime.timeline.spend(costs::kQuery);
   runtime.wait_for(moment);
-  runtime.log({.kind = HostEvent::Kind::wait, .label = Message::as_is(std::move(label))});
+  runtime.log({.kind = HostEvent::Kind::wait, .label = label});
 }
 
 // The host's own code takes no simulated time, so a loop that asks again and again is hurried along: each
@@ -63,19 +61,16 @@ void record(Runtime& runtime, Event& event, cudaStream_t stream) {
 cudaError_t elapsed_time(Runtime& runtime, Pointer<float> milliseconds, const Event& start, const Event& stop) {
   for (const Event* event : {&start, &stop}) {
     if (!event->moment || (event->flags & cudaEventDisableTiming) != 0)
-      fail(cudaErrorInvalidResourceHandle, kFailedCall, "one of the events {}",
-           event->moment ? "has timing disabled" : "was never recorded");
+      fail(cudaErrorInvalidResourceHandle, kFailedCall,
+           event->moment ? "cuda.untimed_event"_id : "cuda.unrecorded_event"_id);
   }
   if (std::max(start.moment->time, stop.moment->time) > runtime.timeline.now()) {
-    runtime.report(FindingKind::unsynchronized, Severity::warning,
-                   "cudaEventElapsedTime gives no time, since the device has not reached its events. Call "
-                   "cudaEventSynchronize on the later one first.");
+    runtime.report(FindingKind::unsynchronized, Severity::warning, "slip.time_too_soon"_id);
     return cudaErrorNotReady;
   }
   if (stop.uncounted_microseconds - start.uncounted_microseconds > kHostTimeWorthANote &&
       stop.moment->time - start.moment->time < 2 * costs::kEnqueue) {
-    runtime.report(FindingKind::host_time, Severity::note,
-                   "These events time only the host's own code, which takes no simulated time. --host-time counts it.");
+    runtime.report(FindingKind::host_time, Severity::note, "slip.host_time"_id);
   }
   runtime.give(milliseconds, float((stop.moment->time - start.moment->time) / 1000));
   return cudaSuccess;
@@ -102,7 +97,7 @@ void add_event_calls(Calls& calls) {
   calls.add("cudaEventRecordWithFlags", [events](Runtime& runtime, Address event, cudaStream_t stream,
                                                  unsigned /*flags*/) { record(runtime, events->at(event), stream); });
   calls.add("cudaEventSynchronize", [events](Runtime& runtime, Address event) {
-    wait(runtime, events->at(event).moment.value_or(Moment()), "an event");
+    wait(runtime, events->at(event).moment.value_or(Moment()), "cuda.an_event"_id);
   });
   calls.add("cudaEventQuery", [events](Runtime& runtime, Address event) {
     return query(runtime, events->at(event).moment.value_or(Moment()));
@@ -117,7 +112,7 @@ void add_event_calls(Calls& calls) {
 }
 
 void create_stream(Runtime& runtime, Pointer<cudaStream_t> stream, unsigned flags, int priority) {
-  require_argument(flags <= cudaStreamNonBlocking, "the flags are not valid");
+  require_argument(flags <= cudaStreamNonBlocking, "cuda.bad_flags"_id);
   runtime.give(stream, runtime.add_stream(flags, std::clamp(priority, kGreatestPriority, 0)));
 }
 
@@ -145,10 +140,10 @@ void add_stream_calls(Calls& calls) {
   calls.accept<cudaStream_t, cudaStreamAttrID, Address>("cudaStreamSetAttribute");
 
   calls.add("cudaDeviceSynchronize",
-            [](Runtime& runtime) { wait(runtime, runtime.timeline.end_of_all(), "the device"); });
+            [](Runtime& runtime) { wait(runtime, runtime.timeline.end_of_all(), "cuda.the_device"_id); });
   calls.add("cudaStreamSynchronize", [](Runtime& runtime, cudaStream_t handle) {
     const int stream = runtime.stream(handle).number;
-    wait(runtime, runtime.timeline.end_of(stream), fmt::format("stream {}", stream));
+    wait(runtime, runtime.timeline.end_of(stream), {"cuda.stream"_id, {{"number", stream}}});
   });
   calls.add("cudaStreamQuery", [](Runtime& runtime, cudaStream_t stream) {
     return query(runtime, runtime.timeline.end_of(runtime.stream(stream).number));

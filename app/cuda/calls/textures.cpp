@@ -16,17 +16,17 @@ Texture texture_of(const cudaChannelFormatDesc& format) {
                        : format.f == cudaChannelFormatKindSigned ? "i"
                                                                  : "u";
   const std::optional<Element> element = element_named(fmt::format("{}{}", letter, format.x));
-  if (format.f > cudaChannelFormatKindNone) refuse("the simulator lacks this compressed or packed texture format");
+  if (format.f > cudaChannelFormatKindNone) refuse("cuda.no_packed_textures"_id);
   if (!element || format.f == cudaChannelFormatKindNone || format.x > 32 || channels == 3 ||
       std::ranges::count(bits, format.x) != channels)
-    fail(cudaErrorInvalidChannelDescriptor, kFailedCall, "a texel needs 1, 2 or 4 channels, all of 8, 16 or 32 bits");
+    fail(cudaErrorInvalidChannelDescriptor, kFailedCall, "cuda.bad_texel"_id);
   return {.element = *element, .channels = channels};
 }
 
 void allocate_array(Runtime& runtime, Pointer<Address> result, Pointer<cudaChannelFormatDesc> format, cudaExtent size,
                     unsigned /*flags*/) {
   require_argument(size.width > 0 && std::max({size.width, size.height, size.depth}) <= kLargestSide,
-                   "an array cannot have that size");
+                   "cuda.array_size"_id);
   Texture shape = texture_of(runtime.take(format));
   shape.width = int64_t(size.width);
   shape.height = std::max<int64_t>(int64_t(size.height), 1);
@@ -40,7 +40,7 @@ void allocate_array(Runtime& runtime, Pointer<Address> result, Pointer<cudaChann
 Texture texture_of(Runtime& runtime, const cudaResourceDesc& resource) {
   if (resource.resType == cudaResourceTypeArray) return array_at(runtime, Address(resource.res.array.array)).shape;
   require_argument(resource.resType == cudaResourceTypeLinear || resource.resType == cudaResourceTypePitch2D,
-                   "the resource's type is not valid");
+                   "cuda.bad_resource"_id);
   const auto& [memory, format, width, height, pitch] = resource.res.pitch2D;  // linear memory starts the same way
   Texture texture = texture_of(format);
   texture.address = Address(memory);
@@ -48,14 +48,14 @@ Texture texture_of(Runtime& runtime, const cudaResourceDesc& resource) {
     texture.width = int64_t(resource.res.linear.sizeInBytes / texture.channels / bytes_of(texture.element));
   } else {
     require_argument(std::max(width, height) <= kLargestSide && pitch <= INT32_MAX && pitch % 32 == 0,
-                     "the size or the pitch is not valid");
+                     "cuda.texture_size"_id);
     texture.width = int64_t(width);
     texture.height = int64_t(height);
     texture.padding = int64_t(pitch) - texture.row_bytes();
   }
   require_argument(texture.width > 0 && texture.height > 0 && texture.padding >= 0 &&
                        runtime.device.at(texture.address, texture.bytes()) != nullptr,
-                   "the texture does not lie within one allocation on the device");
+                   "cuda.texture_outside"_id);
   return texture;
 }
 
@@ -68,16 +68,16 @@ Sampling sampling_of(const cudaTextureDesc& wishes, const Texture& texture) {
   sampling.as_fraction = wishes.readMode == cudaReadModeNormalizedFloat && !is_float(texture.element);
   sampling.border = std::bit_cast<Texture::Texel>(wishes.borderColor);
   if (sampling.as_fraction && bytes_of(texture.element) > 2)
-    fail(cudaErrorInvalidNormSetting, kFailedCall, "only integers of 8 or 16 bits can be read as fractions");
+    fail(cudaErrorInvalidNormSetting, kFailedCall, "cuda.not_fractions"_id);
   if (sampling.linear && !sampling.as_fraction && !is_float(texture.element))
-    fail(cudaErrorInvalidFilterSetting, kFailedCall, "integers cannot be blended unless they are read as fractions");
-  if (wishes.sRGB != 0) refuse("the simulator lacks sRGB textures");
+    fail(cudaErrorInvalidFilterSetting, kFailedCall, "cuda.cannot_blend"_id);
+  if (wishes.sRGB != 0) refuse("cuda.no_srgb"_id);
   return sampling;
 }
 
 void create_texture(Runtime& runtime, Pointer<uint64_t> result, Pointer<cudaResourceDesc> resource,
                     Pointer<cudaTextureDesc> wishes, Address view) {
-  if (view != 0) refuse("the simulator lacks views of textures (cudaResourceViewDesc)");
+  if (view != 0) refuse("cuda.no_texture_views"_id);
   const cudaResourceDesc where = runtime.take(resource);
   Texture texture = texture_of(runtime, where);
   texture.sampling = sampling_of(runtime.take(wishes), texture);
@@ -86,8 +86,7 @@ void create_texture(Runtime& runtime, Pointer<uint64_t> result, Pointer<cudaReso
 }
 
 void destroy(Runtime& runtime, uint64_t object) {
-  require_argument(object == 0 || runtime.device.remove_texture(object),
-                   "the object was never created, or has been destroyed");
+  require_argument(object == 0 || runtime.device.remove_texture(object), "cuda.no_object"_id);
 }
 
 }  // namespace
@@ -95,9 +94,8 @@ void destroy(Runtime& runtime, uint64_t object) {
 Buffer& array_at(Runtime& runtime, Address handle) {
   Buffer* array = runtime.memory.find(handle);
   if (array == nullptr || array->kind != Buffer::Kind::array || array->address != handle)
-    fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "that is not an array from cudaMallocArray");
-  if (array->freed_at)
-    fail(cudaErrorInvalidResourceHandle, FindingKind::use_after_free, "{}", describe_freeing(*array));
+    fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "cuda.not_an_array"_id);
+  if (array->freed_at) fail(cudaErrorInvalidResourceHandle, FindingKind::use_after_free, describe_freeing(*array));
   return *array;
 }
 
@@ -112,7 +110,7 @@ void add_texture_calls(Calls& calls) {
   calls.add("cudaCreateSurfaceObject",
             [](Runtime& runtime, Pointer<uint64_t> result, Pointer<cudaResourceDesc> resource) {
               const cudaResourceDesc where = runtime.take(resource);
-              require_argument(where.resType == cudaResourceTypeArray, "a surface needs an array");
+              require_argument(where.resType == cudaResourceTypeArray, "cuda.surface_needs_array"_id);
               runtime.give(result, runtime.device.add_texture(texture_of(runtime, where)));
             });
   for (const char* name : {"cudaDestroyTextureObject", "cudaDestroySurfaceObject"}) calls.add(name, destroy);

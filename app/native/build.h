@@ -3,9 +3,19 @@
 
 #include <map>
 
-#include "app/cuda/options.h"
+#include "app/installed/installed.h"
+#include "gpu/compile/compiler.h"
 
 namespace warploom::runtime {
+
+struct BuildRequest {
+  std::vector<os::Path> sources;
+  std::vector<os::Path> include_folders;
+  std::vector<std::string> defines;
+  std::vector<std::string> flags;  // for nvcc
+  std::vector<std::string> libraries;
+  gpu::Compiler::Options limits = app::installed_compiler_options();
+};
 
 struct Built {
   std::string name;  // for the executable
@@ -15,7 +25,6 @@ struct Built {
   os::Path folder;                            // that the compilers ran in
   std::map<os::Path, gpu::SourceFile> files;  // the user's own, by their real paths, with the names to show
   os::Path addr2line;
-  os::Path cudart;  // NVIDIA's, which has the words for each error
 
   // Null unless the path, as a compiler wrote it, is of one of the user's files.
   const gpu::SourceFile* file_at(const os::Path& path) const;

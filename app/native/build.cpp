@@ -1,10 +1,10 @@
-#include "app/cuda/build.h"
+#include "app/native/build.h"
 
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
 
-#include "app/cuda/lacking.h"
+#include "app/native/lacking.h"
 #include "sim/core/text.h"
 #include "sim/os/process.h"
 #include "sim/os/surroundings.h"
@@ -84,15 +84,11 @@ class Builder {
  private:
   void find_tools() {
     nvcc_ = toolkit_.ptxas.parent_path() / "nvcc";
-    if (toolkit_.ptxas.empty() || !exists(nvcc_))
-      throw gpu::ToolMissing(
-          "a whole program needs NVIDIA's nvcc, which was not found. `warploom doctor` says how to get it");
-    built_.cudart = toolkit_.nvrtc.parent_path() / fmt::format("libcudart.so.{}", kMajorVersion);
+    if (toolkit_.ptxas.empty() || !exists(nvcc_)) throw gpu::ToolMissing("native.no_nvcc"_id);
     Path compiler = os::environment("NVCC_CCBIN").value_or("");
     if (compiler.empty()) compiler = os::read_file_if_there(client_ / "host_compiler", 4096).value_or("");
     if (compiler.empty()) compiler = on_the_path("g++");
-    if (compiler.empty())
-      throw gpu::ToolMissing("a whole program needs a C++ compiler. Install g++, or name one in NVCC_CCBIN");
+    if (compiler.empty()) throw gpu::ToolMissing("native.no_compiler"_id);
     flags_ = {"-ccbin", compiler};
     const std::string name = compiler;
     built_.addr2line = name.substr(0, name.rfind("g++")) + "addr2line";
@@ -122,10 +118,10 @@ class Builder {
     child.allow(std::chrono::duration<double>(request_.limits.seconds));
     const os::Process::Ending ending = child.wait();
     const std::string said(trimmed(ending.output + ending.errors));
-    if (ending.status != 0) refuse("{}", explain_failed_build(said));
+    if (ending.status != 0) refuse(explain_failed_build(said));
     return said;
   } catch (const os::ProcessFailed&) {
-    refuse("nvcc did not finish in {:g} s. --compile-seconds raises the limit", request_.limits.seconds);
+    refuse("native.nvcc_too_slow"_id, {{"seconds", request_.limits.seconds}});
   }
 
   std::string version() const {
@@ -135,8 +131,7 @@ class Builder {
     const std::string number = said.substr(std::min(first, said.size()), said.find(',', first) - first);
     if (!number.starts_with(fmt::format("{}.", kMajorVersion)))
       throw gpu::ToolMissing(
-          fmt::format("whole programs need nvcc {}, and {} is {}. `warploom doctor` says how to get it", kMajorVersion,
-                      nvcc_.string(), number));
+          Message("native.wrong_nvcc"_id, {{"wanted", kMajorVersion}, {"path", nvcc_.string()}, {"found", number}}));
     return "nvcc " + number;
   }
 
@@ -213,8 +208,7 @@ const gpu::SourceFile* Built::file_at(const Path& path) const {
 
 Built build(const BuildRequest& request, int architecture, const gpu::Toolkit& toolkit, Progress* progress) {
   if (CUDART_VERSION / 1000 != kMajorVersion)
-    throw gpu::ToolMissing(
-        fmt::format("whole programs need a Warploom that was built with the headers of CUDA {}", kMajorVersion));
+    throw gpu::ToolMissing(Message("native.wrong_headers"_id, {{"wanted", kMajorVersion}}));
   for (const Path& source : request.sources) os::read_file(source, kLargestSource);
   for (const std::string& flag : request.flags) require_supported_flag(flag);
   return Builder(request, architecture, toolkit, progress).build();

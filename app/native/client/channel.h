@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "app/cuda/protocol.h"
+#include "app/native/protocol.h"
 
 namespace warploom::runtime::client {
 

@@ -3,21 +3,15 @@
 
 #include <optional>
 
-#include "app/cuda/build.h"
-#include "app/cuda/protocol.h"
+#include "app/cuda/host.h"
+#include "app/native/build.h"
+#include "app/native/protocol.h"
 #include "sim/os/process.h"
 
 namespace warploom::runtime {
 
-struct Site {
-  std::string file;  // empty if it is not known
-  int line = 0;
-  std::string_view text;
-
-  std::string name() const;  // "add.cu:12"
-  // "d_a", if the line has the `&d_a` of an allocation. Otherwise a name is made from the line's number.
-  std::string buffer_name() const;
-};
+// "d_a", if the line has the `&d_a` of an allocation. Otherwise a name is made from the line's number.
+std::string buffer_name_at(const Site& site);
 
 // Asks addr2line, once for each address. Without it no site is known.
 class Sites {

@@ -1,4 +1,4 @@
-#include "app/cuda/client/channel.h"
+#include "app/native/client/channel.h"
 
 #include <driver_types.h>
 #include <execinfo.h>
@@ -16,6 +16,8 @@
 
 namespace warploom::runtime::client {
 namespace {
+
+static_assert(Order::kMayRead == PROT_READ && Order::kMayWrite == PROT_WRITE);
 
 pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 thread_local bool is_speaking = false;

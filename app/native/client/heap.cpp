@@ -1,5 +1,5 @@
 // Stands before the C library's allocator, only to note sizes. A program's own malloc takes precedence.
-#include "app/cuda/client/channel.h"
+#include "app/native/client/channel.h"
 
 namespace warploom::runtime::client {
 

@@ -1,4 +1,4 @@
-#include "app/cuda/sites.h"
+#include "app/native/sites.h"
 
 #include <algorithm>
 
@@ -7,9 +7,8 @@
 
 namespace warploom::runtime {
 
-std::string Site::name() const { return file.empty() ? "an unknown line" : fmt::format("{}:{}", file, line); }
-
-std::string Site::buffer_name() const {
+std::string buffer_name_at(const Site& site) {
+  const auto& [file, line, text] = site;
   const size_t call = std::min({text.find("cudaMalloc"), text.find("cudaHost"), text.size()});
   const size_t first = text.find_first_not_of("&( ", text.find('&', call));
   if (first < text.find(',', call)) {

@@ -2,8 +2,8 @@
 #include <cuda_runtime_api.h>
 
 #include "app/cuda/call_names.h"
-#include "app/cuda/client/channel.h"
-#include "app/cuda/client/include/cuda_profiler_api.h"
+#include "app/native/client/channel.h"
+#include "app/native/client/include/cuda_profiler_api.h"
 
 namespace {
 

@@ -27,6 +27,8 @@ struct Request {
 };
 
 struct Order {
+  static constexpr int kMayRead = 1;
+  static constexpr int kMayWrite = 2;
   enum class Kind : uint32_t {
     done,     // `value` is the result
     map,      // shared memory

@@ -1,0 +1,27 @@
+#include "app/cuda/calls/calls.h"
+
+#include "app/cuda/mistakes.h"
+
+namespace warploom::runtime {
+
+Calls::Calls() {
+  for (const auto add_family :
+       {add_device_calls, add_memory_calls, add_copy_calls, add_texture_calls, add_stream_calls, add_kernel_calls})
+    add_family(*this);
+}
+
+cudaError_t Calls::answer(Runtime& runtime, const Caller& caller, std::string_view arguments) const {
+  const Call& call = table_.at(caller.call);
+  runtime.begin(caller);
+  try {
+    if (runtime.fault && runtime.fault->is_seen && call.after_a_fault == AfterAFault::fails)
+      throw Failure(runtime.fault->code);
+    ByteReader reader(arguments, "format.call"_id);
+    return call.serve(runtime, reader);
+  } catch (const Failure& failure) {
+    report_failure(runtime, failure);
+    return runtime.last_errors[caller.thread] = failure.code;
+  }
+}
+
+}  // namespace warploom::runtime
