@@ -32,7 +32,7 @@ Progress progress;  // a signal handler needs it
 // The terminal is shared with the program, so progress comes as whole lines, and never while its own code runs.
 class ProgressLines {
  public:
-  explicit ProgressLines(bool is_quiet) {
+  ProgressLines(const Request& request, bool is_quiet) : request_(request) {
     // A second Ctrl-C ends the process at once.
     std::signal(SIGINT, [](int signal) { progress.cancelled = true, std::signal(signal, SIG_DFL); });
     if (!is_quiet) printer_ = std::jthread([this](const std::stop_token& stop) { print_lines(stop); });
@@ -40,7 +40,7 @@ class ProgressLines {
 
   void begin_launch(uint64_t number, const std::string& kernel) {
     const std::scoped_lock lock(mutex_);
-    launch_ = fmt::format("launch {}, {:.60}: ", with_commas(number), kernel);
+    launch_ = {"exec.progress"_id, {{"number", number}, {"kernel", kernel}}};
   }
 
  private:
@@ -48,16 +48,14 @@ class ProgressLines {
     std::condition_variable_any waiting;
     std::unique_lock lock(mutex_);
     while (!waiting.wait_for(lock, stop, 5s, [&] { return stop.stop_requested(); })) {
-      const std::string stage = Message(progress.stage.load()).english();
-      const uint64_t total = progress.total;
-      if (!stage.empty())
-        print_error(fmt::format("{}{}{}", launch_, stage,
-                                total == 0 ? "..." : fmt::format(" {}%", 100 * progress.done / total)));
+      const Message stage = describe_progress(progress);
+      if (!stage.empty()) print_error(request_.say(launch_.empty() ? stage : launch_.with({"progress", stage})));
     }
   }
 
+  const Request& request_;
   std::mutex mutex_;
-  std::string launch_;
+  Message launch_;
   std::jthread printer_;
 };
 
@@ -74,7 +72,7 @@ void require_safe_to_write(const os::Path& output, const char* option, std::stri
 ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Compiler& compiler) {
   wishes.build.limits = request.compiler;
   if (!wishes.optimisation.empty()) wishes.build.flags.push_back("-O" + wishes.optimisation);
-  ProgressLines lines(wishes.is_quiet);
+  ProgressLines lines(request, wishes.is_quiet);
   runtime::Options options;
   options.simulation = request.run.simulation;
   options.simulation.progress = &progress;
@@ -89,12 +87,14 @@ ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Co
                       .counts_host_time = wishes.counts_host_time});
 }
 
-void write_scenario(const ProgramTrace& trace, const Wishes& wishes, const gpu::Compiler& compiler) {
+void write_scenario(const Request& request, const ProgramTrace& trace, const Wishes& wishes,
+                    const gpu::Compiler& compiler) {
   const runtime::KeptLaunch* kept = trace.kept(wishes.launch);
   if (wishes.launch > trace.record.totals.launches)
     refuse("exec.no_launch"_id, {{"number", wishes.launch}, {"launches", trace.record.totals.launches}});
   if (kept == nullptr) refuse("exec.not_kept"_id, {{"number", wishes.launch}});
-  print_error(fmt::format("wrote {}", save_scenario(trace, *kept, wishes.scenario_folder, compiler).string()));
+  const os::Path file = save_scenario(trace, *kept, wishes.scenario_folder, compiler);
+  print_error(request.say({"exec.wrote"_id, {{"file", file.string()}}}));
 }
 
 int status_of(const ProgramTrace& trace, const Wishes& wishes) {
@@ -115,55 +115,49 @@ int exec_command(const Request& request, Wishes& wishes) {
 
   if (is_saved) print(trace.record.output);
   if (!wishes.is_quiet && !trace.log.empty()) print_error(trimmed(trace.log));
-  if (!wishes.is_quiet) print_error(summary_of(trace).english());
+  if (!wishes.is_quiet) print_error(request.say(summary_of(trace)));
   if (wishes.is_quiet && !trace.record.stopped.empty())
-    print_error("the program was stopped: " + trace.record.stopped.english());
+    print_error(request.say({"exec.stopped"_id, {{"why", trace.record.stopped}}}));
   if (!request.save.empty()) save_program(request.save, trace);
   if (!wishes.report.empty()) os::write_file(wishes.report, to_json(trace));
-  if (!wishes.scenario_folder.empty()) write_scenario(trace, wishes, compiler);
+  if (!wishes.scenario_folder.empty()) write_scenario(request, trace, wishes, compiler);
   return status_of(trace, wishes);
 }
 
 }  // namespace
 
 void describe_exec(CLI::App& app, Request& request) {
-  constexpr const char* kBuilding = "Building";
+  const std::string building = request.say("exec.building"_id);
   const auto wishes = std::make_shared<Wishes>();
-  CLI::App& exec = add_command(app, request, "exec", Message::as_is("Build and run a whole CUDA program, with no GPU"),
-                               {}, [wishes](Request& it) { return exec_command(it, *wishes); });
-  exec.add_option("SOURCE", wishes->build.sources, "The program's sources, or a saved trace of it")
-      ->required()
-      ->type_name("");
-  const auto add_list = [&](const char* name, auto& list, const char* value, const char* help) {
-    exec.add_option(name, list, help)->type_name(value)->allow_extra_args(false)->group(kBuilding);
+  CLI::App& exec = add_command(app, request, "exec", "exec.help"_id, {},
+                               [wishes](Request& it) { return exec_command(it, *wishes); });
+  exec.add_option("SOURCE", wishes->build.sources, request.say("exec.sources"_id))->required()->type_name("");
+  const auto add_list = [&](const char* name, auto& list, const char* value, const std::string& help) {
+    exec.add_option(name, list, help)->type_name(value)->allow_extra_args(false)->group(building);
   };
-  add_list("-I", wishes->build.include_folders, "DIR", "Look for headers here");
-  add_list("-D", wishes->build.defines, "NAME[=VALUE]", "Define a macro");
-  add_list("-l", wishes->build.libraries, "NAME", "Link a host library");
-  add_list("--nvcc", wishes->build.flags, "=FLAG", "Pass a flag to nvcc, as in --nvcc=-std=c++20");
-  exec.add_option("-O", wishes->optimisation, "Optimise the host's code")
+  add_list("-I", wishes->build.include_folders, "DIR", request.say("exec.look_for_headers"_id));
+  add_list("-D", wishes->build.defines, "NAME[=VALUE]", request.say("exec.define"_id));
+  add_list("-l", wishes->build.libraries, "NAME", request.say("exec.link"_id));
+  add_list("--nvcc", wishes->build.flags, "=FLAG", request.say("exec.nvcc_flag"_id));
+  exec.add_option("-O", wishes->optimisation, request.say("exec.optimise"_id))
       ->check(CLI::IsMember({"0", "1", "2", "3"}))
       ->type_name("")
-      ->group(kBuilding);
+      ->group(building);
 
-  exec.add_option("--save", request.save, "Save a trace of the whole program")->type_name("OUT.wlt");
-  exec.add_option("--report", wishes->report, "Save its figures, findings and calls")->type_name("OUT.json");
-  exec.add_option("--scenario", wishes->scenario_folder, "Save one launch as a scenario, in this folder")
-      ->type_name("DIR");
-  exec.add_option("--launch", wishes->launch, "Which one; --save is also sure to keep it")
+  exec.add_option("--save", request.save, request.say("exec.save"_id))->type_name("OUT.wlt");
+  exec.add_option("--report", wishes->report, request.say("exec.report"_id))->type_name("OUT.json");
+  exec.add_option("--scenario", wishes->scenario_folder, request.say("exec.scenario"_id))->type_name("DIR");
+  exec.add_option("--launch", wishes->launch, request.say("exec.launch"_id))
       ->check(CLI::PositiveNumber.description(""))
       ->type_name("N")
       ->capture_default_str();
-  exec.add_flag("--host-time", wishes->counts_host_time,
-                "Add the time that the host's own code really takes to the timeline");
-  exec.add_flag("--strict", wishes->is_strict,
-                "Exit with 1 if there is an error finding and the program's status is 0");
-  exec.add_flag("-q,--quiet", wishes->is_quiet, "Print no summary and no progress");
+  exec.add_flag("--host-time", wishes->counts_host_time, request.say("exec.host_time"_id));
+  exec.add_flag("--strict", wishes->is_strict, request.say("exec.strict"_id));
+  exec.add_flag("-q,--quiet", wishes->is_quiet, request.say("exec.quiet"_id));
   add_run_options(exec, request);
   for (const char* idle : {"--set", "--as-written", "--device", "--remote", "--gpu-seconds", "--max-threads"})
     exec.remove_option(exec.get_option(idle));
-  exec.footer(
-      "The program's own arguments follow --. The exit status is the program's, or 2 if it cannot be built or run.");
+  exec.footer(request.say("exec.footer"_id));
 }
 
 }  // namespace warploom::app
