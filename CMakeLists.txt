@@ -74,7 +74,7 @@ warploom_program(warploom-nvrtc gpu/compile)
 file(GLOB sources CONFIGURE_DEPENDS gpu/worker/program/*.cpp)
 add_executable(warploom-worker ${sources} sim/os/packed_message.cpp sim/os/parcel.cpp sim/core/bytes.cpp
                                sim/core/catalogue.cpp sim/core/error.cpp sim/core/message.cpp $<TARGET_OBJECTS:english>)
-target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
+target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
 target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim/os/parcel_${WARPLOOM_SYSTEM}.cpp)
 

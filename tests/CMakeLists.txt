@@ -8,6 +8,13 @@ set_target_properties(warploom-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 7)
 target_compile_definitions(warploom-tests PRIVATE WARPLOOM_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(warploom-tests PRIVATE app_cli app_ui Catch2::Catch2WithMain)
 add_dependencies(warploom-tests programs)
+
+# Stands in for NVIDIA's driver, for a worker that has this folder on its library path.
+add_library(mock-driver SHARED gpu/mock/driver.cpp)
+set_target_properties(mock-driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mock)
+target_link_libraries(mock-driver PRIVATE cuda_headers)
+add_dependencies(warploom-tests mock-driver)
+
 catch_discover_tests(warploom-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT WARPLOOM_CACHE=${PROJECT_BINARY_DIR}/cache)
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitized")  # a package has no sanitizer's library
   add_test(NAME "An installed copy works after a move, from an empty home"

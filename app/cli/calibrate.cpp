@@ -2,6 +2,7 @@
 #include "app/installed/installed.h"
 #include "app/run/calibration.h"
 #include "app/terminal/terminal.h"
+#include "gpu/measure/obstacles.h"
 #include "sim/os/surroundings.h"
 
 namespace warploom::app {
@@ -16,6 +17,7 @@ int calibrate_command(Request& request) {
   const gpu::Compiler compiler(installed_toolkit(), request.compiler);
   std::optional<gpu::Worker> worker;
   if (!request.compiler.prepares) worker.emplace(request.worker, progress.get());
+  if (worker) gpu::require_measurable(*worker, compiler);
   Profile gpu = worker && request.model.empty() ? profile_for(worker->name(), worker->properties())
                                                 : load_profile(request.model.empty() ? kDefaultModel : request.model);
   std::vector<std::pair<Benchmark, double>> benchmarks;

@@ -1,6 +1,7 @@
 #include "app/cli/performer.h"
 
 #include "app/installed/installed.h"
+#include "gpu/measure/obstacles.h"
 
 namespace warploom::app {
 
@@ -29,6 +30,7 @@ Run Performer::simulate(const RunOptions& options, const Profile& gpu) {
 Profile Performer::real_gpu() {
   if (!request_.measures || request_.compiler.prepares) return opened_.profile(request_.model);
   if (!worker_) worker_.emplace(request_.worker, progress_);
+  gpu::require_measurable(*worker_, runner_.compiler());
   return profile_for(worker_->name(), worker_->properties());
 }
 
@@ -47,6 +49,7 @@ Run Performer::perform(const Settings& changes) {
     real = real_gpu();
     if (request_.model.empty() && opened_.scenario->model.empty()) model = real;
   } catch (const gpu::GpuError& error) {
+    worker_.reset();
     gpu_problem_ = error.message;
   }
 

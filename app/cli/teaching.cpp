@@ -94,7 +94,7 @@ void record(Request request, const os::Path& path) {
     }
     drop_simulation(runs.emplace_back(std::move(run)));
   }
-  if (runs.empty()) throw gpu::GpuError(Message("teaching.nothing_measured"_id, {{"file", path.string()}}));
+  if (runs.empty()) throw gpu::GpuError({"teaching.nothing_measured"_id, {{"file", path.string()}}});
   const size_t measured = runs.size();
   add_other_models(request, progress.get(), runs);
   if (!request.compiler.prepares) save_runs(recording_path(path), runs);

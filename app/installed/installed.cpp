@@ -2,16 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "sim/os/shell.h"
 #include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {
 
-os::Path fetched_folder() { return os::downloads_folder() / "cuda"; }
+using gpu::Generation;
+
+// Where pip puts packages: those of PyTorch or CuPy bring NVRTC with them.
+void add_python_folders(const os::Path& prefix, std::vector<os::Path>& roots) {
+  std::error_code ignored;
+  std::set<os::Path> pythons;
+  for (const auto& entry : std::filesystem::directory_iterator(prefix / "lib", ignored)) {
+    if (entry.path().filename().string().starts_with("python3")) pythons.insert(entry.path());
+  }
+  for (const os::Path& python : pythons)
+    roots.insert(roots.end(), {python / "site-packages", python / "dist-packages"});
+}
 
 std::vector<os::Path> likely_roots() {
-  std::vector<os::Path> roots{fetched_folder() / "nvidia/cu13", WARPLOOM_BUILD_TOOLKIT};
+  std::vector<os::Path> roots{fetched_toolkit_folder(Generation::cuda_13), WARPLOOM_BUILD_TOOLKIT};
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
     if (const auto root = os::environment(variable)) roots.emplace_back(*root);
   }
@@ -20,7 +33,12 @@ std::vector<os::Path> likely_roots() {
     const os::Path nvcc = canonical(folder / "nvcc", missing);
     if (!missing) roots.push_back(nvcc.parent_path().parent_path());
   }
-  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr"});
+  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr", fetched_toolkit_folder(Generation::cuda_12)});
+  for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
+    if (const auto prefix = os::environment(variable)) add_python_folders(*prefix, roots);
+  }
+  if (const auto home = os::environment("HOME")) add_python_folders(os::Path(*home) / ".local", roots);
+  add_python_folders("/usr/local", roots);
   return roots;
 }
 
@@ -40,9 +58,18 @@ const gpu::Toolkit& installed_toolkit() {
   return toolkit;
 }
 
-std::string toolkit_fetch_command() {
-  std::string command =
-      "python3 -m pip install --no-deps --upgrade --target " + os::quoted_for_shell(fetched_folder().string());
+os::Path fetched_toolkit_folder(Generation generation) {
+  return os::downloads_folder() / (generation == Generation::cuda_13 ? "cuda" : "cuda12");
+}
+
+std::string toolkit_fetch_command(Generation generation) {
+  std::string command = "python3 -m pip install --no-deps --upgrade --target " +
+                        os::quoted_for_shell(fetched_toolkit_folder(generation).string());
+  if (generation == Generation::cuda_12) {
+    for (const char* part : {"nvrtc", "nvcc", "runtime", "cccl"})
+      command += fmt::format(" 'nvidia-cuda-{}-cu12==12.9.*'", part);
+    return command;
+  }
   for (const char* part :
        {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm", "cuda-runtime", "cuda-crt"}) {
     command += fmt::format(" 'nvidia-{}==13.4.*'", part);

@@ -8,9 +8,10 @@
 namespace warploom::app {
 
 // Takes the first of these that has NVRTC: $WARPLOOM_CUDA alone if it is set; otherwise the one
-// that toolkit_fetch_command() installs, the one that Warploom was built with, and then the system's.
+// that toolkit_fetch_command() installs, the one that Warploom was built with, the system's, and then pip's.
 const gpu::Toolkit& installed_toolkit();
-std::string toolkit_fetch_command();
+os::Path fetched_toolkit_folder(gpu::Generation generation);
+std::string toolkit_fetch_command(gpu::Generation generation);
 
 // The defaults, with this machine's cache and programs.
 gpu::Compiler::Options installed_compiler_options();

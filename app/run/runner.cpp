@@ -7,6 +7,7 @@
 #include "app/run/execute.h"
 #include "app/run/twin.h"
 #include "gpu/measure/measure.h"
+#include "gpu/measure/obstacles.h"
 #include "sim/analysis/vanished.h"
 #include "sim/device/fit.h"
 
@@ -206,6 +207,7 @@ std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<
 
 void Runner::measure(Run& run, gpu::Worker* worker, const Profile& gpu, const RunOptions& options) {
   Progress* progress = options.simulation.progress;
+  if (worker != nullptr) gpu::require_measurable(*worker, compiler_);
   const bool has_tiles = gpu.architecture >= kFirstTileArchitecture;
   const Message too_old("run.old_gpu"_id, {{"architecture", gpu.architecture}});
   if (run.tiles() == &run.main && !has_tiles) throw gpu::GpuError(too_old);

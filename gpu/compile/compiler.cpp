@@ -73,10 +73,17 @@ std::string portable_log(const Parcel& answer) {
                    errors.empty() ? ptxas_errors_in_source(log, answer.text("ptx")) : errors);
 }
 
+void require_architecture(const Parcel& answer, int architecture) {
+  const std::vector<int> known = answer.get_all<int>("architectures");
+  if (known.empty() || std::ranges::count(known, architecture) > 0) return;
+  throw ToolMissing(Message(architecture < known.front() ? "compile.gpu_too_old"_id : "compile.gpu_unknown"_id,
+                            {{"compiler", answer.text("compiler")}, {"architecture", architecture}}));
+}
+
 [[noreturn]] void refuse_failure(const Message& tool, const ProcessFailed& failure, const Compiler::Options& options) {
   if (failure.why == ProcessFailed::Why::timed_out)
     refuse("compile.timed_out"_id, {{"tool", tool}, {"seconds", options.seconds}});
-  refuse("compile.stopped"_id, {{"tool", tool}, {"how", failure.what()}, {"mebibytes", options.memory_bytes >> 20}});
+  refuse("compile.stopped"_id, {{"tool", tool}, {"how", failure.message}, {"mebibytes", options.memory_bytes >> 20}});
 }
 
 [[noreturn]] void refuse_missing(const Message& tool) {
@@ -104,7 +111,8 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
   if (toolkit_.nvrtc.empty()) refuse_missing("compile.nvrtc"_id);
   Parcel whole = request;
   whole["headers"] = toolkit_.headers;
-  for (const char* folder : {"", "cccl"}) whole.add("option", fmt::format("-I{}{}", ptx::kToolkitMount, folder));
+  for (const std::string& folder : toolkit_.include_folders)
+    whole.add("option", fmt::format("-I{}{}", ptx::kToolkitMount, folder));
   // NVRTC looks for its own second library by name alone.
   Process child({toolkit_.nvrtc_host, toolkit_.nvrtc},
                 {options_.memory_bytes, "/", {}, progress, toolkit_.nvrtc.parent_path()});
@@ -130,6 +138,7 @@ Compiled Compiler::compile(const CompileRequest& request, Progress* progress) co
     if (progress != nullptr) progress->begin("stage.compiling"_id);
     Parcel made = ask_nvrtc(input, progress);
     if (made.has("too_old")) throw ToolMissing(os::unpack_message(made.text("too_old")));
+    require_architecture(made, request.architecture);
     // NVRTC takes no host code. It is left out only now, since a macro may be what marks a function for the device.
     CompileRequest device_only = request;
     for (SourceFile& file : device_only.files) file.text = without_host_code(file.text);
@@ -143,10 +152,10 @@ Compiled Compiler::compile(const CompileRequest& request, Progress* progress) co
           output.text("tile_ir"),  output.text("symbol"), with_usual_places(portable_log(output))};
 }
 
-std::string Compiler::version() const {
+NvrtcFacts Compiler::facts() const {
   const Parcel answer = ask_nvrtc({}, nullptr);
-  if (!answer.has("compiler")) refuse(os::unpack_message(answer.text("failure")));
-  return answer.text("compiler");
+  if (answer.has("failure")) refuse(os::unpack_message(answer.text("failure")));
+  return {answer.text("compiler"), answer.get<int>("version"), answer.get_all<int>("architectures")};
 }
 
 // The tool reads a file called "input". It writes one called "output", or else to its standard output.

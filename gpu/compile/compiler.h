@@ -41,6 +41,12 @@ struct Compiled {
   std::string log;
 };
 
+struct NvrtcFacts {
+  std::string name;                // "NVRTC 13.4"
+  int version = 0;                 // 13040, as the driver counts
+  std::vector<int> architectures;  // that it compiles for, oldest first
+};
+
 class Compiler {
  public:
   struct Options {
@@ -60,7 +66,7 @@ class Compiler {
                        Progress* progress) const;
   std::string assemble_tiles(const std::string& tile_ir, int architecture, Progress* progress) const;
   std::string disassemble(const std::string& cubin, Progress* progress) const;
-  std::string version() const;
+  NvrtcFacts facts() const;
 
   const Toolkit& toolkit() const { return toolkit_; }
 

@@ -45,6 +45,12 @@ void compile(const os::Library& nvrtc, const Parcel& request, Parcel& answer) {
   int minor = 0;
   check(WARPLOOM_FIND(nvrtc, nvrtcVersion)(&major, &minor));
   answer["compiler"] = fmt::format("NVRTC {}.{}", major, minor);
+  answer.put("version", 1000 * major + 10 * minor);
+  int count = 0;
+  check(WARPLOOM_FIND(nvrtc, nvrtcGetNumSupportedArchs)(&count));
+  std::vector<int> architectures(count);
+  check(WARPLOOM_FIND(nvrtc, nvrtcGetSupportedArchs)(architectures.data()));
+  answer.put_all("architectures", architectures);
   const std::vector<const char*> names = pointers_to(request.list("name"));
   const std::vector<const char*> texts = pointers_to(request.list("text"));
   const std::vector<const char*> options = pointers_to(request.list("option"));

@@ -10,9 +10,7 @@ Path if_there(const Path& path) {
   return exists(path, ignored) ? absolute(path) : Path();
 }
 
-}  // namespace
-
-Toolkit Toolkit::at(const Path& root, const Path& nvrtc_host) {
+Toolkit in_one_folder(const Path& root, const Path& nvrtc_host) {
   Toolkit toolkit{.ptxas = if_there(root / "bin/ptxas"),
                   .tileiras = if_there(root / "bin/tileiras"),
                   .nvdisasm = if_there(root / "bin/nvdisasm"),
@@ -26,6 +24,27 @@ Toolkit Toolkit::at(const Path& root, const Path& nvrtc_host) {
     if (toolkit.headers.empty()) toolkit.headers = if_there(root / folder / "cuda_fp16.h").parent_path();
   }
   return toolkit;
+}
+
+// pip gives each part of CUDA 12 a folder of its own.
+Toolkit in_a_folder_each(const Path& nvidia, const Path& nvrtc_host) {
+  const bool has_headers = !if_there(nvidia / "cuda_runtime/include/cuda_fp16.h").empty();
+  return {.nvrtc = if_there(nvidia / "cuda_nvrtc/lib/libnvrtc.so.12"),
+          .headers = has_headers ? absolute(nvidia) : Path(),
+          .include_folders = {"cuda_runtime/include", "cuda_nvcc/include", "cuda_cccl/include"},
+          .ptxas = if_there(nvidia / "cuda_nvcc/bin/ptxas"),
+          .nvrtc_host = nvrtc_host};
+}
+
+}  // namespace
+
+Toolkit Toolkit::at(const Path& root, const Path& nvrtc_host) {
+  for (const Path& nvidia : {root / "nvidia", root}) {
+    for (const Toolkit& toolkit : {in_one_folder(nvidia / "cu13", nvrtc_host), in_a_folder_each(nvidia, nvrtc_host)}) {
+      if (!toolkit.nvrtc.empty()) return toolkit;
+    }
+  }
+  return in_one_folder(root, nvrtc_host);
 }
 
 }  // namespace warploom::gpu

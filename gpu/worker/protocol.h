@@ -7,10 +7,11 @@
 //   app:    {do: "launch", cubin, symbol, order, parameters, pointers, log_start}
 //                       worker: {result, microseconds, addresses, log.N, output.N, printed}
 //
-// Any answer may be {failure} instead, which is a packed Message.
+// Any answer may be {failure, cause} instead. The failure is a packed Message.
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "sim/core/geometry.h"
 #include "sim/device/texture.h"
@@ -20,6 +21,8 @@ namespace warploom::gpu {
 inline constexpr const char* kProtocolVersion = "3";
 inline constexpr const char* kLogVariable =
     "warploom_probe_log";  // gets the log's address; without it, a last parameter does
+
+enum class FailureCause : uint8_t { no_driver, no_gpu, other };
 
 struct DeviceProperties {
   int32_t driver_version = 0;  // 13000 for CUDA 13.0
@@ -35,6 +38,10 @@ struct DeviceProperties {
   int32_t clock_khz = 0;
   int32_t memory_clock_khz = 0;
   int32_t memory_bus_bits = 0;
+
+  std::string cuda_version() const {  // "13.0"
+    return std::to_string(driver_version / 1000) + "." + std::to_string(driver_version % 1000 / 10);
+  }
 };
 
 struct BufferLayout {

@@ -44,18 +44,18 @@ Parcel Worker::ask(const Parcel* request, double seconds) {
     process_.allow(std::chrono::duration<double>(seconds));
     if (request != nullptr) request->write([&](std::string_view bytes) { process_.write(bytes); });
     Parcel answer = Parcel::read([&](size_t bytes) { return process_.read(bytes); });
-    if (answer.has("failure")) throw GpuError(os::unpack_message(answer.text("failure")));
+    if (answer.has("failure"))
+      throw GpuError(os::unpack_message(answer.text("failure")), answer.get<FailureCause>("cause"));
     return answer;
   } catch (const os::ProcessFailed& failure) {
     if (failure.why == os::ProcessFailed::Why::ended) {
       throw GpuError(Message(request == nullptr ? "worker.not_started"_id : "worker.lost"_id,
-                             {{"worker", who}, {"how", failure.what()}}));
+                             {{"worker", who}, {"how", failure.message}}));
     }
-    if (request == nullptr || request->text("do") != "launch")
-      throw GpuError(Message("worker.silent"_id, {{"worker", who}}));
-    throw GpuError(Message("worker.kernel_timed_out"_id, {{"seconds", options_.seconds}}));
+    if (request == nullptr || request->text("do") != "launch") throw GpuError({"worker.silent"_id, {{"worker", who}}});
+    throw GpuError({"worker.kernel_timed_out"_id, {{"seconds", options_.seconds}}});
   } catch (const InputError& error) {
-    throw GpuError(Message("worker.not_understood"_id, {{"worker", who}, {"problem", error.message}}));
+    throw GpuError({"worker.not_understood"_id, {{"worker", who}, {"problem", error.message}}});
   }
 }
 

@@ -13,10 +13,13 @@ namespace warploom::gpu {
 
 // A real GPU was asked for and could not serve. The message says why.
 struct GpuError : std::runtime_error {
-  explicit GpuError(Message said) : std::runtime_error(said.english()), message(std::move(said)) {}
-  explicit GpuError(const std::string& text) : GpuError(Message::as_is(text)) {}
+  using Cause = FailureCause;
+
+  explicit GpuError(Message said, Cause why = Cause::other)
+      : std::runtime_error(said.english()), message(std::move(said)), cause(why) {}
 
   Message message;
+  Cause cause;
 };
 
 struct WorkerOptions {

@@ -11,6 +11,9 @@
 
 namespace warploom::sass {
 
+// Volta. Older GPUs encode their instructions in another way, which is not read.
+inline constexpr int kOldestArchitecture = 70;
+
 // One 128-bit instruction, as encoded from Volta on.
 struct Instruction {
   uint64_t low = 0;
@@ -36,8 +39,8 @@ struct Code {
   int registers = 0;
   int static_shared_bytes = 0;
   int local_bytes = 0;
-  int required_threads = 0;  // chosen by the compiler for a tile kernel; otherwise usually 0
-  std::vector<Instruction> instructions;
+  int required_threads = 0;               // chosen by the compiler for a tile kernel; otherwise usually 0
+  std::vector<Instruction> instructions;  // none below kOldestArchitecture
 
   // The index of the instruction that a branch or call goes to.
   int64_t target_of(int instruction) const;

@@ -160,6 +160,7 @@ std::map<std::string, Code> read_cubin(std::string_view cubin) {
     code_in_section[symbol.section] = &code;
     code.architecture = architecture_of(elf.header());
     read_attributes(elf, index, name, code);
+    if (code.architecture < kOldestArchitecture) continue;
     for (ByteReader text = elf.reader(".text." + name); !text.at_end();) {
       code.instructions.push_back({text.read<uint64_t>(), text.read<uint64_t>()});
     }

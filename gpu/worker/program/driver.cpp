@@ -24,6 +24,11 @@ Message meaning_of(CUresult result) {
   }
 }
 
+FailureCause cause_of(CUresult result) {
+  if (result == CUDA_ERROR_NO_DEVICE || result == CUDA_ERROR_INVALID_DEVICE) return FailureCause::no_gpu;
+  return result == CUDA_ERROR_STUB_LIBRARY ? FailureCause::no_driver : FailureCause::other;
+}
+
 Message drivers_words(CUresult (*ask)(CUresult, const char**), CUresult result, MessageId otherwise) {
   const char* words = nullptr;
   ask(result, &words);
@@ -36,7 +41,7 @@ const os::Library& driver() try {
   static const os::Library library("libcuda.so.1");
   return library;
 } catch (const InputError&) {
-  refuse("driver.missing"_id);
+  throw DriverError("driver.missing"_id, FailureCause::no_driver);
 }
 
 void check(CUresult result, const char* call) {
@@ -44,7 +49,7 @@ void check(CUresult result, const char* call) {
   Message meaning = meaning_of(result);
   if (meaning.empty()) meaning = drivers_words(WARPLOOM_FIND(driver(), cuGetErrorString), result, "driver.failed"_id);
   const Message name = drivers_words(WARPLOOM_FIND(driver(), cuGetErrorName), result, "driver.unknown_error"_id);
-  refuse("driver.error"_id, {{"meaning", meaning}, {"name", name}, {"call", call}});
+  throw DriverError({"driver.error"_id, {{"meaning", meaning}, {"name", name}, {"call", call}}}, cause_of(result));
 }
 
 }  // namespace warploom::gpu

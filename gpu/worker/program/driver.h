@@ -3,13 +3,20 @@
 
 #include <cuda.h>
 
+#include "gpu/worker/protocol.h"
 #include "sim/os/library.h"
 
 namespace warploom::gpu {
 
+struct DriverError : InputError {
+  DriverError(const Message& said, FailureCause why) : InputError(said), cause(why) {}
+
+  FailureCause cause;
+};
+
 const os::Library& driver();
 
-// Throws InputError, saying what went wrong in the user's terms.
+// Throws DriverError, saying what went wrong in the user's terms.
 void check(CUresult result, const char* call);
 
 }  // namespace warploom::gpu

@@ -1,8 +1,10 @@
 // warploom-worker: launches kernels on a real GPU, as told on its standard streams. It needs only the
 // driver. A kernel that faults or hangs takes this process with it, and not the app.
 #include <array>
+#include <cstdlib>
 #include <vector>
 
+#include "gpu/worker/program/gate.h"
 #include "gpu/worker/program/memory.h"
 #include "sim/device/inputs.h"
 #include "sim/os/packed_message.h"
@@ -57,26 +59,6 @@ std::vector<DeviceBuffer> take_inputs(Parcel& request) {
   }
   return buffers;
 }
-
-// Holds the stream until a launch and its two events are all queued, so that the time between the
-// events is the GPU's alone.
-class Gate {
- public:
-  Gate() {
-    CALL_DRIVER(cuMemHostAlloc, &word_, sizeof(uint32_t), CU_MEMHOSTALLOC_DEVICEMAP);
-    CALL_DRIVER(cuMemHostGetDevicePointer, &address_, word_, 0);
-    open();
-  }
-
-  // A GPU that cannot wait this way only gives noisier times.
-  void close() { WARPLOOM_FIND(driver(), cuStreamWaitValue32)(nullptr, address_, ++turn_, CU_STREAM_WAIT_VALUE_GEQ); }
-  void open() const { *static_cast<volatile uint32_t*>(word_) = turn_; }
-
- private:
-  void* word_ = nullptr;
-  CUdeviceptr address_ = 0;
-  uint32_t turn_ = 0;
-};
 
 class Launcher {
  public:
@@ -147,17 +129,8 @@ class Launcher {
     variables_.emplace_back(BufferLayout{bytes}, std::move(contents), name).bind(module_);
   }
 
-  double launch(Gate* gate) {
-    if (log_ != 0) {
-      const std::string& start = request_.text("log_start");
-      CALL_DRIVER(cuMemsetD8, log_, 0, order_.log_bytes);
-      if (!start.empty()) CALL_DRIVER(cuMemcpyHtoD, log_, start.data(), start.size());
-    }
-    for (const auto* all : {&variables_, &buffers_}) {
-      for (const DeviceBuffer& buffer : *all) buffer.upload();
-    }
+  void queue() {
     const auto [grid, block, shared] = order_.shape;
-    if (gate != nullptr) gate->close();
     CALL_DRIVER(cuEventRecord, events_[0], nullptr);
     if (order_.is_cooperative) {
       CALL_DRIVER(cuLaunchCooperativeKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared,
@@ -167,7 +140,18 @@ class Launcher {
                   arguments_.data(), nullptr);
     }
     CALL_DRIVER(cuEventRecord, events_[1], nullptr);
-    if (gate != nullptr) gate->open();
+  }
+
+  double launch(Gate* gate) {
+    if (log_ != 0) {
+      const std::string& start = request_.text("log_start");
+      CALL_DRIVER(cuMemsetD8, log_, 0, order_.log_bytes);
+      if (!start.empty()) CALL_DRIVER(cuMemcpyHtoD, log_, start.data(), start.size());
+    }
+    for (const auto* all : {&variables_, &buffers_}) {
+      for (const DeviceBuffer& buffer : *all) buffer.upload();
+    }
+    gate != nullptr ? gate->hold_during([this] { queue(); }) : queue();
     CALL_DRIVER(cuStreamSynchronize, nullptr);
     float milliseconds = 0;
     // By its first name, which older drivers have too.
@@ -188,7 +172,15 @@ class Launcher {
   std::array<CUevent, 2> events_{};
 };
 
+Parcel failure(const Message& message, FailureCause cause) {
+  Parcel answer{{"failure", os::packed(message)}};
+  answer.put("cause", cause);
+  return answer;
+}
+
 [[noreturn]] void serve() {
+  // People set this to find a faulty launch in their own programs. Here it would only spoil the times.
+  ::unsetenv("CUDA_LAUNCH_BLOCKING");
   const os::ParentLink parent;
   std::vector<DeviceBuffer> buffers;
   parent.send({{"version", kProtocolVersion}});
@@ -199,8 +191,10 @@ class Launcher {
       if (request.text("do") == "open") answer = open_device(request.get<int32_t>("device"));
       if (request.text("do") == "inputs") buffers = take_inputs(request);
       if (request.text("do") == "launch") answer = Launcher(request, buffers).run();
+    } catch (const DriverError& error) {
+      answer = failure(error.message, error.cause);
     } catch (const InputError& error) {
-      answer = {{"failure", os::packed(error.message)}};
+      answer = failure(error.message, FailureCause::other);
     }
     parent.send(answer);
   }
