@@ -1,9 +1,10 @@
-# Everything that ./dev installs. It reads this file by indentation, so keep one package to a line.
+# What ./dev installs to build and test. It reads this file by indentation, so keep one package to a line.
 name: warploom
 channels:
   - conda-forge
 dependencies:
   - gxx_linux-64=14
+  - sysroot_linux-64=2.28
   - cmake
   - ninja
   - ccache
@@ -25,11 +26,8 @@ dependencies:
   - zlib
   - font-ttf-source-code-pro
   - font-ttf-ubuntu
-  - clang-tools=22
-  - clang-22
   - python=3.12
-  - ruff
-  - mypy
+  - setuptools
   - pip
   - pip:
       - nvidia-cuda-nvrtc==13.4.*

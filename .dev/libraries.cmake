@@ -29,7 +29,7 @@ target_link_libraries(xxhash INTERFACE ${XXHASH_LIBRARY})
 # The CUDA grammar comes as two C files, which are nearly all tables.
 find_path(TREE_SITTER_INCLUDE_DIR tree_sitter/api.h REQUIRED)
 find_library(TREE_SITTER_LIBRARY NAMES libtree-sitter.a tree-sitter REQUIRED)
-find_path(TREE_SITTER_CUDA_DIR src/parser.c PATH_SUFFIXES share/tree-sitter-cuda REQUIRED)
+find_path(TREE_SITTER_CUDA_DIR src/parser.c HINTS ${PROJECT_SOURCE_DIR}/.env/grammar REQUIRED)
 add_library(tree_sitter STATIC ${TREE_SITTER_CUDA_DIR}/src/parser.c ${TREE_SITTER_CUDA_DIR}/src/scanner.c)
 set_target_properties(tree_sitter PROPERTIES COMPILE_OPTIONS "-O0;-w" C_COMPILER_LAUNCHER "${CMAKE_CXX_COMPILER_LAUNCHER}")
 target_include_directories(tree_sitter SYSTEM INTERFACE ${TREE_SITTER_INCLUDE_DIR})
