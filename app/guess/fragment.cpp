@@ -1,12 +1,14 @@
 #include "app/guess/fragment.h"
 
 #include <algorithm>
-#include <set>
+#include <functional>
+#include <map>
 
 #include "app/guess/signature.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
+#include "sim/source/declarations.h"
 
 namespace warploom::app {
 namespace {
@@ -18,26 +20,41 @@ bool is_one_of(std::string_view word, std::string_view words) {
 }
 
 bool has_word(std::string_view code, std::string_view words) {
-  return std::ranges::any_of(tokens_of(code), [&](std::string_view token) { return is_one_of(token, words); });
+  std::string spaced(code);
+  std::ranges::replace_if(spaced, std::not_fn(is_name_letter), ' ');
+  return std::ranges::any_of(split(spaced, ' '), [&](std::string_view word) { return is_one_of(word, words); });
 }
 
-bool is_type(std::string_view word) {
-  return element_named(word) || declared_by(std::string(word) + " x").width > 1 || word.ends_with("_t") ||
-         is_one_of(word, "auto bool const long short signed unsigned void volatile");
-}
-
-bool is_known(std::string_view word) {
-  return is_type(word) || word.starts_with("__") || word.starts_with("CUDART_") || word.ends_with("_MAX") ||
-         word.ends_with("_MIN") ||
-         is_one_of(word,
-                   "threadIdx blockIdx blockDim gridDim warpSize break case constexpr continue default do else extern "
-                   "false for if "
-                   "nullptr return static static_cast reinterpret_cast struct switch true using while INFINITY NAN "
-                   "NULL M_PI");
+bool is_built_in(std::string_view name) {
+  return name.starts_with("__") || name.starts_with("CUDART_") || name.ends_with("_MAX") || name.ends_with("_MIN") ||
+         is_one_of(name, "threadIdx blockIdx blockDim gridDim warpSize INFINITY NAN NULL M_PI");
 }
 
 bool is_macro_name(std::string_view name) {
   return std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+// Where each name is first declared.
+std::map<std::string, size_t> declared_in(source::Node root, std::string_view text) {
+  std::map<std::string, size_t> places;
+  for (const auto& macro : source::macros_in(text)) places.emplace(macro.first, 0);
+  for (const source::Variable& it : source::variables_in(root)) places.emplace(it.name, it.declaration.first());
+  for (const source::Node name : root.all({"type_identifier", "field_identifier"})) {
+    if (!name.parent().is({"type_descriptor", "field_expression"})) places.emplace(name.text(), 0);
+  }
+  for (const source::Node it : root.all({"enumerator"})) places.emplace(it.field("name").text(), 0);
+  for (const source::Node it : root.all({"structured_binding_declarator", "function_declarator"})) {
+    for (const source::Node name : it.parts()) places.emplace(name.text(), 0);
+  }
+  return places;
+}
+
+// The grammar takes the SIZE of `array<int, SIZE>` for a type.
+bool is_a_value(source::Node name) {
+  const source::Node around = name.parent();
+  if (name.is({"type_identifier"})) return is_macro_name(name.text()) && around.parent().is({"template_argument_list"});
+  return around.field("function") != name &&
+         !around.is({"qualified_identifier", "template_function", "attribute", "using_declaration", "ERROR"});
 }
 
 struct Undeclared {
@@ -47,41 +64,25 @@ struct Undeclared {
 };
 
 // In the order of their first use.
-std::vector<Undeclared> undeclared_in(std::string_view text) {
-  std::set<std::string_view> declared;
-  for (const TextRun& run : runs_of(text)) {
-    const std::vector<std::string_view> tokens = tokens_of(text.substr(run.first, run.end - run.first));
-    if (run.kind == TextRun::Kind::directive && tokens.size() > 2) declared.insert(tokens[2]);
-  }
-  const std::string code = "; ; " + only_code(text) + " ;";
-  const std::vector<std::string_view> tokens = tokens_of(code);
+std::vector<Undeclared> undeclared_in(const source::Syntax& syntax, std::string_view text) {
+  const std::map<std::string, size_t> declared = declared_in(syntax.root(), text);
   std::vector<Undeclared> found;
-  int depth = 0;
-  int declaring = -1;  // the depth at which a comma starts another name
-  for (size_t i = 2; i + 1 < tokens.size(); ++i) {
-    const std::string_view word = tokens[i];
-    const std::string_view before = tokens[i - 1];
-    depth += is_one_of(word, "( [ {") - is_one_of(word, ") ] }");
-    if (word == ";" || depth < declaring) declaring = -1;
-    if (!is_name(word) || is_known(word) || before == "." || (before == ">" && tokens[i - 2] == "-") ||
-        (before == ":" && tokens[i - 2] == ":"))
-      continue;
-    const std::string_view type = is_one_of(before, "* &") && is_type(tokens[i - 2]) ? tokens[i - 2] : before;
-    if ((is_name(type) && !is_one_of(type, "case do else return")) || (before == "," && depth == declaring)) {
-      declared.insert(word);
-      declaring = depth;
-    }
-    const bool is_a_scope = tokens[i + 1] == ":" && tokens[i + 2] == ":";
-    if (declared.contains(word) || is_a_scope || tokens[i + 1] == "(" || is_name(tokens[i + 1])) continue;
-    auto it = std::ranges::find(found, word, &Undeclared::name);
-    if (it == found.end()) it = found.insert(it, {std::string(word)});
-    it->is_indexed |= tokens[i + 1] == "[" || (before == "*" && is_one_of(tokens[i - 2], "; { } = ("));
-    it->is_an_index |= before == "[" && tokens[i + 1] == "[";
+  for (const source::Node use : syntax.root().all({"identifier", "type_identifier"})) {
+    const std::string name(use.text());
+    const bool is_declared = declared.contains(name) && declared.at(name) <= use.first();
+    if (name.empty() || is_declared || is_built_in(name) || !is_a_value(use)) continue;
+    auto it = std::ranges::find(found, name, &Undeclared::name);
+    if (it == found.end()) it = found.insert(it, {name});
+    const source::Node around = use.parent();
+    const bool is_indexed = around.is({"subscript_expression"});
+    it->is_indexed |= is_indexed || (around.is({"pointer_expression"}) && around.text().starts_with('*'));
+    it->is_an_index |= is_indexed && around.parent().is({"subscript_argument_list"});
   }
   return found;
 }
 
-// Turns the outermost statements and functions that `is_hosts` accepts into comments.
+// Turns the outermost statements and functions that `is_hosts` accepts into comments. They are told apart by their
+// braces alone, since a tutorial's host code is often full of gaps and prose.
 template <typename Test>
 std::string commented_out(std::string_view text, Test is_hosts) {
   const std::string code = only_code(text);
@@ -111,10 +112,11 @@ std::string wrapped(std::string_view text, const std::string& file) {
   std::string statements;
   for (const std::string_view line : split(body, '\n'))
     (trimmed(line).starts_with("#include") ? includes : statements += "  ") += std::string(line) + '\n';
-  if (trimmed(only_code(statements)).empty()) refuse("there is no kernel code on the clipboard to make {} from", file);
+  if (trimmed(only_code(statements)).empty()) refuse("source.nothing_pasted"_id, {{"file", file}});
 
   Draft draft;
-  for (const Undeclared& it : undeclared_in(statements)) {
+  for (const Undeclared& it :
+       undeclared_in(source::Syntax(fmt::format("{}) {{\n{}}}", kHead, statements)), statements)) {
     if (!it.is_indexed && is_one_of(it.name, "i idx index id tid gid")) {
       statements.insert(0, fmt::format("  int {} = blockIdx.x * blockDim.x + threadIdx.x;\n", it.name));
     } else if (it.is_indexed || !is_macro_name(it.name)) {
@@ -141,7 +143,7 @@ Fragment complete_fragment(const std::string& file, std::string_view text) {
 
   // Sizes such as TILE must be known when the kernel is compiled.
   std::vector<Draft::Constant>& constants = fragment.draft.constants;
-  for (const Undeclared& it : undeclared_in(fragment.source)) {
+  for (const Undeclared& it : undeclared_in(source::Syntax(fragment.source), fragment.source)) {
     if (it.is_indexed || !is_macro_name(it.name)) continue;
     auto known = std::ranges::find(constants, it.name, &Draft::Constant::name);
     if (known == constants.end()) known = constants.insert(known, {it.name, "32", "min = 1, max = 1024, log = true"});

@@ -5,6 +5,7 @@
 #include "app/guess/host_launch.h"
 #include "app/scenario/table.h"
 #include "sim/core/error.h"
+#include "sim/core/source_text.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
@@ -71,8 +72,11 @@ std::string expression(std::string_view text) {
 }
 
 std::string axes(const std::string& text) {
-  std::vector<std::string> sizes = items_of(text);
-  for (std::string& size : sizes) size = expression(size);
+  std::string hidden = text;
+  std::ranges::replace(hidden, '<', '|');  // it is no bracket here
+  std::vector<std::string> sizes;
+  for (const std::string_view size : split_list(hidden))
+    sizes.push_back(expression(size.empty() ? "" : text.substr(size.data() - hidden.data(), size.size())));
   return "[" + listed(sizes) + "]";
 }
 
@@ -105,14 +109,14 @@ std::string Draft::to_toml() const {
 Draft guess_launch(const std::string& file, std::string_view source, const std::string& kernel,
                    std::string_view host_code) {
   const std::vector<Signature> all = signatures_in(file, source);
-  if (all.empty()) refuse("{} has no kernel: there is no __global__ function in it", file);
+  if (all.empty()) refuse("source.no_kernel"_id, {{"file", file}});
   if (host_code.empty()) host_code = source;
   Draft draft{.source = file};
   std::ranges::transform(all, std::back_inserter(draft.kernels), &Signature::name);
   const std::string name = kernel.empty() ? first_launched(host_code) : kernel.substr(0, kernel.find('<'));
   auto chosen = std::ranges::find(all, name, &Signature::name);
   if (chosen == all.end() && !kernel.empty())
-    refuse("{} has no kernel '{}'. It has {}", file, kernel, listed(draft.kernels));
+    refuse("source.no_such_kernel"_id, {{"file", file}, {"kernel", kernel}, {"kernels", listed(draft.kernels)}});
   if (chosen == all.end()) chosen = all.begin();
 
   draft.kernel = chosen->name + chosen->template_arguments;

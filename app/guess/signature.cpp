@@ -1,59 +1,53 @@
 #include "app/guess/signature.h"
 
-#include <fmt/ranges.h>
-
-#include <algorithm>
-#include <cctype>
-#include <map>
+#include <fmt/format.h>
 
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
 #include "sim/ptx/module.h"
+#include "sim/source/declarations.h"
 
 namespace warploom::app {
 namespace {
 
-std::vector<std::string> words_of(std::string_view code) {
-  std::vector<std::string> words;
-  for (const std::string_view token : tokens_of(code)) {
-    if (is_name(token)) words.emplace_back(token);
-  }
-  return words;
-}
-
 // A type parameter becomes float, and a number 16.
-std::string arguments_for_template(std::string_view head) {
-  const size_t open = head.find('<', head.find("template"));
-  if (open == std::string_view::npos) return "";
+std::string arguments_for_template(source::Node parameters) {
+  if (!parameters) return "";
   std::vector<std::string> arguments;
-  for (const std::string_view parameter : split_list(head.substr(open + 1, closing_bracket(head, open) - open - 1))) {
-    if (parameter.find('=') != std::string_view::npos) break;
-    arguments.emplace_back(parameter.starts_with("typename") || parameter.starts_with("class") ? "float"
-                           : parameter.starts_with("bool")                                     ? "true"
-                                                                                               : "16");
+  for (const source::Node parameter : parameters.parts()) {
+    if (parameter.kind().starts_with("optional")) break;
+    const source::Node type = parameter.field("type");
+    arguments.emplace_back(!type ? "float" : type.text() == "bool" ? "true" : "16");
   }
   return "<" + listed(arguments) + ">";
 }
 
-std::vector<Signature> signatures_in_cuda(std::string_view source) {
-  const std::string text = only_code(source);
-  const std::string_view code = text;
+Signature signature_of(const source::Function& kernel, std::string_view body) {
+  Signature signature{.name = kernel.name,
+                      .template_arguments = arguments_for_template(kernel.template_parameters),
+                      .body = std::string(body),
+                      .is_tile = kernel.is("__tile_global__")};
+  for (const source::Variable& it : kernel.parameters) {
+    const source::Numbers numbers = source::numbers_of(it.type).value_or(source::Numbers{Element::f32});
+    signature.parameters.push_back(
+        {it.name, numbers.element, numbers.width, it.pointers > 0 || it.is_array, it.is("const")});
+  }
+  return signature;
+}
+
+// Each head is read alone, so that neither a macro nor a mistake in a body can hide a kernel.
+std::vector<Signature> signatures_in_cuda(std::string_view text) {
+  const std::string whole = only_code(text);
+  const std::string_view code = whole;
   std::vector<Signature> found;
-  for (size_t at = code.find("_global__"); at != std::string_view::npos; at = code.find("_global__", at + 1)) {
-    const size_t body = code.find_first_of("{;", at);
-    if (body == std::string_view::npos || code[body] == ';') continue;
+  for (size_t at = code.find("_global__"); at < code.size();) {
     const size_t start = code.find_last_of(";{}", at) + 1;
-    size_t open = code.find('(', at);
-    while (open < body && closing_bracket(code, open) < body && code.find('(', closing_bracket(code, open)) < body)
-      open = code.find('(', closing_bracket(code, open));
-    if (open > body || closing_bracket(code, open) > body) continue;
-    Signature& signature = found.emplace_back(words_of(code.substr(at, open - at)).back(),
-                                              arguments_for_template(code.substr(start, at - start)));
-    signature.body = code.substr(body, closing_bracket(code, body) - body);
-    signature.is_tile = code.substr(0, at).ends_with("tile");
-    for (const std::string_view parameter : split_list(code.substr(open + 1, closing_bracket(code, open) - open - 1))) {
-      if (parameter != "void") signature.parameters.push_back(declared_by(parameter));
-    }
+    const size_t body = code.find_first_of("{;", at);
+    at = code.find("_global__", body);
+    if (body == std::string_view::npos || code[body] == ';') continue;
+    const source::Syntax head(std::string(code.substr(start, body - start)) + "{}");
+    for (const source::Function& kernel : source::functions_in(head.root()))
+      found.push_back(signature_of(kernel, code.substr(body, closing_bracket(code, body) - body)));
   }
   return found;
 }
@@ -78,53 +72,6 @@ std::vector<Signature> signatures_in_ptx(const std::string& file, std::string_vi
 }
 
 }  // namespace
-
-std::vector<std::string_view> tokens_of(std::string_view code) {
-  std::vector<std::string_view> tokens;
-  while (!(code = trimmed(code)).empty()) {
-    const bool is_number = std::isdigit(uint8_t(code[0])) != 0;
-    const auto goes_on = [&](char letter) { return is_name_letter(letter) || (is_number && letter == '.'); };
-    tokens.push_back(code.substr(0, std::max<size_t>(std::ranges::find_if_not(code, goes_on) - code.begin(), 1)));
-    code.remove_prefix(tokens.back().size());
-  }
-  return tokens;
-}
-
-std::vector<std::string> items_of(std::string_view code) {
-  std::string hidden(code);
-  std::ranges::replace(hidden, '<', '|');
-  std::vector<std::string> items;
-  for (const std::string_view item : split_list(hidden))
-    items.emplace_back(item.empty() ? item : code.substr(item.data() - hidden.data(), item.size()));
-  return items;
-}
-
-bool is_name(std::string_view token) { return !token.empty() && is_name_letter(token[0]) && token[0] > '9'; }
-
-Signature::Parameter declared_by(std::string_view code) {
-  std::vector<std::string> words = words_of(code.substr(0, code.find_first_of("=[")));
-  Signature::Parameter it{.is_pointer = code.find_first_of("*[") != std::string_view::npos,
-                          .is_const = std::ranges::count(words, "const") > 0};
-  std::erase_if(words, [](const std::string& word) {
-    return word == "const" || word == "volatile" || word == "std" || word == "extern" || word == "__shared__" ||
-           word.starts_with("__restrict");
-  });
-  const bool is_named = words.size() > 1 && !element_named(words.back());
-  if (is_named) {
-    it.name = words.back();
-    words.pop_back();
-  }
-  std::string type = fmt::format("{}", fmt::join(words, " "));
-  if (!element_named(type) && !type.empty() && type.back() >= '2' && type.back() <= '4') {
-    it.width = type.back() - '0';
-    type.pop_back();
-  }
-  static const std::map<std::string, Element> others{
-      {"bool", Element::u8},  {"uchar", Element::u8},          {"uint", Element::u32},
-      {"long", Element::i64}, {"unsigned long", Element::u64}, {"unsigned long long", Element::u64}};
-  it.element = element_named(type).value_or(others.contains(type) ? others.at(type) : Element::f32);
-  return it;
-}
 
 std::vector<Signature> signatures_in(const std::string& file, std::string_view source) {
   std::vector<Signature> all =

@@ -28,14 +28,4 @@ struct Signature {
 // The source is PTX if its file's name says so.
 std::vector<Signature> signatures_in(const std::string& file, std::string_view source);
 
-// From a declaration such as "const float4* in". Its name is empty if it has none.
-Signature::Parameter declared_by(std::string_view code);
-
-// Names and numbers, and every other character but space by itself.
-std::vector<std::string_view> tokens_of(std::string_view code);
-bool is_name(std::string_view token);
-
-// Cuts at the commas outside round and curly brackets. An angle bracket here is more likely a shift.
-std::vector<std::string> items_of(std::string_view code);
-
 }  // namespace warploom::app

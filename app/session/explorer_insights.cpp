@@ -1,12 +1,11 @@
 // What the views ask about a run. Each answer is worked out once.
 #include <algorithm>
 
-#include "app/guess/signature.h"
 #include "app/run/figures.h"
 #include "app/session/explorer.h"
-#include "sim/core/source_text.h"
 #include "sim/core/text.h"
 #include "sim/ptx/roles.h"
+#include "sim/source/declarations.h"
 
 namespace warploom::app {
 namespace {
@@ -141,14 +140,12 @@ Element Explorer::element_of(int region) {
     const Region& it = simulated()->trace.regions[region];
     const auto array = std::ranges::find(threads_->arrays, it.name, &Sides::Array::name);
     if (array != threads_->arrays.end() && it.space != ptx::Space::shared) return array->element;
-    const std::string code = only_code(run_->scenario->files.at(run_->scenario->main.at(run_->settings).source));
+    const source::Syntax syntax(run_->scenario->files.at(run_->scenario->main.at(run_->settings).source));
     Element element = Element::u32;
-    for (const std::string_view statement : split(code, ';')) {
-      if (statement.find("__shared__") == std::string_view::npos) continue;
-      const std::string_view declaration = statement.substr(statement.find_last_of('{') + 1);
-      const bool is_named = std::ranges::count(tokens_of(declaration), it.name) > 0;
-      if (is_named || declaration.find("extern") != std::string_view::npos) element = declared_by(declaration).element;
-      if (is_named) break;
+    for (const source::Variable& declared : source::variables_in(syntax.root())) {
+      if (!declared.is("__shared__") || (declared.name != it.name && !declared.is("extern"))) continue;
+      element = source::numbers_of(declared.type).value_or(source::Numbers{Element::f32}).element;
+      if (declared.name == it.name) break;
     }
     return element;
   });

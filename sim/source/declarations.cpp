@@ -87,6 +87,9 @@ std::vector<Function> functions_in(Node scope) {
       it.template_parameters = around.field("parameters");
     for (const Node parameter : head.field("parameters").parts()) {
       if (parameter.field("type")) std::ranges::move(declared_by(parameter), std::back_inserter(it.parameters));
+      // In `float* RESTRICT out` the grammar takes the macro for the name, and the name for a mistake.
+      if (parameter.is({"ERROR"}) && parameter.text() == parameter.part(0).text() && !it.parameters.empty())
+        it.parameters.back().name = parameter.text();
     }
   }
   return found;

@@ -12,8 +12,14 @@ extern "C" const TSLanguage* tree_sitter_cuda();
 namespace warploom::source {
 namespace {
 
+// Such as "We launch it like this:", which gets pasted along with the code.
+bool is_prose(std::string_view line) {
+  return std::ranges::count(line, ' ') >= 3 && (line.ends_with(':') || line.ends_with('.')) &&
+         line.find_first_of("(){}[]<>;=?") == std::string_view::npos && !line.starts_with("case ");
+}
+
 // Hides what would lead the grammar astray: directives, which can stand in the middle of anything, the attributes
-// that it does not know, and the "..." with which a tutorial leaves statements out.
+// that it does not know, prose, and the "..." with which a tutorial leaves statements out.
 std::string plain(std::string_view source) {
   std::string text(source);
   const auto hide = [&](size_t first, size_t end) {
@@ -28,6 +34,10 @@ std::string plain(std::string_view source) {
       const size_t end = std::min(closing_bracket(code, at + attribute.size() - 1), code.size() - 1) + 1;
       hide(std::exchange(at, end), end);
     }
+  }
+  for (const std::string_view line : split(code, '\n')) {
+    const size_t first = line.data() - code.data();
+    if (is_prose(trimmed(line))) hide(first, first + line.size());
   }
   for (size_t at = code.find("..."); at < code.size(); at = code.find("...", at + 3)) {
     const std::string_view before = trimmed(std::string_view(text).substr(0, at));

@@ -43,4 +43,36 @@ TEST_CASE("The names that a fragment does not declare become its index, buffers,
   CHECK_THROWS_WITH(app::complete_fragment("k.cu", "// nothing\n"), ContainsSubstring("no kernel code"));
 }
 
+TEST_CASE("A cast in a launch's size binds to its own operand") {
+  const app::Run run = run_pasted(R"(
+    __global__ void fill(int* out, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i] = 1; }
+    enum { kCount = 1000 };
+    fill<<<(int)std::ceil(kCount / (float)256), 256>>>(d_out, kCount);)");
+  CHECK(trace_of(run).shape.grid == Dim3{4});
+}
+
+TEST_CASE("A kernel and its launch are found among gaps, macros and prose") {
+  const std::string text = R"(
+    __global__ void child(float* RESTRICT in, float* RESTRICT out) {
+      int i = FILL_ME_IN
+      if (i < 4) FILL_ME_IN
+    }
+    __global__ void parent(float* a) { child<<<1, 1>>>(a, a); }
+    The host then launches it like this:
+    dim3 block, grid(W * H);
+    block.x = 64;
+    parent<<<grid, block>>>(a);)";
+  const app::Draft first = app::guess_launch("k.cu", text, "");
+  CHECK((first.kernel == "parent" && first.grid == "W * H" && first.block == "64"));
+  const app::Draft child = app::guess_launch("k.cu", text, "child");
+  CHECK((child.arguments.at(0).name == "in" && child.arguments.at(1).name == "out"));
+}
+
+TEST_CASE("A pasted enumerator is not taken for a missing macro") {
+  const std::string text =
+      "enum Mode { ADD, SCALE };\n__global__ void k(int* out) { if (blockIdx.x + threadIdx.x == 0) out[0] = SCALE + 7; "
+      "}";
+  CHECK(trace_of(run_pasted(text)).buffers[0].sum == 8);
+}
+
 }  // namespace warploom::test
