@@ -30,6 +30,7 @@ uint64_t Ordering::block_at(Time time) const {
 
 void Ordering::whole_barrier() {
   current_->barrier = ++now_;
+  ++current_->barriers;
   if (!current_->is_subtle) return;
   for (const Warp& warp : current_->warps) {
     current_->observed = std::max(current_->observed, std::ranges::max(warp.observed));
@@ -72,12 +73,13 @@ void Ordering::warp_sync(int warp_number, LaneMask lanes) {
 }
 
 // A fence covers the thread's own accesses, and all that were already ordered before them.
-void Ordering::fence(int warp_number, LaneMask lanes) {
+void Ordering::fence(int warp_number, LaneMask lanes, bool reaches_other_blocks) {
   Warp& warp = current_->warps[warp_number];
   Time warp_horizon = std::max(warp.synced, warp.other_warps[warp_number]);
   if (!warp.lanes.empty()) warp_horizon = std::max(warp_horizon, std::ranges::max(warp.lanes[first_lane(lanes)]));
   warp.fenced = {++now_, warp_horizon, std::max(current_->barrier, std::ranges::max(warp.other_warps))};
   warp.unpublished |= lanes;
+  if (reaches_other_blocks) current_->wide_fence = now_;
   current_->is_subtle = true;
 }
 
@@ -93,7 +95,7 @@ void Ordering::signal(int warp_number, LaneMask lanes) {
   const bool is_repeat = !published.empty() && published.back().warp == warp_number &&
                          published.back().lanes == fenced && published.back().covers.own == covers.own &&
                          published.back().covers.block == covers.block;
-  if (!is_repeat) published.push_back({++now_, warp_number, fenced, covers});
+  if (!is_repeat) published.push_back({++now_, warp_number, fenced, covers, current_->wide_fence});
   warp.unpublished &= ~fenced;
   current_->fenced = 0;
 }
@@ -109,6 +111,7 @@ bool Ordering::was_published(uint64_t block, Time time, int thread, Time observe
   const std::vector<Publication>& published = entry->second;
   for (auto it = std::ranges::upper_bound(published, time, {}, &Publication::time);
        it != published.end() && it->time <= observed; ++it) {
+    if (block != current_->number && time >= it->for_other_blocks) continue;
     if (time < it->covers.block) return true;
     if (it->warp != thread / kWarpSize) continue;
     if (time < it->covers.warp || (time < it->covers.own && has_lane(it->lanes, thread % kWarpSize))) return true;

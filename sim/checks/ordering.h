@@ -27,13 +27,15 @@ class Ordering {
 
   Time now() const { return now_; }
   Time block_start() const { return current_->start; }
+  Time last_barrier() const { return current_->barrier; }
+  uint32_t barriers() const { return current_->barriers; }
   uint64_t block_at(Time time) const;
 
   void whole_barrier();
   void arrive(int barrier, int warp);  // for a barrier that only some of the block's warps use
   void release(int barrier, uint32_t waiting_warps);
   void warp_sync(int warp, LaneMask lanes);
-  void fence(int warp, LaneMask lanes);
+  void fence(int warp, LaneMask lanes, bool reaches_other_blocks);
   void signal(int warp, LaneMask lanes);   // an atomic or volatile write, which publishes what was fenced
   void observe(int warp, LaneMask lanes);  // an atomic or volatile read
 
@@ -55,6 +57,7 @@ class Ordering {
     int warp;
     LaneMask lanes;
     Horizon covers;
+    Time for_other_blocks;  // they see only what came before this
   };
   struct Warp {
     Time synced = 0;                 // all its lanes with each other
@@ -68,6 +71,8 @@ class Ordering {
     uint64_t number = 0;
     Time start = 0;
     Time barrier = 0;
+    uint32_t barriers = 0;
+    Time wide_fence = 0;  // the last whose scope was more than the block
     Time observed = 0;
     Time fenced = 0;         // what some thread has fenced on behalf of the whole block
     bool is_subtle = false;  // it has used fences, atomics or barriers of some warps only

@@ -1,38 +1,38 @@
 #include "sim/checks/races.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cstring>
+#include "sim/checks/unwritten.h"
 
 namespace warploom::checks {
-namespace {
 
-using Kind = ptx::MemoryUse::Kind;
-
-// True if the store leaves its bytes as memory, or an earlier lane of the same store, has them.
-bool changes_nothing(const Access& access, int lane) {
-  if (access.stored == nullptr) return false;
-  const int bytes = access.site->bytes;
-  const std::byte* before = access.at(lane);
-  for (const int earlier : LanesOf(access.lanes & lanes_below(lane))) {
-    if (access.offset(earlier) == access.offset(lane)) before = access.stored + earlier * bytes;
-  }
-  return std::memcmp(before, access.stored + lane * bytes, bytes) == 0;
+RaceChecker::RaceChecker(Watch& watch, const Scope& scope, const RaceReports::Plan& plan)
+    : watch_(watch),
+      scope_(scope),
+      reports_(watch, plan),
+      ordering_(watch.shape.warps_per_block()),
+      manners_(watch.kernel.module->instructions.size()) {
+  watch.kernel.flow.for_each_instruction([&](int i) {
+    const ptx::Instruction& it = watch.kernel.instruction(i);
+    manners_[i] = {it.has("cta"), it.has("nc")};
+  });
 }
 
-MessageId cure_for(bool same_block, bool same_warp, bool both_write, bool same_line) {
-  if (!same_block) return "race.between_blocks"_id;
-  if (both_write) return "race.two_writes"_id;
-  if (same_line) return "race.on_one_line"_id;
-  return same_warp ? "race.in_one_warp"_id : "race.in_one_block"_id;
-}
-
-}  // namespace
-
-void RaceChecker::block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) {
+void RaceChecker::block_starts(uint64_t /*block*/, size_t seat, Attention attention) {
+  // Shared memory's stamps count as empty by their time, which those of unfinished copies lack.
+  Block& block = block_.take(seat);
+  if (std::ranges::any_of(block.copies, [](const auto& it) { return !it.second.under_way.empty(); }))
+    block.shared.clear();
+  block.copies.clear();
   attention.listen(Topic::accesses);
   attention.listen(Topic::synchronisation);
+}
+
+void RaceChecker::block_resumes(uint64_t block, size_t seat) {
+  block_.take(seat);
+  ordering_.enter(block);
+}
+
+void RaceChecker::fences(int warp, LaneMask lanes, int instruction) {
+  ordering_.fence(warp, lanes, !manners_[instruction].is_block_scoped);
 }
 
 void RaceChecker::releases(const BarrierRelease& release) {
@@ -40,20 +40,32 @@ void RaceChecker::releases(const BarrierRelease& release) {
   if (release.is_whole_block) ordering_.whole_barrier();
 }
 
-void RaceChecker::accesses(const Access& access) {
-  if (scope_.covers(access.area)) check(access);
-  if (access.site->is_strong) synchronise(access);
+void RaceChecker::commits_copies(int warp, LaneMask lanes) {
+  for (const int lane : LanesOf(lanes)) ++block_->copies[warp * kWarpSize + lane].groups;
 }
 
-void RaceChecker::block_resumes(uint64_t block, size_t seat) {
-  block_ = block;
-  seat_ = seat;
-  if (shared_.size() <= seat) shared_.resize(seat + 1);
-  ordering_.enter(block);
+void RaceChecker::awaits_copies(int warp, LaneMask lanes, std::optional<int> groups_left) {
+  for (const int lane : LanesOf(lanes)) {
+    Copies& copies = block_->copies[warp * kWarpSize + lane];
+    std::erase_if(copies.under_way, [&](const Copy& copy) {
+      const bool is_awaited = !groups_left || copy.group < copies.groups - *groups_left;
+      if (is_awaited) complete(warp * kWarpSize + lane, copy);
+      return is_awaited;
+    });
+  }
+}
+
+// From here on it is as if the thread itself had just written those bytes.
+void RaceChecker::complete(int thread, const Copy& copy) {
+  const Shadow& shadow = block_->shared[copy.place.region];
+  for (Stamp& write :
+       std::span(shadow.writes.as<Stamp>() + (copy.place.offset >> shadow.shift), copy.bytes >> shadow.shift)) {
+    if (write.time == kUnderWay && write.thread == uint32_t(thread)) write.time = ordering_.now();
+  }
 }
 
 void RaceChecker::Shadow::cover(uint64_t bytes, int new_shift) {
-  for (Pages* stamps : {&writes, &reads, &other_reads}) {
+  for (Pages* stamps : {&writes, &reads, &other_reads, &plain_writes}) {
     const size_t cells = divide_up(bytes, 1 << new_shift);
     Pages finer(cells * sizeof(Stamp), stamps == &writes ? Pages::Use::dense : Pages::Use::sparse);
     for (size_t cell = 0; *stamps && cell < cells; ++cell) {
@@ -66,7 +78,7 @@ void RaceChecker::Shadow::cover(uint64_t bytes, int new_shift) {
 }
 
 RaceChecker::Shadow& RaceChecker::shadow_for(const Access& access) {
-  std::vector<Shadow>& shadows = access.area.space == ptx::Space::shared ? shared_[seat_] : global_;
+  std::vector<Shadow>& shadows = access.area.space == ptx::Space::shared ? block_->shared : global_;
   if (shadows.size() <= size_t(access.area.region)) shadows.resize(access.area.region + 1);
   Shadow& shadow = shadows[access.area.region];
   const int shift = std::min(shadow.shift, std::countr_zero(unsigned(access.site->bytes)));
@@ -79,38 +91,59 @@ RaceChecker::Stamp RaceChecker::stamp_of(const Access& access, int lane) const {
           uint32_t(access.site->instruction)};
 }
 
-void RaceChecker::check(const Access& access) {
-  // An atomic has acquired what it reads by the time that it writes.
-  if (access.site->is_strong && access.site->kind != Kind::store) ordering_.observe(access.warp, access.lanes);
-  // Shared memory is not cleared for a new block: stamps from before its start count as empty.
-  const Ordering::Time empty_before = access.area.space == ptx::Space::shared ? ordering_.block_start() : 1;
-  if (access.site->kind == Kind::load) {
-    check_reads(access, shadow_for(access), empty_before);
-  } else {
-    check_writes(access, shadow_for(access), empty_before);
-  }
+Party RaceChecker::party_of(Stamp stamp, bool writes) const {
+  return {{int(stamp.instruction), ordering_.block_at(stamp.time), int(stamp.thread)}, writes, stamp.is_strong != 0};
 }
 
-void RaceChecker::synchronise(const Access& access) {
-  if (access.site->releases) ordering_.fence(access.warp, access.lanes);
-  if (access.site->kind != Kind::load) ordering_.signal(access.warp, access.lanes);
-  if (access.site->kind != Kind::store) ordering_.observe(access.warp, access.lanes);
+void RaceChecker::accesses(const Access& access) {
+  using Kind = ptx::MemoryUse::Kind;
+  const Site& site = *access.site;
+  // An atomic has acquired what it reads by the time that it writes.
+  if (site.is_strong && site.kind != Kind::store) ordering_.observe(access.warp, access.lanes);
+  if (scope_.covers(access.area)) {
+    // Shared memory is not cleared for a new block: stamps from before its start count as empty.
+    const Ordering::Time empty_before = access.area.space == ptx::Space::shared ? ordering_.block_start() : 1;
+    site.kind == Kind::load ? check_reads(access, shadow_for(access), empty_before)
+                            : check_writes(access, shadow_for(access), empty_before);
+  }
+  if (!site.is_strong) return;
+  if (site.releases) fences(access.warp, access.lanes, site.instruction);
+  if (site.kind != Kind::load) ordering_.signal(access.warp, access.lanes);
+  if (site.kind != Kind::store) ordering_.observe(access.warp, access.lanes);
+}
+
+// Two strong accesses are in order of themselves, if each one's scope takes in the other.
+bool RaceChecker::conflicts(const Access& access, int lane, Stamp earlier, Ordering::Time empty_before) {
+  const auto is_ordered = [&] {
+    return ordering_.is_before(earlier.time, earlier.thread, access.warp * kWarpSize + lane);
+  };
+  if (earlier.time < empty_before) return false;
+  if (!earlier.is_strong || !access.site->is_strong) return !is_ordered();
+  if ((manners_[earlier.instruction].is_block_scoped || manners_[access.site->instruction].is_block_scoped) &&
+      ordering_.block_at(earlier.time) != watch_.block && !is_ordered())
+    report_now(access, lane, FindingKind::atomic_scope, "race.block_scope"_id, earlier);
+  return false;
 }
 
 void RaceChecker::check_reads(const Access& access, Shadow& shadow, Ordering::Time empty_before) {
   const int cells = access.site->bytes >> shadow.shift;
   const bool is_shared = access.area.space == ptx::Space::shared;
+  const bool is_read_only = manners_[access.site->instruction].is_read_only;
   for (const int lane : LanesOf(access.lanes)) {
     const Stamp now = stamp_of(access, lane);
     const auto is_settled = [&](Stamp it) {
       return it.time < empty_before || ordering_.is_before(it.time, it.thread, now.thread);
     };
+
     const size_t first = access.offset(lane) >> shadow.shift;
-    bool any_written = false;
+    uint32_t unwritten = 0;
     for (size_t cell = first; cell < first + cells; ++cell) {
       const Stamp write = shadow.writes.as<Stamp>()[cell];
-      any_written |= write.time >= empty_before;
-      if (!is_settled(write) && !(write.is_strong && now.is_strong)) report_race(access, lane, write, true);
+      if (write.time < empty_before) {
+        unwritten |= lanes_below(1 << shadow.shift) << ((cell - first) << shadow.shift);
+      } else if (write.time == kUnderWay || write.is_strong || is_read_only || !is_settled(write)) [[unlikely]] {
+        check_against(access, lane, shadow, cell, empty_before);
+      }
 
       // Of many readers, keep two from different warps: no writer can be in step with both by accident.
       Stamp& read = shadow.reads.as<Stamp>()[cell];
@@ -121,72 +154,101 @@ void RaceChecker::check_reads(const Access& access, Shadow& shadow, Ordering::Ti
         other = now;
       }
     }
-    if (is_shared && !any_written) report_uninitialized(access, lane);
+    if (is_shared && unwritten != 0) doubt_unwritten(watch_, access, lane, unwritten);
   }
+
+  for (const int lane : LanesOf(reports_.foresees() ? access.lanes : 0)) {
+    const Stamp write = shadow.writes.as<Stamp>()[access.offset(lane) >> shadow.shift];
+    const bool is_recent = write.time >= std::max(empty_before, is_shared ? ordering_.last_barrier() : 0);
+    reports_.check_foreseen(access, lane, ordering_.barriers(),
+                            is_recent ? std::optional(party_of(write, true).who) : std::nullopt);
+  }
+}
+
+// A read of one cell, against what has been written there.
+void RaceChecker::check_against(const Access& access, int lane, const Shadow& shadow, size_t cell,
+                                Ordering::Time empty_before) {
+  const uint32_t bytes = lanes_below(1 << shadow.shift) << ((cell << shadow.shift) - access.offset(lane));
+  const Stamp write = shadow.writes.as<Stamp>()[cell];
+  if (write.time == kUnderWay)
+    return doubt_read(access, lane, bytes, FindingKind::race, "race.copy_not_awaited"_id, write);
+  if (conflicts(access, lane, write, empty_before))
+    return reports_.read_after_write(access, lane, bytes, party_of(write, true));
+  if (manners_[access.site->instruction].is_read_only)
+    doubt_read(access, lane, bytes, FindingKind::stale_read, "race.read_only_cache"_id, write);
 }
 
 void RaceChecker::check_writes(const Access& access, Shadow& shadow, Ordering::Time empty_before) {
   const int cells = access.site->bytes >> shadow.shift;
-  const bool reads_shared = access.site->kind == Kind::atomic && access.area.space == ptx::Space::shared;
+  const bool reads_shared =
+      access.site->kind == ptx::MemoryUse::Kind::atomic && access.area.space == ptx::Space::shared;
   for (const int lane : LanesOf(access.lanes)) {
-    const Stamp now = stamp_of(access, lane);
-    const auto conflicts = [&](Stamp it) {
-      return it.time >= empty_before && !(it.is_strong && now.is_strong) &&
-             !ordering_.is_before(it.time, it.thread, now.thread);
-    };
+    Stamp now = stamp_of(access, lane);
     const size_t first = access.offset(lane) >> shadow.shift;
+    if (reads_shared && shadow.writes.as<Stamp>()[first].time < empty_before)
+      doubt_unwritten(watch_, access, lane, lanes_below(access.site->bytes));
+    if (access.site->is_asynchronous) {
+      now.time = kUnderWay;
+      Copies& copies = block_->copies[int(now.thread)];
+      copies.under_way.push_back({copies.groups, {access.offset(lane), access.area.region}, access.site->bytes});
+    }
     for (size_t cell = first; cell < first + cells; ++cell) {
       Stamp& write = shadow.writes.as<Stamp>()[cell];
-      if (reads_shared && write.time < empty_before) report_uninitialized(access, lane);
-      bool reported = conflicts(write);
-      if (reported) report_race(access, lane, write, true);
+      if (write.time >= empty_before || shadow.reads.as<Stamp>()[cell].time != 0 || now.is_strong)
+        check_write(access, lane, shadow, cell, empty_before);
       write = now;
-      if (shadow.reads.as<Stamp>()[cell].time == 0) continue;
-      for (Stamp* read : {&shadow.reads.as<Stamp>()[cell], &shadow.other_reads.as<Stamp>()[cell]}) {
-        if (conflicts(*read) && !std::exchange(reported, true)) report_race(access, lane, *read, false);
-        // A strong write is in order with other strong accesses only, so it cannot stand in for the reads.
-        if (read->time != 0 && !now.is_strong) read->time = 0;
-      }
     }
   }
 }
 
-void RaceChecker::report_race(const Access& access, int lane, Stamp earlier, bool earlier_wrote) {
-  const bool writes = access.site->kind != Kind::load;
-  const bool plain_read_of_atomic = writes ? !earlier_wrote && access.site->is_strong : earlier.is_strong;
-  const bool same_value = writes && changes_nothing(access, lane);
-  const Culprit culprit{access.site->instruction, block_, access.warp * kWarpSize + lane};
-  reporter_.report(
-      FindingKind::race, plain_read_of_atomic || same_value ? Severity::warning : Severity::error, culprit,
-      [&](Finding& finding) {
-        const Culprit other{int(earlier.instruction), ordering_.block_at(earlier.time), int(earlier.thread)};
-        const Region& region = regions_[access.area.region];
-        MessageId advice =
-            cure_for(other.block == block_, other.thread / kWarpSize == access.warp, writes && earlier_wrote,
-                     reporter_.share_a_line(other.instruction, culprit.instruction));
-        if (same_value) advice = "race.same_value"_id;
-        if (plain_read_of_atomic) advice = "race.plain_read"_id;
-        name_element(finding, region, access.offset(lane));
-        finding.message = {"race.unordered"_id,
-                           {{"thread", reporter_.thread_name(culprit)},
-                            {"verb", verb_for(writes ? Kind::store : Kind::load)},
-                            {"element", region.element_at(access.offset(lane))},
-                            {"other", reporter_.thread_name(other)},
-                            {"other_verb", verb_for(earlier_wrote ? Kind::store : Kind::load)},
-                            {"place", reporter_.line_name(other.instruction, culprit.instruction)},
-                            {"cure", advice}}};
-      });
+// A write of one cell, against all that has happened there.
+void RaceChecker::check_write(const Access& access, int lane, Shadow& shadow, size_t cell,
+                              Ordering::Time empty_before) {
+  const bool is_strong = access.site->is_strong;
+  bool is_reported = false;
+  const auto check = [&](Stamp earlier, bool wrote) {
+    if (!conflicts(access, lane, earlier, empty_before)) return;
+    if (!is_reported) reports_.write_after(access, lane, party_of(earlier, wrote), ordering_.barriers());
+    reports_.note_reach(watch_.culprit(access, lane), party_of(earlier, wrote).who);
+    is_reported = true;
+  };
+
+  const Stamp write = shadow.writes.as<Stamp>()[cell];
+  if (write.time == kUnderWay) return report_now(access, lane, FindingKind::race, "race.copy_not_awaited"_id, write);
+  check(write, true);
+  if (is_strong || write.is_strong) {
+    Stamp& plain = shadow.plain_writes.as<Stamp>()[cell];
+    if (write.is_strong && is_strong) check(plain, true);
+    if (!write.is_strong || (!is_strong && plain.time != 0)) plain = is_strong ? write : Stamp();
+  }
+  if (shadow.reads.as<Stamp>()[cell].time == 0) return;
+  for (Stamp* read : {&shadow.reads.as<Stamp>()[cell], &shadow.other_reads.as<Stamp>()[cell]}) {
+    check(*read, false);
+    // A strong write is in order with other strong accesses only, so it cannot stand in for the reads.
+    if (read->time != 0 && !is_strong) read->time = 0;
+  }
 }
 
-void RaceChecker::report_uninitialized(const Access& access, int lane) {
-  const Culprit culprit{access.site->instruction, block_, access.warp * kWarpSize + lane};
-  reporter_.report(FindingKind::uninitialized, Severity::error, culprit, [&](Finding& finding) {
-    const Region& region = regions_[access.area.region];
-    name_element(finding, region, access.offset(lane));
-    finding.message = {
-        "unwritten.shared"_id,
-        {{"thread", reporter_.thread_name(culprit)}, {"element", region.element_at(access.offset(lane))}}};
-  });
+Doubts::Describe RaceChecker::describer(const Access& access, int lane, MessageId message, Stamp earlier) const {
+  return [this, message, who = watch_.culprit(access, lane), other = party_of(earlier, true).who,
+          kind = access.site->kind, place = Place{access.offset(lane), access.area.region}](Finding& finding) {
+    const Reporter& reporter = watch_.reporter;
+    watch_.describe(finding, who, place,
+                    {message,
+                     {{"verb", verb_for(kind)},
+                      {"other", reporter.thread_name(other)},
+                      {"place", reporter.line_name(other.instruction, who.instruction)}}});
+  };
+}
+
+void RaceChecker::doubt_read(const Access& access, int lane, uint32_t bytes, FindingKind kind, MessageId message,
+                             Stamp write) {
+  watch_.doubt(kind, Severity::error, watch_.culprit(access, lane), bytes, describer(access, lane, message, write));
+}
+
+void RaceChecker::report_now(const Access& access, int lane, FindingKind kind, MessageId message, Stamp earlier) {
+  watch_.reporter.report(kind, Severity::error, watch_.culprit(access, lane),
+                         describer(access, lane, message, earlier));
 }
 
 }  // namespace warploom::checks

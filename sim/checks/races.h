@@ -1,32 +1,34 @@
-// Finds races, and reads of shared memory that nothing wrote. For every word it remembers the last
-// write and up to two reads since, and asks Ordering whether they come before each new access.
+// Finds accesses that nothing puts in order. For every word it remembers the last write and up to two reads since,
+// and asks Ordering whether they come before each new access.
 #pragma once
 
-#include <vector>
-
 #include "sim/checks/ordering.h"
+#include "sim/checks/race_reports.h"
 #include "sim/checks/scope.h"
 #include "sim/os/pages.h"
-#include "sim/trace/observer.h"
-#include "sim/trace/reporter.h"
 
 namespace warploom::checks {
 
 class RaceChecker final : public Observer {
  public:
-  RaceChecker(Reporter& reporter, const std::vector<Region>& regions, const Scope& scope, int warps_per_block)
-      : reporter_(reporter), regions_(regions), scope_(scope), ordering_(warps_per_block) {}
+  RaceChecker(Watch& watch, const Scope& scope, const RaceReports::Plan& plan);
 
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t block, size_t seat) override;
   void block_ends() override { ordering_.leave_for_good(); }
   void accesses(const Access& access) override;
-  void fences(int warp, LaneMask lanes) override { ordering_.fence(warp, lanes); }
+  void fences(int warp, LaneMask lanes, int instruction) override;
+  void commits_copies(int warp, LaneMask lanes) override;
+  void awaits_copies(int warp, LaneMask lanes, std::optional<int> groups_left) override;
   void lanes_meet(int warp, LaneMask lanes) override { ordering_.warp_sync(warp, lanes); }
   void arrives(int warp, int barrier) override { ordering_.arrive(barrier, warp); }
   void releases(const BarrierRelease& release) override;
 
+  const RaceReports& reports() const { return reports_; }
+
  private:
+  static constexpr Ordering::Time kUnderWay = UINT32_MAX;  // an asynchronous copy that no one has waited for
+
   struct Stamp {
     Ordering::Time time;  // 0 if there has been no access
     uint32_t thread : 10;
@@ -40,27 +42,53 @@ class RaceChecker final : public Observer {
     Pages writes;
     Pages reads;
     Pages other_reads;
+    Pages plain_writes;  // beneath strong ones, which are in order only with each other
 
     void cover(uint64_t bytes, int new_shift);
   };
 
-  void check(const Access& access);
-  void synchronise(const Access& access);
+  struct Copy {
+    int group;
+    Place place;
+    int bytes;
+  };
+
+  struct Copies {
+    int groups = 0;  // that the thread has committed
+    std::vector<Copy> under_way;
+  };
+
+  struct Block {
+    std::vector<Shadow> shared;    // by region
+    std::map<int, Copies> copies;  // by thread
+  };
+
+  // An instruction's modifiers, as far as they matter here.
+  struct Manner {
+    bool is_block_scoped = false;
+    bool is_read_only = false;
+  };
+
   Shadow& shadow_for(const Access& access);
+  Stamp stamp_of(const Access& access, int lane) const;
+  Party party_of(Stamp stamp, bool writes) const;
   void check_reads(const Access& access, Shadow& shadow, Ordering::Time empty_before);
   void check_writes(const Access& access, Shadow& shadow, Ordering::Time empty_before);
-  void report_race(const Access& access, int lane, Stamp earlier, bool earlier_wrote);
-  void report_uninitialized(const Access& access, int lane);
-  Stamp stamp_of(const Access& access, int lane) const;
+  void check_against(const Access& access, int lane, const Shadow& shadow, size_t cell, Ordering::Time empty_before);
+  void check_write(const Access& access, int lane, Shadow& shadow, size_t cell, Ordering::Time empty_before);
+  bool conflicts(const Access& access, int lane, Stamp earlier, Ordering::Time empty_before);
+  void doubt_read(const Access& access, int lane, uint32_t bytes, FindingKind kind, MessageId message, Stamp write);
+  void report_now(const Access& access, int lane, FindingKind kind, MessageId message, Stamp earlier);
+  Doubts::Describe describer(const Access& access, int lane, MessageId message, Stamp earlier) const;
+  void complete(int thread, const Copy& copy);
 
-  Reporter& reporter_;
-  const std::vector<Region>& regions_;
+  Watch& watch_;
   const Scope& scope_;
+  RaceReports reports_;
   Ordering ordering_;
-  uint64_t block_ = 0;
-  size_t seat_ = 0;
-  std::vector<Shadow> global_;               // by region
-  std::vector<std::vector<Shadow>> shared_;  // by seat, then region
+  std::vector<Manner> manners_;  // by instruction
+  std::vector<Shadow> global_;   // by region
+  BySeat<Block> block_;
 };
 
 }  // namespace warploom::checks

@@ -22,6 +22,21 @@ const FunctionCode* function_at(const Program& program, uint64_t address) {
   return exists && program.functions[index].entry.segment > 0 ? &program.functions[index] : nullptr;
 }
 
+// The driver makes room for all the calls that it can count beforehand. Only recursion needs more.
+void require_stack(Context& context, const Culprit& culprit, const Path& path, const FunctionCode& caller,
+                   const FunctionCode& callee) {
+  const LaunchState& state = context.state;
+  const uint64_t limit = std::max<uint64_t>(state.device.stack_bytes, state.kernel.code.local_bytes);
+  if (state.program.is_recursive && path.stack + caller.stack_bytes + callee.stack_bytes > limit)
+    context.stop(FindingKind::stack_overflow, culprit,
+                 {"stop.stack_limit"_id, {{"depth", path.depth + 1}, {"each", callee.stack_bytes}, {"limit", limit}}});
+  if (path.depth < kDeepestCall && path.frame + caller.frame_bytes + callee.frame_bytes <= state.program.local_bytes)
+    return;
+  if (callee.stack_bytes > 0)
+    context.stop(FindingKind::limit, culprit, {"stop.too_deep_for_us"_id, {{"depth", path.depth}}});
+  context.stop(FindingKind::stack_overflow, culprit, {"stop.stack"_id, {{"depth", path.depth}}});
+}
+
 }  // namespace
 
 void call_function(Warp& warp, const Path& path) {
@@ -35,14 +50,22 @@ void call_function(Warp& warp, const Path& path) {
     const Culprit culprit = Context::culprit(warp, site.last, lane);
     if (callee == nullptr) context.stop(FindingKind::out_of_bounds, culprit, "address.not_a_function"_id);
     const uint32_t frame = path.frame + caller.frame_bytes;
-    if (path.depth == kDeepestCall || frame + callee->frame_bytes > program.local_bytes) {
-      context.stop(FindingKind::stack_overflow, culprit, {"stop.stack"_id, {{"depth", path.depth}}});
-    }
+    require_stack(context, culprit, path, caller, *callee);
+
     std::byte* local = warp.local + lane * program.local_bytes;
     copy_parts(local + frame, callee->parameters, local + path.frame, site.arguments);
+    tell(warp, Topic::accesses, &Observer::takes_frame, warp.number, lane, Extent{frame, frame + callee->frame_bytes},
+         false);
+    for (const auto [offset, bytes] : callee->parameters)
+      tell(warp, Topic::accesses, &Observer::takes_frame, warp.number, lane,
+           Extent{frame + offset, frame + offset + bytes}, true);
     for (const Slot slot : caller.saved) warp.stacks[lane].push_back(warp.get(slot, lane));
     warp.stacks[lane].push_back(path.at.segment);
-    park(warp, {.at = callee->entry, .lanes = lane_bit(lane), .depth = path.depth + 1, .frame = frame});
+    park(warp, {.at = callee->entry,
+                .lanes = lane_bit(lane),
+                .depth = path.depth + 1,
+                .frame = frame,
+                .stack = path.stack + caller.stack_bytes});
   }
 }
 
@@ -61,7 +84,11 @@ void leave_function(Warp& warp, const Path& path) {
     const uint32_t frame = path.frame - caller.frame_bytes;
     std::byte* local = warp.local + lane * program.local_bytes;
     copy_parts(local + frame, site.results, local + path.frame, callee.results);
-    park(warp, {.at = site.next, .lanes = lane_bit(lane), .depth = path.depth - 1, .frame = frame});
+    park(warp, {.at = site.next,
+                .lanes = lane_bit(lane),
+                .depth = path.depth - 1,
+                .frame = frame,
+                .stack = path.stack - caller.stack_bytes});
   }
 }
 

@@ -30,15 +30,27 @@ void Decoder::decode(int instruction_index, SegmentCode& segment) {
   modifiers_.assign(instruction().modifiers.begin(), instruction().modifiers.end());
   guard_ = {layout_.constant(1, 0)};
   program_.guards[index_] = guard_;
-  if (instruction().guard) guard_ = guard_of(instruction());
-  segment.guard = guard_;
+  // Code that never runs may hold anything, so an instruction is refused only when a lane reaches it.
+  const size_t earlier_ops = segment.body.size();
+  try {
+    if (instruction().guard) guard_ = guard_of(instruction());
+    segment.guard = guard_;
 
-  const Family& family = family_for(instruction());
-  const auto entry = family.find(instruction().opcode);
-  if (entry == family.end()) unsupported();
-  entry->second(*this);
-  if (!modifiers_.empty()) unsupported({"unsupported.modifier"_id, {{"modifier", modifiers_.front()}}});
+    const Family& family = family_for(instruction());
+    const auto entry = family.find(instruction().opcode);
+    if (entry == family.end()) unsupported();
+    entry->second(*this);
+    if (!modifiers_.empty()) unsupported({"unsupported.modifier"_id, {{"modifier", modifiers_.front()}}});
 
+  } catch (const InputError& error) {
+    segment.body.resize(earlier_ops);
+    segment.on_release.clear();
+    ops_ = &segment.body;
+    guard_ = program_.guards[index_];
+    program_.shown[index_].clear();
+    widenings_.clear();
+    emit([error](Warp& /*warp*/) { throw InputError(error); });
+  }
   for (const Widening& it : std::exchange(widenings_, {})) {
     const uint64_t keep = it.is_signed ? ~uint64_t{0} : UINT32_MAX;
     compute(*this, it.to, [keep](int32_t a) { return uint64_t(int64_t{a}) & keep; }, it.from);

@@ -1,5 +1,5 @@
 // What an instruction family uses to turn one PTX instruction into operations. A family takes the
-// modifiers that it understands; any that is left over gets the instruction refused.
+// modifiers that it understands; any that is left over gets the instruction refused, if a lane reaches it.
 #pragma once
 
 #include <initializer_list>

@@ -30,6 +30,7 @@ Layout::Layout(const Kernel& kernel, Program& program)
   place_frames();
   const std::vector<uint32_t> offsets = kernel.parameter_offsets();
   for (size_t i = 0; i + 1 < offsets.size(); ++i) addresses_[kernel.entry().parameters[i]] = offsets[i];
+  program.variable_offsets = addresses_;
 }
 
 void Layout::find_lives() {
@@ -91,16 +92,15 @@ void Layout::place_frames() {
     }
     end = addresses_[index] + variable.bytes;
   }
-  bool is_recursive = false;
   for (const int index : kernel_.flow.functions) {
     FunctionCode& function = program_.functions[index];
     if (kernel_.flow.functions.size() > 1) function.frame_bytes = round_up(function.frame_bytes, 16);
     for (const int parameter : module.functions[index].parameters) function.parameters.push_back(frame_part(parameter));
     for (const int result : module.functions[index].results) function.results.push_back(frame_part(result));
     program_.local_bytes += function.frame_bytes;
-    is_recursive |= kernel_.flow.is_recursive[index];
+    program_.is_recursive |= kernel_.flow.is_recursive[index];
   }
-  if (is_recursive) program_.local_bytes += kRecursionBytes;
+  if (program_.is_recursive) program_.local_bytes += kRecursionBytes;
 }
 
 bool Layout::is_kernel_parameter(int variable) const {

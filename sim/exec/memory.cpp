@@ -72,18 +72,41 @@ bool lies_as_before(const Warp& warp, Slot address, LaneMask lanes, const Addres
 
 const auto kLiesAsBefore = Vectorised<&lies_as_before>::best();
 
-void learn(const Warp& warp, const MemorySite& site, LaneMask lanes, AddressPattern& pattern) {
-  pattern = {{.lanes = lanes, .serial = pattern.serial + 1}, 0, lanes == kAllLanes};
-  const uint64_t first = address_of(warp, site, first_lane(lanes));
-  for (const int lane : LanesOf(lanes)) {
-    const auto distance = int64_t(address_of(warp, site, lane) - first);
+// Addresses in shared and local memory have 32 bits, and wrap round.
+template <typename Word>
+void learn_from(const Lanes<Word>& bases, const MemorySite& site, LaneMask lanes, AddressPattern& pattern) {
+  const uint64_t kept = window_of(site.space) == 0 ? UINT64_MAX : UINT32_MAX;
+  const int64_t offset = site.offset;
+  const int bytes = site.bytes;
+  const uint64_t first = (bases[first_lane(lanes)] + offset) & kept;
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  uint64_t odd_bits = 0;
+  uint64_t gaps = 0;
+  WARPLOOM_LANES_ARE_APART
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const int64_t distance =
+        int64_t(((bases[lane] + offset) & kept) - first) & -int64_t((lanes & kLaneBits[lane]) != 0);
     pattern.distances[lane] = distance;
-    pattern.lowest = std::min(pattern.lowest, distance);
-    pattern.highest = std::max(pattern.highest, distance);
-    pattern.odd_bits |= distance;
-    pattern.is_contiguous &= distance == lane * site.bytes;
+    lowest = std::min(lowest, distance);
+    highest = std::max(highest, distance);
+    odd_bits |= distance;
+    gaps |= distance ^ int64_t{lane * bytes};
   }
+  pattern.lanes = lanes;
+  pattern.lowest = lowest;
+  pattern.highest = highest;
+  pattern.odd_bits = odd_bits;
+  pattern.is_contiguous = lanes == kAllLanes && gaps == 0;
+  ++pattern.serial;
 }
+
+void learn(const Warp& warp, const MemorySite& site, LaneMask lanes, AddressPattern& pattern) {
+  site.address.lane_bytes == 8 ? learn_from(warp.lanes<uint64_t>(site.address), site, lanes, pattern)
+                               : learn_from(warp.lanes<uint32_t>(site.address), site, lanes, pattern);
+}
+
+const auto kLearn = Vectorised<&learn>::best();
 
 // The message lacks only its {thread} and {verb}.
 Message describe_fault(const Context& context, const MemorySite& site, const Area& area, uint64_t address) {
@@ -136,12 +159,12 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
     report_fault(warp, site, first, area);
     return {};
   }
-  if (!kLiesAsBefore(warp, site.address, lanes, pattern)) learn(warp, site, lanes, pattern);
+  if (!kLiesAsBefore(warp, site.address, lanes, pattern)) kLearn(warp, site, lanes, pattern);
   if (!is_sound(address + pattern.lowest) || !is_sound(address + pattern.highest) ||
       (pattern.odd_bits & (site.bytes - 1)) != 0) {
     LaneMask sound = 0;
     for (const int lane : LanesOf(lanes)) sound |= is_sound(address_of(warp, site, lane)) ? lane_bit(lane) : 0;
-    learn(warp, site, sound, pattern);
+    kLearn(warp, site, sound, pattern);
   }
   lanes &= ~pattern.lanes;
 
@@ -153,7 +176,8 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
                       &pattern,
                       pattern.is_contiguous && area.lane_stride == 0,
                       area.space != previous,
-                      site.kind == Kind::store ? context.staged.data() : nullptr};
+                      site.kind == Kind::store ? context.staged.data() : nullptr,
+                      warp.frame};
   if (!site.is_silent) tell(warp, Topic::accesses, &Observer::accesses, access);
   return access;
 }
@@ -161,6 +185,13 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
 const std::byte* peek(const Warp& warp, int lane, uint64_t address, size_t bytes) {
   const Area area = area_near(warp, address);
   return holds(area, address, bytes) ? area.data + (address - area.address) + lane * area.lane_stride : nullptr;
+}
+
+void tell_of_printing(const Warp& warp, int lane, int instruction, uint64_t address, int bytes) {
+  const Area area = area_near(warp, address);
+  if (holds(area, address, bytes))
+    tell(warp, Topic::accesses, &Observer::prints, warp.number, lane, instruction,
+         Place{int64_t(address - area.address), area.region}, bytes);
 }
 
 }  // namespace warploom::exec

@@ -27,4 +27,6 @@ LaneMask for_each_part(Warp& warp, int site, Move move) {
 // One lane's bytes at a generic address, unobserved. Null if they are not all inside one area.
 const std::byte* peek(const Warp& warp, int lane, uint64_t address, size_t bytes);
 
+void tell_of_printing(const Warp& warp, int lane, int instruction, uint64_t address, int bytes);
+
 }  // namespace warploom::exec

@@ -13,7 +13,8 @@ inline void park(Warp& warp, const Path& path) {
   if (path.lanes == 0) return;
   for (Path& other : warp.parked) {
     if (other.at.segment == path.at.segment && other.at.rank == path.at.rank && other.state == path.state &&
-        other.depth == path.depth && other.frame == path.frame && other.barrier == path.barrier) {
+        other.depth == path.depth && other.frame == path.frame && other.stack == path.stack &&
+        other.barrier == path.barrier) {
       other.lanes |= path.lanes;
       return;
     }

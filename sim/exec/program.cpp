@@ -2,6 +2,7 @@
 
 #include "sim/core/error.h"
 #include "sim/exec/decoder.h"
+#include "sim/kernel/stack.h"
 
 namespace warploom::exec {
 namespace {
@@ -25,6 +26,8 @@ Program decode(const Kernel& kernel) {
   Layout layout(kernel, program);
   Decoder decoder(kernel, layout, program);
 
+  const std::vector<uint32_t> stack_frames = stack_frames_of(kernel);
+  for (const int function : flow.functions) program.functions[function].stack_bytes = stack_frames[function];
   program.segments.resize(flow.segments.size());
   for (int index = 0; index < int(flow.segments.size()); ++index) {
     const ptx::Segment& segment = flow.segments[index];

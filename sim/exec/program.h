@@ -70,6 +70,7 @@ struct SegmentCode {
 struct FunctionCode {
   Edge entry;
   uint32_t frame_bytes = 0;
+  uint32_t stack_bytes = 0;  // that it takes on the GPU, as far as that is known
   std::vector<FramePart> parameters;
   std::vector<FramePart> results;
   std::vector<Slot> saved;  // for a recursive function, the registers that a call must give back
@@ -110,17 +111,19 @@ struct Program {
   std::vector<Guard> guards;             // by instruction
   std::vector<std::vector<Slot>> shown;  // by instruction: its first result, or all that it stores
   std::vector<Slot> registers;
+  std::vector<uint64_t> variable_offsets;  // see Layout::address_of()
   std::vector<Relocation> relocations;
   uint32_t own_bytes = 0;
   std::vector<std::byte> common;  // with the constants filled in
   uint32_t local_bytes = 0;       // for each lane
+  bool is_recursive = false;
   bool is_cooperative = false;
   bool allocates = false;       // it calls malloc or free
   bool observes_order = false;  // its results may depend on the order in which blocks run
   std::vector<std::shared_ptr<const void>> closures;
 };
 
-// Throws InputError, naming the instruction and its line, if the kernel uses something unsupported.
+// Throws InputError if no launch could run. An unsupported instruction throws one when it is reached.
 Program decode(const Kernel& kernel);
 
 }  // namespace warploom::exec

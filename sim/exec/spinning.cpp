@@ -19,6 +19,33 @@ bool repeats(Repetition& watch, Context& context, uint64_t fingerprint, uint64_t
   return false;
 }
 
+uint64_t fingerprint_of(const Warp& warp, const Path& path) {
+  const uint64_t seed = uint64_t{path.lanes} << 32 | path.at.segment;
+  return XXH3_64bits_withSeed(warp.banks[Slot::own], warp.context->state.program.own_bytes, seed);
+}
+
+// A loop that polls while memory stays as it is may be waiting, or may only be reading volatile data. It gives way
+// now and then, and if a turn leaves its registers as they were too, it does so until there is news.
+bool should_give_way(const Warp& warp, Path& path, uint64_t version) {
+  Polling& polling = path.polling;
+  const bool has_run = !std::exchange(polling.gave_way, false);
+  if (std::exchange(polling.version, version) != version) {
+    polling = {.version = version};
+  } else if (!has_run) {
+    return polling.is_waiting;
+  } else {
+    ++polling.idle_turns;
+  }
+
+  // The lanes that did not get a lock give way at once, as on a GPU.
+  const uint32_t patience = warp.context->state.kernel.flow.loop_locks[path.at.loop] ? 1 : kIdleTurnsBeforeYielding;
+  const auto is_due = [&](uint32_t turns) { return turns >= patience && std::has_single_bit(turns); };
+  if (!is_due(polling.idle_turns) && !is_due(polling.idle_turns + 1)) return false;
+  const uint64_t fingerprint = fingerprint_of(warp, path);
+  polling.is_waiting = std::exchange(polling.fingerprint, fingerprint) == fingerprint && is_due(polling.idle_turns);
+  return is_due(polling.idle_turns);
+}
+
 }  // namespace
 
 void enforce_limits(Warp& warp, const Path& path) {
@@ -37,20 +64,15 @@ bool may_go_round(Warp& warp, Path& path) {
   Context& context = *warp.context;
   const bool polls = context.state.kernel.flow.loop_polls[path.at.loop];
   const uint64_t version = context.version + warp.block->releases;
-  if (polls) {
-    path.idle_turns = std::exchange(path.version_at_turn, version) == version ? path.idle_turns + 1 : 0;
-    // The lanes that did not get a lock give way at once, as on a GPU. Another loop may only be reading volatile data.
-    const uint32_t patience = context.state.kernel.flow.loop_locks[path.at.loop] ? 1 : kIdleTurnsBeforeYielding;
-    if (path.idle_turns >= patience) path.state = Path::State::yielded;
-  }
+  if (polls && should_give_way(warp, path, version)) path.state = Path::State::yielded;
+
   if (++path.turns % kTurnsBetweenChecks == 0) {
     enforce_limits(warp, path);
     if (polls) path.state = Path::State::yielded;
-    const uint64_t seed = uint64_t{path.lanes} << 32 | path.at.segment;
-    const uint64_t fingerprint = XXH3_64bits_withSeed(warp.banks[Slot::own], context.state.program.own_bytes, seed);
-    if (repeats(path.repetition, context, fingerprint, version)) path.state = Path::State::asleep;
+    if (repeats(path.repetition, context, fingerprint_of(warp, path), version)) path.state = Path::State::asleep;
   }
-  return path.state == Path::State::ready;
+  path.polling.gave_way = path.state != Path::State::ready;
+  return !path.polling.gave_way;
 }
 
 bool only_repeats(Block& block) {

@@ -22,6 +22,15 @@ struct Repetition {
   uint64_t version = 0;
 };
 
+// A loop's turns since anything last happened that could end a wait.
+struct Polling {
+  uint64_t version = 0;
+  uint64_t fingerprint = 0;  // of its registers
+  uint32_t idle_turns = 0;
+  bool gave_way = false;  // and has not run since
+  bool is_waiting = false;
+};
+
 // Lanes of one warp that are at the same place, and so execute together.
 struct Path {
   enum class State : uint8_t {
@@ -38,11 +47,11 @@ struct Path {
   uint8_t barrier = 0;
   int depth = 0;       // of calls
   uint32_t frame = 0;  // where the current function's local memory starts
+  uint32_t stack = 0;  // the bytes that its callers take on the GPU
 
   // For telling a loop that works from one that spins.
   uint32_t turns = 0;
-  uint32_t idle_turns = 0;
-  uint64_t version_at_turn = 0;
+  Polling polling;
   Repetition repetition;
 };
 

@@ -100,8 +100,27 @@ bool Attempt::interfered() {
   return false;
 }
 
-void Attempt::fill(Trace& trace) {
+Findings Attempt::findings_of_all() {
   Findings findings;
+  for (Crew& crew : crews_) findings.append(crew.runner.context().reporter.findings());
+  for (const Crew& crew : crews_) {
+    if (crew.checker) crew.checker->watch.doubts.add_counts(findings);
+  }
+  return findings;
+}
+
+checks::Foresight Attempt::open_races() {
+  Findings findings = findings_of_all();
+  checks::Foresight open;
+  for (const Crew& crew : crews_) {
+    if (crew.checker) open.take_open(crew.checker->races.reports().late_writes(), state_.kernel, findings);
+  }
+  return open;
+}
+
+void Attempt::fill(Trace& trace) {
+  Findings findings = findings_of_all();
+  trace.findings = findings.list();
   const exec::Context& first = crews_.front().runner.context();
   trace.ran_to_end = ran_to_end_;
   trace.regions = first.regions;
@@ -111,11 +130,13 @@ void Attempt::fill(Trace& trace) {
     for (size_t i = 0; i < trace.totals.size(); ++i) trace.totals[i] += context.totals[i];
     crew.recorder.fill(trace);
     append_printed(trace.printed, context.printed);
-    findings.append(context.reporter.findings());
+    if (crew.checker) {
+      crew.checker->unwritten.hand_over();
+      crew.checker->races.reports().widen_cures(trace.findings);
+    }
     if (crew.journal_keeper) crew.journal_keeper->hand_over(state_.device.allocations().size());
   }
   spread_over_segments(state_.kernel.flow, trace.totals);
-  trace.findings = findings.list();
   // A read that loses a race finds nothing written yet. The race is the mistake to name.
   std::erase_if(trace.findings, [&](const Finding& it) {
     return it.kind == FindingKind::uninitialized &&

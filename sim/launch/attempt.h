@@ -16,6 +16,8 @@ class Attempt {
   // Returns false if the results may not be those of blocks run in order with every check made.
   // The launch must then start again from its inputs, on one thread and with no forecast of writes.
   bool run(int host_threads);
+  // The writes that race with earlier reads, of which it is not yet known whether their values were used.
+  checks::Foresight open_races();
   void fill(Trace& trace);
 
  private:
@@ -24,6 +26,7 @@ class Attempt {
   void time_block(timing::BlockActivity&& activity);
   bool run_rest(uint64_t first, int host_threads);
   bool interfered();
+  Findings findings_of_all();
 
   const Orders& orders_;
   const exec::LaunchState& state_;

@@ -8,7 +8,6 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
       recorder(orders.state.kernel.flow, orders.state.launch.shape.warps_per_block(), orders.rooms) {
   exec::Context& context = runner.context();
   const Options& options = orders.options;
-  const int warps = orders.state.launch.shape.warps_per_block();
   const bool wants_every_byte = options.journal != nullptr && options.journal->wants_every_byte;
 
   context.observers.add(meter);
@@ -16,7 +15,12 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
   if (options.journal != nullptr) context.observers.add(journal_keeper.emplace(*options.journal));
   // Footprints show whether two crews interfered.
   if (options.checks || is_one_of_many) context.observers.add(footprint.emplace(orders.scope, wants_every_byte));
-  if (options.checks) context.observers.add(races.emplace(context.reporter, context.regions, orders.scope, warps));
+  if (!options.checks) return;
+  const exec::LaunchState& state = orders.state;
+  const checks::Checker::Setup setup{state.kernel, state.launch.shape,         state.device,
+                                     orders.scope, orders.preparation.origins, state.program.variable_offsets,
+                                     orders.races};
+  checker.emplace(setup, context.regions, context.reporter).join(context.observers);
 }
 
 }  // namespace warploom::launch

@@ -1,8 +1,8 @@
 // One host thread's interpreter, with the observers that the options call for.
 #pragma once
 
+#include "sim/checks/checker.h"
 #include "sim/checks/footprint.h"
-#include "sim/checks/races.h"
 #include "sim/costs/meter.h"
 #include "sim/exec/grid.h"
 #include "sim/launch/journal_keeper.h"
@@ -21,6 +21,7 @@ struct Orders {
   std::optional<uint64_t> uploaded_bytes;  // none for cold caches
   EventRooms rooms;
   checks::Scope scope;
+  checks::RaceReports::Plan races;
 };
 
 struct Crew {
@@ -31,7 +32,7 @@ struct Crew {
   Recorder recorder;
   std::optional<JournalKeeper> journal_keeper;
   std::optional<checks::Footprint> footprint;
-  std::optional<checks::RaceChecker> races;
+  std::optional<checks::Checker> checker;
 };
 
 }  // namespace warploom::launch

@@ -85,17 +85,30 @@ Trace simulate(const PreparedKernel& kernel, const Launch& launch, Device& devic
   if (program.shared.front().is_drivers) orders.scope.drivers_region = 1;
 
   // If the launch can start again, it is worth trying the fast way first.
+  orders.races.can_run_again = can_restore_inputs(kernel, options) && !program.allocates;
+  const std::function<void()> restore =
+      orders.races.can_run_again ? restorer_of_inputs(kernel, device, options) : nullptr;
+  const bool is_fast = restore && !workspace;
+  if (is_fast) orders.scope.may_be_written = forecast_writes(kernel, launch, device);
+  int host_threads = is_fast && !program.observes_order ? options.host_threads : 1;
+
   std::optional<Attempt> attempt;
-  if (can_restore_inputs(kernel, options) && !program.allocates && !workspace) {
-    const auto restore = restorer_of_inputs(kernel, device, options);
-    orders.scope.may_be_written = forecast_writes(kernel, launch, device);
-    if (!attempt.emplace(orders).run(program.observes_order ? 1 : options.host_threads)) {
-      attempt.reset();
-      orders.scope.may_be_written.clear();
-      restore();
-    }
+  const auto run_again = [&] {
+    attempt.reset();
+    restore();
+    if (workspace) std::ranges::fill(device.near(workspace->address())->bytes(), std::byte{0});
+    attempt.emplace(orders).run(host_threads);
+  };
+  if (!attempt.emplace(orders).run(host_threads)) {
+    orders.scope.may_be_written.clear();
+    host_threads = 1;
+    run_again();
   }
-  if (!attempt) attempt.emplace(orders).run(1);
+  const checks::Foresight open_races = attempt->open_races();
+  if (!open_races.empty()) {
+    orders.races.foreseen = &open_races;
+    run_again();
+  }
 
   Trace trace{.device = gpu.name, .shape = launch.shape};
   if (!kernel.code.instructions.empty()) {

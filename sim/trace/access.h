@@ -27,8 +27,9 @@ struct Site {
   int bytes = 0;
   int machine_bytes = 0;  // after lowering; 0 if the machine makes no request of its own
   bool is_strong = false;
-  bool releases = false;  // it carries a fence of its own
-  int number = 0;         // among the kernel's sites
+  bool releases = false;         // it carries a fence of its own
+  bool is_asynchronous = false;  // it is complete only once the thread has waited for it
+  int number = 0;                // among the kernel's sites
 };
 
 // How a request's lanes lie round the first. They usually lie as they did the last time at that site.
@@ -51,6 +52,7 @@ struct Access {
   bool is_contiguous = false;         // all 32 lanes, each just after the one before
   bool starts_request = true;         // false if the part before it was in the same space
   const std::byte* stored = nullptr;  // for a store, each lane's bytes in turn
+  uint32_t frame = 0;                 // where the running function's local memory starts
 
   int64_t offset(int lane) const { return origin + spread->distances[lane]; }
   std::byte* at(int lane) const { return area.data + offset(lane) + size_t(lane) * area.lane_stride; }

@@ -123,10 +123,15 @@ class Observer {
   virtual void strays(int /*warp*/, int /*lane*/, Place) {}      // outside the region, so that nothing is moved
   virtual void uses_image(size_t /*allocation*/, const Use&) {}  // through a texture or a surface
   virtual void prints(int /*warp*/, int /*lane*/, int /*instruction*/, Place, int /*bytes*/) {}
+  // A call has given a lane some local memory: first the whole frame, and then each argument in it.
+  virtual void takes_frame(int /*warp*/, int /*lane*/, Extent /*bytes*/, bool /*has_values*/) {}
   virtual void moves_tile(const TileAccess&) {}
 
   // Topic::synchronisation
-  virtual void fences(int /*warp*/, LaneMask /*lanes*/) {}
+  virtual void fences(int /*warp*/, LaneMask /*lanes*/, int /*instruction*/) {}
+  // Asynchronous copies are gathered in groups. A lane waits until at most `groups_left` are under way, or for all.
+  virtual void commits_copies(int /*warp*/, LaneMask /*lanes*/) {}
+  virtual void awaits_copies(int /*warp*/, LaneMask /*lanes*/, std::optional<int> /*groups_left*/) {}
   virtual void lanes_meet(int /*warp*/, LaneMask /*lanes*/) {}
   virtual void exchanges(const Exchange&) {}
   virtual void arrives(int /*warp*/, int /*barrier*/) {}  // at one that was given a number of threads

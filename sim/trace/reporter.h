@@ -11,6 +11,8 @@ struct Culprit {
   int instruction;
   uint64_t block;
   int thread;
+
+  bool operator==(const Culprit&) const = default;
 };
 
 class Reporter {
@@ -20,8 +22,13 @@ class Reporter {
   // `describe` sets the message, and is called only for the first finding of its kind on a line.
   template <typename Describe>
   void report(FindingKind kind, Severity severity, const Culprit& culprit, Describe describe) {
-    const int line = kernel_.instruction(culprit.instruction).source.line;
-    findings_.add(kind, severity, kernel_.module->file_of(culprit.instruction), line, [&](Finding& finding) {
+    report_at(kernel_.instruction(culprit.instruction).source, kind, severity, culprit, describe);
+  }
+
+  template <typename Describe>
+  void report_at(ptx::SourceLine place, FindingKind kind, Severity severity, const Culprit& culprit,
+                 Describe describe) {
+    findings_.add(kind, severity, kernel_.module->files.at(place.file), place.line, [&](Finding& finding) {
       finding.instruction = culprit.instruction;
       finding.block = culprit.block;
       finding.thread = culprit.thread;

@@ -1,5 +1,6 @@
-// Asynchronous copies, and barriers that live in shared memory. A copy completes at once, which is
-// one of the things that the hardware may do, so waiting for it has nothing to wait for.
+// Asynchronous copies, and barriers that live in shared memory. A copy's bytes move at once, which is one of the things
+// that the hardware may do. Observers hear when it is waited for, and so when it is sure to be complete.
+#include "sim/exec/context.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/transfers.h"
 #include "sim/exec/lanewise.h"
@@ -100,6 +101,7 @@ void copy_to_shared(Decoder& d) {
   MemorySite source = site_at(d, d.operand(1), Space::global, Kind::load, int(bytes));
   MemorySite target = site_at(d, d.operand(0), Space::shared, Kind::store, int(bytes));
   target.machine_bytes = 0;
+  target.is_asynchronous = true;
   for (const Slot word : words) copy(d, word, d.layout().constant(0, 4));
 
   // Lanes that read only a part do it byte by byte, so that nothing past it is touched.
@@ -123,10 +125,22 @@ void copy_to_shared(Decoder& d) {
   emit_store(d, target, Type::b32, words);
 }
 
+void await_copies(Decoder& d, std::optional<int> groups_left) {
+  d.emit([=](Warp& warp) {
+    tell(warp, Topic::synchronisation, &Observer::awaits_copies, warp.number, warp.active, groups_left);
+  });
+}
+
 void copy_asynchronously(Decoder& d) {
   if (!d.take("async") || d.instruction().has("bulk")) d.unsupported("unsupported.tma"_id);
-  if (d.take_one_of({"commit_group", "wait_group", "wait_all"}) >= 0) return;
-  if (d.take("mbarrier") && d.take("arrive")) {
+  if (d.take("commit_group")) {
+    d.emit([](Warp& warp) { tell(warp, Topic::synchronisation, &Observer::commits_copies, warp.number, warp.active); });
+  } else if (d.take("wait_group")) {
+    await_copies(d, int(d.operand(0).value));
+  } else if (d.take("wait_all")) {
+    await_copies(d, std::nullopt);
+  } else if (d.take("mbarrier") && d.take("arrive")) {
+    await_copies(d, std::nullopt);
     // Without .noinc, the copy's arrival was not counted in, and cancels out.
     arrive(d, 0, d.layout().temporary(8), d.layout().constant(d.take("noinc") ? 1 : 0, 4), false);
   } else {

@@ -82,7 +82,9 @@ void atomic(Decoder& d) {
 // Memory here is always coherent, so a fence matters only to observers.
 void fence(Decoder& d) {
   d.ignore_starting("");
-  d.emit([](Warp& warp) { tell(warp, Topic::synchronisation, &Observer::fences, warp.number, warp.active); });
+  d.emit([instruction = d.index()](Warp& warp) {
+    tell(warp, Topic::synchronisation, &Observer::fences, warp.number, warp.active, instruction);
+  });
 }
 
 }  // namespace

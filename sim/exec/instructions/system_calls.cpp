@@ -36,6 +36,7 @@ uint64_t print(const Call& call) {
   const auto next = [&](int bytes) {
     ++used;
     at = round_up(at, bytes) + bytes;
+    tell_of_printing(call.warp, call.lane, call.instruction, at - bytes, bytes);
     return call.read(at - bytes, bytes);
   };
   append_printed(
@@ -54,9 +55,10 @@ uint64_t allocate(const Call& call) {
   const uint64_t bytes = call.arguments[0];
   if (bytes == 0 || bytes > device.heap_bytes_left) return 0;
   device.heap_bytes_left -= bytes;
-  const uint64_t address = device.allocate({kHeapName, ptx::Space::global, bytes, 4}).address;
+  Allocation& allocation = device.allocate({kHeapName, ptx::Space::global, bytes, 4});
+  allocation.written.emplace(bytes);
   call.context().add_new_allocations();
-  return address;
+  return allocation.address;
 }
 
 uint64_t release(const Call& call) {

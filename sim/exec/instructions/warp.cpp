@@ -4,6 +4,7 @@
 
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/lanewise.h"
+#include "sim/ptx/shuffle.h"
 
 namespace warploom::exec {
 namespace {
@@ -38,11 +39,8 @@ LaneMask lanes_where(LaneMask among, Test test) {
   return found;
 }
 
-// The control word's second byte marks the bits that number a lane's segment, and its first
-// byte is the lane at which that segment ends. A lane that would reach past it reads its own value.
 void shuffle(Decoder& d) {
-  enum Mode : uint8_t { up, down, butterfly, by_index };
-  const int mode = d.require_one_of({"up", "down", "bfly", "idx"});
+  const auto mode = ptx::ShuffleMode(d.require_one_of({"up", "down", "bfly", "idx"}));
   post(d, d.source(1, Type::b32));
   const Slot distance = d.source(2, Type::b32);
   const Slot control = d.source(3, Type::b32);
@@ -51,14 +49,10 @@ void shuffle(Decoder& d) {
   d.emit([=](Warp& warp) {
     LaneMask reached = 0;
     for (const int lane : LanesOf(warp.active)) {
-      const int b = int(warp.lanes<uint32_t>(distance)[lane] & 31);
-      const uint32_t c = warp.lanes<uint32_t>(control)[lane];
-      const int segment_bits = int(c >> 8 & 31);
-      const int edge = (lane & segment_bits) | int(c & 31 & ~segment_bits);
-      const int from = std::array{lane - b, lane + b, lane ^ b, (lane & segment_bits) | (b & ~segment_bits)}[mode];
-      const bool is_inside = mode == up ? from >= edge : from <= edge;
-      warp.lanes<uint32_t>(to)[lane] = warp.posted[is_inside ? from : lane];
-      reached |= is_inside ? lane_bit(lane) : 0;
+      const std::optional<int> from =
+          ptx::shuffle_source(mode, lane, warp.lanes<uint32_t>(distance)[lane], warp.lanes<uint32_t>(control)[lane]);
+      warp.lanes<uint32_t>(to)[lane] = warp.posted[from.value_or(lane)];
+      reached |= from ? lane_bit(lane) : 0;
     }
     warp.write_mask(in_range, reached);
   });

@@ -1,0 +1,34 @@
+// Finds reads of local and global memory that nothing has written. For shared memory, the race checker knows already.
+#pragma once
+
+#include "sim/checks/watch.h"
+
+namespace warploom::checks {
+
+// `bytes` has a bit for each of the lane's that is unwritten.
+void doubt_unwritten(Watch& watch, const Access& access, int lane, uint32_t bytes);
+
+class UnwrittenChecker final : public Observer {
+ public:
+  UnwrittenChecker(Watch& watch, Device& device) : watch_(watch), device_(device) {}
+
+  void block_starts(uint64_t block, size_t seat, Attention attention) override;
+  void block_resumes(uint64_t /*block*/, size_t seat) override { local_.take(seat); }
+  void accesses(const Access& access) override;
+  void takes_frame(int warp, int lane, Extent bytes, bool has_values) override;
+
+  // Tells the device what was written, once the launch is known to stand.
+  void hand_over() const;
+
+ private:
+  void check_local(const Access& access);
+  void check_global(const Access& access, const ByteSet& earlier);
+  uint64_t start_of(int warp, int lane) const { return (warp * kWarpSize + lane) * watch_.regions.front().bytes; }
+
+  Watch& watch_;
+  Device& device_;
+  BySeat<ByteSet> local_;        // of all a block's threads, one after another
+  std::vector<ByteSet> global_;  // by allocation: what this launch has written
+};
+
+}  // namespace warploom::checks
