@@ -1,9 +1,9 @@
 #include "sim/source/syntax.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
-#include "sim/core/error.h"
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
 
@@ -46,9 +46,10 @@ std::string plain(std::string_view source) {
   return text;
 }
 
-// Steps are counted, not seconds, so that a text is read the same way on every machine.
+// Null if it takes too long. Some nonsense costs the parser the square of its length, which no count of steps shows.
 TSTree* tree_of(std::string_view text) {
-  constexpr int kMostSteps = 50'000;  // each is a hundred of the parser's, or about ten lines of code
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point deadline = Clock::now() + std::chrono::seconds(3);
   const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(), ts_parser_delete);
   ts_parser_set_language(parser.get(), tree_sitter_cuda());
   const auto read = [](void* whole, uint32_t at, TSPoint /*place*/, uint32_t* count) {
@@ -56,12 +57,10 @@ TSTree* tree_of(std::string_view text) {
     *count = all.size() - std::min<size_t>(at, all.size());
     return all.data() + all.size() - *count;
   };
-  const auto gives_up = [](TSParseState* state) { return ++*static_cast<int*>(state->payload) > kMostSteps; };
-  int steps = 0;
-  TSTree* tree =
-      ts_parser_parse_with_options(parser.get(), nullptr, {&text, read, TSInputEncodingUTF8}, {&steps, gives_up});
-  if (tree == nullptr) refuse("source.too_tangled"_id);
-  return tree;
+  const auto is_late = [](TSParseState* state) {
+    return Clock::now() > *static_cast<Clock::time_point*>(state->payload);
+  };
+  return ts_parser_parse_with_options(parser.get(), nullptr, {&text, read, TSInputEncodingUTF8}, {&deadline, is_late});
 }
 
 struct Cursor : TSTreeCursor {

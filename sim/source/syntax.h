@@ -54,10 +54,10 @@ class Node {
 // No macro is expanded, and both sides of an #if are read. Everything keeps its place in the text.
 class Syntax {
  public:
-  // Throws InputError if the text is so unlike C++ that reading it would take long.
   explicit Syntax(std::string_view text);
 
-  Node root() const { return {ts_tree_root_node(tree_.get()), *text_}; }
+  // Absent if the text is so long, or so unlike C++, that three seconds were not enough to read it.
+  Node root() const { return tree_ ? Node(ts_tree_root_node(tree_.get()), *text_) : Node(); }
 
  private:
   std::shared_ptr<const std::string> text_;
