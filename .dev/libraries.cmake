@@ -52,7 +52,6 @@ file(GLOB parts RELATIVE ${CLI11_PARTS_DIR} ${CLI11_PARTS_DIR}/CLI/impl/*_inl.hp
 list(TRANSFORM parts REPLACE ".+" "#include <\\0>\n")
 string(JOIN "" parts ${parts})
 warploom_compile_once(command_line CLI11::CLI11 CLI11_COMPILE "${parts}")
-target_compile_options(command_line PRIVATE -O0)  # it reads one line, once
 
 # toml++ asserts, or with NDEBUG assumes, that a key follows a '['. Without either it reports the mistake.
 warploom_compile_once(toml tomlplusplus::tomlplusplus TOML_HEADER_ONLY=0 "#undef NDEBUG

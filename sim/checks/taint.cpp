@@ -51,7 +51,7 @@ class Rules {
            (operands_[position].is(ptx::Operand::Kind::reg) || operands_[position].is(ptx::Operand::Kind::integer));
   }
 
-  Taint extended(const Taint& taint, int bits, bool has_sign) const {
+  static Taint extended(const Taint& taint, int bits, bool has_sign) {
     return taint.with(has_sign && bits > 0 ? sign_extend(taint.bits, bits) : low_bits(taint.bits, bits));
   }
 

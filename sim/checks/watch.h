@@ -20,7 +20,7 @@ struct Watch {
 
   // Counts a case, and has its bytes of the lane's result followed. `describe` must hold no reference to the caller.
   template <typename Describe>
-  void doubt(FindingKind kind, Severity severity, const Culprit& reader, uint32_t bytes, Describe describe,
+  void doubt(FindingKind kind, Severity severity, const Culprit& reader, uint32_t bytes, const Describe& describe,
              bool may_be_padding = false) {
     const Concern concern{kind, severity, reader.instruction};
     doubts.count(concern);

@@ -21,13 +21,13 @@ class Reporter {
 
   // `describe` sets the message, and is called only for the first finding of its kind on a line.
   template <typename Describe>
-  void report(FindingKind kind, Severity severity, const Culprit& culprit, Describe describe) {
+  void report(FindingKind kind, Severity severity, const Culprit& culprit, const Describe& describe) {
     report_at(kernel_.instruction(culprit.instruction).source, kind, severity, culprit, describe);
   }
 
   template <typename Describe>
   void report_at(ptx::SourceLine place, FindingKind kind, Severity severity, const Culprit& culprit,
-                 Describe describe) {
+                 const Describe& describe) {
     findings_.add(kind, severity, kernel_.module->files.at(place.file), place.line, [&](Finding& finding) {
       finding.instruction = culprit.instruction;
       finding.block = culprit.block;

@@ -1,4 +1,6 @@
 // Each mistake stands beside correct kernels that look like it.
+#include <catch2/matchers/catch_matchers_vector.hpp>
+
 #include "tests/support/support.h"
 
 namespace warploom::test {
@@ -57,8 +59,7 @@ TEST_CASE("A doubt goes through calls, and each of two that meet is reported") {
   const std::string pick = "__device__ __noinline__ int pick(int a, int b, bool first) { return first ? a + 1 : b; }";
   CHECK_THAT(errors_in("out[t] = pick(((volatile int*)cells)[t], t, n > 5);", pick), IsEmpty());
   CHECK(errors_in("out[t] = pick(((volatile int*)cells)[t], t, n < 5);", pick) == Found{"uninitialized:3"});
-  CHECK(errors_in("int a = peek(cells);\nint b = peek(cells + 1);\nout[t] = a + b;", kPeek, "grid = 1\nblock = 1") ==
-        Found{"uninitialized:3", "uninitialized:4"});
+  CHECK_THAT(errors_in("int a = peek(cells);\nint b = peek(cells + 1);\nout[t] = a + b;", kPeek, "grid = 1\nblock = 1"), Catch::Matchers::UnorderedEquals(Found{"uninitialized:3", "uninitialized:4"}));
 }
 
 TEST_CASE("A struct's padding may be copied, but a field that was left out may not be used") {
