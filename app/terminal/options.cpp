@@ -40,8 +40,10 @@ void add_limits(CLI::App& command, Request& request) {
 }
 
 void add_language(CLI::App& command, Request& request) {
+  std::vector<std::string> codes;
+  for (const LanguageTraits& it : languages()) codes.emplace_back(it.code);
   command.add_option("--lang", request.language, request.say("help.terminal_language"_id))
-      ->transform(CLI::IsMember({"en", "zh"}, CLI::ignore_case))
+      ->transform(CLI::IsMember(codes, CLI::ignore_case))
       ->type_name("");
 }
 
@@ -97,6 +99,7 @@ void add_run_options(CLI::App& command, Request& request) {
 CLI::App& add_command(CLI::App& app, Request& request, const char* name, const Message& help, const Message& file,
                       Action action) {
   CLI::App& command = *app.add_subcommand(name, request.say(help));
+  command.get_help_ptr()->group(request.say("help.options"_id));
   command.callback([&request, name, action = std::move(action)] {
     request.command = name;
     request.action = action;

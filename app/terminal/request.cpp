@@ -33,9 +33,8 @@ void word_the_help(CLI::App& app, const Request& request) {
   formatter.label("OPTIONS", request.say("help.options"_id));
   formatter.label("SUBCOMMAND", request.say("help.subcommand"_id));
   if (request.terminal_language() == Language::english) return;
-  // CLI11 counts bytes and breaks only at spaces, so the Chinese comes in lines of its own making.
+  // CLI11 counts bytes and breaks only at spaces, which would cut a short line of Chinese in two.
   constexpr size_t kNoLimit = 1000;
-  formatter.right_column_width(kNoLimit);
   formatter.description_paragraph_width(kNoLimit);
   formatter.footer_paragraph_width(kNoLimit);
 }

@@ -31,7 +31,7 @@ using Describe = std::function<void(CLI::App&, Request&)>;  // adds a program's 
 
 struct Request {
   // Of what is printed for people. The locale has no say, since scripts read some of that too.
-  Language terminal_language() const { return language == "zh" ? Language::chinese : Language::english; }
+  Language terminal_language() const { return language.empty() ? Language::english : choose_language(language); }
   std::string say(const Message& message) const { return message.in(catalogue_of(terminal_language())); }
 
   std::string language;  // "en" or "zh", from --lang or else WARPLOOM_LANG; empty if there is neither

@@ -125,7 +125,7 @@ bool is_well_formed(std::string_view pattern) try {
 }
 
 void check_use(const IdUse& use, const std::string& code, const PatternsById& patterns, Complaints& complaints) {
-  const HoleNames added_later{"thread", "verb", "block", "lane", "key"};  // with Message::with
+  const HoleNames added_later{"thread", "verb", "block", "lane", "key", "cell"};  // with Message::with
   if (!patterns.contains(use.id)) return complaints.push_back(fmt::format("{}: {} lacks {}", use.place, code, use.id));
   for (const std::string& hole : holes_of(patterns.at(use.id), false)) {
     if (use.arguments && !use.arguments->contains(hole) && !added_later.contains(hole))
