@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "app/run/sources.h"
 #include "sim/core/message.h"
 
 namespace warploom::runtime {
@@ -56,6 +57,7 @@ class Host {
   virtual std::string buffer_name() { return "memory"; }
 
   virtual std::string name() const { return "program"; }
+  virtual app::Sources sources() const { return {}; }
   // For a path as a compiler wrote it, if it is that of one of the user's own files.
   virtual std::optional<std::string> shown_name(const std::string& /*path*/) const { return std::nullopt; }
 };

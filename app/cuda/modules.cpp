@@ -1,6 +1,7 @@
 #include "app/cuda/modules.h"
 
 #include "app/cuda/failure.h"
+#include "app/run/declared_variables.h"
 #include "sim/ptx/lexer.h"
 
 namespace warploom::runtime {
@@ -63,8 +64,9 @@ std::string Modules::read_ptx(Address binary) const {
 const ptx::Module& Modules::load(Address binary) {
   Module& module = modules_[binary];
   if (!module.ptx) {
-    module.ptx = std::make_shared<const ptx::Module>(
-        ptx::parse(with_shown_names(read_ptx(binary), host_), host_.name() + ".ptx"));
+    ptx::Module parsed = ptx::parse(with_shown_names(read_ptx(binary), host_), host_.name() + ".ptx");
+    app::read_declarations(parsed, host_.sources());
+    module.ptx = std::make_shared<const ptx::Module>(std::move(parsed));
     device_.load(*module.ptx, module.managed);
   }
   return *module.ptx;

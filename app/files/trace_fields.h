@@ -12,7 +12,9 @@ namespace warploom::app {
 // clang-format off
 void for_fields(auto& field, Dim3& it) { FIELD(x); FIELD(y); FIELD(z); }
 void for_fields(auto& field, LaunchShape& it) { FIELD(grid); FIELD(block); FIELD(dynamic_shared_bytes); }
-void for_fields(auto& field, Region& it) { FIELD(name); FIELD(space); FIELD(bytes); FIELD(element_bytes); }
+void for_fields(auto& field, Region& it) {
+  FIELD(name); FIELD(space); FIELD(bytes); FIELD(element_bytes); FIELD(shape);
+}
 void for_fields(auto& field, WarpDetail& it) { FIELD(events); FIELD(places); FIELD(values); FIELD(spans); }
 void for_fields(auto& field, TileEvent& it) {
   FIELD(kind); FIELD(operation); FIELD(line); FIELD(shape); FIELD(values); FIELD(places); FIELD(array_shape);

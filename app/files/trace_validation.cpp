@@ -1,6 +1,7 @@
 #include "app/files/trace_validation.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/scenario/profiles.h"
 #include "sim/core/error.h"
@@ -10,6 +11,11 @@ namespace warploom::app {
 namespace {
 
 bool is_index_or_none(int64_t index, size_t size) { return index == -1 || is_index(index, size); }
+
+void validate_region(const Region& region) {
+  const bool has_rows = std::ranges::all_of(region.shape | std::views::drop(1), [](int64_t size) { return size > 0; });
+  require_sense(region.element_bytes > 0 && region.space <= ptx::Space::param && has_rows, "trace.its_buffers"_id);
+}
 
 void validate_places(std::span<const Place> places, const Trace& trace) {
   require_sense(
@@ -58,8 +64,7 @@ void validate(const Side& side) {
   require_sense(!trace.measured || (trace.cycles && trace.microseconds), "trace.its_times"_id);
   require_sense(!trace.occupancy || trace.occupancy->limiter <= Occupancy::Limiter::blocks, "trace.its_limits"_id);
   require_sense(trace.warp_runs.size() % trace.shape.warps_per_block() == 0, "trace.its_warps"_id);
-  for (const Region& region : trace.regions)
-    require_sense(region.element_bytes > 0 && region.space <= ptx::Space::param, "trace.its_buffers"_id);
+  std::ranges::for_each(trace.regions, validate_region);
   for (const Finding& finding : trace.findings) {
     require_sense(
         finding.severity <= Severity::note && (!finding.instruction || is_index(*finding.instruction, instructions)),

@@ -72,6 +72,9 @@ class Builder {
 
   Built build() {
     built_.compiler = version();
+    for (const std::string& flag : flags_) {
+      if (flag.starts_with("-D")) built_.defines.push_back(flag.substr(2));
+    }
     Parcel objects{{"client", os::read_file(client_ / "libwarploom-cudart.a", kLargestOutput)}};
     for (const Path& source : request_.sources) objects.add("object", compile(source));
     for (const std::string& library : request_.libraries) {

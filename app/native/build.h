@@ -24,6 +24,7 @@ struct Built {
   std::string log;
   os::Path folder;                            // that the compilers ran in
   std::map<os::Path, gpu::SourceFile> files;  // the user's own, by their real paths, with the names to show
+  std::vector<std::string> defines;
   os::Path addr2line;
 
   // Null unless the path, as a compiler wrote it, is of one of the user's files.

@@ -66,6 +66,12 @@ std::optional<uint64_t> Child::size_on_the_heap(Address address) const {
   return address != 0 && entry.is_for(address) ? std::optional(entry.bytes) : std::nullopt;
 }
 
+app::Sources Child::sources() const {
+  app::Sources all{.defines = built_.defines};
+  for (const auto& [path, file] : built_.files) all.files.push_back(file);
+  return all;
+}
+
 std::optional<std::string> Child::shown_name(const std::string& path) const {
   const gpu::SourceFile* file = built_.file_at(path);
   return file == nullptr ? std::nullopt : std::optional(file->name);

@@ -30,6 +30,7 @@ class Child final : public Host {
   Site site() override { return sites_.of(request_.frames); }
   std::string buffer_name() override { return buffer_name_at(site()); }
   std::string name() const override { return built_.name; }
+  app::Sources sources() const override;
   std::optional<std::string> shown_name(const std::string& path) const override;
 
   Address heap_table = 0;

@@ -59,6 +59,12 @@ bool is_called(const Profile& gpu, const std::string& model) {
   return name == model;
 }
 
+Sources sources_of(const ProgramTrace& trace) {
+  Sources sources{.defines = trace.defines, .may_lack_defines = trace.has_own_flags};
+  for (const auto& [name, text] : trace.files) sources.files.push_back({name, text});
+  return sources;
+}
+
 enum class Source : uint8_t { own, ptx };
 
 KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, Source source) {
@@ -71,7 +77,7 @@ KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, 
                                           .architecture = trace.gpu.architecture,
                                           .ptx = trace.record.modules[kernel.module],
                                           .machine = kernel.machine});
-  code->read();
+  code->read(sources_of(trace));
   const std::string& home = code->threads->module->file_of(code->threads->entry().first);
   const std::string stem = fmt::format("launch_{}", launch.launch);
   const bool is_own = source == Source::own && trace.files.contains(home);

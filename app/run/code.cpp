@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/run/declared_variables.h"
 #include "app/text/suggestion.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
@@ -124,7 +125,8 @@ std::string symbol_of_variable(const Job& job, const Code& code, const Buffer& b
 
 }  // namespace
 
-void Code::read() {
+void Code::read(const Sources& sources) {
+  knows_declarations = !sources.files.empty();
   if (!tile_ir.empty()) {
     tile_module = std::make_shared<const tile::Module>(tile::read_bytecode(tile_ir));
     const auto found = std::ranges::find(tile_module->kernels, symbol, &tile::Function::name);
@@ -132,13 +134,16 @@ void Code::read() {
     tiles = &*found;
     return;
   }
-  auto module =
-      std::make_shared<const ptx::Module>(ptx::parse(ptx, lower_case(file).ends_with(".ptx") ? file : file + ".ptx"));
+  const bool is_ptx = lower_case(file).ends_with(".ptx");
+  const auto module = std::make_shared<ptx::Module>(ptx::parse(ptx, is_ptx ? file : file + ".ptx"));
+  if (!is_ptx) read_declarations(*module, sources);
   const auto found = std::ranges::find_if(
       module->functions, [&](const ptx::Function& it) { return it.is_kernel && it.is_defined && it.name == symbol; });
   if (found == module->functions.end()) refuse("code.missing"_id, {{"format", "PTX"}, {"kernel", name}});
   threads = std::make_shared<const PreparedKernel>(module, int(found - module->functions.begin()), machine);
 }
+
+Sources sources_of(const Job& job) { return {job.request.files, job.request.defines}; }
 
 std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu::Compiler& compiler,
                                     Progress* progress) {
@@ -166,7 +171,7 @@ std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu:
     code->machine = std::move(kernels[symbol]);
     code->cubin = std::move(compiled.cubin);
   }
-  code->read();
+  code->read(sources_of(job));
   return code;
 }
 

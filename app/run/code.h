@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "app/run/sources.h"
 #include "app/scenario/job.h"
 #include "sim/kernel/kernel.h"
 #include "sim/launch/prepared_kernel.h"
@@ -30,10 +31,13 @@ struct Code {
   std::shared_ptr<const PreparedKernel> threads;
   std::shared_ptr<const tile::Module> tile_module;
   const tile::Function* tiles = nullptr;
+  bool knows_declarations = false;  // it was read with its sources
 
-  // Fills in `threads` or `tiles` from the saved part. Throws InputError.
-  void read();
+  // Fills in `threads` or `tiles` from the saved part. The sources give arrays their shapes. Throws InputError.
+  void read(const Sources& sources = {});
 };
+
+Sources sources_of(const Job& job);
 
 std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu::Compiler& compiler,
                                     Progress* progress);

@@ -106,11 +106,13 @@ std::shared_ptr<const Code> Runner::code_for(const Job& job, int architecture, N
     const std::scoped_lock lock(mutex_);
     if (const auto known = codes_.find(key); known != codes_.end()) code = known->second;
   }
-  if (code && (need == Need::any || !code->cubin.empty())) return code;
-  if (code && is_from_a_program(*code)) {
-    auto assembled = std::make_shared<Code>(*code);
-    assembled->cubin = compiler_.assemble(code->ptx, architecture, 0, false, progress);
-    code = std::move(assembled);
+  const bool needs_cubin = need == Need::cubin && code && code->cubin.empty();
+  if (code && !needs_cubin && (code->knows_declarations || code->tiles != nullptr)) return code;
+  if (code && (!needs_cubin || is_from_a_program(*code))) {
+    auto completed = std::make_shared<Code>(*code);
+    if (!code->knows_declarations) completed->read(sources_of(job));
+    if (needs_cubin) completed->cubin = compiler_.assemble(code->ptx, architecture, 0, false, progress);
+    code = std::move(completed);
   } else {
     code = compile(job, architecture, compiler_, progress);
   }

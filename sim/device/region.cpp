@@ -19,6 +19,8 @@ int64_t Region::index_of(int64_t offset) const {
 }
 
 Message Region::element_at(int64_t offset) const {
+  if (const int64_t start = index_of(offset) * element_bytes; start != offset && !shape.empty())
+    return {"kernel.byte"_id, {{"offset", offset - start}, {"buffer", element_at(start)}}};
   if (offset % element_bytes != 0 || space == ptx::Space::local)
     return {"kernel.byte"_id, {{"offset", offset}, {"buffer", title()}}};
   // Only the first index can be out of range, since memory does not show which was.
