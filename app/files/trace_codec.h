@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/files/saved_message.h"
 #include "app/files/trace_fields.h"
 #include "app/files/trace_validation.h"
 #include "sim/core/error.h"
@@ -36,6 +37,8 @@ constexpr bool kIs = false;
 template <template <typename...> typename Template, typename... Arguments>
 constexpr bool kIs<Template<Arguments...>, Template> = true;
 
+inline std::string name_of_parts(const char* field) { return std::string(field) + "_parts"; }
+
 // Runs share their code, so it is kept once and referred to by number.
 class Writer {
  public:
@@ -43,8 +46,6 @@ class Writer {
   Json write(const T& value) {
     if constexpr (std::is_same_v<T, FindingKind>) {
       return name_of(value);
-    } else if constexpr (std::is_same_v<T, Message>) {
-      return value.english();
     } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>) {
       return value;
     } else if constexpr (std::is_same_v<T, std::shared_ptr<const Code>>) {
@@ -61,7 +62,7 @@ class Writer {
       return object;
     } else {
       Json object = Json::object();
-      const auto field = [&](const char* name, const auto& member) { object[name] = write(member); };
+      const auto field = [&](const char* name, const auto& member) { write_field(object, name, member); };
       for_fields(field, const_cast<T&>(value));
       return object;
     }
@@ -70,6 +71,16 @@ class Writer {
   Json codes = Json::array();
 
  private:
+  template <typename T>
+  void write_field(Json& object, const char* name, const T& member) {
+    object[name] = write(member);
+  }
+
+  static void write_field(Json& object, const char* name, const Message& message) {
+    object[name] = message.english();
+    object[name_of_parts(name)] = parts_of(message);
+  }
+
   template <typename T>
   Json write_list(const std::vector<T>& items) {
     if constexpr (kIsBulk<T>) {
@@ -88,13 +99,11 @@ class Writer {
 class Reader {
  public:
   template <typename T>
-  void read(const Json& json, T& value) const {
+  void read(const Json& json, T& value) {
     if constexpr (std::is_same_v<T, FindingKind>) {
       const std::optional<FindingKind> kind = finding_kind_named(json.get<std::string>());
       require_sense(kind.has_value(), "trace.its_findings"_id);
       value = *kind;
-    } else if constexpr (std::is_same_v<T, Message>) {
-      value = Message::as_is(json.get<std::string>());
     } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>) {
       json.get_to(value);
     } else if constexpr (std::is_same_v<T, std::shared_ptr<const Code>>) {
@@ -111,9 +120,7 @@ class Reader {
     } else if constexpr (kIs<T, std::map>) {
       for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) read(item, value[key]);
     } else {
-      const auto field = [&](const char* name, auto& member) {
-        if (const auto found = json.find(name); found != json.end() && !found->is_null()) read(*found, member);
-      };
+      const auto field = [&](const char* name, auto& member) { read_field(json, name, member); };
       for_fields(field, value);
     }
   }
@@ -122,7 +129,20 @@ class Reader {
 
  private:
   template <typename T>
-  void read_list(const Json& json, std::vector<T>& items) const {
+  void read_field(const Json& object, const char* name, T& member) {
+    if (const auto found = object.find(name); found != object.end() && !found->is_null()) read(*found, member);
+  }
+
+  void read_field(const Json& object, const char* name, Message& message) {
+    std::string english;
+    read_field(object, name, english);
+    const auto parts = object.find(name_of_parts(name));
+    const Json none;
+    message = messages_.read(english, parts == object.end() ? none : *parts);
+  }
+
+  template <typename T>
+  void read_list(const Json& json, std::vector<T>& items) {
     if constexpr (kIsBulk<T>) {
       items.resize(json.get_binary().size() / sizeof(T));
       if (!items.empty())
@@ -131,6 +151,8 @@ class Reader {
       for (const Json& item : json) read(item, items.emplace_back());
     }
   }
+
+  MessageReader messages_;
 };
 
 }  // namespace warploom::app::codec

@@ -12,12 +12,15 @@ using Value = Message::Argument::Value;
 
 constexpr size_t kLongestRecognised = 2000;
 constexpr int kDeepestPhrase = 8;
-constexpr int64_t kMostSteps = 3'000'000;
+constexpr int64_t kStepsInAll = 10'000'000;
+constexpr int64_t kStepsForOneText = 500'000;
+constexpr int64_t kStepsOfAReading = 100;
 
 // These holes hold the user's own text, whatever it looks like.
 constexpr auto kUsersHoles = std::to_array<std::string_view>({"code", "file", "gpu", "kernel", "name", "text"});
 // Only in these is a single word one of ours. A buffer may well be called "reads".
-constexpr auto kWordHoles = std::to_array<std::string_view>({"access", "other_verb", "stall", "verb"});
+constexpr auto kWordHoles =
+    std::to_array<std::string_view>({"access", "doing", "end", "is", "other_verb", "stall", "verb"});
 
 std::string_view area_of(std::string_view id) { return id.substr(0, id.find('.')); }
 
@@ -42,7 +45,7 @@ std::optional<Value> number_shown(std::string_view text, std::string_view style)
 
 }  // namespace
 
-Recogniser::Recogniser(const std::vector<MessageId>& ids) : steps_left_(kMostSteps) {
+Recogniser::Recogniser(const std::vector<MessageId>& ids) {
   for (const MessageId id : ids) {
     Pattern& pattern = patterns_.emplace_back(id.name, pieces_of(english_catalogue().patterns().at(id.name)));
     for (const PatternPiece& piece : pattern.pieces)
@@ -51,15 +54,20 @@ Recogniser::Recogniser(const std::vector<MessageId>& ids) : steps_left_(kMostSte
 }
 
 Message Recogniser::recognise(const std::string& text) {
-  const std::optional<Reading> reading = text.size() <= kLongestRecognised ? read(text, "", 0) : std::nullopt;
+  if (text.size() > kLongestRecognised) return Message::as_is(text);
+  const int64_t allowed = steps_left_ = std::min(kStepsForOneText, kStepsInAll - steps_taken_);
+  const std::optional<Reading> reading = read(text, "", 0);
+  steps_taken_ += allowed - steps_left_;
   return reading ? std::get<Message>(reading->value) : Message::as_is(text);
 }
 
 // `area` is that of the message which the text is a part of. Its own phrases come before others of the same words.
 std::optional<Recogniser::Reading> Recogniser::read(std::string_view text, std::string_view area, int depth) {
+  steps_left_ -= std::ssize(text);
+  if (steps_left_ < 0) return std::nullopt;
   const std::pair key(std::string(text), area);
   if (const auto known = known_.find(key); known != known_.end()) return known->second;
-  if (depth > kDeepestPhrase || steps_left_ < 0) return std::nullopt;
+  if (depth > kDeepestPhrase) return std::nullopt;
   const auto merit = [&](const std::optional<Reading>& it) {
     return it ? std::pair(it->letters, area_of(std::get<Message>(it->value).id()) == area) : std::pair(size_t{0}, true);
   };
@@ -70,7 +78,8 @@ std::optional<Recogniser::Reading> Recogniser::read(std::string_view text, std::
     if (merit(attempt.best) > merit(best) && std::get<Message>(attempt.best->value).english() == text)
       best = attempt.best;
   }
-  return known_[key] = best;
+  if (steps_left_ >= 0) known_[key] = best;
+  return best;
 }
 
 std::optional<Recogniser::Reading> Recogniser::read_sentences(std::string_view text, int depth) {
@@ -109,6 +118,7 @@ void Recogniser::fit(Attempt& attempt, std::string_view rest) {
 }
 
 std::optional<Recogniser::Reading> Recogniser::read_fillings(const Attempt& attempt) {
+  steps_left_ -= kStepsOfAReading;
   std::vector<Message::Argument> arguments;
   size_t letters = attempt.pattern.letters;
   for (size_t i = 0; i < attempt.fillings.size(); ++i) {

@@ -15,8 +15,8 @@ class Recogniser {
   // It knows the messages with these ids. Where two have the same words, the earlier is taken.
   explicit Recogniser(const std::vector<MessageId>& ids);
 
-  // The result's English is always `text`. What is not recognised stays as it is in every language, and so does
-  // all text once one Recogniser has done about a second's work.
+  // The result's English is always `text`. What is not recognised stays as it is in every language.
+  // Work is bounded, for each text and in all, and text past those bounds also stays as it is.
   Message recognise(const std::string& text);
 
  private:
@@ -45,7 +45,8 @@ class Recogniser {
 
   std::vector<Pattern> patterns_;
   std::map<std::pair<std::string, std::string_view>, std::optional<Reading>> known_;  // by text and area
-  int64_t steps_left_;
+  int64_t steps_taken_ = 0;
+  int64_t steps_left_ = 0;  // for the present text
 };
 
 }  // namespace warploom::app

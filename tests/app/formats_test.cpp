@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/course/course.h"
+#include "app/files/opened.h"
 #include "app/program/kept_scenario.h"
 #include "app/session/preferences.h"
 #include "tests/support/folder.h"
@@ -25,9 +26,38 @@ TEST_CASE("A whole program's trace of format 2 opens whole") {
   CHECK(trace.record.output == "z[0] = 3\n");
   CHECK(trace.record.totals.bytes_to_device == 8 << 20);
   const app::KeptScenario kept = app::scenario_of(trace, *trace.kept(1));
-  app::Runner own({});
+  app::Runner own(runner().compiler());
   own.adopt(kept.code);
   CHECK(trace_of(own.simulate(kept.scenario, trace.gpu, {})).buffers.at(2).sum == 3 << 20);
+}
+
+TEST_CASE("Traces with their messages' parts and their arrays' shapes open whole") {
+  const app::Run run = app::load_runs(in_tests("formats/format_1_parts.wlt")).front();
+  CHECK_THAT(run.findings().front().message.in(chinese_catalogue()),
+             ContainsSubstring("sb[2][0]") && ContainsSubstring("线程块"));
+  CHECK(std::ranges::count(trace_of(run).regions, std::vector<int64_t>{4, 16}, &Region::shape) == 1);
+  const app::ProgramTrace program = app::load_program(in_tests("formats/program_2_parts.wlt"));
+  CHECK_THAT(program.findings().front().message.in(chinese_catalogue()), ContainsSubstring("主机"));
+}
+
+TEST_CASE("Every file in tests/formats opens") {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(in_tests("formats"))) {
+    const os::Path& path = entry.path();
+    const std::string name = path.filename();
+    CAPTURE(path);
+    if (entry.is_directory() || name.starts_with("sentences_") || path.extension() == ".cu") continue;
+    if (app::is_program_trace(path)) {
+      CHECK(!app::load_program(path).record.events.empty());
+    } else if (app::is_playlist(path)) {
+      CHECK(!app::load_playlist(path).stops.empty());
+    } else if (name.starts_with("profile_")) {
+      CHECK(app::load_profile(path).sms > 0);
+    } else if (name.starts_with("window_")) {
+      CHECK(app::load_preferences(path) != app::Preferences());
+    } else {
+      CHECK(!app::Opened(path, app::kLargestTrace).scenario->files.empty());
+    }
+  }
 }
 
 TEST_CASE("A lesson of format 1 opens whole, and still fits its recording") {
