@@ -10,6 +10,13 @@ bool needs_whole_warp(const ptx::Instruction& it) {
          it.is(ptx::Opcode::movmatrix);
 }
 
+// The compiler puts a comment on either side of inline assembly.
+bool is_inline_assembly(const ptx::Module& module, int instruction) {
+  const std::string_view before = std::string_view(module.text).substr(0, module.instructions[instruction].begin);
+  const size_t mark = before.rfind(" inline asm");
+  return mark != std::string_view::npos && before.substr(0, mark).ends_with("// begin");
+}
+
 }  // namespace
 
 WarpRules::WarpRules(Watch& watch) : watch_(watch) {
@@ -64,18 +71,16 @@ void WarpRules::check_shuffle(const Exchange& exchange) {
   const auto value = [&](size_t position, int lane) {
     return uint32_t(exchange.registers.value_of(it.operands[position], lane));
   };
-  const bool is_whole = exchange.arrived == kAllLanes && exchange.members[0] == kAllLanes;
-  const bool has_one_width = !it.operands[3].is(ptx::Operand::Kind::reg);
-  const ptx::ShuffleMode mode = is_whole ? ptx::ShuffleMode() : ptx::shuffle_mode_of(it);
+  // CUDA's shuffles put 32 less their width in the control word. Libraries that write their own PTX fill it in other
+  // ways.
+  const int width = kWarpSize - (int32_t(value(3, first_lane(exchange.active))) >> 8);
+  const bool is_a_width = width >= 1 && width <= kWarpSize && std::has_single_bit(unsigned(width));
+  if (!is_a_width && !is_inline_assembly(*watch_.kernel.module, exchange.instruction))
+    return report(exchange, first_lane(exchange.active), {"warp.width"_id, {{"width", width}}});
+  if (exchange.arrived == kAllLanes && exchange.members[0] == kAllLanes) return;
 
+  const ptx::ShuffleMode mode = ptx::shuffle_mode_of(it);
   for (const int lane : LanesOf(exchange.active)) {
-    // CUDA's shuffles put 32 less their width in the control word.
-    const int width = kWarpSize - (int32_t(value(3, lane)) >> 8);
-    if (width < 1 || width > kWarpSize || !std::has_single_bit(unsigned(width)))
-      return report(exchange, lane, {"warp.width"_id, {{"width", width}}});
-    if (is_whole && has_one_width) return;
-    if (is_whole) continue;
-
     const LaneMask mask = exchange.members[lane];
     const int from = ptx::shuffle_source(mode, lane, value(2, lane), value(3, lane)).value_or(lane);
     if (has_lane(mask & exchange.arrived, from)) continue;

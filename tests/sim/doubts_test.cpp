@@ -59,7 +59,8 @@ TEST_CASE("A doubt goes through calls, and each of two that meet is reported") {
   const std::string pick = "__device__ __noinline__ int pick(int a, int b, bool first) { return first ? a + 1 : b; }";
   CHECK_THAT(errors_in("out[t] = pick(((volatile int*)cells)[t], t, n > 5);", pick), IsEmpty());
   CHECK(errors_in("out[t] = pick(((volatile int*)cells)[t], t, n < 5);", pick) == Found{"uninitialized:3"});
-  CHECK_THAT(errors_in("int a = peek(cells);\nint b = peek(cells + 1);\nout[t] = a + b;", kPeek, "grid = 1\nblock = 1"), Catch::Matchers::UnorderedEquals(Found{"uninitialized:3", "uninitialized:4"}));
+  CHECK_THAT(errors_in("int a = peek(cells);\nint b = peek(cells + 1);\nout[t] = a + b;", kPeek, "grid = 1\nblock = 1"),
+             Catch::Matchers::UnorderedEquals(Found{"uninitialized:3", "uninitialized:4"}));
 }
 
 TEST_CASE("A struct's padding may be copied, but a field that was left out may not be used") {
@@ -197,6 +198,11 @@ TEST_CASE("A warp's lanes are held to the rules of what they do together") {
   CHECK_THAT(said_of("out[t] = __any_sync(t % 32 < 8 ? 0xffu : ~0u, t > n);"), ContainsSubstring("the same one"));
   CHECK_THAT(said_of("out[t] = __shfl_sync(~0u, t, 0, 4 * n);"), ContainsSubstring("width of 12"));
   CHECK_THAT(said_of("out[t] = __shfl_up_sync(~0u, t, 1, blockDim.x);"), ContainsSubstring("width of 64"));
+  // CUB gives a warp that has no items a last lane of less than 0, in the word that otherwise holds a width.
+  CHECK_THAT(errors_in("using Sum = cub::BlockReduce<float, 100>; __shared__ Sum::TempStorage room; float total = "
+                       "Sum(room).Sum(out[t], 20 * n); if (t == 0) out[0] = total;",
+                       "#include <cub/block/block_reduce.cuh>", "grid = 1\nblock = 100"),
+             IsEmpty());
 
   const auto matrix = [](const std::string& condition, const std::string& stride) {
     return errors_in(
