@@ -31,7 +31,7 @@ warploom_folder(sim/exec FAST APART instructions USES xxhash)
 warploom_folder(sim/tile FAST)
 warploom_folder(sim/checks FAST)
 warploom_folder(sim/timing FAST)
-warploom_folder(sim/analysis FAST)
+warploom_folder(sim/analysis FAST WITH advice)
 warploom_folder(sim/launch)
 
 warploom_folder(gpu/compile USES cuda_headers)

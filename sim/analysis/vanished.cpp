@@ -45,7 +45,7 @@ std::vector<Finding> find_vanished_lines(const Kernel& kernel, const std::string
     const auto left = remains.find(line);
     if (trimmed(written[line - 1]).starts_with("#if")) break;  // what follows may never have been compiled
     if (left == remains.end() && reads_an_element(code)) {
-      note(FindingKind::optimised_away, line, "advice.optimised_away"_id);
+      note(FindingKind::optimised_away, line, "advice.no_instruction"_id);
     } else if ((code.starts_with("if (") || code.starts_with("if(")) && code.find(')') != std::string_view::npos &&
                std::ranges::count(code, '(') == std::ranges::count(code, ')') &&
                (left == remains.end() || !left->second.branches)) {

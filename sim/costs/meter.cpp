@@ -11,7 +11,9 @@ RequestCost Memo::work_out(const Access& access) {
 
 void Meter::accesses(const Access& access) {
   if (access.site->machine_bytes == 0) return;
-  count_request(totals_[access.site->instruction], access.area.space, memo_.cost_of(access), access.starts_request);
+  const RequestCost cost = memo_.cost_of(access);
+  count_request(totals_[access.site->instruction], access.area.space, cost, access.starts_request);
+  examples_.offer(block_, access, cost);
 }
 
 void TileMeter::moves_tile(const TileAccess& access) {

@@ -1,7 +1,7 @@
 // Counts what every memory request of a launch costs.
 #pragma once
 
-#include "sim/costs/request.h"
+#include "sim/costs/examples.h"
 #include "sim/trace/observer.h"
 
 namespace warploom::costs {
@@ -39,16 +39,21 @@ class Memo {
 class Meter final : public Observer {
  public:
   // It adds to `totals`, by instruction.
-  Meter(size_t sites, std::vector<Totals>& totals) : memo_(sites), totals_(totals) {}
+  Meter(size_t sites, std::vector<Totals>& totals) : memo_(sites), totals_(totals), examples_(totals.size()) {}
 
   void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) override {
     attention.listen(Topic::accesses);
   }
+  void block_resumes(uint64_t block, size_t /*seat*/) override { block_ = block; }
   void accesses(const Access& access) override;
+
+  const Examples& examples() const { return examples_; }
 
  private:
   Memo memo_;
   std::vector<Totals>& totals_;
+  Examples examples_;
+  uint64_t block_ = 0;
 };
 
 class TileMeter final : public Observer {

@@ -9,6 +9,8 @@ namespace warploom::costs {
 struct RequestCost {
   uint8_t actual = 0;
   uint8_t ideal = 0;
+
+  int excess() const { return actual - ideal; }
 };
 
 // `bytes` is the size of the machine's access, which may take in its neighbours.

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "sim/analysis/advice.h"
+#include "sim/analysis/advice/advice.h"
 #include "sim/core/printf.h"
 
 namespace warploom::launch {
@@ -125,7 +125,9 @@ void Attempt::fill(Trace& trace) {
   trace.ran_to_end = ran_to_end_;
   trace.regions = first.regions;
   trace.totals.resize(first.totals.size());
+  costs::Examples examples(trace.totals.size());
   for (Crew& crew : crews_) {
+    examples.append(crew.meter.examples());
     const exec::Context& context = crew.runner.context();
     for (size_t i = 0; i < trace.totals.size(); ++i) trace.totals[i] += context.totals[i];
     crew.recorder.fill(trace);
@@ -144,7 +146,9 @@ void Attempt::fill(Trace& trace) {
   });
   if (ran_to_end_ && model_ && !too_long_to_time_) model_->finish(trace);
   if (ran_to_end_)
-    analysis::advise(state_.kernel, orders_.options.checks ? &*crews_.front().footprint : nullptr, trace);
+    analysis::advise({state_.kernel, state_.launch, state_.gpu, examples,
+                      orders_.options.checks ? &*crews_.front().footprint : nullptr},
+                     trace);
   rank(trace.findings);
   if (Journal* journal = orders_.options.journal; journal != nullptr && orders_.options.checks)
     journal->touched = crews_.front().footprint->take();

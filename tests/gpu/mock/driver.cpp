@@ -50,6 +50,7 @@ CUresult cuGetErrorName(CUresult, const char** name) { return give(name, "CUDA_E
 CUresult cuGetErrorString(CUresult, const char** words) { return give(words, "the mock's own words"); }
 CUresult cuDeviceGet(CUdevice* device, int number) { return number == 0 ? give(device, 0) : CUDA_ERROR_INVALID_DEVICE; }
 CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) { return CUDA_SUCCESS; }
+CUresult cuGetExportTable(const void**, const CUuuid*) { return CUDA_ERROR_NOT_SUPPORTED; }  // NVRTC 12 asks
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
 
 CUresult cuDeviceGetName(char* name, int room, CUdevice) {
