@@ -25,6 +25,8 @@ struct Theme {
   // Tells neighbours apart: blocks, warps or passes.
   Colour series(uint64_t index) const { return std::array{blue, green, pink, violet}[index % 4]; }
   Colour faded(Colour colour) const { return mix(panel, colour, 0.35F); }
+  // Of a warp whose waits are not known, as on a real GPU. No stall has it.
+  Colour unexplained() const { return mix(neutral, text, 0.6F); }
   Colour of(Stall stall) const;
   Colour of(Severity severity) const { return std::array{red, orange, dim}[int(severity)]; }
 

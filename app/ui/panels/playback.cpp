@@ -32,7 +32,7 @@ void playback_panel(const View& view, Rect area, Playback& playback) {
   area = area.inset(em(0.7F), em(0.35F));
   if (view.explorer.threads() != nullptr) {
     std::vector<Canvas::Key> keys = stall_keys(view, {view.selection().block});
-    if (view.measured() != nullptr) keys.emplace_back(view.theme.neutral, "views.on_the_gpu"_id);
+    if (view.measured() != nullptr) keys.emplace_back(view.theme.unexplained(), "views.on_the_gpu"_id);
     canvas.legend(area, keys);
   }
   Rect left = area.cut_left(em(18.5F), em(0.6F));

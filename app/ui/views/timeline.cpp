@@ -48,7 +48,7 @@ void draw_track(const View& view, const Rect& area, const Axis& axis, const Trac
     return Rect{axis.x_of(start + shift), area.y, std::max(axis.x_of(end) - axis.x_of(start), 1.0F), area.h};
   };
   const Rect whole = bar(track.run->start, track.run->end);
-  Canvas::fill(whole, view.theme.neutral);
+  Canvas::fill(whole, view.theme.unexplained());
   std::vector<Message> pointed_at;
   const std::span<const Span> spans = detail != nullptr ? std::span(detail->spans) : std::span<const Span>();
   for (auto span = spans.begin(); span != spans.end();) {
@@ -186,8 +186,8 @@ void timeline_view(const View& view, Rect area) {
   if (trace.timing) view.canvas.caption(inside, sentences({trace.timing->bound, "timeline_view.hiding"_id}));
   std::vector<Canvas::Key> keys = stall_keys(view, blocks);
   if (std::ranges::any_of(blocks, [&](uint64_t it) { return trace.detail_of(it) == nullptr; }))
-    keys.emplace_back(view.theme.neutral, "timeline_view.no_detail"_id);
-  if (!measured.empty()) keys.emplace_back(view.theme.neutral, "views.on_the_gpu"_id);
+    keys.emplace_back(view.theme.unexplained(), "timeline_view.no_detail"_id);
+  if (!measured.empty()) keys.emplace_back(view.theme.unexplained(), "views.on_the_gpu"_id);
   view.canvas.legend(inside, keys);
   draw_spans(view, inside, blocks, measured);
 }
