@@ -8,6 +8,8 @@
 namespace warploom::analysis {
 namespace {
 
+constexpr MessageId kShareTheWork = "branches.few_lanes"_id;
+
 // Of an `if` with no `else`: how often its body ran, and with how many lanes.
 std::optional<Totals> only_side_of(const Adviser& adviser, int branch) {
   const ptx::Flow& flow = adviser.kernel.flow;
@@ -40,18 +42,21 @@ Message cure_for_branch(Adviser& adviser, int branch, double lost) {
   if (!body || (origin.is_tangled && !has_one_lane)) return "advice.divergence"_id;
   const bool is_ragged_end = origin.block.any() && !has_one_lane;
   if (is_ragged_end || lost < kInstructionsWorthSharing * double(splits)) return {};
-  return "branches.few_lanes"_id;
+  return kShareTheWork;
 }
 
 }  // namespace
 
 void advise_on_branches(Adviser& adviser) {
   constexpr double kShareWorthACure = 0.15;
+  const double all = adviser.warp_instructions();
   std::map<ptx::SourceLine, std::map<int, double>> lines;
   for (const auto& [branch, lost] : divergence_costs(adviser.kernel, adviser.trace)) {
-    if (!adviser.kernel.lowering[branch].predicated) lines[adviser.kernel.instruction(branch).source][branch] = lost;
+    // Where lanes are only masked off, or leave, nothing takes turns. A long job for a few is worth sharing even so.
+    const bool counts = !adviser.kernel.lowering[branch].predicated ||
+                        (lost >= kShareWorthACure * all && cure_for_branch(adviser, branch, lost) == kShareTheWork);
+    if (counts) lines[adviser.kernel.instruction(branch).source][branch] = lost;
   }
-  const double all = adviser.warp_instructions();
   for (const auto& [line, branches] : lines) {
     double lost = 0;
     for (const auto& branch : branches) lost += branch.second;
