@@ -40,7 +40,7 @@ class ProgressLines {
 
   void begin_launch(uint64_t number, const std::string& kernel) {
     const std::scoped_lock lock(mutex_);
-    launch_ = {"exec.progress"_id, {{"number", number}, {"kernel", kernel}}};
+    launch_ = Message("exec.progress"_id).with({"number", number}).with({"kernel", kernel});
   }
 
  private:

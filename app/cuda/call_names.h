@@ -1,4 +1,4 @@
-// The calls that go to the runtime just as they are. client/entries.cpp has the few that need more.
+// The calls that go to the runtime just as they are. app/native/client/entries.cpp has the few that need more.
 #pragma once
 
 // clang-format off
@@ -21,7 +21,7 @@
   X(cudaMemcpyToSymbol) X(cudaMemcpyToSymbolAsync) X(cudaMemcpyFromSymbol) X(cudaMemcpyFromSymbolAsync) \
   X(cudaMemcpyToArray) X(cudaMemcpyFromArray) X(cudaMemcpy2DToArray) X(cudaMemcpy2DToArrayAsync) \
   X(cudaMemcpy2DFromArray) X(cudaMemcpy2DFromArrayAsync) X(cudaMemset) X(cudaMemsetAsync) X(cudaMemset2D) \
-  X(cudaMemset2DAsync) X(cudaMemset3D) X(cudaMemset3DAsync) \
+  X(cudaMemset2DAsync) X(cudaMemset3D) X(cudaMemset3DAsync) X(cudaMemcpyPeer) X(cudaMemcpyPeerAsync) \
   \
   X(cudaMallocArray) X(cudaMalloc3DArray) X(cudaFreeArray) X(cudaCreateTextureObject) X(cudaDestroyTextureObject) \
   X(cudaCreateSurfaceObject) X(cudaDestroySurfaceObject) \

@@ -38,7 +38,7 @@ class Host {
   virtual bool read(Address address, std::span<std::byte> into) const = 0;
   virtual bool write(Address address, std::span<const std::byte> bytes) = 0;
 
-  // Zeros for managed or pinned memory. Nothing if the program has no room.
+  // Zeros for managed or pinned memory, with nothing else within a page of them. Nothing if the program has no room.
   virtual std::optional<Shared> share(uint64_t bytes) = 0;
   virtual void unshare(const Shared& shared) = 0;
 
@@ -55,6 +55,8 @@ class Host {
   // Of the call that is being served, and of the memory that it allocates.
   virtual Site site() { return {}; }
   virtual std::string buffer_name() { return "memory"; }
+  // An argument of a copy or a fill as the source writes it, or nothing.
+  virtual std::string_view argument_text(size_t /*index*/) { return ""; }
 
   virtual std::string name() const { return "program"; }
   virtual app::Sources sources() const { return {}; }

@@ -1,7 +1,9 @@
 #include "app/cuda/launcher.h"
 
+#include "app/cuda/checks/launch_checks.h"
+#include "app/cuda/checks/pointer_checks.h"
 #include "app/cuda/costs.h"
-#include "app/cuda/launch_checks.h"
+#include "sim/launch/preparation.h"
 
 namespace warploom::runtime {
 namespace {
@@ -10,7 +12,7 @@ int add_kernel(Record& record, const Function& function) {
   const std::string& ptx = function.kernel->module->text;
   const int module = int(std::ranges::find(record.modules, ptx) - record.modules.begin());
   if (module == int(record.modules.size())) record.modules.push_back(ptx);
-  record.kernels.push_back({function.name(), function.symbol, module, function.kernel->code});
+  record.kernels.push_back({ptx::readable_name(function.symbol), function.symbol, module, function.kernel->code});
   return int(record.kernels.size()) - 1;
 }
 
@@ -20,6 +22,7 @@ void learn_elements(Runtime& runtime, const std::vector<Word>& words) {
     Buffer* buffer = word.type.ends_with('*') ? runtime.memory.find(word.value) : nullptr;
     if (buffer == nullptr || buffer->region == nullptr) continue;
     const std::optional<Numbers> numbers = numbers_in(word.type);
+    buffer->element = numbers ? std::optional(numbers->element) : std::nullopt;
     buffer->element_bytes = numbers ? numbers->count * bytes_of(numbers->element) : 0;
     buffer->region->element_bytes = std::max(buffer->element_bytes, 1);
     buffer->region->name = numbers ? buffer->name : fmt::format("((char*){})", buffer->name);
@@ -77,7 +80,7 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
   if (!function.number) function.number = add_kernel(record, function);
   histories_.resize(record.kernels.size());
   HostEvent event{.kind = HostEvent::Kind::launch,
-                  .label = Message::as_is(record.kernels[*function.number].name),
+                  .label = Message::as_is(function.name()),
                   .launch = ++record.totals.launches,
                   .kernel = *function.number,
                   .shape = launch.shape};
@@ -90,8 +93,13 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
   const Ran ran{event.launch, function, launch, words, journal, runtime.device.allocations().size()};
   launch::Options options = runtime.options.simulation;
   options.journal = &journal;
+  journal.wants_every_byte = runtime.timeline.may_overlap();
+  if (options.checks) runtime.pitches.watch(runtime.device, journal);
+  runtime.settings.has_used_the_heap |= function.kernel->preparation().program.allocates;
   if (!histories_[event.kernel].stopwatch.should_time(launch)) options.timing = launch::Timing::off;
-  const Trace trace = launch::simulate(*function.kernel, launch, runtime.device, runtime.gpu, options);
+  Trace trace = launch::simulate(*function.kernel, launch, runtime.device, runtime.gpu, options);
+  runtime.pitches.follow_launch(runtime, *function.kernel, journal, trace);
+  name_the_calling_line(runtime, ran, trace);
   for_registered(runtime, [&](const Allocation& it) {
     const Extent& written = journal.uses[it.index].written;
     if (!written.empty())
@@ -107,7 +115,8 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
   runtime.log(std::move(event), ticket);
   if (!trace.printed.empty()) runtime.printed.push_back({ticket, trace.printed, runtime.site()});
   check_pointers(runtime, ran, trace);
-  follow_uses(runtime, ran, ticket);
+  follow_uses(runtime, ran, trace, ticket);
+  runtime.stream_order.add_launch(runtime, {ticket, function.name(), runtime.site(), &*function.kernel}, journal);
   if (const cudaError_t fault = fault_of(trace); fault != cudaSuccess) runtime.fault = {fault, ticket};
   if (!trace.ran_to_end && !runtime.fault) refuse("cuda.unfinished"_id, {{"kernel", function.name()}});
 }

@@ -44,6 +44,7 @@ Buffer& Memory::add(Buffer buffer) {
     Allocation& allocation = device_.reuse(region);
     buffer.address = allocation.address;
     buffer.region = &allocation.region;
+    if (follows_bytes_ && buffer.kind == Kind::device) buffer.written = &(allocation.written = ByteSet(buffer.bytes));
   } else if (buffer.kind != Kind::variable) {
     lend(buffer, region);
   }
@@ -79,6 +80,11 @@ Buffer* Memory::find(Address address) {
   Buffer& buffer = found->second;
   const bool may_be_the_hosts = buffer.kind == Kind::registered || address >= kHostsOwnStart;
   return buffer.holds(address) || !may_be_the_hosts ? &buffer : nullptr;
+}
+
+const Allocation* Memory::on_the_kernels_heap(Address address) const {
+  return device_.at(address, 1) != nullptr && device_.near(address)->region.name == kHeapName ? device_.near(address)
+                                                                                              : nullptr;
 }
 
 std::byte* Memory::shared_at(Address address, uint64_t bytes) {

@@ -11,6 +11,14 @@ namespace warploom::runtime {
 
 inline constexpr uint64_t kPageBytes = 4096;
 
+// It is a mistake if the bytes turn out to be parts of larger numbers.
+struct DoubtfulFill {
+  Site site;
+  int value = 0;
+  Extent bytes;
+  std::optional<Element> element;  // whose sizeof the call has
+};
+
 struct Buffer {
   enum class Kind : uint8_t {
     device,
@@ -32,20 +40,27 @@ struct Buffer {
   Texture shape;  // of an array
   Pages copy;     // of registered memory
 
-  int element_bytes = 0;  // as the last kernel's parameter had it; 0 if that was not a number or a vector
-  Extent filled;          // by anything at all, for memory that the host cannot write unseen
+  std::optional<Element> element;  // of each number in it, as the last kernel's parameter had it
+  int element_bytes = 0;           // as the last kernel's parameter had it; 0 if that was not a number or a vector
+  Extent filled;                   // by anything at all, for memory that the host cannot write unseen
   Extent written_by_kernels;
-  std::optional<Finding> short_copy;  // stands unless more of it is read later
+  std::optional<ByteSet>* written = nullptr;  // its allocation's, if checks follow each byte
+  uint64_t written_up_to = 0;                 // when that was last looked at
+  std::optional<Finding> short_copy;          // stands unless more of it is read later
+  std::optional<DoubtfulFill> doubtful_fill;
+  std::optional<Site> last_upload;
 
   bool is_shared() const { return kind == Kind::managed || kind == Kind::pinned; }
   bool is_on_the_device() const { return kind <= Kind::variable; }
   bool holds(Address at) const { return at - address < bytes; }
+  const ByteSet* written_bytes() const { return written != nullptr && *written ? &**written : nullptr; }
   Message place_of(Address at) const;  // "d_a[3]", or "byte 12 of d_a"
 };
 
 class Memory {
  public:
-  Memory(Host& host, Device& device) : host_(host), device_(device) {}
+  Memory(Host& host, Device& device, bool follows_bytes)
+      : host_(host), device_(device), follows_bytes_(follows_bytes) {}
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
   ~Memory();
@@ -57,6 +72,8 @@ class Memory {
 
   // The buffer that an address is in, or has strayed from. Null for the host's own memory.
   Buffer* find(Address address);
+  // Null unless the address is in what a kernel got from malloc.
+  const Allocation* on_the_kernels_heap(Address address) const;
   std::map<Address, Buffer>& buffers() { return buffers_; }
   std::span<std::byte> bytes_of(const Buffer& buffer) const { return device_.near(buffer.address)->bytes(); }
   uint64_t device_bytes() const { return device_bytes_; }
@@ -73,6 +90,7 @@ class Memory {
 
   Host& host_;
   Device& device_;
+  bool follows_bytes_;
   std::map<Address, Buffer> buffers_;
   std::deque<Address> freed_;
   uint64_t device_bytes_ = 0;

@@ -67,7 +67,11 @@ const ptx::Module& Modules::load(Address binary) {
     ptx::Module parsed = ptx::parse(with_shown_names(read_ptx(binary), host_), host_.name() + ".ptx");
     app::read_declarations(parsed, host_.sources());
     module.ptx = std::make_shared<const ptx::Module>(std::move(parsed));
-    device_.load(*module.ptx, module.managed);
+    const std::vector<Address>& addresses = device_.load(*module.ptx, module.managed);
+    for (size_t i = 0; i < addresses.size(); ++i) {
+      if (addresses[i] != 0 && !module.ptx->variables[i].pointers.empty())
+        module.first_pointers[i] = as_text(device_.near(addresses[i])->bytes());
+    }
   }
   return *module.ptx;
 }
@@ -77,11 +81,12 @@ Address Modules::add_managed_variable(Address binary, const std::string& symbol,
       memory_
           .add({.kind = Buffer::Kind::managed, .name = ptx::readable_name(symbol), .bytes = bytes, .is_a_symbol = true})
           .address;
-  add_variable(binary, address, symbol);
+  add_variable(binary, address, symbol, 0);
   return modules_[binary].managed[symbol] = address;
 }
 
 Function& Modules::function(Address stub) {
+  if (stub == 0) fail(cudaErrorInvalidDeviceFunction, kFailedCall, "cuda.not_a_kernel"_id);
   if (!functions_.contains(stub)) fail(cudaErrorInvalidResourceHandle, kFailedCall, "cuda.not_a_kernel"_id);
   Function& function = functions_[stub];
   if (function.kernel) return function;
@@ -102,7 +107,7 @@ Buffer& Modules::variable(Address shadow) {
   if (!variables_.contains(shadow)) {
     fail(cudaErrorInvalidSymbol, FindingKind::bad_symbol, "cuda.not_a_symbol"_id);
   }
-  const auto& [binary, symbol] = variables_[shadow];
+  const auto& [binary, symbol, shadow_bytes] = variables_[shadow];
   const ptx::Module& module = load(binary);
   const auto found = std::ranges::find(module.variables, symbol, &ptx::Variable::name);
   if (found == module.variables.end())
@@ -116,14 +121,34 @@ Buffer& Modules::variable(Address shadow) {
                       .is_a_symbol = true});
 }
 
+std::optional<std::string> Modules::shadowed_at(Address address) const {
+  const auto next = variables_.upper_bound(address);
+  if (next == variables_.begin()) return std::nullopt;
+  const auto& [shadow, variable] = *std::prev(next);
+  return address - shadow < variable.shadow_bytes ? std::optional(ptx::readable_name(variable.symbol)) : std::nullopt;
+}
+
+Buffer* Modules::find_buffer(Address address) {
+  Buffer* known = memory_.find(address);
+  if (known != nullptr || device_.at(address, 1) == nullptr || memory_.on_the_kernels_heap(address) != nullptr)
+    return known;
+  const Allocation& it = *device_.near(address);
+  return &memory_.add({.kind = Buffer::Kind::variable,
+                       .name = it.region.name,
+                       .bytes = it.region.bytes,
+                       .address = it.address,
+                       .is_a_symbol = true});
+}
+
 void Modules::reset_variables() {
   for (const auto& [binary, module] : modules_) {
     for (size_t i = 0; module.ptx && i < module.ptx->variables.size(); ++i) {
       const ptx::Variable& variable = module.ptx->variables[i];
       std::byte* data = device_.at(device_.load(*module.ptx)[i], variable.bytes);
-      if (data == nullptr || !variable.pointers.empty()) continue;
+      if (data == nullptr) continue;
+      const std::string& initial = variable.pointers.empty() ? variable.initial : module.first_pointers.at(i);
       std::memset(data, 0, variable.bytes);
-      std::memcpy(data, variable.initial.data(), variable.initial.size());
+      std::memcpy(data, initial.data(), initial.size());
     }
   }
 }

@@ -2,10 +2,13 @@
 // A module is parsed and assembled only when something in it is first used.
 #pragma once
 
+#include <driver_types.h>
+
 #include "app/cuda/memory.h"
 #include "gpu/compile/compiler.h"
 #include "sim/device/profile.h"
 #include "sim/launch/prepared_kernel.h"
+#include "sim/trace/record.h"
 
 namespace warploom::runtime {
 
@@ -18,7 +21,10 @@ struct Function {
   int most_dynamic_shared_bytes = 0;
   std::optional<int> number;  // in Record::kernels, once it has been launched
 
-  std::string name() const { return ptx::readable_name(symbol); }
+  int carveout = -1;  // the percentage of an SM's shared memory that it prefers
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+
+  std::string name() const { return short_name(ptx::readable_name(symbol)); }
 };
 
 // A program names a kernel by the address of its host stub, and a variable by that of its shadow on the host.
@@ -31,8 +37,8 @@ class Modules {
   void add_function(Address binary, Address stub, std::string symbol) {
     functions_[stub] = {binary, std::move(symbol)};
   }
-  void add_variable(Address binary, Address shadow, std::string symbol) {
-    variables_[shadow] = {binary, std::move(symbol)};
+  void add_variable(Address binary, Address shadow, std::string symbol, uint64_t bytes) {
+    variables_[shadow] = {binary, std::move(symbol), bytes};
   }
   Address add_managed_variable(Address binary, const std::string& symbol, uint64_t bytes);
 
@@ -41,6 +47,11 @@ class Modules {
   Function& function(Address stub);
   Buffer& variable(Address shadow);
 
+  // The name of the variable whose shadow the address is in. A managed variable has no shadow.
+  std::optional<std::string> shadowed_at(Address address) const;
+  // As Memory::find, but it also knows the variables that the host has never named.
+  Buffer* find_buffer(Address address);
+
   void reset_variables();
 
  private:
@@ -48,10 +59,12 @@ class Modules {
     std::shared_ptr<const ptx::Module> ptx;
     std::map<std::string, sass::Code> machine;
     std::map<std::string, Address> managed;
+    std::map<size_t, std::string> first_pointers;  // the first bytes of each variable that starts with some
   };
   struct Variable {
     Address binary;
     std::string symbol;
+    uint64_t shadow_bytes;
   };
 
   std::string read_ptx(Address binary) const;

@@ -10,17 +10,18 @@ struct Board {
   std::string_view name;
   uint64_t memory_bytes;
   int bus_bits;
+  bool corrects_errors = false;
 };
 
 // The H100's are its driver's. The others are the sizes on the box, which are a little more than a driver reports.
 Board board_of(const Profile& gpu) {
   constexpr uint64_t kGiB = 1 << 30;
-  constexpr std::array<Board, 6> kBoards{{{"H100", 85'017'493'504, 5120},
-                                          {"A100", 40 * kGiB, 5120},
+  constexpr std::array<Board, 6> kBoards{{{"H100", 85'017'493'504, 5120, true},
+                                          {"A100", 40 * kGiB, 5120, true},
                                           {"3090", 24 * kGiB, 384},
                                           {"4090", 24 * kGiB, 384},
                                           {"5090", 32 * kGiB, 512},
-                                          {"T4", 16 * kGiB, 256}}};
+                                          {"T4", 16 * kGiB, 256, true}}};
   const auto* found =
       std::ranges::find_if(kBoards, [&](const Board& it) { return gpu.name.find(it.name) != std::string::npos; });
   return found != kBoards.end() ? *found : Board{"", 16 * kGiB, 256};
@@ -62,6 +63,11 @@ void Description::add_the_models_own(const Profile& gpu) {
   set(cudaDevAttrReservedSharedMemoryPerBlock, it.reservedSharedMemPerBlock, gpu.shared_bytes_reserved);
   set(cudaDevAttrL2CacheSize, it.l2CacheSize, gpu.l2_bytes);
   set(cudaDevAttrGlobalMemoryBusWidth, it.memoryBusWidth, board.bus_bits);
+  set(cudaDevAttrEccEnabled, it.ECCEnabled, int(board.corrects_errors));
+  if (gpu.architecture >= 80) {
+    set(cudaDevAttrMaxPersistingL2CacheSize, it.persistingL2CacheMaxSize, gpu.l2_bytes / 8 * 5);
+    set(cudaDevAttrMaxAccessPolicyWindowSize, it.accessPolicyMaxWindowSize, 1 << 27);
+  }
   attributes[cudaDevAttrClockRate] = int(gpu.clock_mhz * 1000);
   // Data moves twice in each cycle of the memory's clock, which is a whole number of MHz.
   attributes[cudaDevAttrMemoryClockRate] = 1000 * int(std::lround(gpu.dram_gb_per_second * 4000 / board.bus_bits));
@@ -126,6 +132,18 @@ void Description::add_those_of_all_models() {
   set(cudaDevAttrMaxSurface2DLayeredWidth, it.maxSurface2DLayered[0], 32768);
   set(cudaDevAttrMaxSurface2DLayeredHeight, it.maxSurface2DLayered[1], 32768);
   set(cudaDevAttrMaxSurface2DLayeredLayers, it.maxSurface2DLayered[2], 2048);
+  set(cudaDevAttrMaxSurfaceCubemapLayeredWidth, it.maxSurfaceCubemapLayered[0], 32768);
+  set(cudaDevAttrMaxSurfaceCubemapLayeredLayers, it.maxSurfaceCubemapLayered[1], 2046);
+  set(cudaDevAttrMaxTexture2DGatherWidth, it.maxTexture2DGather[0], 32768);
+  set(cudaDevAttrMaxTexture2DGatherHeight, it.maxTexture2DGather[1], 32768);
+  set(cudaDevAttrMaxTexture3DWidthAlt, it.maxTexture3DAlt[0], 8192);
+  set(cudaDevAttrMaxTexture3DHeightAlt, it.maxTexture3DAlt[1], 8192);
+  set(cudaDevAttrMaxTexture3DDepthAlt, it.maxTexture3DAlt[2], 32768);
+  set(cudaDevAttrMaxTexture1DMipmappedWidth, it.maxTexture1DMipmap, 32768);
+  set(cudaDevAttrMaxTexture2DMipmappedWidth, it.maxTexture2DMipmap[0], 32768);
+  set(cudaDevAttrMaxTexture2DMipmappedHeight, it.maxTexture2DMipmap[1], 32768);
+  set(cudaDevAttrHostRegisterReadOnlySupported, it.hostRegisterReadOnlySupported, 1);
+  set(cudaDevAttrNumaId, it.deviceNumaId, -1);
   attributes[cudaDevAttrMaxTexture1DLinearWidth] = 1 << 28;
   attributes[cudaDevAttrGpuOverlap] = 1;
 }

@@ -1,6 +1,6 @@
 #include "app/cuda/runtime.h"
 
-#include "app/cuda/mistakes.h"
+#include "app/cuda/checks/mistakes.h"
 
 namespace warploom::runtime {
 namespace {
@@ -15,7 +15,7 @@ Runtime::Runtime(Host& program, const Options& run_options, const Profile& profi
       options(run_options),
       gpu(profile),
       compiler(tools),
-      memory(host, device),
+      memory(host, device, options.simulation.checks),
       modules(host, compiler, gpu, memory, device, options.simulation.progress),
       guards(host),
       streams_{{0, {}}} {}
@@ -77,7 +77,7 @@ void Runtime::log(HostEvent event, const std::optional<Ticket>& ticket) {
 
 Stream& Runtime::stream(cudaStream_t handle) {
   // NOLINTBEGIN(performance-no-int-to-ptr): NVIDIA's own constants
-  if (handle == cudaStreamPerThread) {
+  if (handle == cudaStreamPerThread || (handle == nullptr && caller_.has_its_own_stream)) {
     if (!threads_streams_.contains(thread())) threads_streams_[thread()].number = timeline.add_stream(true);
     return threads_streams_[thread()];
   }
@@ -98,10 +98,18 @@ void Runtime::remove_stream(cudaStream_t handle) {
     fail(cudaErrorInvalidResourceHandle, kFailedCall, "cuda.no_stream"_id);
 }
 
+void Runtime::free(Buffer& buffer) {
+  pitches.conclude(*this, buffer);
+  stream_order.forget(buffer);
+  guards.release(buffer);
+  memory.free(buffer, site());
+}
+
 void Runtime::wait_for(const Moment& moment) {
   timeline.wait_for(moment);
   const Moment& done = timeline.waited_for();
   guards.release_done_by(done);
+  stream_order.forget_done_by(done);
   std::erase_if(printed, [&](const Printed& it) {
     if (it.ticket.is_done_by(done)) host.print(it.text);
     return it.ticket.is_done_by(done);

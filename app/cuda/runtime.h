@@ -2,8 +2,11 @@
 // The calls themselves are in calls/, by family. Nothing here starts a process, or knows whether the host is one.
 #pragma once
 
+#include "app/cuda/checks/guards.h"
+#include "app/cuda/checks/pitches.h"
+#include "app/cuda/checks/stream_order.h"
+#include "app/cuda/device_settings.h"
 #include "app/cuda/failure.h"
-#include "app/cuda/guards.h"
 #include "app/cuda/modules.h"
 #include "app/cuda/options.h"
 #include "sim/trace/record.h"
@@ -23,8 +26,10 @@ struct Stream {
 };
 
 struct Caller {
-  std::string call;     // "cudaMalloc"
-  uint64_t thread = 0;  // any number that tells the host's threads apart
+  std::string call;                 // "cudaMalloc"
+  uint64_t thread = 0;              // any number that tells the host's threads apart
+  bool has_its_own_stream = false;  // its null stream is the thread's own, and not the default one
+  bool is_in_a_callback = false;
 };
 
 class Runtime {
@@ -63,6 +68,9 @@ class Runtime {
   cudaStream_t add_stream(unsigned flags, int priority);
   void remove_stream(cudaStream_t handle);
 
+  // Ends all checks of the buffer, and frees it.
+  void free(Buffer& buffer);
+
   // What the device had to say by then comes out now: its printing, and its fault as a Failure.
   void wait_for(const Moment& moment);
 
@@ -74,6 +82,9 @@ class Runtime {
   Memory memory;
   Modules modules;
   Guards guards;
+  Pitches pitches;
+  StreamOrder stream_order;
+  DeviceSettings settings{gpu, device};
   Timeline timeline;
   Record record;
   Findings findings;

@@ -43,6 +43,8 @@ class Timeline {
   // A blocking stream takes turns with the default one.
   int add_stream(bool is_blocking);
   int streams() const { return int(streams_.size()); }
+  // Whether two of its streams can work at once.
+  bool may_overlap() const { return streams() > 2 || !streams_.back().is_blocking; }
 
   Ticket enqueue(int stream, const Work& work, const Moment& after = {});
   // When all that the stream has been given, and all that it would wait for, is done.

@@ -1,18 +1,10 @@
 // Copies and fills of up to three dimensions: their checks, their effect, and their time.
 #pragma once
 
+#include "app/cuda/end.h"
 #include "app/cuda/runtime.h"
 
 namespace warploom::runtime {
-
-// Rows of bytes, in slices.
-struct Rows {
-  Address address = 0;
-  uint64_t pitch = 0;
-  uint64_t rows_in_a_slice = 0;
-
-  Address row(uint64_t y, uint64_t z) const { return address + (z * rows_in_a_slice + y) * pitch; }
-};
 
 // A call whose name has Async in it names a stream, and the others use the default one.
 struct Queue {

@@ -13,6 +13,7 @@ const Request* Child::next_request() {
   Request request;
   if (!guest_.receive(std::as_writable_bytes(std::span(&request, 1)))) return nullptr;
   request.name.back() = '\0';
+  texts_.begin(request, sites_);
   return &(request_ = request);
 }
 

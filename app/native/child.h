@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/cuda/host.h"
-#include "app/native/sites.h"
+#include "app/native/call_texts.h"
 #include "sim/core/bytes.h"
 #include "sim/os/guest.h"
 
@@ -12,7 +12,7 @@ namespace warploom::runtime {
 class Child final : public Host {
  public:
   Child(const Built& built, const os::Path& executable, const os::Guest::Options& options)
-      : built_(built), guest_(executable, options), sites_(built, executable) {}
+      : built_(built), guest_(executable, options), sites_(built, executable), texts_(built) {}
 
   // Null once the program has ended. Throws Cancelled.
   const Request* next_request();
@@ -28,7 +28,8 @@ class Child final : public Host {
   void protect(Address address, uint64_t bytes, Access left) override;
   std::optional<uint64_t> size_on_the_heap(Address address) const override;
   Site site() override { return sites_.of(request_.frames); }
-  std::string buffer_name() override { return buffer_name_at(site()); }
+  std::string buffer_name() override { return texts_.buffer_name(site()); }
+  std::string_view argument_text(size_t index) override { return texts_.argument(index); }
   std::string name() const override { return built_.name; }
   app::Sources sources() const override;
   std::optional<std::string> shown_name(const std::string& path) const override;
@@ -41,6 +42,7 @@ class Child final : public Host {
   const Built& built_;
   os::Guest guest_;
   Sites sites_;
+  CallTexts texts_;
   Request request_;
   std::map<Address, uint64_t> shared_;  // the size of each piece
   Address next_shared_ = kSharedStart;

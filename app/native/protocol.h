@@ -17,12 +17,14 @@ inline constexpr int kSharedFile = 199;  // holds managed and pinned memory
 inline constexpr uint64_t kSharedStart = uint64_t{3} << 40;
 inline constexpr uint64_t kSharedBytes = uint64_t{1} << 40;
 
-using Frames = std::array<uint64_t, 10>;  // return addresses as the executable's file has them, innermost first
+// Return addresses as the executable's file has them, innermost first. Thrust calls from very deep.
+using Frames = std::array<uint64_t, 96>;
 
 struct Request {
   std::array<char, 64> name{};
   Frames frames{};
   uint64_t thread = 0;
+  bool is_in_a_callback = false;
   std::array<std::byte, 128> arguments{};  // one after another, with no padding
 };
 

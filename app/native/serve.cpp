@@ -1,7 +1,8 @@
 #include "app/native/serve.h"
 
 #include "app/cuda/calls/calls.h"
-#include "app/cuda/mistakes.h"
+#include "app/cuda/checks/mistakes.h"
+#include "app/native/build_log.h"
 #include "app/native/child.h"
 
 namespace warploom::runtime {
@@ -20,15 +21,22 @@ Calls calls_for(Child& child, const Invocation& invocation) {
   return calls;
 }
 
+Caller caller_of(const Request& request) {
+  std::string_view call = request.name.data();
+  const bool has_its_own_stream = call.ends_with("_ptds") || call.ends_with("_ptsz");
+  if (has_its_own_stream) call = call.substr(0, call.rfind('_'));
+  return {std::string(call), request.thread, has_its_own_stream, request.is_in_a_callback};
+}
+
 void answer_all(Child& child, Runtime& runtime, const Invocation& invocation) {
   const Calls calls = calls_for(child, invocation);
   for (Clock::time_point left = Clock::now(); const Request* request = child.next_request(); left = Clock::now()) {
     const double own = std::chrono::duration<double, std::micro>(Clock::now() - left).count();
     if (invocation.counts_host_time && !runtime.record.events.empty()) runtime.timeline.spend(own);
     if (!invocation.counts_host_time) runtime.uncounted_microseconds += own;
-    if (calls.find(request->name.data()) == nullptr) refuse("native.overwritten"_id);
-    const cudaError_t result =
-        calls.answer(runtime, {request->name.data(), request->thread}, as_text(request->arguments));
+    const Caller caller = caller_of(*request);
+    if (calls.find(caller.call) == nullptr) refuse("native.overwritten"_id);
+    const cudaError_t result = calls.answer(runtime, caller, as_text(request->arguments));
     if (Progress* progress = runtime.options.simulation.progress) progress->begin({});
     child.tell({Order::Kind::done, result});
   }
@@ -49,6 +57,7 @@ Record serve(const Built& built, const Invocation& invocation, const Options& op
                options.simulation.progress});
   Runtime runtime(child, options, gpu, compiler);
   Record& record = runtime.record;
+  for (const Finding& finding : findings_in_the_log(built)) runtime.report(finding);
   try {
     answer_all(child, runtime, invocation);
   } catch (const Cancelled&) {

@@ -1,25 +1,8 @@
 #include "app/native/sites.h"
 
-#include <algorithm>
-
-#include "sim/core/source_text.h"
 #include "sim/core/text.h"
 
 namespace warploom::runtime {
-
-std::string buffer_name_at(const Site& site) {
-  const auto& [file, line, text] = site;
-  const size_t call = std::min({text.find("cudaMalloc"), text.find("cudaHost"), text.size()});
-  const size_t first = text.find_first_not_of("&( ", text.find('&', call));
-  if (first < text.find(',', call)) {
-    std::string_view name = trimmed(text.substr(first, text.find_first_of(",)", first) - first));
-    // The last part of `this->grid.cells[i]` says most.
-    name = name.substr(0, name.find('['));
-    name.remove_prefix(name.find_last_of(".>") + 1);
-    if (!name.empty() && std::ranges::all_of(name, is_name_letter)) return std::string(name);
-  }
-  return file.empty() ? "memory" : fmt::format("memory_from_line_{}", line);
-}
 
 Sites::Sites(const Built& built, const os::Path& executable) : built_(built) {
   if (!built.addr2line.empty())
@@ -54,13 +37,13 @@ Site Sites::look_up(uint64_t address) try {
   return {};
 }
 
-const Site& Sites::of(const Frames& frames) {
+uint64_t Sites::users_frame(const Frames& frames) {
   for (const uint64_t address : frames) {
     const auto [entry, is_new] = known_.try_emplace(address);
     if (is_new && addr2line_) entry->second = look_up(address);
-    if (!entry->second.file.empty()) return entry->second;
+    if (!entry->second.file.empty()) return address;
   }
-  return known_[0];
+  return 0;
 }
 
 }  // namespace warploom::runtime

@@ -10,16 +10,14 @@
 
 namespace warploom::runtime {
 
-// "d_a", if the line has the `&d_a` of an allocation. Otherwise a name is made from the line's number.
-std::string buffer_name_at(const Site& site);
-
 // Asks addr2line, once for each address. Without it no site is known.
 class Sites {
  public:
   Sites(const Built& built, const os::Path& executable);
 
-  // The innermost frame that is in one of the user's files.
-  const Site& of(const Frames& frames);
+  // The innermost frame that is in one of the user's files, or 0.
+  uint64_t users_frame(const Frames& frames);
+  const Site& of(const Frames& frames) { return known_[users_frame(frames)]; }
 
  private:
   Site look_up(uint64_t address);

@@ -15,7 +15,7 @@ class JournalKeeper final : public Observer {
 
   void accesses(const Access& access) override {
     using Kind = ptx::MemoryUse::Kind;
-    if (access.area.space != ptx::Space::global) return;
+    if (access.area.space != ptx::Space::global && access.area.space != ptx::Space::constant) return;
     const Kind kind = access.site->kind;
     const Extent bytes{uint64_t(access.first()), uint64_t(access.end())};
     note(access.area.allocation,

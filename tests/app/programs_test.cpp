@@ -9,9 +9,8 @@
 #include "app/native/client/include/cuda_profiler_api.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
-#include "app/program/run_program.h"
 #include "sim/core/text.h"
-#include "tests/support/support.h"
+#include "tests/support/programs.h"
 
 namespace warploom::test {
 namespace {
@@ -19,13 +18,6 @@ namespace {
 using app::ProgramTrace;
 using runtime::HostEvent;
 using Texts = std::vector<std::string>;
-
-std::string text_of(const os::Path& path) { return os::read_file(path, 1 << 20); }
-
-ProgramTrace run_program(const os::Path& source, const runtime::Invocation& invocation, runtime::Options options = {}) {
-  options.simulation.host_threads = 2;
-  return app::run_program({.sources = {source}}, options, app::load_profile("h100"), runner().compiler(), invocation);
-}
 
 ProgramTrace run_case(const std::string& program, const std::string& argument = "") {
   return run_program(in_tests("programs/" + program + ".cu"), {.arguments = {argument}});
@@ -44,7 +36,7 @@ std::vector<HostEvent> events_of(const ProgramTrace& trace, HostEvent::Kind kind
 }
 
 Trace run_alone(const app::KeptScenario& kept, const ProgramTrace& trace) {
-  app::Runner without_a_cache({.cache = "/dev/null"});
+  app::Runner without_a_cache({runner().compiler().toolkit(), {.cache = "/dev/null"}});
   without_a_cache.adopt(kept.code);
   const app::Run run = without_a_cache.simulate(kept.scenario, trace.gpu, {});
   CHECK(run.main.simulated->code == kept.code);

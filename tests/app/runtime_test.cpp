@@ -48,6 +48,28 @@ TEST_CASE("The runtime serves a program in its own process") {
   CHECK(record.findings[0].message.english() == "cudaFree failed: memory was freed at an unknown line.");
 }
 
+TEST_CASE("The runtime follows a buffer's bytes only until all are written, and only with checks on") {
+  const bool checks = GENERATE(true, false);
+  LocalProgram program({.simulation = {.checks = checks}});
+  char* device = nullptr;
+  program.call("cudaMalloc", &device, size_t{100});
+  const std::optional<ByteSet>& written = program.device().near(uint64_t(device))->written;
+  program.call("cudaMemset", device + 40, 0, size_t{60});
+  CHECK((written ? written->size() : 0) == (checks ? 60 : 0));
+  program.call("cudaMemset", device, 0, size_t{40});
+  CHECK(!written);
+}
+
+TEST_CASE("The runtime gives the device the stack that the program asks for, until a reset") {
+  LocalProgram program;
+  CHECK(program.call("cudaDeviceSetLimit", cudaLimitStackSize, size_t{5000}) == cudaSuccess);
+  CHECK(program.device().stack_bytes == 5008);
+  CHECK(program.call("cudaDeviceSetLimit", cudaLimitStackSize, size_t{523'000}) == cudaErrorMemoryAllocation);
+  CHECK(program.device().stack_bytes == 5008);
+  program.call("cudaDeviceReset");
+  CHECK(program.device().stack_bytes == 1024);
+}
+
 TEST_CASE("The runtime shares managed memory with a host that uses its addresses again") {
   LocalProgram program;
   for (int round = 2; round < 6; ++round) {

@@ -12,7 +12,7 @@ class LocalProgram final : public runtime::Host {
 
   explicit LocalProgram(runtime::Options options = {}) : options_(std::move(options)) {}
 
-  // Each argument must have the size that NVIDIA's header gives it.
+  // Pointers must be null or valid. Each argument must have the size that NVIDIA's header gives it.
   template <typename... Arguments>
   cudaError_t call(const char* name, const Arguments&... arguments) {
     std::string bytes;
@@ -28,17 +28,19 @@ class LocalProgram final : public runtime::Host {
     return &binary;
   }
 
+  const Device& device() const { return runtime_.device; }
   runtime::Record finish() { return runtime_.finish(); }
 
   bool read(Address address, std::span<std::byte> into) const override {
-    return is_own(address) && std::memcpy(into.data(), std::bit_cast<void*>(address), into.size()) != nullptr;
+    return address != 0 && std::memcpy(into.data(), std::bit_cast<void*>(address), into.size()) != nullptr;
   }
   bool write(Address address, std::span<const std::byte> bytes) override {
-    return is_own(address) && std::memcpy(std::bit_cast<void*>(address), bytes.data(), bytes.size()) != nullptr;
+    return address != 0 && std::memcpy(std::bit_cast<void*>(address), bytes.data(), bytes.size()) != nullptr;
   }
   std::optional<Shared> share(uint64_t bytes) override {
-    Pages pages(bytes);
-    const Shared shared{Address(pages.data()), pages.bytes()};
+    Pages pages(bytes + 2 * runtime::kPageBytes);
+    const std::span<std::byte> middle = pages.bytes().subspan(runtime::kPageBytes, bytes);
+    const Shared shared{Address(middle.data()), middle};
     shared_[shared.address] = std::move(pages);
     return shared;
   }
@@ -60,8 +62,6 @@ class LocalProgram final : public runtime::Host {
     const char* start = nullptr;
     std::string contents;
   };
-
-  bool is_own(Address address) const { return address != 0 && runtime_.device.near(address) == nullptr; }
 
   std::deque<Binary> binaries_;
   std::map<Address, Pages> shared_;

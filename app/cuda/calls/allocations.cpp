@@ -1,7 +1,7 @@
 // Allocating and freeing each kind of memory, and asking about it.
 #include "app/cuda/calls/calls.h"
+#include "app/cuda/checks/mistakes.h"
 #include "app/cuda/costs.h"
-#include "app/cuda/mistakes.h"
 #include "app/cuda/properties.h"
 
 namespace warploom::runtime {
@@ -36,7 +36,9 @@ Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address 
 }
 
 Buffer& to_be_freed(Runtime& runtime, Address address, std::initializer_list<Kind> kinds) {
-  Buffer* buffer = runtime.memory.find(address);
+  if (runtime.memory.on_the_kernels_heap(address) != nullptr)
+    fail(cudaErrorInvalidValue, FindingKind::kernel_heap, "cuda.frees_heap"_id);
+  Buffer* buffer = runtime.modules.find_buffer(address);
   if (buffer == nullptr) fail(cudaErrorInvalidValue, FindingKind::bad_free, "cuda.not_allocated"_id);
   if (buffer->freed_at) fail(cudaErrorInvalidValue, FindingKind::use_after_free, describe_freeing(*buffer));
   if (buffer->address != address)
@@ -59,9 +61,12 @@ void add_stream_ordered_calls(Calls& calls) {
     runtime.log({.kind = HostEvent::Kind::allocate, .label = Message::as_is(buffer.name), .bytes = bytes});
   });
   calls.add("cudaFreeAsync", [](Runtime& runtime, Address address, cudaStream_t stream) {
-    runtime.stream(stream);
+    const int number = runtime.stream(stream).number;
     runtime.timeline.spend(costs::kEnqueue);
-    if (address != 0) release(runtime, to_be_freed(runtime, address, {Kind::device}));
+    if (address == 0) return;
+    Buffer& buffer = to_be_freed(runtime, address, {Kind::device});
+    runtime.stream_order.check_freeing(runtime, number, buffer);
+    release(runtime, buffer);
   });
   calls.add("cudaDeviceGetDefaultMemPool", [](Runtime& runtime, Pointer<Address> pool, int device) {
     require_device(device);
@@ -75,16 +80,19 @@ void add_host_calls(Calls& calls) {
   calls.add("cudaMallocHost", [](Runtime& runtime, Pointer<Address> result, size_t bytes) {
     allocate_into(runtime, result, Kind::pinned, bytes);
   });
-  calls.add("cudaHostAlloc", [](Runtime& runtime, Pointer<Address> result, size_t bytes, unsigned /*flags*/) {
+  calls.add("cudaHostAlloc", [](Runtime& runtime, Pointer<Address> result, size_t bytes, unsigned flags) {
+    require_argument(flags < 2 * cudaHostAllocWriteCombined, "cuda.bad_flags"_id);
     allocate_into(runtime, result, Kind::pinned, bytes);
   });
   calls.add("cudaFreeHost",
             [](Runtime& runtime, Address address) { free_after_waiting(runtime, address, {Kind::pinned}); });
-  calls.add("cudaHostRegister", [](Runtime& runtime, Address address, size_t bytes, unsigned /*flags*/) {
+  calls.add("cudaHostRegister", [](Runtime& runtime, Address address, size_t bytes, unsigned flags) {
+    require_argument(flags < 2 * cudaHostRegisterReadOnly, "cuda.bad_flags"_id);
     require_argument(bytes > 0, "cuda.size_is_zero"_id);
+    const Buffer* known = runtime.memory.find(address);
+    require_argument(known == nullptr || known->kind == Kind::registered, "cuda.known_already"_id);
     const auto next = runtime.memory.buffers().lower_bound(address);
-    if (runtime.memory.find(address) != nullptr ||
-        (next != runtime.memory.buffers().end() && next->first - address < bytes))
+    if (known != nullptr || (next != runtime.memory.buffers().end() && next->first - address < bytes))
       fail(cudaErrorHostMemoryAlreadyRegistered, kFailedCall, "cuda.known_already"_id);
     for (const Address end : {address, address + bytes - 1}) runtime.take_bytes(end, 1);
     add_buffer(runtime, Kind::registered, bytes, address);
@@ -94,18 +102,66 @@ void add_host_calls(Calls& calls) {
       fail(cudaErrorHostMemoryNotRegistered, kFailedCall, "cuda.not_registered"_id);
     free_after_waiting(runtime, address, {Kind::registered});
   });
-  calls.add("cudaHostGetDevicePointer",
-            [](Runtime& runtime, Pointer<Address> result, Address address, unsigned /*flags*/) {
-              const Buffer* buffer = runtime.memory.find(address);
-              require_argument(buffer != nullptr && !buffer->is_on_the_device(), "cuda.not_pinned"_id);
-              runtime.give(result, address);
-            });
+  calls.add("cudaHostGetDevicePointer", [](Runtime& runtime, Pointer<Address> result, Address address, unsigned flags) {
+    require_argument(flags == 0, "cuda.bad_flags"_id);
+    const Buffer* buffer = runtime.memory.find(address);
+    require_argument(buffer != nullptr && buffer->kind >= Kind::pinned, "cuda.not_pinned"_id);
+    runtime.give(result, address);
+  });
 }
 
-// Managed memory is treated as always being where it is needed, so these hints only check their pointer.
-void require_managed(Runtime& runtime, Address address) {
+void allocate_rows(Runtime& runtime, Pointer<Address> result, uint64_t row_bytes, uint64_t rows) {
+  const uint64_t pitch = round_up(row_bytes, kPitchAlignment);
+  allocate_into(runtime, result, Kind::device, saturated_product(pitch, rows));
+  if (const Buffer* buffer = runtime.memory.find(runtime.take(result))) runtime.pitches.add(*buffer, pitch, row_bytes);
+}
+
+void require_managed(Runtime& runtime, Address address, uint64_t bytes) {
   const Buffer* buffer = runtime.memory.find(address);
   require_argument(buffer != nullptr && buffer->kind == Kind::managed && !buffer->freed_at, "cuda.not_managed"_id);
+  require_argument(bytes > 0, "cuda.size_is_zero"_id);
+  require_argument(
+      buffer->holds(address) && bytes <= buffer->address + buffer->bytes - address,
+      {"cuda.past_the_end"_id,
+       {{"bytes", bytes}, {"place", buffer->place_of(address)}, {"buffer", buffer->name}, {"size", buffer->bytes}}});
+}
+
+// As cudaMemLocation, but a program may put any number in it.
+struct Location {
+  int type;
+  int id;
+
+  void require_valid() const {
+    require_argument(type >= cudaMemLocationTypeDevice && type <= cudaMemLocationTypeHostNumaCurrent,
+                     "cuda.bad_location"_id);
+  }
+};
+
+// Managed memory is treated as always being where it is needed, so these only check their arguments.
+void add_hints(Calls& calls) {
+  calls.add("cudaMemPrefetchAsync", [](Runtime& runtime, Address address, size_t bytes, Location location,
+                                       unsigned flags, cudaStream_t stream) {
+    runtime.stream(stream);
+    require_argument(flags == 0, "cuda.bad_flags"_id);
+    location.require_valid();
+    if (location.type == cudaMemLocationTypeDevice) require_device(location.id);
+    require_managed(runtime, address, bytes);
+  });
+  calls.add("cudaMemAdvise", [](Runtime& runtime, Address address, size_t bytes, int advice, Location location) {
+    require_argument(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy,
+                     "cuda.bad_value"_id);
+    location.require_valid();
+    const bool names_a_device = location.type == cudaMemLocationTypeDevice &&
+                                (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy);
+    require_argument(!names_a_device || location.id == 0, {"cuda.no_device"_id, {{"number", location.id}}});
+    require_managed(runtime, address, bytes);
+  });
+  calls.add(
+      "cudaStreamAttachMemAsync", [](Runtime& runtime, cudaStream_t stream, Address address, size_t, unsigned flags) {
+        require_argument(flags != cudaMemAttachSingle || runtime.stream(stream).number != Timeline::kDefaultStream,
+                         "cuda.attach_to_default"_id);
+        require_managed(runtime, address, 1);
+      });
 }
 
 void describe_pointer(Runtime& runtime, Pointer<cudaPointerAttributes> result, Address address) {
@@ -131,8 +187,7 @@ Buffer& allocate(Runtime& runtime, Kind kind, uint64_t bytes) {
 void release(Runtime& runtime, Buffer& buffer) {
   if (buffer.short_copy) runtime.report(*std::exchange(buffer.short_copy, std::nullopt));
   runtime.log({.kind = HostEvent::Kind::free, .label = Message::as_is(buffer.name), .bytes = buffer.bytes});
-  runtime.guards.release(buffer);
-  runtime.memory.free(buffer, runtime.site());
+  runtime.free(buffer);
 }
 
 void free_after_waiting(Runtime& runtime, Address address, std::initializer_list<Kind> kinds) {
@@ -146,19 +201,19 @@ void free_after_waiting(Runtime& runtime, Address address, std::initializer_list
 void add_memory_calls(Calls& calls) {
   add_stream_ordered_calls(calls);
   add_host_calls(calls);
+  add_hints(calls);
   calls.add("cudaMalloc", [](Runtime& runtime, Pointer<Address> result, size_t bytes) {
     allocate_into(runtime, result, Kind::device, bytes);
   });
   calls.add("cudaMallocPitch",
             [](Runtime& runtime, Pointer<Address> result, Pointer<size_t> pitch, size_t width, size_t height) {
               runtime.give(pitch, round_up(width, kPitchAlignment));
-              allocate_into(runtime, result, Kind::device, saturated_product(round_up(width, kPitchAlignment), height));
+              allocate_rows(runtime, result, width, height);
             });
   calls.add("cudaMalloc3D", [](Runtime& runtime, Pointer<cudaPitchedPtr> result, cudaExtent size) {
     const uint64_t pitch = round_up(size.width, kPitchAlignment);
     runtime.give(result, {nullptr, pitch, size.width, size.height});
-    allocate_into(runtime, {result.address}, Kind::device,
-                  saturated_product(saturated_product(pitch, size.height), size.depth));
+    allocate_rows(runtime, {result.address}, size.width, saturated_product(size.height, size.depth));
   });
   calls.add("cudaMallocManaged", [](Runtime& runtime, Pointer<Address> result, size_t bytes, unsigned flags) {
     require_argument(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "cuda.bad_flags"_id);
@@ -168,19 +223,10 @@ void add_memory_calls(Calls& calls) {
     free_after_waiting(runtime, address, {Kind::device, Kind::managed});
   });
 
-  calls.add("cudaMemPrefetchAsync", [](Runtime& runtime, Address address, size_t, cudaMemLocation, unsigned,
-                                       cudaStream_t) { require_managed(runtime, address); });
-  calls.add("cudaMemAdvise", [](Runtime& runtime, Address address, size_t, cudaMemoryAdvise, cudaMemLocation) {
-    require_managed(runtime, address);
-  });
-  calls.add("cudaStreamAttachMemAsync", [](Runtime& runtime, cudaStream_t, Address address, size_t, unsigned) {
-    require_managed(runtime, address);
-  });
-
   calls.add("cudaPointerGetAttributes", describe_pointer);
   calls.add("cudaMemGetInfo", [](Runtime& runtime, Pointer<size_t> free, Pointer<size_t> total) {
-    runtime.give(free, memory_bytes_of(runtime.gpu) - runtime.memory.device_bytes());
-    runtime.give(total, memory_bytes_of(runtime.gpu));
+    if (free.address != 0) runtime.give(free, memory_bytes_of(runtime.gpu) - runtime.memory.device_bytes());
+    if (total.address != 0) runtime.give(total, memory_bytes_of(runtime.gpu));
   });
   calls.add("cudaGetSymbolAddress", [](Runtime& runtime, Pointer<Address> result, Address symbol) {
     runtime.give(result, runtime.modules.variable(symbol).address);

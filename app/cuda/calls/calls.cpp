@@ -1,8 +1,19 @@
 #include "app/cuda/calls/calls.h"
 
-#include "app/cuda/mistakes.h"
+#include "app/cuda/checks/mistakes.h"
 
 namespace warploom::runtime {
+namespace {
+
+// As an H100 answers. The last is the client's own.
+bool works_in_a_callback(std::string_view call) {
+  constexpr auto kCalls =
+      std::to_array<std::string_view>({"cudaGetLastError", "cudaPeekAtLastError", "cudaGetErrorName",
+                                       "cudaGetErrorString", "cudaGetDeviceCount", "cudaEventQuery", "fault"});
+  return std::ranges::count(kCalls, call) > 0;
+}
+
+}  // namespace
 
 Calls::Calls() {
   for (const auto add_family :
@@ -16,6 +27,8 @@ cudaError_t Calls::answer(Runtime& runtime, const Caller& caller, std::string_vi
   try {
     if (runtime.fault && runtime.fault->is_seen && call.after_a_fault == AfterAFault::fails)
       throw Failure(runtime.fault->code);
+    if (caller.is_in_a_callback && !works_in_a_callback(caller.call))
+      fail(cudaErrorNotPermitted, kFailedCall, "cuda.in_a_callback"_id);
     ByteReader reader(arguments, "format.call"_id);
     return call.serve(runtime, reader);
   } catch (const Failure& failure) {

@@ -67,6 +67,7 @@ void add_kernel_calls(Calls& calls);
 Buffer& allocate(Runtime& runtime, Buffer::Kind kind, uint64_t bytes);
 void free_after_waiting(Runtime& runtime, Address address, std::initializer_list<Buffer::Kind> kinds);
 void release(Runtime& runtime, Buffer& buffer);
+cudaFuncCache cache_preference(unsigned number);
 Buffer& array_at(Runtime& runtime, Address handle);
 
 }  // namespace warploom::runtime

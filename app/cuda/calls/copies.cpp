@@ -1,5 +1,6 @@
 // Each way to ask for a copy or a fill, turned into the one that transfer.h knows.
 #include "app/cuda/calls/calls.h"
+#include "app/cuda/properties.h"
 #include "app/cuda/transfer.h"
 
 namespace warploom::runtime {
@@ -17,6 +18,12 @@ void add_both(Calls& calls, const char* name, const char* async_name, void (*ser
 
 void copy_1d(Runtime& runtime, Queue queue, Address to, Address from, size_t bytes, int kind) {
   copy(runtime, {to}, {from}, {bytes, 1, 1}, kind, queue);
+}
+
+void copy_to_peer(Runtime& runtime, Queue queue, Address to, int to_device, Address from, int from_device,
+                  size_t bytes) {
+  for (const int device : {to_device, from_device}) require_device(device);
+  copy_1d(runtime, queue, to, from, bytes, cudaMemcpyDeviceToDevice);
 }
 
 void copy_2d(Runtime& runtime, Queue queue, Address to, size_t to_pitch, Address from, size_t from_pitch, size_t width,
@@ -113,6 +120,7 @@ void fill_3d(Runtime& runtime, Queue queue, cudaPitchedPtr to, int value, cudaEx
 
 void add_copy_calls(Calls& calls) {
   add_both(calls, "cudaMemcpy", "cudaMemcpyAsync", copy_1d);
+  add_both(calls, "cudaMemcpyPeer", "cudaMemcpyPeerAsync", copy_to_peer);
   add_both(calls, "cudaMemcpy2D", "cudaMemcpy2DAsync", copy_2d);
   add_both(calls, "cudaMemcpy3D", "cudaMemcpy3DAsync", copy_3d);
   add_both(calls, "cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync", copy_to_symbol);

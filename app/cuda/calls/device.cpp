@@ -38,32 +38,28 @@ void reset(Runtime& runtime) {
     if (!buffer.freed_at && !buffer.is_a_symbol) live.push_back(address);
   }
   runtime.log({.kind = HostEvent::Kind::wait});
-  for (const Address address : live) runtime.memory.free(*runtime.memory.find(address), runtime.site());
+  for (const Address address : live) runtime.free(*runtime.memory.find(address));
   runtime.modules.reset_variables();
+  runtime.settings.reset();
 }
 
-// Only the heap's limit changes what the simulator does.
 void add_settings(Calls& calls) {
-  struct Settings {
-    unsigned flags = cudaDeviceMapHost;
-    cudaFuncCache cache = cudaFuncCachePreferNone;
-    std::map<cudaLimit, size_t> limits{{cudaLimitStackSize, 1024},
-                                       {cudaLimitPrintfFifoSize, 8'650'752},
-                                       {cudaLimitMallocHeapSize, 8 << 20},
-                                       {cudaLimitMaxL2FetchGranularity, 64}};
-  };
-  const auto it = std::make_shared<Settings>();
-  calls.add("cudaSetDeviceFlags", [it](Runtime&, unsigned flags) { it->flags = flags | cudaDeviceMapHost; });
-  calls.add("cudaGetDeviceFlags", [it](Runtime& runtime, Pointer<unsigned> flags) { runtime.give(flags, it->flags); });
-  calls.add("cudaDeviceSetCacheConfig", [it](Runtime&, cudaFuncCache cache) { it->cache = cache; });
-  calls.add("cudaDeviceGetCacheConfig",
-            [it](Runtime& runtime, Pointer<cudaFuncCache> cache) { runtime.give(cache, it->cache); });
-  calls.add("cudaDeviceGetLimit",
-            [it](Runtime& runtime, Pointer<size_t> value, cudaLimit limit) { runtime.give(value, it->limits[limit]); });
-  calls.add("cudaDeviceSetLimit", [it](Runtime& runtime, cudaLimit limit, size_t value) {
-    it->limits[limit] = value;
-    if (limit == cudaLimitMallocHeapSize) runtime.device.heap_bytes_left = value;
+  calls.add("cudaSetDeviceFlags", [](Runtime& runtime, unsigned flags) {
+    require_argument(flags <= cudaDeviceMask && std::popcount(flags & cudaDeviceScheduleMask) <= 1,
+                     "cuda.bad_flags"_id);
+    runtime.settings.flags = flags | cudaDeviceMapHost;
   });
+  calls.add("cudaGetDeviceFlags",
+            [](Runtime& runtime, Pointer<unsigned> flags) { runtime.give(flags, runtime.settings.flags); });
+  calls.add("cudaDeviceSetCacheConfig",
+            [](Runtime& runtime, unsigned cache) { runtime.settings.cache = cache_preference(cache); });
+  calls.add("cudaDeviceGetCacheConfig",
+            [](Runtime& runtime, Pointer<cudaFuncCache> cache) { runtime.give(cache, runtime.settings.cache); });
+  calls.add("cudaDeviceGetLimit", [](Runtime& runtime, Pointer<size_t> value, int limit) {
+    runtime.give(value, runtime.settings.limit(limit));
+  });
+  calls.add("cudaDeviceSetLimit",
+            [](Runtime& runtime, int limit, size_t value) { runtime.settings.set_limit(limit, value); });
   calls.add("cudaDeviceGetSharedMemConfig", [](Runtime& runtime, Pointer<cudaSharedMemConfig> banks) {
     runtime.give(banks, cudaSharedMemBankSizeFourByte);
   });
@@ -73,6 +69,11 @@ void add_settings(Calls& calls) {
 }
 
 }  // namespace
+
+cudaFuncCache cache_preference(unsigned number) {
+  require_argument(number <= cudaFuncCachePreferEqual, "cuda.bad_value"_id);
+  return cudaFuncCache(number);
+}
 
 void add_device_calls(Calls& calls) {
   add_settings(calls);

@@ -1,26 +1,11 @@
 // Registering device code, launching kernels, and asking about them.
 #include "app/cuda/calls/calls.h"
 #include "app/cuda/launcher.h"
+#include "app/cuda/residence.h"
 #include "sim/device/occupancy.h"
 
 namespace warploom::runtime {
 namespace {
-
-int blocks_per_sm(const Runtime& runtime, const Function& function, uint64_t threads, uint64_t dynamic_shared_bytes) {
-  const sass::Code& code = function.kernel->code;
-  if (threads == 0 || threads > kMostThreadsInBlock ||
-      dynamic_shared_bytes > uint64_t(function.most_dynamic_shared_bytes))
-    return 0;
-  return occupancy_of(runtime.gpu, {int(threads), code.registers, code.static_shared_bytes + int(dynamic_shared_bytes)})
-      .blocks_per_sm;
-}
-
-int most_threads(const Runtime& runtime, const Function& function) {
-  const std::optional<Dim3>& bound = function.kernel->entry().max_threads;
-  int threads = kMostThreadsInBlock;
-  while (threads > kWarpSize && blocks_per_sm(runtime, function, threads, 0) == 0) threads -= kWarpSize;
-  return bound ? std::min(threads, int(bound->volume())) : threads;
-}
 
 void require_launchable(const Runtime& runtime, const Function& function, const LaunchShape& shape,
                         bool is_cooperative) {
@@ -39,13 +24,13 @@ void require_launchable(const Runtime& runtime, const Function& function, const 
           {{"bytes", shape.dynamic_shared_bytes}, {"most", function.most_dynamic_shared_bytes}}});
   }
   const uint64_t room =
-      uint64_t(blocks_per_sm(runtime, function, threads, shape.dynamic_shared_bytes)) * runtime.gpu.sms;
+      uint64_t(blocks_per_sm(runtime.gpu, function, threads, shape.dynamic_shared_bytes)) * runtime.gpu.sms;
   if (room == 0) {
     fail(cudaErrorLaunchOutOfResources, kKind,
          {"cuda.registers"_id,
           {{"threads", threads},
            {"registers", function.kernel->code.registers},
-           {"most", most_threads(runtime, function)}}});
+           {"most", most_threads(runtime.gpu, function)}}});
   }
   if (is_cooperative && shape.grid.volume() > room)
     fail(cudaErrorCooperativeLaunchTooLarge, kKind,
@@ -56,7 +41,7 @@ void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunch
             bool is_cooperative) {
   Function& function = runtime.modules.function(stub);
   Launch launch{{std::bit_cast<Dim3>(it.gridDim), std::bit_cast<Dim3>(it.blockDim),
-                 uint32_t(std::min<size_t>(it.dynamicSmemBytes, UINT32_MAX))}};
+                 uint32_t(it.dynamicSmemBytes)}};  // the driver drops the rest too
   require_launchable(runtime, function, launch.shape, is_cooperative);
   const Kernel& kernel = *function.kernel;
   if (kernel.is_cooperative() && !is_cooperative) {
@@ -108,9 +93,10 @@ void add_registration(Calls& calls) {
   calls.add("__cudaRegisterFunction", [](Runtime& runtime, Address binary, Address stub, Address name, size_t letters) {
     runtime.modules.add_function(binary, stub, runtime.take_bytes(name, letters));
   });
-  calls.add("__cudaRegisterVar", [](Runtime& runtime, Address binary, Address shadow, Address name, size_t letters) {
-    runtime.modules.add_variable(binary, shadow, runtime.take_bytes(name, letters));
-  });
+  calls.add("__cudaRegisterVar",
+            [](Runtime& runtime, Address binary, Address shadow, Address name, size_t letters, size_t bytes) {
+              runtime.modules.add_variable(binary, shadow, runtime.take_bytes(name, letters), bytes);
+            });
   calls.add("__cudaRegisterManagedVar", [](Runtime& runtime, Address binary, Pointer<Address> pointer, Address name,
                                            size_t letters, size_t bytes) {
     runtime.give(pointer, runtime.modules.add_managed_variable(binary, runtime.take_bytes(name, letters), bytes));
@@ -126,19 +112,36 @@ void describe(Runtime& runtime, Pointer<cudaFuncAttributes> result, Address stub
   runtime.give(result, {.sharedSizeBytes = size_t(kernel.code.static_shared_bytes),
                         .constSizeBytes = constant_bytes,
                         .localSizeBytes = size_t(kernel.code.local_bytes),
-                        .maxThreadsPerBlock = most_threads(runtime, function),
+                        .maxThreadsPerBlock = most_threads(runtime.gpu, function),
                         .numRegs = kernel.code.registers,
                         .ptxVersion = runtime.gpu.architecture,
                         .binaryVersion = runtime.gpu.architecture,
                         .maxDynamicSharedSizeBytes = function.most_dynamic_shared_bytes,
-                        .preferredShmemCarveout = -1});
+                        .preferredShmemCarveout = function.carveout});
+}
+
+void set_attribute(Runtime& runtime, Address stub, int attribute, int value) {
+  Function& function = runtime.modules.function(stub);
+  require_argument(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax &&
+                       attribute != cudaFuncAttributeClusterDimMustBeSet,
+                   "cuda.no_attribute"_id);
+  if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+    require_argument(
+        value >= 0 && value <= runtime.gpu.shared_bytes_per_block - function.kernel->code.static_shared_bytes,
+        {"cuda.most_shared"_id, {{"most", runtime.gpu.shared_bytes_per_block}}});
+    function.most_dynamic_shared_bytes = value;
+  } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+    require_argument(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
+                     "cuda.bad_value"_id);
+    function.carveout = value;
+  }
 }
 
 void give_occupancy(Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes) {
   const Function& function = runtime.modules.function(stub);
   require_argument(threads > 0, "cuda.no_threads"_id);
   runtime.give(blocks,
-               threads > most_threads(runtime, function) ? 0 : blocks_per_sm(runtime, function, threads, shared_bytes));
+               blocks_per_sm_as_preferred(runtime.gpu, function, runtime.settings.cache, threads, shared_bytes));
 }
 
 }  // namespace
@@ -147,20 +150,17 @@ void add_kernel_calls(Calls& calls) {
   add_launches(calls);
   add_registration(calls);
   calls.add("cudaFuncGetAttributes", describe);
-  calls.add("cudaFuncSetAttribute", [](Runtime& runtime, Address stub, cudaFuncAttribute attribute, int value) {
-    Function& function = runtime.modules.function(stub);
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    require_argument(
-        value >= 0 && value <= runtime.gpu.shared_bytes_per_block - function.kernel->code.static_shared_bytes,
-        {"cuda.most_shared"_id, {{"most", runtime.gpu.shared_bytes_per_block}}});
-    function.most_dynamic_shared_bytes = value;
+  calls.add("cudaFuncSetAttribute", set_attribute);
+  calls.add("cudaFuncSetCacheConfig", [](Runtime& runtime, Address stub, unsigned cache) {
+    runtime.modules.function(stub).cache = cache_preference(cache);
   });
-  calls.accept<Address, cudaFuncCache>("cudaFuncSetCacheConfig");
   calls.accept<Address, cudaSharedMemConfig>("cudaFuncSetSharedMemConfig");
   calls.add("cudaOccupancyMaxActiveBlocksPerMultiprocessor", give_occupancy);
   calls.add("cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
-            [](Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes,
-               unsigned /*flags*/) { give_occupancy(runtime, blocks, stub, threads, shared_bytes); });
+            [](Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes, unsigned flags) {
+              require_argument(flags <= cudaOccupancyDisableCachingOverride, "cuda.bad_flags"_id);
+              give_occupancy(runtime, blocks, stub, threads, shared_bytes);
+            });
 }
 
 }  // namespace warploom::runtime

@@ -80,6 +80,8 @@ cudaError_t elapsed_time(Runtime& runtime, Pointer<float> milliseconds, const Ev
 cudaError_t before_callback(Runtime& runtime, cudaStream_t stream) {
   const Moment moment = runtime.timeline.end_of(enqueue_marker(runtime, stream, HostEvent::Kind::callback).stream);
   runtime.guards.release_done_by(moment);
+  // The callback may tell the host that this work is done, in a way that we cannot see.
+  runtime.stream_order.forget_done_by(moment);
   return runtime.fault && runtime.fault->ticket.is_done_by(moment) ? runtime.fault->code : cudaSuccess;
 }
 
@@ -88,14 +90,20 @@ void add_event_calls(Calls& calls) {
   calls.add("cudaEventCreate",
             [events](Runtime& runtime, Pointer<Address> event) { runtime.give(event, events->add(0)); });
   calls.add("cudaEventCreateWithFlags", [events](Runtime& runtime, Pointer<Address> event, unsigned flags) {
+    const bool is_timed_across_processes =
+        (flags & (cudaEventInterprocess | cudaEventDisableTiming)) == cudaEventInterprocess;
+    require_argument(flags < 2 * cudaEventInterprocess && !is_timed_across_processes, "cuda.bad_flags"_id);
     runtime.give(event, events->add(flags));
   });
   calls.add("cudaEventDestroy", [events](Runtime&, Address event) { events->remove(event); });
   calls.add("cudaEventRecord", [events](Runtime& runtime, Address event, cudaStream_t stream) {
     record(runtime, events->at(event), stream);
   });
-  calls.add("cudaEventRecordWithFlags", [events](Runtime& runtime, Address event, cudaStream_t stream,
-                                                 unsigned /*flags*/) { record(runtime, events->at(event), stream); });
+  calls.add("cudaEventRecordWithFlags", [events](Runtime& runtime, Address event, cudaStream_t stream, unsigned flags) {
+    require_argument(flags <= cudaEventRecordExternal, "cuda.bad_flags"_id);
+    if (flags != 0) fail(cudaErrorIllegalState, kFailedCall, "cuda.only_in_a_graph"_id);
+    record(runtime, events->at(event), stream);
+  });
   calls.add("cudaEventSynchronize", [events](Runtime& runtime, Address event) {
     wait(runtime, events->at(event).moment.value_or(Moment()), "cuda.an_event"_id);
   });
@@ -106,7 +114,8 @@ void add_event_calls(Calls& calls) {
             [events](Runtime& runtime, Pointer<float> milliseconds, Address start, Address stop) {
               return elapsed_time(runtime, milliseconds, events->at(start), events->at(stop));
             });
-  calls.add("cudaStreamWaitEvent", [events](Runtime& runtime, cudaStream_t stream, Address event, unsigned /*flags*/) {
+  calls.add("cudaStreamWaitEvent", [events](Runtime& runtime, cudaStream_t stream, Address event, unsigned flags) {
+    require_argument(flags <= cudaEventWaitExternal, "cuda.bad_flags"_id);
     enqueue_marker(runtime, stream, HostEvent::Kind::stream_wait, events->at(event).moment.value_or(Moment()));
   });
 }
@@ -149,9 +158,11 @@ void add_stream_calls(Calls& calls) {
     return query(runtime, runtime.timeline.end_of(runtime.stream(stream).number));
   });
   calls.add("cudaLaunchHostFunc", [](Runtime& runtime, cudaStream_t stream) { before_callback(runtime, stream); });
-  calls.add("cudaStreamAddCallback", [](Runtime& runtime, cudaStream_t stream, Pointer<cudaError_t> status) {
-    runtime.give(status, before_callback(runtime, stream));
-  });
+  calls.add("cudaStreamAddCallback",
+            [](Runtime& runtime, cudaStream_t stream, Pointer<cudaError_t> status, unsigned flags) {
+              require_argument(flags == 0, "cuda.bad_flags"_id);
+              runtime.give(status, before_callback(runtime, stream));
+            });
 }
 
 }  // namespace warploom::runtime

@@ -2,12 +2,13 @@
 #include <texture_types.h>
 
 #include "app/cuda/calls/calls.h"
-#include "app/cuda/mistakes.h"
+#include "app/cuda/checks/mistakes.h"
 
 namespace warploom::runtime {
 namespace {
 
 constexpr size_t kLargestSide = 1 << 17;
+constexpr size_t kTextureAlignment = 512;
 
 Texture texture_of(const cudaChannelFormatDesc& format) {
   const std::array bits{format.x, format.y, format.z, format.w};
@@ -23,10 +24,22 @@ Texture texture_of(const cudaChannelFormatDesc& format) {
   return {.element = *element, .channels = channels};
 }
 
+bool is_an_arrays_size(const cudaExtent& size, unsigned flags) {
+  const auto is_within = [&](size_t width, size_t height, size_t depth) {
+    return size.width > 0 && size.width <= width && size.height <= height && size.depth <= depth;
+  };
+  const bool is_layered = (flags & cudaArrayLayered) != 0;
+  if ((flags & cudaArrayCubemap) != 0)
+    return size.width == size.height && size.depth > 0 && size.depth % 6 == 0 &&
+           is_within(32768, 32768, is_layered ? 6 * 2046 : 6);
+  if (is_layered) return is_within(32768, 32768, 2048);
+  if (size.depth == 0) return is_within(kLargestSide, 65536, 0);
+  return size.height > 0 && (is_within(16384, 16384, 16384) || is_within(8192, 8192, 32768));
+}
+
 void allocate_array(Runtime& runtime, Pointer<Address> result, Pointer<cudaChannelFormatDesc> format, cudaExtent size,
-                    unsigned /*flags*/) {
-  require_argument(size.width > 0 && std::max({size.width, size.height, size.depth}) <= kLargestSide,
-                   "cuda.array_size"_id);
+                    unsigned flags) {
+  require_argument(is_an_arrays_size(size, flags), "cuda.array_size"_id);
   Texture shape = texture_of(runtime.take(format));
   shape.width = int64_t(size.width);
   shape.height = std::max<int64_t>(int64_t(size.height), 1);
@@ -44,6 +57,8 @@ Texture texture_of(Runtime& runtime, const cudaResourceDesc& resource) {
   const auto& [memory, format, width, height, pitch] = resource.res.pitch2D;  // linear memory starts the same way
   Texture texture = texture_of(format);
   texture.address = Address(memory);
+  require_argument(texture.address % kTextureAlignment == 0,
+                   {"cuda.texture_alignment"_id, {{"bytes", kTextureAlignment}}});
   if (resource.resType == cudaResourceTypeLinear) {
     texture.width = int64_t(resource.res.linear.sizeInBytes / texture.channels / bytes_of(texture.element));
   } else {
@@ -67,7 +82,7 @@ Sampling sampling_of(const cudaTextureDesc& wishes, const Texture& texture) {
     sampling.edges = edges;
   sampling.as_fraction = wishes.readMode == cudaReadModeNormalizedFloat && !is_float(texture.element);
   sampling.border = std::bit_cast<Texture::Texel>(wishes.borderColor);
-  if (sampling.as_fraction && bytes_of(texture.element) > 2)
+  if (wishes.readMode == cudaReadModeNormalizedFloat && bytes_of(texture.element) > 2)
     fail(cudaErrorInvalidNormSetting, kFailedCall, "cuda.not_fractions"_id);
   if (sampling.linear && !sampling.as_fraction && !is_float(texture.element))
     fail(cudaErrorInvalidFilterSetting, kFailedCall, "cuda.cannot_blend"_id);

@@ -114,6 +114,8 @@ Frames frames_from(const void* site) {
 
 }  // namespace
 
+thread_local bool is_in_a_callback = false;
+
 int send(Request& request, const void* site) {
   if (is_forked) return cudaErrorInitializationError;
   const int programs_errno = errno;
@@ -123,6 +125,7 @@ int send(Request& request, const void* site) {
   has_started = true;
   request.frames = frames_from(site);
   request.thread = ::pthread_self();
+  request.is_in_a_callback = is_in_a_callback;
   const int result = converse(request);
   is_speaking = false;
   ::pthread_mutex_unlock(&turn);

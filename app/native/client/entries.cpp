@@ -8,6 +8,7 @@
 namespace {
 
 using warploom::runtime::client::ask_from;
+using warploom::runtime::client::is_in_a_callback;
 
 template <typename... Arguments>
 cudaError_t ask(const char* name, Arguments... arguments) {
@@ -36,14 +37,32 @@ const char* text_of(const char* call, cudaError_t error) {
   return text;
 }
 
+// The work before a callback has been done by the time that the runtime answers.
+template <typename Callback>
+cudaError_t call_back(cudaError_t error, Callback callback) {
+  if (error != cudaSuccess) return error;
+  is_in_a_callback = true;
+  callback();
+  is_in_a_callback = false;
+  return error;
+}
+
+cudaError_t add_callback(const char* call, cudaStream_t stream, cudaStreamCallback_t function, void* data,
+                         unsigned flags) {
+  cudaError_t status = cudaSuccess;
+  return call_back(ask(call, stream, &status, flags), [&] { function(stream, status, data); });
+}
+
 }  // namespace
 
 // The loader binds each name to a function that takes whatever NVIDIA's header says that it takes.
-#define FORWARD(name)                                                  \
-  [[gnu::used]] static decltype(&(name)) find_##name() {               \
-    return [](auto... arguments) { return ask(#name, arguments...); }; \
-  }                                                                    \
-  [[gnu::ifunc("find_" #name)]] decltype(type_of(name))::type name;
+#define FORWARD_AS(name, linked)                                         \
+  [[gnu::used]] static decltype(&(name)) find_##linked() {               \
+    return [](auto... arguments) { return ask(#linked, arguments...); }; \
+  }                                                                      \
+  [[gnu::ifunc("find_" #linked)]] decltype(type_of(name))::type linked;
+// With nvcc's --default-stream per-thread, the header gives a call that has a stream one of these two endings.
+#define FORWARD(name) FORWARD_AS(name, name) FORWARD_AS(name, name##_ptds) FORWARD_AS(name, name##_ptsz)
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-redundant-declaration): the names are NVIDIA's
 extern "C" {
@@ -57,18 +76,20 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChan
   return {x, y, z, w, kind};
 }
 
-// The work before a callback has been done by the time that the runtime answers.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  const cudaError_t error = ask(__func__, stream);
-  if (error == cudaSuccess) function(data);
-  return error;
+  return call_back(ask(__func__, stream), [&] { function(data); });
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned /*flags*/) {
-  cudaError_t status = cudaSuccess;
-  const cudaError_t error = ask(__func__, stream, &status);
-  if (error == cudaSuccess) function(stream, status, data);
-  return error;
+cudaError_t cudaLaunchHostFunc_ptsz(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  return call_back(ask(__func__, stream), [&] { function(data); });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned flags) {
+  return add_callback(__func__, stream, function, data, flags);
+}
+
+cudaError_t cudaStreamAddCallback_ptsz(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned flags) {
+  return add_callback(__func__, stream, function, data, flags);
 }
 
 // The rest are called by the code that nvcc generates.
@@ -81,8 +102,9 @@ void __cudaRegisterFunction(void** binary, const char* stub, char* /*symbol*/, c
   ask(__func__, binary, stub, name, std::strlen(name));
 }
 
-void __cudaRegisterVar(void** binary, char* shadow, char* /*symbol*/, const char* name, ...) {
-  ask(__func__, binary, shadow, name, std::strlen(name));
+void __cudaRegisterVar(void** binary, char* shadow, char* /*symbol*/, const char* name, int /*is_extern*/, size_t bytes,
+                       ...) {
+  ask(__func__, binary, shadow, name, std::strlen(name), bytes);
 }
 
 void __cudaRegisterManagedVar(void** binary, void** pointer, char* /*symbol*/, const char* name, int /*is_extern*/,
@@ -111,6 +133,12 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
                                cudaStream_t stream) {
   const void* site = configurations[depth % configurations.size()].site;
   return cudaError_t(ask_from(site, "<<<>>>", kernel, grid, block, arguments, shared_bytes, stream));
+}
+
+cudaError_t __cudaLaunchKernel_ptsz(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                                    cudaStream_t stream) {
+  return __cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes,
+                            stream == nullptr ? cudaStreamPerThread : stream);  // NOLINT(performance-no-int-to-ptr)
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-redundant-declaration)

@@ -1,4 +1,4 @@
-// The host's mistakes, as findings. docs/host-findings.md lists their kinds. Those of copies are in transfer.cpp.
+// The host's mistakes, as findings. docs/host-findings.md lists their kinds. The files beside this one find the rest.
 #pragma once
 
 #include "app/cuda/runtime.h"

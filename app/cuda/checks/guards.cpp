@@ -1,4 +1,4 @@
-#include "app/cuda/guards.h"
+#include "app/cuda/checks/guards.h"
 
 namespace warploom::runtime {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/cuda/mistakes.h"
+#include "app/cuda/checks/mistakes.h"
 
 namespace warploom::runtime {
 namespace {
@@ -56,26 +56,29 @@ Message describe_freeing(const Buffer& buffer) {
 }
 
 cudaError_t explain_host_fault(Runtime& runtime, Address address, bool is_write) {
-  const Buffer* buffer = runtime.memory.find(address);
+  const Buffer* buffer = runtime.modules.find_buffer(address);
   const auto report = [&](FindingKind kind, const Message& message) {
     const Message place =
         buffer != nullptr ? buffer->place_of(address) : Message("slip.address"_id, {{"address", address}});
     runtime.report(kind, Severity::error,
                    message.with({"verb", is_write ? "kernel.writes"_id : "kernel.reads"_id}).with({"place", place}));
   };
-  if (buffer == nullptr || buffer->kind == Buffer::Kind::registered) {
+  if (runtime.memory.on_the_kernels_heap(address) != nullptr) {
+    report(FindingKind::kernel_heap, "slip.touches_heap"_id);
+  } else if (buffer == nullptr || buffer->kind == Buffer::Kind::registered) {
     report(FindingKind::crash, address < kPageBytes ? "slip.touches_null"_id : "slip.touches_wild"_id);
   } else if (buffer->freed_at) {
-    report(FindingKind::use_after_free, {"slip.touches_freed"_id, {{"freed", describe_freeing(*buffer)}}});
+    report(FindingKind::use_after_free, Message("slip.touches_freed"_id).with({"freed", describe_freeing(*buffer)}));
   } else if (buffer->is_on_the_device()) {
     report(FindingKind::device_pointer, "slip.touches_device"_id);
   } else if (address - buffer->address >= round_up(buffer->bytes, kPageBytes)) {
-    report(FindingKind::crash, {"slip.touches_past_end"_id, {{"bytes", buffer->bytes}}});
+    report(FindingKind::crash, Message("slip.touches_past_end"_id).with({"bytes", buffer->bytes}));
   } else {
     if (const std::optional<Guard> guard = runtime.guards.trip(address, is_write)) {
       report(FindingKind::unsynchronized,
-             {"slip.touches_too_soon"_id,
-              {{"user", guard->user}, {"doing", guard->is_written ? "slip.writing"_id : "slip.reading"_id}}});
+             Message("slip.touches_too_soon"_id)
+                 .with({"user", guard->user})
+                 .with({"doing", guard->is_written ? "slip.writing"_id : "slip.reading"_id}));
     }
     return cudaSuccess;
   }
@@ -89,6 +92,7 @@ void report_what_was_left(Runtime& runtime) {
     launch.message = sentences({launch.message, "slip.not_noticed"_id});
     runtime.report(launch);
   }
+  for (const auto& [address, buffer] : runtime.memory.buffers()) runtime.pitches.conclude(runtime, buffer);
   if (!has_ended_well) return;
   for (const auto& [address, buffer] : runtime.memory.buffers()) {
     if (buffer.short_copy) runtime.report(*buffer.short_copy);

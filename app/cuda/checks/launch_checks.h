@@ -5,11 +5,11 @@
 
 namespace warploom::runtime {
 
-// If the kernel used a bad pointer, names the argument that brought it.
-void check_pointers(Runtime& runtime, const Ran& ran, const Trace& trace);
+// A finding in a library's code gets the line of the user's that led there. An error is reported at that line too.
+void name_the_calling_line(Runtime& runtime, const Ran& ran, Trace& trace);
 
 // Reports reads of what nothing has written, and guards the shared memory that a GPU would still be using.
-void follow_uses(Runtime& runtime, const Ran& ran, const Ticket& ticket);
+void follow_uses(Runtime& runtime, const Ran& ran, const Trace& trace, const Ticket& ticket);
 
 // The error that a GPU would be left with. Unlike the simulator, it does not notice a near miss.
 cudaError_t fault_of(const Trace& trace);
