@@ -124,9 +124,10 @@ int show_window(const app::Request& request) {
   return app::kFine;
 }
 
-int describe_opengl() {
+int describe_opengl(const app::Request& request) {
   const Window window(200, 200, true);
-  app::print(Window::renderer() + (Fonts::load().has_chinese ? "" : "; no Chinese font: install Noto Sans CJK"));
+  const Message no_font = Fonts::load().has_chinese ? Message() : "desktop.no_font"_id;
+  app::print(request.say(joined("text.clauses"_id, std::array{Message::as_is(Window::renderer()), no_font})));
   return app::kFine;
 }
 
@@ -138,11 +139,11 @@ int main(int count, char** arguments) {
   const auto describe = [](CLI::App& program, app::Request& request) {
     app::describe_window(program, request);
     app::describe_shot(program, request);
-    app::add_command(program, request, "doctor", Message::as_is("Name the OpenGL driver"), {}, nullptr);
+    app::add_command(program, request, "doctor", "desktop.doctor"_id, {}, nullptr);
   };
   return app::with_request(count, arguments, describe, [](const app::Request& request) {
     return request.command == "shot"     ? ui::shoot(request)
-           : request.command == "doctor" ? ui::describe_opengl()
+           : request.command == "doctor" ? ui::describe_opengl(request)
                                          : ui::show_window(request);
   });
 }

@@ -77,7 +77,7 @@ TEST_CASE("In a small window, every step of the course has its text whole, and i
 
 TEST_CASE("In Chinese, an unknown id, an unfilled hole and English on the screen are all noticed") {
   Reader reader("zh");
-  reader.open_copy(in_tests("scenarios/vector_add/vector_add.toml"));
+  reader.open(app::bundled_lessons().at(3).path);
   reader.gui->notice = sentences({"no.such"_id, "text.line"_id});
   reader.settle();
   CHECK(std::exchange(reader.flaws, {}) == std::set<std::string>{"no.such", "{line} of text.line"});

@@ -25,10 +25,11 @@ size_t bytes_that_fit(Font font, std::string_view text, float width) {
 bool may_break_at(std::string_view text, size_t at) {
   const auto is_ideograph = [&](size_t start) { return uint8_t(text[start]) >= 0xe3; };  // its first byte of three
   if (text[at] == ' ' || text[at - 1] == ' ') return true;
-  if (!is_ideograph(at) && !(at >= 3 && is_ideograph(at - 3))) return false;
-  const bool closes =
-      is_ideograph(at) && std::string_view("，。、：；？！）》").find(text.substr(at, 3)) != std::string_view::npos;
-  return !closes && !text.substr(0, at).ends_with("（");
+  const bool is_inside_letter = (uint8_t(text[at]) & 0xc0) == 0x80;
+  if (is_inside_letter || (!is_ideograph(at) && !(at >= 3 && is_ideograph(at - 3)))) return false;
+  const bool closes = uint8_t(text[at]) >= 0xe0 &&
+                      std::string_view("，。、：；？！）》”…").find(text.substr(at, 3)) != std::string_view::npos;
+  return !closes && !text.substr(0, at).ends_with("（") && !text.substr(0, at).ends_with("“");
 }
 
 }  // namespace
