@@ -3,7 +3,6 @@
 
 #include "app/run/figures.h"
 #include "app/session/explorer.h"
-#include "sim/core/text.h"
 #include "sim/ptx/roles.h"
 #include "sim/source/declarations.h"
 

@@ -30,12 +30,6 @@ Language choose_language(std::string_view code) {
 
 const char* code_of(Language language) { return languages()[size_t(language)].code; }
 
-std::vector<std::string> language_codes() {
-  std::vector<std::string> codes;
-  for (const LanguageTraits& it : languages()) codes.emplace_back(it.code);
-  return codes;
-}
-
 const Catalogue& catalogue_of(Language language) { return languages()[size_t(language)].catalogue(); }
 
 }  // namespace warploom::app

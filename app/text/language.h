@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "sim/core/catalogue.h"
 
@@ -29,7 +28,6 @@ std::span<const LanguageTraits> languages();
 // "en" or "zh", as `--lang` gives it. If it is empty, the locale decides.
 Language choose_language(std::string_view code);
 const char* code_of(Language language);
-std::vector<std::string> language_codes();
 const Catalogue& catalogue_of(Language language);
 
 // One text in both languages. Either stands in for the other where that is missing.

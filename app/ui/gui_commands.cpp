@@ -6,7 +6,6 @@
 #include "app/program/program_trace.h"
 #include "app/ui/gui.h"
 #include "app/ui/panels/dialogs.h"
-#include "sim/core/text.h"
 
 namespace warploom::ui {
 namespace {

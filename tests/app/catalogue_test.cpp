@@ -60,6 +60,17 @@ std::optional<HoleNames> arguments_after(std::string_view code) {
   return names;
 }
 
+// With Message::with: by this file, or by the helpers that many files share.
+HoleNames added_later(std::string_view code) {
+  constexpr std::string_view kCall = ".with({\"";
+  HoleNames names{"thread", "verb", "block", "lane", "element", "key"};
+  for (size_t at = code.find(kCall); at != std::string_view::npos; at = code.find(kCall, at)) {
+    at += kCall.size();
+    names.emplace(code.substr(at, code.find('"', at) - at));
+  }
+  return names;
+}
+
 std::vector<IdUse> ids_used_in(const TextsByFile& sources) {
   constexpr std::string_view kSuffix = "\"_id";
   std::vector<IdUse> uses;
@@ -68,9 +79,10 @@ std::vector<IdUse> ids_used_in(const TextsByFile& sources) {
     for (size_t end = code.find(kSuffix); end != std::string_view::npos; end = code.find(kSuffix, end + 1)) {
       const size_t start = code.rfind('"', end - 1) + 1;
       if (start == end || trimmed(code.substr(code.rfind('\n', end) + 1)).starts_with("//")) continue;
+      std::optional<HoleNames> arguments = arguments_after(code.substr(end + kSuffix.size()));
+      if (arguments) arguments->merge(added_later(code));
       uses.push_back({fmt::format("{}:{}", file, std::ranges::count(code.substr(0, end), '\n') + 1),
-                      std::string(code.substr(start, end - start)),
-                      arguments_after(code.substr(end + kSuffix.size()))});
+                      std::string(code.substr(start, end - start)), arguments});
     }
   }
   return uses;
@@ -125,10 +137,9 @@ bool is_well_formed(std::string_view pattern) try {
 }
 
 void check_use(const IdUse& use, const std::string& code, const PatternsById& patterns, Complaints& complaints) {
-  const HoleNames added_later{"thread", "verb", "block", "lane", "key", "cell"};  // with Message::with
   if (!patterns.contains(use.id)) return complaints.push_back(fmt::format("{}: {} lacks {}", use.place, code, use.id));
   for (const std::string& hole : holes_of(patterns.at(use.id), false)) {
-    if (use.arguments && !use.arguments->contains(hole) && !added_later.contains(hole))
+    if (use.arguments && !use.arguments->contains(hole))
       complaints.push_back(fmt::format("{}: nothing fills {{{}}} of {} in {}", use.place, hole, use.id, code));
   }
 }
@@ -214,6 +225,7 @@ TEST_CASE("Catalogues: each kind of mistake is caught") {
   CHECK_THAT(complaints(use, good, good, "a.c.d = ''"), ContainsSubstring("a.c is not `area.name"));
   CHECK(complaints(use, good, "a.b = '{c}'") == "zh: a.b has other holes than in English");
   CHECK_THAT(complaints(use, "a.b = '{m}'", "a.b = '{m}'"), ContainsSubstring("a.cpp:1: nothing fills {m} of a.b"));
+  CHECK(complaints(use + R"(it.with({"m", 1}))", "a.b = '{m}'", "a.b = '{m}'").empty());
   for (const char* bad : {"{n:warps}", "{n:.2}", "{n:a|b|c}", "{n} {", "{n} } x", "{n} {}"})
     CHECK(complaints(use, good, fmt::format("a.b = '{}'", bad)) == "zh: a.b has a bad hole");
 }

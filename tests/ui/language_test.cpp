@@ -34,25 +34,24 @@ class Reader : public User {
     settle();
     CAPTURE(gui->preferences.language, gui->session.document().path, gui->session.step(),
             traits_of(gui->choices.view).name);
-    CHECK(!std::exchange(words_, {}).empty());
+    CHECK(!std::exchange(words, {}).empty());
     CHECK_THAT(gui->canvas.cut_texts, IsEmpty());
     CHECK_THAT(std::exchange(flaws, {}), IsEmpty());
   }
 
-  bool has_read(std::string_view words) const { return words_.find(words) != std::string::npos; }
+  bool has_read(std::string_view part) const { return words.find(part) != std::string::npos; }
 
+  std::string words;
   std::set<std::string> flaws;
 
  private:
   void read(const ui::Text& text, ui::Face face) {
-    const std::string words = gui->canvas.say(text);
+    const std::string said = gui->canvas.say(text);
     const bool is_code = face >= ui::Face::mono && text.message().empty();
-    words_ += words + '\n';
+    words += said + '\n';
     find_gaps(text.message(), app::catalogue_of(gui->canvas.language), flaws);
-    if (gui->canvas.language != app::Language::english && !is_code && has_english_prose(words)) flaws.insert(words);
+    if (gui->canvas.language != app::Language::english && !is_code && has_english_prose(said)) flaws.insert(said);
   }
-
-  std::string words_;
 };
 
 }  // namespace
@@ -94,6 +93,7 @@ TEST_CASE("In Chinese, menus, the keys, findings and a scenario's errors are tra
     reader.click(menu);
     reader.check_screen();
     menu[0] == '?' ? reader.click("完成") : reader.click(menu);
+    CHECK(!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup));
   }
   reader.open(reader.folder.write("a.toml", "source = 'a.cu'\ngrid = 1\nblock = 32\nsteps = [{ colour = 'red' }]\n"));
   CHECK((reader.sees("problem") && reader.sees("error on line 4") && reader.has_read("必须是")));
@@ -101,12 +101,20 @@ TEST_CASE("In Chinese, menus, the keys, findings and a scenario's errors are tra
 }
 
 TEST_CASE("The editor marks the line at fault, and no line that the error's words mention") {
-  User user;
-  user.open(user.folder.write("a.cu", "__global__ void fill(int* out) {\n  *out = 1;\n}\n"));
-  user.click("Edit");
-  user.gui->session.edit("a.cu", "__global__ void fill(int* out) {\n  *out = 1;\n}\n#error a.cu:2: no\n// a.cu:1\n");
-  user.settle();
-  CHECK((user.sees("error on line 4") && !user.sees("error on line 2") && !user.sees("error on line 1")));
+  Reader reader("en");
+  reader.open(reader.folder.write("a.cu", "__global__ void fill(int* out) {\n  *out = 1;\n}\n"));
+  reader.click("Edit");
+  reader.gui->session.edit("a.cu", "__global__ void fill(int* out) {\n  *out = 1;\n}\n#error a.cu:2: no\n// a.cu:1\n");
+  reader.settle();
+  CHECK((reader.sees("error on line 4") && !reader.sees("error on line 2") && !reader.sees("error on line 1")));
+  const auto shows_tooltip = [&] {
+    reader.words.clear();
+    reader.point_at("error on line 4", 0.1F);
+    return reader.has_read("\n" + reader.gui->session.remarks().at(0).message.english());
+  };
+  CHECK(shows_tooltip());
+  reader.press(ImGuiKey_F1);
+  CHECK(!shows_tooltip());
 }
 
 }  // namespace warploom::test

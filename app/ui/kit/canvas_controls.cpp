@@ -134,7 +134,10 @@ bool Canvas::field(const Rect& area, const std::string& id, std::string& text) {
 }
 
 void Canvas::drop_down(const Rect& area, const std::string& id, const Text& label, const std::function<void()>& items) {
-  if (button(area, {})) ImGui::OpenPopup(id.c_str());
+  // Pressing the button of an open popup closes it, and letting go must not open it again.
+  bool& was_open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(id.c_str()));
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) was_open = ImGui::IsPopupOpen(id.c_str());
+  if (button(area, {}) && !was_open) ImGui::OpenPopup(id.c_str());
   Rect inside = area;
   icon(inside.cut_right(label.empty() ? area.w : em(1.5F)), Icon::down, theme.dim);
   text({inside.x + em(0.6F), inside.y, inside.w - em(0.6F), inside.h}, label);

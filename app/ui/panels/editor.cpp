@@ -27,6 +27,8 @@ void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const s
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const float left = box.x + padding.x - (state != nullptr && ImGui::IsItemActive() ? state->Scroll.x : 0);
   const float height = ImGui::GetFontSize();
+  const bool is_hovered =
+      ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
   const std::map<int, Message> errors = errors_in(frame.session.remarks(), file);
   const std::vector<std::string_view> lines = split(text, '\n');
   ImGui::PushClipRect(gutter.min(), box.max(), true);
@@ -38,7 +40,7 @@ void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const s
     if (error != errors.end()) {
       child.DrawList->AddRectFilled(row.min(), row.max(), (frame.theme.red & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 60));
       frame.canvas.name(fmt::format("error on line {}", error->first), row);
-      if (ImGui::IsMouseHoveringRect(row.min(), row.max())) frame.canvas.tooltip(error->second);
+      if (is_hovered && ImGui::IsMouseHoveringRect(row.min(), row.max())) frame.canvas.tooltip(error->second);
     }
     frame.canvas.text({gutter.x, row.y, gutter.w - 3, height}, as_is(std::to_string(index + 1)),
                       {Face::small_mono, error != errors.end() ? frame.theme.red : frame.theme.dim, Align::right});

@@ -1,5 +1,4 @@
 #include "app/ui/panels/panels.h"
-#include "sim/core/text.h"
 
 namespace warploom::ui {
 namespace {

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "app/ui/views/view.h"
-#include "sim/core/text.h"
 #include "sim/device/occupancy.h"
 
 namespace warploom::ui {

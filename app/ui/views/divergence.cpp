@@ -1,7 +1,6 @@
 // One warp's lanes against time: who runs each line, who waits, and who has left.
 #include "sim/analysis/divergence.h"
 #include "app/ui/views/view.h"
-#include "sim/core/text.h"
 
 namespace warploom::ui {
 namespace {

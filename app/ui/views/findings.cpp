@@ -1,6 +1,5 @@
 // A list of findings, each of which can be clicked.
 #include "app/ui/views/view.h"
-#include "sim/core/text.h"
 
 namespace warploom::ui {
 namespace {

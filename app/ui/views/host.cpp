@@ -3,7 +3,6 @@
 
 #include "app/program/program_trace.h"
 #include "app/ui/views/view.h"
-#include "sim/core/text.h"
 
 namespace warploom::ui {
 namespace {

@@ -2,7 +2,6 @@
 #include "app/run/sentences.h"
 #include "app/ui/views/view.h"
 #include "sim/analysis/traffic.h"
-#include "sim/core/text.h"
 #include "sim/costs/banks.h"
 #include "sim/ptx/roles.h"
 #include "sim/trace/reporter.h"

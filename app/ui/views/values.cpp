@@ -1,6 +1,5 @@
 // The numbers in each buffer and shared variable at the selected moment.
 #include "app/ui/views/view.h"
-#include "sim/core/text.h"
 
 namespace warploom::ui {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "sim/core/text.h"
-
 namespace warploom::ui {
 
 std::string in_bytes(double bytes) {
