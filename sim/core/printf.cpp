@@ -1,7 +1,6 @@
 #include "sim/core/printf.h"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <cstdio>
 
@@ -10,7 +9,7 @@
 namespace warploom {
 namespace {
 
-constexpr int kWidestField = 1024;
+constexpr int kWidestField = 4096;
 constexpr size_t kMostPrinted = 16 << 20;
 
 // The specification is built here, from checked pieces, and always matches the value's type.
@@ -40,12 +39,13 @@ std::string convert(std::string_view& text, const PrintfArguments& arguments) {
   const std::string_view whole = text;
   text.remove_prefix(1);
   std::string specification = "%" + std::string(take_while(text, "-+ #0"));
+  take_while(text, "'");
   if (const int width = take_number(text, arguments); width != 0) specification += std::to_string(width);
   if (!take_while(text, ".").empty()) {
     if (const int precision = take_number(text, arguments); precision >= 0)
       specification += "." + std::to_string(precision);
   }
-  const std::string_view length = take_while(text, "hlzjt");
+  const std::string_view length = take_while(text, "hlzjtqL");
   const char letter = text.empty() ? ' ' : text.front();
   text.remove_prefix(std::min<size_t>(1, text.size()));
 
@@ -53,12 +53,18 @@ std::string convert(std::string_view& text, const PrintfArguments& arguments) {
   if (is_one_of("diouxX")) {
     const int bits = length.empty() ? 32 : length == "h" ? 16 : length == "hh" ? 8 : 64;
     const uint64_t value = low_bits(arguments.next(bits == 64 ? 8 : 4), bits);
-    return format_one(specification + "l" + letter, is_one_of("di") ? uint64_t(sign_extend(value, bits)) : value);
+    return format_one(specification + "ll" + letter,
+                      static_cast<long long>(is_one_of("di") ? sign_extend(value, bits) : value));
   }
-  if (is_one_of("fFeEgGaA")) return format_one(specification + letter, std::bit_cast<double>(arguments.next(8)));
+  if (is_one_of("fFeEgGaA")) return format_one(specification + letter, arguments.next_real());
   if (letter == 'c') return format_one(specification + letter, int(arguments.next(4)));
   if (letter == 's') return format_one(specification + letter, arguments.text_at(arguments.next(8)).c_str());
-  if (letter == 'p') return format_one("%#lx", arguments.next(8));
+  if (letter == 'p') {
+    const unsigned long long address = arguments.next(8);
+    const std::string field = specification.substr(0, specification.find('.'));
+    return address == 0 ? format_one(field + 's', "(nil)")
+                        : format_one("%#" + specification.substr(1) + "llx", address);
+  }
   return letter == '%' ? "%" : std::string(whole.substr(0, whole.size() - text.size()));
 }
 

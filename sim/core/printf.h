@@ -1,4 +1,4 @@
-// C's printf, for a kernel's format and a kernel's arguments.
+// C's printf, for a format and arguments that are not the host's own.
 #pragma once
 
 #include <cstdint>
@@ -9,11 +9,12 @@
 namespace warploom {
 
 struct PrintfArguments {
-  std::function<uint64_t(int bytes)> next;       // the next argument's bits; a float comes as a double
+  std::function<uint64_t(int bytes)> next;  // the next integer's or pointer's bits
+  std::function<double()> next_real;
   std::function<std::string(uint64_t)> text_at;  // for %s
 };
 
-// A conversion that it does not know is printed as it stands, as on the GPU.
+// A conversion that it does not know is printed as it stands.
 std::string format_printf(std::string_view format, const PrintfArguments& arguments);
 
 // Appends unless `printed` is already as long as anyone would read, and then says so once.

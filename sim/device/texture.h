@@ -32,6 +32,7 @@ struct Texture {
   Sampling sampling;
   int64_t depth = 1;    // slices, layers, or the faces of cubes
   int64_t padding = 0;  // bytes between rows
+  bool is_cube = false;
 
   int64_t row_bytes() const { return width * channels * bytes_of(element); }
   int64_t offset_of_row(int64_t y, int64_t z) const { return (z * height + y) * (row_bytes() + padding); }

@@ -1,7 +1,6 @@
 #include "sim/exec/decoder.h"
 
 #include <algorithm>
-#include <cfenv>
 #include <numeric>
 
 #include "sim/exec/context.h"
@@ -78,18 +77,6 @@ void Decoder::add(void (*run)(Warp&, const void*), std::shared_ptr<const void> c
   program_.closures.push_back(std::move(closure));
 }
 
-void Decoder::round_last(Rounding rounding) {
-  if (rounding == Rounding::nearest_even) return;
-  const int mode = rounding == Rounding::zero ? FE_TOWARDZERO : rounding == Rounding::down ? FE_DOWNWARD : FE_UPWARD;
-  const Op inner = ops_->back();
-  ops_->pop_back();
-  emit([=](Warp& warp) {
-    std::fesetround(mode);
-    inner.run(warp, inner.closure);
-    std::fesetround(FE_TONEAREST);
-  });
-}
-
 void Decoder::wait_for_others() {
   ops_ = &segment_->on_release;
   guard_ = {layout_.constant(1, 0)};
@@ -153,7 +140,7 @@ std::span<const ptx::Operand> Decoder::items(size_t position) const {
 }
 
 Slot Decoder::of_register(const ptx::Operand& operand, Type type) {
-  if (!operand.is(ptx::Operand::Kind::reg)) unsupported("unsupported.operand"_id);
+  if (!operand.is(ptx::Operand::Kind::reg) || !operand.name.empty()) unsupported("unsupported.operand"_id);
   const Slot slot = layout_.of_register(operand.index);
   if ((slot.lane_bytes == 0) != (type == Type::pred) || slot.lane_bytes < lane_bytes_of(type)) {
     unsupported({"unsupported.register"_id, {{"name", kernel_.module->registers[operand.index].name}}});
@@ -235,6 +222,16 @@ Slot Decoder::lane_numbers() {
 Slot Decoder::carry_flag() {
   if (!carry_flag_) carry_flag_ = layout_.lasting(0);
   return *carry_flag_;
+}
+
+Slot Decoder::stack_taken() {
+  if (!stack_taken_) {
+    stack_taken_ = layout_.lasting(4);
+    // A return gives back all that the function took.
+    for (const int function : kernel_.flow.functions) program_.functions[function].saved.push_back(*stack_taken_);
+    program_.local_bytes = round_up(program_.local_bytes, kLargestAllocaAlignment) + kAllocaBytes;
+  }
+  return *stack_taken_;
 }
 
 const std::array<Slot, 2>* Decoder::kept_factors(int multiply) {

@@ -55,6 +55,10 @@ class Decoder {
   std::vector<Slot> results(size_t position, ptx::Type type);
   Slot lane_numbers();
   Slot carry_flag();
+  // The bytes that alloca has taken, counted back from the end of each lane's local memory.
+  Slot stack_taken();
+  static constexpr uint32_t kAllocaBytes = 64 << 10;
+  static constexpr uint32_t kLargestAllocaAlignment = 1024;
   // Where a mul keeps its factors for an add that was fused with it; null if there is none.
   const std::array<Slot, 2>* kept_factors(int multiply);
 
@@ -68,8 +72,6 @@ class Decoder {
   void emit_vectorised(Operation operation) {
     add(Vectorised<&call<Operation>>::best(), std::make_shared<const Operation>(std::move(operation)));
   }
-  // Runs the last operation with the host's floating-point unit rounding that way.
-  void round_last(Rounding rounding);
   // Later operations run only once the lanes that this instruction waits for have come.
   void wait_for_others();
 
@@ -102,6 +104,7 @@ class Decoder {
   std::vector<Widening> widenings_;
   std::optional<Slot> lane_numbers_;
   std::optional<Slot> carry_flag_;
+  std::optional<Slot> stack_taken_;
   std::map<int, std::optional<std::array<Slot, 2>>> factors_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/kernel/fusion.h"
 #include "sim/ptx/roles.h"
 #include "sim/sass/kinds.h"
 
@@ -14,10 +15,7 @@ class Lowerer {
       : module_(module), flow_(flow), code_(code), became_(module.instructions.size()) {
     lowering_.instructions.resize(module.instructions.size());
     std::multimap<int64_t, int> on_line;
-    flow.for_each_instruction([&](int i) {
-      on_line.emplace(module.instructions[i].ptx_line, i);
-      module.instructions[i].for_each_written([&](int reg) { writers_[reg].push_back(i); });
-    });
+    flow.for_each_instruction([&](int i) { on_line.emplace(module.instructions[i].ptx_line, i); });
     for (const sass::Instruction& instruction : code.instructions) {
       const int origin = lowering_.origin.emplace_back(origin_of(instruction, on_line));
       if (origin >= 0) became_[origin].push_back(&instruction);
@@ -36,9 +34,10 @@ class Lowerer {
       }
       if (use && use->kind == ptx::MemoryUse::Kind::atomic) lowered.aggregated = counts_lanes(i);
       if (instruction.is(ptx::Opcode::bra) && instruction.guard) lowered.predicated = !still_branches(i);
-      if (instruction.is(ptx::Opcode::add) || instruction.is(ptx::Opcode::sub))
-        lowered.fusion.multiply = fused_multiply(i);
     });
+    for (const auto& [instruction, fusion] : find_fusions(module_, flow_, code_)) {
+      if (is_mapped(module_.instructions[instruction].function)) lowering_.instructions[instruction].fusion = fusion;
+    }
     lowering_.spills = spills();
     return std::move(lowering_);
   }
@@ -62,11 +61,6 @@ class Lowerer {
                                   [](const auto& list) { return !list.empty(); });
     }
     return entry->second;
-  }
-
-  bool became(int instruction, std::initializer_list<sass::Kind> kinds) const {
-    return std::ranges::any_of(
-        became_[instruction], [&](const sass::Instruction* it) { return std::ranges::count(kinds, kind_of(*it)) > 0; });
   }
 
   int access_bytes(int instruction, const ptx::MemoryUse& use) const {
@@ -95,30 +89,6 @@ class Lowerer {
     return branches(instruction) || (next.is(ptx::Opcode::bra) && !next.guard && branches(instruction + 1));
   }
 
-  // PTX lets ptxas fuse a mul and an add that name no rounding mode. That skips a rounding, so it
-  // shows in results. Of two candidate products, the one that left no multiply behind was taken in.
-  int fused_multiply(int instruction) {
-    if (!became(instruction, {sass::Kind::fma32, sass::Kind::fma64})) return -1;
-    int fused = -1;
-    module_.instructions[instruction].for_each_read([&](int reg) {
-      const int writer = last_writer(reg, instruction);
-      if (writer < 0 || !module_.instructions[writer].is(ptx::Opcode::mul) || module_.instructions[writer].guard)
-        return;
-      if (fused < 0 || (became(fused, {sass::Kind::fp32, sass::Kind::fp64}) &&
-                        !became(writer, {sass::Kind::fp32, sass::Kind::fp64})))
-        fused = writer;
-    });
-    return fused;
-  }
-
-  // The one instruction whose result `reader` can see in the register, or -1 if there may be several.
-  int last_writer(int reg, int reader) {
-    const std::vector<int>& writers = writers_[reg];
-    const auto after = std::ranges::lower_bound(writers, reader);
-    if (after != writers.begin() && flow_.segment_of[after[-1]] == flow_.segment_of[reader]) return after[-1];
-    return writers.size() == 1 ? writers.front() : -1;
-  }
-
   bool spills() const {
     for (size_t i = 0; flow_.functions.size() == 1 && i < code_.instructions.size(); ++i) {
       const int origin = lowering_.origin[i];
@@ -133,7 +103,6 @@ class Lowerer {
   const ptx::Flow& flow_;
   const sass::Code& code_;
   std::vector<std::vector<const sass::Instruction*>> became_;
-  std::map<int, std::vector<int>> writers_;
   std::map<int, bool> mapped_;
   Lowering lowering_;
 };

@@ -9,12 +9,11 @@
 
 namespace warploom {
 
-// How an add or sub that became a fused multiply-add sees the product that it took in.
+// How an instruction that was fused with an earlier multiplication sees its product.
 struct Fusion {
-  int multiply = -1;             // the instruction that makes the product, or -1 if there is none
-  int operand = 0;               // the operand of the add that it arrives in
-  bool takes_magnitude = false;  // it passed through an abs on the way
-  bool negates = false;          // and then through a neg
+  int multiply = -1;     // the instruction that makes the product, or -1 if there is none
+  int operand = 0;       // the operand that it arrives in
+  bool negates = false;  // it passed through a neg on the way
 };
 
 struct Lowered {

@@ -1,12 +1,15 @@
 #include "sim/ptx/lexer.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "sim/core/error.h"
 
 namespace warploom::ptx {
 namespace {
+
+constexpr std::array<std::string_view, 8> kTwoLetterOperators{"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
@@ -59,15 +62,18 @@ void Lexer::advance() {
   if (at_ == text_.size()) return;
   const char first = text_[at_];
   size_t end = at_ + 1;
-  if (is_word_letter(first)) {
-    next_.kind = is_digit(first) ? Token::Kind::number : Token::Kind::word;
-    end = end_of_word(at_, is_digit(first));
+  const char second = end < text_.size() ? text_[end] : ' ';
+  if (is_word_letter(first) && (first != '%' || is_word_letter(second))) {
+    const bool is_number = is_digit(first) || (first == '.' && is_digit(second));
+    next_.kind = is_number ? Token::Kind::number : Token::Kind::word;
+    end = end_of_word(at_, is_number);
   } else if (first == '"') {
     next_.kind = Token::Kind::string;
     end = text_.find('"', at_ + 1);
     if (end++ == std::string_view::npos) fail("ptx.open_string"_id);
   } else {
     next_.kind = Token::Kind::punctuation;
+    end += std::ranges::count(kTwoLetterOperators, text_.substr(at_, 2));
   }
   next_.text = text_.substr(at_, end - at_);
   at_ = end;

@@ -1,9 +1,10 @@
 #include "sim/ptx/operands.h"
 
+#include <array>
 #include <bit>
-#include <charconv>
 
 #include "sim/core/small_float.h"
+#include "sim/ptx/constants.h"
 
 namespace warploom::ptx {
 namespace {
@@ -11,51 +12,47 @@ namespace {
 using Kind = Operand::Kind;
 constexpr int kDeepestNesting = 16;
 
-Operand parse_number(Lexer& lexer) {
-  const bool negative = lexer.accept("-");
-  const std::string_view text = lexer.peek().text;
-  const char marker = text.size() > 2 && text[0] == '0' ? char(text[1] | ' ') : ' ';
-  const bool is_hex_float = marker == 'f' || marker == 'd';
-  if (!is_hex_float && (marker == 'x' || text.find_first_of(".eE") == std::string_view::npos)) {
-    const auto value = uint64_t(lexer.integer());
-    return {.kind = Kind::integer, .value = int64_t(negative ? 0 - value : value)};
-  }
-  uint64_t bits = 0;
-  double real = 0;
-  const auto result = is_hex_float ? std::from_chars(text.begin() + 2, text.end(), bits, 16)
-                                   : std::from_chars(text.begin(), text.end(), real);
-  if (result.ptr != text.end()) lexer.fail_expecting("ptx.a_number"_id);
-  lexer.take();
-  if (!is_hex_float) bits = std::bit_cast<uint64_t>(real);
-  if (negative) bits ^= uint64_t{1} << (marker == 'f' ? 31 : 63);
-  return {.kind = marker == 'f' ? Kind::f32 : Kind::f64, .value = int64_t(bits)};
-}
+bool at_name(const Lexer& lexer) { return lexer.peek().kind == Token::Kind::word && !lexer.at("WARP_SZ"); }
 
-int64_t parse_offsets(Lexer& lexer) {
-  uint64_t offset = 0;
-  while (lexer.accept("+") || lexer.at("-")) offset += lexer.integer();
-  return int64_t(offset);
-}
+int64_t parse_offset(Lexer& lexer) { return lexer.at("+") || lexer.at("-") ? parse_whole_constant(lexer) : 0; }
 
 Operand parse_atom(Lexer& lexer, Scopes& scopes) {
-  if (lexer.peek().kind != Token::Kind::word) return parse_number(lexer);
+  if (!at_name(lexer)) return parse_constant(lexer);
   const std::string_view name = lexer.word();
   if (name == "_") return {};
-  if (name == "WARP_SZ") return {.kind = Kind::integer, .value = kWarpSize};
-  if (!name.starts_with('%')) return scopes.find_or_expect_label(name);
-  return scopes.find(name).value_or(Operand{.kind = Kind::special, .name = std::string(name)});
+  if (std::optional<Operand> known = scopes.find_part(name)) return std::move(*known);
+  if (name.starts_with('%')) return {.kind = Kind::special, .name = std::string(name)};
+  return scopes.find_or_expect_label(name);
 }
 
-Operand parse_nested(Lexer& lexer, Scopes& scopes, int depth) {
+// array[3] or array[register + 3], after its bracket. The index counts elements.
+Operand parse_array_element(Lexer& lexer, Scopes& scopes, const Operand& array) {
+  Operand address{.kind = Kind::address, .items = {array}};
+  if (at_name(lexer)) address.items.push_back(parse_atom(lexer, scopes));
+  const int64_t index = address.items.size() == 1 ? parse_whole_constant(lexer) : parse_offset(lexer);
+  address.value = int64_t(uint64_t(index) * bytes_of(scopes.variable(array).type));
+  lexer.expect("]");
+  return address;
+}
+
+// !p, or -r in a video instruction.
+bool accept_negation(Lexer& lexer) {
+  if (!lexer.at("!") && !lexer.at("-")) return false;
+  Lexer ahead = lexer;
+  ahead.take();
+  return at_name(ahead) && (lexer.accept("!") || lexer.accept("-"));
+}
+
+Operand parse_nested(Lexer& lexer, Scopes& scopes, int depth, bool brackets_make_a_list = false) {
   if (depth > kDeepestNesting) lexer.fail("ptx.deep_operand"_id);
   if (lexer.accept("[")) {
     Operand address{.kind = Kind::address, .items = {parse_atom(lexer, scopes)}};
-    address.value = parse_offsets(lexer);
+    address.value = parse_offset(lexer);
     while (lexer.accept(",")) address.items.push_back(parse_nested(lexer, scopes, depth + 1));
     lexer.expect("]");
     return address;
   }
-  if (lexer.at("{") || lexer.at("(")) {
+  if (lexer.at("{") || (brackets_make_a_list && lexer.at("("))) {
     const std::string_view closer = lexer.take().text == "{" ? "}" : ")";
     Operand list{.kind = Kind::list};
     while (!lexer.accept(closer)) {
@@ -64,10 +61,12 @@ Operand parse_nested(Lexer& lexer, Scopes& scopes, int depth) {
     }
     return list;
   }
-  const bool negated = lexer.accept("!");
+  const bool negated = accept_negation(lexer);
   Operand operand = parse_atom(lexer, scopes);
   operand.negated = negated;
-  if (operand.is(Kind::variable) || operand.is(Kind::integer)) operand.value += parse_offsets(lexer);
+  if (!operand.is(Kind::variable)) return operand;
+  if (lexer.accept("[")) return parse_array_element(lexer, scopes, operand);
+  operand.value = parse_offset(lexer);
   return operand;
 }
 
@@ -79,36 +78,48 @@ Operand parse_pointer(Lexer& lexer, Scopes& scopes) {
   if (!target || !(target->is(Kind::variable) || target->is(Kind::function))) lexer.fail_expecting("ptx.a_symbol"_id);
   lexer.take();
   if (wrapped) lexer.expect(")");
-  target->value = parse_offsets(lexer);
+  target->value = parse_offset(lexer);
   return *target;
 }
 
+// 0xFF00(x) is one byte of an address or of a number.
 void parse_element(Lexer& lexer, Scopes& scopes, Variable& variable) {
-  uint64_t bits = 0;
-  if (lexer.peek().kind == Token::Kind::word) {
-    variable.pointers.push_back({variable.initial.size(), parse_pointer(lexer, scopes), -1});
-  } else {
-    bits = bits_as(parse_number(lexer), variable.type);
-    if (lexer.accept("(")) {  // 0xFF00(name) is one byte of an address
-      variable.pointers.push_back(
-          {variable.initial.size(), parse_pointer(lexer, scopes), std::countr_zero(bits) / 8 % 8});
-      lexer.expect(")");
-    }
+  uint64_t bits = at_name(lexer) ? 0 : bits_as(parse_constant(lexer), variable.type);
+  const int byte = bits != 0 && lexer.accept("(") ? std::countr_zero(bits) / 8 : -1;
+  if (at_name(lexer)) {
+    variable.pointers.push_back({variable.initial.size(), parse_pointer(lexer, scopes), byte});
+  } else if (byte >= 0) {
+    bits = (parse_whole_constant(lexer) & bits) >> 8 * byte;
   }
-  variable.initial.append(reinterpret_cast<const char*>(&bits), bytes_of(variable.type));
+  if (byte >= 0) lexer.expect(")");
+  const std::array<uint64_t, 2> widest{bits};
+  variable.initial.append(reinterpret_cast<const char*>(widest.data()), bytes_of(variable.type));
 }
 
 }  // namespace
 
-Operand parse_operand(Lexer& lexer, Scopes& scopes) {
-  Operand operand = parse_nested(lexer, scopes, 0);
+Operand parse_operand(Lexer& lexer, Scopes& scopes, Opcode opcode) {
+  Operand operand = parse_nested(lexer, scopes, 0, opcode == Opcode::call);
+  // To these, array[3] is the element's address.
+  if ((opcode == Opcode::mov || opcode == Opcode::cvta) && operand.is(Kind::address) && operand.items.size() == 1) {
+    operand.items[0].value = operand.value;
+    return operand.items[0];
+  }
   if (!lexer.accept("|")) return operand;
   return {.kind = Kind::list, .items = {std::move(operand), parse_nested(lexer, scopes, 0)}};
 }
 
+// As in ptxas, a row with too few values is not filled up: the next row's follow at once.
 void parse_initialiser(Lexer& lexer, Scopes& scopes, Variable& variable) {
-  while (!lexer.at(";")) {
-    if (!lexer.accept("{") && !lexer.accept("}") && !lexer.accept(",")) parse_element(lexer, scopes, variable);
+  int depth = 0;
+  while (depth > 0 || (!lexer.at(",") && !lexer.at(";"))) {
+    if (lexer.accept("{")) {
+      ++depth;
+    } else if (lexer.accept("}")) {
+      --depth;
+    } else if (!lexer.accept(",")) {
+      parse_element(lexer, scopes, variable);
+    }
   }
 }
 

@@ -6,7 +6,7 @@
 
 namespace warploom::ptx {
 
-Operand parse_operand(Lexer& lexer, Scopes& scopes);
+Operand parse_operand(Lexer& lexer, Scopes& scopes, Opcode opcode);
 
 // Appends to variable.initial and variable.pointers.
 void parse_initialiser(Lexer& lexer, Scopes& scopes, Variable& variable);

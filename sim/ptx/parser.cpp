@@ -5,17 +5,16 @@
 
 #include "sim/core/error.h"
 #include "sim/core/text.h"
+#include "sim/ptx/declarations.h"
 #include "sim/ptx/operands.h"
 
 namespace warploom::ptx {
 namespace {
 
-constexpr uint64_t kLargestVariable = uint64_t{1} << 34;
-
 class Parser {
  public:
   Parser(Module& module, const std::string& file_name)
-      : module_(module), lexer_(module.text, file_name), scopes_(module) {
+      : module_(module), lexer_(module.text, file_name), scopes_(module), declarations_(module, lexer_, scopes_) {
     module.files[0] = file_name;
   }
 
@@ -23,6 +22,7 @@ class Parser {
     if (!lexer_.at(".version")) lexer_.fail_expecting("ptx.a_version"_id);
     while (lexer_.peek().kind != Token::Kind::end) parse_top_level();
     resolve_source_lines();
+    resolve_aliases();
   }
 
  private:
@@ -42,13 +42,15 @@ class Parser {
       parse_file();
     } else if (lexer_.accept(".section")) {
       lexer_.skip_past("}");
-    } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
+    } else if (lexer_.accept(".pragma")) {
       lexer_.skip_past(";");
+    } else if (lexer_.accept(".alias")) {
+      parse_alias();
     } else if (lexer_.at(".entry") || lexer_.at(".func")) {
       parse_function();
     } else if (!lexer_.accept(".visible") && !lexer_.accept(".extern") && !lexer_.accept(".weak") &&
                !lexer_.accept(".common")) {
-      parse_variables();
+      declarations_.parse_statement(function_);
     }
   }
 
@@ -60,75 +62,26 @@ class Parser {
     while (lexer_.accept(",")) lexer_.take();
   }
 
-  // The directives before a declared name. They may be written apart or run together.
-  Variable parse_attributes(int& vector_length) {
-    Variable variable{.function = function_};
-    bool has_space = false;
-    bool describes_pointee = false;
-    while (lexer_.at_directive()) {
-      for (const std::string_view word : split(lexer_.take().text.substr(1), '.')) {
-        if (word == "align") {
-          const int64_t alignment = lexer_.integer();
-          if (alignment < 1 || alignment > 1 << 20) lexer_.fail("ptx.alignment"_id);
-          if (!describes_pointee) variable.alignment = alignment;
-        } else if (word == "attribute") {
-          lexer_.skip_past(")");
-        } else if (word == "ptr") {
-          describes_pointee = true;
-        } else if (word == "v2" || word == "v4") {
-          vector_length = word[1] - '0';
-        } else if (const auto type = type_named(word)) {
-          variable.type = *type;
-        } else if (const auto space = space_named(word)) {
-          if (!std::exchange(has_space, true)) variable.space = *space;
-        } else {
-          lexer_.fail(Message("ptx.in_declaration"_id, {{"word", word}}));
-        }
-      }
-    }
-    if (!has_space) lexer_.fail_expecting("ptx.a_declaration"_id);
-    return variable;
-  }
-
-  int parse_variable() {
-    int vector_length = 1;
-    Variable variable = parse_attributes(vector_length);
-    variable.name = lexer_.word();
-    variable.bytes = uint64_t(bytes_of(variable.type)) * vector_length;
-    variable.alignment = std::max(variable.alignment, uint32_t(variable.bytes));
-    for (; lexer_.accept("["); lexer_.expect("]")) {
-      const uint64_t length = lexer_.at("]") ? 0 : lexer_.integer();
-      if (length > kLargestVariable / std::max<uint64_t>(variable.bytes, 1)) lexer_.fail("ptx.large_array"_id);
-      variable.bytes *= length;
-      variable.is_array = true;
-    }
-    const int index = int(module_.variables.size());
-    scopes_.declare(variable.name, Operand::Kind::variable, index);
-    if (lexer_.accept("=")) parse_initialiser(lexer_, scopes_, variable);
-    variable.bytes = std::max<uint64_t>(variable.bytes, variable.initial.size());
-    module_.variables.push_back(std::move(variable));
-    return index;
-  }
-
-  void parse_variables() {
-    parse_variable();
-    while (lexer_.accept(",")) {
-      Variable twin = module_.variables.back();
-      twin.name = lexer_.word();
-      scopes_.declare(twin.name, Operand::Kind::variable, int(module_.variables.size()));
-      module_.variables.push_back(std::move(twin));
-    }
+  void parse_alias() {
+    const auto function = [&] {
+      const std::optional<Operand> known = scopes_.find(lexer_.peek().text);
+      if (!known || !known->is(Operand::Kind::function)) lexer_.fail_expecting("ptx.a_symbol"_id);
+      lexer_.take();
+      return known->index;
+    };
+    const int alias = function();
+    lexer_.expect(",");
+    aliases_[alias] = function();
     lexer_.expect(";");
   }
 
-  std::vector<int> parse_parameters() {
-    std::vector<int> parameters;
-    if (!lexer_.accept("(")) return parameters;
-    while (!lexer_.accept(")")) {
-      if (!parameters.empty()) lexer_.expect(",");
-      parameters.push_back(parse_variable());
-    }
-    return parameters;
+  void resolve_aliases() {
+    const auto resolve = [&](Operand& it) {
+      if (it.is(Operand::Kind::function) && aliases_.contains(it.index)) it.index = aliases_[it.index];
+    };
+    for (Instruction& instruction : module_.instructions) std::ranges::for_each(instruction.operands, resolve);
+    for (Variable& variable : module_.variables)
+      std::ranges::for_each(variable.pointers, resolve, &Variable::Pointer::target);
   }
 
   Dim3 parse_dimensions() {
@@ -141,6 +94,7 @@ class Parser {
     while (lexer_.at_directive()) {
       const std::string_view directive = lexer_.take().text;
       if (directive == ".pragma") lexer_.skip_past(";");
+      while (lexer_.peek().kind == Token::Kind::string || lexer_.at(",")) lexer_.take();
       const Dim3 figures = lexer_.peek().kind == Token::Kind::number ? parse_dimensions() : Dim3{};
       if (directive == ".maxntid") function.max_threads = figures;
       if (directive == ".reqntid") function.required_threads = figures;
@@ -151,6 +105,7 @@ class Parser {
   // A function may be declared before it is defined, and keeps its index.
   void parse_function() {
     Function function{.is_kernel = lexer_.take().text == ".entry"};
+    if (lexer_.accept(".attribute")) declarations_.skip_brackets();
     Lexer ahead = lexer_;
     if (ahead.at("(")) ahead.skip_past(")");
     const std::optional<Operand> known = scopes_.find(ahead.peek().text);
@@ -159,10 +114,10 @@ class Parser {
     scopes_.declare(ahead.peek().text, Operand::Kind::function, function_);
 
     scopes_.open();
-    function.results = parse_parameters();
+    function.results = declarations_.parse_parameters(function_);
     function.name = lexer_.word();
     const bool has_list = lexer_.at("(");
-    function.parameters = parse_parameters();
+    function.parameters = declarations_.parse_parameters(function_);
     function.parameters_end = lexer_.consumed() - has_list;
     parse_tuning(function);
     if (lexer_.accept(";")) {
@@ -209,31 +164,11 @@ class Parser {
       parse_location();
     } else if (lexer_.accept(".pragma")) {
       lexer_.skip_past(";");
-    } else if (lexer_.at(".reg") || lexer_.peek().text.starts_with(".reg.")) {
-      parse_registers();
     } else if (lexer_.at_directive()) {
-      parse_variables();
+      declarations_.parse_statement(function_);
     } else if (!lexer_.accept(";")) {
       parse_label_or_instruction();
     }
-  }
-
-  void parse_registers() {
-    const std::string_view joined = lexer_.take().text.substr(4);
-    const std::string_view type_name = joined.empty() ? lexer_.word() : joined;
-    const std::optional<Type> type = type_named(type_name.substr(1));
-    if (!type) lexer_.fail(Message("ptx.register_type"_id, {{"type", type_name}}));
-    for (bool more = true; more; more = lexer_.accept(",")) {
-      const std::string_view name = lexer_.word();
-      if (lexer_.accept("<")) {
-        scopes_.declare_registers(name, lexer_.integer(), *type, function_);
-        lexer_.expect(">");
-      } else {
-        scopes_.declare(name, Operand::Kind::reg, int(module_.registers.size()));
-        module_.registers.push_back({std::string(name), *type, function_});
-      }
-    }
-    lexer_.expect(";");
   }
 
   Position parse_position() { return Position{lexer_.integer(), lexer_.integer(), lexer_.integer()}; }
@@ -274,7 +209,7 @@ class Parser {
 
   void parse_label_or_instruction() {
     Instruction instruction{.ptx_line = lexer_.peek().line, .begin = lexer_.peek().offset};
-    if (lexer_.accept("@")) instruction.guard = parse_operand(lexer_, scopes_);
+    if (lexer_.accept("@")) instruction.guard = parse_operand(lexer_, scopes_, Opcode::unknown);
     const std::string_view word = lexer_.word();
     if (lexer_.accept(":")) {
       parse_label(word);
@@ -293,7 +228,7 @@ class Parser {
     }
     while (!lexer_.accept(";")) {
       if (!instruction.operands.empty() && !lexer_.accept(",")) lexer_.fail_expecting("ptx.a_separator"_id);
-      instruction.operands.push_back(parse_operand(lexer_, scopes_));
+      instruction.operands.push_back(parse_operand(lexer_, scopes_, instruction.opcode));
     }
     instruction.end = lexer_.consumed();
     add(std::move(instruction));
@@ -323,6 +258,8 @@ class Parser {
   Module& module_;
   Lexer lexer_;
   Scopes scopes_;
+  Declarations declarations_;
+  std::map<int, int> aliases_;  // the function that each stands for
   int function_ = -1;
   int last_label_ = -1;
   std::vector<SourceLine> position_;  // the current .loc, then the lines that it was inlined into

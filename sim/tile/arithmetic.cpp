@@ -1,9 +1,10 @@
 // Operations that work on each cell alone.
 #include <algorithm>
-#include <cfenv>
 #include <cmath>
+#include <functional>
 
 #include "sim/core/bytes.h"
+#include "sim/core/rounding.h"
 #include "sim/tile/step.h"
 
 namespace warploom::tile {
@@ -45,25 +46,26 @@ Rounding rounding_numbered(int64_t mode) {
 // The approximate modes get that too.
 template <typename Function>
 void on_reals(Step& s, Function function, bool flushes = false, Rounding rounding = Rounding::nearest_even) {
-  constexpr std::array kHostModes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD, FE_TONEAREST};
   const Scalar from = s.type(0).scalar;
   const Scalar to = s.result_type().scalar;
   s.require(is_float(from));
   const auto flush = [least = flushes ? smallest_normal(from) : 0](double x) {
     return std::abs(x) < least ? std::copysign(0.0, x) : x;
   };
-  s.out();
-  for (size_t operand = 0; operand < s.op.operands.size(); ++operand) s.in(operand, s.out().size());
-  std::fesetround(kHostModes[int(rounding)]);
   on_bits(s, [&](auto... a) -> decltype(uint64_t(function(double(a)...))) {
     return from_number(to, flush(function(flush(to_number(from, a))...)), rounding);
   });
-  std::fesetround(FE_TONEAREST);
 }
 
-template <typename Function>
-void rounded(Step& s, Function function) {
-  on_reals(s, function, s.op.has_flag(0), rounding_numbered(s.op.attributes[0]));
+// `nearest` is the host's own operation, and `exact` the same one for rounding in a direction.
+template <typename Nearest, typename Exact>
+void rounded(Step& s, Nearest nearest, Exact exact) {
+  const Rounding rounding = rounding_numbered(s.op.attributes[0]);
+  const bool is_directed = rounding != Rounding::nearest_even && rounding != Rounding::nearest_away;
+  const auto either = [=, is_wide = s.result_type().scalar == Scalar::f64](auto... a) -> decltype(nearest(a...)) {
+    return !is_directed ? nearest(a...) : is_wide ? exact(a...).rounded(rounding) : exact(a...).for_narrowing(rounding);
+  };
+  on_reals(s, either, s.op.has_flag(0), rounding);
 }
 
 bool is_signed(const Step& s) { return s.op.attributes[0] == 1; }
@@ -90,10 +92,14 @@ void extreme(Step& s) {
 }
 
 void fused_multiply_add(Step& s) {
-  rounded(s, [is_wide = s.type(0).scalar == Scalar::f64, is_nearest = s.op.attributes[0] == 0](double a, double b,
-                                                                                               double c) {
-    return is_wide || !is_nearest ? std::fma(a, b, c) : sum_for_narrowing(a * b, c);
-  });
+  const auto nearest = [is_wide = s.type(0).scalar == Scalar::f64](double a, double b, double c) {
+    return is_wide ? std::fma(a, b, c) : sum_for_narrowing(a * b, c);
+  };
+  rounded(s, nearest, Unrounded::fused);
+}
+
+void real_to_real(Step& s) {
+  on_reals(s, [](double a) { return a; }, s.op.has_flag(0), rounding_numbered(s.op.attributes[0]));
 }
 
 // Division by zero is undefined. Here it gives all ones.
@@ -123,7 +129,10 @@ void real_to_integer(Step& s) {
 void integer_to_real(Step& s) {
   on_integers(s, is_signed(s), [to = s.result_type().scalar, rounding = rounding_numbered(s.op.attributes[1])](Wide a) {
     const auto near = double(a);
-    return from_number(to, to == Scalar::f64 ? near : sum_for_narrowing(near, double(a - Wide(near))), rounding);
+    const auto rest = double(a - Wide(near));
+    if (rest == 0) return from_number(to, near, rounding);
+    const Unrounded exact = Unrounded::sum(near, rest);
+    return from_number(to, to == Scalar::f64 ? exact.rounded(rounding) : exact.for_narrowing(rounding), rounding);
   });
 }
 
@@ -144,11 +153,11 @@ uint64_t sign_bit(const Step& s) { return uint64_t{1} << (bits_of(s.type(0).scal
 
 // clang-format off
 constexpr auto kArithmetic = std::to_array<OpKind>({
-    {2,   "addf",   "tfeoo",  [](Step& s) { rounded(s, [](double a, double b) { return a + b; }); }},
-    {103, "subf",   "tfeoo",  [](Step& s) { rounded(s, [](double a, double b) { return a - b; }); }},
-    {76,  "mulf",   "tfeoo",  [](Step& s) { rounded(s, [](double a, double b) { return a * b; }); }},
-    {20,  "divf",   "tfeoo",  [](Step& s) { rounded(s, [](double a, double b) { return a / b; }); }},
-    {100, "sqrt",   "tfeo",   [](Step& s) { rounded(s, [](double a) { return std::sqrt(a); }); }},
+    {2,   "addf",   "tfeoo",  [](Step& s) { rounded(s, std::plus(), Unrounded::sum); }},
+    {103, "subf",   "tfeoo",  [](Step& s) { rounded(s, std::minus(), [](double a, double b) { return Unrounded::sum(a, -b); }); }},
+    {76,  "mulf",   "tfeoo",  [](Step& s) { rounded(s, std::multiplies(), Unrounded::product); }},
+    {20,  "divf",   "tfeoo",  [](Step& s) { rounded(s, std::divides(), Unrounded::quotient); }},
+    {100, "sqrt",   "tfeo",   [](Step& s) { rounded(s, [](double a) { return std::sqrt(a); }, Unrounded::root); }},
     {40,  "fma",    "tfeooo", fused_multiply_add},
     {89,  "remf",   "too",    [](Step& s) { on_reals(s, [](double a, double b) { return std::fmod(a, b); }); }},
     {0,   "absf",   "to",     [](Step& s) { on_bits(s, [sign = sign_bit(s)](uint64_t a) { return a & ~sign; }); }},
@@ -193,7 +202,7 @@ constexpr auto kArithmetic = std::to_array<OpKind>({
 
     {37,  "exti",   "teo",    [](Step& s) { on_integers(s, is_signed(s), [](Wide a) { return a; }); }},
     {107, "trunci", "teo",    [](Step& s) { on_integers(s, false, [](Wide a) { return a; }); }},
-    {42,  "ftof",   "teo",    [](Step& s) { rounded(s, [](double a) { return a; }); }},
+    {42,  "ftof",   "teo",    real_to_real},
     {43,  "ftoi",   "tFeeo",  real_to_integer},
     {59,  "itof",   "teeo",   integer_to_real},
     {81,  "offset", "too",    offset},

@@ -78,7 +78,8 @@ std::string format_tile(const Type& type, const Cells& cells, const std::string&
     const uint64_t bits = is_float(type.scalar)       ? std::bit_cast<uint64_t>(to_number(type.scalar, cell))
                           : type.scalar == Scalar::i1 ? cell
                                                       : sign_extend(cell, bits_of(type.scalar));
-    parts.push_back(format_printf(conversion, {[=](int) { return bits; }, [](uint64_t) { return std::string(); }}));
+    parts.push_back(format_printf(conversion, {[=](int) { return bits; }, [=] { return std::bit_cast<double>(bits); },
+                                               [](uint64_t) { return std::string(); }}));
   }
   for (size_t axis = type.shape.size(); axis-- > 0;) {
     std::vector<std::string> rows;

@@ -44,6 +44,7 @@ void allocate_array(Runtime& runtime, Pointer<Address> result, Pointer<cudaChann
   shape.width = int64_t(size.width);
   shape.height = std::max<int64_t>(int64_t(size.height), 1);
   shape.depth = std::max<int64_t>(int64_t(size.depth), 1);
+  shape.is_cube = (flags & cudaArrayCubemap) != 0;
   Buffer& array = allocate(runtime, Buffer::Kind::array, shape.bytes());
   shape.address = array.address;
   array.shape = shape;
@@ -78,8 +79,10 @@ Sampling sampling_of(const cudaTextureDesc& wishes, const Texture& texture) {
   std::array<Sampling::Edge, 3> edges{};
   for (int axis = 0; axis < 3; ++axis) edges[axis] = Sampling::Edge(wishes.addressMode[axis] & 3);
   Sampling sampling{edges[0], wishes.filterMode == cudaFilterModeLinear, wishes.normalizedCoords != 0};
-  if ((texture.height > 1 && edges[1] != edges[0]) || (texture.depth > 1 && edges[2] != edges[0]))
-    sampling.edges = edges;
+  // Even a single row is blended with the border above it.
+  const bool y_matters =
+      texture.height > 1 || (sampling.linear && std::max(edges[0], edges[1]) == Sampling::Edge::border);
+  if ((y_matters && edges[1] != edges[0]) || (texture.depth > 1 && edges[2] != edges[0])) sampling.edges = edges;
   sampling.as_fraction = wishes.readMode == cudaReadModeNormalizedFloat && !is_float(texture.element);
   sampling.border = std::bit_cast<Texture::Texel>(wishes.borderColor);
   if (wishes.readMode == cudaReadModeNormalizedFloat && bytes_of(texture.element) > 2)

@@ -5,6 +5,7 @@
 #include "sim/exec/instructions/float_rules.h"
 #include "sim/exec/instructions/transfers.h"
 #include "sim/exec/lanewise.h"
+#include "sim/exec/memory.h"
 
 namespace warploom::exec {
 namespace {
@@ -56,12 +57,45 @@ uint64_t combine(Operation operation, Type type, uint64_t old, uint64_t b, uint6
   }
 }
 
+// Sixteen bytes can only be exchanged, always or if they are as expected. They come in two registers.
+void exchange_wide(Decoder& d, bool compares) {
+  const MemorySite site = site_at(d, d.operand(1), d.instruction().space(), ptx::MemoryUse::Kind::atomic, 16);
+  const std::vector<Slot> expected = d.sources(2, Type::b64);
+  const std::vector<Slot> replacement = d.sources(compares ? 3 : 2, Type::b64);
+  const std::vector<Slot> old =
+      d.operand(0).is(ptx::Operand::Kind::sink) ? std::vector(2, d.result(0, Type::b64)) : d.results(0, Type::b64);
+  if (expected.size() != 2 || replacement.size() != 2 || old.size() != 2) d.unsupported("unsupported.value_count"_id);
+  d.emit([=, site = add_site(d, site)](Warp& warp) {
+    using Wide = std::array<uint64_t, 2>;
+    Lanes<Wide> before{};
+    for_each_part(warp, site, [&](const Access& access) {
+      for (const int lane : LanesOf(access.lanes)) {
+        const auto value = [&](const std::vector<Slot>& halves) {
+          return Wide{warp.get(halves[0], lane), warp.get(halves[1], lane)};
+        };
+        before[lane] = read_as<Wide>(access.at(lane));
+        if (compares && before[lane] != value(expected)) continue;
+        write_as(access.at(lane), value(replacement));
+        warp.context->version += before[lane] != value(replacement);
+      }
+    });
+    for (const int lane : LanesOf(warp.active)) {
+      for (const int half : {0, 1}) warp.set(old[half], lane, before[lane][half]);
+    }
+  });
+}
+
 // `red` is an atomic that gives no result. A vector atomic is one atomic for each element.
 void atomic(Decoder& d) {
   const auto operation =
       Operation(d.require_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"}));
   d.ignore({"noftz"});
   const Type type = d.type();
+  if (type == Type::b128) {
+    if (operation < Operation::exchange) d.unsupported("unsupported.type"_id);
+    exchange_wide(d, operation == Operation::compare_and_swap);
+    return;
+  }
   const size_t at = d.instruction().is(Opcode::atom) ? 1 : 0;
   MemorySite site = site_at(d, d.operand(at), d.instruction().space(), ptx::MemoryUse::Kind::atomic, bytes_of(type));
   const std::vector<Slot> values = d.sources(at + 1, type);

@@ -59,11 +59,17 @@ void funnel_shift(Decoder& d) {
   });
 }
 
+// PTX allows positions and lengths up to 255. Of a larger one, the 32-bit instructions read the low byte.
+template <typename T>
+uint32_t field_number(uint32_t number) {
+  return sizeof(T) == 8 ? std::min(number, 0xffU) : number & 0xff;
+}
+
 void extract_field(Decoder& d) {
   with_integer(d, d.type(), [&]<typename T>(T) {
     each_lane(d, [](T a, uint32_t position, uint32_t length) -> T {
-      position &= 0xff;
-      length &= 0xff;
+      position = field_number<T>(position);
+      length = field_number<T>(length);
       if (length == 0 || (!std::is_signed_v<T> && position >= kBits<T>)) return 0;
       const auto rest = uint64_t(a >> std::min(position, kBits<T> - 1));
       return std::is_signed_v<T> ? sign_extend(rest, std::min<int>(length, 64)) : low_bits(rest, int(length));
@@ -74,9 +80,9 @@ void extract_field(Decoder& d) {
 void insert_field(Decoder& d) {
   with_bits(d, d.type(), [&]<typename T>(T) {
     each_lane(d, [](T field, T into, uint32_t position, uint32_t length) -> T {
-      position &= 0xff;
+      position = field_number<T>(position);
       if (position >= kBits<T>) return into;
-      const uint64_t mask = low_bits(~uint64_t{0}, int(length & 0xff)) << position;
+      const uint64_t mask = low_bits(~uint64_t{0}, int(field_number<T>(length))) << position;
       return (into & ~mask) | (uint64_t{field} << position & mask);
     });
   });
@@ -148,6 +154,23 @@ uint32_t look_up(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
   return result;
 }
 
+// It may also tell whether the result has any bit set, combined with a predicate.
+void look_up_and_test(Decoder& d) {
+  const int operation = d.take_one_of({"or", "and"});
+  if (operation < 0) {
+    each_lane(d, look_up);
+    return;
+  }
+  if (d.items(0).size() != 2) d.unsupported("unsupported.result_count"_id);
+  const auto word = [&](size_t position) { return d.source(position, Type::b32); };
+  const Slot bits = d.result(d.items(0)[0], Type::b32);
+  compute<Loop::scalar>(d, bits, look_up, word(1), word(2), word(3), word(4));
+  const auto test = [=](uint32_t value, bool other) {
+    return operation == 0 ? value != 0 || other : value != 0 && other;
+  };
+  compute<Loop::scalar>(d, d.result(d.items(0)[1], Type::pred), test, bits, d.source(5, Type::pred));
+}
+
 void extend(Decoder& d) {
   const bool clamps = d.require_one_of({"wrap", "clamp"}) == 1;
   each_lane(d, [=, is_signed = is_signed(d.type())](uint32_t a, uint32_t width) -> uint32_t {
@@ -174,7 +197,7 @@ const Family& bit_family() {
       {Opcode::bit_not, invert},
       {Opcode::cnot,
        [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a) { return T(a == 0); }); }); }},
-      {Opcode::lop3, [](Decoder& d) { each_lane(d, look_up); }},
+      {Opcode::lop3, look_up_and_test},
       {Opcode::shl, shift_left},
       {Opcode::shr, shift_right},
       {Opcode::shf, funnel_shift},

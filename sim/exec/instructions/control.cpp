@@ -53,9 +53,10 @@ void pause(Decoder& d) { d.ignore_starting(""); }
 }  // namespace
 
 const Family& control_family() {
-  static const Family family{{Opcode::bra, jump},        {Opcode::brx, jump_by_table}, {Opcode::call, call},
-                             {Opcode::ret, jump},        {Opcode::exit, jump},         {Opcode::trap, trap},
-                             {Opcode::nanosleep, pause}, {Opcode::pmevent, pause},     {Opcode::griddepcontrol, pause}};
+  static const Family family{{Opcode::bra, jump},      {Opcode::brx, jump_by_table},   {Opcode::call, call},
+                             {Opcode::ret, jump},      {Opcode::exit, jump},           {Opcode::trap, trap},
+                             {Opcode::brkpt, trap},    {Opcode::setmaxnreg, pause},    {Opcode::nanosleep, pause},
+                             {Opcode::pmevent, pause}, {Opcode::griddepcontrol, pause}};
   return family;
 }
 

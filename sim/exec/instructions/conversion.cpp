@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sim/core/bytes.h"
+#include "sim/core/rounding.h"
 #include "sim/exec/context.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/float_rules.h"
@@ -15,27 +16,51 @@ using ptx::Type;
 
 Type bits_type(int bytes) { return Type(int(Type::b8) + std::countr_zero(unsigned(bytes))); }
 
+// %tid and its like are vectors of four.
+std::vector<ptx::Operand> parts_of_source(const Decoder& d) {
+  const ptx::Operand& whole = d.operand(1);
+  if (!whole.is(ptx::Operand::Kind::special) || d.instruction().vector_length() != 4)
+    return {d.items(1).begin(), d.items(1).end()};
+  std::vector<ptx::Operand> parts;
+  for (const char* axis : {".x", ".y", ".z", ".w"}) parts.push_back({.kind = whole.kind, .name = whole.name + axis});
+  return parts;
+}
+
+// All parts are read before any is written, since a vector may be moved onto itself.
+void move_parts(Decoder& d, const std::vector<ptx::Operand>& parts, Type type) {
+  std::vector<Slot> held;
+  for (const ptx::Operand& part : parts)
+    copy(d, held.emplace_back(d.layout().temporary(lane_bytes_of(type))), d.source(part, type));
+  for (size_t i = 0; i < held.size(); ++i) copy(d, d.result(d.items(0)[i], type), held[i]);
+}
+
 // mov also packs a list of narrow values into one register, or unpacks one.
 void move(Decoder& d) {
-  const bool unpacks = d.operand(0).is(ptx::Operand::Kind::list);
-  const size_t parts = d.items(unpacks ? 0 : 1).size();
-  if (parts == 1) {
-    const Slot from = d.source(d.items(1)[0], d.type());
+  d.ignore({"v2", "v4"});
+  const std::vector<ptx::Operand> parts = parts_of_source(d);
+  const size_t results = d.items(0).size();
+  if (parts.size() == 1 && results == 1) {
+    const Slot from = d.source(parts[0], d.type());
     copy(d, d.result(d.items(0)[0], d.type()), from);
     return;
   }
-  if (bytes_of(d.type()) % parts != 0) d.unsupported("unsupported.part_count"_id);
-  const int bits = 8 * bytes_of(d.type()) / int(parts);
-  const std::vector<Slot> narrow = unpacks ? d.results(0, bits_type(bits / 8)) : d.sources(1, bits_type(bits / 8));
-  const Slot whole = unpacks ? d.source(1, d.type()) : d.result(0, d.type());
-  d.emit([=](Warp& warp) {
+  const size_t bytes = bytes_of(d.type()) * d.instruction().vector_length();
+  const auto divides = [&](size_t count) { return bytes % count == 0 && bytes / count <= 8; };
+  if (!divides(parts.size()) || !divides(results) || (bytes > 16 && parts.size() != results))
+    d.unsupported("unsupported.part_count"_id);
+  const Type from_type = bits_type(int(bytes / parts.size()));
+  const Type to_type = bits_type(int(bytes / results));
+  if (parts.size() == results) {
+    move_parts(d, parts, d.type() == Type::b128 || d.instruction().vector_length() == 1 ? to_type : d.type());
+    return;
+  }
+  d.emit([from = d.sources(1, from_type), to = d.results(0, to_type), from_bits = bits_of(from_type),
+          to_bits = bits_of(to_type)](Warp& warp) {
     for (const int lane : LanesOf(warp.active)) {
-      uint64_t value = unpacks ? warp.get(whole, lane) : 0;
-      for (size_t i = 0; i < parts; ++i) {
-        if (unpacks) warp.set(narrow[i], lane, low_bits(value >> i * bits, bits));
-        if (!unpacks) value |= low_bits(warp.get(narrow[i], lane), bits) << i * bits;
-      }
-      if (!unpacks) warp.set(whole, lane, value);
+      __uint128_t value = 0;
+      for (size_t i = from.size(); i-- > 0;) value = value << from_bits | low_bits(warp.get(from[i], lane), from_bits);
+      for (const Slot slot : to)
+        warp.set(slot, lane, low_bits(uint64_t(std::exchange(value, value >> to_bits)), to_bits));
     }
   });
 }
@@ -67,7 +92,7 @@ struct IntegerType {
   int bits;
   bool has_sign;
 
-  explicit IntegerType(Type type) : bits(8 * bytes_of(type)), has_sign(is_signed(type)) {}
+  explicit IntegerType(Type type) : bits(bits_of(type)), has_sign(is_signed(type)) {}
   __int128_t read(uint64_t word) const { return has_sign ? __int128_t{sign_extend(word, bits)} : low_bits(word, bits); }
   __int128_t lowest() const { return has_sign ? -(__int128_t{1} << (bits - 1)) : 0; }
   __int128_t highest() const { return (__int128_t{1} << (has_sign ? bits - 1 : bits)) - 1; }
@@ -98,11 +123,7 @@ struct Conversion {
     const auto high = double(int64_t(value >> 32)) * 0x1p32;
     const auto low = double(uint32_t(value));
     if (to != Type::f64) return sum_for_narrowing(high, low);
-    const double nearest = high + low;
-    const double lost = low - (nearest - high);
-    const bool goes_up = rounding == Rounding::up || (rounding == Rounding::zero && value < 0);
-    if (rounding == Rounding::nearest_even || lost == 0 || (lost > 0) != goes_up) return nearest;
-    return std::nextafter(nearest, goes_up ? HUGE_VAL : -HUGE_VAL);
+    return rounding == Rounding::nearest_even ? high + low : Unrounded::sum(high, low).rounded(rounding);
   }
 
   // Out of range gives the nearest end of it. NaN gives 0, or the top bit when a 64-bit type takes part.
@@ -124,8 +145,9 @@ struct Conversion {
   // Conversions to and from doubles keep a NaN's sign and the top of its payload. So do those that only shift or mask.
   std::optional<uint64_t> kept_nan(uint64_t word) const {
     if (saturates || is_integer(to)) return std::nullopt;
-    if (from == Type::bf16 && to == Type::f32) return word << 16;
-    if (to == Type::tf32 && rounding == Rounding::nearest_away) return word >> 13 << 13;
+    if (from == Type::bf16 && to == Type::f32 && !flushes) return word << 16;
+    if (to == Type::tf32 && rounding == Rounding::nearest_away)
+      return (word >> 13 << 13) - (stays_finite ? 1 << 13 : 0);
     if (from != Type::f64 && to != Type::f64) return std::nullopt;
     if (flushes && from == Type::f32) word = INT32_MAX;
     const auto fraction_bits = [](Type type) { return type == Type::f64 ? 52 : format_of(type).fraction_bits; };
@@ -181,12 +203,18 @@ void convert(Decoder& d) {
     pack_saturated(d);
     return;
   }
+  if (d.type(0) > Type::s16x2 || d.type(1) > Type::s16x2) d.unsupported("unsupported.types"_id);
   Conversion conversion{d.type(0), d.type(1), d.take_rounding().value_or(Rounding::nearest_even)};
   if (const int whole = d.take_one_of({"rni", "rzi", "rmi", "rpi"}); whole >= 0) conversion.to_whole = Rounding(whole);
-  conversion.flushes = d.take("ftz");
+  conversion.flushes = d.take("ftz") && conversion.to != Type::f16;  // the hardware's converter to f16 cannot
   conversion.saturates = d.take("sat");
   conversion.stays_finite = d.take("satfinite");
   conversion.relu = d.take("relu");
+  if (conversion.is_plain() && conversion.to == conversion.from && conversion.to >= Type::f32) {
+    const Slot from = d.source(1, conversion.from);
+    copy(d, d.result(0, conversion.to), from);
+    return;
+  }
   if (cast_directly(d, conversion)) return;
 
   // A pair's halves come from two operands, the high one first, or from the halves of one.

@@ -13,12 +13,14 @@ const Family& half_family();
 const Family& comparison_family();
 const Family& conversion_family();
 const Family& load_store_family();
+const Family& stack_family();
 const Family& atomic_family();
 const Family& async_family();
 const Family& warp_family();
 const Family& control_family();
 const Family& matrix_family();
 const Family& texture_family();
+const Family& surface_family();
 
 // Arithmetic opcodes such as `add` belong to a different family for each kind of type.
 const Family& family_for(const ptx::Instruction& instruction);

@@ -1,20 +1,23 @@
-// Single and double precision. The host does the IEEE arithmetic, in the instruction's rounding mode.
+// Single and double precision. The host does the arithmetic that rounds to nearest, which is nearly all of it.
 // Approximate instructions get the correctly rounded result, which is within their documented error.
+#include "sim/core/rounding.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/float_rules.h"
-#include "sim/exec/lanewise.h"
+#include "sim/exec/instructions/fusion.h"
+#include "sim/kernel/fusion.h"
 
 namespace warploom::exec {
 namespace {
 
+using ptx::Type;
+
 template <typename T, typename>
 using Repeat = T;
 
-// to = operation(from...), under the instruction's rounding, .ftz and .sat.
+// to = operation(from...) to nearest, under the instruction's .ftz and .sat.
 template <Loop kLoop, typename Operation, typename... Slots>
 void arithmetic_on(Decoder& d, Operation operation, Slots... from) {
-  d.ignore({"approx", "full"});
-  const Rounding rounding = d.take_rounding().value_or(Rounding::nearest_even);
+  d.ignore({"rn", "approx", "full"});
   const bool flushes = d.take("ftz");
   const bool saturates = d.take("sat");
   with_float(d, d.type(), [&]<typename T>(T) {
@@ -33,56 +36,165 @@ void arithmetic_on(Decoder& d, Operation operation, Slots... from) {
     };
     compute<Loop::scalar>(d, to, with_modes, from...);
   });
-  d.round_last(rounding);
+}
+
+Slot widened(Decoder& d, Slot narrow, Type type) {
+  const Slot wide = d.layout().temporary(4);
+  compute<Loop::scalar>(
+      d, wide, [format = format_of(type)](uint16_t bits) { return float(format.decode(bits)); }, narrow);
+  return wide;
+}
+
+// In add.f32.f16 and its kin, all sources but the last have the narrow type, and are widened first.
+template <size_t kSources>
+std::array<Slot, kSources> sources_of(Decoder& d) {
+  if (d.operand_count() != 1 + kSources) d.unsupported("unsupported.operand_count"_id);
+  const Type narrow = d.instruction().types.back();
+  if (narrow != d.type() && (d.type() != Type::f32 || (narrow != Type::f16 && narrow != Type::bf16)))
+    d.unsupported("unsupported.types"_id);
+  std::array<Slot, kSources> from;
+  for (size_t i = 0; i < kSources; ++i) {
+    const Type type = i + 1 < kSources ? narrow : d.type();
+    from[i] = d.source(1 + i, type);
+    if (type != d.type()) from[i] = widened(d, from[i], type);
+  }
+  return from;
 }
 
 template <size_t kSources, Loop kLoop = Loop::vector, typename Operation>
 void arithmetic(Decoder& d, Operation operation) {
-  if (d.operand_count() != 1 + kSources) d.unsupported("unsupported.operand_count"_id);
-  std::array<Slot, kSources> from;
-  for (size_t i = 0; i < kSources; ++i) from[i] = d.source(1 + i, d.type());
-  std::apply([&](auto... slots) { arithmetic_on<kLoop>(d, operation, slots...); }, from);
+  std::apply([&](auto... slots) { arithmetic_on<kLoop>(d, operation, slots...); }, sources_of<kSources>(d));
+}
+
+using Exact = std::function<Unrounded(double a, double b, double c)>;
+
+// The slow road: for rounding in a direction, and for .f32x2.
+void exactly(Decoder& d, const Exact& operation, const std::array<Slot, 3>& from) {
+  const Rounding rounding = d.take_rounding().value_or(Rounding::nearest_even);
+  const bool flushes = d.take("ftz");
+  const bool saturates = d.take("sat");
+  const auto single = [=](uint64_t a, uint64_t b, uint64_t c) -> uint64_t {
+    const auto read = [=](uint32_t word) { return from_word<float>(flushes ? flushed(kF32, word) : word); };
+    double value = operation(read(a), read(b), read(c)).for_narrowing(rounding);
+    if (saturates) value = clamped_to_unit(value);
+    return kF32.encode(flushes ? flushed_result(kF32, value, rounding) : value, rounding);
+  };
+  const auto whole = [=, type = d.type()](uint64_t a, uint64_t b, uint64_t c) {
+    if (type != Type::f64) return single(a, b, c) | (type == Type::f32x2 ? single(a >> 32, b >> 32, c >> 32) << 32 : 0);
+    const auto [x, y, z] = std::array{from_word<double>(a), from_word<double>(b), from_word<double>(c)};
+    return to_word(with_payload(operation(x, y, z).rounded(rounding), x, y, z));
+  };
+  d.emit([=, to = d.result(0, d.type())](Warp& warp) {
+    for (const int lane : LanesOf(warp.active))
+      warp.set(to, lane, whole(warp.get(from[0], lane), warp.get(from[1], lane), warp.get(from[2], lane)));
+  });
+}
+
+bool host_can_round(const Decoder& d) {
+  const ptx::Instruction& it = d.instruction();
+  return d.type() != Type::f32x2 && !it.has("rz") && !it.has("rm") && !it.has("rp");
+}
+
+// product_sign × a × b + addend_sign × c, where the host cannot round it.
+void fused_exactly(Decoder& d, const FusedOperands& in) {
+  const bool is_plain = d.type() == Type::f32 && !d.instruction().has("ftz") && !d.instruction().has("sat");
+  if (!is_plain) {
+    exactly(d,
+            [=](double a, double b, double c) { return Unrounded::fused(in.product_sign * a, b, in.other_sign * c); },
+            {in.a, in.b, in.other});
+    return;
+  }
+  const auto directed = [=, rounding = Rounding(1 + d.require_one_of({"rz", "rm", "rp"}))](float a, float b, float c) {
+    return canonical(fused_directed(in.product_sign * a, b, in.other_sign * c, rounding));
+  };
+  compute(d, d.result(0, Type::f32), directed, in.a, in.b, in.other);
+}
+
+Slot constant_of(Decoder& d, float value) {
+  const uint64_t single = to_word(value);
+  const uint64_t bits = d.type() == Type::f64 ? to_word(double{value}) : single << 32 | single;
+  return d.layout().constant(d.type() == Type::f32 ? single : bits, lane_bytes_of(d.type()));
+}
+
+void product_of(Decoder& d, Slot left, Slot right) {
+  keep_factors(d, left, right);
+  if (host_can_round(d)) {
+    arithmetic_on<Loop::vector>(d, [](auto a, auto b) { return a * b; }, left, right);
+  } else {
+    // Adding this zero changes no product, not even the sign of another zero.
+    fused_exactly(d, {left, right, constant_of(d, d.instruction().has("rm") ? 0.0F : -0.0F), 1, 1});
+  }
 }
 
 void multiply(Decoder& d) {
-  if (const auto* factors = d.kept_factors(d.index())) {
-    for (int i = 0; i < 2; ++i) copy(d, (*factors)[i], d.source(1 + i, d.type()));
-  }
-  arithmetic<2>(d, [](auto a, auto b) { return a * b; });
-}
-
-// Where ptxas fused this with a multiplication, the product must not be rounded first.
-template <int kSign>
-void add_or_subtract(Decoder& d) {
-  const int multiply = d.kernel().lowering[d.index()].fusion.multiply;
-  const auto* factors = d.kept_factors(multiply);
-  if (factors == nullptr) {
-    arithmetic<2>(d, [](auto a, auto b) { return kSign > 0 ? a + b : a - b; });
+  if (const auto in = fused_operands(d)) {
+    // The multiplier can scale its product by a small power of two before it rounds it.
+    exactly(
+        d,
+        [sign = in->product_sign](double a, double b, double scale) { return Unrounded::product(a * b, sign * scale); },
+        {in->a, in->b, in->other});
     return;
   }
-  const ptx::Operand& first = d.operand(1);
-  const bool product_first =
-      first.is(ptx::Operand::Kind::reg) && first.index == d.kernel().instruction(multiply).operands[0].index;
-  const float product_sign = product_first ? 1 : kSign;
-  const float addend_sign = product_first ? kSign : 1;
-  arithmetic_on<Loop::vector>(
-      d, [=](auto a, auto b, auto c) { return std::fma(product_sign * a, b, addend_sign * c); }, (*factors)[0],
-      (*factors)[1], d.source(product_first ? 2 : 1, d.type()));
+  const auto [left, right] = sources_of<2>(d);
+  product_of(d, left, right);
+}
+
+template <int kSign>
+void add_or_subtract(Decoder& d) {
+  const std::optional<FusedOperands> in = fused_operands(d);
+  if (in && host_can_round(d)) {
+    const auto fused = [first = in->product_sign, second = in->other_sign](auto a, auto b, auto c) {
+      return std::fma(first * a, b, second * c);
+    };
+    arithmetic_on<Loop::vector>(d, fused, in->a, in->b, in->other);
+  } else if (in) {
+    fused_exactly(d, *in);
+  } else if (host_can_round(d)) {
+    arithmetic<2>(d, [](auto a, auto b) { return kSign > 0 ? a + b : a - b; });
+  } else {
+    const auto [first, second] = sources_of<2>(d);
+    fused_exactly(d, {first, constant_of(d, 1), second, 1, kSign});
+  }
 }
 
 void fused_multiply_add(Decoder& d) {
-  arithmetic<3>(d, [](auto a, auto b, auto c) { return std::fma(a, b, c); });
+  if (host_can_round(d)) {
+    arithmetic<3>(d, [](auto a, auto b, auto c) { return std::fma(a, b, c); });
+  } else {
+    const auto [a, b, c] = sources_of<3>(d);
+    fused_exactly(d, {a, b, c, 1, 1});
+  }
 }
 
-// The fast division multiplies by a reciprocal that is flushed to zero for a huge divisor.
-void divide(Decoder& d) {
-  if (d.instruction().has("approx")) {
-    arithmetic<2, Loop::scalar>(d, [](auto a, auto b) { return std::abs(b) > 0x1p126 ? a * (0 / b) : a / b; });
+// Division is a routine and not one instruction, and of two NaNs it keeps the first.
+void quotient_of(Decoder& d, Slot dividend, Slot divisor) {
+  if (host_can_round(d)) {
+    arithmetic_on<Loop::vector>(d, [](auto a, auto /*a_again*/, auto b) { return a / b; }, dividend, dividend, divisor);
   } else {
-    // Division is a routine and not one instruction, and of two NaNs it keeps the first.
-    const Slot dividend = d.source(1, d.type());
-    const auto quotient = [](auto a, auto /*a_again*/, auto b) { return a / b; };
-    arithmetic_on<Loop::vector>(d, quotient, dividend, dividend, d.source(2, d.type()));
+    exactly(d, [](double a, double /*a_again*/, double b) { return Unrounded::quotient(a, b); },
+            {dividend, dividend, divisor});
+  }
+}
+
+void divide(Decoder& d) {
+  const auto [dividend, divisor] = sources_of<2>(d);
+  if (const std::optional<float> reciprocal = reciprocal_in_place_of(d.instruction())) {
+    product_of(d, dividend, constant_of(d, *reciprocal));
+  } else if (d.instruction().has("approx")) {
+    // The fast division multiplies by a reciprocal that is flushed to zero for a huge divisor.
+    const auto fast = [](auto a, auto b) { return std::abs(b) > 0x1p126 ? a * (0 / b) : a / b; };
+    arithmetic_on<Loop::scalar>(d, fast, dividend, divisor);
+  } else {
+    quotient_of(d, dividend, divisor);
+  }
+}
+
+void square_root(Decoder& d) {
+  if (host_can_round(d)) {
+    arithmetic<1>(d, [](auto a) { return std::sqrt(a); });
+  } else {
+    const Slot square = sources_of<1>(d)[0];
+    exactly(d, [](double a, double, double) { return Unrounded::root(a); }, {square, square, square});
   }
 }
 
@@ -130,8 +242,8 @@ const Family& float_family() {
       {Opcode::fma, fused_multiply_add},
       {Opcode::mad, fused_multiply_add},
       {Opcode::div, divide},
-      {Opcode::rcp, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return 1 / a; }); }},
-      {Opcode::sqrt, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return std::sqrt(a); }); }},
+      {Opcode::rcp, [](Decoder& d) { quotient_of(d, constant_of(d, 1), sources_of<1>(d)[0]); }},
+      {Opcode::sqrt, square_root},
       {Opcode::abs, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return std::abs(a); }); }},
       {Opcode::neg, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return -a; }); }},
       {Opcode::min, extreme<false>},

@@ -39,6 +39,12 @@ inline uint32_t flushed(const FloatFormat& format, uint32_t bits) {
   return (bits & (format.sign_bit() - 1)) >> format.fraction_bits == 0 ? bits & format.sign_bit() : bits;
 }
 
+// A result is flushed if it would be subnormal with all its digits, even where it rounds up to a normal number.
+// Doubling it shows that.
+inline double flushed_result(const FloatFormat& format, double value, Rounding rounding) {
+  return (format.encode(2 * value, rounding) & ~format.sign_bit()) >> format.fraction_bits < 2 ? value * 0 : value;
+}
+
 // .sat: into [0, 1], with NaN as 0.
 template <typename T>
 T clamped_to_unit(T value) {
@@ -60,13 +66,15 @@ constexpr FloatFormat format_of(ptx::Type type) {
     case ptx::Type::f16x2: return kF16;
     case ptx::Type::bf16:
     case ptx::Type::bf16x2: return kBf16;
+    case ptx::Type::e4m3:
     case ptx::Type::e4m3x2: return kE4m3;
+    case ptx::Type::e5m2:
     case ptx::Type::e5m2x2: return kE5m2;
     case ptx::Type::tf32: return kTf32;
     default: return kF32;
   }
 }
 
-constexpr int values_in(ptx::Type type) { return type >= ptx::Type::f16x2 ? 2 : 1; }
+constexpr int values_in(ptx::Type type) { return type >= ptx::Type::f16x2 && type <= ptx::Type::f32x2 ? 2 : 1; }
 
 }  // namespace warploom::exec

@@ -3,125 +3,72 @@
 #include <algorithm>
 
 #include "sim/core/bytes.h"
-#include "sim/exec/instructions/float_rules.h"
 
 namespace warploom::exec {
-namespace {
 
-using ptx::Type;
-
-struct Term {
-  double value;
-  int exponent;
-};
-
-std::vector<Term> terms_of(const Matrix& matrix, Type type) {
-  const FloatFormat format = format_of(type);
-  std::vector<Term> terms;
-  terms.reserve(matrix.cells.size());
-  for (const uint64_t cell : matrix.cells) {
-    const auto bits = uint32_t(type == Type::tf32 ? cell >> 13 : cell);
-    const int biased = int((bits & (format.sign_bit() - 1)) >> format.fraction_bits);
-    terms.push_back({format.decode(bits), std::max(biased, 1) - format.bias()});
-  }
-  return terms;
+Placement in_strips(int rows, int columns, int run, int tall) {
+  int row_bits = 0;
+  int column_bits = 0;
+  const auto down_to = [&](int count) {
+    Placement bits;
+    while (1 << row_bits < std::min(count, rows)) bits += {'r', char('0' + row_bits++)};
+    return bits;
+  };
+  const auto along_to = [&](int count) {
+    Placement bits;
+    while (1 << column_bits < std::min(count, columns)) bits += {'c', char('0' + column_bits++)};
+    return bits;
+  };
+  const Placement in_run = along_to(run);
+  Placement placement = along_to(run * kWarpSize / std::min(rows, 8));
+  placement += down_to(8) + in_run;
+  placement += down_to(tall);
+  placement += along_to(columns);
+  return placement + down_to(rows);
 }
 
-// A tensor core does not round as IEEE arithmetic would. It lines up a batch of exact products and
-// the running sum on the largest exponent, cuts each to 25 fractional bits, and adds them exactly.
-double add_batch(const Term* a, const Term* b, int count, Term sum) {
-  constexpr int kKeptBits = 25;
-  int top = sum.value == 0 ? -1000 : sum.exponent;
-  double plain = sum.value;
-  for (int k = 0; k < count; ++k) {
-    plain += a[k].value * b[k].value;
-    if (a[k].value * b[k].value != 0) top = std::max(top, a[k].exponent + b[k].exponent);
-  }
-  if (!std::isfinite(plain) || top == -1000) return plain + 0.0;
-  const double scale = std::ldexp(1.0, kKeptBits - top);
-  auto total = int64_t(sum.value * scale);
-  for (int k = 0; k < count; ++k) total += int64_t(a[k].value * b[k].value * scale);
-  return double(total) / scale;
+Placement transposed(Placement placement) {
+  for (size_t i = 0; i < placement.size(); i += 2) placement[i] = placement[i] == 'r' ? 'c' : 'r';
+  return placement;
 }
 
-void multiply_floats(const Matrix& a, const Matrix& b, const Matrix& c, const MatrixTypes& types, Matrix& d) {
-  const std::vector<Term> left = terms_of(a, types.a);
-  const std::vector<Term> right = terms_of(b, types.b);
-  const std::vector<Term> start = terms_of(c, types.c);
-  const Rounding rounding = types.d == Type::f32 ? Rounding::zero : Rounding::nearest_even;
-  for (int i = 0; i < d.rows * d.columns; ++i) {
-    const double sum =
-        add_batch(&left[i / d.columns * a.columns], &right[i % d.columns * a.columns], a.columns, start[i]);
-    d.cells[i] = format_of(types.d).encode(sum, std::abs(sum) >= 0x1p128 ? Rounding::nearest_even : rounding);
-  }
-}
-
-uint64_t exact_dot(const uint64_t* a, const uint64_t* b, int count, uint64_t start, const MatrixTypes& types) {
-  if (types.d == Type::f64) {
-    auto sum = std::bit_cast<double>(start);
-    for (int k = 0; k < count; ++k) sum = std::fma(std::bit_cast<double>(a[k]), std::bit_cast<double>(b[k]), sum);
-    return std::bit_cast<uint64_t>(sum);
-  }
-  const auto value = [](uint64_t bits, Type type) { return is_signed(type) ? sign_extend(bits, 8) : int64_t(bits); };
-  int64_t sum = int32_t(start);
-  for (int k = 0; k < count; ++k) sum += value(a[k], types.a) * value(b[k], types.b);
-  return uint32_t(types.saturates ? std::clamp<int64_t>(sum, INT32_MIN, INT32_MAX) : sum);
-}
-
-}  // namespace
-
-Matrix Matrix::transposed() const {
-  Matrix turned{columns, rows};
-  for (int i = 0; i < rows * columns; ++i) turned.at(i % columns, i / columns) = cells[i];
-  return turned;
-}
-
-std::pair<int, int> Fragment::position(int lane, int element) const {
-  const int strip_rows = std::min(rows, 8);
-  const int lanes_per_row = kWarpSize / strip_rows;
-  const int strips = rows / strip_rows;
-  const int piece = element / run;
-  return {piece % strips * strip_rows + lane / lanes_per_row,
-          (piece / strips * lanes_per_row + lane % lanes_per_row) * run + element % run};
-}
-
-Matrix Fragment::gather(const Warp& warp) const {
-  Matrix matrix{rows, columns};
-  const int bits = 8 * element_bytes;
-  for (int element = 0; element < elements_per_lane(); ++element) {
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      const auto [row, column] = position(lane, element);
-      matrix.at(row, column) =
-          low_bits(warp.get(slots[element / elements_per_slot], lane) >> element % elements_per_slot * bits, bits);
+Fragment::Fragment(Placement placement, int element_bits, int elements_per_slot, std::vector<Slot> slots)
+    : placement_(std::move(placement)),
+      rows_(1 << std::ranges::count(placement_, 'r')),
+      columns_(1 << std::ranges::count(placement_, 'c')),
+      element_bits_(element_bits),
+      elements_per_slot_(elements_per_slot),
+      slots_(std::move(slots)),
+      cell_of_(rows_ * columns_ / kWarpSize) {
+  for (size_t number = 0; number < cell_of_.size() * kWarpSize; ++number) {
+    for (size_t bit = 0; number >> bit != 0; ++bit) {
+      const int step = (placement_[2 * bit] == 'r' ? columns_ : 1) << (placement_[2 * bit + 1] - '0');
+      cell_of_[number / kWarpSize][number % kWarpSize] += (number >> bit & 1) * step;
     }
   }
-  return matrix;
 }
 
-void Fragment::scatter(const Warp& warp, const Matrix& matrix) const {
-  for (int slot = 0; slot < int(slots.size()); ++slot) {
+Cells Fragment::gather(const Warp& warp) const {
+  Cells cells(cell_of_.size() * kWarpSize);
+  for (int element = 0; element < int(cell_of_.size()); ++element) {
+    const Slot slot = slots_[element / elements_per_slot_];
+    const int shift = element % elements_per_slot_ * element_bits_;
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      cells[cell_of(lane, element)] = low_bits(warp.get(slot, lane) >> shift, element_bits_);
+  }
+  return cells;
+}
+
+void Fragment::scatter(const Warp& warp, const Cells& cells) const {
+  for (int slot = 0; slot < int(slots_.size()); ++slot) {
+    const int first = slot % slots_needed() * elements_per_slot_;
     for (const int lane : LanesOf(warp.active)) {
       uint64_t word = 0;
-      for (int part = 0; part < elements_per_slot; ++part) {
-        const auto [row, column] = position(lane, (slot * elements_per_slot + part) % elements_per_lane());
-        word |= matrix.at(row, column) << part * 8 * element_bytes;
-      }
-      warp.set(slots[slot], lane, word);
+      for (int part = 0; part < elements_per_slot_; ++part)
+        word |= cells[cell_of(lane, first + part)] << part * element_bits_;
+      warp.set(slots_[slot], lane, word);
     }
   }
-}
-
-Matrix multiply_accumulate(const Matrix& a, const Matrix& b, const Matrix& c, const MatrixTypes& types) {
-  Matrix d{c.rows, c.columns};
-  if (types.d == Type::f32 || types.d == Type::f16) {
-    multiply_floats(a, b, c, types, d);
-    return d;
-  }
-  for (int i = 0; i < d.rows * d.columns; ++i) {
-    d.cells[i] = exact_dot(&a.cells[i / d.columns * a.columns], &b.cells[i % d.columns * a.columns], a.columns,
-                           c.cells[i], types);
-  }
-  return d;
 }
 
 }  // namespace warploom::exec

@@ -1,52 +1,49 @@
-// How a matrix is spread over the registers of a warp, and how tensor cores multiply matrices.
+// How a matrix is spread over the registers of a warp.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "sim/exec/decoder.h"
 
 namespace warploom::exec {
 
-// A matrix of raw elements.
-struct Matrix {
-  int rows;
-  int columns;
-  std::vector<uint64_t> cells = std::vector<uint64_t>(size_t(rows) * columns);
+// A matrix of raw elements, row after row.
+using Cells = std::vector<uint64_t>;
 
-  uint64_t& at(int row, int column) { return cells[row * columns + column]; }
-  uint64_t at(int row, int column) const { return cells[row * columns + column]; }
-  Matrix transposed() const;
-};
+// Each bit of a lane's number, and of an element's number in its lane, is one bit of the element's row or column.
+// "c1c2r0r1r2c0" says that the lane's five bits are bits 1 and 2 of the column and bits 0 to 2 of the row, and that
+// the element's one bit is bit 0 of the column.
+using Placement = std::string;
 
-// The matrix is cut into strips of eight rows. In a strip, four lanes share each row, and each
-// holds `run` neighbouring elements. A lane's runs go down the strips, then on to the next columns.
-// That one rule gives the layouts that PTX documents for A, for C, and for B turned on its side.
-struct Fragment {
-  int rows;
-  int columns;
-  int element_bytes;
-  int run;
-  int elements_per_slot;
-  std::vector<Slot> slots;
+// The rule behind the layouts that PTX documents for A, for C, and for B turned on its side. In a strip of eight rows,
+// four lanes share each row, and each holds `run` neighbours. A lane's runs go down `tall` rows, then along, then on
+// down.
+Placement in_strips(int rows, int columns, int run, int tall);
+Placement transposed(Placement placement);
 
-  int elements_per_lane() const { return rows * columns / kWarpSize; }
-  int slots_needed() const { return elements_per_lane() / elements_per_slot; }
-  std::pair<int, int> position(int lane, int element) const;
+class Fragment {
+ public:
+  Fragment(Placement placement, int element_bits, int elements_per_slot, std::vector<Slot> slots);
 
-  Matrix gather(const Warp& warp) const;
+  int rows() const { return rows_; }
+  int columns() const { return columns_; }
+  int slots_needed() const { return int(cell_of_.size()) / elements_per_slot_; }
+  int cell_of(int lane, int element) const { return cell_of_[element][lane]; }
+  Fragment on_its_side() const { return {transposed(placement_), element_bits_, elements_per_slot_, slots_}; }
+
+  Cells gather(const Warp& warp) const;
   // Slots beyond those needed repeat the first ones, as wmma's do.
-  void scatter(const Warp& warp, const Matrix& matrix) const;
-};
+  void scatter(const Warp& warp, const Cells& cells) const;
 
-struct MatrixTypes {
-  ptx::Type d;
-  ptx::Type a;
-  ptx::Type b;
-  ptx::Type c;
-  bool saturates = false;
+ private:
+  Placement placement_;
+  int rows_;
+  int columns_;
+  int element_bits_;
+  int elements_per_slot_;
+  std::vector<Slot> slots_;
+  std::vector<Lanes<uint16_t>> cell_of_;  // by element and lane
 };
-
-// a × b + c, with b given transposed.
-Matrix multiply_accumulate(const Matrix& a, const Matrix& b, const Matrix& c, const MatrixTypes& types);
 
 }  // namespace warploom::exec

@@ -10,6 +10,8 @@ namespace {
 using ptx::Type;
 using Kind = ptx::MemoryUse::Kind;
 
+Type register_type(const Decoder& d) { return d.type() == Type::b128 ? Type::b64 : d.type(); }
+
 // A kernel's parameters are the same for every lane, and need no address arithmetic.
 bool load_parameter(Decoder& d) {
   const ptx::Operand& address = d.operand(1);
@@ -32,18 +34,21 @@ bool load_parameter(Decoder& d) {
 }
 
 void load(Decoder& d) {
+  d.ignore({"unified"});
   if (load_parameter(d)) return;
-  const int bytes = bytes_of(d.type()) * int(d.items(0).size());
+  const Type type = register_type(d);
+  const int bytes = bytes_of(type) * int(d.items(0).size());
   const MemorySite site = site_at(d, d.operand(1), d.instruction().space(), Kind::load, bytes);
-  emit_load(d, site, d.type(), d.results(0, d.type()));
+  emit_load(d, site, type, d.results(0, type));
 }
 
 void store(Decoder& d) {
-  const int bytes = bytes_of(d.type()) * int(d.items(1).size());
+  const Type type = register_type(d);
+  const int bytes = bytes_of(type) * int(d.items(1).size());
   const MemorySite site = site_at(d, d.operand(0), d.instruction().space(), Kind::store, bytes);
-  const std::vector<Slot> values = d.sources(1, d.type());
+  const std::vector<Slot> values = d.sources(1, type);
   if (!site.is_silent) d.program().shown[d.index()] = values;
-  emit_store(d, site, d.type(), values);
+  emit_store(d, site, type, values);
 }
 
 // Hints to the caches change no result.
@@ -55,9 +60,9 @@ void hint(Decoder& d) {
 }  // namespace
 
 const Family& load_store_family() {
-  static const Family family{{Opcode::ld, load},           {Opcode::ldu, load},       {Opcode::st, store},
-                             {Opcode::prefetch, hint},     {Opcode::prefetchu, hint}, {Opcode::createpolicy, hint},
-                             {Opcode::applypriority, hint}};
+  static const Family family{
+      {Opcode::ld, load},        {Opcode::ldu, load},          {Opcode::st, store},           {Opcode::prefetch, hint},
+      {Opcode::prefetchu, hint}, {Opcode::createpolicy, hint}, {Opcode::applypriority, hint}, {Opcode::discard, hint}};
   return family;
 }
 

@@ -17,9 +17,14 @@ uint64_t estimated_clock(const Warp& warp, int /*axis*/) {
   return 1000 + warp.instructions * kCyclesPerInstruction;
 }
 
-uint64_t shared_bytes(const Warp& warp, int /*axis*/) {
+uint64_t shared_bytes(const Warp& warp) {
   return warp.context->state.program.shared.back().offset + shape_of(warp).dynamic_shared_bytes;
 }
+
+uint64_t zero(const Warp& /*warp*/, int /*axis*/) { return 0; }
+
+// From sm_80 on, the driver keeps this much of each block's shared memory for itself.
+constexpr uint64_t kReservedSharedBytes = 1024;
 
 // Registers that all lanes of a warp read alike. Every block is a cluster of its own.
 const std::map<std::string_view, Reader> kUniform{
@@ -27,7 +32,7 @@ const std::map<std::string_view, Reader> kUniform{
     {"%ctaid", [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis]; }},
     {"%clusterid", [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis]; }},
     {"%nclusterid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).grid[axis]; }},
-    {"%cluster_ctaid", [](const Warp&, int) -> uint64_t { return 0; }},
+    {"%cluster_ctaid", zero},
     {"%cluster_nctaid", [](const Warp&, int) -> uint64_t { return 1; }},
     {"%nctaid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).grid[axis]; }},
     {"%warpid", [](const Warp& warp, int) -> uint64_t { return warp.number; }},
@@ -35,16 +40,23 @@ const std::map<std::string_view, Reader> kUniform{
     {"%smid", [](const Warp& warp, int) -> uint64_t { return warp.block->number % warp.context->state.gpu.sms; }},
     {"%nsmid", [](const Warp& warp, int) -> uint64_t { return warp.context->state.gpu.sms; }},
     {"%gridid", [](const Warp&, int) -> uint64_t { return 1; }},
-    {"%cluster_ctarank", [](const Warp&, int) -> uint64_t { return 0; }},
+    {"%cluster_ctarank", zero},
     {"%cluster_nctarank", [](const Warp&, int) -> uint64_t { return 1; }},
     {"%dynamic_smem_size", [](const Warp& warp, int) -> uint64_t { return shape_of(warp).dynamic_shared_bytes; }},
-    {"%total_smem_size", shared_bytes},
+    {"%total_smem_size", [](const Warp& warp, int) { return round_up(shared_bytes(warp), 128); }},
+    {"%aggr_smem_size", [](const Warp& warp, int) { return shared_bytes(warp) + kReservedSharedBytes; }},
+    {"%reserved_smem_offset_begin", zero},
+    {"%reserved_smem_offset_cap", [](const Warp&, int) { return kReservedSharedBytes; }},
+    {"%current_graph_exec", zero},
     {"%reserved_smem_offset_1", [](const Warp&, int) -> uint64_t { return Program::shared_address(0); }},
     {"%envreg1", [](const Warp& warp, int) -> uint64_t { return warp.context->state.grid_workspace >> 32; }},
     {"%envreg2", [](const Warp& warp, int) -> uint64_t { return warp.context->state.grid_workspace; }},
     {"%clock", estimated_clock},
     {"%clock64", estimated_clock},
+    {"%clock_hi", [](const Warp& warp, int) { return estimated_clock(warp, 0) >> 32; }},
     {"%globaltimer", estimated_clock},
+    {"%globaltimer_lo", estimated_clock},
+    {"%globaltimer_hi", [](const Warp& warp, int) { return estimated_clock(warp, 0) >> 32; }},
 };
 
 std::optional<Slot> lane_mask(Decoder& d, std::string_view name) {
@@ -67,7 +79,11 @@ Slot special_register(Decoder& d, std::string_view full_name) {
   const int axis = name == full_name ? 0 : full_name.back() - 'x';
   if (name == "%laneid") return d.lane_numbers();
   if (const auto mask = lane_mask(d, name)) return *mask;
+  if (name == "%is_explicit_cluster") return d.layout().constant(0, 0);
   const auto uniform = kUniform.find(name);
+  // A vector's fourth part is unused, no driver sets the other %envreg, and only a profiler starts the %pm counters.
+  const bool is_unset = uniform == kUniform.end() && (name.starts_with("%envreg") || name.starts_with("%pm"));
+  if (is_unset || full_name.ends_with(".w")) return d.layout().constant(0, 4);
   if (axis < 0 || axis > 2 || (name != "%tid" && uniform == kUniform.end())) {
     d.unsupported({"unsupported.special_register"_id, {{"name", full_name}}});
   }

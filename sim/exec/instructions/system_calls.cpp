@@ -1,5 +1,6 @@
 // The functions that the driver provides to kernels.
 #include "sim/core/bytes.h"
+#include "sim/core/kernel_printf.h"
 #include "sim/core/printf.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/memory.h"
@@ -29,20 +30,41 @@ struct Call {
   }
 };
 
-// Returns the number of arguments used.
+MessageId cure_for(std::string_view conversion) {
+  const auto has = [&](std::string_view part) { return conversion.find(part) != std::string_view::npos; };
+  if (has(".*")) return "printf.write_precision"_id;
+  if (has("hh")) return "printf.use_int"_id;
+  return has("z") || has("j") || has("t") || has("q") ? "printf.use_long_long"_id : "printf.use_plain"_id;
+}
+
+std::optional<Message> flaw_in(const KernelPrintf& printed, bool has_arguments) {
+  if (!printed.unsupported.empty())
+    return Message("printf.unsupported"_id,
+                   {{"conversion", printed.unsupported}, {"cure", cure_for(printed.unsupported)}});
+  if (printed.arguments > kMostPrintfArguments)
+    return Message("printf.too_many"_id, {{"count", printed.arguments}, {"limit", kMostPrintfArguments}});
+  if (printed.arguments > 0 && !has_arguments) return "printf.no_arguments"_id;
+  return std::nullopt;
+}
+
+// Returns the number of arguments used, or -1 if there is no format.
 uint64_t print(const Call& call) {
+  if (call.arguments[0] == 0) return ~uint64_t{0};
   uint64_t at = call.arguments[1];
-  uint64_t used = 0;
   const auto next = [&](int bytes) {
-    ++used;
     at = round_up(at, bytes) + bytes;
     tell_of_printing(call.warp, call.lane, call.instruction, at - bytes, bytes);
     return call.read(at - bytes, bytes);
   };
-  append_printed(
-      call.context().printed,
-      format_printf(call.text_at(call.arguments[0]), {next, [&](uint64_t address) { return call.text_at(address); }}));
-  return used;
+  const std::string format = call.text_at(call.arguments[0]);
+  const KernelPrintf printed =
+      print_as_a_gpu_does(format, next, [&](uint64_t address) { return call.text_at(address); });
+  append_printed(call.context().printed, printed.text);
+  if (const std::optional<Message> flaw = flaw_in(printed, call.arguments[1] != 0)) {
+    call.context().reporter.report(FindingKind::printf_format, Severity::error, call.culprit(),
+                                   [&](Finding& it) { it.message = *flaw; });
+  }
+  return std::min(printed.arguments, kMostPrintfArguments);
 }
 
 uint64_t fail_assertion(const Call& call) {

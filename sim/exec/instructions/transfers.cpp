@@ -63,6 +63,16 @@ void require_whole(Decoder& d, const MemorySite& site, Type type, size_t element
   }
 }
 
+// array[register]
+Slot element_address(Decoder& d, Slot start, const ptx::Operand& array, const ptx::Operand& index) {
+  if (!array.is(ptx::Operand::Kind::variable)) d.unsupported("unsupported.operand"_id);
+  const Slot address = d.layout().temporary(8);
+  const int64_t bytes = bytes_of(d.kernel().module->variables[array.index].type);
+  compute<Loop::scalar>(
+      d, address, [=](uint64_t first, int32_t i) { return first + i * bytes; }, start, d.source(index, Type::s32));
+  return address;
+}
+
 }  // namespace
 
 MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind kind, int bytes) {
@@ -78,6 +88,7 @@ MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind ki
   site.only = d.layout().constant(1, 0);
   const bool is_short = base.is(ptx::Operand::Kind::reg) && bytes_of(d.kernel().module->registers[base.index].type) < 8;
   site.address = d.source(base, is_short ? Type::u32 : Type::u64);
+  if (address.items.size() == 2) site.address = element_address(d, site.address, base, address.items[1]);
 
   const bool is_variable = base.is(ptx::Operand::Kind::variable);
   if (is_variable && space == Space::generic) site.space = d.kernel().module->variables[base.index].space;
