@@ -33,10 +33,9 @@ Verdict compile_failure(const InputError& failure, const std::string& file) {
   const std::vector<std::string_view> lines = split(failure.what(), '\n');
   const auto error =
       std::ranges::find_if(lines, [](std::string_view it) { return it.find("error: ") != std::string_view::npos; });
-  const std::string said(error == lines.end() ? failure.what() : *error);
-  const bool has_line = said.starts_with(file + ":");
-  return {"compile", error == lines.end() ? failure.message : Message::as_is(said),
-          has_line ? int(std::strtol(&said[file.size() + 1], nullptr, 10)) : 0};
+  const bool has_line = !failure.remarks.empty() && failure.remarks.front().file == file;
+  return {"compile", error == lines.end() ? failure.message : Message::as_is(*error),
+          has_line ? failure.remarks.front().line : 0};
 }
 
 // A task need not name its only kernel, but a submission may have more.

@@ -41,8 +41,8 @@ void Contents::replay(const Store& store) {
   const WarpDetail& warp = *trace_.detail_of(store.block, store.warp);
   const Event& event = warp.events[store.event];
   const ptx::Instruction& instruction = kernel_.instruction(event.instruction);
-  const int64_t size = std::max(ptx::memory_use_of(instruction)->bytes,
-                                trace_.regions[region_].element_bytes * int(!instruction.is(ptx::Opcode::st)));
+  const int bytes = ptx::memory_use_of(instruction)->bytes;  // 0 for a matrix
+  const int64_t size = bytes > 0 ? bytes : trace_.regions[region_].element_bytes;
   const int64_t part = instruction.is(ptx::Opcode::st) ? bytes_of(instruction.types.front()) : 0;
   const bool is_on_record =
       part > 0 && part <= 8 && event.values != Event::kNone && size_t(event.values + size / part) <= warp.values.size();

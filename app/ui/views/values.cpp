@@ -37,7 +37,9 @@ void draw_value(const View& view, const Rect& cell, const Region& region, const 
   } else {
     view.canvas.text(cell.inset(3, 0), as_is(value), style);
   }
-  const std::string equation = fmt::format("{}[{}] = {}", region.name, at, value);
+  const std::string name = region.shape.empty() ? fmt::format("{}[{}]", region.name, at)
+                                                : view.canvas.say(region.element_at(int64_t(at) * bytes_of(element)));
+  const std::string equation = fmt::format("{} = {}", name, value);
   view.canvas.name(equation, cell);
   if (is_known && Canvas::hovered(cell)) view.canvas.tooltip(as_is(equation));
 }
