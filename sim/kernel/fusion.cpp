@@ -18,7 +18,7 @@ struct Arithmetic {
   int scaled_products = 0;
   int fused = 0;
 
-  void count(const sass::Instruction& it) {
+  void count(const sass::Instruction& it, int architecture) {
     switch (it.opcode()) {
       case 0x021:                     // FADD
       case 0x029:                     // DADD
@@ -28,10 +28,12 @@ struct Arithmetic {
       case 0x020:                     // FMUL, whose product is scaled unless a field holds 4
         ++((it.high >> 20 & 7) == 4 ? products : scaled_products);
         break;
-      case 0x023:                  // FFMA
-      case 0x02b: ++fused; break;  // DFMA
-      case 0x031:                  // HFMA2, and the same on the tensor cores' pipe
-      case 0x035: count_half(it); break;
+      case 0x023:                         // FFMA
+      case 0x02b: ++fused; break;         // DFMA
+      case 0x031: count_half(it); break;  // HFMA2
+      case 0x035:                         // HFMA2 on the tensor cores' pipe; later GPUs give this number to IADD
+        if (architecture < 100) count_half(it);
+        break;
       default: break;
     }
   }
@@ -75,7 +77,7 @@ class FusionFinder {
  public:
   FusionFinder(const ptx::Module& module, const ptx::Flow& flow, const sass::Code& code)
       : module_(module), flow_(flow) {
-    for (const sass::Instruction& it : code.instructions) on_line_[it.ptx_line].count(it);
+    for (const sass::Instruction& it : code.instructions) on_line_[it.ptx_line].count(it, code.architecture);
     flow.for_each_instruction([&](int i) {
       const ptx::Instruction& it = at(i);
       it.for_each_written([&](int reg) { writers_[reg].push_back(i); });

@@ -7,6 +7,7 @@
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/float_rules.h"
 #include "sim/exec/lanewise.h"
+#include "sim/kernel/lost_extension.h"
 
 namespace warploom::exec {
 namespace {
@@ -204,6 +205,12 @@ void convert(Decoder& d) {
     return;
   }
   if (d.type(0) > Type::s16x2 || d.type(1) > Type::s16x2) d.unsupported("unsupported.types"_id);
+  if (is_lost_extension(d.kernel(), d.index())) {
+    d.emit([from = d.source(1, Type::s16), to = d.result(0, d.type(0))](Warp& warp) {
+      for (const int lane : LanesOf(warp.active)) warp.set(to, lane, uint32_t(sign_extend(warp.get(from, lane), 16)));
+    });
+    return;
+  }
   Conversion conversion{d.type(0), d.type(1), d.take_rounding().value_or(Rounding::nearest_even)};
   if (const int whole = d.take_one_of({"rni", "rzi", "rmi", "rpi"}); whole >= 0) conversion.to_whole = Rounding(whole);
   conversion.flushes = d.take("ftz") && conversion.to != Type::f16;  // the hardware's converter to f16 cannot
