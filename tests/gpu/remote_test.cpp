@@ -5,6 +5,7 @@
 
 #include <thread>
 
+#include "sim/os/descriptor.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {

@@ -98,6 +98,8 @@ TEST_CASE("Advice: wasted sectors have a cure for each cause") {
   check({"4", "256", "out[i] = in[i * i % 4093];"}, "scattered", Change{"i * i % 4093", "i"});
   check({"[8, 8]", "[4, 8]", "out[y * 256 + i] = 1;"}, "only 4 threads wide", Change{"[8, 8]", "[1, 64]"},
         Change{"[4, 8]", "[32, 1]"});
+  check({"[32, 2]", "[2, 16]", "out[y * 256 + i] = 1;"}, "only 2 threads wide", Change{"[32, 2]", "[2, 2]"},
+        Change{"[2, 16]", "[32, 16]"});
   check({"[2, 2]", "[16, 16]", "out[y * 256 + i] = in[y * 256 + i + 1];"}, "only 16 threads wide",
         Change{"[16, 16]", "[32, 8]"});
   check({"4", "256", "((short*)out)[i + 3] = 1;"}, "start 6 bytes into a sector", Change{"i + 3", "i + 16"});

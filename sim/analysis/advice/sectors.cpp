@@ -30,16 +30,27 @@ std::vector<LaneRun> runs_of(const Example& example) {
 Message cure_for_runs(Adviser& adviser, int instruction) {
   const Example& example = adviser.example_of(instruction);
   const std::vector<LaneRun> runs = runs_of(example);
-  const Origin origin = adviser.origin_of(instruction);
-  if (runs.size() > 1 && origin.is_lanes_data) return "sectors.gather"_id;
-  if (runs.size() > 1 && adviser.has_narrow_block() && origin.thread[1])
-    return {"sectors.narrow_block"_id, {{"width", adviser.trace.shape.block.x}}};
+  if (runs.size() > 1 && adviser.origin_of(instruction).is_lanes_data) return "sectors.gather"_id;
   int64_t if_aligned = 0;
   for (const LaneRun& run : runs) if_aligned += int64_t(divide_up(run.end - run.first, kSectorBytes));
   const auto astray = std::ranges::find_if(runs, [](const LaneRun& it) { return it.first % kSectorBytes != 0; });
   if (astray != runs.end() && double(if_aligned) <= kExcess * example.cost.ideal)
     return {"sectors.misaligned"_id, {{"bytes", astray->first % kSectorBytes}}};
   return {"sectors.short_runs"_id, {{"runs", runs.size()}}};
+}
+
+// Each row of the block uses neighbouring elements, and a warp has several such rows.
+bool is_cut_by_narrow_block(Adviser& adviser, int instruction) {
+  const Example& example = adviser.example_of(instruction);
+  const Origin origin = adviser.origin_of(instruction);
+  if (!adviser.has_narrow_block() || !origin.thread[0] || origin.is_lanes_data || runs_of(example).size() == 1)
+    return false;
+  bool rows_are_runs = true;
+  for (const int lane : LanesOf(example.lanes & example.lanes << 1)) {
+    const bool starts_row = (example.warp * kWarpSize + lane) % adviser.trace.shape.block.x == 0;
+    rows_are_runs &= starts_row || std::abs(example.offsets[lane] - example.offsets[lane - 1]) <= example.bytes;
+  }
+  return rows_are_runs && (origin.thread[1] || origin.thread[2]);
 }
 
 // A float2 or a float4 that is moved whole is as good as one number.
@@ -111,6 +122,8 @@ Message cure_for_sectors(Adviser& adviser, int instruction) {
   const Example& example = adviser.example_of(instruction);
   if (adviser.use_of(instruction).bytes == 0) return "sectors.matrix"_id;
   if (has_gaps_of_idle_lanes(example)) return "sectors.idle_lanes"_id;
+  if (is_cut_by_narrow_block(adviser, instruction))
+    return {"sectors.narrow_block"_id, {{"width", adviser.trace.shape.block.x}}};
   const std::optional<int64_t> step = usual_step(example);
   if (step == example.bytes) return cure_for_runs(adviser, instruction);
   const bool is_gather = adviser.origin_of(instruction).is_lanes_data;
