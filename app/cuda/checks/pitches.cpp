@@ -16,7 +16,8 @@ bool Pitches::Pitched::is_flat(const RowUse& use) const {
   // Narrow rows may all fit into the first one's padding. Whole warps that lack a guard reach that too.
   const bool fills_the_first_padding =
       use.bytes.end < pitch && use.bytes.end >= 2 * row_bytes && use.bytes.end % kBytesOfAWarp != 0;
-  return use.bytes.end == flat_bytes || last_column < use.widest || fills_the_first_padding;
+  const bool stops_within_a_row = last_column < use.widest && last_column != row_bytes;
+  return use.bytes.end == flat_bytes || stops_within_a_row || fills_the_first_padding;
 }
 
 bool Pitches::Pitched::is_flat(const End& end) const {

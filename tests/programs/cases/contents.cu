@@ -110,6 +110,12 @@ CASE(padding_that_is_used_on_purpose) {
   download();
 }
 
+CASE(one_kernel_with_and_without_the_padding) {
+  make_image(), upload();
+  by_rows<<<2, 128>>>(image, pitch);
+  by_rows<<<4, width>>>(image, pitch);
+}
+
 CASE(a_first_row_with_no_guard) {
   make_image(), upload();
   by_rows<<<1, 112>>>(image, pitch);
