@@ -35,6 +35,41 @@ void move_parts(Decoder& d, const std::vector<ptx::Operand>& parts, Type type) {
   for (size_t i = 0; i < held.size(); ++i) copy(d, d.result(d.items(0)[i], type), held[i]);
 }
 
+// Most packing is of two halves, as in the mathematics of doubles, and gets vector code.
+template <typename Whole>
+void move_halves(Decoder& d, const std::vector<Slot>& from, const std::vector<Slot>& to) {
+  constexpr int kHalf = 4 * sizeof(Whole);
+  if (to.size() == 1) {
+    compute(
+        d, to[0], [](uint32_t low, uint32_t high) { return Whole(Whole{high} << kHalf | low_bits(low, kHalf)); },
+        from[0], from[1]);
+    return;
+  }
+  // The whole may share its register with the first half.
+  const Slot whole = d.layout().temporary(sizeof(Whole));
+  copy(d, whole, from[0]);
+  for (const int half : {0, 1})
+    compute(d, to[half], [=](Whole a) { return uint32_t(low_bits(a >> half * kHalf, kHalf)); }, whole);
+}
+
+void repack(Decoder& d, Type from_type, Type to_type) {
+  const std::vector<Slot> from = d.sources(1, from_type);
+  const std::vector<Slot> to = d.results(0, to_type);
+  const Type whole = std::max(from_type, to_type);
+  if (from.size() + to.size() == 3 && whole >= Type::b32) {
+    whole == Type::b32 ? move_halves<uint32_t>(d, from, to) : move_halves<uint64_t>(d, from, to);
+    return;
+  }
+  d.emit([=, from_bits = bits_of(from_type), to_bits = bits_of(to_type)](Warp& warp) {
+    for (const int lane : LanesOf(warp.active)) {
+      __uint128_t value = 0;
+      for (size_t i = from.size(); i-- > 0;) value = value << from_bits | low_bits(warp.get(from[i], lane), from_bits);
+      for (const Slot slot : to)
+        warp.set(slot, lane, low_bits(uint64_t(std::exchange(value, value >> to_bits)), to_bits));
+    }
+  });
+}
+
 // mov also packs a list of narrow values into one register, or unpacks one.
 void move(Decoder& d) {
   d.ignore({"v2", "v4"});
@@ -55,15 +90,7 @@ void move(Decoder& d) {
     move_parts(d, parts, d.type() == Type::b128 || d.instruction().vector_length() == 1 ? to_type : d.type());
     return;
   }
-  d.emit([from = d.sources(1, from_type), to = d.results(0, to_type), from_bits = bits_of(from_type),
-          to_bits = bits_of(to_type)](Warp& warp) {
-    for (const int lane : LanesOf(warp.active)) {
-      __uint128_t value = 0;
-      for (size_t i = from.size(); i-- > 0;) value = value << from_bits | low_bits(warp.get(from[i], lane), from_bits);
-      for (const Slot slot : to)
-        warp.set(slot, lane, low_bits(uint64_t(std::exchange(value, value >> to_bits)), to_bits));
-    }
-  });
+  repack(d, from_type, to_type);
 }
 
 void convert_address(Decoder& d) {

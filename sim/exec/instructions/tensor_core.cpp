@@ -45,7 +45,7 @@ double add_batch(std::span<const Term> products, Term sum) {
     top = std::max(top, it.value == 0 ? kLowest : it.exponent);
   }
   if (!std::isfinite(plain)) return plain;
-  const double scale = std::ldexp(1.0, kKeptBits - top);
+  const auto scale = std::bit_cast<double>(uint64_t(1023 + kKeptBits - top) << 52);  // 2 to that power
   auto total = int64_t(sum.value * scale);
   for (const Term& it : products) total += int64_t(it.value * scale);
   return double(total) / scale;
