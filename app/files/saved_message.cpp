@@ -20,17 +20,16 @@ constexpr auto kSavedAreas = std::to_array<std::string_view>(
     {"kernel", "region", "address", "race", "unwritten", "wait", "stop", "tile", "advice", "bound", "stall", "beneath",
      "slip", "cuda", "keeper", "native", "launch", "unsupported", "released"});
 
-std::vector<MessageId> saved_ids() {
-  std::vector<MessageId> ids;
+std::vector<std::string_view> saved_ids() {
+  std::vector<std::string_view> ids;
   for (const std::string_view area : kSavedAreas) {
     const auto first = std::ssize(ids);
     for (const auto& [id, words] : english_catalogue().patterns()) {
-      if (id.substr(0, id.find('.')) == area) ids.push_back({id.data()});
+      if (id.substr(0, id.find('.')) == area) ids.push_back(id);
     }
-    std::sort(ids.begin() + first, ids.end(),
-              [](MessageId a, MessageId b) { return std::string_view(a.name) < b.name; });
+    std::sort(ids.begin() + first, ids.end());
   }
-  ids.insert(ids.end(), {"text.line"_id, "text.at_line"_id});
+  ids.insert(ids.end(), {"text.line", "text.at_line"});
   return ids;
 }
 
@@ -72,7 +71,8 @@ std::optional<Message::Argument::Value> read_parts(const json& parts, int depth)
 bool fits(const Message& message, const Catalogue& catalogue, int64_t& room) {
   if (message.empty()) return true;
   const auto pattern = catalogue.patterns().find(message.id());
-  if (pattern == catalogue.patterns().end() || (room -= std::ssize(pattern->second)) < 0) return false;
+  if (pattern == catalogue.patterns().end() || room < 0) return false;
+  room -= std::ssize(pattern->second);
   return std::ranges::all_of(warploom::pieces_of(pattern->second), [&](const PatternPiece& hole) {
     if (hole.name.empty()) return true;
     const std::span<const Message::Argument> arguments = message.arguments();

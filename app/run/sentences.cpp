@@ -58,10 +58,10 @@ Message describe_probes(const Trace& trace) {
 Message describe_occupancy(const Trace& trace) {
   if (!trace.occupancy || !trace.registers_per_thread) return {};
   const Occupancy& it = *trace.occupancy;
-  const Message possible("figures.occupancy"_id, {{"registers", *trace.registers_per_thread},
-                                                  {"blocks", it.blocks_per_sm},
-                                                  {"limiter", words_for(it.limiter)},
-                                                  {"percent", 100 * it.possible}});
+  Message possible("figures.occupancy"_id, {{"registers", *trace.registers_per_thread},
+                                            {"blocks", it.blocks_per_sm},
+                                            {"limiter", words_for(it.limiter)},
+                                            {"percent", 100 * it.possible}});
   if (!trace.timing) return possible;
   return phrases({possible, {"figures.achieved"_id, {{"percent", 100 * trace.timing->achieved_occupancy}}}});
 }

@@ -45,12 +45,18 @@ std::optional<Value> number_shown(std::string_view text, std::string_view style)
 
 }  // namespace
 
-Recogniser::Recogniser(const std::vector<MessageId>& ids) {
-  for (const MessageId id : ids) {
-    Pattern& pattern = patterns_.emplace_back(id.name, pieces_of(english_catalogue().patterns().at(id.name)));
-    for (const PatternPiece& piece : pattern.pieces)
-      pattern.letters += std::ranges::count_if(piece.words, [](unsigned char c) { return std::isalpha(c) != 0; });
-  }
+Recogniser::Recogniser(std::initializer_list<MessageId> ids) {
+  for (const MessageId id : ids) learn(id.name);
+}
+
+Recogniser::Recogniser(const std::vector<std::string_view>& ids) {
+  for (const std::string_view id : ids) learn(id);
+}
+
+void Recogniser::learn(std::string_view id) {
+  Pattern& pattern = patterns_.emplace_back(id, pieces_of(english_catalogue().patterns().at(id)));
+  for (const PatternPiece& piece : pattern.pieces)
+    pattern.letters += std::ranges::count_if(piece.words, [](unsigned char c) { return std::isalpha(c) != 0; });
 }
 
 Message Recogniser::recognise(const std::string& text) {

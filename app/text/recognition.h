@@ -13,7 +13,8 @@ namespace warploom::app {
 class Recogniser {
  public:
   // It knows the messages with these ids. Where two have the same words, the earlier is taken.
-  explicit Recogniser(const std::vector<MessageId>& ids);
+  Recogniser(std::initializer_list<MessageId> ids);
+  explicit Recogniser(const std::vector<std::string_view>& ids);
 
   // The result's English is always `text`. What is not recognised stays as it is in every language.
   // Work is bounded, for each text and in all, and text past those bounds also stays as it is.
@@ -37,6 +38,7 @@ class Recogniser {
     std::optional<Reading> best;
   };
 
+  void learn(std::string_view id);
   std::optional<Reading> read(std::string_view text, std::string_view area, int depth);
   std::optional<Reading> read_sentences(std::string_view text, int depth);
   void fit(Attempt& attempt, std::string_view rest);
