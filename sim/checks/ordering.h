@@ -27,6 +27,8 @@ class Ordering {
 
   Time now() const { return now_; }
   Time block_start() const { return current_->start; }
+  // Accesses from the first time up to the second come before whatever any thread of the block does now.
+  std::pair<Time, Time> settled_span() const { return {entered_, current_->barrier}; }
   Time last_barrier() const { return current_->barrier; }
   uint32_t barriers() const { return current_->barriers; }
   uint64_t block_at(Time time) const;

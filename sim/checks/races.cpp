@@ -10,18 +10,23 @@ RaceChecker::RaceChecker(Watch& watch, const Scope& scope, const RaceReports::Pl
       reports_(watch, plan),
       ordering_(watch.shape.warps_per_block()),
       manners_(watch.kernel.module->instructions.size()) {
-  watch.kernel.flow.for_each_instruction([&](int i) {
-    const ptx::Instruction& it = watch.kernel.instruction(i);
+  const Kernel& kernel = watch.kernel;
+  std::vector<bool> is_read(kernel.module->registers.size());
+  kernel.flow.for_each_instruction(
+      [&](int i) { kernel.instruction(i).for_each_read([&](int reg) { is_read[reg] = true; }); });
+  kernel.flow.for_each_instruction([&](int i) {
+    const ptx::Instruction& it = kernel.instruction(i);
     manners_[i] = {it.has("cta"), it.has("nc")};
+    it.for_each_written([&](int reg) { manners_[i].gives_a_used_result |= is_read[reg]; });
   });
 }
 
 void RaceChecker::block_starts(uint64_t /*block*/, size_t seat, Attention attention) {
   // Shared memory's stamps count as empty by their time, which those of unfinished copies lack.
   Block& block = block_.take(seat);
-  if (std::ranges::any_of(block.copies, [](const auto& it) { return !it.second.under_way.empty(); }))
-    block.shared.clear();
-  block.copies.clear();
+  if (!block.copies.empty()) block.shared.clear();
+  block.copies = {};
+  block.has_looked = false;
   attention.listen(Topic::accesses);
   attention.listen(Topic::synchronisation);
 }
@@ -41,31 +46,41 @@ void RaceChecker::releases(const BarrierRelease& release) {
 }
 
 void RaceChecker::commits_copies(int warp, LaneMask lanes) {
-  for (const int lane : LanesOf(lanes)) ++block_->copies[warp * kWarpSize + lane].groups;
+  for (const int lane : LanesOf(lanes)) block_->copies.commit(warp * kWarpSize + lane);
 }
 
 void RaceChecker::awaits_copies(int warp, LaneMask lanes, std::optional<int> groups_left) {
   for (const int lane : LanesOf(lanes)) {
-    Copies& copies = block_->copies[warp * kWarpSize + lane];
-    std::erase_if(copies.under_way, [&](const Copy& copy) {
-      const bool is_awaited = !groups_left || copy.group < copies.groups - *groups_left;
-      if (is_awaited) complete(warp * kWarpSize + lane, copy);
-      return is_awaited;
-    });
+    for (const Copies::Copy& copy : block_->copies.await_groups(warp * kWarpSize + lane, groups_left))
+      complete(copy, copy.barrier ? copy.reported_at : ordering_.now());
   }
 }
 
-// From here on it is as if the thread itself had just written those bytes.
-void RaceChecker::complete(int thread, const Copy& copy) {
-  const Shadow& shadow = block_->shared[copy.place.region];
+void RaceChecker::follow_copies(const Access& access) {
+  const ptx::Instruction& it = watch_.kernel.instruction(access.site->instruction);
+  const auto barrier_of = [&](int lane) { return Place{access.offset(lane), access.area.region}; };
+  if (it.is(ptx::Opcode::cp)) {
+    for (const int lane : LanesOf(access.lanes))
+      block_->copies.report_to(barrier_of(lane), access.warp * kWarpSize + lane, ordering_.now());
+  } else if (it.is(ptx::Opcode::mbarrier) && access.site->kind == ptx::MemoryUse::Kind::load) {
+    for (const int lane : LanesOf(
+             access.first() + access.site->bytes == access.end() ? lane_bit(first_lane(access.lanes)) : access.lanes)) {
+      for (const Copies::Copy& copy : block_->copies.await_barrier(barrier_of(lane))) complete(copy, copy.reported_at);
+    }
+  }
+}
+
+// From here on it is as if the thread itself had written those bytes at that time.
+void RaceChecker::complete(const Copies::Copy& copy, Ordering::Time time) {
+  const Shadow& shadow = block_->shared[copy.to.region];
   for (Stamp& write :
-       std::span(shadow.writes.as<Stamp>() + (copy.place.offset >> shadow.shift), copy.bytes >> shadow.shift)) {
-    if (write.time == kUnderWay && write.thread == uint32_t(thread)) write.time = ordering_.now();
+       std::span(shadow.writes.as<Stamp>() + (copy.to.offset >> shadow.shift), copy.bytes >> shadow.shift)) {
+    if (write.time == kUnderWay && write.thread == uint32_t(copy.thread)) write.time = time;
   }
 }
 
 void RaceChecker::Shadow::cover(uint64_t bytes, int new_shift) {
-  for (Pages* stamps : {&writes, &reads, &other_reads, &plain_writes}) {
+  for (Pages* stamps : {&writes, &reads, &other_reads, &beneath}) {
     const size_t cells = divide_up(bytes, 1 << new_shift);
     Pages finer(cells * sizeof(Stamp), stamps == &writes ? Pages::Use::dense : Pages::Use::sparse);
     for (size_t cell = 0; *stamps && cell < cells; ++cell) {
@@ -107,6 +122,8 @@ void RaceChecker::accesses(const Access& access) {
                             : check_writes(access, shadow_for(access), empty_before);
   }
   if (!site.is_strong) return;
+  block_->has_looked |= access.area.space == ptx::Space::global && manners_[site.instruction].gives_a_used_result;
+  if (!block_->copies.empty()) follow_copies(access);
   if (site.releases) fences(access.warp, access.lanes, site.instruction);
   if (site.kind != Kind::load) ordering_.signal(access.warp, access.lanes);
   if (site.kind != Kind::store) ordering_.observe(access.warp, access.lanes);
@@ -126,43 +143,60 @@ bool RaceChecker::conflicts(const Access& access, int lane, Stamp earlier, Order
 }
 
 void RaceChecker::check_reads(const Access& access, Shadow& shadow, Ordering::Time empty_before) {
-  const int cells = access.site->bytes >> shadow.shift;
+  const int shift = shadow.shift;
+  const int cells = access.site->bytes >> shift;
   const bool is_shared = access.area.space == ptx::Space::shared;
+  const Stamp* const writes = shadow.writes.as<Stamp>();
+  Stamp* const reads = shadow.reads.as<Stamp>();
+  Stamp* const other_reads = shadow.other_reads.as<Stamp>();
+  // Most stamps are empty, or from before this block's last barrier.
+  const auto [entered, barrier] = ordering_.settled_span();
   const bool is_read_only = manners_[access.site->instruction].is_read_only;
-  for (const int lane : LanesOf(access.lanes)) {
-    const Stamp now = stamp_of(access, lane);
-    const auto is_settled = [&](Stamp it) {
-      return it.time < empty_before || ordering_.is_before(it.time, it.thread, now.thread);
-    };
+  const Stamp warps_stamp = stamp_of(access, 0);
 
-    const size_t first = access.offset(lane) >> shadow.shift;
+  for (const int lane : LanesOf(access.lanes)) {
+    Stamp now = warps_stamp;
+    now.thread += lane;
+    const auto is_old = [&](Stamp it) { return it.time >= entered && it.time < barrier; };
+    const size_t first = access.offset(lane) >> shift;
     uint32_t unwritten = 0;
     for (size_t cell = first; cell < first + cells; ++cell) {
-      const Stamp write = shadow.writes.as<Stamp>()[cell];
+      const Stamp write = writes[cell];
       if (write.time < empty_before) {
-        unwritten |= lanes_below(1 << shadow.shift) << ((cell - first) << shadow.shift);
-      } else if (write.time == kUnderWay || write.is_strong || is_read_only || !is_settled(write)) [[unlikely]] {
+        unwritten |= lanes_below(1 << shift) << ((cell - first) << shift);
+      } else if (!is_old(write) || write.is_strong || is_read_only) {
         check_against(access, lane, shadow, cell, empty_before);
       }
 
       // Of many readers, keep two from different warps: no writer can be in step with both by accident.
-      Stamp& read = shadow.reads.as<Stamp>()[cell];
-      Stamp& other = shadow.other_reads.as<Stamp>()[cell];
-      if (is_settled(read)) {
-        read = now;
-      } else if (read.thread / kWarpSize != now.thread / kWarpSize || other.time <= read.time) {
-        other = now;
+      const Stamp read = reads[cell];
+      if (read.time < empty_before || is_old(read) || ordering_.is_before(read.time, read.thread, now.thread)) {
+        reads[cell] = now;
+      } else if (read.thread / kWarpSize != now.thread / kWarpSize || other_reads[cell].time <= read.time) {
+        other_reads[cell] = now;
       }
     }
     if (is_shared && unwritten != 0) doubt_unwritten(watch_, access, lane, unwritten);
   }
+  if (reports_.foresees()) check_foreseen(access, shadow, empty_before);
+}
 
-  for (const int lane : LanesOf(reports_.foresees() ? access.lanes : 0)) {
+void RaceChecker::check_foreseen(const Access& access, const Shadow& shadow, Ordering::Time empty_before) {
+  const bool is_shared = access.area.space == ptx::Space::shared;
+  for (const int lane : LanesOf(access.lanes)) {
     const Stamp write = shadow.writes.as<Stamp>()[access.offset(lane) >> shadow.shift];
     const bool is_recent = write.time >= std::max(empty_before, is_shared ? ordering_.last_barrier() : 0);
     reports_.check_foreseen(access, lane, ordering_.barriers(),
                             is_recent ? std::optional(party_of(write, true).who) : std::nullopt);
   }
+}
+
+// Another block's atomic, beneath this block's own. A block that has looked at none cannot know that it comes last.
+std::optional<RaceChecker::Stamp> RaceChecker::unseen_atomic(const Access& access, const Shadow& shadow,
+                                                             size_t cell) const {
+  if (access.site->is_strong || block_->has_looked || access.area.space != ptx::Space::global) return std::nullopt;
+  const Stamp beneath = shadow.beneath.as<Stamp>()[cell];
+  return beneath.is_strong ? std::optional(beneath) : std::nullopt;
 }
 
 // A read of one cell, against what has been written there.
@@ -174,6 +208,8 @@ void RaceChecker::check_against(const Access& access, int lane, const Shadow& sh
     return doubt_read(access, lane, bytes, FindingKind::race, "race.copy_not_awaited"_id, write);
   if (conflicts(access, lane, write, empty_before))
     return reports_.read_after_write(access, lane, bytes, party_of(write, true));
+  if (const auto unseen = write.is_strong ? unseen_atomic(access, shadow, cell) : std::nullopt)
+    return reports_.read_after_write(access, lane, bytes, party_of(*unseen, true));
   if (manners_[access.site->instruction].is_read_only)
     doubt_read(access, lane, bytes, FindingKind::stale_read, "race.read_only_cache"_id, write);
 }
@@ -189,8 +225,7 @@ void RaceChecker::check_writes(const Access& access, Shadow& shadow, Ordering::T
       doubt_unwritten(watch_, access, lane, lanes_below(access.site->bytes));
     if (access.site->is_asynchronous) {
       now.time = kUnderWay;
-      Copies& copies = block_->copies[int(now.thread)];
-      copies.under_way.push_back({copies.groups, {access.offset(lane), access.area.region}, access.site->bytes});
+      block_->copies.start(int(now.thread), {access.offset(lane), access.area.region}, access.site->bytes);
     }
     for (size_t cell = first; cell < first + cells; ++cell) {
       Stamp& write = shadow.writes.as<Stamp>()[cell];
@@ -217,9 +252,15 @@ void RaceChecker::check_write(const Access& access, int lane, Shadow& shadow, si
   if (write.time == kUnderWay) return report_now(access, lane, FindingKind::race, "race.copy_not_awaited"_id, write);
   check(write, true);
   if (is_strong || write.is_strong) {
-    Stamp& plain = shadow.plain_writes.as<Stamp>()[cell];
-    if (write.is_strong && is_strong) check(plain, true);
-    if (!write.is_strong || (!is_strong && plain.time != 0)) plain = is_strong ? write : Stamp();
+    Stamp& beneath = shadow.beneath.as<Stamp>()[cell];
+    if (write.is_strong && (is_strong ? !beneath.is_strong : unseen_atomic(access, shadow, cell).has_value()))
+      check(beneath, true);
+    const bool has_plain_beneath = beneath.time >= empty_before && !beneath.is_strong;
+    if (!is_strong) {
+      beneath = {};
+    } else if (!write.is_strong || (!has_plain_beneath && write.time < ordering_.block_start())) {
+      beneath = write;
+    }
   }
   if (shadow.reads.as<Stamp>()[cell].time == 0) return;
   for (Stamp* read : {&shadow.reads.as<Stamp>()[cell], &shadow.other_reads.as<Stamp>()[cell]}) {

@@ -2,6 +2,7 @@
 // and asks Ordering whether they come before each new access.
 #pragma once
 
+#include "sim/checks/copies.h"
 #include "sim/checks/ordering.h"
 #include "sim/checks/race_reports.h"
 #include "sim/checks/scope.h"
@@ -42,37 +43,29 @@ class RaceChecker final : public Observer {
     Pages writes;
     Pages reads;
     Pages other_reads;
-    Pages plain_writes;  // beneath strong ones, which are in order only with each other
+    Pages beneath;  // a strong write hides none that it is not in order with: a plain one, or else another block's
 
     void cover(uint64_t bytes, int new_shift);
   };
 
-  struct Copy {
-    int group;
-    Place place;
-    int bytes;
-  };
-
-  struct Copies {
-    int groups = 0;  // that the thread has committed
-    std::vector<Copy> under_way;
-  };
-
   struct Block {
-    std::vector<Shadow> shared;    // by region
-    std::map<int, Copies> copies;  // by thread
+    std::vector<Shadow> shared;  // by region
+    Copies copies;
+    bool has_looked = false;  // at what other blocks have done, through a volatile read or an atomic's result
   };
 
   // An instruction's modifiers, as far as they matter here.
   struct Manner {
     bool is_block_scoped = false;
     bool is_read_only = false;
+    bool gives_a_used_result = false;
   };
 
   Shadow& shadow_for(const Access& access);
   Stamp stamp_of(const Access& access, int lane) const;
   Party party_of(Stamp stamp, bool writes) const;
   void check_reads(const Access& access, Shadow& shadow, Ordering::Time empty_before);
+  void check_foreseen(const Access& access, const Shadow& shadow, Ordering::Time empty_before);
   void check_writes(const Access& access, Shadow& shadow, Ordering::Time empty_before);
   void check_against(const Access& access, int lane, const Shadow& shadow, size_t cell, Ordering::Time empty_before);
   void check_write(const Access& access, int lane, Shadow& shadow, size_t cell, Ordering::Time empty_before);
@@ -80,7 +73,9 @@ class RaceChecker final : public Observer {
   void doubt_read(const Access& access, int lane, uint32_t bytes, FindingKind kind, MessageId message, Stamp write);
   void report_now(const Access& access, int lane, FindingKind kind, MessageId message, Stamp earlier);
   Doubts::Describe describer(const Access& access, int lane, MessageId message, Stamp earlier) const;
-  void complete(int thread, const Copy& copy);
+  void follow_copies(const Access& access);
+  void complete(const Copies::Copy& copy, Ordering::Time time);
+  std::optional<Stamp> unseen_atomic(const Access& access, const Shadow& shadow, size_t cell) const;
 
   Watch& watch_;
   const Scope& scope_;

@@ -19,11 +19,19 @@ void doubt_unwritten(Watch& watch, const Access& access, int lane, uint32_t byte
       watch.follower.could_be_padding(*access.site, bytes));
 }
 
+// A kernel that calls malloc has local memory too, for the call.
+UnwrittenChecker::UnwrittenChecker(Watch& watch, Device& device)
+    : watch_(watch),
+      device_(device),
+      has_work_(watch.regions.front().bytes > 0 || std::ranges::any_of(device.allocations(), [](const Allocation& it) {
+                  return it.written.has_value();
+                })) {}
+
 void UnwrittenChecker::block_starts(uint64_t /*block*/, size_t seat, Attention attention) {
   ByteSet& local = local_.take(seat);
   local.clear();
   if (local.capacity() == 0) local = ByteSet(start_of(watch_.shape.warps_per_block(), 0));
-  attention.listen(Topic::accesses);
+  attention.listen(Topic::accesses, has_work_);
 }
 
 void UnwrittenChecker::takes_frame(int warp, int lane, Extent bytes, bool has_values) {

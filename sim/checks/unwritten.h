@@ -10,7 +10,7 @@ void doubt_unwritten(Watch& watch, const Access& access, int lane, uint32_t byte
 
 class UnwrittenChecker final : public Observer {
  public:
-  UnwrittenChecker(Watch& watch, Device& device) : watch_(watch), device_(device) {}
+  UnwrittenChecker(Watch& watch, Device& device);
 
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t /*block*/, size_t seat) override { local_.take(seat); }
@@ -27,6 +27,7 @@ class UnwrittenChecker final : public Observer {
 
   Watch& watch_;
   Device& device_;
+  bool has_work_;
   BySeat<ByteSet> local_;        // of all a block's threads, one after another
   std::vector<ByteSet> global_;  // by allocation: what this launch has written
 };

@@ -121,6 +121,14 @@ TEST_CASE("Atomics and fences order only as far as their scope") {
   CHECK_THAT(
       errors_in("if (t == 0) out[blockIdx.x] = 0; __syncthreads(); atomicAdd(out + blockIdx.x, t);", "", kFourBlocks),
       IsEmpty());
+  // The last block by number need not be the last to run, but the one that draws the last ticket is.
+  const auto at_last = [](const std::string& test, const std::string& then) {
+    return run_kernel("if (t > 0) return; int ticket = atomicAdd(out + 50, 1);\nif (" + test + ") " + then, "",
+                      kFourBlocks);
+  };
+  CHECK(errors_of(at_last("blockIdx.x == 3", "out[50] = -1;")) == Found{"race:4"});
+  CHECK(at_last("blockIdx.x == 3", "out[0] = out[50];").findings().at(0).kind == FindingKind::race);
+  CHECK_THAT(errors_of(at_last("ticket == 3", "out[50] = -1;")), IsEmpty());
 
   const auto hand_over = [](const std::string& fence) {
     return errors_in("if (t > 0) return; if (blockIdx.x == 0) { out[9] = n; " + fence +
@@ -147,6 +155,18 @@ TEST_CASE("An asynchronous copy is complete at its own group's wait, and then on
   CHECK(after("__pipeline_wait_prior(1); out[64 + t] = later[t];") == Found{"race:4"});
   CHECK(after("__syncthreads(); __pipeline_wait_prior(0); out[64 + t] = cells[t ^ 1];") == Found{"race:4"});
   CHECK(after("cells[t] = 0; __pipeline_wait_prior(0); out[64 + t] = cells[t];") == Found{"race:4"});
+}
+
+TEST_CASE("An asynchronous copy that reports to a barrier is complete only at that barrier's wait") {
+  const auto after = [](const std::string& wait) {
+    return errors_in(
+        "__shared__ cuda::barrier<cuda::thread_scope_block> done; if (t == 0) init(&done, 64); __syncthreads();"
+        "cuda::memcpy_async(cells + t, out + t, 4, done);" +
+            wait + "\nout[64 + t] = cells[63 - t];",
+        "#include <cuda/barrier>");
+  };
+  CHECK_THAT(after("done.arrive_and_wait();"), IsEmpty());
+  CHECK(after("__syncthreads();") == Found{"race:4"});
 }
 
 TEST_CASE("A thread's own arrays and heap are checked like any other memory") {

@@ -140,7 +140,6 @@ void copy_asynchronously(Decoder& d) {
   } else if (d.take("wait_all")) {
     await_copies(d, std::nullopt);
   } else if (d.take("mbarrier") && d.take("arrive")) {
-    await_copies(d, std::nullopt);
     // Without .noinc, the copy's arrival was not counted in, and cancels out.
     arrive(d, 0, d.layout().temporary(8), d.layout().constant(d.take("noinc") ? 1 : 0, 4), false);
   } else {
