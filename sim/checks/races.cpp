@@ -218,20 +218,37 @@ void RaceChecker::check_writes(const Access& access, Shadow& shadow, Ordering::T
   const int cells = access.site->bytes >> shadow.shift;
   const bool reads_shared =
       access.site->kind == ptx::MemoryUse::Kind::atomic && access.area.space == ptx::Space::shared;
+  const int shift = shadow.shift;
+  Stamp* const writes = shadow.writes.as<Stamp>();
+  Stamp* const reads = shadow.reads.as<Stamp>();
+  Stamp* const other_reads = shadow.other_reads.as<Stamp>();
+  const auto [entered, barrier] = ordering_.settled_span();
+  const bool is_asynchronous = access.site->is_asynchronous;
+  Stamp warps_stamp = stamp_of(access, 0);
+  if (is_asynchronous) warps_stamp.time = kUnderWay;
+
   for (const int lane : LanesOf(access.lanes)) {
-    Stamp now = stamp_of(access, lane);
-    const size_t first = access.offset(lane) >> shadow.shift;
-    if (reads_shared && shadow.writes.as<Stamp>()[first].time < empty_before)
+    Stamp now = warps_stamp;
+    now.thread += lane;
+    const auto is_plainly_before = [&](Stamp it) {
+      return it.time < empty_before ||
+             (it.time >= entered && (it.time < barrier || (it.thread == now.thread && it.time != kUnderWay)));
+    };
+    const size_t first = access.offset(lane) >> shift;
+    if (reads_shared && writes[first].time < empty_before)
       doubt_unwritten(watch_, access, lane, lanes_below(access.site->bytes));
-    if (access.site->is_asynchronous) {
-      now.time = kUnderWay;
+    if (is_asynchronous)
       block_->copies.start(int(now.thread), {access.offset(lane), access.area.region}, access.site->bytes);
-    }
     for (size_t cell = first; cell < first + cells; ++cell) {
-      Stamp& write = shadow.writes.as<Stamp>()[cell];
-      if (write.time >= empty_before || shadow.reads.as<Stamp>()[cell].time != 0 || now.is_strong)
+      const bool was_read = reads[cell].time != 0;
+      if (now.is_strong || writes[cell].is_strong || !is_plainly_before(writes[cell]) ||
+          (was_read && !(is_plainly_before(reads[cell]) && is_plainly_before(other_reads[cell])))) {
         check_write(access, lane, shadow, cell, empty_before);
-      write = now;
+      } else if (was_read) {
+        reads[cell].time = 0;
+        if (other_reads[cell].time != 0) other_reads[cell].time = 0;
+      }
+      writes[cell] = now;
     }
   }
 }

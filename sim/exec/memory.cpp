@@ -13,7 +13,7 @@ uint64_t window_of(Space space) {
 }
 
 // The area that a generic address is in or near.
-Area area_near(const Warp& warp, uint64_t address) {
+inline Area area_near(const Warp& warp, uint64_t address) {
   const Context& context = *warp.context;
   const Program& program = context.state.program;
   if (address - kSharedWindow < kWindowBytes) {

@@ -33,7 +33,8 @@ inline std::optional<Path> take_next(Warp& warp) {
     if (path.state == Path::State::ready && (next == nullptr || is_behind(path, *next))) next = &path;
   }
   if (next == nullptr) return std::nullopt;
-  const Path taken = std::exchange(*next, warp.parked.back());
+  std::optional<Path> taken = *next;
+  if (next != &warp.parked.back()) *next = warp.parked.back();
   warp.parked.pop_back();
   return taken;
 }

@@ -66,7 +66,7 @@ bool may_run_on(const Warp& warp, const Path& path) {
                              [&](const Path& other) { return other.state != State::ready || is_behind(path, other); });
 }
 
-void run_path(Warp& warp, Path path) {
+void run_path(Warp& warp, Path& path) {
   const std::vector<SegmentCode>& segments = warp.context->state.program.segments;
   do {
     if (path.at.loop != LoopNest::kNone) {
@@ -83,7 +83,7 @@ void run_path(Warp& warp, Path path) {
 
 void run_warp(Warp& warp) {
   do {
-    while (const std::optional<Path> path = take_next(warp)) run_path(warp, *path);
+    while (std::optional<Path> path = take_next(warp)) run_path(warp, *path);
   } while (release_warp_syncs(warp));
 }
 

@@ -46,13 +46,15 @@ void run_followed(Warp& warp, const SegmentCode& code, const Op* next, LaneMask 
 
 void finish_wait(Warp& warp, Path& path) {
   const SegmentCode& code = warp.context->state.program.segments[path.at.segment];
+  path.at = code.next;
+  if (code.on_release.empty() && code.control != ptx::Control::warp_sync) return;
+
   const WarpRegisters registers(warp);
   const Execution execution{warp.number, code.last, path.lanes, path.lanes, warp.live, registers};
   if (code.control == ptx::Control::warp_sync)
     tell(warp, Topic::synchronisation, &Observer::exchanges, Exchange{execution, warp.arrived, warp.members});
   warp.frame = path.frame;
   for (const Op& op : code.on_release) run_op(warp, op, path.lanes);
-  path.at = code.next;
   if (!code.on_release.empty()) warp.context->observers.tell(*warp.followers, &Observer::wait_ends, execution);
 }
 

@@ -34,11 +34,19 @@ void release(Block& block, int number) {
   for (Warp& warp : block.warps) {
     LaneMask released = 0;
     const auto waits_here = [=](const Path& path) { return path.state == State::at_barrier && path.barrier == number; };
-    unpark(warp, kAllLanes, waits_here, [&](Path path) {
-      released |= path.lanes;
+    if (warp.parked.size() == 1 && waits_here(warp.parked.front())) {  // the usual case, with no other path to join
+      Path& path = warp.parked.front();
+      released = path.lanes;
+      path.state = State::ready;
+      path.barrier = 0;
       finish_wait(warp, path);
-      park(warp, path);
-    });
+    } else {
+      unpark(warp, kAllLanes, waits_here, [&](Path path) {
+        released |= path.lanes;
+        finish_wait(warp, path);
+        park(warp, path);
+      });
+    }
     waiting_warps |= released != 0 ? lane_bit(warp.number) : 0;
     whole_block &= released == warp.live;
   }
@@ -100,7 +108,7 @@ bool release_warp_syncs(Warp& warp) {
   return any;
 }
 
-void arrive_at_barrier(Warp& warp, Path path) {
+void arrive_at_barrier(Warp& warp, Path& path) {
   Block& block = *warp.block;
   const SegmentCode& code = warp.context->state.program.segments[path.at.segment];
   const int lane = first_lane(path.lanes);

@@ -12,7 +12,7 @@ bool sync_warp(Warp& warp, Path& path);
 bool release_warp_syncs(Warp& warp);
 
 // Parks the path, at the barrier or past it.
-void arrive_at_barrier(Warp& warp, Path path);
+void arrive_at_barrier(Warp& warp, Path& path);
 // Returns true if any barrier was complete.
 bool release_barriers(Block& block);
 
