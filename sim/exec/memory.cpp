@@ -140,6 +140,28 @@ void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area
                           });
 }
 
+// Leaves in the pattern those lanes that can be served together with the first. If the first cannot be at all, it is
+// reported and taken from `lanes`, and the result is false.
+[[gnu::noinline]] bool keep_sound_lanes(Warp& warp, const MemorySite& site, const Area area, LaneMask& lanes,
+                                        AddressPattern& pattern) {
+  LaneMask sound = 0;
+  for (const int lane : LanesOf(permits(area, site) ? lanes : 0)) {
+    const uint64_t address = address_of(warp, site, lane);
+    if (holds(area, address, site.bytes) && (address & (site.bytes - 1)) == 0) sound |= lane_bit(lane);
+  }
+  const int first = first_lane(lanes);
+  if (has_lane(sound, first)) {
+    kLearn(warp, site, sound, pattern);
+    return true;
+  }
+  lanes &= ~lane_bit(first);
+  if (area.region != Place::kUnknown)
+    tell(warp, Topic::accesses, &Observer::strays, warp.number, first,
+         Place{int64_t(address_of(warp, site, first) - area.address), area.region});
+  report_fault(warp, site, first, area);
+  return false;
+}
+
 }  // namespace
 
 Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
@@ -149,23 +171,12 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
   const int first = first_lane(lanes);
   const uint64_t address = address_of(warp, site, first);
   const Area area = area_near(warp, address);
-  const auto is_sound = [&](uint64_t at) { return holds(area, at, site.bytes) && (at & (site.bytes - 1)) == 0; };
-
-  if (!is_sound(address) || !permits(area, site)) {
-    lanes &= ~lane_bit(first);
-    if (area.region != Place::kUnknown)
-      tell(warp, Topic::accesses, &Observer::strays, warp.number, first,
-           Place{int64_t(address - area.address), area.region});
-    report_fault(warp, site, first, area);
-    return {};
-  }
   if (!kLiesAsBefore(warp, site.address, lanes, pattern)) kLearn(warp, site, lanes, pattern);
-  if (!is_sound(address + pattern.lowest) || !is_sound(address + pattern.highest) ||
-      (pattern.odd_bits & (site.bytes - 1)) != 0) {
-    LaneMask sound = 0;
-    for (const int lane : LanesOf(lanes)) sound |= is_sound(address_of(warp, site, lane)) ? lane_bit(lane) : 0;
-    kLearn(warp, site, sound, pattern);
-  }
+  const bool is_sound = holds(area, address + pattern.lowest, site.bytes) &&
+                        holds(area, address + pattern.highest, site.bytes) &&
+                        ((address | pattern.odd_bits) & (site.bytes - 1)) == 0 && permits(area, site);
+  if (!is_sound && !keep_sound_lanes(warp, site, area, lanes, pattern)) [[unlikely]]
+    return {};
   lanes &= ~pattern.lanes;
 
   const Access access{&site,
