@@ -88,7 +88,7 @@ void UnwrittenChecker::check_global(const Access& access, const ByteSet& earlier
 
 void UnwrittenChecker::hand_over() const {
   for (size_t index = 0; index < global_.size(); ++index) {
-    std::optional<ByteSet>& written = const_cast<Allocation&>(device_.allocations()[index]).written;
+    std::optional<ByteSet>& written = device_.allocation(index).written;
     if (!written || global_[index].end() == 0) continue;
     written->add(global_[index]);
     if (!written->first_missing(0, written->capacity())) written.reset();

@@ -1,8 +1,6 @@
 // The two ways in which work stops early. Anything else that is thrown is a bug of ours.
 #pragma once
 
-#include <fmt/format.h>
-
 #include <stdexcept>
 
 #include "sim/core/message.h"
@@ -20,7 +18,6 @@ struct Remark {
 // what() gives it in English.
 struct InputError : std::runtime_error {
   explicit InputError(Message said, std::vector<Remark> on_lines = {});
-  explicit InputError(const std::string& text) : InputError(Message::as_is(text)) {}
 
   Message message;
   std::vector<Remark> remarks;  // for an editor to mark
@@ -34,10 +31,5 @@ struct Cancelled : std::runtime_error {
 [[noreturn]] void refuse(MessageId id, std::initializer_list<Message::Given> arguments);
 // Says "file:line: problem".
 [[noreturn]] void refuse_at(const std::string& file, int line, const Message& problem);
-
-template <typename... Args>
-[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
-  throw InputError(fmt::format(message, std::forward<Args>(args)...));
-}
 
 }  // namespace warploom

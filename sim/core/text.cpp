@@ -5,26 +5,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
-#include <utility>
 
 namespace warploom {
-namespace {
-
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -49,21 +31,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string with_commas(uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
-std::string counted(uint64_t count, std::string_view noun) {
-  const char* plural = noun.ends_with('s') || noun.ends_with("ch") ? "es" : "s";
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : plural);
-}
-
 std::string listed(std::span<const std::string> names) { return fmt::format("{}", fmt::join(names, ", ")); }
-
-std::string suggestion(std::string_view word, std::span<const std::string> known) {
-  const auto distance = [lower = lower_case(word)](const std::string& name) {
-    return edit_distance(lower, lower_case(name));
-  };
-  const auto nearest = std::ranges::min_element(known, {}, distance);
-  if (nearest == known.end() || distance(*nearest) > std::max(nearest->size(), word.size()) / 2) return "";
-  return fmt::format(" Did you mean '{}'?", *nearest);
-}
 
 std::string printable(std::string_view text) {
   std::string safe;

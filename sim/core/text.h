@@ -13,12 +13,8 @@ std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-std::string with_commas(uint64_t number);                    // "1,048,576"
-std::string counted(uint64_t count, std::string_view noun);  // "1 warp", "2 warps", "2 passes"
-std::string listed(std::span<const std::string> names);      // "a, b, c"
-
-// " Did you mean 'grid'?" if a known word is close to `word`, and otherwise nothing.
-std::string suggestion(std::string_view word, std::span<const std::string> known);
+std::string with_commas(uint64_t number);                // "1,048,576"
+std::string listed(std::span<const std::string> names);  // "a, b, c"
 
 // Replaces control characters, so that a user's text cannot drive the terminal that shows it.
 std::string printable(std::string_view text);

@@ -52,6 +52,7 @@ class Device {
   Allocation& reuse(Region region);
 
   const std::deque<Allocation>& allocations() const { return allocations_; }
+  Allocation& allocation(size_t index) { return allocations_[index]; }
   // The allocation that an address belongs to or is near, even if it is outside it; null if there is none.
   const Allocation* near(uint64_t address) const;
   // Null unless all the bytes lie in one live allocation.

@@ -1,5 +1,7 @@
 #include "sim/os/parcel.h"
 
+#include <fmt/format.h>
+
 namespace warploom::os {
 namespace {
 
@@ -54,7 +56,7 @@ const std::string& Parcel::text(const std::string& name) const {
 }
 
 void Parcel::add(const std::string& name, std::string item) {
-  items_[fmt::format("{}.{}", name, list(name).size())] = std::move(item);
+  items_[fmt::format("{}.{}", name, lengths_[name]++)] = std::move(item);
 }
 
 std::vector<std::string_view> Parcel::list(const std::string& name) const {

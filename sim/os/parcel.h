@@ -56,6 +56,7 @@ class Parcel {
 
  private:
   std::map<std::string, std::string> items_;
+  std::map<std::string, size_t> lengths_;  // of the lists that have been added to
 };
 
 // A child's side of the conversation, on its standard streams. From then on its own standard

@@ -1,5 +1,7 @@
 // warploom-worker: launches kernels on a real GPU, as told on its standard streams. It needs only the
 // driver. A kernel that faults or hangs takes this process with it, and not the app.
+#include <fmt/format.h>
+
 #include <array>
 #include <cstdlib>
 #include <vector>
