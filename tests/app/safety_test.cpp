@@ -12,7 +12,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 const std::string kCopy = "__global__ void k(int* a) { a[threadIdx.x] = threadIdx.x; }";
-const std::string kLaunch = "source = 'k.cu'\ngrid = 1\nblock = 32\n";
+const std::string kShape = "source = 'k.cu'\ngrid = 1\nblock = 32\n";
 const std::string kBuffer = "args = [{ name = 'a', type = 'i32', count = 32 }]\n";
 
 // `setup` is for the shell that starts it.
@@ -23,7 +23,7 @@ os::Process::Ending warploom_after(const std::string& setup, Arguments arguments
 }
 
 std::string write_kernel(const Folder& folder, const std::string& source = kCopy,
-                         const std::string& launch = kLaunch + kBuffer) {
+                         const std::string& launch = kShape + kBuffer) {
   folder.write("k.cu", source);
   return folder.write("k.toml", launch);
 }
@@ -42,20 +42,20 @@ TEST_CASE("Past a limit, the refusal takes little memory or time and names its f
   const auto sparse = [&](const char* name, uint64_t bytes) {
     std::filesystem::resize_file(folder.write(name, ""), bytes);
   };
-  CHECK_THAT(of_launch(kLaunch + "args = [{ name = 'a', type = 'i32', count = 1e10 }]"),
+  CHECK_THAT(of_launch(kShape + "args = [{ name = 'a', type = 'i32', count = 1e10 }]"),
              ContainsSubstring("--max-memory"));
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which cannot run under a cap on memory
-  CHECK_THAT(of_launch(kLaunch + "args = [{ name = 'a', type = 'i32', count = 1e9 }]"), ContainsSubstring("no room"));
+  CHECK_THAT(of_launch(kShape + "args = [{ name = 'a', type = 'i32', count = 1e9 }]"), ContainsSubstring("no room"));
 #endif
   CHECK_THAT(of_launch("source = 'k.cu'\ngrid = [1e9, 1000]\nblock = 32\n" + kBuffer),
              ContainsSubstring("--max-threads"));
-  CHECK_THAT(of_launch(kLaunch + "shared_bytes = '" + std::string(1000, '(') + "'"),
+  CHECK_THAT(of_launch(kShape + "shared_bytes = '" + std::string(1000, '(') + "'"),
              ContainsSubstring("nests more than"));
-  CHECK_THAT(of_launch(kLaunch + "args = " + std::string(100'000, '[')), ContainsSubstring("nested"));
-  CHECK_THAT(of_launch(kLaunch + std::string(2 << 20, '#')), ContainsSubstring("the limit"));
+  CHECK_THAT(of_launch(kShape + "args = " + std::string(100'000, '[')), ContainsSubstring("nested"));
+  CHECK_THAT(of_launch(kShape + std::string(2 << 20, '#')), ContainsSubstring("the limit"));
   CHECK_THAT(of_launch("source = '/dev/zero'\ngrid = 1"), ContainsSubstring("not a plain file"));
   sparse("large.bin", uint64_t{5} << 30);
-  CHECK_THAT(of_launch(kLaunch + "args = [{ name = 'a', type = 'i32', file = 'large.bin' }]"),
+  CHECK_THAT(of_launch(kShape + "args = [{ name = 'a', type = 'i32', file = 'large.bin' }]"),
              ContainsSubstring("--max-file"));
 
   const std::string endless = "__global__ void k(volatile int* a) { for (int i = 0;; ++i) a[threadIdx.x] = i; }";
@@ -69,7 +69,7 @@ TEST_CASE("Past a limit, the refusal takes little memory or time and names its f
 
   const std::string trace = folder.path("k.wlt");
   sparse("zeros.bin", 2 << 20);
-  write_kernel(folder, kCopy, kLaunch + "args = [{ name = 'a', type = 'i32', file = 'zeros.bin' }]");
+  write_kernel(folder, kCopy, kShape + "args = [{ name = 'a', type = 'i32', file = 'zeros.bin' }]");
   REQUIRE(warploom({"run", folder.path("k.toml"), "--save", trace}).status == 0);
   CHECK_THAT(refusal({trace, "--max-trace", "1"}), ContainsSubstring("--max-trace"));
 }
