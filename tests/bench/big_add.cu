@@ -1,4 +1,4 @@
-// A vector add of 100 million elements, as a whole program. docs/programs.md has its time.
+// A vector add of 100 million elements, as a whole program. docs/speed.md has its time.
 #include <cstdio>
 #include <cstdlib>
 

@@ -1,4 +1,4 @@
-// Measures what the runtime's calls and copies cost on a real GPU, for gpu/runtime/costs.h.
+// Measures what the runtime's calls and copies cost on a real GPU, for app/cuda/costs.h.
 // Build it with `nvcc -O2 -arch=native`. Each figure is the median of 31 tries, in microseconds.
 #include <algorithm>
 #include <chrono>

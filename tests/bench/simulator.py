@@ -12,6 +12,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CASES = HERE.parent / "reference" / "cases"
 MODES = {
+    "default": ([], 20),
     "plain": (["--timing", "off", "--checks", "off"], 150),
     "checked": (["--timing", "off"], 50),
     "timed": (["--timing", "full", "--checks", "off"], 20),

@@ -1,5 +1,7 @@
 #include "tests/support/examples.h"
 
+#include <set>
+
 #include "tests/support/support.h"
 
 namespace warploom::test {
@@ -11,9 +13,19 @@ std::vector<Finding> findings_of(const Example& example) {
 
 }  // namespace
 
+TEST_CASE("Every kind of finding has an example in the manual") {
+  std::set<std::string> shown;
+  for (const char* page : {"findings.md", "advice.md", "host-findings.md"}) {
+    for (const Example& example : examples_in(page)) shown.insert(example.kind);
+  }
+  for (const FindingTraits& kind : finding_kinds()) {
+    INFO(kind.name);
+    CHECK(shown.contains(std::string(kind.name)));
+  }
+}
+
 TEST_CASE("Each kernel in the manual's findings gets the message shown, and its cure works") {
   for (const char* page : {"findings.md", "advice.md"}) {
-    if (!exists(in_tests("../docs") / page)) continue;
     for (const Example& example : examples_in(page)) {
       INFO(example.source);
       std::vector<std::string> messages;
