@@ -1,5 +1,7 @@
 #include "app/cuda/properties.h"
 
+#include <cmath>
+
 #include "app/cuda/failure.h"
 #include "app/cuda/modules.h"
 

@@ -1,5 +1,7 @@
 #include "app/cuda/stopwatch.h"
 
+#include <cmath>
+
 namespace warploom::runtime {
 namespace {
 

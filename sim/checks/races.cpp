@@ -147,8 +147,8 @@ void RaceChecker::check_reads(const Access& access, Shadow& shadow, Ordering::Ti
   const int cells = access.site->bytes >> shift;
   const bool is_shared = access.area.space == ptx::Space::shared;
   const Stamp* const writes = shadow.writes.as<Stamp>();
-  Stamp* const reads = shadow.reads.as<Stamp>();
-  Stamp* const other_reads = shadow.other_reads.as<Stamp>();
+  auto* const reads = shadow.reads.as<Stamp>();
+  auto* const other_reads = shadow.other_reads.as<Stamp>();
   // Most stamps are empty, or from before this block's last barrier.
   const auto [entered, barrier] = ordering_.settled_span();
   const bool is_read_only = manners_[access.site->instruction].is_read_only;
@@ -219,9 +219,9 @@ void RaceChecker::check_writes(const Access& access, Shadow& shadow, Ordering::T
   const bool reads_shared =
       access.site->kind == ptx::MemoryUse::Kind::atomic && access.area.space == ptx::Space::shared;
   const int shift = shadow.shift;
-  Stamp* const writes = shadow.writes.as<Stamp>();
-  Stamp* const reads = shadow.reads.as<Stamp>();
-  Stamp* const other_reads = shadow.other_reads.as<Stamp>();
+  auto* const writes = shadow.writes.as<Stamp>();
+  auto* const reads = shadow.reads.as<Stamp>();
+  auto* const other_reads = shadow.other_reads.as<Stamp>();
   const auto [entered, barrier] = ordering_.settled_span();
   const bool is_asynchronous = access.site->is_asynchronous;
   Stamp warps_stamp = stamp_of(access, 0);

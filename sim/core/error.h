@@ -1,6 +1,8 @@
 // The two ways in which work stops early. Anything else that is thrown is a bug of ours.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <stdexcept>
 
 #include "sim/core/message.h"

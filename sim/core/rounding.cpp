@@ -25,7 +25,7 @@ struct Dyadic {
     const auto size = __uint128_t(digits < 0 ? -digits : digits);
     const auto high = uint64_t(size >> 64);
     return size == 0 ? INT_MIN / 2
-                     : exponent + int(high != 0 ? 64 + std::bit_width(high) : std::bit_width(uint64_t(size)));
+                     : exponent + (high != 0 ? 64 + std::bit_width(high) : std::bit_width(uint64_t(size)));
   }
   Dyadic operator*(const Dyadic& other) const { return {digits * other.digits, exponent + other.exponent}; }
   // Only for numbers of like size, so that the digits fit.

@@ -39,7 +39,7 @@ TextsByFile project_files(const std::string& folder, const std::set<std::string>
 // The place of the quote that closes the literal which opens at `at`.
 size_t end_of_literal(std::string_view code, size_t at) {
   const char quote = code[at];
-  while (++at < code.size() && code[at] != quote) at += code[at] == '\\';
+  for (++at; at < code.size() && code[at] != quote; ++at) at += code[at] == '\\';
   return at;
 }
 

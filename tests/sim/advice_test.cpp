@@ -54,7 +54,7 @@ void check_silent(const Program& program, FindingKind kind) {
   CAPTURE(program.text);
   const app::Run run = program.run();
   CHECK_THAT(errors_of(run), IsEmpty());
-  CHECK(advice_in(run, kind) == "");
+  CHECK_THAT(advice_in(run, kind), IsEmpty());
 }
 
 void check_cure(const Program& program, FindingKind kind, const std::string& words,
@@ -265,7 +265,7 @@ TEST_CASE("Advice: --as-written keeps the line and the branch that the compiler 
   const app::Run as_written = program.run({.as_written = true});
   for (const FindingKind kind : {optimised_away, no_branch}) {
     CHECK_THAT(advice_in(optimised, kind), ContainsSubstring("--as-written"));
-    CHECK(advice_in(as_written, kind) == "");
+    CHECK_THAT(advice_in(as_written, kind), IsEmpty());
   }
   const auto counters = *analysis::counters_of(*as_written.main.simulated->code->threads, trace_of(as_written));
   CHECK(counters.loads.global_requests == 2);
