@@ -17,6 +17,7 @@ std::optional<ViewKind> view_named(std::string_view name) {
 
 std::string view_names() {
   std::vector<std::string> names;
+  names.reserve(kViews.size());
   for (const ViewTraits& view : kViews) names.emplace_back(view.name);
   return listed(names);
 }

@@ -35,10 +35,11 @@ std::vector<Triple<T>> awkward_triples() {
   for (size_t i = edges.size(); i-- > 0;) edges.push_back(-edges[i]);
   std::vector<Triple<T>> triples;
   const size_t count = edges.size();
+  triples.reserve(count * count * count);
   for (size_t i = 0; i < count * count * count; ++i)
     triples.push_back({edges[i % count], edges[i / count % count], edges[i / count / count]});
 
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   const auto number = [&] {
     const int reach = std::array{2, Limits::digits + 3, Limits::max_exponent / 2 + Limits::digits,
                                  Limits::max_exponent + Limits::digits}[random() % 4];
@@ -96,7 +97,8 @@ TEST_CASE("Rounding in software gives what the host's rounding modes give") {
   }
   CAPTURE(rounding, wrong.size());
   wrong.resize(std::min<size_t>(wrong.size(), 5));
-  CHECK(wrong == std::vector<Triple<double>>{});
+  CAPTURE(wrong);
+  CHECK(wrong.empty());
 }
 
 }  // namespace warploom::test

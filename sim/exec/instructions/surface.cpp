@@ -15,7 +15,7 @@ using ptx::Type;
 // Calls use(warp, lane, surface, cell) for each lane. The cell is null where the lane is not served.
 // `bytes` is 0 for a whole texel.
 template <typename Visit>
-void for_each_cell(Decoder& d, bool stores, int64_t bytes, Visit use) {
+void for_each_cell(Decoder& d, bool stores, int64_t bytes, const Visit& use) {
   enum Outside : uint8_t { traps, clamps, gives_zero };
   const int outside = d.require_one_of({"trap", "clamp", "zero"});
   d.ignore({"v2", "v4", "ca", "cg", "cs", "cv", "wb", "wt"});
