@@ -53,30 +53,38 @@ void Layout::find_lives() {
 
 void Layout::place_shared() {
   constexpr size_t kMostVariables = 250;
-  SharedVariable dynamic{{kDynamicSharedName, Space::shared, 0, 4}, 0};
+  constexpr uint32_t kDriversBytes = 1024;
+  kernel_.flow.for_each_instruction(
+      [&](int i) { program_.packs_shared |= kernel_.instruction(i).is(ptx::Opcode::wgmma); });
+  const bool has_drivers = kernel_.reads_special_register("%reserved_smem_offset_1");
+  uint32_t end = 0;
+  const auto place = [&](const Region& region, uint32_t alignment, bool is_drivers = false) {
+    const uint32_t offset = round_up(end, alignment);
+    end = offset + region.bytes;
+    const uint32_t address = program_.packs_shared ? offset + (has_drivers ? 0 : kDriversBytes)
+                                                   : Program::shared_address(program_.shared.size());
+    return program_.shared.emplace_back(region, offset, is_drivers, address).address;
+  };
+  if (has_drivers) place({kDriversSharedName, Space::shared, kDriversBytes, 4}, 1, true);
+
+  Region dynamic{kDynamicSharedName, Space::shared, 0, 4};
+  uint32_t dynamic_alignment = 16;
   std::vector<int> aliases;
-  if (kernel_.reads_special_register("%reserved_smem_offset_1")) {
-    dynamic.offset = 1024;
-    program_.shared.push_back({{kDriversSharedName, Space::shared, dynamic.offset, 4}, 0, true});
-  }
   for (const int index : kernel_.flow.variables) {
     const ptx::Variable& variable = kernel_.module->variables[index];
     if (variable.space != Space::shared) continue;
-    if (variable.bytes == 0) {
-      dynamic.region = region_of(variable);
-      aliases.push_back(index);
+    if (variable.bytes > kLargestFrame || (variable.bytes > 0 && program_.shared.size() == kMostVariables))
+      refuse("launch.large_shared"_id, {{"name", ptx::readable_name(variable.name)}});
+    if (variable.bytes > 0) {
+      addresses_[index] = place(region_of(variable), variable.alignment);
       continue;
     }
-    if (variable.bytes > kLargestFrame || program_.shared.size() == kMostVariables) {
-      refuse("launch.large_shared"_id, {{"name", ptx::readable_name(variable.name)}});
-    }
-    addresses_[index] = Program::shared_address(program_.shared.size());
-    const uint32_t offset = round_up(dynamic.offset, variable.alignment);
-    program_.shared.push_back({region_of(variable), offset});
-    dynamic.offset = offset + variable.bytes;
+    dynamic = region_of(variable);
+    dynamic_alignment = std::max(dynamic_alignment, variable.alignment);
+    aliases.push_back(index);
   }
-  for (const int index : aliases) addresses_[index] = Program::shared_address(program_.shared.size());
-  program_.shared.push_back(dynamic);
+  const uint32_t address = place(dynamic, program_.packs_shared ? dynamic_alignment : 1);
+  for (const int index : aliases) addresses_[index] = address;
 }
 
 void Layout::place_frames() {

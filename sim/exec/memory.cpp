@@ -17,9 +17,9 @@ inline Area area_near(const Warp& warp, uint64_t address) {
   const Context& context = *warp.context;
   const Program& program = context.state.program;
   if (address - kSharedWindow < kWindowBytes) {
-    const size_t index = ((address - kSharedWindow) >> Program::kSharedSpacingBits) - 1;
+    const size_t index = program.shared_at(address - kSharedWindow);
     if (index >= program.shared.size()) return {};
-    return {kSharedWindow + Program::shared_address(index), context.regions[1 + index].bytes,
+    return {kSharedWindow + program.shared[index].address, context.regions[1 + index].bytes,
             warp.block->shared.data() + program.shared[index].offset, int(1 + index), Space::shared};
   }
   if (address - kLocalWindow < kWindowBytes) {

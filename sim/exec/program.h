@@ -88,6 +88,7 @@ struct SharedVariable {
   Region region;
   uint32_t offset;          // in the block's shared memory
   bool is_drivers = false;  // it starts as zeros, and only NVIDIA's headers use it
+  uint32_t address = 0;     // in the shared space
 };
 
 // A constant that is a variable's address, and so is known only once a device has loaded the module.
@@ -99,10 +100,19 @@ struct Relocation {
 
 // It depends on no launch and no device.
 struct Program {
-  // Shared variables lie apart like allocations do. The number is a shared-space address.
+  // Shared variables lie apart like allocations do, so that a stray index cannot reach a neighbour. But wgmma's
+  // descriptors have room for only the GPU's own addresses, so a kernel that uses them packs its variables.
   static constexpr int kSharedSpacingBits = 24;
   static constexpr uint32_t shared_address(size_t index) { return (2 * index + 3) << (kSharedSpacingBits - 1); }
   static constexpr uint32_t kLocalBase = 1 << 24;
+
+  // The shared variable that a shared-space address is in or near, or a number past the last.
+  size_t shared_at(uint32_t address) const {
+    if (!packs_shared) return size_t{address >> kSharedSpacingBits} - 1;
+    size_t index = 0;
+    while (index + 1 < shared.size() && shared[index + 1].address <= address) ++index;
+    return index;
+  }
 
   std::vector<SegmentCode> segments;
   std::vector<FunctionCode> functions;
@@ -118,6 +128,7 @@ struct Program {
   uint32_t local_bytes = 0;       // for each lane
   bool is_recursive = false;
   bool is_cooperative = false;
+  bool packs_shared = false;
   bool allocates = false;       // it calls malloc or free
   bool observes_order = false;  // its results may depend on the order in which blocks run
   std::vector<std::shared_ptr<const void>> closures;
