@@ -56,17 +56,20 @@ Words prerequisites_in(std::string rule) {
 
 class Builder {
  public:
-  Builder(const BuildRequest& request, int architecture, const gpu::Toolkit& toolkit, Progress* progress)
+  Builder(const BuildRequest& request, const NvccFlags& flags, const gpu::Toolkit& toolkit, Progress* progress)
       : request_(request), toolkit_(toolkit), progress_(progress), cache_(request.limits.cache, false) {
     built_.name = request.sources.front().stem();
     built_.folder = real_path(absolute(request.sources.front()).parent_path());
+    built_.target = flags.target;
     find_tools();
-    // The program holds only PTX, as plain text. Host code gets line numbers and, as with nvcc alone, no optimising.
-    flags_.insert(flags_.end(), {fmt::format("-arch=compute_{}", architecture), "--compress-mode=none", "-lineinfo",
-                                 "-Wno-deprecated-gpu-targets", "-Xcompiler=-g1,-fno-optimize-sibling-calls"});
+    // -arch=compute_90a would add PTX for compute_90. The program holds only one PTX, as plain text. Host code gets
+    // line numbers and, as with nvcc alone, no optimising.
+    flags_.insert(flags_.end(), {fmt::format("-gencode=arch=compute_{0},code=compute_{0}", flags.target.name()),
+                                 "--compress-mode=none", "-lineinfo", "-Wno-deprecated-gpu-targets",
+                                 "-Xcompiler=-g1,-fno-optimize-sibling-calls"});
     for (const Path& folder : request.include_folders) flags_.push_back("-I" + from_the_folder(folder));
     for (const std::string& define : request.defines) flags_.push_back("-D" + define);
-    flags_.insert(flags_.end(), request.flags.begin(), request.flags.end());
+    flags_.insert(flags_.end(), flags.rest.begin(), flags.rest.end());
     flags_.insert(flags_.end(), {"-isystem", client_ / "include"});
   }
 
@@ -213,8 +216,8 @@ Built build(const BuildRequest& request, int architecture, const gpu::Toolkit& t
   if (CUDART_VERSION / 1000 != kMajorVersion)
     throw gpu::ToolMissing(Message("native.wrong_headers"_id, {{"wanted", kMajorVersion}}));
   for (const Path& source : request.sources) os::read_file(source, kLargestSource);
-  for (const std::string& flag : request.flags) require_supported_flag(flag);
-  return Builder(request, architecture, toolkit, progress).build();
+  const NvccFlags flags = read_nvcc_flags(request.flags, architecture, request.sources.size());
+  return Builder(request, flags, toolkit, progress).build();
 }
 
 }  // namespace warploom::runtime

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/installed/installed.h"
+#include "app/native/nvcc_flags.h"
 #include "gpu/compile/compiler.h"
 
 namespace warploom::runtime {
@@ -21,6 +22,7 @@ struct Built {
   std::string name;  // for the executable
   std::string executable;
   std::string compiler;  // "nvcc 13.4"
+  Target target;
   std::string log;
   os::Path folder;                            // that the compilers ran in
   std::map<os::Path, gpu::SourceFile> files;  // the user's own, by their real paths, with the names to show

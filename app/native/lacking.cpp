@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 
+#include "gpu/compile/specific_target.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
 
@@ -88,19 +89,12 @@ Message explain_failed_build(const std::string& said) {
   if (!parts.empty()) return {"native.lacking"_id, {{"parts", joined("text.list"_id, parts)}}};
   if (missing[""].contains("main")) return "native.no_main"_id;
   if (!missing[""].empty()) return {"native.undefined"_id, {{"names", some_of(missing[""])}}};
+  if (gpu::wants_specific_target(said)) return {"native.needs_specific_target"_id, {{"said", said}}};
   if (said.find("requires separate compilation") != std::string::npos) return "native.dynamic_parallelism"_id;
+  if (said.find("Unresolved extern function") != std::string::npos) return "native.separate_code"_id;
   return {"native.does_not_build"_id, {{"said", said}}};
 }
 
 bool is_nvidias_library(std::string_view name) { return name.starts_with("cuda") || !part_of(name).empty(); }
-
-void require_supported_flag(std::string_view flag) {
-  flag.remove_prefix(std::min(flag.find_first_not_of('-'), flag.size()));
-  const std::string_view name = flag.substr(0, flag.find('='));
-  if ((name == "rdc" || name == "dc" || name == "relocatable-device-code") && !flag.ends_with("false"))
-    refuse("native.separate_code"_id);
-  if (name == "arch" || name == "gpu-architecture" || name == "gencode" || name == "code")
-    refuse("native.architecture"_id, {{"flag", name}});
-}
 
 }  // namespace warploom::runtime

@@ -14,7 +14,4 @@ Message explain_failed_build(const std::string& said);
 // Such a library is left out of the link, so that only a real use of it is refused.
 bool is_nvidias_library(std::string_view name);
 
-// Throws InputError.
-void require_supported_flag(std::string_view flag);
-
 }  // namespace warploom::runtime

@@ -1,5 +1,6 @@
 #include "app/program/run_program.h"
 
+#include "app/program/fallback.h"
 #include "app/text/text_file.h"
 #include "sim/core/source_text.h"
 
@@ -35,6 +36,7 @@ ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Op
                      .log = built.log,
                      .gpu = gpu,
                      .record = runtime::serve(built, invocation, options, gpu, compiler)};
+  explain_fallbacks(trace.record, request, built, gpu.architecture, compiler.toolkit(), options.simulation.progress);
   for (const auto& [path, file] : built.files) trace.files[file.name] = readable(file.text);
   return trace;
 }

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "app/native/nvcc_flags.h"
 #include "app/terminal/options.h"
 #include "app/terminal/terminal.h"
 #include "app/text/recognition.h"
@@ -51,15 +52,16 @@ int parse_and_perform(std::span<char*> arguments, Request& request, const Descri
   const auto dashes = std::ranges::find(arguments, std::string_view("--"));
   request.language = language_in({arguments.begin(), dashes});
   request.run.simulation.host_threads = std::max(int(std::thread::hardware_concurrency()), 1);
-  if (arguments.size() > 1 && arguments[1] == std::string_view("exec") && dashes != arguments.end()) {
-    request.program_arguments.assign(dashes + 1, arguments.end());
-    arguments = {arguments.begin(), dashes};
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  if (!words.empty() && words.front() == "exec") {
+    if (dashes != arguments.end()) request.program_arguments.assign(dashes + 1, arguments.end());
+    words = runtime::as_options_of_exec({arguments.begin() + 1, dashes});
   }
   CLI::App app("", "warploom");
   word_the_help(app, request);
   describe(app, request);
   try {
-    app.parse(int(arguments.size()), arguments.data());
+    app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::Success& done) {
     return app.exit(done);
   }

@@ -4,6 +4,7 @@
 
 #include "gpu/compile/host_code.h"
 #include "gpu/compile/log.h"
+#include "gpu/compile/specific_target.h"
 #include "gpu/compile/stand_ins.h"
 #include "sim/core/text.h"
 #include "sim/os/packed_message.h"
@@ -24,6 +25,12 @@ bool has_tile_code(const CompileRequest& request) {
       request.files, [](const SourceFile& file) { return file.text.find("__tile_global__") != std::string::npos; });
 }
 
+// A scenario has no flags, so its source decides.
+bool is_specific(const CompileRequest& request) {
+  return request.architecture >= 90 &&
+         std::ranges::any_of(request.files, [](const SourceFile& it) { return mentions_specific_target(it.text); });
+}
+
 void require_readable(const SourceFile& file) {
   if (file.name.starts_with('-') || file.name.find_first_of("\"\n") != std::string::npos)
     refuse("compile.bad_name"_id, {{"file", file.name}});
@@ -40,7 +47,7 @@ Parcel describe(const CompileRequest& request) {
       parcel.add("text", file.text);
     }
   }
-  parcel.add("option", fmt::format("-arch=sm_{}", request.architecture));
+  parcel.add("option", fmt::format("-arch=sm_{}{}", request.architecture, is_specific(request) ? "a" : ""));
   parcel.add("option", request.as_written ? "-G" : "-lineinfo");
   parcel.add("option", "-std=c++20");
   parcel.add("option", fmt::format("--pre-include={}", kPreludeName));
@@ -188,8 +195,8 @@ std::string Compiler::run_tool(const char* name, const os::Path& tool, const std
 std::string Compiler::assemble(const std::string& ptx, int architecture, int max_registers, bool as_written,
                                Progress* progress) const {
   // Code for exactly one architecture, as the tile compiler's is, must be assembled as that.
-  const bool is_specific = ptx.find(fmt::format(".target sm_{}a", architecture)) != std::string::npos;
-  std::vector<std::string> flags{"-o", "output", fmt::format("-arch=sm_{}{}", architecture, is_specific ? "a" : ""),
+  const bool has_suffix = ptx.find(fmt::format(".target sm_{}a", architecture)) != std::string::npos;
+  std::vector<std::string> flags{"-o", "output", fmt::format("-arch=sm_{}{}", architecture, has_suffix ? "a" : ""),
                                  as_written ? "-g" : "-lineinfo"};
   if (max_registers > 0) flags.push_back(fmt::format("--maxrregcount={}", max_registers));
   return run_tool("ptxas", toolkit_.ptxas, ptx, flags, progress);
