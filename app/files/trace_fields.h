@@ -11,7 +11,7 @@ namespace warploom::app {
 
 // clang-format off
 void for_fields(auto& field, Dim3& it) { FIELD(x); FIELD(y); FIELD(z); }
-void for_fields(auto& field, LaunchShape& it) { FIELD(grid); FIELD(block); FIELD(dynamic_shared_bytes); }
+void for_fields(auto& field, LaunchShape& it) { FIELD(grid); FIELD(block); FIELD(dynamic_shared_bytes); FIELD(cluster); }
 void for_fields(auto& field, Region& it) {
   FIELD(name); FIELD(space); FIELD(bytes); FIELD(element_bytes); FIELD(shape);
 }
@@ -19,7 +19,9 @@ void for_fields(auto& field, WarpDetail& it) { FIELD(events); FIELD(places); FIE
 void for_fields(auto& field, TileEvent& it) {
   FIELD(kind); FIELD(operation); FIELD(line); FIELD(shape); FIELD(values); FIELD(places); FIELD(array_shape);
 }
-void for_fields(auto& field, BlockDetail& it) { FIELD(block); FIELD(complete); FIELD(warps); FIELD(tile_events); }
+void for_fields(auto& field, BlockDetail& it) {
+  FIELD(block); FIELD(complete); FIELD(warps); FIELD(tile_events); FIELD(operations); FIELD(signals); FIELD(maps);
+}
 void for_fields(auto& field, Occupancy& it) { FIELD(blocks_per_sm); FIELD(possible); FIELD(limiter); }
 void for_fields(auto& field, TimingDetail& it) {
   FIELD(timed_blocks); FIELD(stalls); FIELD(achieved_occupancy); FIELD(l1_bytes); FIELD(l2_bytes); FIELD(dram_bytes);
@@ -79,7 +81,8 @@ void for_fields(auto& field, Profile& it) {
 template <typename T>
 constexpr bool kIsBulk = std::is_trivially_copyable_v<T>;
 static_assert(sizeof(Event) == 24 && sizeof(Place) == 8 && sizeof(Span) == 16 && sizeof(WarpRun) == 12 &&
-                  sizeof(Totals) == 88 && sizeof(TimingDetail::Stalls) == 64 && sizeof(sass::Instruction) == 24,
+                  sizeof(Totals) == 88 && sizeof(TimingDetail::Stalls) == 64 && sizeof(sass::Instruction) == 24 &&
+                  sizeof(AsyncEvent) == 80 && sizeof(SignalEvent) == 24 && sizeof(TensorMap) == 136,
               "a change to these needs a new format, and a migration");
 
 }  // namespace warploom::app

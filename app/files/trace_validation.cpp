@@ -46,6 +46,25 @@ void validate_tile_event(const TileEvent& event, const Trace& trace) {
   validate_places(event.places, trace);
 }
 
+void validate_asynchrony(const BlockDetail& block, const Trace& trace) {
+  const auto is_event = [&](int warp, int event) {
+    return is_index(warp, block.warps.size()) && is_index(event, block.warps[warp].events.size());
+  };
+  for (const TensorMap& map : block.maps) require_sense(map.problem().empty(), "trace.its_events"_id);
+  for (const AsyncEvent& it : block.operations) {
+    require_sense(is_event(it.warp, it.event) && it.kind <= AsyncKind::matrix && it.rank < trace.shape.cluster_size() &&
+                      is_index_or_none(it.map, block.maps.size()) &&
+                      (it.waiting_warp == Event::kNone || is_event(it.waiting_warp, it.waiting_event)),
+                  "trace.its_events"_id);
+    validate_places(std::array{it.from, it.to, it.barrier}, trace);
+  }
+  for (const SignalEvent& it : block.signals) {
+    require_sense(is_event(it.warp, it.event) && it.kind <= SignalKind::wait && it.rank < trace.shape.cluster_size(),
+                  "trace.its_events"_id);
+    validate_places(std::array{it.barrier}, trace);
+  }
+}
+
 }  // namespace
 
 void require_sense(bool holds, MessageId part) {
@@ -77,6 +96,7 @@ void validate(const Side& side) {
                   "trace.its_blocks"_id);
     for (const WarpDetail& warp : block.warps) validate_warp(warp, trace, *side.kernel());
     for (const TileEvent& event : block.tile_events) validate_tile_event(event, trace);
+    validate_asynchrony(block, trace);
   }
 }
 

@@ -29,6 +29,7 @@ void RaceChecker::block_starts(uint64_t /*block*/, size_t seat, Attention attent
   block.has_looked = false;
   attention.listen(Topic::accesses);
   attention.listen(Topic::synchronisation);
+  attention.listen(Topic::asynchrony);
 }
 
 void RaceChecker::block_resumes(uint64_t block, size_t seat) {
@@ -45,13 +46,14 @@ void RaceChecker::releases(const BarrierRelease& release) {
   if (release.is_whole_block) ordering_.whole_barrier();
 }
 
-void RaceChecker::commits_copies(int warp, LaneMask lanes) {
+void RaceChecker::commits(int warp, LaneMask lanes, Queue queue) {
+  if (queue != Queue::copies) return;
   for (const int lane : LanesOf(lanes)) block_->copies.commit(warp * kWarpSize + lane);
 }
 
-void RaceChecker::awaits_copies(int warp, LaneMask lanes, std::optional<int> groups_left) {
-  for (const int lane : LanesOf(lanes)) {
-    for (const Copies::Copy& copy : block_->copies.await_groups(warp * kWarpSize + lane, groups_left))
+void RaceChecker::awaits(const GroupWait& wait) {
+  for (const int lane : LanesOf(wait.queue == Queue::copies ? wait.lanes : 0)) {
+    for (const Copies::Copy& copy : block_->copies.await_groups(wait.warp * kWarpSize + lane, wait.groups_left))
       complete(copy, copy.barrier ? copy.reported_at : ordering_.now());
   }
 }

@@ -19,8 +19,8 @@ class RaceChecker final : public Observer {
   void block_ends() override { ordering_.leave_for_good(); }
   void accesses(const Access& access) override;
   void fences(int warp, LaneMask lanes, int instruction) override;
-  void commits_copies(int warp, LaneMask lanes) override;
-  void awaits_copies(int warp, LaneMask lanes, std::optional<int> groups_left) override;
+  void commits(int warp, LaneMask lanes, Queue queue) override;
+  void awaits(const GroupWait& wait) override;
   void lanes_meet(int warp, LaneMask lanes) override { ordering_.warp_sync(warp, lanes); }
   void arrives(int warp, int barrier) override { ordering_.arrive(barrier, warp); }
   void releases(const BarrierRelease& release) override;

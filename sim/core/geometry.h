@@ -33,6 +33,10 @@ struct Dim3 {
     return {uint32_t(number % x), uint32_t(number / x % y), uint32_t(number / x / y)};
   }
 
+  constexpr uint64_t number_of(const Dim3& position) const {
+    return (uint64_t{position.z} * y + position.y) * x + position.x;
+  }
+
   std::string to_string() const;               // "4" or "16 × 16"
   std::string name_of(uint64_t number) const;  // "3" or "(3, 1)"
 };
@@ -41,10 +45,19 @@ struct LaunchShape {
   Dim3 grid;
   Dim3 block;
   uint32_t dynamic_shared_bytes = 0;
+  Dim3 cluster;  // blocks that run together, and can use each other's shared memory
 
   constexpr int warps_per_block() const { return int(divide_up(block.volume(), kWarpSize)); }
   constexpr LaneMask lanes_of_warp(int warp) const { return lanes_below(int(block.volume()) - warp * kWarpSize); }
   constexpr bool operator==(const LaunchShape&) const = default;
+
+  // Blocks start cluster by cluster, and within one by rank. A block's turn is its place in that order.
+  constexpr int cluster_size() const { return int(cluster.volume()); }
+  constexpr Dim3 clusters() const { return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z}; }
+  uint64_t block_in_turn(uint64_t turn) const;
+  uint64_t turn_of(uint64_t number) const;
+  int rank_of(uint64_t number) const { return int(turn_of(number) % cluster_size()); }
+  uint64_t peer_of(uint64_t number, int rank) const { return block_in_turn(turn_of(number) - rank_of(number) + rank); }
 };
 
 }  // namespace warploom

@@ -37,6 +37,8 @@ struct Inputs {
   std::vector<Buffer> buffers;
   std::string parameters;
   std::vector<Pointer> pointers;
+  // Where the parameters hold a TensorMap::bytes(). One of the pointers is at each, for a map starts with its address.
+  std::vector<uint32_t> tensor_maps;
 };
 
 // Inputs that have been placed on a simulated device.

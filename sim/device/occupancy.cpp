@@ -44,7 +44,11 @@ void require_valid(const LaunchShape& shape) {
     };
     require_within("launch.grid_size"_id, shape.grid[axis], kLargestGrid[axis]);
     require_within("launch.block_size"_id, shape.block[axis], kLargestBlock[axis]);
+    if (shape.cluster[axis] == 0 || shape.grid[axis] % shape.cluster[axis] != 0)
+      refuse("launch.uneven_clusters"_id, {{"grid", shape.grid.to_string()}, {"cluster", shape.cluster.to_string()}});
   }
+  if (shape.cluster.volume() > kMostBlocksInCluster)
+    refuse("launch.large_cluster"_id, {{"blocks", shape.cluster.volume()}, {"most", kMostBlocksInCluster}});
   if (shape.block.volume() > kMostThreadsInBlock) {
     refuse("launch.too_many_threads"_id, {{"block", shape.block.to_string()}, {"threads", shape.block.volume()}});
   }

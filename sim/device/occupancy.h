@@ -9,6 +9,8 @@ namespace warploom {
 
 inline constexpr int kSchedulers = 4;  // in each SM; each has a quarter of the registers
 inline constexpr int kMostThreadsInBlock = 1024;
+inline constexpr int kMostBlocksInCluster = 16;
+inline constexpr int kPortableBlocksInCluster = 8;  // a program must ask for more
 inline constexpr int kMostRegisters = 255;
 
 struct BlockNeeds {

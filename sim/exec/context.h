@@ -56,6 +56,7 @@ struct Context {
   std::vector<Totals> totals;            // by instruction; executions and lanes stand at each segment's first
   Reporter reporter;
   std::string printed;
+  uint64_t operations = 0;  // asynchronous ones, so far
 
   // Goes up whenever something happens that could end another lane's wait.
   uint64_t version = 1;
@@ -67,6 +68,13 @@ struct Context {
 template <typename Event, typename... Arguments>
 void tell(const Warp& warp, Topic topic, Event event, const Arguments&... arguments) {
   warp.context->observers.tell(warp.block->audience.of_topic[size_t(topic)], event, arguments...);
+}
+
+// Numbers an asynchronous operation and tells of it. Returns its id.
+inline uint64_t announce(const Warp& warp, AsyncOperation operation) {
+  operation.id = ++warp.context->operations;
+  tell(warp, Topic::asynchrony, &Observer::starts, operation);
+  return operation.id;
 }
 
 }  // namespace warploom::exec

@@ -25,6 +25,11 @@ struct Kernel {
   bool reads_special_register(std::string_view name) const;
   // The kernel calls cooperative_groups' grid sync, so all its blocks must be resident together.
   bool is_cooperative() const { return reads_special_register("%envreg1"); }
+  // A launch that names no cluster gets the kernel's own __cluster_dims__.
+  LaunchShape with_own_cluster(LaunchShape shape) const {
+    if (shape.cluster_size() == 1) shape.cluster = entry().required_cluster.value_or(Dim3());
+    return shape;
+  }
 
   std::shared_ptr<const ptx::Module> module;
   ptx::Flow flow;

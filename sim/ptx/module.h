@@ -141,7 +141,9 @@ struct Function {
   size_t declarations_end = 0;  // the place in Module::text before its first label or instruction
   std::optional<Dim3> max_threads;
   std::optional<Dim3> required_threads;
-  bool uses_clusters = false;
+  std::optional<Dim3> required_cluster;  // __cluster_dims__
+  bool needs_a_cluster = false;          // if it requires no shape, its launch must give one
+  std::optional<int> most_cluster_blocks;
 };
 
 struct Module {

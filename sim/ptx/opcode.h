@@ -39,10 +39,11 @@ enum class Control : uint8_t {
   branch,        // bra
   table_branch,  // brx.idx
   call,
-  leave,      // ret
-  exit,       // exit and trap
-  barrier,    // bar.sync and its relatives
-  warp_sync,  // waits for the lanes of a member mask: shfl, vote, match, redux, elect, bar.warp.sync
+  leave,       // ret
+  exit,        // exit and trap
+  barrier,     // bar.sync and its relatives
+  warp_sync,   // waits for the lanes of a member mask: shfl, vote, match, redux, elect, bar.warp.sync
+  phase_wait,  // for an mbarrier's phase: test_wait and try_wait
 };
 
 struct OpcodeTraits {

@@ -98,7 +98,9 @@ class Parser {
       const Dim3 figures = lexer_.peek().kind == Token::Kind::number ? parse_dimensions() : Dim3{};
       if (directive == ".maxntid") function.max_threads = figures;
       if (directive == ".reqntid") function.required_threads = figures;
-      if (directive == ".reqnctapercluster" && figures.volume() > 1) function.uses_clusters = true;
+      if (directive == ".reqnctapercluster") function.required_cluster = figures;
+      if (directive == ".explicitcluster") function.needs_a_cluster = true;
+      if (directive == ".maxclusterrank") function.most_cluster_blocks = int(figures.x);
     }
   }
 

@@ -11,6 +11,7 @@ using Offsets = Lanes<int64_t>;
 
 // A region as it lies in the simulated address space and in the host's memory.
 struct Area {
+  static constexpr int kOwn = -1;
   uint64_t address = 0;
   uint64_t bytes = 0;
   std::byte* data = nullptr;
@@ -18,6 +19,7 @@ struct Area {
   ptx::Space space = ptx::Space::global;
   uint32_t lane_stride = 0;  // local memory gives each lane its own copy
   int allocation = -1;       // among the device's
+  int peer = kOwn;           // for the shared memory of another block of the cluster, its rank
 };
 
 // What stays the same from one execution of a memory instruction to the next.

@@ -4,18 +4,18 @@
 
 #include "sim/core/bytes.h"
 #include "sim/device/journal.h"
-#include "sim/trace/access.h"
+#include "sim/trace/asynchrony.h"
 
 #include <deque>
 #include <functional>
 
 namespace warploom {
 
-enum class Topic : uint8_t { segments, accesses, synchronisation, tile_values };
+enum class Topic : uint8_t { segments, accesses, synchronisation, asynchrony, tile_values };
 
 // Who listens to one block: a bit for each observer.
 struct Audience {
-  std::array<uint32_t, 4> of_topic{};
+  std::array<uint32_t, 5> of_topic{};
   Lanes<uint32_t> of_warp{};  // instruction by instruction, which is slow
 };
 
@@ -111,6 +111,7 @@ class Observer {
   virtual ~Observer() = default;
 
   // Blocks that are resident together have different seats. All else is about the block that resumed last.
+  // A cluster's blocks start together, on seats in a row from a multiple of its size, and end together by rank.
   virtual void block_starts(uint64_t block, size_t seat, Attention attention) = 0;
   virtual void block_resumes(uint64_t /*block*/, size_t /*seat*/) {}
   virtual void block_ends() {}
@@ -129,13 +130,16 @@ class Observer {
 
   // Topic::synchronisation
   virtual void fences(int /*warp*/, LaneMask /*lanes*/, int /*instruction*/) {}
-  // Asynchronous copies are gathered in groups. A lane waits until at most `groups_left` are under way, or for all.
-  virtual void commits_copies(int /*warp*/, LaneMask /*lanes*/) {}
-  virtual void awaits_copies(int /*warp*/, LaneMask /*lanes*/, std::optional<int> /*groups_left*/) {}
   virtual void lanes_meet(int /*warp*/, LaneMask /*lanes*/) {}
   virtual void exchanges(const Exchange&) {}
   virtual void arrives(int /*warp*/, int /*barrier*/) {}  // at one that was given a number of threads
   virtual void releases(const BarrierRelease&) {}
+
+  // Topic::asynchrony. A cp.async also makes its two accesses, just before it starts; other operations make none.
+  virtual void starts(const AsyncOperation&) {}
+  virtual void commits(int /*warp*/, LaneMask /*lanes*/, Queue) {}
+  virtual void awaits(const GroupWait&) {}
+  virtual void signals(const Signal&) {}
 
   // Topic::tile_values
   virtual void gives_tile(const TileValues&) {}
@@ -182,6 +186,7 @@ class BySeat {
     return *(current_ = &states_[seat]);
   }
 
+  State& at(size_t seat) { return states_[seat]; }
   State& operator*() const { return *current_; }
   State* operator->() const { return current_; }
 

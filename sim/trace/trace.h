@@ -14,6 +14,7 @@
 #include "sim/core/geometry.h"
 #include "sim/device/occupancy.h"
 #include "sim/device/region.h"
+#include "sim/device/tensor_map.h"
 #include "sim/trace/finding.h"
 
 namespace warploom {
@@ -77,11 +78,66 @@ struct TileEvent {
   std::vector<int64_t> array_shape;  // of the array that a view cuts into tiles
 };
 
+// Work that a thread starts, and that goes on without it until someone waits for it.
+enum class AsyncKind : uint8_t {
+  copy,         // cp.async: each lane's 4, 8 or 16 bytes
+  bulk_copy,    // cp.async.bulk and cp.reduce.async.bulk: one stretch of bytes
+  tensor_copy,  // the same for a box of a tensor map
+  store,        // st.async and red.async
+  matrix,       // wgmma
+};
+
+// One asynchronous operation of a block. A multicast copy is one for each block that it goes to.
+struct AsyncEvent {
+  int32_t warp = 0;
+  int32_t event = 0;  // among that warp's: where it was started
+  AsyncKind kind = AsyncKind::copy;
+  uint8_t reduces = 0;
+  uint16_t rank = 0;  // in the cluster, of the block whose shared memory it writes, or else reads
+  uint32_t bytes = 0;
+  Place from;                  // for a tensor, its first element, and `corner` says where the box is
+  Place to;                    // unknown for a wgmma
+  Place barrier;               // the mbarrier that counts its bytes, if one does
+  int32_t map = Event::kNone;  // in BlockDetail::maps
+  TensorMap::Each<int32_t> corner{};
+  uint32_t shared_address = 0;  // of a box. TensorMap::swizzled() goes by it
+  // The first wait in this block that found it complete, if one did.
+  int32_t waiting_warp = Event::kNone;
+  int32_t waiting_event = Event::kNone;
+  uint32_t end_cycle = 0;  // as Event::cycle; 0 if it was not timed
+};
+
+// What is done to an mbarrier, or to the cluster's barrier.
+enum class SignalKind : uint8_t {
+  init,
+  inval,
+  expect,  // it is to wait for more bytes
+  arrive,
+  copies_arrive,  // cp.async.mbarrier.arrive: each lane arrives once its copies so far are complete
+  complete,       // bytes have come
+  phase_ends,     // told straight after the signal that brought it about
+  wait,           // a wait has ended, because the phase had
+};
+
+// A warp's arrival or wait. A wait was ended by the arrivals with its barrier and phase.
+struct SignalEvent {
+  int32_t warp = 0;
+  int32_t event = 0;
+  Place barrier;  // unknown for the cluster's
+  int32_t phase = 0;
+  SignalKind kind = SignalKind::arrive;
+  uint8_t unused = 0;
+  uint16_t rank = 0;  // of the block that has the mbarrier
+};
+
 struct BlockDetail {
   uint64_t block = 0;
   bool complete = true;  // false if there were more events than there was room for
   std::vector<WarpDetail> warps;
   std::vector<TileEvent> tile_events;
+  std::vector<AsyncEvent> operations;  // simulated only, like the next two
+  std::vector<SignalEvent> signals;
+  std::vector<TensorMap> maps;  // without their addresses
 };
 
 // Where and when a warp ran. Cycles count from the start of its SM's first warp.

@@ -126,15 +126,18 @@ void copy_to_shared(Decoder& d) {
 }
 
 void await_copies(Decoder& d, std::optional<int> groups_left) {
-  d.emit([=](Warp& warp) {
-    tell(warp, Topic::synchronisation, &Observer::awaits_copies, warp.number, warp.active, groups_left);
+  d.emit([=, instruction = d.index()](Warp& warp) {
+    if (!groups_left) tell(warp, Topic::asynchrony, &Observer::commits, warp.number, warp.active, Queue::copies);
+    tell(warp, Topic::asynchrony, &Observer::awaits,
+         GroupWait{Queue::copies, instruction, warp.number, warp.active, groups_left.value_or(0)});
   });
 }
 
 void copy_asynchronously(Decoder& d) {
   if (!d.take("async") || d.instruction().has("bulk")) d.unsupported("unsupported.tma"_id);
   if (d.take("commit_group")) {
-    d.emit([](Warp& warp) { tell(warp, Topic::synchronisation, &Observer::commits_copies, warp.number, warp.active); });
+    d.emit(
+        [](Warp& warp) { tell(warp, Topic::asynchrony, &Observer::commits, warp.number, warp.active, Queue::copies); });
   } else if (d.take("wait_group")) {
     await_copies(d, int(d.operand(0).value));
   } else if (d.take("wait_all")) {
