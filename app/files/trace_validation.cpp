@@ -32,8 +32,11 @@ void validate_warp(const WarpDetail& warp, const Trace& trace, const Kernel& ker
                   "trace.its_events"_id);
   }
   for (const Lanes<Place>& places : warp.places) validate_places(places, trace);
-  for (const Span& span : warp.spans)
-    require_sense(is_index(span.instruction, segments.size()) && int(span.stall) < kStallCount, "trace.its_spans"_id);
+  for (const Span& span : warp.spans) {
+    require_sense(is_index(span.instruction, segments.size()) && int(span.stall) < kStallCount &&
+                      int(span.awaited) < kAwaitedCount,
+                  "trace.its_spans"_id);
+  }
 }
 
 void validate_tile_event(const TileEvent& event, const Trace& trace) {

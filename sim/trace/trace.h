@@ -50,13 +50,27 @@ enum class Stall : uint8_t {
 };
 inline constexpr int kStallCount = 8;
 
+// Tells apart the waits for something that another warp, or an asynchronous unit, has to do.
+enum class Awaited : uint8_t {
+  nothing,   // the stall says all
+  copy,      // an asynchronous copy, also when an mbarrier counts its bytes
+  product,   // a warpgroup's matrix product
+  mbarrier,  // other warps' arrivals there
+  flag,      // a value that another warp has to write
+  lock,
+  cluster,  // the cluster's barrier
+};
+inline constexpr int kAwaitedCount = 7;
+
 // A stretch of a warp's life. A warp's spans follow each other with no gap.
 struct Span {
   uint32_t start = 0;
   uint32_t end = 0;
   int32_t instruction = -1;  // the one issued, or the one waited for
   Stall stall = Stall::issuing;
-  std::array<uint8_t, 3> unused{};
+  Awaited awaited = Awaited::nothing;
+  uint8_t barrier = 0;   // a named barrier's number; or 1 for the block's first mbarrier to be set up, and so on
+  uint8_t ended_by = 0;  // 1 + the warp whose arrival or copy ended the wait; 0 if it is none of this block's
 };
 
 struct WarpDetail {
