@@ -61,11 +61,12 @@ bool Attempt::run(int host_threads) {
   }
 
   // The first block shows how much work there is, and so what to sample and how far to spread it.
-  ran_to_end_ = runner.run(0, 1);
+  const uint64_t first = orders_.options.first_turn;
+  ran_to_end_ = runner.run(first, first + 1);
   if (listener_ && !model_) start_timing();
   const double shares =
       double(instructions_so_far()) * double(shape.grid.volume() - timed_blocks_) / kInstructionsWorthAThread;
-  if (ran_to_end_) ran_to_end_ = run_rest(1, int(std::clamp<double>(shares, 1, host_threads)));
+  if (ran_to_end_) ran_to_end_ = run_rest(first + 1, int(std::clamp<double>(shares, 1, host_threads)));
   return !interfered();
 }
 

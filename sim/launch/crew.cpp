@@ -13,6 +13,7 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
   context.observers.add(meter);
   context.observers.add(recorder);
   if (options.journal != nullptr) context.observers.add(journal_keeper.emplace(*options.journal));
+  for (Observer* onlooker : options.onlookers) context.observers.add(*onlooker);
   // Footprints show whether two crews interfered.
   if (options.checks || is_one_of_many) context.observers.add(footprint.emplace(orders.scope, wants_every_byte));
   if (!options.checks) return;

@@ -8,6 +8,10 @@
 #include "sim/core/progress.h"
 #include "sim/device/journal.h"
 
+namespace warploom {
+class Observer;
+}
+
 namespace warploom::launch {
 
 enum class Timing : uint8_t { off, automatic, full };
@@ -26,6 +30,10 @@ struct Options {
   std::function<void()> restore_inputs;
   Journal* journal = nullptr;  // serves instead of restore_inputs, for a caller that has no copy of them
   Progress* progress = nullptr;
+
+  // For a debugger, which asks for one host thread, no checks and no timing. An observer may throw to end the launch.
+  std::vector<Observer*> onlookers;
+  uint64_t first_turn = 0;  // of the block to start from; the device is as those before it left it
 
   std::map<uint64_t, uint64_t> event_rooms() const;  // by block
 };
