@@ -27,6 +27,8 @@ void describe_commands(CLI::App& app, Request& request) {
   add_run_options(sweep, request);
   add_measuring(sweep, request);
 
+  describe_diff(app, request);
+
   CLI::App& create = add_command(app, request, "new", "help.new"_id, "help.source"_id, new_command);
   create.add_option("--kernel", request.kernel, request.say("help.kernel"_id))->type_name("NAME");
   create.add_option("-o,--output", request.output, request.say("help.new_output"_id))->type_name("OUT.toml");

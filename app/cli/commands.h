@@ -11,8 +11,9 @@ int new_command(Request& request);
 int calibrate_command(Request& request);
 int doctor_command(Request& request);
 
-// Adds every command to the command line. The last three describe those of their own files.
+// Adds every command to the command line. The others describe those of their own files.
 void describe_commands(CLI::App& app, Request& request);
+void describe_diff(CLI::App& app, Request& request);
 void describe_exec(CLI::App& app, Request& request);
 void describe_check(CLI::App& app, Request& request);
 void describe_teaching(CLI::App& app, Request& request);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/run/figures.h"
 #include "app/run/lines.h"
 #include "app/run/sentences.h"
 #include "app/terminal/wrapping.h"
@@ -104,12 +105,22 @@ class Report {
           fmt::format("  {}\n{}{}", say("row.printed"_id), trace.printed, trace.printed.ends_with('\n') ? "" : "\n");
   }
 
+  void add_roofline(const Sides& sides, const Side& side) {
+    const std::optional<analysis::Roofline> roofline = roofline_of(sides, side, run_.gpu);
+    if (!roofline) return;
+    add_row("row.arithmetic"_id, describe_roofline(*roofline, side.trace.origin));
+    if (&side != sides.simulated.get()) return;
+    add_row("row.intensity"_id, describe_intensity(*roofline));
+    add_row("row.roofline"_id, describe_ceiling(*roofline));
+  }
+
   void add_side(MessageId heading, const Sides& sides, const Side& side) {
     const Trace& trace = side.trace;
     add_heading({heading, {{"origin", provenance(side)}}});
     if (!trace.ran_to_end) add_row("row.stopped"_id, "report.stopped"_id);
     add_row("row.time"_id, describe_time(sides, side));
     if (trace.timing) add_row({}, trace.timing->bound);
+    add_roofline(sides, side);
     add_row("row.probes"_id, describe_probes(trace));
     add_row("row.occupancy"_id, describe_occupancy(trace));
     if (trace.threads_per_tile_block)

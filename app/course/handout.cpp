@@ -109,7 +109,8 @@ std::string Handout::figures(const Run& run) const {
                         escaped(measured->trace.device), escaped(measured->date));
   for (const Row& row : kRows) {
     if (!known.contains(row.figure) || known.at(row.figure).real == 0) continue;
-    html += fmt::format("\n<tr><th>{}<td>{}", say(row.label), cell(row.figure));
+    const bool is_as_probed = measured != nullptr && known.contains(as_probed(row.figure));
+    html += fmt::format("\n<tr><th>{}<td>{}", say(row.label), cell(is_as_probed ? as_probed(row.figure) : row.figure));
     if (measured != nullptr) html += "<td>" + cell(fmt::format("measured.{}", row.figure));
   }
   return html + "</table>\n";

@@ -71,7 +71,10 @@ class Prover {
     };
     try {
       const auto value_of = [&](const Expression& it) {
-        return evaluate(it, defaults, quoted_, claim.is_of_measurement);
+        return evaluate(it, defaults, quoted_,
+                        claim.is_of_measurement ? Reading::measured
+                        : claim.is_of_both      ? Reading::as_probed
+                                                : Reading::as_written);
       };
       const bool holds = value_of(claim.test).real != 0;
       std::vector<std::string> values;

@@ -168,14 +168,15 @@ bool needs_beneath(const std::vector<std::string>& names) {
   return std::ranges::any_of(names, [](const std::string& name) { return name.starts_with("beneath."); });
 }
 
-Number evaluate(const Expression& expression, const Scope& own, const Quoted& quoted, bool is_measured) {
+Number evaluate(const Expression& expression, const Scope& own, const Quoted& quoted, Reading reading) {
   Scope used;
   for (const std::string& written : expression.names()) {
     const size_t dot = written.find('.');
     const auto other = dot == std::string::npos ? quoted.end() : quoted.find(written.substr(0, dot));
     const Scope& scope = other == quoted.end() ? own : other->second;
     std::string name = other == quoted.end() ? written : written.substr(dot + 1);
-    if (is_measured) name = measured_name(name, scope);
+    if (reading == Reading::measured) name = measured_name(name, scope);
+    if (reading == Reading::as_probed && scope.names.contains(as_probed(name))) name = as_probed(name);
     if (scope.arrays.contains(name)) used.arrays[written] = scope.arrays.at(name);
     if (scope.names.contains(name)) used.names[written] = scope.names.at(name);
     if (name.starts_with("findings.") && scope.names.contains("findings.errors")) used.names.try_emplace(written);
@@ -196,19 +197,24 @@ std::string fill_in(const std::string& text, const Run& run, const Quoted& quote
 
 std::vector<Bar> bars_of(const Scenario& scenario, const TourStep& step, const Quoted& quoted, Language language) {
   std::vector<Bar> bars;
+  const bool has_measurement =
+      std::ranges::any_of(step.chart ? step.chart->cases : std::vector<std::string>(), [&](const std::string& it) {
+        return quoted.contains(it) && quoted.at(it).names.contains("measured.microseconds");
+      });
+  const Reading simulated = has_measurement ? Reading::as_probed : Reading::as_written;
   for (const std::string& name : step.chart ? step.chart->cases : std::vector<std::string>()) {
     if (!quoted.contains(name)) continue;
     const Case& of = *std::ranges::find(scenario.cases, name, &Case::name);
-    const auto figure = [&](bool is_measured) -> std::optional<double> {
+    const auto figure = [&](Reading reading) -> std::optional<double> {
       try {
-        return evaluate(step.chart->figure, quoted.at(name), quoted, is_measured).real;
+        return evaluate(step.chart->figure, quoted.at(name), quoted, reading).real;
       } catch (const InputError&) {
         return std::nullopt;
       }
     };
     // A recording of one GPU says nothing about a model of another.
     bars.push_back({of.label.empty() ? name : fill_in(of.label.in(language), quoted.at(name), quoted, nullptr),
-                    figure(false), of.model.empty() ? figure(true) : std::nullopt, name == step.name});
+                    figure(simulated), of.model.empty() ? figure(Reading::measured) : std::nullopt, name == step.name});
   }
   return bars;
 }

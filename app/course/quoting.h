@@ -38,8 +38,16 @@ std::vector<std::string> names_of(const Case& of, const std::vector<std::string>
 // Whether the run that they are about needs Runner::look_beneath().
 bool needs_beneath(const std::vector<std::string>& names);
 
-// Takes the measured figure for each one that is simulated, if `is_measured`. Throws InputError if one is not known.
-Number evaluate(const Expression& expression, const Scope& own, const Quoted& quoted, bool is_measured = false);
+// What a simulated figure's name stands for.
+enum class Reading : uint8_t {
+  as_written,
+  as_probed,  // it is set beside a measurement, so `cycles` are counted as probes count them
+  measured,
+};
+
+// Throws InputError if a figure is not known.
+Number evaluate(const Expression& expression, const Scope& own, const Quoted& quoted,
+                Reading reading = Reading::as_written);
 
 // Replaces each {expression} by its value. One that is not known becomes "?", and adds its reason to `problems`.
 std::string fill_in(const std::string& text, const Run& run, const Quoted& quoted,

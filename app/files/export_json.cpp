@@ -46,7 +46,29 @@ OrderedJson describe_lines(const Side& side, const Scenario& scenario) {
   return lines;
 }
 
-OrderedJson describe(const Sides& sides, const std::shared_ptr<const Side>& side, const Scenario& scenario) {
+OrderedJson describe(const std::optional<analysis::Roofline>& it) {
+  if (!it) return nullptr;
+  OrderedJson json{{"flop", it->flop()},
+                   {"flop_by_kind", OrderedJson::object()},
+                   {"gflop_per_second", it->flop_per_second ? OrderedJson(*it->flop_per_second / 1e9) : OrderedJson()},
+                   {"peak_gflop_per_second", it->peak / 1e9},
+                   {"l2", nullptr},
+                   {"dram", nullptr},
+                   {"ceiling_gflop_per_second", nullptr},
+                   {"limit", nullptr}};
+  for (const auto& [kind, flop] : it->flop_by_kind) json["flop_by_kind"][analysis::name_of(kind)] = flop;
+  if (it->levels.empty()) return json;
+  for (const analysis::Roofline::Level& level : it->levels) {
+    json[level.key] = {{"bytes", level.bytes},
+                       {"arithmetic_intensity", or_null(it->intensity(level))},
+                       {"peak_gb_per_second", level.bandwidth / 1e9}};
+  }
+  json["ceiling_gflop_per_second"] = it->ceiling() / 1e9;
+  json["limit"] = it->limiting_level() != nullptr ? it->limiting_level()->key : analysis::name_of(it->limiting_kind);
+  return json;
+}
+
+OrderedJson describe(const Sides& sides, const std::shared_ptr<const Side>& side, const Run& run) {
   if (!side) return nullptr;
   const Trace& trace = side->trace;
   const bool is_measured = trace.origin == Trace::Origin::measured;
@@ -59,8 +81,11 @@ OrderedJson describe(const Sides& sides, const std::shared_ptr<const Side>& side
       {"date", is_measured ? OrderedJson(side->date) : OrderedJson()},
       {"compiler", side->code->compiler},
       {"cycles", or_null(trace.cycles)},
+      {"probed_cycles", or_null(trace.probed_cycles())},
+      {"probed_cycles_range", or_null(range_of_probed_cycles(trace))},
       {"microseconds", or_null(trace.microseconds)},
       {"gb_per_second", or_null(gigabytes_per_second(sides, *side))},
+      {"roofline", describe(roofline_of(sides, *side, run.gpu))},
       {"registers_per_thread", or_null(trace.registers_per_thread)},
       {"threads_per_tile_block", or_null(trace.threads_per_tile_block)},
       {"blocks_per_sm", trace.occupancy ? OrderedJson(trace.occupancy->blocks_per_sm) : OrderedJson()},
@@ -74,7 +99,7 @@ OrderedJson describe(const Sides& sides, const std::shared_ptr<const Side>& side
       {"probes", nullptr},
       {"buffers", OrderedJson::object()},
       {"printed", trace.printed},
-      {"lines", has_counters ? describe_lines(*side, scenario) : OrderedJson()}};
+      {"lines", has_counters ? describe_lines(*side, *run.scenario) : OrderedJson()}};
   for (const BufferSummary& buffer : trace.buffers)
     json["buffers"][buffer.name] = {{"crc32", buffer.crc32}, {"sum", buffer.sum}};
   if (const auto& it = trace.timing) {
@@ -92,13 +117,13 @@ OrderedJson describe(const Sides& sides, const std::shared_ptr<const Side>& side
   return json;
 }
 
-OrderedJson describe(const Sides& sides, const Scenario& scenario) {
+OrderedJson describe(const Sides& sides, const Run& run) {
   const Side& either = sides.simulated ? *sides.simulated : *sides.measured;
   OrderedJson json{{"kernel", either.code->name},
                    {"grid", describe(either.trace.shape.grid)},
                    {"block", describe(either.trace.shape.block)},
-                   {"simulated", describe(sides, sides.simulated, scenario)},
-                   {"measured", describe(sides, sides.measured, scenario)},
+                   {"simulated", describe(sides, sides.simulated, run)},
+                   {"measured", describe(sides, sides.measured, run)},
                    {"comparison", nullptr}};
   if (const auto it = sides.comparison()) {
     json["comparison"] = {{"verdict", name_of(it->verdict())},    {"warps_compared", it->lanes.warps},
@@ -135,8 +160,29 @@ OrderedJson describe_tile_compiler(const Run& run) {
                                         {"uses_tensor_cores", it.uses_tensor_cores}});
   }
   return {{"choices", choices},
-          {"threads", run.beneath ? describe(*run.beneath, *run.scenario) : OrderedJson()},
+          {"threads", run.beneath ? describe(*run.beneath, run) : OrderedJson()},
           {"problem", run.beneath ? OrderedJson() : OrderedJson(run.beneath_problem.english())}};
+}
+
+OrderedJson describe(const Number& value) {
+  return value.is_real ? OrderedJson(value.real) : OrderedJson(value.integer);
+}
+OrderedJson describe(const Message& message) { return message.english(); }
+
+template <typename T>
+OrderedJson describe_all(const std::vector<T>& items) {
+  OrderedJson list = OrderedJson::array();
+  for (const T& item : items) list.push_back(describe(item));
+  return list;
+}
+
+OrderedJson describe(const std::optional<LineFigures>& it, double cycles) {
+  if (!it) return nullptr;
+  return {{"file", it->file},
+          {"line", it->line},
+          {"text", it->text},
+          {"cycles", cycles},
+          {"counters", describe(named_counts(it->counters))}};
 }
 
 // One process for each SM and one thread for each warp slot. Times are cycles, shown as microseconds.
@@ -176,11 +222,10 @@ void add_warps(const Side& side, const char* name, int first_process, OrderedJso
 
 std::string to_json(const Run& run) {
   OrderedJson json{{"format", kFormat}};
-  json.update(describe(run.main, *run.scenario));
+  json.update(describe(run.main, run));
   json["params"] = OrderedJson::object();
-  for (const auto& [name, value] : run.settings)
-    json["params"][name] = value.is_real ? OrderedJson(value.real) : OrderedJson(value.integer);
-  json["tile"] = run.twin ? describe(*run.twin, *run.scenario) : OrderedJson();
+  for (const auto& [name, value] : run.settings) json["params"][name] = describe(value);
+  json["tile"] = run.twin ? describe(*run.twin, run) : OrderedJson();
   if (run.twin) json["tile"]["agrees"] = std::ranges::all_of(run.twin_buffers, &TwinBuffer::agrees);
   for (const TwinBuffer& it : run.twin ? run.twin_buffers : std::vector<TwinBuffer>()) {
     json["tile"]["against_threads"][it.name] = {{"agrees", it.agrees},
@@ -190,8 +235,36 @@ std::string to_json(const Run& run) {
   }
   json["tile_problem"] = run.twin_problem.empty() ? OrderedJson() : OrderedJson(run.twin_problem.english());
   json["tile_compiler"] = run.choices.empty() ? OrderedJson() : describe_tile_compiler(run);
-  json["findings"] = OrderedJson::array();
-  for (const Finding& finding : run.findings()) json["findings"].push_back(describe(finding));
+  json["findings"] = describe_all(run.findings());
+  return dump(json, 1);
+}
+
+std::string to_json(const Changes& changes, const std::vector<JudgedLimit>& limits) {
+  OrderedJson json{{"format", kFormat},
+                   {"summary", changes.verdict.english()},
+                   {"setup", describe_all(changes.setup)},
+                   {"reasons", describe_all(changes.reasons)},
+                   {"figures", OrderedJson::object()},
+                   {"lines", OrderedJson::array()},
+                   {"differing_outputs", describe_all(changes.outputs)},
+                   {"new_findings", describe_all(changes.new_findings)},
+                   {"gone_findings", describe_all(changes.gone_findings)},
+                   {"limits", OrderedJson::array()}};
+  Settings either = changes.before;
+  either.insert(changes.after.begin(), changes.after.end());
+  for (const auto& entry : either) {
+    const auto in = [&](const Settings& side) {
+      return side.contains(entry.first) ? describe(side.at(entry.first)) : OrderedJson();
+    };
+    json["figures"][entry.first] = {{"a", in(changes.before)}, {"b", in(changes.after)}};
+  }
+  for (const LineChange& it : changes.lines) {
+    json["lines"].push_back({{"a", describe(it.before, it.cycles_before)},
+                             {"b", describe(it.after, it.cycles_after)},
+                             {"reasons", describe_all(it.reasons)}});
+  }
+  for (const JudgedLimit& it : limits)
+    json["limits"].push_back({{"figure", it.figure}, {"holds", it.holds}, {"message", it.words.english()}});
   return dump(json, 1);
 }
 

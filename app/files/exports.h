@@ -4,12 +4,16 @@
 #include <string>
 #include <string_view>
 
+#include "app/run/change_limits.h"
 #include "app/run/run.h"
 
 namespace warploom::app {
 
 // The JSON report of docs/commands.md.
 std::string to_json(const Run& run);
+
+// The same for `warploom diff`.
+std::string to_json(const Changes& changes, const std::vector<JudgedLimit>& limits);
 
 // Each side's warps on their SMs, in the trace-event format that Perfetto opens.
 std::string to_perfetto(const Run& run);

@@ -27,6 +27,7 @@ void for_fields(auto& field, TimingDetail& it) {
   FIELD(timed_blocks); FIELD(stalls); FIELD(achieved_occupancy); FIELD(l1_bytes); FIELD(l2_bytes); FIELD(dram_bytes);
   FIELD(dram_peak_share); FIELD(bound);
 }
+void for_fields(auto& field, ProbedCycles& it) { FIELD(cycles); FIELD(start_up); FIELD(fewest); FIELD(most); }
 void for_fields(auto& field, MeasuredDetail& it) { FIELD(fewest_cycles); FIELD(most_cycles); FIELD(overhead); }
 void for_fields(auto& field, TileTraffic::Way& it) { FIELD(tiles); FIELD(bytes); FIELD(sectors); }
 void for_fields(auto& field, TileTraffic& it) { FIELD(loads); FIELD(stores); }
@@ -37,7 +38,7 @@ void for_fields(auto& field, Finding& it) {
 }
 void for_fields(auto& field, Trace& it) {
   FIELD(origin); FIELD(device); FIELD(shape); FIELD(cycles); FIELD(microseconds); FIELD(least_microseconds);
-  FIELD(registers_per_thread);
+  FIELD(registers_per_thread); FIELD(as_probed); FIELD(masked);
   FIELD(threads_per_tile_block); FIELD(occupancy); FIELD(timing); FIELD(measured); FIELD(tile_traffic); FIELD(regions);
   FIELD(ran_to_end); FIELD(totals); FIELD(warp_runs); FIELD(details); FIELD(buffers); FIELD(printed); FIELD(findings);
 }

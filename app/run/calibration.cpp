@@ -73,7 +73,7 @@ double Benchmark::simulate(const Profile& gpu) const {
   PlacedInputs placed(has_waves ? gpu::with_light_log(inputs_) : inputs_, kernel.module.get());
   const Trace trace =
       launch::simulate(kernel, placed.launch, placed.device, gpu, {.checks = false, .progress = progress_});
-  return double(trace.cycles.value_or(0)) - gpu.launch_latency;
+  return double(trace.probed_cycles().value_or(0));
 }
 
 // The secant method. Time is linear in a latency, and in the inverse of a rate.

@@ -7,7 +7,10 @@
 namespace warploom::app {
 namespace {
 
-void add_figures(const std::string& prefix, const Sides& sides, const Side* side, Settings& figures) {
+using Levels = std::vector<analysis::Roofline::Level>;
+
+void add_figures(const std::string& prefix, const Sides& sides, const Side* side, const Profile& gpu,
+                 Settings& figures) {
   if (side == nullptr) return;
   const Trace& trace = side->trace;
   const auto add = [&](const char* name, const auto& value) {
@@ -19,6 +22,17 @@ void add_figures(const std::string& prefix, const Sides& sides, const Side* side
     for (const auto& [name, count] : counts) add(name, &count);
   };
   add("cycles", trace.cycles);
+  add("probed_cycles", trace.probed_cycles());
+  if (const auto range = range_of_probed_cycles(trace)) {
+    add("probed_cycles_fewest", &range->first);
+    add("probed_cycles_most", &range->second);
+  }
+  if (const auto roofline = roofline_of(sides, *side, gpu)) {
+    add("flop", std::optional(roofline->flop()));
+    if (roofline->flop_per_second) add("gflop_per_second", std::optional(*roofline->flop_per_second / 1e9));
+    for (const analysis::Roofline::Level& level : side == sides.simulated.get() ? roofline->levels : Levels())
+      add(fmt::format("flop_per_{}_byte", level.key).c_str(), roofline->intensity(level));
+  }
   add("microseconds", trace.microseconds);
   add("gb_per_second", gigabytes_per_second(sides, *side));
   add("registers_per_thread", trace.registers_per_thread);
@@ -83,17 +97,33 @@ std::optional<double> gigabytes_per_second(const Sides& sides, const Side& side)
   return double(bytes) / *side.trace.microseconds / 1000;
 }
 
+std::optional<analysis::Roofline> roofline_of(const Sides& sides, const Side& side, const Profile& gpu) {
+  if (!sides.simulated || sides.simulated->kernel() == nullptr) return std::nullopt;
+  return analysis::roofline_of(*sides.simulated->kernel(), sides.simulated->trace, gpu, side.trace.microseconds);
+}
+
+std::optional<std::pair<uint64_t, uint64_t>> range_of_probed_cycles(const Trace& trace) {
+  if (trace.measured) return std::pair(trace.measured->fewest_cycles, trace.measured->most_cycles);
+  if (trace.as_probed) return std::pair(trace.as_probed->fewest, trace.as_probed->most);
+  return std::nullopt;
+}
+
+std::string as_probed(const std::string& name) {
+  const size_t last = name.rfind('.') + 1;
+  return name.substr(last) == "cycles" ? std::string(name).insert(last, "probed_") : name;
+}
+
 Settings figures_of(const Run& run) {
   Settings figures;
-  add_figures("", run.main, run.main.simulated.get(), figures);
-  add_figures("measured.", run.main, run.main.measured.get(), figures);
+  add_figures("", run.main, run.main.simulated.get(), run.gpu, figures);
+  add_figures("measured.", run.main, run.main.measured.get(), run.gpu, figures);
   if (run.twin) {
-    add_figures("tile.", *run.twin, run.twin->simulated.get(), figures);
-    add_figures("tile.measured.", *run.twin, run.twin->measured.get(), figures);
+    add_figures("tile.", *run.twin, run.twin->simulated.get(), run.gpu, figures);
+    add_figures("tile.measured.", *run.twin, run.twin->measured.get(), run.gpu, figures);
   }
   if (run.beneath) {
-    add_figures("beneath.", *run.beneath, run.beneath->simulated.get(), figures);
-    add_figures("beneath.measured.", *run.beneath, run.beneath->measured.get(), figures);
+    add_figures("beneath.", *run.beneath, run.beneath->simulated.get(), run.gpu, figures);
+    add_figures("beneath.measured.", *run.beneath, run.beneath->measured.get(), run.gpu, figures);
   }
   return figures;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/run/execute.h"
+#include "app/run/placement.h"
 #include "app/run/twin.h"
 #include "gpu/measure/measure.h"
 #include "gpu/measure/obstacles.h"
@@ -54,6 +55,7 @@ Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const Profi
   }
   if (code->threads) require_launchable(job, *code->threads, gpu);
   Trace trace = execute(job, *code, *placed, gpu, simulation);
+  allow_for_placement(*code, inputs, gpu, simulation, trace);
   trace.device = gpu.name;
   trace.buffers = placed->summaries();
   if (code->threads && !code->as_written) {

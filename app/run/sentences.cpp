@@ -4,15 +4,28 @@
 
 #include "app/run/figures.h"
 #include "app/scenario/profiles.h"
+#include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
+
+constexpr double kWorthARange = 1.02;
 
 Message phrases(std::initializer_list<Message> parts) { return joined("figures.phrases"_id, parts); }
 Message clauses(std::initializer_list<Message> parts) { return joined("text.clauses"_id, parts); }
 
 // Large figures have no decimals.
 std::string rounded(double value, int decimals) { return fmt::format("{:.{}f}", value, value < 100 ? decimals : 0); }
+
+Message describe_kinds(const analysis::Roofline& roofline) {
+  std::vector<Message> kinds;
+  for (const auto& [kind, flop] : roofline.flop_by_kind) {
+    const Message share("roofline.share"_id, {{"percent", rounded(100.0 * double(flop) / double(roofline.flop()), 1)},
+                                              {"kind", analysis::words_for(kind)}});
+    kinds.push_back(roofline.flop_by_kind.size() == 1 ? analysis::words_for(kind) : share);
+  }
+  return joined("figures.phrases"_id, kinds);
+}
 
 }  // namespace
 
@@ -69,14 +82,71 @@ Message describe_occupancy(const Trace& trace) {
 Message compare_times(const Sides& sides) {
   const Trace& simulated = sides.simulated->trace;
   const Trace& measured = sides.measured->trace;
-  constexpr uint64_t kShortLaunch = 1500;
-  if (!simulated.cycles || !measured.cycles) return {};
-  Message cycles("figures.model_error"_id,
-                 {{"percent", 100 * (double(*simulated.cycles) / double(*measured.cycles) - 1)}});
-  if (*measured.cycles < kShortLaunch) return sentences({cycles, "figures.short_launch"_id});
-  if (simulated.is_sampled()) return cycles;
+  if (!simulated.cycles || !measured.measured) return {};
+  const auto error_of = [&](uint64_t cycles) { return 100 * (double(cycles) / double(*measured.cycles) - 1); };
+  // A trace from an earlier release lacks the probed cycles.
+  if (!simulated.as_probed) return {"probed.unlike"_id, {{"percent", error_of(*simulated.cycles)}}};
+  const ProbedCycles& model = *simulated.as_probed;
+  const Message error("probed.error"_id, {{"model", model.cycles},
+                                          {"gpu", *measured.cycles},
+                                          {"percent", error_of(model.cycles)},
+                                          {"fewest", measured.measured->fewest_cycles},
+                                          {"most", measured.measured->most_cycles}});
+  const Message sms("figures.sms_used"_id, {{"simulated", sms_used(simulated)}, {"measured", sms_used(measured)}});
+  return sentences({error, describe_guesses(*sides.simulated), simulated.is_sampled() ? Message() : sms});
+}
+
+Message describe_guesses(const Side& side) {
+  const std::optional<ProbedCycles>& model = side.trace.as_probed;
+  if (!model) return {};
+  const bool has_range = double(model->most) > kWorthARange * double(model->fewest);
+  const std::vector<bool>& locks = side.kernel()->flow.loop_locks;
   return sentences(
-      {cycles, {"figures.sms_used"_id, {{"simulated", sms_used(simulated)}, {"measured", sms_used(measured)}}}});
+      {has_range ? Message("probed.placement"_id, {{"fewest", model->fewest}, {"most", model->most}}) : Message(),
+       std::ranges::count(locks, true) > 0 ? "probed.lock"_id : Message()});
+}
+
+Message describe_roofline(const analysis::Roofline& it, Trace::Origin timed_by) {
+  const Message work("roofline.work"_id, {{"flop", it.flop()}, {"kinds", describe_kinds(it)}});
+  if (!it.flop_per_second) return work;
+  return clauses({work,
+                  {timed_by == Trace::Origin::measured ? "roofline.measured_rate"_id : "roofline.rate"_id,
+                   {{"rate", in_flops(*it.flop_per_second)},
+                    {"percent", rounded(100 * *it.flop_per_second / it.peak, 1)},
+                    {"peak", in_flops(it.peak)}}}});
+}
+
+Message describe_intensity(const analysis::Roofline& it) {
+  if (it.levels.empty()) return {};
+  std::vector<Message> parts;
+  for (const analysis::Roofline::Level& level : it.levels) {
+    const std::optional<double> intensity = it.intensity(level);
+    parts.push_back(
+        intensity ? Message("roofline.intensity"_id, {{"intensity", three_digits(*intensity)}, {"level", level.name}})
+                  : Message("roofline.no_bytes"_id, {{"level", level.name}}));
+  }
+  return joined("figures.phrases"_id, parts);
+}
+
+Message describe_ceiling(const analysis::Roofline& it) {
+  if (it.levels.empty() || !it.flop_per_second) return {};
+  const analysis::Roofline::Level* level = it.limiting_level();
+  const Message under = level != nullptr
+                            ? Message("roofline.bandwidth"_id, {{"level", level->name}})
+                            : Message("roofline.arithmetic"_id, {{"kind", analysis::words_for(it.limiting_kind)}});
+  return {"roofline.ceiling"_id,
+          {{"what", under},
+           {"ceiling", in_flops(it.ceiling())},
+           {"percent", rounded(100 * *it.flop_per_second / it.ceiling(), 1)}}};
+}
+
+std::string three_digits(double value) {
+  return value < 999.5 ? fmt::format("{:.3g}", value) : with_commas(std::llround(value));
+}
+
+std::string in_flops(double per_second) {
+  if (per_second >= 1e12) return three_digits(per_second / 1e12) + " TFLOP/s";
+  return per_second >= 1e9 ? three_digits(per_second / 1e9) + " GFLOP/s" : three_digits(per_second / 1e6) + " MFLOP/s";
 }
 
 Message describe_agreement(const Run& run) {

@@ -5,6 +5,7 @@
 
 #include "app/scenario/expression.h"
 #include "sim/core/bytes.h"
+#include "sim/core/geometry.h"
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
 

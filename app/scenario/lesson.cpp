@@ -115,7 +115,8 @@ TourStep read_step(Table& table, const Scenario& scenario) {
 
 std::vector<Claim> read_claims(Table table) {
   std::vector<Claim> claims;
-  for (const Expression& test : table.expressions("both")) claims.insert(claims.end(), {{test, false}, {test, true}});
+  for (const Expression& test : table.expressions("both"))
+    claims.insert(claims.end(), {{test, false, true}, {test, true, true}});
   for (const Expression& test : table.expressions("simulated")) claims.push_back({test, false});
   for (const Expression& test : table.expressions("measured")) claims.push_back({test, true});
   table.refuse_other_keys();

@@ -55,6 +55,7 @@ struct TourStep : Case {
 struct Claim {
   Expression test;
   bool is_of_measurement = false;  // its figures are then the GPU's, and not the simulation's
+  bool is_of_both = false;         // the same is claimed of the other side
 };
 
 // The {expressions} of a text, and the plain text between them. {{ and }} stand for braces.

@@ -13,8 +13,8 @@ namespace warploom::app {
 // In the order of their tabs.
 // clang-format off
 enum class ViewKind : uint8_t {
-  overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output, compare, chart,
-  host,
+  overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output, compare,
+  roofline, chart, host,
 };
 // clang-format on
 
@@ -22,6 +22,7 @@ struct ViewTraits {
   enum class Need : uint8_t {
     run,
     threads,  // it is always offered, and says why if a tile kernel's threads are not known
+    flop,     // it is offered only for a launch with floating-point arithmetic
     chart,    // it is offered only at a lesson's step that has one
     program,  // only once a whole program has run
   };
@@ -50,6 +51,7 @@ inline constexpr auto kViews = [] {
       {ViewKind::hierarchy, "hierarchy", "view.hierarchy"_id, threads, whole_run},
       {ViewKind::output, "output", "view.output"_id, run, whole_run},
       {ViewKind::compare, "compare", "view.compare"_id, run, whole_run},
+      {ViewKind::roofline, "roofline", "view.roofline"_id, flop, whole_run},
       {ViewKind::chart, "chart", "view.chart"_id, chart, whole_run},
       {ViewKind::host, "host", "view.host"_id, program, whole_run},
   });

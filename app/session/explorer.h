@@ -5,9 +5,10 @@
 #include <map>
 #include <set>
 
-#include "app/run/lines.h"
+#include "app/run/changes.h"
 #include "sim/analysis/contents.h"
 #include "sim/analysis/owners.h"
+#include "sim/analysis/roofline.h"
 #include "sim/analysis/story.h"
 
 namespace warploom::app {
@@ -56,7 +57,9 @@ class Explorer {
   const std::optional<analysis::Comparison>& comparison();
   const analysis::Owners& owners(const Side& side, const std::string& buffer);
   const std::vector<LineFigures>& lines();
+  const std::vector<LineChange>& changes_since(const Explorer& baseline);
   const Settings& figures();
+  const std::optional<analysis::Roofline>& roofline();  // of the simulated threads
   const std::vector<Finding>& findings() const { return findings_; }
   std::optional<LaneMask> working_lanes(const Side& side, uint64_t block, int warp);
   // The lanes that touch any element of the selected tile.
@@ -91,7 +94,9 @@ class Explorer {
   std::map<int, Element> elements_;
   std::optional<std::optional<analysis::Comparison>> comparison_;
   std::optional<std::vector<LineFigures>> lines_;
+  std::map<std::shared_ptr<const Run>, std::vector<LineChange>> changes_;
   std::optional<Settings> figures_;
+  std::optional<std::optional<analysis::Roofline>> roofline_;
 };
 
 }  // namespace warploom::app

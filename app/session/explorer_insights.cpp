@@ -52,9 +52,22 @@ const std::vector<LineFigures>& Explorer::lines() {
   return *lines_;
 }
 
+const std::vector<LineChange>& Explorer::changes_since(const Explorer& baseline) {
+  return remembered(changes_, baseline.run_, [&] {
+    if (baseline.simulated() == nullptr || simulated() == nullptr) return std::vector<LineChange>();
+    return changes_by_line(*baseline.simulated(), *baseline.run_->scenario, *simulated(), *run_->scenario);
+  });
+}
+
 const Settings& Explorer::figures() {
   if (!figures_) figures_ = figures_of(*run_);
   return *figures_;
+}
+
+const std::optional<analysis::Roofline>& Explorer::roofline() {
+  if (!roofline_)
+    roofline_.emplace(simulated() != nullptr ? roofline_of(*threads_, *simulated(), run_->gpu) : std::nullopt);
+  return *roofline_;
 }
 
 std::optional<LaneMask> Explorer::working_lanes(const Side& side, uint64_t block, int warp) {

@@ -58,6 +58,14 @@ void set_parameters(const std::vector<std::string>& assignments, Settings& chang
 
 }  // namespace
 
+void add_settings(CLI::App& command, const char* name, Settings& changes, const std::string& help) {
+  command
+      .add_option_function<std::vector<std::string>>(
+          name, [&changes](const auto& all) { set_parameters(all, changes); }, help)
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
 void add_gpu_options(CLI::App& command, Request& request) {
   command.add_option("--device", request.worker.device, request.say("help.device"_id))
       ->type_name("N")
@@ -77,11 +85,7 @@ void add_run_options(CLI::App& command, Request& request) {
         ->transform(CLI::IsMember(words, CLI::ignore_case))
         ->type_name("");
   };
-  command
-      .add_option_function<std::vector<std::string>>(
-          "--set", [&](const auto& all) { set_parameters(all, request.run.changes); }, request.say("help.set"_id))
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
+  add_settings(command, "--set", request.run.changes, request.say("help.set"_id));
   command.add_option("--model", request.model, request.say("help.model"_id))->type_name("NAME");
   choose(
       "--timing", {"off", "auto", "full"}, [&](size_t it) { simulation.timing = launch::Timing(it); },

@@ -11,6 +11,7 @@ namespace warploom::app {
 CLI::App& add_command(CLI::App& app, Request& request, const char* name, const Message& help, const Message& file,
                       Action action);
 
+void add_settings(CLI::App& command, const char* name, Settings& changes, const std::string& help);
 void add_run_options(CLI::App& command, Request& request);
 void add_gpu_options(CLI::App& command, Request& request);
 void add_measuring(CLI::App& command, Request& request);

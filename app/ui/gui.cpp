@@ -184,7 +184,9 @@ void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
 
 bool Gui::offers(ViewKind kind) const {
   const app::TourStep* step = session.outcome().step;
+  app::Explorer* explorer = session.explorer();
   switch (traits_of(kind).need) {
+    case app::ViewTraits::Need::flop: return explorer != nullptr && explorer->roofline();
     case app::ViewTraits::Need::chart: return step != nullptr && step->chart;
     case app::ViewTraits::Need::program: return session.program() != nullptr;
     default: return true;

@@ -131,6 +131,7 @@ void Attempt::fill(Trace& trace) {
     examples.append(crew.meter.examples());
     const exec::Context& context = crew.runner.context();
     for (size_t i = 0; i < trace.totals.size(); ++i) trace.totals[i] += context.totals[i];
+    crew.mask_meter.add_to(trace.masked);
     crew.recorder.fill(trace);
     append_printed(trace.printed, context.printed);
     if (crew.checker) {

@@ -5,12 +5,14 @@ namespace warploom::launch {
 Crew::Crew(const Orders& orders, bool is_one_of_many)
     : runner(orders.state, uint64_t(orders.state.gpu.sms) * orders.blocks_per_sm),
       meter(orders.state.program.sites.size(), runner.context().totals),
+      mask_meter(*orders.state.kernel.module, orders.state.kernel.flow),
       recorder(orders.state.kernel.flow, orders.state.launch.shape.warps_per_block(), orders.rooms) {
   exec::Context& context = runner.context();
   const Options& options = orders.options;
   const bool wants_every_byte = options.journal != nullptr && options.journal->wants_every_byte;
 
   context.observers.add(meter);
+  if (mask_meter.has_work()) context.observers.add(mask_meter);
   context.observers.add(recorder);
   if (options.journal != nullptr) context.observers.add(journal_keeper.emplace(*options.journal));
   for (Observer* onlooker : options.onlookers) context.observers.add(*onlooker);

@@ -3,6 +3,7 @@
 
 #include "sim/checks/checker.h"
 #include "sim/checks/footprint.h"
+#include "sim/costs/flops.h"
 #include "sim/costs/meter.h"
 #include "sim/exec/grid.h"
 #include "sim/launch/journal_keeper.h"
@@ -29,6 +30,7 @@ struct Crew {
 
   exec::GridRunner runner;
   costs::Meter meter;
+  costs::MaskMeter mask_meter;
   Recorder recorder;
   std::optional<JournalKeeper> journal_keeper;
   std::optional<checks::Footprint> footprint;

@@ -141,6 +141,9 @@ void Model::finish(Trace& trace) {
   const double cycles = scale == 1 ? double(slowest.cycles()) : estimate(trace, double(slowest.cycles()));
   trace.cycles = std::llround(cycles);
   trace.microseconds = cycles / gpu_.clock_mhz;
+  const Cycle unseen = slowest.cycles() - std::ranges::max_element(sms_, {}, &Sm::probed_cycles)->probed_cycles();
+  const uint64_t probed = *trace.cycles - std::min<uint64_t>(unseen, *trace.cycles);
+  trace.as_probed = {probed, uint64_t(slowest.start_up()), probed, probed};
   trace.timing = {
       .timed_blocks = block_ends_.size(),
       .stalls = stalls_,

@@ -89,6 +89,8 @@ void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
   scheduler.pipe_free[int(step.pipe)] = now + step.interval;
   scheduler.pipe_busy[int(step.pipe)] += step.interval;
   ++scheduler.issued;
+  first_issue_ = std::min(first_issue_, now);
+  last_issue_ = std::max(last_issue_, now);
   warp.wait = {now + step.pause, step.origin, Stall::result};
   start_work(warp, step, now);
 

@@ -32,6 +32,9 @@ class Sm {
   Cycle next_issue() const;
   Cycle start() const { return start_; }
   Cycle cycles() const { return end_ - start_; }
+  // A probe sees only from the first instruction to the last.
+  Cycle start_up() const { return first_issue_ - start_; }
+  Cycle probed_cycles() const { return std::max<Cycle>(last_issue_ - first_issue_, 0); }
   int resident_blocks() const { return int(blocks_.size()); }
   double issue_busy() const;
   double pipe_busy(Pipe pipe) const;
@@ -71,6 +74,8 @@ class Sm {
   Server barrier_unit_;
   Cycle start_ = -1;
   Cycle end_ = -1;
+  Cycle first_issue_ = kNever;
+  Cycle last_issue_ = 0;
 };
 
 }  // namespace warploom::timing

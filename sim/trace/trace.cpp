@@ -28,6 +28,11 @@ const WarpRun* Trace::run_of(uint64_t block, int warp) const {
   return index < warp_runs.size() ? &warp_runs[index] : nullptr;
 }
 
+std::optional<uint64_t> Trace::probed_cycles() const {
+  if (origin == Origin::measured) return cycles;
+  return as_probed ? std::optional(as_probed->cycles) : std::nullopt;
+}
+
 MessageId words_for(Stall stall) {
   constexpr std::array<MessageId, kStallCount> kWords{"stall.issuing"_id, "stall.result"_id,      "stall.memory"_id,
                                                       "stall.shared"_id,  "stall.constant"_id,    "stall.barrier"_id,

@@ -193,6 +193,16 @@ struct TimingDetail {
   Message bound;  // one sentence
 };
 
+// A simulated launch as the light probes would read it. They take the clock at a warp's first instruction and just
+// before its last, so they miss the start-up, and the stores and atomics that are still on their way at the end.
+struct ProbedCycles {
+  uint64_t cycles = 0;
+  uint64_t start_up = 0;  // the cycle of an SM's first instruction
+  // With all of a tiny launch's data in the near half of L2, and in the far half. Otherwise the same as `cycles`.
+  uint64_t fewest = 0;
+  uint64_t most = 0;
+};
+
 // What only a real GPU can say.
 struct MeasuredDetail {
   uint64_t fewest_cycles = 0;  // over the repeated launches whose median is Trace::cycles
@@ -217,19 +227,21 @@ struct Trace {
   Origin origin = Origin::simulated;
   std::string device;
   LaunchShape shape;
-  std::optional<uint64_t> cycles;
+  std::optional<uint64_t> cycles;  // as Nsight Compute counts them if simulated, and as probes do if measured
   std::optional<double> microseconds;
   std::optional<double> least_microseconds;  // of the launches whose median that is
   std::optional<int> registers_per_thread;
   std::optional<int> threads_per_tile_block;
   std::optional<Occupancy> occupancy;
   std::optional<TimingDetail> timing;
+  std::optional<ProbedCycles> as_probed;
   std::optional<MeasuredDetail> measured;
   std::optional<TileTraffic> tile_traffic;
 
   std::vector<Region> regions;
   bool ran_to_end = true;            // false if a finding stopped it
   std::vector<Totals> totals;        // by PTX instruction; empty if not every block was seen
+  std::vector<uint64_t> masked;      // the same: lanes whose guard spared them arithmetic; empty if none did
   std::vector<WarpRun> warp_runs;    // for the first blocks, warp by warp; empty if not timed
   std::vector<BlockDetail> details;  // in block order
   std::vector<BufferSummary> buffers;
@@ -239,6 +251,8 @@ struct Trace {
   const BlockDetail* detail_of(uint64_t block) const;
   const WarpDetail* detail_of(uint64_t block, int warp) const;
   const WarpRun* run_of(uint64_t block, int warp) const;
+  // The cycles to set beside the other side's: they mean the same on both.
+  std::optional<uint64_t> probed_cycles() const;
   bool is_sampled() const { return timing && timing->timed_blocks < shape.grid.volume(); }
 };
 

@@ -1,4 +1,5 @@
 // One figure for several of a lesson's cases, as bars.
+#include "app/run/figures.h"
 #include "app/ui/views/view.h"
 
 namespace warploom::ui {
@@ -11,10 +12,14 @@ void chart_view(const View& view, Rect area) {
   if (bars.empty()) return view.message(area, "chart_view.edited"_id);
   double most = 0;
   const bool is_simulated = std::ranges::any_of(bars, [](const app::Bar& bar) { return bar.simulated.has_value(); });
+  const bool is_measured = std::ranges::any_of(bars, [](const app::Bar& bar) { return bar.measured.has_value(); });
+  const bool has_cycles = std::ranges::any_of(outcome.step->chart->figure.names(),
+                                              [](const std::string& it) { return app::as_probed(it) != it; });
   std::vector<Canvas::Key> keys;
-  if (is_simulated) keys.emplace_back(view.theme.blue, "views.simulated"_id);
+  if (is_simulated)
+    keys.emplace_back(view.theme.blue, is_measured && has_cycles ? "probed.simulated"_id : "views.simulated"_id);
   for (const app::Bar& bar : bars) most = std::max({most, bar.simulated.value_or(0), bar.measured.value_or(0)});
-  if (std::ranges::any_of(bars, [](const app::Bar& bar) { return bar.measured.has_value(); }))
+  if (is_measured)
     keys.emplace_back(view.theme.green,
                       view.explorer.run().main.measured
                           ? Text("chart_view.measured_on"_id, {{"gpu", run.main.measured->trace.device}})

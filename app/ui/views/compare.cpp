@@ -13,6 +13,7 @@ struct Change {
   Text label;
   double before;
   double now;
+  std::span<const Message> reasons;
 };
 
 void draw_changes(const View& view, const char* id, Rect area, const std::vector<Change>& changes, Face face) {
@@ -25,7 +26,7 @@ void draw_changes(const View& view, const char* id, Rect area, const std::vector
                      std::array{"compare_view.change"_id, "compare_view.now"_id, "compare_view.baseline"_id}[i],
                      {Face::small, view.theme.dim, Align::right});
   Canvas::list(id, area, changes.size(), em(1.3F), std::nullopt, [&](size_t index, const Rect& row) {
-    const auto& [key, label, before, now] = changes[index];
+    const auto& [key, label, before, now, reasons] = changes[index];
     const auto columns = columns_of({row.x, row.y, area.w - ImGui::GetStyle().ScrollbarSize, row.h});
     const Text change = now == before ? as_is("=")
                         : before == 0 ? Text("compare_view.new"_id)
@@ -40,6 +41,7 @@ void draw_changes(const View& view, const char* id, Rect area, const std::vector
     view.canvas.text(columns[1], as_is(app::to_words(now)), {Face::small, 0, Align::right});
     view.canvas.text(columns[2], as_is(app::to_words(before)), {Face::small, view.theme.dim, Align::right});
     view.canvas.text(columns[3], label, {face});
+    if (!reasons.empty() && Canvas::hovered(row)) view.canvas.tooltip(joined("text.lines"_id, reasons));
   });
 }
 
@@ -50,7 +52,8 @@ std::vector<Change> changed_figures(const app::Settings& before, const app::Sett
     const auto old = before.find(name);
     const bool repeats_simulation =
         name.starts_with("measured.") && now.contains(name.substr(9)) && now.at(name.substr(9)) == value;
-    if (old != before.end() && (old->second.real != 0 || value.real != 0) && !repeats_simulation)
+    const bool repeats_cycles = name.find("probed_cycles") != std::string::npos;
+    if (old != before.end() && (old->second.real != 0 || value.real != 0) && !repeats_simulation && !repeats_cycles)
       changes.push_back({name, app::label_of_figure(name), old->second.real, value.real});
   }
   std::ranges::stable_sort(
@@ -58,18 +61,13 @@ std::vector<Change> changed_figures(const app::Settings& before, const app::Sett
   return changes;
 }
 
-// Lines are matched by their text, since edits move them.
-std::vector<Change> changed_lines(const std::vector<app::LineFigures>& before,
-                                  const std::vector<app::LineFigures>& now) {
+std::vector<Change> changed_lines(const std::vector<app::LineChange>& lines) {
   std::vector<Change> changes;
-  const auto count = [&](const app::LineFigures& line, double Change::* side) {
-    auto known = std::ranges::find(changes, line.text, &Change::key);
-    if (known == changes.end()) known = changes.insert(known, {line.text, as_is(line.text), 0, 0});
-    (*known).*side += double(line.warp_cycles());
-  };
-  for (const app::LineFigures& line : now) count(line, &Change::now);
-  for (const app::LineFigures& line : before) count(line, &Change::before);
-  std::ranges::stable_sort(changes, std::greater(), [](const Change& it) { return std::abs(it.now - it.before); });
+  changes.reserve(lines.size());
+  for (const app::LineChange& it : lines) {
+    changes.push_back({it.latest().text, as_is(it.latest().text), std::round(it.cycles_before),
+                       std::round(it.cycles_after), it.reasons});
+  }
   return changes;
 }
 
@@ -105,7 +103,7 @@ void compare_view(const View& view, Rect area) {
   const auto is_sampled = [](const app::Explorer& it) { return it.run().main.simulated->trace.is_sampled(); };
   if (is_sampled(*baseline) || is_sampled(view.explorer))
     view.canvas.caption(inside, "compare_view.sampled"_id, {Face::small, view.theme.dim});
-  draw_changes(view, "lines", inside, changed_lines(baseline->lines(), view.explorer.lines()), Face::small_mono);
+  draw_changes(view, "lines", inside, changed_lines(view.explorer.changes_since(*baseline)), Face::small_mono);
 }
 
 }  // namespace warploom::ui

@@ -12,7 +12,8 @@ void heading(const View& view, Rect area, const Text& title, const Text& note) {
   view.canvas.text(area, note, {Face::small, view.theme.dim, Align::right});
 }
 
-Message note_on(const Side& side) {
+// Beside a measurement, the model's cycles are counted as that one's are.
+Message note_on(const View& view, const Side& side) {
   const Trace& trace = side.trace;
   std::string device = trace.device.starts_with("NVIDIA ") ? trace.device.substr(7) : trace.device;
   device = device.substr(0, device.starts_with("H100") || device.starts_with("A100") ? 4 : device.size());
@@ -21,9 +22,20 @@ Message note_on(const Side& side) {
                                     : "overview.now"_id,
                  {{"gpu", device}});
   if (!trace.cycles) return origin;
-  const Message note(trace.is_sampled() ? "overview.about_cycles"_id : "overview.cycles"_id,
-                     {{"origin", origin}, {"cycles", *trace.cycles}});
+  const bool is_as_probed = trace.as_probed && view.measured() != nullptr;
+  const Message note(trace.is_sampled() ? "overview.about_cycles"_id
+                     : is_as_probed     ? "probed.note"_id
+                                        : "overview.cycles"_id,
+                     {{"origin", origin}, {"cycles", is_as_probed ? trace.as_probed->cycles : *trace.cycles}});
   return side.code->as_written ? Message("overview.unoptimised"_id, {{"note", note}}) : note;
+}
+
+Message explain_model(const View& view) {
+  const Message model = app::describe_model(view.explorer.run().gpu);
+  const Trace& trace = view.simulated().trace;
+  if (view.measured() == nullptr || !trace.as_probed) return model;
+  return sentences(
+      {app::compare_times(*view.explorer.threads()), {"probed.whole"_id, {{"cycles", *trace.cycles}}}, model});
 }
 
 void verdict(const View& view, Rect area, bool is_same, const Text& text, const Text& explanation) {
@@ -119,11 +131,11 @@ void overview(const View& view, Rect area) {
     Canvas::fill(both, view.theme.panel, em(0.4F));
     return view.explain_no_threads(both);
   }
-  heading(view, column(titles, 0), "views.simulated_title"_id, note_on(view.simulated()));
-  if (Canvas::hovered(column(titles, 0))) view.canvas.tooltip(app::describe_model(view.explorer.run().gpu));
+  heading(view, column(titles, 0), "views.simulated_title"_id, note_on(view, view.simulated()));
+  if (Canvas::hovered(column(titles, 0))) view.canvas.tooltip(explain_model(view));
   threads_column(view, column(area, 0), view.simulated());
   heading(view, column(titles, 1), "views.measured_title"_id,
-          view.measured() != nullptr                         ? note_on(*view.measured())
+          view.measured() != nullptr                         ? note_on(view, *view.measured())
           : view.session.outcome().recorded_settings.empty() ? Message()
                                                              : "overview.not_here"_id);
   if (view.measured() == nullptr) return offer_measurement(view, column(area, 1));

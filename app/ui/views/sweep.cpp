@@ -15,7 +15,23 @@ std::optional<double> figure_at(const Point& point, const std::string& name) {
 }
 
 std::string measured_name(const std::string& name) {
-  return name.starts_with("tile.") ? "tile.measured." + name.substr(5) : "measured." + name;
+  const size_t side = name.starts_with("tile.") || name.starts_with("beneath.") ? name.find('.') + 1 : 0;
+  return std::string(name).insert(side, "measured.");
+}
+
+// Beside measured cycles, the model's are counted as those are.
+std::string simulated_name(const app::Sweep& sweep, const std::string& name) {
+  const auto is_probed = [&](const Point& it) { return figure_at(it, measured_name(name)).has_value(); };
+  return std::ranges::any_of(sweep.points, is_probed) ? app::as_probed(name) : name;
+}
+
+// Over the GPU's launches, or over what the model can only guess.
+std::optional<std::pair<double, double>> spread_of(const Point& point, const std::string& name) {
+  const std::string probed = app::as_probed(name);
+  const std::optional<double> fewest = figure_at(point, probed + "_fewest");
+  const std::optional<double> most = figure_at(point, probed + "_most");
+  const bool is_probed = name == probed || name.find("measured.") != std::string::npos;
+  return is_probed && fewest && most ? std::optional(std::pair(*fewest, *most)) : std::nullopt;
 }
 
 // The least of 1, 2 and 5 times a power of ten that is no less.
@@ -43,11 +59,14 @@ Message summarise(const app::Sweep& sweep, const app::Parameter& parameter, cons
 
 void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::Parameter& parameter) {
   const Theme& theme = view.theme;
-  const std::array names{view.choices.swept_figure, measured_name(view.choices.swept_figure)};
+  const std::array names{simulated_name(sweep, view.choices.swept_figure), measured_name(view.choices.swept_figure)};
   const std::array colours{theme.blue, theme.green};
   double most = 0;
-  for (const Point& point : sweep.points)
-    most = std::max({most, figure_at(point, names[0]).value_or(0), figure_at(point, names[1]).value_or(0)});
+  for (const Point& point : sweep.points) {
+    for (const std::string& name : names)
+      most =
+          std::max({most, figure_at(point, name).value_or(0), spread_of(point, name).value_or(std::pair(0, 0)).second});
+  }
   const double step = round_step(most > 0 ? most / 4 : 1);
   const int steps = std::max(int(std::ceil(most / step)), 1);
   const Rect scale = area.cut_left(em(5));
@@ -87,6 +106,8 @@ void draw_plot(const View& view, Rect area, const app::Sweep& sweep, const app::
         last[side].reset();  // nothing is known of what lies between
         continue;
       }
+      if (const auto spread = spread_of(point, names[side]))
+        Canvas::line({x, y_of(spread->first)}, {x, y_of(spread->second)}, theme.faded(colours[side]), em(0.3F));
       if (last[side]) Canvas::line(*last[side], {x, y_of(*value)}, colours[side], 1.5F);
       ImGui::GetWindowDrawList()->AddCircleFilled(last[side].emplace(x, y_of(*value)), em(side == 0 ? 0.3F : 0.22F),
                                                   colours[side]);
@@ -135,11 +156,13 @@ void draw_sweep(const View& view, const Rect& whole) {
   }
   if (view.canvas.button_at(Align::right, beside, "sweep_view.measure_all"_id, 0, !safe.empty()))
     view.session.measure(view.remote, safe);
-  view.canvas.caption(area, summarise(*sweep, *parameter, view.choices.swept_figure, view.language));
-  view.canvas.legend(area, {{view.theme.blue, "views.simulated"_id},
-                            {view.theme.green, "views.measured"_id},
-                            {view.theme.selection, "sweep_view.on_show"_id},
-                            {view.theme.red, "sweep_view.fails"_id}});
+  const std::string figure = simulated_name(*sweep, view.choices.swept_figure);
+  view.canvas.caption(area, summarise(*sweep, *parameter, figure, view.language));
+  view.canvas.legend(
+      area, {{view.theme.blue, figure == view.choices.swept_figure ? "views.simulated"_id : "probed.simulated"_id},
+             {view.theme.green, "views.measured"_id},
+             {view.theme.selection, "sweep_view.on_show"_id},
+             {view.theme.red, "sweep_view.fails"_id}});
   draw_plot(view, area, *sweep, *parameter);
 }
 

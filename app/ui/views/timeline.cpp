@@ -15,7 +15,7 @@ struct Track {
 };
 
 // The model and the GPU put a block on different SMs at different times, so the measured warps are
-// moved to start when the simulated block does.
+// moved to start when the simulated block issues its first instruction, which is where a probe first reads the clock.
 struct Axis {
   Rect area;
   double first = 0;
@@ -130,7 +130,9 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     return view.message(area,
                         view.simulated().trace.timing ? "timeline_view.block_not_timed"_id : "views.not_timed"_id);
   }
-  Axis axis{.first = start_of(tracks), .measured_shift = start_of(tracks) - start_of(measured)};
+  const double start_up =
+      tracks.empty() ? 0 : double(view.simulated().trace.as_probed.value_or(ProbedCycles()).start_up);
+  Axis axis{.first = start_of(tracks), .measured_shift = start_of(tracks) + start_up - start_of(measured)};
   const size_t first_measured = tracks.size();
   tracks.insert(tracks.end(), measured.begin(), measured.end());
   for (const Track& track : tracks)

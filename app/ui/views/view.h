@@ -115,6 +115,7 @@ void values_view(const View& view, Rect area);
 void hierarchy_view(const View& view, Rect area);
 void output_view(const View& view, Rect area);
 void compare_view(const View& view, Rect area);
+void roofline_view(const View& view, Rect area);
 void chart_view(const View& view, Rect area);
 void host_view(const Frame& frame, Rect area);
 
