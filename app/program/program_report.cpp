@@ -96,7 +96,7 @@ Json to_json(const HostEvent& event, const ProgramTrace& trace) {
   if (event.bytes > 0) json["bytes"] = event.bytes;
   if (event.kind == HostEvent::Kind::copy) json["direction"] = kDirections[int(event.direction)];
   if (event.kind != HostEvent::Kind::launch) return json;
-  const auto& [grid, block, shared_bytes] = event.shape;
+  const auto& [grid, block, shared_bytes, cluster] = event.shape;
   const runtime::KeptLaunch* kept = trace.kept(event.launch);
   json.update({{"launch", event.launch},
                {"grid", {grid.x, grid.y, grid.z}},
@@ -105,6 +105,7 @@ Json to_json(const HostEvent& event, const ProgramTrace& trace) {
                {"cycles", event.cycles ? Json(*event.cycles) : Json()},
                {"is_estimated", event.is_estimated},
                {"is_kept", kept != nullptr && kept->problem.empty()}});
+  if (cluster.volume() > 1) json["cluster"] = {cluster.x, cluster.y, cluster.z};
   return json;
 }
 
