@@ -132,7 +132,7 @@ class Launcher {
   }
 
   void queue() {
-    const auto [grid, block, shared] = order_.shape;
+    const auto [grid, block, shared, cluster] = order_.shape;
     CALL_DRIVER(cuEventRecord, events_[0], nullptr);
     if (order_.is_cooperative) {
       CALL_DRIVER(cuLaunchCooperativeKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared,
