@@ -107,6 +107,9 @@ OrderedJson describe(const Sides& sides, const std::shared_ptr<const Side>& side
                       {"l1_bytes", it->l1_bytes},         {"l2_bytes", it->l2_bytes},
                       {"dram_bytes", it->dram_bytes},     {"dram_peak_share", it->dram_peak_share},
                       {"bound", it->bound.english()},     {"is_representative", !side->code->as_written}};
+    json["timing"]["replay"] = {{"sass_warp_instructions", it->replay.instructions},
+                                {"sass_divergent_branches", it->replay.divergent_branches},
+                                {"lost_warps", it->replay.lost_warps}};
   }
   if (const auto& it = trace.measured) {
     json["probes"] = {{"cycles_range", {it->fewest_cycles, it->most_cycles}},

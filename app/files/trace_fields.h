@@ -22,8 +22,14 @@ void for_fields(auto& field, TileEvent& it) {
 void for_fields(auto& field, BlockDetail& it) {
   FIELD(block); FIELD(complete); FIELD(warps); FIELD(tile_events); FIELD(operations); FIELD(signals); FIELD(maps);
 }
-void for_fields(auto& field, Occupancy& it) { FIELD(blocks_per_sm); FIELD(possible); FIELD(limiter); }
+void for_fields(auto& field, Occupancy& it) {
+  FIELD(blocks_per_sm); FIELD(possible); FIELD(limiter); FIELD(carveout); FIELD(carved_out_bytes);
+}
+void for_fields(auto& field, Replay& it) {
+  FIELD(instructions); FIELD(divergent_branches); FIELD(lost_warps); FIELD(lost_at_line);
+}
 void for_fields(auto& field, TimingDetail& it) {
+  FIELD(replay);
   FIELD(timed_blocks); FIELD(stalls); FIELD(achieved_occupancy); FIELD(l1_bytes); FIELD(l2_bytes); FIELD(dram_bytes);
   FIELD(dram_peak_share); FIELD(bound);
 }

@@ -85,7 +85,7 @@ void validate(const Side& side) {
                 "trace.its_stalls"_id);
   require_sense(trace.masked.empty() || trace.masked.size() == instructions, "trace.its_totals"_id);
   require_sense(!trace.measured || (trace.cycles && trace.microseconds), "trace.its_times"_id);
-  require_sense(!trace.occupancy || trace.occupancy->limiter <= Occupancy::Limiter::blocks, "trace.its_limits"_id);
+  require_sense(!trace.occupancy || trace.occupancy->limiter <= Occupancy::Limiter::barriers, "trace.its_limits"_id);
   require_sense(trace.warp_runs.size() % trace.shape.warps_per_block() == 0, "trace.its_warps"_id);
   std::ranges::for_each(trace.regions, validate_region);
   for (const Finding& finding : trace.findings) {

@@ -5,7 +5,7 @@
 
 #include "gpu/measure/measure.h"
 #include "gpu/probe/light.h"
-#include "sim/device/occupancy.h"
+#include "sim/device/fit.h"
 #include "sim/launch/launch.h"
 
 namespace warploom::app {
@@ -66,9 +66,8 @@ double Benchmark::measure(gpu::Worker& worker) const {
 // So a launch of several waves is simulated with its probes.
 double Benchmark::simulate(const Profile& gpu) const {
   const LaunchShape& shape = inputs_.shape;
-  const BlockNeeds needs{int(shape.block.volume()), code_->machine.registers,
-                         code_->machine.static_shared_bytes + int(shape.dynamic_shared_bytes)};
-  const bool has_waves = shape.grid.volume() > uint64_t(gpu.sms) * occupancy_of(gpu, needs).blocks_per_sm;
+  const bool has_waves =
+      shape.grid.volume() > uint64_t(gpu.sms) * occupancy_of(gpu, needs_of(*code_->threads, shape)).blocks_per_sm;
   const PreparedKernel& kernel = has_waves ? *probed_ : *code_->threads;
   PlacedInputs placed(has_waves ? gpu::with_light_log(inputs_) : inputs_, kernel.module.get());
   const Trace trace =

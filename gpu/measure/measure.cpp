@@ -6,7 +6,7 @@
 #include "gpu/probe/light.h"
 #include "sim/analysis/counters.h"
 #include "sim/core/printf.h"
-#include "sim/device/occupancy.h"
+#include "sim/device/fit.h"
 
 namespace warploom::gpu {
 namespace {
@@ -17,11 +17,6 @@ constexpr int kTimedLaunches = 9;
 constexpr uint64_t kFullLogBytes = 64 << 20;
 constexpr uint64_t kLargestLightLog = 128 << 20;
 constexpr size_t kMostWarpRuns = 1 << 18;
-
-BlockNeeds needs_of(const Kernel& kernel, const LaunchShape& shape) {
-  return {int(shape.block.volume()), kernel.code.registers,
-          kernel.code.static_shared_bytes + int(shape.dynamic_shared_bytes)};
-}
 
 int most_registers_for(int blocks_per_sm, BlockNeeds needs, const Profile& gpu) {
   needs.registers = kMostRegisters;

@@ -21,6 +21,9 @@ bool count_event(const Kernel& kernel, const Trace& trace, const WarpDetail& war
   if (bytes == 0) return true;
   std::optional<ptx::Space> previous;
   for (const RegionAccess& part : by_region(warp.places[event.places], event.executed)) {
+    if (kernel.lowering[event.instruction].serves_several_turns &&
+        !leads_its_turns(part.offsets[first_lane(part.lanes)], use->bytes, bytes))
+      continue;
     const ptx::Space space = trace.regions[part.region].space;
     const bool is_load = use->kind == ptx::MemoryUse::Kind::load;
     costs::count_request(totals, space, costs::cost_of(space, part.offsets, part.lanes, bytes, is_load),

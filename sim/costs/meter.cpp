@@ -10,7 +10,7 @@ RequestCost Memo::work_out(const Access& access) {
 }
 
 void Meter::accesses(const Access& access) {
-  if (access.site->machine_bytes == 0) return;
+  if (!access.reaches_machine()) return;
   const RequestCost cost = memo_.cost_of(access);
   count_request(totals_[access.site->instruction], access.area.space, cost, access.starts_request);
   examples_.offer(block_, access, cost);

@@ -18,15 +18,34 @@ void require_fitting_block(const Kernel& kernel, const Dim3& block) {
   }
 }
 
+// A block takes all up to the highest that it names.
+int barriers_in(const Kernel& kernel) {
+  constexpr int kMostBarriers = 16;
+  int count = 1;
+  kernel.flow.for_each_instruction([&](int i) {
+    const ptx::Instruction& it = kernel.instruction(i);
+    if ((!it.is(ptx::Opcode::bar) && !it.is(ptx::Opcode::barrier)) || it.has("warp") || it.has("cluster")) return;
+    const ptx::Operand& number = it.operands.at(it.has("red") ? 1 : 0);
+    count = std::max(count, number.is(ptx::Operand::Kind::integer) ? int(number.value) + 1 : kMostBarriers);
+  });
+  return count;
+}
+
 }  // namespace
 
+BlockNeeds needs_of(const Kernel& kernel, const LaunchShape& shape, int carveout) {
+  const int64_t shared_bytes = int64_t{kernel.code.static_shared_bytes} + shape.dynamic_shared_bytes;
+  return {int(shape.block.volume()), kernel.code.registers, int(std::min<int64_t>(shared_bytes, 1 << 30)),
+          barriers_in(kernel), carveout};
+}
+
 Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, const Profile& gpu,
-                            uint32_t declared_shared_bytes) {
+                            uint32_t declared_shared_bytes, int carveout) {
   require_valid(shape);
   require_fitting_block(kernel, shape.block);
-  const int64_t fixed = kernel.code.instructions.empty() ? declared_shared_bytes : kernel.code.static_shared_bytes;
-  const BlockNeeds needs{int(shape.block.volume()), kernel.code.registers,
-                         int(std::min<int64_t>(fixed + shape.dynamic_shared_bytes, 1 << 30))};
+  BlockNeeds needs = needs_of(kernel, shape, carveout);
+  if (kernel.code.instructions.empty())
+    needs.shared_bytes = int(std::min<int64_t>(int64_t{declared_shared_bytes} + shape.dynamic_shared_bytes, 1 << 30));
   require_room(gpu, needs);
   const Occupancy occupancy = occupancy_of(gpu, needs);
   const uint64_t room = uint64_t(gpu.sms) * occupancy.blocks_per_sm;

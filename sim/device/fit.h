@@ -6,8 +6,10 @@
 
 namespace warploom {
 
+BlockNeeds needs_of(const Kernel& kernel, const LaunchShape& shape, int carveout = kNoCarveout);
+
 // Throws InputError if it would not. What the PTX declares counts only for a kernel with no machine code.
 Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, const Profile& gpu,
-                            uint32_t declared_shared_bytes = 0);
+                            uint32_t declared_shared_bytes = 0, int carveout = kNoCarveout);
 
 }  // namespace warploom

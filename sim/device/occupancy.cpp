@@ -14,6 +14,21 @@ int warps_by_registers(const Profile& gpu, int registers) {
   return gpu.registers_per_sm / kSchedulers / for_each_warp * kSchedulers;
 }
 
+// An SM gives shared memory the smallest of these sizes that is enough.
+int carved_out(const Profile& gpu, int wanted) {
+  for (const int kibibytes : {0, 8, 16, 32, 64, 100, 132, 164, 196}) {
+    if (kibibytes << 10 >= wanted && (gpu.architecture != 75 || kibibytes >= 32))
+      return std::min(kibibytes << 10, gpu.shared_bytes_per_sm);
+  }
+  return gpu.shared_bytes_per_sm;
+}
+
+// From Hopper on, blocks share an SM's barriers: two for each block that it can hold, or one in a GeForce.
+int blocks_by_barriers(const Profile& gpu, int barriers) {
+  if (gpu.architecture < 90) return gpu.blocks_per_sm;
+  return gpu.blocks_per_sm * (gpu.architecture <= 100 ? 2 : 1) / std::max(barriers, 1);
+}
+
 }  // namespace
 
 int allotted_shared_bytes(const Profile& gpu, int shared_bytes) {
@@ -23,15 +38,21 @@ int allotted_shared_bytes(const Profile& gpu, int shared_bytes) {
 Occupancy occupancy_of(const Profile& gpu, const BlockNeeds& needs) {
   const int warps = divide_up(needs.threads, kWarpSize);
   const int shared = allotted_shared_bytes(gpu, needs.shared_bytes);
+  // A preference gives way if not even one block would fit.
+  const int preferred = int(int64_t{gpu.shared_bytes_per_sm} * (needs.carveout < 0 ? 100 : needs.carveout) / 100);
+  const int room = carved_out(gpu, std::max(preferred, shared));
+  const int by_shared = shared == 0 ? INT32_MAX : room / shared;
   const std::array limits{
       // in the order of Occupancy::Limiter
       gpu.warps_per_sm / warps,
       warps_by_registers(gpu, needs.registers) / warps,
-      needs.shared_bytes > gpu.shared_bytes_per_block ? 0 : gpu.shared_bytes_per_sm / std::max(shared, 1),
+      needs.shared_bytes > gpu.shared_bytes_per_block ? 0 : by_shared,
       gpu.blocks_per_sm,
+      blocks_by_barriers(gpu, needs.barriers),
   };
   const auto* tightest = std::ranges::min_element(limits);
-  return {*tightest, double(*tightest * warps) / gpu.warps_per_sm, Occupancy::Limiter(tightest - limits.begin())};
+  return {*tightest, double(*tightest * warps) / gpu.warps_per_sm, Occupancy::Limiter(tightest - limits.begin()),
+          needs.carveout, needs.carveout < 0 ? carved_out(gpu, *tightest * shared) : room};
 }
 
 void require_valid(const LaunchShape& shape) {
@@ -68,7 +89,7 @@ void require_room(const Profile& gpu, const BlockNeeds& needs) {
 
 MessageId words_for(Occupancy::Limiter limiter) {
   constexpr std::array kWords{"limiter.threads"_id, "limiter.registers"_id, "limiter.shared_memory"_id,
-                              "limiter.blocks"_id};
+                              "limiter.blocks"_id, "limiter.barriers"_id};
   return kWords.at(size_t(limiter));
 }
 

@@ -12,18 +12,24 @@ inline constexpr int kMostThreadsInBlock = 1024;
 inline constexpr int kMostBlocksInCluster = 16;
 inline constexpr int kPortableBlocksInCluster = 8;  // a program must ask for more
 inline constexpr int kMostRegisters = 255;
+// A kernel may ask that only some percentage of the most shared memory be carved out of L1.
+inline constexpr int kNoCarveout = -1;
 
 struct BlockNeeds {
   int threads = 0;
   int registers = 0;  // for each thread
   int shared_bytes = 0;
+  int barriers = 1;
+  int carveout = kNoCarveout;
 };
 
 struct Occupancy {
-  enum class Limiter : uint8_t { threads, registers, shared_memory, blocks };
+  enum class Limiter : uint8_t { threads, registers, shared_memory, blocks, barriers };
   int blocks_per_sm = 0;
   double possible = 0;  // of the SM's warp slots
   Limiter limiter = Limiter::threads;
+  int carveout = kNoCarveout;
+  int carved_out_bytes = 0;  // what the SM takes from L1 for shared memory
 };
 
 MessageId words_for(Occupancy::Limiter limiter);

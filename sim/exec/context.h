@@ -4,6 +4,7 @@
 #include "sim/core/progress.h"
 #include "sim/device/profile.h"
 #include "sim/exec/warp.h"
+#include "sim/trace/clock.h"
 #include "sim/trace/reporter.h"
 
 namespace warploom::exec {
@@ -50,6 +51,7 @@ struct Context {
 
   const LaunchState& state;
   Observers observers;
+  Clock* clock = nullptr;
   Pages common;
   std::vector<Region> regions;
   std::vector<AddressPattern> patterns;  // by site

@@ -40,6 +40,7 @@ struct Kernel {
 struct Launch {
   LaunchShape shape;
   std::string parameters;  // laid out as Kernel::parameter_offsets() says
+  int carveout = -1;       // the percentage of the most shared memory that the program prefers, if it has said
 };
 
 }  // namespace warploom

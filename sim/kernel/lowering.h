@@ -23,10 +23,17 @@ struct Lowered {
   // The bytes that the machine's access moves for each lane. More than the PTX's when neighbouring
   // accesses were merged into this one, and 0 for those that were merged away or not needed.
   int access_bytes = 0;
+  // ptxas unrolled the loop round the access, and made one wide access of those of several turns.
+  bool serves_several_turns = false;
   // An atomic on one address, for which the warp first adds up its lanes and then sends one update.
   bool aggregated = false;
   Fusion fusion;
 };
+
+// Of the turns that one wide access serves, the one whose bytes come first stands for it.
+constexpr bool leads_its_turns(int64_t offset, int bytes, int machine_bytes) {
+  return (offset & (machine_bytes - 1)) < bytes;
+}
 
 struct Lowering {
   std::vector<Lowered> instructions;  // by PTX instruction

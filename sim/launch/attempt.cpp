@@ -36,11 +36,12 @@ void Attempt::start_timing() {
   const timing::Sample sample =
       orders_.options.timing == Timing::full
           ? timing::whole_launch(blocks, state_.gpu.sms)
-          : timing::choose_sample(blocks, state_.gpu.sms, orders_.blocks_per_sm, instructions_so_far());
+          : timing::choose_sample(blocks, state_.gpu.sms, orders_.occupancy.blocks_per_sm, instructions_so_far());
   std::map<uint64_t, size_t> spans;
   for (const auto& [block, events] : orders_.rooms) spans[block] = 4 * events / shape.warps_per_block();
   model_.emplace(state_.kernel, state_.gpu,
-                 timing::Model::Setup{shape, orders_.blocks_per_sm, sample, orders_.uploaded_bytes, spans});
+                 timing::Model::Setup{shape, orders_.occupancy.blocks_per_sm, sample, orders_.uploaded_bytes, spans,
+                                      orders_.occupancy.carved_out_bytes});
   listener_->time_blocks_before(timed_blocks_ = sample.blocks);
 }
 

@@ -3,7 +3,7 @@
 namespace warploom::launch {
 
 Crew::Crew(const Orders& orders, bool is_one_of_many)
-    : runner(orders.state, uint64_t(orders.state.gpu.sms) * orders.blocks_per_sm),
+    : runner(orders.state, uint64_t(orders.state.gpu.sms) * orders.occupancy.blocks_per_sm),
       meter(orders.state.program.sites.size(), runner.context().totals),
       mask_meter(*orders.state.kernel.module, orders.state.kernel.flow),
       recorder(orders.state.kernel.flow, orders.state.launch.shape.warps_per_block(), orders.rooms) {

@@ -18,7 +18,7 @@ struct Orders {
   exec::LaunchState state;
   const Preparation& preparation;
   const Options& options;
-  int blocks_per_sm;
+  Occupancy occupancy;
   std::optional<uint64_t> uploaded_bytes;  // none for cold caches
   EventRooms rooms;
   checks::Scope scope;

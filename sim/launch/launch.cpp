@@ -68,7 +68,8 @@ Trace simulate(const PreparedKernel& kernel, const Launch& launch, Device& devic
   const Preparation& preparation = kernel.preparation();
   const exec::Program& program = preparation.program;
   const std::vector<uint64_t>& variables = device.load(*kernel.module);
-  const Occupancy occupancy = checked_occupancy(kernel, launch.shape, gpu, program.shared.back().offset);
+  const Occupancy occupancy =
+      checked_occupancy(kernel, launch.shape, gpu, program.shared.back().offset, launch.carveout);
   const std::optional<uint64_t> uploaded_bytes = options.cold_caches ? std::optional<uint64_t>() : bytes_in_use(device);
   const Scratch parameters(device, {kParametersName, ptx::Space::param, launch.parameters.size(), 4},
                            launch.parameters);
@@ -79,7 +80,7 @@ Trace simulate(const PreparedKernel& kernel, const Launch& launch, Device& devic
                  parameters.address(), workspace ? workspace->address() : 0},
                 preparation,
                 options,
-                occupancy.blocks_per_sm,
+                occupancy,
                 uploaded_bytes,
                 options.event_rooms()};
   if (program.shared.front().is_drivers) orders.scope.drivers_region = 1;

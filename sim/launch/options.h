@@ -1,4 +1,4 @@
-// How to simulate a launch. None of these changes what the kernel computes.
+// How to simulate a launch. None of these changes what the kernel computes, unless it reads a clock.
 #pragma once
 
 #include <functional>
@@ -10,6 +10,9 @@
 
 namespace warploom {
 class Observer;
+}
+namespace warploom::timing {
+struct Demand;
 }
 
 namespace warploom::launch {
@@ -30,6 +33,8 @@ struct Options {
   std::function<void()> restore_inputs;
   Journal* journal = nullptr;  // serves instead of restore_inputs, for a caller that has no copy of them
   Progress* progress = nullptr;
+  double start_microseconds = 0;     // what the GPU's clocks have counted before the launch
+  timing::Demand* demand = nullptr;  // receives what the launch asked of the GPU, even if it is not timed
 
   // For a debugger, which asks for one host thread, no checks and no timing. An observer may throw to end the launch.
   std::vector<Observer*> onlookers;

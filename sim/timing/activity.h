@@ -23,8 +23,15 @@ struct Line {
   uint64_t sectors : 4;
 };
 
+// Some of a warp's lanes run through a segment of the kernel's Flow.
+struct Visit {
+  int32_t segment;
+  LaneMask lanes;
+  bool operator==(const Visit&) const = default;
+};
+
 struct WarpActivity {
-  std::vector<int32_t> visits;  // segments of the kernel's Flow
+  std::vector<Visit> visits;
   std::vector<Request> requests;
   std::vector<Line> lines;
 

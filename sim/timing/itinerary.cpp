@@ -81,7 +81,10 @@ void Navigator::leave() {
   if (nearest >= 0) travel_to(nearest);
 }
 
-Itinerary Navigator::follow(std::span<const int32_t> visits) {
+Itinerary Navigator::follow(std::span<const Visit> all) {
+  std::vector<int32_t> segments;
+  for (const Visit& visit : all) segments.push_back(visit.segment);
+  const std::span<const int32_t> visits = segments;
   legs_.clear();
   credit_.assign(copies_.size(), 0);
   enter(0, Entry::falls_in);

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/timing/activity.h"
 #include "sim/timing/copies.h"
 
 namespace warploom::timing {
@@ -24,7 +25,7 @@ class Navigator {
  public:
   explicit Navigator(const Kernel& kernel);
 
-  Itinerary follow(std::span<const int32_t> visits);
+  Itinerary follow(std::span<const Visit> visits);
 
  private:
   int visits_left_in_loop(std::span<const int32_t> visits) const;

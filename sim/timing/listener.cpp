@@ -19,9 +19,9 @@ void Listener::block_ends() {
   if (!block_->activity.warps.empty()) receive_(std::move(block_->activity));
 }
 
-void Listener::segment_starts(int warp, int segment, LaneMask /*lanes*/) {
+void Listener::segment_starts(int warp, int segment, LaneMask lanes) {
   WarpActivity& activity = block_->activity.warps[warp];
-  activity.visits.push_back(segment);
+  activity.visits.push_back({segment, lanes});
   if (activity.visits.size() + activity.lines.size() <= kMostTimedSteps) return;
   block_->activity.is_whole = false;
   block_->attention.listen(Topic::segments, false);
@@ -29,7 +29,7 @@ void Listener::segment_starts(int warp, int segment, LaneMask /*lanes*/) {
 }
 
 void Listener::accesses(const Access& access) {
-  if (access.site->machine_bytes == 0) return;
+  if (!access.reaches_machine()) return;
   const bool goes_by_lines = access.area.space == ptx::Space::global || access.area.space == ptx::Space::local;
   block_->activity.warps[access.warp].add(access, goes_by_lines ? 0 : memo_.cost_of(access).actual);
 }

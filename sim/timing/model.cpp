@@ -15,11 +15,6 @@ double share_of(const Profile& gpu, const Model::Setup& setup) {
   return setup.sample.sms / double(std::min<uint64_t>(gpu.sms, setup.shape.grid.volume()));
 }
 
-int l1_bytes_left(const Kernel& kernel, const Profile& gpu, const Model::Setup& setup) {
-  const int shared = kernel.code.static_shared_bytes + int(setup.shape.dynamic_shared_bytes);
-  return gpu.l1_bytes - setup.blocks_per_sm * allotted_shared_bytes(gpu, shared);
-}
-
 }  // namespace
 
 Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
@@ -34,7 +29,7 @@ Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
             steps_,
             memory_,
             stalls_,
-            std::max(l1_bytes_left(kernel, gpu, setup_), 0),
+            std::max(gpu.l1_bytes - setup_.carved_out_bytes, 0),
             [this](Sm& sm, const TimedBlock& block) { on_block_end(sm, block); }},
       last_routes_(setup_.shape.warps_per_block()) {
   for (int number = 0; number < setup_.sample.sms; ++number) sms_.emplace_back(number, chip_);
@@ -47,7 +42,7 @@ void Model::add(BlockActivity&& activity) {
   block->warps.reserve(activity.warps.size());
   for (size_t number = 0; number < activity.warps.size(); ++number) {
     WarpActivity& warp = activity.warps[number];
-    for (const int segment : warp.visits)
+    for (const auto& [segment, lanes] : warp.visits)
       instructions_ += kernel_.flow.segments[segment].end - kernel_.flow.segments[segment].first;
     // Most warps go the same way as their like in the last block.
     auto& [visits, route] = last_routes_[number];
@@ -55,6 +50,7 @@ void Model::add(BlockActivity&& activity) {
       route = std::make_shared<const Itinerary>(navigator_.follow(warp.visits));
       visits = std::move(warp.visits);
     }
+    for (const Leg& leg : *route) replay_.instructions += leg.end - leg.first;
     block->warps.emplace_back(std::move(warp), route, steps_);
   }
   if (setup_.logged_blocks.contains(block->number)) {
@@ -154,6 +150,7 @@ void Model::finish(Trace& trace) {
       .dram_peak_share = scale * memory_.dram_bytes() / (*trace.microseconds * 1000 * gpu_.dram_gb_per_second),
   };
   trace.timing->bound = what_bounds(kernel_, slowest, memory_, *trace.timing);
+  trace.timing->replay = {uint64_t(std::llround(scale * double(replay_.instructions)))};
   trace.warp_runs = std::move(runs_);
   for (BlockDetail& block : trace.details) {
     const auto logs = logs_.find(block.block);

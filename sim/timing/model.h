@@ -18,6 +18,7 @@ class Model {
     Sample sample;
     std::optional<uint64_t> uploaded_bytes;    // none for cold caches
     std::map<uint64_t, size_t> logged_blocks;  // each with the most spans to keep for a warp
+    int carved_out_bytes = 0;                  // of L1, for shared memory
   };
 
   Model(const Kernel& kernel, const Profile& gpu, Setup setup);
@@ -48,12 +49,13 @@ class Model {
   Cycle now_ = 0;
   uint64_t dispatched_ = 0;
   std::deque<std::unique_ptr<TimedBlock>> waiting_;
-  std::vector<std::pair<std::vector<int32_t>, std::shared_ptr<const Itinerary>>> last_routes_;  // by warp
+  std::vector<std::pair<std::vector<Visit>, std::shared_ptr<const Itinerary>>> last_routes_;  // by warp
   std::map<uint64_t, std::vector<WarpLog>> logs_;
   std::vector<WarpRun> runs_;
   std::vector<Cycle> block_ends_;  // in the order that they ended
   uint64_t instructions_ = 0;      // of PTX, in the timed blocks
   double warp_cycles_ = 0;
+  Replay replay_;
 };
 
 }  // namespace warploom::timing

@@ -40,7 +40,7 @@ TimedWarp::TimedWarp(WarpActivity&& done, std::shared_ptr<const Itinerary> route
       activity(std::move(done)),
       first_request(steps.queues, -1),
       next_request(activity.requests.size(), -1) {
-  activity.visits = std::vector<int32_t>();
+  activity.visits = std::vector<Visit>();
   for (int i = int(activity.requests.size()) - 1; i >= 0; --i) {
     const int queue = steps.queue_of[activity.requests[i].instruction];
     if (queue >= 0) next_request[i] = std::exchange(first_request[queue], i);

@@ -1,6 +1,7 @@
 // One memory request as the interpreter shows it to observers, just before it takes effect.
 #pragma once
 
+#include "sim/kernel/lowering.h"
 #include "sim/ptx/roles.h"
 #include "sim/trace/trace.h"
 
@@ -29,9 +30,10 @@ struct Site {
   int bytes = 0;
   int machine_bytes = 0;  // after lowering; 0 if the machine makes no request of its own
   bool is_strong = false;
-  bool releases = false;         // it carries a fence of its own
-  bool is_asynchronous = false;  // it is complete only once the thread has waited for it
-  int number = 0;                // among the kernel's sites
+  bool releases = false;              // it carries a fence of its own
+  bool is_asynchronous = false;       // it is complete only once the thread has waited for it
+  int number = 0;                     // among the kernel's sites
+  bool serves_several_turns = false;  // see Lowered
 };
 
 // How a request's lanes lie round the first. They usually lie as they did the last time at that site.
@@ -56,6 +58,10 @@ struct Access {
   const std::byte* stored = nullptr;  // for a store, each lane's bytes in turn
   uint32_t frame = 0;                 // where the running function's local memory starts
 
+  bool reaches_machine() const {
+    return site->machine_bytes != 0 &&
+           (!site->serves_several_turns || leads_its_turns(origin, site->bytes, site->machine_bytes));
+  }
   int64_t offset(int lane) const { return origin + spread->distances[lane]; }
   std::byte* at(int lane) const { return area.data + offset(lane) + size_t(lane) * area.lane_stride; }
   int64_t first() const { return origin + spread->lowest; }

@@ -118,6 +118,7 @@ class Observer {
 
   // Topic::segments
   virtual void segment_starts(int /*warp*/, int /*segment*/, LaneMask /*lanes*/) {}
+  virtual void sleeps(int /*warp*/, int /*instruction*/, uint32_t /*nanoseconds*/) {}
 
   // Topic::accesses
   virtual void accesses(const Access&) {}

@@ -180,6 +180,14 @@ struct Totals {
   bool operator==(const Totals&) const = default;
 };
 
+// The machine code that the timing model steered its warps through.
+struct Replay {
+  uint64_t instructions = 0;        // by warps; scaled up from a sample
+  uint64_t divergent_branches = 0;  // the same
+  uint64_t lost_warps = 0;          // timed warps whose way did not have the barriers and accesses that they executed
+  int lost_at_line = 0;             // of the source, for the first of them
+};
+
 // What the timing model can say beyond the number of cycles.
 struct TimingDetail {
   using Stalls = std::array<uint64_t, kStallCount>;
@@ -191,6 +199,7 @@ struct TimingDetail {
   double dram_bytes = 0;
   double dram_peak_share = 0;
   Message bound;  // one sentence
+  Replay replay;
 };
 
 // A simulated launch as the light probes would read it. They take the clock at a warp's first instruction and just

@@ -23,8 +23,9 @@ void require_launchable(const Runtime& runtime, const Function& function, const 
          {"cuda.dynamic_shared"_id,
           {{"bytes", shape.dynamic_shared_bytes}, {"most", function.most_dynamic_shared_bytes}}});
   }
-  const uint64_t room =
-      uint64_t(blocks_per_sm(runtime.gpu, function, threads, shape.dynamic_shared_bytes)) * runtime.gpu.sms;
+  const uint64_t room = uint64_t(blocks_per_sm(runtime.gpu, function, threads, shape.dynamic_shared_bytes,
+                                               carveout_of(function, runtime.settings.cache))) *
+                        runtime.gpu.sms;
   if (room == 0) {
     fail(cudaErrorLaunchOutOfResources, kKind,
          {"cuda.registers"_id,
@@ -42,6 +43,7 @@ void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunch
   Function& function = runtime.modules.function(stub);
   Launch launch{{std::bit_cast<Dim3>(it.gridDim), std::bit_cast<Dim3>(it.blockDim),
                  uint32_t(it.dynamicSmemBytes)}};  // the driver drops the rest too
+  launch.carveout = carveout_of(function, runtime.settings.cache);
   require_launchable(runtime, function, launch.shape, is_cooperative);
   const Kernel& kernel = *function.kernel;
   if (kernel.is_cooperative() && !is_cooperative) {
@@ -140,8 +142,8 @@ void set_attribute(Runtime& runtime, Address stub, int attribute, int value) {
 void give_occupancy(Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes) {
   const Function& function = runtime.modules.function(stub);
   require_argument(threads > 0, "cuda.no_threads"_id);
-  runtime.give(blocks,
-               blocks_per_sm_as_preferred(runtime.gpu, function, runtime.settings.cache, threads, shared_bytes));
+  runtime.give(blocks, blocks_per_sm(runtime.gpu, function, threads, shared_bytes,
+                                     carveout_of(function, runtime.settings.cache)));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // How many warps an SM can hold, what limits that, and how it would change.
-#include "sim/device/occupancy.h"
 #include "app/run/sentences.h"
 #include "app/ui/views/view.h"
 #include "sim/core/text.h"
+#include "sim/device/fit.h"
 #include "sim/trace/reporter.h"
 
 namespace warploom::ui {
@@ -65,8 +65,8 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const BlockNeed
 void occupancy_view(const View& view, Rect area) {
   const Side& side = view.simulated();
   const Profile& gpu = view.explorer.run().gpu;
-  const BlockNeeds needs{int(side.trace.shape.block.volume()), side.code->machine.registers,
-                         side.code->machine.static_shared_bytes + int(side.trace.shape.dynamic_shared_bytes)};
+  const BlockNeeds needs =
+      needs_of(*side.kernel(), side.trace.shape, side.trace.occupancy.value_or(Occupancy{}).carveout);
   Rect inside = view.card(area.cut_top(em(6.6F), gap()), {"occupancy_view.title"_id, {{"gpu", gpu.name}}});
   view.canvas.legend(
       inside, {{view.theme.orange, "occupancy_view.this_launch"_id}, {view.theme.blue, "occupancy_view.curve"_id}});

@@ -81,8 +81,10 @@ MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind ki
   const ptx::Operand& base = address.items.front();
   MemorySite site{{d.index(), kind, bytes, bytes, ptx::is_strong(instruction),
                    instruction.has("release") || instruction.has("acq_rel")}};
-  if (const auto use = ptx::memory_use_of(instruction); use && use->bytes > 0)
+  if (const auto use = ptx::memory_use_of(instruction); use && use->bytes > 0) {
     site.machine_bytes = d.kernel().lowering[d.index()].access_bytes;
+    site.serves_several_turns = d.kernel().lowering[d.index()].serves_several_turns;
+  }
   site.space = space;
   site.offset = address.value;
   site.only = d.layout().constant(1, 0);
