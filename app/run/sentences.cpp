@@ -54,6 +54,8 @@ Message describe_time(const Sides& sides, const Side& side) {
   if (trace.is_sampled())
     time = clauses(
         {time, {"figures.sampled"_id, {{"timed", trace.timing->timed_blocks}, {"blocks", trace.shape.grid.volume()}}}});
+  if (trace.timing && trace.timing->replay.lost_warps > 0)
+    time = clauses({time, {"replay.lost"_id, {{"line", trace.timing->replay.lost_at_line}}}});
   return side.code->as_written ? clauses({time, "figures.as_written"_id}) : time;
 }
 

@@ -46,6 +46,8 @@ Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, cons
   BlockNeeds needs = needs_of(kernel, shape, carveout);
   if (kernel.code.instructions.empty())
     needs.shared_bytes = int(std::min<int64_t>(int64_t{declared_shared_bytes} + shape.dynamic_shared_bytes, 1 << 30));
+  // The runtime's calculator holds a block with no shared memory to the carveout too, but an H100 does not.
+  if (needs.shared_bytes == 0) needs.carveout = kNoCarveout;
   require_room(gpu, needs);
   const Occupancy occupancy = occupancy_of(gpu, needs);
   const uint64_t room = uint64_t(gpu.sms) * occupancy.blocks_per_sm;

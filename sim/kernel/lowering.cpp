@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/kernel/fusion.h"
+#include "sim/kernel/landmarks.h"
 #include "sim/ptx/roles.h"
 #include "sim/sass/kinds.h"
 
@@ -12,7 +13,7 @@ namespace {
 class Lowerer {
  public:
   Lowerer(const ptx::Module& module, const ptx::Flow& flow, const sass::Code& code)
-      : module_(module), flow_(flow), code_(code), became_(module.instructions.size()) {
+      : module_(module), flow_(flow), code_(code), graph_(code), became_(module.instructions.size()) {
     lowering_.instructions.resize(module.instructions.size());
     std::multimap<int64_t, int> on_line;
     flow.for_each_instruction([&](int i) { on_line.emplace(module.instructions[i].ptx_line, i); });
@@ -20,6 +21,7 @@ class Lowerer {
       const int origin = lowering_.origin.emplace_back(origin_of(instruction, on_line));
       if (origin >= 0) became_[origin].push_back(&instruction);
     }
+    landmarks_ = find_landmarks(module, flow, code, graph_, lowering_.origin);
   }
 
   Lowering run() {
@@ -30,7 +32,7 @@ class Lowerer {
       if (use) lowered.access_bytes = use->bytes;
       if (!is_mapped(instruction.function)) return;
       if (use && use->bytes > 0 && (instruction.is(ptx::Opcode::ld) || instruction.is(ptx::Opcode::st))) {
-        lowered.access_bytes = access_bytes(i, *use);
+        lower_access(i, *use, lowered);
       }
       if (use && use->kind == ptx::MemoryUse::Kind::atomic) lowered.aggregated = counts_lanes(i);
       if (instruction.is(ptx::Opcode::bra) && instruction.guard) lowered.predicated = !still_branches(i);
@@ -63,14 +65,18 @@ class Lowerer {
     return entry->second;
   }
 
-  int access_bytes(int instruction, const ptx::MemoryUse& use) const {
-    if (use.space == ptx::Space::constant) return use.bytes;  // it may have become an operand
-    int narrowest = 0;
+  void lower_access(int instruction, const ptx::MemoryUse& use, Lowered& lowered) const {
+    if (use.space == ptx::Space::constant) return;  // it may have become an operand
+    std::vector<int> widths;
     for (const sass::Instruction* it : became_[instruction]) {
-      if (!touches_memory(kind_of(*it))) continue;
-      narrowest = narrowest == 0 ? it->access_bytes() : std::min(narrowest, it->access_bytes());
+      if (touches_memory(kind_of(*it))) widths.push_back(std::max(it->access_bytes(), use.bytes));
     }
-    return narrowest == 0 ? 0 : std::max(narrowest, use.bytes);
+    if (widths.empty()) return void(lowered.access_bytes = 0);
+    const auto [narrowest, widest] = std::ranges::minmax(widths);
+    const int segment = flow_.segment_of[instruction];
+    lowered.serves_several_turns =
+        widest > use.bytes && flow_.nest.depth_of(segment) > 0 && int(widths.size()) < landmarks_[segment].total();
+    lowered.access_bytes = lowered.serves_several_turns ? widest : narrowest;
   }
 
   bool counts_lanes(int instruction) const {
@@ -102,6 +108,8 @@ class Lowerer {
   const ptx::Module& module_;
   const ptx::Flow& flow_;
   const sass::Code& code_;
+  sass::Graph graph_;
+  std::vector<Landmark> landmarks_;
   std::vector<std::vector<const sass::Instruction*>> became_;
   std::map<int, bool> mapped_;
   Lowering lowering_;

@@ -50,7 +50,7 @@ void Model::add(BlockActivity&& activity) {
       route = std::make_shared<const Itinerary>(navigator_.follow(warp.visits));
       visits = std::move(warp.visits);
     }
-    for (const Leg& leg : *route) replay_.instructions += leg.end - leg.first;
+    count(*route);
     block->warps.emplace_back(std::move(warp), route, steps_);
   }
   if (setup_.logged_blocks.contains(block->number)) {
@@ -64,6 +64,22 @@ void Model::add(BlockActivity&& activity) {
   const uint64_t wave = sms_.size() * setup_.blocks_per_sm;
   if (dispatched_ < wave) dispatch(sms_[dispatched_ % sms_.size()], 0);
   run_while_waiting(wave);
+}
+
+void Model::count(const Itinerary& route) {
+  replay_.instructions += route.instructions;
+  replay_.divergent_branches += route.divergent_branches;
+  if (route.lost_at && replay_.lost_warps++ == 0)
+    replay_.lost_at_line = kernel_.instruction(*route.lost_at).source.line;
+}
+
+Replay Model::scaled_up(Replay replay, const Trace& trace) const {
+  if (block_ends_.size() == setup_.shape.grid.volume()) return replay;
+  double instructions = 0;
+  for (const Totals& totals : trace.totals) instructions += double(totals.executions);
+  for (uint64_t* figure : {&replay.instructions, &replay.divergent_branches})
+    *figure = std::llround(double(*figure) * instructions / double(instructions_));
+  return replay;
 }
 
 void Model::dispatch(Sm& sm, Cycle now) {
@@ -150,7 +166,7 @@ void Model::finish(Trace& trace) {
       .dram_peak_share = scale * memory_.dram_bytes() / (*trace.microseconds * 1000 * gpu_.dram_gb_per_second),
   };
   trace.timing->bound = what_bounds(kernel_, slowest, memory_, *trace.timing);
-  trace.timing->replay = {uint64_t(std::llround(scale * double(replay_.instructions)))};
+  trace.timing->replay = scaled_up(replay_, trace);
   trace.warp_runs = std::move(runs_);
   for (BlockDetail& block : trace.details) {
     const auto logs = logs_.find(block.block);

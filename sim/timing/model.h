@@ -30,6 +30,8 @@ class Model {
   void finish(Trace& trace);
 
  private:
+  void count(const Itinerary& route);
+  Replay scaled_up(Replay replay, const Trace& trace) const;
   void dispatch(Sm& sm, Cycle now);
   void run_while_waiting(size_t blocks);
   void on_block_end(Sm& sm, const TimedBlock& block);

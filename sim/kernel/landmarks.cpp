@@ -1,0 +1,223 @@
+#include "sim/kernel/landmarks.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "sim/ptx/roles.h"
+#include "sim/sass/kinds.h"
+
+namespace warploom {
+namespace {
+
+using Trust = Landmark::Trust;
+
+// One kind of machine instruction that one PTX instruction became. Finding it again finds another copy.
+struct Mark {
+  Landmark found;
+  bool is_one_for_one = false;  // a copy never has two of it, though ptxas may have merged some away
+  int origin = 0;
+
+  void add(int stretch, bool is_guarded) {
+    if (found.copies.empty() || found.copies.back().stretch != stretch) found.copies.push_back({stretch, 0, false});
+    ++found.copies.back().count;
+    found.copies.back().is_guarded |= is_guarded;
+  }
+  bool is_in(int stretch) const { return std::ranges::count(found.copies, stretch, &Landmark::Copies::stretch) > 0; }
+};
+using Marks = std::map<std::pair<int, unsigned>, Mark>;  // by origin and opcode
+
+// Accesses and barriers stay where they were written. Counters and addresses do not, and a wide
+// integer takes two like instructions, so they say least.
+Trust trust_in(const ptx::Instruction& origin, sass::Kind kind) {
+  using enum sass::Kind;
+  if (kind == barrier || (kind == call && origin.is(ptx::Opcode::call))) return Trust::barrier;
+  if (touches_memory(kind) && (kind == shuffle || ptx::memory_use_of(origin) || kind == texture)) return Trust::access;
+  if (kind == move || kind == uniform || kind >= branch || kind == load_constant || kind == read_special_register ||
+      touches_memory(kind))
+    return Trust::bookkeeping;
+  const bool is_wide_integer =
+      !origin.types.empty() && is_integer(origin.types.back()) && bytes_of(origin.types.back()) == 8;
+  const bool adds_constant = origin.is(ptx::Opcode::add) && origin.operands.back().is(ptx::Operand::Kind::integer);
+  const bool counts = is_wide_integer || adds_constant || origin.is(ptx::Opcode::setp) || origin.is(ptx::Opcode::bra);
+  return counts ? Trust::counting : Trust::arithmetic;
+}
+
+bool is_one_for_one(const ptx::Instruction& origin, const sass::Instruction& it, Trust trust) {
+  using enum ptx::Opcode;
+  if (trust == Trust::barrier) return true;
+  if (const auto use = ptx::memory_use_of(origin); use && trust == Trust::access) {
+    if (origin.is(ld) || origin.is(st)) return it.access_bytes() >= use->bytes;
+    return !origin.is(wmma);
+  }
+  if (trust == Trust::access) return origin.is(shfl);
+  const sass::Kind kind = kind_of(it);
+  const bool is_float = kind >= sass::Kind::fp32 && kind <= sass::Kind::fma64 && !origin.types.empty() &&
+                        !is_integer(origin.types.back());
+  return is_float && (origin.is(add) || origin.is(sub) || origin.is(mul) || origin.is(fma) || origin.is(mad));
+}
+
+class Surveyor {
+ public:
+  Surveyor(const ptx::Module& module, const ptx::Flow& flow, const sass::Code& code, const sass::Graph& graph)
+      : module_(module), flow_(flow), code_(code), graph_(graph), marks_(flow.segments.size()) {}
+
+  void gather(std::span<const int> origins) {
+    std::set<int> left_out{sass::Stretch::kNone};
+    for (const sass::Stretch& stretch : graph_.stretches) {
+      if (calls_helper(module_, stretch, origins)) left_out.insert(stretch.callees.front());
+    }
+    for (size_t i = 0; i < code_.instructions.size(); ++i) {
+      const int stretch = graph_.stretch_of[i];
+      if (origins[i] >= 0 && !left_out.contains(graph_.stretches[stretch].routine))
+        add(code_.instructions[i], origins[i], stretch);
+    }
+  }
+
+  Landmark landmark_of(int segment) const {
+    if (marks_[segment].empty()) return {};
+    const std::vector<const Mark*> marks = best_marks(segment);
+    // Those that are one for one can only have become fewer. The others may be too few or too many.
+    const Mark& mark = marks.back()->is_one_for_one ? *marks.back() : *marks[(marks.size() - 1) / 2];
+    Landmark landmark = mark.found;
+    const ptx::Instruction& origin = module_.instructions[mark.origin];
+    const bool may_repeat = flow_.nest.depth_of(segment) > 0 || origin.function != flow_.kernel;
+    const bool is_countable =
+        mark.is_one_for_one || (landmark.trust == Trust::arithmetic && !origin.is(ptx::Opcode::wmma));
+    for (Landmark::Copies& copies : landmark.copies) {
+      copies.count = may_repeat && is_countable ? std::max(copies.count, turns_by_bytes(segment, mark, copies)) : 1;
+    }
+    return landmark;
+  }
+
+ private:
+  void add(const sass::Instruction& it, int origin, int stretch) {
+    const ptx::Instruction& source = module_.instructions[origin];
+    const sass::Kind kind = kind_of(it);
+    // An exit stands wherever any lane may leave, and padding follows the last one.
+    if (kind == sass::Kind::exit || kind == sass::Kind::converge || kind == sass::Kind::other) return;
+    if (ptx::control_of(source) == ptx::Control::leave && kind != sass::Kind::leave) return;
+    Mark& mark = marks_[flow_.segment_of[origin]][{origin, it.opcode()}];
+    const Trust trust = trust_in(source, kind);
+    mark.is_one_for_one = (mark.found.copies.empty() || mark.is_one_for_one) && is_one_for_one(source, it, trust);
+    mark.found.trust = std::max(mark.found.trust, trust);
+    mark.origin = origin;
+    mark.add(stretch, it.is_guarded() && kind != sass::Kind::branch);
+  }
+
+  // Where most of a segment stands. What ptxas moved out of a loop is not at home.
+  int home_of(int segment) const {
+    std::map<int, int> weights;
+    for (const auto& [key, mark] : marks_[segment]) {
+      for (const Landmark::Copies& it : mark.found.copies) weights[it.stretch] += 1 << 3 * int(mark.found.trust);
+    }
+    const auto worth = [&](const auto& it) {
+      return std::pair(std::min(graph_.nest.depth_of(it.first), flow_.nest.depth_of(segment)), it.second);
+    };
+    return std::ranges::max_element(weights, {}, worth)->first;
+  }
+
+  // Of the marks at home, the most telling sort, from the fewest copies to the most.
+  std::vector<const Mark*> best_marks(int segment) const {
+    const int home = home_of(segment);
+    std::vector<const Mark*> marks;
+    for (const auto& [key, mark] : marks_[segment]) {
+      if (mark.is_in(home)) marks.push_back(&mark);
+    }
+    const auto sort_of = [](const Mark* it) { return it->is_one_for_one ? INT32_MAX : int(it->found.trust); };
+    const int best = sort_of(std::ranges::max(marks, {}, sort_of));
+    std::erase_if(marks, [&](const Mark* it) { return sort_of(it) != best; });
+    std::ranges::stable_sort(marks, {}, [](const Mark* it) { return std::pair(it->found.total(), it->found.trust); });
+    return marks;
+  }
+
+  // One wide access may serve several turns of a loop. With no arithmetic to count them by, the bytes tell.
+  int turns_by_bytes(int segment, const Mark& mark, const Landmark::Copies& copies) const;
+
+  const ptx::Module& module_;
+  const ptx::Flow& flow_;
+  const sass::Code& code_;
+  const sass::Graph& graph_;
+  std::vector<Marks> marks_;  // by segment
+};
+
+int Surveyor::turns_by_bytes(int segment, const Mark& mark, const Landmark::Copies& copies) const {
+  const ptx::Instruction& origin = module_.instructions[mark.origin];
+  const auto is_arithmetic = [](const auto& it) {
+    return it.second.is_one_for_one && it.second.found.trust == Trust::arithmetic;
+  };
+  if ((!origin.is(ptx::Opcode::ld) && !origin.is(ptx::Opcode::st)) ||
+      std::ranges::any_of(marks_[segment], is_arithmetic))
+    return 1;
+  std::set<int64_t> lines;
+  int written = 0;
+  for (int i = flow_.segments[segment].first; i < flow_.segments[segment].end; ++i) {
+    const ptx::Instruction& it = module_.instructions[i];
+    const auto use = ptx::memory_use_of(it);
+    if (!use || it.opcode != origin.opcode || it.space() != origin.space()) continue;
+    written += use->bytes;
+    lines.insert(it.ptx_line);
+  }
+  int moved = 0;
+  for (int i = graph_.stretches[copies.stretch].first; i < graph_.stretches[copies.stretch].end; ++i) {
+    const sass::Instruction& it = code_.instructions[i];
+    if (touches_memory(kind_of(it)) && !it.is_local_access() && lines.contains(it.ptx_line)) moved += it.access_bytes();
+  }
+  return moved / std::max(written, 1);
+}
+
+// An unrolled loop counts and branches once for all its turns. A segment that does no more than that is
+// passed on the way, and the others show how many turns there were.
+void drop_loop_counters(const ptx::Flow& flow, std::vector<Landmark>& landmarks) {
+  std::map<int, std::vector<Landmark*>> by_loop;
+  for (int segment = 0; segment < int(landmarks.size()); ++segment) {
+    if (is_in_every_turn(flow, segment)) by_loop[flow.nest.loop_of[segment]].push_back(&landmarks[segment]);
+  }
+  for (const auto& [loop, all] : by_loop) {
+    const Landmark best = *std::ranges::max(
+        all, {}, [](const Landmark* it) { return std::pair(it->trust >= Trust::arithmetic, it->total()); });
+    for (Landmark* it : all) {
+      if (it->trust < Trust::access && it->total() != best.total()) it->copies.clear();
+    }
+  }
+}
+
+}  // namespace
+
+int Landmark::total() const {
+  int total = 0;
+  for (const Copies& it : copies) total += it.count;
+  return total;
+}
+
+bool calls_helper(const ptx::Module& module, const sass::Stretch& stretch, std::span<const int> origins) {
+  const int origin = origins[stretch.end - 1];
+  return stretch.callees.size() == 1 && (origin < 0 || !module.instructions[origin].is(ptx::Opcode::call));
+}
+
+bool is_in_every_turn(const ptx::Flow& flow, int segment) {
+  const LoopNest& nest = flow.nest;
+  const int loop = nest.loop_of[segment];
+  if (loop == LoopNest::kNone) return false;
+  const int header = nest.loops[loop].header;
+  for (int from = 0; from < int(flow.segments.size()); ++from) {
+    if (nest.rank[from] < nest.rank[header] || nest.rank[from] >= nest.rank[segment]) continue;
+    for (const int to : flow.successors[from]) {
+      if (to == header || (nest.rank[to] > nest.rank[segment] && nest.contains(loop, to))) return false;
+    }
+  }
+  return true;
+}
+
+std::vector<Landmark> find_landmarks(const ptx::Module& module, const ptx::Flow& flow, const sass::Code& code,
+                                     const sass::Graph& graph, std::span<const int> origins) {
+  Surveyor surveyor(module, flow, code, graph);
+  surveyor.gather(origins);
+  std::vector<Landmark> landmarks;
+  for (int segment = 0; segment < int(flow.segments.size()); ++segment)
+    landmarks.push_back(surveyor.landmark_of(segment));
+  drop_loop_counters(flow, landmarks);
+  return landmarks;
+}
+
+}  // namespace warploom

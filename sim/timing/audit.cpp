@@ -1,0 +1,52 @@
+#include "sim/timing/audit.h"
+
+#include <algorithm>
+
+#include "sim/ptx/roles.h"
+#include "sim/sass/kinds.h"
+
+namespace warploom::timing {
+
+Audit::Audit(const Kernel& kernel, const Roads& roads) : kernel_(kernel), stretches_(roads.graph.stretches.size()) {
+  std::map<int, std::vector<Copy>> accesses;
+  Account barriers;  // ptxas may make one of two, so they are counted together
+  for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
+    const sass::Instruction& it = kernel.code.instructions[i];
+    const int origin = kernel.lowering.origin[i];
+    const Copy copy{roads.graph.stretch_of[i], it.is_guarded()};
+    if (origin < 0 || roads.graph.stretches[copy.stretch].routine == sass::Stretch::kNone) continue;
+    if (kind_of(it) == sass::Kind::barrier) barriers.copies.push_back(copy);
+    if (touches_memory(kind_of(it)) && kernel.lowering[origin].access_bytes > 0) accesses[origin].push_back(copy);
+  }
+  kernel.flow.for_each_instruction([&](int i) {
+    const ptx::Instruction& it = kernel.instruction(i);
+    if ((it.is(ptx::Opcode::bar) || it.is(ptx::Opcode::barrier)) && !it.has("warp") && !it.has("cluster"))
+      barriers.instructions.push_back(i);
+  });
+  if (!barriers.copies.empty()) accounts_.push_back(std::move(barriers));
+  // An access that was split, or merged with those of other turns, has no count to be held to.
+  for (auto& [origin, copies] : accesses) {
+    if (int(copies.size()) == roads.landmarks[kernel.flow.segment_of[origin]].total())
+      accounts_.push_back({{origin}, std::move(copies)});
+  }
+}
+
+std::optional<int> Audit::misfit(std::span<const uint32_t> visits, std::span<const int32_t> way) const {
+  std::vector<uint32_t> passes(stretches_);
+  for (const int stretch : way) ++passes[stretch];
+  for (const Account& account : accounts_) {
+    uint64_t surely_executed = 0;
+    uint64_t perhaps_executed = 0;
+    for (const int i : account.instructions)
+      (kernel_.instruction(i).guard ? perhaps_executed : surely_executed) += visits[kernel_.flow.segment_of[i]];
+    uint64_t surely_replayed = 0;
+    uint64_t perhaps_replayed = 0;
+    for (const Copy& copy : account.copies)
+      (copy.is_guarded ? perhaps_replayed : surely_replayed) += passes[copy.stretch];
+    if (surely_replayed + perhaps_replayed < surely_executed || surely_replayed > surely_executed + perhaps_executed)
+      return account.instructions.front();
+  }
+  return std::nullopt;
+}
+
+}  // namespace warploom::timing

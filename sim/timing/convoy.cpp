@@ -1,0 +1,96 @@
+#include "sim/timing/convoy.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/sass/kinds.h"
+
+namespace warploom::timing {
+
+Convoy::Convoy(const sass::Code& code, const sass::Graph& graph)
+    : graph_(graph), meetings_(graph.stretches.size() + 1) {
+  for (size_t i = 0; i < code.instructions.size(); ++i) {
+    const sass::Instruction& it = code.instructions[i];
+    const int stretch = graph.stretch_of[i];
+    if (plans_rejoining(it)) meetings_[stretch].plans |= 1U << rejoining_of(it);
+    if (rejoins(it)) meetings_[stretch + 1].rejoins = rejoining_of(it);
+    if (syncs_warp(it)) meetings_[stretch + 1].needs_all = true;
+    if (kind_of(it) == sass::Kind::barrier) meetings_[stretch].needs_all = true;
+  }
+}
+
+void Convoy::pass(int stretch, LaneMask ways) {
+  const sass::Stretch& code = graph_.stretches[stretch];
+  const bool switches = (std::exchange(last_ways_, ways) & ways) == 0;
+  if (!itinerary_.empty() && !switches && itinerary_.back().end == code.first) {
+    itinerary_.back().end = code.end;
+  } else {
+    const Leg::Entry entry = switches ? Leg::Entry::switches_path : Leg::Entry::jumps;
+    itinerary_.push_back({code.first, code.end, itinerary_.empty() ? Leg::Entry::falls_in : entry});
+  }
+  itinerary_.instructions += code.length();
+  for (const int rejoining : LanesOf(meetings_[stretch].plans)) {
+    for (const int way : LanesOf(ways)) partners_[rejoining][way] = ways;
+  }
+}
+
+// Parks the ways at their next stretches.
+void Convoy::move_on(const Party& party) {
+  const size_t before = parked_.size();
+  for (const int way : LanesOf(party.ways)) {
+    if (++steps_[way] == ways_[way].size()) {
+      live_ &= ~lane_bit(way);
+      continue;
+    }
+    const int next = ways_[way][steps_[way]];
+    const auto same = std::ranges::find(parked_.begin() + ptrdiff_t(before), parked_.end(), next, &Party::stretch);
+    (same == parked_.end() ? parked_.emplace_back(0, next) : *same).ways |= lane_bit(way);
+  }
+  itinerary_.divergent_branches += parked_.size() > before + 1 && graph_.stretches[party.stretch].branches;
+}
+
+LaneMask Convoy::awaited_by(const Party& party) const {
+  const Meeting& meeting = meetings_[party.stretch];
+  if (meeting.needs_all) return live_;
+  return meeting.rejoins < 0 ? 0 : live_ & partners_[meeting.rejoins][first_lane(party.ways)];
+}
+
+// The party that is furthest behind goes first. If all wait, those that they wait for have gone another way.
+Convoy::Party Convoy::take_next() {
+  for (size_t i = parked_.size(); i-- > 0;) {
+    const LaneMask awaited = awaited_by(parked_[i]);
+    const auto met = std::find_if(parked_.begin(), parked_.begin() + ptrdiff_t(i), [&](const Party& other) {
+      return other.stretch == parked_[i].stretch && (other.ways & awaited) != 0;
+    });
+    if (met == parked_.begin() + ptrdiff_t(i)) continue;
+    met->ways |= parked_[i].ways;
+    parked_.erase(parked_.begin() + ptrdiff_t(i));
+  }
+  const auto next = std::ranges::min_element(parked_, {}, [&](const Party& it) {
+    const bool waits = (awaited_by(it) & ~it.ways) != 0;
+    return std::tuple(waits, waits && meetings_[it.stretch].needs_all, -graph_.stretches[it.stretch].routine,
+                      graph_.nest.rank[it.stretch]);
+  });
+  const Party party = *next;
+  parked_.erase(next);
+  return party;
+}
+
+Itinerary Convoy::drive(std::span<const Way> ways) {
+  ways_ = ways;
+  steps_ = {};
+  partners_ = {};
+  live_ = last_ways_ = lanes_below(int(ways.size()));
+  if (ways.size() == 1) {
+    for (const int stretch : ways.front()) pass(stretch, live_);
+    return std::exchange(itinerary_, {});
+  }
+  for (parked_ = {{live_, 0}}; !parked_.empty();) {
+    const Party party = take_next();
+    pass(party.stretch, party.ways);
+    move_on(party);
+  }
+  return std::exchange(itinerary_, {});
+}
+
+}  // namespace warploom::timing

@@ -1,0 +1,67 @@
+// Takes a warp's lanes along their ways through the machine code as an SM would: together until a
+// branch splits them, and then apart until the code tells them to wait for each other.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/core/lanes.h"
+#include "sim/sass/graph.h"
+
+namespace warploom::timing {
+
+// Machine instructions that a warp runs one after another.
+struct Leg {
+  enum class Entry : uint8_t { falls_in, jumps, switches_path };
+  int32_t first;
+  int32_t end;
+  Entry entry;
+};
+
+struct Itinerary : std::vector<Leg> {
+  uint64_t instructions = 0;
+  uint64_t divergent_branches = 0;
+  std::optional<int> lost_at;  // a PTX barrier or access that it does not have as often as the warp ran it
+};
+
+class Convoy {
+ public:
+  using Way = std::vector<int32_t>;  // stretches
+
+  Convoy(const sass::Code& code, const sass::Graph& graph);
+
+  // Each way is that of one lane, or of several that visited the same segments.
+  Itinerary drive(std::span<const Way> ways);
+
+ private:
+  // What a stretch does about split lanes.
+  struct Meeting {
+    uint32_t plans = 0;      // a bit for each rejoining
+    int rejoins = -1;        // the one that it follows
+    bool needs_all = false;  // it has a barrier, or follows a __syncwarp()
+  };
+  // Ways that are at one place together, a bit for each.
+  struct Party {
+    LaneMask ways;
+    int stretch;
+  };
+
+  void pass(int stretch, LaneMask ways);
+  void move_on(const Party& party);
+  LaneMask awaited_by(const Party& party) const;
+  Party take_next();
+
+  const sass::Graph& graph_;
+  std::vector<Meeting> meetings_;
+
+  std::span<const Way> ways_;
+  Lanes<size_t> steps_{};
+  std::array<Lanes<LaneMask>, sass::kRejoinings> partners_{};
+  LaneMask live_ = 0;
+  LaneMask last_ways_ = 0;
+  std::vector<Party> parked_;
+  Itinerary itinerary_;
+};
+
+}  // namespace warploom::timing
