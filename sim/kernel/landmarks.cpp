@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "sim/ptx/roles.h"
@@ -33,6 +34,8 @@ Trust trust_in(const ptx::Instruction& origin, sass::Kind kind) {
   using enum sass::Kind;
   if (kind == barrier || (kind == call && origin.is(ptx::Opcode::call))) return Trust::barrier;
   if (touches_memory(kind) && (kind == shuffle || ptx::memory_use_of(origin) || kind == texture)) return Trust::access;
+  // Its condition may be worked out long before.
+  if (kind == branch && origin.is(ptx::Opcode::bra) && origin.guard) return Trust::branch;
   if (kind == move || kind == uniform || kind >= branch || kind == load_constant || kind == read_special_register ||
       touches_memory(kind))
     return Trust::bookkeeping;
@@ -55,6 +58,22 @@ bool is_one_for_one(const ptx::Instruction& origin, const sass::Instruction& it,
   const bool is_float = kind >= sass::Kind::fp32 && kind <= sass::Kind::fma64 && !origin.types.empty() &&
                         !is_integer(origin.types.back());
   return is_float && (origin.is(add) || origin.is(sub) || origin.is(mul) || origin.is(fma) || origin.is(mad));
+}
+
+// Of a mark that is not one for one. The versions of an unrolled loop usually end with a single turn.
+int instructions_in_one_copy(const Landmark& landmark, const ptx::Instruction& origin) {
+  if (landmark.copies.size() == 1 && landmark.trust == Trust::arithmetic && !origin.is(ptx::Opcode::wmma)) return 1;
+  int common = 0;
+  for (const Landmark::Copies& it : landmark.copies) common = std::gcd(common, it.count);
+  return common;
+}
+
+// Part of a long instruction, such as a division's reciprocal, may also stand before the loop.
+void keep_usual_places(std::vector<const Mark*>& marks) {
+  const auto places = [](const Mark* it) { return it->found.copies.size(); };
+  const size_t fewest = places(std::ranges::min(marks, {}, places));
+  if (4 * std::ranges::count(marks, fewest, places) >= std::ssize(marks))
+    std::erase_if(marks, [&](const Mark* it) { return places(it) != fewest; });
 }
 
 class Surveyor {
@@ -82,11 +101,12 @@ class Surveyor {
     Landmark landmark = mark.found;
     const ptx::Instruction& origin = module_.instructions[mark.origin];
     const bool may_repeat = flow_.nest.depth_of(segment) > 0 || origin.function != flow_.kernel;
-    const bool is_countable =
-        mark.is_one_for_one || (landmark.trust == Trust::arithmetic && !origin.is(ptx::Opcode::wmma));
-    for (Landmark::Copies& copies : landmark.copies) {
-      copies.count = may_repeat && is_countable ? std::max(copies.count, turns_by_bytes(segment, mark, copies)) : 1;
-    }
+    const int in_one_copy = mark.is_one_for_one ? 1 : instructions_in_one_copy(landmark, origin);
+    for (Landmark::Copies& copies : landmark.copies)
+      copies.count = may_repeat ? std::max(copies.count / in_one_copy, turns_by_bytes(segment, mark, copies)) : 1;
+    // ptxas may start a loop with a guarded turn, for a count that makes no sense.
+    if (is_in_every_turn(flow_, segment) && !std::ranges::all_of(landmark.copies, &Landmark::Copies::is_guarded))
+      std::erase_if(landmark.copies, [&](const auto& it) { return it.is_guarded && !is_in_loop(it.stretch, segment); });
     return landmark;
   }
 
@@ -102,14 +122,19 @@ class Surveyor {
     mark.is_one_for_one = (mark.found.copies.empty() || mark.is_one_for_one) && is_one_for_one(source, it, trust);
     mark.found.trust = std::max(mark.found.trust, trust);
     mark.origin = origin;
+    if (trust == Trust::access) accessing_.insert(origin);
     mark.add(stretch, it.is_guarded() && kind != sass::Kind::branch);
+  }
+
+  bool is_in_loop(int stretch, int segment) const {
+    return graph_.nest.depth_of(stretch) >= flow_.nest.depth_of(segment);
   }
 
   // Where most of a segment stands. What ptxas moved out of a loop is not at home.
   int home_of(int segment) const {
     std::map<int, int> weights;
     for (const auto& [key, mark] : marks_[segment]) {
-      for (const Landmark::Copies& it : mark.found.copies) weights[it.stretch] += 1 << 3 * int(mark.found.trust);
+      for (const Landmark::Copies& it : mark.found.copies) weights[it.stretch] += 1 << 2 * int(mark.found.trust);
     }
     const auto worth = [&](const auto& it) {
       return std::pair(std::min(graph_.nest.depth_of(it.first), flow_.nest.depth_of(segment)), it.second);
@@ -127,6 +152,7 @@ class Surveyor {
     const auto sort_of = [](const Mark* it) { return it->is_one_for_one ? INT32_MAX : int(it->found.trust); };
     const int best = sort_of(std::ranges::max(marks, {}, sort_of));
     std::erase_if(marks, [&](const Mark* it) { return sort_of(it) != best; });
+    if (!marks.front()->is_one_for_one) keep_usual_places(marks);
     std::ranges::stable_sort(marks, {}, [](const Mark* it) { return std::pair(it->found.total(), it->found.trust); });
     return marks;
   }
@@ -139,6 +165,7 @@ class Surveyor {
   const sass::Code& code_;
   const sass::Graph& graph_;
   std::vector<Marks> marks_;  // by segment
+  std::set<int> accessing_;   // PTX instructions that became an access
 };
 
 int Surveyor::turns_by_bytes(int segment, const Mark& mark, const Landmark::Copies& copies) const {
@@ -146,17 +173,21 @@ int Surveyor::turns_by_bytes(int segment, const Mark& mark, const Landmark::Copi
   const auto is_arithmetic = [](const auto& it) {
     return it.second.is_one_for_one && it.second.found.trust == Trust::arithmetic;
   };
-  if ((!origin.is(ptx::Opcode::ld) && !origin.is(ptx::Opcode::st)) ||
+  if ((!origin.is(ptx::Opcode::ld) && !origin.is(ptx::Opcode::st)) || flow_.nest.depth_of(segment) == 0 ||
       std::ranges::any_of(marks_[segment], is_arithmetic))
     return 1;
   std::set<int64_t> lines;
   int written = 0;
-  for (int i = flow_.segments[segment].first; i < flow_.segments[segment].end; ++i) {
-    const ptx::Instruction& it = module_.instructions[i];
-    const auto use = ptx::memory_use_of(it);
-    if (!use || it.opcode != origin.opcode || it.space() != origin.space()) continue;
-    written += use->bytes;
-    lines.insert(it.ptx_line);
+  for (int other = 0; other < int(flow_.segments.size()); ++other) {
+    if (flow_.nest.loop_of[other] != flow_.nest.loop_of[segment]) continue;
+    for (int i = flow_.segments[other].first; i < flow_.segments[other].end; ++i) {
+      const ptx::Instruction& it = module_.instructions[i];
+      if (it.opcode != origin.opcode || it.space() != origin.space() || !ptx::memory_use_of(it)) continue;
+      // One of a later segment may have been merged into these.
+      if (other != segment && accessing_.contains(i)) continue;
+      written += ptx::memory_use_of(it)->bytes;
+      lines.insert(it.ptx_line);
+    }
   }
   int moved = 0;
   for (int i = graph_.stretches[copies.stretch].first; i < graph_.stretches[copies.stretch].end; ++i) {

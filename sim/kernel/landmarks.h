@@ -13,7 +13,7 @@ namespace warploom {
 
 struct Landmark {
   // How sure it is that the machine runs it just when the PTX does.
-  enum class Trust : uint8_t { bookkeeping, counting, arithmetic, access, barrier };
+  enum class Trust : uint8_t { bookkeeping, counting, branch, arithmetic, access, barrier };
 
   struct Copies {
     int stretch;

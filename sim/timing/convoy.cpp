@@ -30,29 +30,39 @@ void Convoy::pass(int stretch, LaneMask ways) {
   }
   itinerary_.instructions += code.length();
   for (const int rejoining : LanesOf(meetings_[stretch].plans)) {
-    for (const int way : LanesOf(ways)) partners_[rejoining][way] = ways;
+    for (const int way : LanesOf(ways)) frames_[way].back()[rejoining] = ways;
   }
+}
+
+// A call saves the rejoinings that are planned, and a return brings them back.
+void Convoy::change_frames(int way, int from, int to) {
+  const sass::Stretch& left = graph_.stretches[from];
+  if (std::ranges::count(left.callees, to) > 0) frames_[way].emplace_back();
+  if (left.can_return && std::ranges::count(left.next, to) == 0 && frames_[way].size() > 1) frames_[way].pop_back();
 }
 
 // Parks the ways at their next stretches.
 void Convoy::move_on(const Party& party) {
   const size_t before = parked_.size();
+  const sass::Stretch& left = graph_.stretches[party.stretch];
+  const bool may_change_frames = left.can_return || !left.callees.empty();
   for (const int way : LanesOf(party.ways)) {
     if (++steps_[way] == ways_[way].size()) {
       live_ &= ~lane_bit(way);
       continue;
     }
     const int next = ways_[way][steps_[way]];
+    if (may_change_frames) change_frames(way, party.stretch, next);
     const auto same = std::ranges::find(parked_.begin() + ptrdiff_t(before), parked_.end(), next, &Party::stretch);
     (same == parked_.end() ? parked_.emplace_back(0, next) : *same).ways |= lane_bit(way);
   }
-  itinerary_.divergent_branches += parked_.size() > before + 1 && graph_.stretches[party.stretch].branches;
+  if (left.branches && parked_.size() > before) itinerary_.divergent_branches += parked_.size() - before - 1;
 }
 
 LaneMask Convoy::awaited_by(const Party& party) const {
   const Meeting& meeting = meetings_[party.stretch];
   if (meeting.needs_all) return live_;
-  return meeting.rejoins < 0 ? 0 : live_ & partners_[meeting.rejoins][first_lane(party.ways)];
+  return meeting.rejoins < 0 ? 0 : live_ & frames_[first_lane(party.ways)].back()[meeting.rejoins];
 }
 
 // The party that is furthest behind goes first. If all wait, those that they wait for have gone another way.
@@ -60,7 +70,8 @@ Convoy::Party Convoy::take_next() {
   for (size_t i = parked_.size(); i-- > 0;) {
     const LaneMask awaited = awaited_by(parked_[i]);
     const auto met = std::find_if(parked_.begin(), parked_.begin() + ptrdiff_t(i), [&](const Party& other) {
-      return other.stretch == parked_[i].stretch && (other.ways & awaited) != 0;
+      return other.stretch == parked_[i].stretch && (other.ways & awaited) != 0 &&
+             depth_of(other) == depth_of(parked_[i]);
     });
     if (met == parked_.begin() + ptrdiff_t(i)) continue;
     met->ways |= parked_[i].ways;
@@ -68,8 +79,7 @@ Convoy::Party Convoy::take_next() {
   }
   const auto next = std::ranges::min_element(parked_, {}, [&](const Party& it) {
     const bool waits = (awaited_by(it) & ~it.ways) != 0;
-    return std::tuple(waits, waits && meetings_[it.stretch].needs_all, -graph_.stretches[it.stretch].routine,
-                      graph_.nest.rank[it.stretch]);
+    return std::tuple(waits, waits && meetings_[it.stretch].needs_all, -depth_of(it), graph_.nest.rank[it.stretch]);
   });
   const Party party = *next;
   parked_.erase(next);
@@ -79,7 +89,7 @@ Convoy::Party Convoy::take_next() {
 Itinerary Convoy::drive(std::span<const Way> ways) {
   ways_ = ways;
   steps_ = {};
-  partners_ = {};
+  for (size_t way = 0; way < ways.size(); ++way) frames_[way].assign(1, {});
   live_ = last_ways_ = lanes_below(int(ways.size()));
   if (ways.size() == 1) {
     for (const int stretch : ways.front()) pass(stretch, live_);

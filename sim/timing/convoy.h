@@ -48,6 +48,8 @@ class Convoy {
   };
 
   void pass(int stretch, LaneMask ways);
+  void change_frames(int way, int from, int to);
+  int depth_of(const Party& party) const { return int(frames_[first_lane(party.ways)].size()); }
   void move_on(const Party& party);
   LaneMask awaited_by(const Party& party) const;
   Party take_next();
@@ -57,7 +59,8 @@ class Convoy {
 
   std::span<const Way> ways_;
   Lanes<size_t> steps_{};
-  std::array<Lanes<LaneMask>, sass::kRejoinings> partners_{};
+  // By way, then by call: the ways with which it planned each rejoining.
+  Lanes<std::vector<std::array<LaneMask, sass::kRejoinings>>> frames_;
   LaneMask live_ = 0;
   LaneMask last_ways_ = 0;
   std::vector<Party> parked_;

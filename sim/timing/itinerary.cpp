@@ -34,7 +34,7 @@ Itinerary Navigator::follow(std::span<const Visit> visits) {
     for (const auto& [segment, lanes] : visits) {
       if ((lanes & company) == 0) continue;
       ++counts[segment];
-      if (!roads_.landmarks[segment].copies.empty()) segments.push_back(segment);
+      if (roads_.tells(segment)) segments.push_back(segment);
     }
     Convoy::Way way = pathfinder_.way_of(segments);
     if (!lost_at) lost_at = audit_.misfit(counts, way);

@@ -8,8 +8,9 @@ namespace warploom::timing {
 namespace {
 
 // In the order of Landmark::Trust. Arithmetic may be done in case it is needed, so it is cheap to pass.
-constexpr std::array kFineForMissing{8, 16, 64, 256, 1024};
-constexpr std::array kFineForPassing{0, 0, 8, 256, 1024};
+constexpr std::array kFineForMissing{8, 16, 16, 64, 256, 1024};
+constexpr std::array kFineForPassing{0, 0, 0, 8, 256, 1024};
+constexpr int kFineForShortcut = 48;
 
 }  // namespace
 
@@ -18,10 +19,13 @@ Roads::Roads(const Kernel& kernel)
       landmarks(find_landmarks(*kernel.module, kernel.flow, kernel.code, graph, kernel.lowering.origin)),
       holdings_(graph.stretches.size()),
       helpers_(graph.stretches.size()),
-      missing_(landmarks.size()) {
+      missing_(landmarks.size()),
+      shortcuts_(graph.stretches.size(), sass::Stretch::kNone) {
   link(kernel);
   for (const sass::Stretch& stretch : graph.stretches) tolls_.push_back(stretch.length());
   add_helpers(kernel);
+  find_shortcuts(kernel);
+  hold(kernel.flow);
   price();
 }
 
@@ -59,14 +63,45 @@ void Roads::add_helpers(const Kernel& kernel) {
   ways_.clear();
 }
 
-// A stretch is paid for copy by copy, so that a long one is no worse to enter than a short one.
-void Roads::price() {
+// Before a loop that it has unrolled, ptxas adds a way round for a count that makes no sense.
+void Roads::find_shortcuts(const Kernel& kernel) {
+  const ptx::Flow& flow = kernel.flow;
+  for (size_t i = 0; i < graph.stretches.size(); ++i) {
+    const sass::Stretch& stretch = graph.stretches[i];
+    const int origin = kernel.lowering.origin[stretch.end - 1];
+    if (stretch.next.size() != 2 || origin < 0 || !graph.stretches[i + 1].callees.empty()) continue;
+    const int segment = flow.segment_of[origin];
+    const std::vector<int>& next = flow.successors[segment];
+    const bool leads_into_loop = next.size() == 1 && flow.nest.depth_of(next.front()) > flow.nest.depth_of(segment);
+    if (leads_into_loop && !kernel.instruction(origin).is(ptx::Opcode::bra)) shortcuts_[i] = stretch.next.back();
+  }
+}
+
+// A segment that was made into predicates says nothing about the way, and nor does a faint one beside a clear one.
+void Roads::hold(const ptx::Flow& flow) {
+  std::vector<Landmark::Trust> clearest(graph.stretches.size(), Landmark::Trust::bookkeeping);
   for (int segment = 0; segment < int(landmarks.size()); ++segment) {
+    if (flow.nest.depth_of(segment) > 0 && !is_in_every_turn(flow, segment)) continue;
     for (const Landmark::Copies& it : landmarks[segment].copies) {
-      const int fine = it.is_guarded ? 0 : kFineForPassing[size_t(landmarks[segment].trust)];
+      if (!it.is_guarded) clearest[it.stretch] = std::max(clearest[it.stretch], landmarks[segment].trust);
+    }
+  }
+  for (int segment = 0; segment < int(landmarks.size()); ++segment) {
+    const Landmark& landmark = landmarks[segment];
+    const auto says_nothing = [&](const Landmark::Copies& it) {
+      return clearest[it.stretch] >= Landmark::Trust::arithmetic &&
+             (it.is_guarded || landmark.trust < Landmark::Trust::branch);
+    };
+    if (std::ranges::all_of(landmark.copies, says_nothing)) continue;
+    for (const Landmark::Copies& it : landmark.copies) {
+      const int fine = it.is_guarded ? 0 : kFineForPassing[size_t(landmark.trust)];
       holdings_[it.stretch].push_back({segment, it.count, 0, fine});
     }
   }
+}
+
+// A stretch is paid for copy by copy, so that a long one is no worse to enter than a short one.
+void Roads::price() {
   for (size_t stretch = 0; stretch < holdings_.size(); ++stretch) {
     int copies = 0;
     for (const Holding& it : holdings_[stretch]) copies += it.count;
@@ -93,9 +128,10 @@ const Roads::Ways& Roads::ways_from(int stretch) {
   using Departure = std::pair<int, int>;  // the cost so far, and the stretch that is being left
   std::priority_queue<Departure, std::vector<Departure>, std::greater<>> queue;
   for (queue.emplace(0, stretch); !queue.empty();) {
-    const auto [cost, from] = queue.top();
+    const auto [so_far, from] = queue.top();
     queue.pop();
     for (const int to : next_[from]) {
+      const int cost = so_far + (to == shortcuts_[from] ? kFineForShortcut : 0);
       if (cost >= ways.cost[to]) continue;
       ways.cost[to] = cost;
       ways.previous[to] = from;

@@ -29,6 +29,8 @@ class Roads {
   std::span<const Holding> holdings(int stretch) const { return holdings_[stretch]; }
   // What a stretch costs beyond the shares of its holdings.
   int toll(int stretch) const { return tolls_[stretch]; }
+  // Whether a visit to the segment says anything about the way.
+  bool tells(int segment) const { return missing_[segment] > 0; }
   // For a visit to a segment that the way has no copy for.
   int fine_for_missing(int segment) const { return missing_[segment]; }
 
@@ -53,6 +55,8 @@ class Roads {
   };
 
   void link(const Kernel& kernel);
+  void find_shortcuts(const Kernel& kernel);
+  void hold(const ptx::Flow& flow);
   void price();
   void add_helpers(const Kernel& kernel);
   int cost_of_passing(int stretch) const;
@@ -64,6 +68,7 @@ class Roads {
   std::vector<int> tolls_;
   std::vector<std::vector<int32_t>> helpers_;
   std::vector<int> missing_;
+  std::vector<int> shortcuts_;  // by stretch: one that it can jump to but never does
   std::map<int, Ways> ways_;
 };
 
