@@ -5,6 +5,7 @@
 #include <deque>
 #include <span>
 
+#include "sim/costs/coalescing.h"
 #include "sim/timing/memory_system.h"
 #include "sim/timing/steps.h"
 
