@@ -20,7 +20,7 @@ Message action_of(const ptx::Instruction& instruction) {
     case Control::call: return "story.call"_id;
     case Control::leave:
     case Control::exit: return "story.return"_id;
-    case Control::barrier: return "story.barrier"_id;
+    case Control::barrier: return instruction.is(ptx::Opcode::wgmma) ? Message() : "story.barrier"_id;
     case Control::warp_sync: return "story.exchange"_id;
     default: return {};
   }

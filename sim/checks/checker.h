@@ -5,6 +5,7 @@
 #include "sim/checks/races.h"
 #include "sim/checks/unwritten.h"
 #include "sim/checks/warp_rules.h"
+#include "sim/checks/warpgroup_rules.h"
 
 namespace warploom::checks {
 
@@ -25,11 +26,12 @@ class Checker final : public Observer {
         races(watch, setup.scope, setup.plan),
         unwritten(watch, setup.device),
         warp_rules(watch),
+        warpgroup_rules(watch),
         neighbours(watch, setup.origins, setup.variable_offsets) {}
 
   void join(Observers& observers) {
-    for (Observer* each :
-         std::initializer_list<Observer*>{this, &watch.follower, &races, &unwritten, &warp_rules, &neighbours})
+    for (Observer* each : std::initializer_list<Observer*>{this, &watch.follower, &races, &unwritten, &warp_rules,
+                                                           &warpgroup_rules, &neighbours})
       observers.add(*each);
   }
 
@@ -40,6 +42,7 @@ class Checker final : public Observer {
   RaceChecker races;
   UnwrittenChecker unwritten;
   WarpRules warp_rules;
+  WarpgroupRules warpgroup_rules;
   NeighbourChecker neighbours;
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 bool needs_whole_warp(const ptx::Instruction& it) {
   return it.traits().memory == ptx::OpcodeTraits::Memory::matrix || it.is(ptx::Opcode::mma) ||
-         it.is(ptx::Opcode::movmatrix);
+         it.is(ptx::Opcode::movmatrix) || it.has("mma_async");
 }
 
 // The compiler puts a comment on either side of inline assembly.

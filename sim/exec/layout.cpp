@@ -47,7 +47,7 @@ void Layout::find_lives() {
       life.last_use = i;
     };
     instruction.for_each_read([&](int reg) { use(reg, false); });
-    instruction.for_each_written([&](int reg) { use(reg, !instruction.guard); });
+    instruction.for_each_written([&](int reg) { use(reg, !instruction.guard && !instruction.is(ptx::Opcode::wgmma)); });
   });
 }
 

@@ -60,6 +60,7 @@ struct SegmentCode {
   Slot selector;               // a branch table's index, a function pointer, or a barrier's number
   Slot thread_count;           // of a barrier; 0 for the whole block
   bool waits = true;           // false for bar.arrive
+  bool is_for_a_warpgroup = false;
   std::vector<FramePart> arguments;
   std::vector<FramePart> results;
   int function = 0;

@@ -2,6 +2,7 @@
 
 #include "sim/exec/paths.h"
 #include "sim/exec/segments.h"
+#include "sim/ptx/matrices.h"
 
 namespace warploom::exec {
 namespace {
@@ -20,7 +21,7 @@ bool is_complete(const Block& block, const Barrier& barrier) {
   for (const Warp& warp : block.warps) {
     const LaneMask arrived = barrier.arrived[warp.number];
     const bool came = (warp.live & ~arrived) == 0;
-    all_came &= came;
+    all_came &= came || !has_lane(barrier.warps, warp.number);
     threads += came && arrived != 0 ? kWarpSize : 0;
   }
   return all_came || (barrier.expected != 0 && threads >= barrier.expected);
@@ -50,8 +51,9 @@ void release(Block& block, int number) {
     waiting_warps |= released != 0 ? lane_bit(warp.number) : 0;
     whole_block &= released == warp.live;
   }
-  tell(block.warps.front(), Topic::synchronisation, &Observer::releases,
-       BarrierRelease{number, waiting_warps, barrier.expected != 0, whole_block});
+  if (number < Block::kNamedBarriers)
+    tell(block.warps.front(), Topic::synchronisation, &Observer::releases,
+         BarrierRelease{number, waiting_warps, barrier.expected != 0, whole_block});
   ++block.releases;
   block.barriers_in_use &= ~lane_bit(number);
   barrier = {};
@@ -112,8 +114,11 @@ void arrive_at_barrier(Warp& warp, Path& path) {
   Block& block = *warp.block;
   const SegmentCode& code = warp.context->state.program.segments[path.at.segment];
   const int lane = first_lane(path.lanes);
-  const int number = int(warp.get(code.selector, lane) % block.barriers.size());
+  const int group = warp.number / ptx::kWarpsInAGroup;
+  const int number = code.is_for_a_warpgroup ? Block::kNamedBarriers + group
+                                             : int(warp.get(code.selector, lane) % Block::kNamedBarriers);
   Barrier& barrier = block.barriers[number];
+  if (code.is_for_a_warpgroup) barrier.warps = lanes_below(ptx::kWarpsInAGroup) << group * ptx::kWarpsInAGroup;
   if (barrier.threads == 0) barrier.first_instruction = code.last;
   barrier.expected = warp.get(code.thread_count, lane);
   barrier.arrived[warp.number] |= path.lanes;

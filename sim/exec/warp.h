@@ -127,6 +127,7 @@ struct Warp {
 struct Barrier {
   Lanes<LaneMask> arrived{};  // by warp
   uint32_t expected = 0;      // threads; 0 for the whole block
+  uint32_t warps = ~0U;       // that it is for
   int first_instruction = 0;
   int threads = 0;
   int true_votes = 0;
@@ -140,7 +141,8 @@ struct Block {
   Pages registers;
   Pages shared;
   Pages local;
-  std::array<Barrier, 16> barriers;
+  static constexpr int kNamedBarriers = 16;
+  std::array<Barrier, kNamedBarriers + 8> barriers;  // then one for each warpgroup, of which observers hear nothing
   uint32_t barriers_in_use = 0;
   const Barrier* releasing = nullptr;
   uint64_t releases = 0;  // of barriers, and of exchanges between paths

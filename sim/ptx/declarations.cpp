@@ -36,6 +36,8 @@ void Declarations::parse_attribute(std::string_view word, Attributes& attributes
     if (!attributes.describes_pointee) attributes.variable.alignment = alignment;
   } else if (word == "attribute") {
     skip_brackets();
+  } else if (word == "hidden") {
+    attributes.variable.is_hidden = true;
   } else if (word == "ptr") {
     attributes.describes_pointee = true;
   } else if (word == "reg") {

@@ -114,6 +114,7 @@ struct Variable {
   uint32_t alignment = 1;
   int function = -1;  // -1 at module scope
   bool is_array = false;
+  bool is_hidden = false;  // a parameter that the tile compiler added, which the driver fills in
   std::string initial;
   std::vector<Pointer> pointers;
 

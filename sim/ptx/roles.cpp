@@ -5,6 +5,8 @@
 namespace warploom::ptx {
 
 Control control_of(const Instruction& instruction) {
+  if (instruction.is(Opcode::wgmma) && (instruction.has("fence") || instruction.has("wait_group")))
+    return Control::barrier;  // for its warpgroup alone
   const Control control = instruction.traits().control;
   return control == Control::barrier && instruction.has("warp") ? Control::warp_sync : control;
 }

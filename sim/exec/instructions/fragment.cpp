@@ -1,74 +1,109 @@
 #include "sim/exec/instructions/fragment.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "sim/core/bytes.h"
+#include <algorithm>
+#include <map>
 
 namespace warploom::exec {
+namespace {
 
-Placement in_strips(int rows, int columns, int run, int tall) {
-  int row_bits = 0;
-  int column_bits = 0;
-  const auto down_to = [&](int count) {
-    Placement bits;
-    while (1 << row_bits < std::min(count, rows)) bits += {'r', char('0' + row_bits++)};
-    return bits;
-  };
-  const auto along_to = [&](int count) {
-    Placement bits;
-    while (1 << column_bits < std::min(count, columns)) bits += {'c', char('0' + column_bits++)};
-    return bits;
-  };
-  const Placement in_run = along_to(run);
-  Placement placement = along_to(run * kWarpSize / std::min(rows, 8));
-  placement += down_to(8) + in_run;
-  placement += down_to(tall);
-  placement += along_to(columns);
-  return placement + down_to(rows);
+using ptx::MatrixForm;
+using ptx::Type;
+
+constexpr size_t kLargestFragment = 16 * sizeof(Lanes<uint64_t>);
+
+Type register_type(Type element) {
+  return element == Type::f64 ? Type::f64 : element == Type::f32 ? Type::f32 : Type::b32;
 }
 
-Placement transposed(Placement placement) {
-  for (size_t i = 0; i < placement.size(); i += 2) placement[i] = placement[i] == 'r' ? 'c' : 'r';
-  return placement;
+Fragment checked_fragment(Decoder& d, const MatrixForm& form, MatrixForm::Role role, std::vector<Slot> slots) {
+  const Type type = form.types[role];
+  Fragment fragment{form.placement_of(role), bits_of(type), ptx::elements_per_register(type), std::move(slots)};
+  const int elements = form.is_for_a_warpgroup && role >= MatrixForm::c ? form.n / 2 : fragment.elements_per_lane();
+  if (bits_of(type) > 64 || elements < fragment.elements_per_slot ||
+      int(fragment.slots.size()) * fragment.elements_per_slot < elements)
+    d.unsupported("unsupported.shape_and_type"_id);
+  return fragment;
 }
 
-Fragment::Fragment(Placement placement, int element_bits, int elements_per_slot, std::vector<Slot> slots)
-    : placement_(std::move(placement)),
-      rows_(1 << std::ranges::count(placement_, 'r')),
-      columns_(1 << std::ranges::count(placement_, 'c')),
-      element_bits_(element_bits),
-      elements_per_slot_(elements_per_slot),
-      slots_(std::move(slots)),
-      cell_of_(rows_ * columns_ / kWarpSize) {
-  for (size_t number = 0; number < cell_of_.size() * kWarpSize; ++number) {
-    for (size_t bit = 0; number >> bit != 0; ++bit) {
-      const int step = (placement_[2 * bit] == 'r' ? columns_ : 1) << (placement_[2 * bit + 1] - '0');
-      cell_of_[number / kWarpSize][number % kWarpSize] += (number >> bit & 1) * step;
+// Where an element starts, with the fragment's slots laid end to end.
+size_t byte_of(const Fragment& fragment, int lane, int element) {
+  return size_t(element / fragment.elements_per_slot * kWarpSize + lane) * fragment.slots.front().lane_bytes +
+         element % fragment.elements_per_slot * fragment.element_bits / 8;
+}
+
+// For each byte of one fragment, the byte of the other that it takes, or -1. Elements that share a byte stay together.
+std::vector<int> sources_of_bytes(const Fragment& from, const Fragment& to) {
+  std::map<std::pair<int, int>, size_t> starts;
+  for (int i = 0; i < from.elements_per_lane() * kWarpSize; ++i) {
+    const ptx::Cell cell = ptx::cell_at(from.placement, i % kWarpSize, i / kWarpSize);
+    starts[{cell.row, cell.column}] = byte_of(from, i % kWarpSize, i / kWarpSize);
+  }
+  std::vector<int> sources(to.slots.size() * kWarpSize * to.slots.front().lane_bytes, -1);
+  for (int i = 0; i < int(to.slots.size()) * to.elements_per_slot * kWarpSize; ++i) {
+    const ptx::Cell cell = ptx::cell_at(to.placement, i % kWarpSize, i / kWarpSize);
+    const auto start = starts.find({cell.row, cell.column});
+    for (int byte = 0; start != starts.end() && 8 * byte < to.element_bits; ++byte)
+      sources[byte_of(to, i % kWarpSize, i / kWarpSize) + byte] = int(start->second) + byte;
+  }
+  return sources;
+}
+
+bool moves_in_units(const std::vector<int>& sources, int bytes) {
+  for (int i = 0; i < int(sources.size()); ++i) {
+    if (sources[i] >= 0 && sources[i] != sources[i - i % bytes] / bytes * bytes + i % bytes) return false;
+  }
+  return true;
+}
+
+template <typename Unit>
+void emit_moves(Decoder& d, const std::vector<Slot>& from, const std::vector<Slot>& to, const std::vector<int>& bytes) {
+  std::vector<uint16_t> sources;
+  for (size_t i = 0; i < bytes.size(); i += sizeof(Unit)) sources.push_back(std::max(bytes[i], 0) / sizeof(Unit));
+  d.emit_vectorised([=, slot_bytes = size_t{kWarpSize} * from.front().lane_bytes](Warp& warp) {
+    std::array<Unit, kLargestFragment / sizeof(Unit)> before;  // NOLINT(*-member-init): only what is filled is read
+    std::array<Unit, kLargestFragment / sizeof(Unit)> after;   // NOLINT(*-member-init)
+    for (size_t i = 0; i < from.size(); ++i)
+      std::memcpy(&before[i * slot_bytes / sizeof(Unit)], warp.banks[from[i].bank] + from[i].offset, slot_bytes);
+    for (size_t i = 0; i < sources.size(); ++i) after[i] = before[sources[i]];
+    for (size_t i = 0; i < to.size(); ++i) {
+      const auto* moved = reinterpret_cast<const std::byte*>(after.data()) + i * slot_bytes;
+      if (to[i].lane_bytes == 8) {
+        warp.write<uint64_t>(to[i], warp.active, [=](int lane) { return read_as<uint64_t>(moved + 8 * lane); });
+      } else {
+        warp.write<uint32_t>(to[i], warp.active, [=](int lane) { return read_as<uint32_t>(moved + 4 * lane); });
+      }
     }
-  }
+  });
 }
 
-Cells Fragment::gather(const Warp& warp) const {
-  Cells cells(cell_of_.size() * kWarpSize);
-  for (int element = 0; element < int(cell_of_.size()); ++element) {
-    const Slot slot = slots_[element / elements_per_slot_];
-    const int shift = element % elements_per_slot_ * element_bits_;
-    for (int lane = 0; lane < kWarpSize; ++lane)
-      cells[cell_of(lane, element)] = low_bits(warp.get(slot, lane) >> shift, element_bits_);
-  }
-  return cells;
+}  // namespace
+
+MatrixForm take_matrix_form(Decoder& d) {
+  const std::optional<MatrixForm> form = ptx::matrix_form_of(d.instruction());
+  if (!form) d.unsupported("unsupported.shape"_id);
+  d.ignore({"sync", "aligned", fmt::format("m{}n{}k{}", form->m, form->n, form->k)});
+  return *form;
 }
 
-void Fragment::scatter(const Warp& warp, const Cells& cells) const {
-  for (int slot = 0; slot < int(slots_.size()); ++slot) {
-    const int first = slot % slots_needed() * elements_per_slot_;
-    for (const int lane : LanesOf(warp.active)) {
-      uint64_t word = 0;
-      for (int part = 0; part < elements_per_slot_; ++part)
-        word |= cells[cell_of(lane, first + part)] << part * element_bits_;
-      warp.set(slots_[slot], lane, word);
-    }
-  }
+Fragment source_fragment(Decoder& d, const MatrixForm& form, MatrixForm::Role role, size_t position) {
+  return checked_fragment(d, form, role, d.sources(position, register_type(form.types[role])));
+}
+
+Fragment result_fragment(Decoder& d, const MatrixForm& form, MatrixForm::Role role, size_t position) {
+  return checked_fragment(d, form, role, d.results(position, register_type(form.types[role])));
+}
+
+void rearrange(Decoder& d, const Fragment& from, const Fragment& to) {
+  const int lane_bytes = from.slots.front().lane_bytes;
+  if (std::max(from.slots.size(), to.slots.size()) * kWarpSize * lane_bytes > kLargestFragment ||
+      to.slots.front().lane_bytes != lane_bytes)
+    d.unsupported("unsupported.shape_and_type"_id);
+  const std::vector<int> sources = sources_of_bytes(from, to);
+  (moves_in_units(sources, 4)   ? emit_moves<uint32_t>
+   : moves_in_units(sources, 2) ? emit_moves<uint16_t>
+                                : emit_moves<uint8_t>)(d, from.slots, to.slots, sources);
 }
 
 }  // namespace warploom::exec

@@ -1,49 +1,80 @@
-// How a matrix is spread over the registers of a warp.
+// A matrix that is spread over the registers of a warp, and the tables that take it out of them and put it back.
 #pragma once
 
-#include <string>
 #include <vector>
 
+#include "sim/core/bytes.h"
 #include "sim/exec/decoder.h"
+#include "sim/ptx/matrices.h"
 
 namespace warploom::exec {
 
-// A matrix of raw elements, row after row.
-using Cells = std::vector<uint64_t>;
+struct Fragment {
+  ptx::Placement placement;
+  int element_bits = 0;
+  int elements_per_slot = 0;
+  std::vector<Slot> slots;  // any beyond those needed repeat the first ones, as wmma's do
 
-// Each bit of a lane's number, and of an element's number in its lane, is one bit of the element's row or column.
-// "c1c2r0r1r2c0" says that the lane's five bits are bits 1 and 2 of the column and bits 0 to 2 of the row, and that
-// the element's one bit is bit 0 of the column.
-using Placement = std::string;
+  int rows() const { return ptx::size_of(placement).row; }
+  int columns() const { return ptx::size_of(placement).column; }
+  int elements_per_lane() const { return rows() * columns() / kWarpSize; }
+  Fragment on_its_side() const { return {ptx::transposed(placement), element_bits, elements_per_slot, slots}; }
+};
 
-// The rule behind the layouts that PTX documents for A, for C, and for B turned on its side. In a strip of eight rows,
-// four lanes share each row, and each holds `run` neighbours. A lane's runs go down `tall` rows, then along, then on
-// down.
-Placement in_strips(int rows, int columns, int run, int tall);
-Placement transposed(Placement placement);
+// Takes the shape from the instruction's modifiers.
+ptx::MatrixForm take_matrix_form(Decoder& d);
 
-class Fragment {
+// The registers of an operand, to be read or written.
+Fragment source_fragment(Decoder& d, const ptx::MatrixForm& form, ptx::MatrixForm::Role role, size_t position);
+Fragment result_fragment(Decoder& d, const ptx::MatrixForm& form, ptx::MatrixForm::Role role, size_t position);
+
+// Emits the move of a matrix from one fragment to another, which may hold only some of its rows, or more.
+void rearrange(Decoder& d, const Fragment& from, const Fragment& to);
+
+// Where a fragment's elements go in an array of words, and come from. Word is uint32_t, or uint64_t for doubles.
+template <typename Word>
+class WordMap {
  public:
-  Fragment(Placement placement, int element_bits, int elements_per_slot, std::vector<Slot> slots);
+  // `together` neighbours share a word. place_of(cell) is the word of the first of them.
+  template <typename PlaceOf>
+  WordMap(const Fragment& fragment, int together, PlaceOf place_of)
+      : mask_(Word(low_bits(~uint64_t{0}, together * fragment.element_bits))) {
+    const int per_slot = fragment.elements_per_slot;
+    for (int element = 0; element < std::min(fragment.elements_per_lane(), int(fragment.slots.size()) * per_slot);
+         element += together) {
+      Part& part = parts_.emplace_back(fragment.slots[element / per_slot], element % per_slot * fragment.element_bits);
+      for (int lane = 0; lane < kWarpSize; ++lane)
+        part.places[lane] = uint16_t(place_of(ptx::cell_at(fragment.placement, lane, element)));
+    }
+  }
 
-  int rows() const { return rows_; }
-  int columns() const { return columns_; }
-  int slots_needed() const { return int(cell_of_.size()) / elements_per_slot_; }
-  int cell_of(int lane, int element) const { return cell_of_[element][lane]; }
-  Fragment on_its_side() const { return {transposed(placement_), element_bits_, elements_per_slot_, slots_}; }
+  void read(const Warp& warp, Word* words) const {
+    for (const Part& part : parts_) {
+      Lanes<Word> values = warp.lanes<Word>(part.slot);
+      for (Word& value : values) value = value >> part.shift & mask_;
+      for (int lane = 0; lane < kWarpSize; ++lane) words[part.places[lane]] = values[lane];
+    }
+  }
 
-  Cells gather(const Warp& warp) const;
-  // Slots beyond those needed repeat the first ones, as wmma's do.
-  void scatter(const Warp& warp, const Cells& cells) const;
+  void write(const Warp& warp, const Word* words) const {
+    for (const Part& part : parts_) {
+      const Lanes<Word>& old = warp.lanes<Word>(part.slot);
+      const Word kept = (Word{1} << part.shift) - 1;
+      warp.write<Word>(part.slot, warp.active, [&, shift = part.shift](int lane) {
+        return (old[lane] & kept) | words[part.places[lane]] << shift;
+      });
+    }
+  }
 
  private:
-  Placement placement_;
-  int rows_;
-  int columns_;
-  int element_bits_;
-  int elements_per_slot_;
-  std::vector<Slot> slots_;
-  std::vector<Lanes<uint16_t>> cell_of_;  // by element and lane
+  struct Part {
+    Slot slot;
+    int shift;
+    Lanes<uint16_t> places;
+  };
+
+  Word mask_;
+  std::vector<Part> parts_;
 };
 
 }  // namespace warploom::exec

@@ -129,7 +129,7 @@ void barrier(Decoder& d) {
 
   const int operation = d.require_one_of({"popc", "and", "or"});
   d.emit([number = segment.selector, votes = d.source(d.operand_count() - 1, Type::pred)](Warp& warp) {
-    Barrier& at = warp.block->barriers[warp.get(number, first_lane(warp.active)) % warp.block->barriers.size()];
+    Barrier& at = warp.block->barriers[warp.get(number, first_lane(warp.active)) % Block::kNamedBarriers];
     at.true_votes += lane_count(warp.mask(votes) & warp.active);
   });
   d.wait_for_others();
