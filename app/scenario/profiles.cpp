@@ -51,7 +51,7 @@ Message objection_to(std::string_view key, double value) {
 
 void read_field(Table& table, const Profile::Field& field, bool has_default, Profile& profile) {
   const std::optional<Number> value = table.number(field.key);
-  if (!value && !has_default) table.fail(field.key, "key.no_profile_figure"_id);
+  if (!value && !has_default && !field.is_optional) table.fail(field.key, "key.no_profile_figure"_id);
   if (!value) return;
   if (const Message objection = objection_to(field.key, value->real); !objection.empty())
     table.fail(field.key, objection);

@@ -47,6 +47,7 @@ class Meter final : public Observer {
   void block_resumes(uint64_t block, size_t /*seat*/) override { block_ = block; }
   void accesses(const Access& access) override;
 
+  RequestCost cost_of(const Access& access) { return memo_.cost_of(access); }
   const Examples& examples() const { return examples_; }
 
  private:

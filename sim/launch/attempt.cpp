@@ -32,11 +32,10 @@ uint64_t Attempt::instructions_so_far() {
 
 void Attempt::start_timing() {
   const LaunchShape& shape = state_.launch.shape;
-  const uint64_t blocks = shape.grid.volume();
   const timing::Sample sample =
       orders_.options.timing == Timing::full
-          ? timing::whole_launch(blocks, state_.gpu.sms)
-          : timing::choose_sample(blocks, state_.gpu.sms, orders_.occupancy.blocks_per_sm, instructions_so_far());
+          ? timing::whole_launch(shape, state_.gpu)
+          : timing::choose_sample(shape, state_.gpu, orders_.occupancy.blocks_per_sm, instructions_so_far());
   std::map<uint64_t, size_t> spans;
   for (const auto& [block, events] : orders_.rooms) spans[block] = 4 * events / shape.warps_per_block();
   model_.emplace(state_.kernel, state_.gpu,
@@ -57,7 +56,7 @@ bool Attempt::run(int host_threads) {
   exec::GridRunner& runner = crews_.emplace_back(orders_, host_threads > 1).runner;
   if (orders_.options.timing != Timing::off && !state_.kernel.code.instructions.empty()) {
     runner.context().observers.add(
-        listener_.emplace(state_.program.sites.size(), shape.warps_per_block(),
+        listener_.emplace(state_.kernel, shape, crews_.front().meter,
                           [this](timing::BlockActivity&& activity) { time_block(std::move(activity)); }));
   }
 

@@ -10,6 +10,8 @@ namespace {
 using costs::kLineBytes;
 using ptx::Space;
 
+constexpr int kAtomicsInPacket = 5;  // as measured between two SMs of an H100
+
 // One lane for each address.
 LaneMask first_on_each_address(const Offsets& offsets, LaneMask lanes) {
   LaneMask firsts = 0;
@@ -27,15 +29,65 @@ Offsets interleaved(Offsets offsets) {
   return offsets;
 }
 
+// The lines of one run of bytes.
+void add_lines(std::vector<Line>& lines, uint64_t first, uint64_t end) {
+  for (uint64_t line = first / kLineBytes; line * kLineBytes < end; ++line) {
+    const uint64_t from = std::max(first, line * kLineBytes) % kLineBytes / costs::kSectorBytes;
+    const uint64_t to = (std::min(end, (line + 1) * kLineBytes) - 1) % kLineBytes / costs::kSectorBytes;
+    lines.push_back({line, (2U << to) - (1U << from)});
+  }
+}
+
+bool is_global(std::span<const Piece> pieces) { return !pieces.empty() && pieces.front().area.space != Space::shared; }
+
+Transfer::Way way_of(const AsyncOperation& operation) {
+  using Way = Transfer::Way;
+  if (operation.kind == AsyncKind::store) return Way::stores;
+  if (operation.is_echo) return Way::echo;
+  if (!operation.barrier) return operation.reduces ? Way::reduces : Way::out;
+  return operation.reads.empty() || is_global(operation.reads) ? Way::in : Way::across;
+}
+
 }  // namespace
+
+void WarpActivity::cue(int instruction, Cue::Act act, Gate* gate) {
+  using Act = Cue::Act;
+  cues.push_back({instruction, uint32_t(visits.size()), act, false, gate});
+  if (act == Act::arrives || act == Act::meets || act == Act::copies_arrive) ++gate->missing;
+}
+
+void WarpActivity::add(const AsyncOperation& operation) {
+  Transfer& transfer = transfers.emplace_back(way_of(operation), operation.bytes, uint32_t(lines.size()));
+  const std::span<const Piece> pieces = is_global(operation.reads) ? operation.reads : operation.writes;
+  if (is_global(pieces) && !operation.is_echo) {
+    for (const Piece& piece : pieces) {
+      for (const Extent& run : piece.runs)
+        add_lines(lines, piece.area.address + run.first, piece.area.address + run.end);
+    }
+    if (operation.map != nullptr) transfer.map = pieces.front().area.data;
+  }
+  transfer.line_count = uint32_t(lines.size()) - transfer.first_line;
+  cue(operation.instruction, Cue::Act::transfers);
+}
 
 void WarpActivity::add(const Access& access, int passes) {
   const Space space = access.area.space;
+  // A cp.async is one request, which reads global memory and then writes shared memory.
+  if (access.site->is_asynchronous && space == Space::shared && !requests.empty() &&
+      requests.back().instruction == access.site->instruction && requests.back().space == Space::global) {
+    requests.back().passes = std::max<int>(requests.back().passes, passes);
+    return;
+  }
   const int bytes = access.site->machine_bytes;
   const bool is_atomic = access.site->kind == ptx::MemoryUse::Kind::atomic;
   Request& request = requests.emplace_back(access.site->instruction, space, uint8_t(passes), 0, uint32_t(lines.size()));
   if (space == Space::shared && is_atomic)
     request.passes = std::max(passes, costs::most_lanes_on_one_address(access.offsets(), access.lanes));
+  if (access.area.peer != Area::kOwn) {
+    const costs::Lines touched = costs::lines_touched(access.offsets(), access.lanes);
+    request.remote_lines = uint8_t(touched.count);
+    request.remote_sectors = uint8_t(touched.sectors() + (is_atomic ? lane_count(access.lanes) / kAtomicsInPacket : 0));
+  }
   if (space != Space::global && space != Space::local) return;
 
   const bool is_local = space == Space::local;

@@ -1,11 +1,13 @@
-// What a block did, as the timing model needs to hear it: where each warp went, and what each of its
-// memory requests touched. The interpreter has already decided all of this.
+// What a block did, as the timing model needs to hear it: where each warp went, what each of its
+// memory requests touched, and whom it waited for. The interpreter has already decided all of this.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
-#include "sim/trace/access.h"
+#include "sim/timing/cues.h"
+#include "sim/trace/asynchrony.h"
 
 namespace warploom::timing {
 
@@ -14,8 +16,10 @@ struct Request {
   ptx::Space space;
   uint8_t passes;  // through the banks, or through the constant cache
   uint8_t line_count;
-  uint32_t first_line;  // in WarpActivity::lines
-  bool is_partial;      // it does not fill the sectors that it touches
+  uint32_t first_line;   // in WarpActivity::lines
+  bool is_partial;       // it does not fill the sectors that it touches
+  uint8_t remote_lines;  // and sectors, if it goes to the shared memory of another block of the cluster
+  uint8_t remote_sectors;
 };
 
 struct Line {
@@ -30,19 +34,44 @@ struct Visit {
   bool operator==(const Visit&) const = default;
 };
 
+// A bulk or tensor copy, or an asynchronous store.
+struct Transfer {
+  enum class Way : uint8_t {
+    in,    // from global memory to shared
+    echo,  // the same bytes as the last, for one more block of the cluster
+    out,
+    reduces,
+    across,  // from one block's shared memory to another's
+    stores,  // the same from registers
+  };
+
+  Way way = Way::in;
+  uint32_t bytes = 0;
+  uint32_t first_line = 0;  // in WarpActivity::lines
+  uint32_t line_count = 0;
+  const void* map = nullptr;  // tells one tensor from another
+  Gate* gate = nullptr;       // the mbarrier that counts its bytes, if one does
+};
+
 struct WarpActivity {
   std::vector<Visit> visits;
   std::vector<Request> requests;
   std::vector<Line> lines;
+  std::vector<Cue> cues;
+  std::vector<Transfer> transfers;
 
   // `passes` is the request's cost in shared or constant memory.
   void add(const Access& access, int passes);
+  void add(const AsyncOperation& operation);
+  // Also counts an arrival into its gate.
+  void cue(int instruction, Cue::Act act = Cue::Act::none, Gate* gate = nullptr);
 };
 
 struct BlockActivity {
   uint64_t block = 0;
   bool is_whole = true;  // false if it was too long to keep
   std::vector<WarpActivity> warps;
+  std::shared_ptr<Gates> gates;  // its cluster's
 };
 
 }  // namespace warploom::timing

@@ -26,6 +26,9 @@ class LoadStoreUnit {
   Timing serve(Cycle now, const Step& step, const Request& request, std::span<const Line> lines, int slot);
   Timing spill(Cycle now, const Step& step, int slot);
   double read_constant(Cycle now, const Request* own);
+  // For the asynchronous units, which share the path.
+  void occupy(Cycle now, double passes) { path_.serve(double(now), passes); }
+  void hold_until(double time) { path_.hold_until(time); }
 
   // When its queue has room for another instruction.
   Cycle has_room_at() const { return Cycle(path_.free_at() - kQueueCycles); }

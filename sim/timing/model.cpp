@@ -12,7 +12,8 @@ constexpr Cycle kTurn = 64;
 constexpr uint64_t kMostWarpRuns = 1 << 18;
 
 double share_of(const Profile& gpu, const Model::Setup& setup) {
-  return setup.sample.sms / double(std::min<uint64_t>(gpu.sms, setup.shape.grid.volume()));
+  return setup.sample.sms /
+         double(std::min<uint64_t>(usable_sms(gpu, setup.shape.cluster_size()), setup.shape.grid.volume()));
 }
 
 }  // namespace
@@ -30,6 +31,7 @@ Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
             memory_,
             stalls_,
             std::max(gpu.l1_bytes - setup_.carved_out_bytes, 0),
+            share_of(gpu, setup_),
             [this](Sm& sm, const TimedBlock& block) { on_block_end(sm, block); }},
       last_routes_(setup_.shape.warps_per_block()) {
   for (int number = 0; number < setup_.sample.sms; ++number) sms_.emplace_back(number, chip_);
@@ -39,11 +41,11 @@ Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
 
 void Model::add(BlockActivity&& activity) {
   auto block = std::make_unique<TimedBlock>(activity.block);
+  block->gates = std::move(activity.gates);
   block->warps.reserve(activity.warps.size());
   for (size_t number = 0; number < activity.warps.size(); ++number) {
     WarpActivity& warp = activity.warps[number];
-    for (const auto& [segment, lanes] : warp.visits)
-      instructions_ += kernel_.flow.segments[segment].end - kernel_.flow.segments[segment].first;
+    for (const auto& [segment, lanes] : warp.visits) instructions_ += work_in(segment);
     // Most warps go the same way as their like in the last block.
     auto& [visits, route] = last_routes_[number];
     if (!route || visits != warp.visits) {
@@ -59,6 +61,7 @@ void Model::add(BlockActivity&& activity) {
     for (size_t number = 0; number < logs.size(); ++number) block->warps[number].log = &logs[number];
   }
   waiting_.push_back(std::move(block));
+  if (waiting_.size() % setup_.shape.cluster_size() != 0) return;
 
   // The first wave is dealt round the SMs. After that a block goes wherever one has ended.
   const uint64_t wave = sms_.size() * setup_.blocks_per_sm;
@@ -75,20 +78,30 @@ void Model::count(const Itinerary& route) {
 
 Replay Model::scaled_up(Replay replay, const Trace& trace) const {
   if (block_ends_.size() == setup_.shape.grid.volume()) return replay;
-  double instructions = 0;
-  for (const Totals& totals : trace.totals) instructions += double(totals.executions);
+  const double instructions = work_of(trace);
   for (uint64_t* figure : {&replay.instructions, &replay.divergent_branches})
     *figure = std::llround(double(*figure) * instructions / double(instructions_));
   return replay;
 }
 
-void Model::dispatch(Sm& sm, Cycle now) {
+bool Model::has_room_for_cluster(const Sm& sm) const {
+  const int size = setup_.shape.cluster_size();
+  const auto first = sms_.begin() + sm.number() / size * size;
+  return std::all_of(first, first + size, [&](const Sm& it) { return it.resident_blocks() < setup_.blocks_per_sm; });
+}
+
+// A cluster's blocks start together, each on one of a row of SMs. A plain block is a cluster of one.
+void Model::dispatch(const Sm& sm, Cycle now) {
+  const int size = setup_.shape.cluster_size();
   const bool is_first_wave = dispatched_ < sms_.size() * setup_.blocks_per_sm;
-  const double turn = dispatcher_.serve(
-      double(now_), (is_first_wave ? gpu_.first_dispatch_cycles : gpu_.block_dispatch_cycles) / share_of(gpu_, setup_));
-  sm.admit(std::move(waiting_.front()), std::max(now, Cycle(turn)));
-  waiting_.pop_front();
-  ++dispatched_;
+  const double turn =
+      dispatcher_.serve(double(now_), size * (is_first_wave ? gpu_.first_dispatch_cycles : gpu_.block_dispatch_cycles) /
+                                          share_of(gpu_, setup_));
+  for (int rank = 0; rank < size; ++rank) {
+    sms_[sm.number() / size * size + rank].admit(std::move(waiting_.front()), std::max(now, Cycle(turn)));
+    waiting_.pop_front();
+  }
+  dispatched_ += size;
 }
 
 void Model::on_block_end(Sm& sm, const TimedBlock& block) {
@@ -98,7 +111,7 @@ void Model::on_block_end(Sm& sm, const TimedBlock& block) {
     if (const size_t at = block.number * block.warps.size() + number; at < runs_.size()) runs_[at] = run;
   }
   block_ends_.push_back(block.end);
-  if (!waiting_.empty()) dispatch(sm, block.end + Cycle(gpu_.retire_latency));
+  if (!waiting_.empty() && has_room_for_cluster(sm)) dispatch(sm, block.end + Cycle(gpu_.retire_latency));
 }
 
 // Blocks must be at hand when an SM asks for one, so time passes only while more than `blocks` wait.
@@ -106,15 +119,46 @@ void Model::run_while_waiting(size_t blocks) {
   while (waiting_.size() > blocks || blocks == 0) {
     Cycle next = kNever;
     for (Sm& sm : sms_) {
-      while (sm.resident_blocks() < setup_.blocks_per_sm && !waiting_.empty()) dispatch(sm, now_);
+      while (sm.resident_blocks() < setup_.blocks_per_sm && !waiting_.empty() && has_room_for_cluster(sm))
+        dispatch(sm, now_);
       next = std::min(next, sm.next_issue());
     }
-    if (next == kNever) return;
+    if (next == kNever && !end_a_hopeless_wait()) return;
+    if (next == kNever) continue;
     memory_.begin_turn(now_ = next);
     // No SM is always first in the queues.
     const size_t first = now_ / kTurn * 37 % sms_.size();
     for (size_t i = 0; i < sms_.size(); ++i) sms_[(first + i) % sms_.size()].run_until(now_ + kTurn);
   }
+}
+
+// A sample has room for fewer blocks than the GPU, so all of them may be waiting for one that has not started.
+bool Model::end_a_hopeless_wait() {
+  Gate* oldest = nullptr;
+  uint64_t number = UINT64_MAX;
+  for (const Sm& sm : sms_) {
+    for (const std::unique_ptr<TimedBlock>& block : sm.blocks()) {
+      for (const TimedWarp& warp : block->warps) {
+        if (warp.agenda.gate == nullptr || block->number >= number) continue;
+        oldest = warp.agenda.gate;
+        number = block->number;
+      }
+    }
+  }
+  if (oldest != nullptr) Waits::force_open(*oldest, now_);
+  return oldest != nullptr;
+}
+
+int Model::work_in(int segment) const {
+  const ptx::Segment& code = kernel_.flow.segments[segment];
+  return steps_.duties.polls().is_in_waiting_loop(segment) ? 0 : code.end - code.first;
+}
+
+double Model::work_of(const Trace& trace) const {
+  double instructions = 0;
+  for (int segment = 0; segment < int(kernel_.flow.segments.size()); ++segment)
+    instructions += double(trace.totals[kernel_.flow.segments[segment].first].executions) * work_in(segment);
+  return instructions;
 }
 
 // From the middle of the sample, where the GPU is neither filling nor draining.
@@ -132,8 +176,7 @@ double Model::cycles_per_wave() const {
 
 // Every block was executed, so it is known whether the sampled ones did more or less than their share.
 double Model::estimate(const Trace& trace, double sampled_cycles) const {
-  double instructions = 0;
-  for (const Totals& totals : trace.totals) instructions += double(totals.executions);
+  const double instructions = work_of(trace);
   const double weight =
       instructions / double(setup_.shape.grid.volume()) / (double(instructions_) / double(block_ends_.size()));
   return weight * (sampled_cycles + double(setup_.sample.waves_left_out) * cycles_per_wave());
@@ -171,7 +214,7 @@ void Model::finish(Trace& trace) {
   for (BlockDetail& block : trace.details) {
     const auto logs = logs_.find(block.block);
     for (size_t warp = 0; logs != logs_.end() && warp < block.warps.size(); ++warp)
-      logs->second[warp].fill(block.warps[warp]);
+      logs->second[warp].fill(block, int(warp));
   }
 }
 

@@ -32,9 +32,13 @@ class Model {
  private:
   void count(const Itinerary& route);
   Replay scaled_up(Replay replay, const Trace& trace) const;
-  void dispatch(Sm& sm, Cycle now);
+  bool has_room_for_cluster(const Sm& sm) const;
+  void dispatch(const Sm& sm, Cycle now);
   void run_while_waiting(size_t blocks);
   void on_block_end(Sm& sm, const TimedBlock& block);
+  bool end_a_hopeless_wait();
+  int work_in(int segment) const;  // in PTX instructions
+  double work_of(const Trace& trace) const;
   double cycles_per_wave() const;
   double estimate(const Trace& trace, double sampled_cycles) const;
 

@@ -1,8 +1,7 @@
 #include "sim/timing/sample.h"
 
 #include <algorithm>
-
-#include "sim/core/geometry.h"
+#include <cmath>
 
 namespace warploom::timing {
 namespace {
@@ -11,13 +10,11 @@ constexpr uint64_t kAffordableInstructions = 3'000'000;
 constexpr uint64_t kFewestWaves = 4;  // one to fill the GPU, two to measure its pace, and one to drain it
 constexpr uint64_t kFewestSms = 2;
 
-}  // namespace
+Sample all_of(uint64_t blocks, int sms) { return {int(std::min<uint64_t>(sms, blocks)), blocks}; }
 
-Sample whole_launch(uint64_t blocks, int sms) { return {int(std::min<uint64_t>(sms, blocks)), blocks}; }
-
-Sample choose_sample(uint64_t blocks, int sms, int blocks_per_sm, uint64_t instructions_per_block) {
+Sample some_of(uint64_t blocks, int sms, int blocks_per_sm, uint64_t instructions_per_block) {
   const uint64_t affordable = kAffordableInstructions / std::max<uint64_t>(instructions_per_block, 1);
-  if (blocks <= std::max(affordable, kFewestSms)) return whole_launch(blocks, sms);
+  if (blocks <= std::max(affordable, kFewestSms)) return all_of(blocks, sms);
 
   const uint64_t wave = uint64_t(sms) * blocks_per_sm;
   const uint64_t waves = blocks / wave;
@@ -27,6 +24,32 @@ Sample choose_sample(uint64_t blocks, int sms, int blocks_per_sm, uint64_t instr
   const uint64_t used_sms = std::min<uint64_t>(sms, kept);
   const uint64_t timed_sms = std::min(std::max(affordable / on_each_sm, kFewestSms), used_sms);
   return {int(timed_sms), divide_up(kept * timed_sms, used_sms), left_out};
+}
+
+// The two above take a cluster for a block, and its row of SMs for an SM.
+Sample in_blocks(const Sample& clusters, int size) {
+  return {clusters.sms * size, clusters.blocks * size, clusters.waves_left_out};
+}
+
+}  // namespace
+
+int usable_sms(const Profile& gpu, int cluster_size) {
+  if (cluster_size <= 2) return std::max(gpu.sms / cluster_size, 1) * cluster_size;
+  const int sms = int(std::lround(gpu.sms * std::min(gpu.cluster_share, 1.0)));
+  const int gpc = std::max(gpu.gpc_sms, cluster_size);
+  return std::max(sms / gpc * (gpc / cluster_size) + sms % gpc / cluster_size, 1) * cluster_size;
+}
+
+Sample whole_launch(const LaunchShape& shape, const Profile& gpu) {
+  const int size = shape.cluster_size();
+  return in_blocks(all_of(shape.clusters().volume(), usable_sms(gpu, size) / size), size);
+}
+
+Sample choose_sample(const LaunchShape& shape, const Profile& gpu, int blocks_per_sm,
+                     uint64_t instructions_per_cluster) {
+  const int size = shape.cluster_size();
+  return in_blocks(
+      some_of(shape.clusters().volume(), usable_sms(gpu, size) / size, blocks_per_sm, instructions_per_cluster), size);
 }
 
 }  // namespace warploom::timing

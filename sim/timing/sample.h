@@ -4,6 +4,9 @@
 
 #include <cstdint>
 
+#include "sim/core/geometry.h"
+#include "sim/device/profile.h"
+
 namespace warploom::timing {
 
 struct Sample {
@@ -12,7 +15,12 @@ struct Sample {
   uint64_t waves_left_out = 0;
 };
 
-Sample whole_launch(uint64_t blocks, int sms);
-Sample choose_sample(uint64_t blocks, int sms, int blocks_per_sm, uint64_t instructions_per_block);
+// A cluster needs SMs of one GPC, so those that are left over in each GPC stay idle.
+int usable_sms(const Profile& gpu, int cluster_size);
+
+// A sample has whole clusters.
+Sample whole_launch(const LaunchShape& shape, const Profile& gpu);
+Sample choose_sample(const LaunchShape& shape, const Profile& gpu, int blocks_per_sm,
+                     uint64_t instructions_per_cluster);
 
 }  // namespace warploom::timing

@@ -5,8 +5,6 @@
 namespace warploom::timing {
 namespace {
 
-using sass::Kind;
-
 constexpr int kStepsInFetch = 32;
 constexpr Cycle kOperandRead = 8;
 
@@ -16,6 +14,7 @@ Sm::Sm(int number, const Chip& chip)
     : number_(number),
       chip_(chip),
       memory_(chip.gpu, chip.memory, number, chip.l1_bytes),
+      waits_(*this, chip.gpu, chip.steps, {chip.gpu, chip.memory, memory_, number}, chip.share),
       fetched_(chip.steps.all.size() / kStepsInFetch + 1, -1) {
   for (Scheduler& scheduler : schedulers_) scheduler.ready.fill(kNever);
   fetched_.front() = 0;
@@ -23,6 +22,7 @@ Sm::Sm(int number, const Chip& chip)
 
 void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
   if (start_ < 0) start_ = end_ = now;
+  block->sm = this;
   block->running = int(block->warps.size());
   int slot = 0;
   for (TimedWarp& warp : block->warps) {
@@ -39,7 +39,7 @@ void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
     prepare(warp);
   }
   blocks_.push_back(std::move(block));
-  for (Scheduler& scheduler : schedulers_) choose(scheduler);
+  choose_again();
 }
 
 void Sm::run_until(Cycle horizon) {
@@ -101,13 +101,7 @@ void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
     const bool switches = warp.leg->entry == Leg::Entry::switches_path;
     warp.wait.until += Cycle(switches ? chip_.gpu.divergence_latency : chip_.gpu.branch_latency);
   }
-  if (step.kind == Kind::barrier) {
-    warp.wait = {kNever, step.origin, Stall::barrier};
-    ++warp.block->at_barrier;
-    warp.block->last_arrival = Cycle(barrier_unit_.serve(double(now), chip_.gpu.barrier_arrival_cycles));
-  }
-  prepare(warp);
-  if (step.kind == Kind::barrier) release_barrier_if_full(*warp.block, now);
+  step.has_duty ? waits_.perform(warp, step, now) : prepare(warp);
 }
 
 void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
@@ -120,17 +114,17 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
     if (step.pipe == Pipe::constant) {
       result = Cycle(memory_.read_constant(now, recorded));
     } else {
+      waits_.products().catch_up(now);
       const auto lines = std::span(warp.activity.lines).subspan(request.first_line, request.line_count);
       const LoadStoreUnit::Timing timing = step.spilled_words > 0
                                                ? memory_.spill(now, step, warp.run.slot)
                                                : memory_.serve(now, step, request, lines, warp.run.slot);
       operands = Cycle(timing.taken) + kOperandRead;
-      result = Cycle(timing.result);
+      result = warp.answered = Cycle(timing.result);
+      if (request.remote_lines > 0) result = waits_.engine().reach_peer(now, request);
       warp.drained = Cycle(timing.taken);
       warp.settled = std::max(warp.settled, Cycle(timing.settled));
     }
-  } else if (step.kind == Kind::fence) {
-    warp.wait = {std::max(now, warp.settled) + Cycle(chip_.gpu.fence_latency), step.origin, Stall::memory};
   } else if (step.prints) {
     warp.wait = {now + Cycle(chip_.gpu.print_latency), step.origin, Stall::memory};
   }
@@ -153,20 +147,8 @@ void Sm::prepare(TimedWarp& warp) {
 void Sm::account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction) {
   if (until <= warp.accounted) return;
   chip_.stalls[instruction][int(stall)] += until - warp.accounted;
-  if (warp.log != nullptr) warp.log->add(warp.accounted - start_, until - start_, stall, instruction);
+  if (warp.log != nullptr) warp.log->add(warp.accounted - start_, until - start_, stall, instruction, warp.wait);
   warp.accounted = until;
-}
-
-// Every barrier is timed as one for the whole block.
-void Sm::release_barrier_if_full(TimedBlock& block, Cycle now) {
-  if (block.at_barrier == 0 || block.at_barrier < block.running) return;
-  block.at_barrier = 0;
-  for (TimedWarp& warp : block.warps) {
-    if (warp.wait.until != kNever) continue;
-    warp.wait.until = std::max(now, block.last_arrival) + Cycle(chip_.gpu.barrier_latency);
-    prepare(warp);
-  }
-  for (Scheduler& scheduler : schedulers_) choose(scheduler);
 }
 
 // A warp keeps its slot until its stores are on their way, and its block's other warps have ended too.
@@ -176,7 +158,8 @@ void Sm::retire(TimedWarp& warp, Cycle now) {
   scheduler_of(warp).ready[warp.run.slot / kSchedulers] = kNever;
   TimedBlock& block = *warp.block;
   block.end = std::max(block.end, warp.accounted);
-  if (--block.running > 0) return release_barrier_if_full(block, now);
+  waits_.leave(warp, now);
+  if (--block.running > 0) return;
 
   end_ = std::max(end_, block.end);
   for (const TimedWarp& each : block.warps) scheduler_of(each).warps[each.run.slot / kSchedulers] = nullptr;

@@ -8,7 +8,7 @@
 
 #include "sim/device/occupancy.h"
 #include "sim/timing/load_store_unit.h"
-#include "sim/timing/timed_block.h"
+#include "sim/timing/waits.h"
 
 namespace warploom::timing {
 
@@ -21,6 +21,7 @@ class Sm {
     MemorySystem& memory;
     std::vector<TimingDetail::Stalls>& stalls;  // by PTX instruction
     int l1_bytes;
+    double share;  // of the GPU, that is being timed
     std::function<void(Sm&, const TimedBlock&)> on_block_end;
   };
 
@@ -30,6 +31,7 @@ class Sm {
   void run_until(Cycle horizon);
 
   Cycle next_issue() const;
+  int number() const { return number_; }
   Cycle start() const { return start_; }
   Cycle cycles() const { return end_ - start_; }
   // A probe sees only from the first instruction to the last.
@@ -39,6 +41,16 @@ class Sm {
   double issue_busy() const;
   double pipe_busy(Pipe pipe) const;
   const LoadStoreUnit& load_store_unit() const { return memory_; }
+  LoadStoreUnit& load_store_unit() { return memory_; }
+  const std::vector<std::unique_ptr<TimedBlock>>& blocks() const { return blocks_; }
+
+  // Whoever changes a warp's wait prepares it anew, and then has the schedulers choose again.
+  Waits& waits() { return waits_; }
+  const Waits& waits() const { return waits_; }
+  void prepare(TimedWarp& warp);
+  void choose_again() {
+    for (Scheduler& scheduler : schedulers_) choose(scheduler);
+  }
 
  private:
   struct Scheduler {
@@ -58,20 +70,18 @@ class Sm {
   void choose(Scheduler& scheduler);
   void issue(Scheduler& scheduler, TimedWarp& warp, Cycle now);
   void start_work(TimedWarp& warp, const Step& step, Cycle now);
-  void prepare(TimedWarp& warp);
   void account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction);
-  void release_barrier_if_full(TimedBlock& block, Cycle now);
   void retire(TimedWarp& warp, Cycle now);
   Scheduler& scheduler_of(const TimedWarp& warp) { return schedulers_[warp.run.slot % kSchedulers]; }
 
   int number_;
   const Chip& chip_;
   LoadStoreUnit memory_;
+  Waits waits_;
   std::array<Scheduler, kSchedulers> schedulers_;
   std::vector<std::unique_ptr<TimedBlock>> blocks_;
   std::vector<Cycle> fetched_;  // by line of instructions: when it first came
   Server launcher_;
-  Server barrier_unit_;
   Cycle start_ = -1;
   Cycle end_ = -1;
   Cycle first_issue_ = kNever;

@@ -58,14 +58,14 @@ bool asks_for_local(const ptx::Instruction& source) {
 
 }  // namespace
 
-Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module->instructions.size(), -1) {
+Steps::Steps(const Kernel& kernel, const Profile& gpu)
+    : queue_of(kernel.module->instructions.size(), -1), duties(kernel) {
   int origin = kernel.entry().first;
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
     const sass::Instruction& instruction = kernel.code.instructions[i];
     if (kernel.lowering.origin[i] >= 0) origin = kernel.lowering.origin[i];
     const ptx::Instruction& source = kernel.instruction(origin);
-    Kind kind = kind_of(instruction);
-    if (kind == Kind::barrier && source.has("arrive")) kind = Kind::other;
+    const Kind kind = kind_of(instruction);
     Service service = service_of(kind, gpu);
     // The rate is for a product of 16 by 8 by 8. The usual ones are twice that.
     if (kind == Kind::tensor && !source.has("m16n8k8") && !source.has("m8n8k4")) service.lanes /= 2;
@@ -94,6 +94,7 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu) : queue_of(kernel.module-
         .queue = makes_request ? queue_of[origin] : -1,
     });
   }
+  duties.assign(gpu, all);
 }
 
 }  // namespace warploom::timing

@@ -6,6 +6,7 @@
 #include "sim/device/profile.h"
 #include "sim/kernel/kernel.h"
 #include "sim/sass/kinds.h"
+#include "sim/timing/duties.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::timing {
@@ -34,6 +35,7 @@ struct Step {
   uint16_t latency;  // where that is fixed
   int32_t origin;    // the PTX instruction that answers for it
   int32_t queue;     // which of a warp's lists of requests it takes from, or -1
+  bool has_duty = false;
 };
 
 struct Steps {
@@ -42,6 +44,7 @@ struct Steps {
   std::vector<Step> all;
   std::vector<int32_t> queue_of;  // by PTX instruction
   int queues = 0;
+  Duties duties;
 };
 
 }  // namespace warploom::timing

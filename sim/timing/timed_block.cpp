@@ -4,19 +4,26 @@
 
 namespace warploom::timing {
 
-void WarpLog::add(Cycle start, Cycle end, Stall stall, int32_t instruction) {
+void WarpLog::add(Cycle start, Cycle end, Stall stall, int32_t instruction, const Wait& wait) {
   if (spans.size() >= room) return;
   if (stall == Stall::issuing && issues.size() < 4 * room) issues.push_back({instruction, uint32_t(start)});
   if (!spans.empty() && spans.back().stall == stall && spans.back().instruction == instruction) {
     spans.back().end = end;
+  } else if (stall == wait.stall && instruction == wait.instruction) {
+    spans.push_back({uint32_t(start), uint32_t(end), instruction, stall, wait.awaited, wait.barrier, wait.ended_by});
   } else {
     spans.push_back({uint32_t(start), uint32_t(end), instruction, stall});
   }
 }
 
+void WarpLog::completes(int32_t instruction, Cycle when) {
+  if (spans.size() < room) completions.push_back({instruction, uint32_t(when)});
+}
+
 // A PTX instruction's events are spread evenly over the issues that came of it. ptxas reorders
 // instructions, but events keep their written order: none is dated before the one it follows.
-void WarpLog::fill(WarpDetail& detail) const {
+void WarpLog::fill(BlockDetail& block, int warp) const {
+  WarpDetail& detail = block.warps[warp];
   struct Uses {
     std::vector<uint32_t> cycles;
     size_t events = 0;
@@ -32,6 +39,16 @@ void WarpLog::fill(WarpDetail& detail) const {
     event.cycle = cycle;
   }
   detail.spans = spans;
+
+  std::map<int32_t, std::deque<uint32_t>> ends;
+  for (const Issue& completion : completions) ends[completion.instruction].push_back(completion.cycle);
+  for (AsyncEvent& operation : block.operations) {
+    if (operation.warp != warp || size_t(operation.event) >= detail.events.size()) continue;
+    std::deque<uint32_t>& left = ends[detail.events[operation.event].instruction];
+    if (left.empty()) continue;
+    operation.end_cycle = std::max(left.front(), detail.events[operation.event].cycle);
+    left.pop_front();
+  }
 }
 
 TimedWarp::TimedWarp(WarpActivity&& done, std::shared_ptr<const Itinerary> route, const Steps& steps)
@@ -41,6 +58,7 @@ TimedWarp::TimedWarp(WarpActivity&& done, std::shared_ptr<const Itinerary> route
       first_request(steps.queues, -1),
       next_request(activity.requests.size(), -1) {
   activity.visits = std::vector<Visit>();
+  steps.duties.place(activity.cues, *itinerary);
   for (int i = int(activity.requests.size()) - 1; i >= 0; --i) {
     const int queue = steps.queue_of[activity.requests[i].instruction];
     if (queue >= 0) next_request[i] = std::exchange(first_request[queue], i);

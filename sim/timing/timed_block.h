@@ -11,6 +11,21 @@
 
 namespace warploom::timing {
 
+class Sm;
+struct TimedBlock;
+
+// The soonest that a warp can go on, and what it is waiting for until then.
+struct Wait {
+  Cycle until = 0;
+  int32_t instruction = 0;
+  Stall stall = Stall::result;
+  Awaited awaited = Awaited::nothing;  // these three as in a Span
+  uint8_t barrier = 0;
+  uint8_t ended_by = 0;
+
+  void extend(const Wait& other) { *this = other.until > until ? other : *this; }
+};
+
 // Every cycle of one warp, for a block whose detail was asked for.
 struct WarpLog {
   struct Issue {
@@ -19,24 +34,37 @@ struct WarpLog {
   };
   std::vector<Span> spans;
   std::vector<Issue> issues;
+  std::vector<Issue> completions;  // of its asynchronous operations
   size_t room = 0;
 
-  void add(Cycle start, Cycle end, Stall stall, int32_t instruction);
-  // Gives the warp's events their cycles, and the warp its spans.
-  void fill(WarpDetail& detail) const;
+  void add(Cycle start, Cycle end, Stall stall, int32_t instruction, const Wait& wait);
+  void completes(int32_t instruction, Cycle when);
+  // Gives the warp's events and operations their cycles, and the warp its spans.
+  void fill(BlockDetail& block, int warp) const;
 };
 
-struct TimedBlock;
+// How far a warp has come through its cues.
+struct Agenda {
+  uint32_t passes = 0;  // cued instructions issued
+  uint32_t cue = 0;
+  uint32_t transfer = 0;
+  Gate* gate = nullptr;  // where it sleeps, if it does
+  TimedWarp* next_sleeper = nullptr;
+  Wait interrupted;
+};
+
+// When a warp's asynchronous work will be complete: all of each sort so far, and as it stood at each commit.
+struct Underway {
+  Cycle copies = 0;
+  Cycle bulk = 0;
+  int copy_counter = -1;  // the scoreboard counter that ptxas gave its groups
+  int bulk_counter = -1;
+  std::vector<Cycle> copy_groups;
+  std::vector<Cycle> bulk_groups;
+  std::vector<Cycle> product_groups;
+};
 
 struct TimedWarp {
-  // The soonest that the warp can go on, and what it is waiting for until then.
-  struct Wait {
-    Cycle until = 0;
-    int32_t instruction = 0;
-    Stall stall = Stall::result;
-    void extend(const Wait& other) { *this = other.until > until ? other : *this; }
-  };
-
   TimedWarp(WarpActivity&& done, std::shared_ptr<const Itinerary> route, const Steps& steps);
 
   // The next request that the step's PTX instruction made; null if there are no more.
@@ -48,6 +76,7 @@ struct TimedWarp {
   Cycle accounted = 0;  // its cycles before this one are in the books
   Cycle drained = 0;    // when its last request leaves the SM
   Cycle settled = 0;    // when its last store reaches L2
+  Cycle answered = 0;   // when its last request has its result
   std::array<Wait, 8> counters{};
   TimedBlock* block = nullptr;
   WarpLog* log = nullptr;
@@ -56,14 +85,16 @@ struct TimedWarp {
   WarpActivity activity;
   std::vector<int32_t> first_request;  // by queue
   std::vector<int32_t> next_request;   // by request
+  Agenda agenda;
+  Underway underway;
 };
 
 struct TimedBlock {
   uint64_t number = 0;
   std::vector<TimedWarp> warps;
+  std::shared_ptr<Gates> gates;
+  Sm* sm = nullptr;
   int running = 0;
-  int at_barrier = 0;
-  Cycle last_arrival = 0;
   Cycle end = 0;
 };
 

@@ -39,6 +39,9 @@ Message what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem&
   // Of two that are as busy, the first is named.
   const std::vector<Load> loads{
       {slowest.pipe_busy(Pipe::tensor), "bound.tensor"_id},
+      {slowest.waits().products().busy(), "bound.tensor"_id},
+      {slowest.waits().engine().busy(), "bound.tma"_id},
+      {slowest.waits().engine().link_busy(), "bound.cluster_link"_id},
       {slowest.pipe_busy(Pipe::index), "bound.index"_id},
       {slowest.pipe_busy(Pipe::special), "bound.special"_id},
       {unit.port_busy(), "bound.port"_id},
