@@ -5,7 +5,8 @@
 namespace warploom::timing {
 namespace {
 
-constexpr int kLongestIdleTurn = 64;  // instructions. A longer one is work, which looks at a flag on the side
+// A turn with more is work, which looks at a flag on the side.
+constexpr int kMostInstructionsForAPoll = 64;
 
 }  // namespace
 
@@ -14,12 +15,13 @@ void Spin::visits(const WarpActivity& activity, const ptx::Flow& flow, const Pol
   const int loop = flow.nest.loop_of[segment];
   if (polls.is_waiting_loop(loop) && flow.nest.loops[loop].header == segment) {
     const Mark here{activity.visits.size(), activity.requests.size(), activity.cues.size()};
-    if (turn_.is_idle && turn_.loop == loop && turn_.lanes == lanes && turn_.instructions <= kLongestIdleTurn) {
+    if (turn_.is_idle && turn_.loop == loop && turn_.lanes == lanes &&
+        turn_.instructions <= turn_.polls * kMostInstructionsForAPoll) {
       std::vector<Turns>& idle = vigils_[loop].idle;
       if (idle.empty() || idle.back().end.visits != turn_.start.visits) idle.push_back({turn_.start, here});
       idle.back().end = here;
     }
-    turn_ = {loop, lanes, here, 0, true};
+    turn_ = {loop, lanes, here, 0, 0, true};
   }
   if (!turn_.is_idle) return;
   turn_.is_idle = flow.nest.contains(turn_.loop, segment) && (lanes & ~turn_.lanes) == 0;
@@ -27,6 +29,7 @@ void Spin::visits(const WarpActivity& activity, const ptx::Flow& flow, const Pol
 }
 
 void Spin::sees(int loop, uint64_t values) {
+  ++turn_.polls;
   Vigil& vigil = vigils_[loop];
   if (std::exchange(vigil.values, values) == values) return;
   struck_.insert(struck_.end(), vigil.idle.begin(), vigil.idle.end());

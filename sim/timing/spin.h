@@ -36,6 +36,7 @@ class Spin {
     LaneMask lanes = 0;
     Mark start;
     int instructions = 0;
+    int polls = 0;  // several, if the loop is unrolled
     bool is_idle = false;
   };
   struct Vigil {
