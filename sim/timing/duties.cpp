@@ -198,7 +198,7 @@ void Duties::place(std::vector<Cue>& cues, const Itinerary& itinerary) const {
   if (cues.empty()) return;
   std::vector<Pass> passes;
   passes.reserve(cues.size());
-  for (const Leg& leg : itinerary.legs) {
+  for (const Leg& leg : itinerary) {
     for (int i = cued_before_[leg.first]; i < cued_before_[leg.end]; ++i)
       passes.push_back({all_[cued_[i]].key, kernel_.code.instructions[cued_[i]].is_guarded()});
   }
