@@ -23,6 +23,8 @@ struct Function {
 
   int carveout = -1;  // the percentage of an SM's shared memory that it prefers
   cudaFuncCache cache = cudaFuncCachePreferNone;
+  bool allows_large_clusters = false;
+  std::array<uint32_t, 3> cluster{};  // that it has been told to require
 
   std::string name() const { return short_name(ptx::readable_name(symbol)); }
 };

@@ -4,6 +4,7 @@
 
 #include "app/cuda/failure.h"
 #include "app/cuda/modules.h"
+#include "sim/device/occupancy.h"
 
 namespace warploom::runtime {
 namespace {
@@ -70,6 +71,8 @@ void Description::add_the_models_own(const Profile& gpu) {
     set(cudaDevAttrMaxPersistingL2CacheSize, it.persistingL2CacheMaxSize, gpu.l2_bytes / 8 * 5);
     set(cudaDevAttrMaxAccessPolicyWindowSize, it.accessPolicyMaxWindowSize, 1 << 27);
   }
+  set(cudaDevAttrClusterLaunch, it.clusterLaunch, int(gpu.architecture >= kFirstWithClusters));
+  attributes[cudaDevAttrReserved127] = it.clusterLaunch;  // tensor maps
   attributes[cudaDevAttrClockRate] = int(gpu.clock_mhz * 1000);
   // Data moves twice in each cycle of the memory's clock, which is a whole number of MHz.
   attributes[cudaDevAttrMemoryClockRate] = 1000 * int(std::lround(gpu.dram_gb_per_second * 4000 / board.bus_bits));

@@ -35,6 +35,7 @@ constexpr auto kFeatures = std::to_array<std::pair<std::string_view, MessageId>>
     {"cudaGraph", "native.graphs"_id},
     {"cudaStreamBeginCapture", "native.graphs"_id},
     {"cudaStreamEndCapture", "native.graphs"_id},
+    {"cuTensorMapEncodeIm2col", "native.im2col"_id},
     {"cudaIpc", "native.ipc"_id},
 });
 

@@ -92,6 +92,7 @@ KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, 
                                  app::quoted(fmt::format("Launch {} of {}", launch.launch, trace.name)),
                                  app::quoted(code->file), app::quoted(is_own ? kernel.name : kernel.symbol),
                                  sizes(launch.shape.grid), sizes(launch.shape.block));
+  if (launch.shape.cluster_size() > 1) text += fmt::format("cluster = {}\n", sizes(launch.shape.cluster));
   if (launch.shape.dynamic_shared_bytes > 0)
     text += fmt::format("shared_bytes = {}\n", launch.shape.dynamic_shared_bytes);
   for (const std::string& model : profile_names()) {

@@ -86,6 +86,7 @@ std::vector<Wanted> parameters_of(const Code& code) {
 
 Message describe_passed(const Passed& passed) {
   if (passed.scalar) return {"code.a_scalar"_id, {{"type", name_of(*passed.scalar)}}};
+  if (!passed.tensor_maps.empty() && passed.bytes.size() == TensorMap::kBytes) return "tensor_map.is_an_argument"_id;
   return passed.is_buffer ? "code.a_buffer"_id : Message("code.a_struct"_id, {{"bytes", passed.bytes.size()}});
 }
 
@@ -202,13 +203,15 @@ Inputs bind(const Job& job, const Code& code) {
 
   const std::vector<uint32_t> offsets =
       code.tiles != nullptr ? code.tiles->parameter_offsets() : code.threads->parameter_offsets();
-  Inputs inputs{job.shape, job.buffers, std::string(offsets.back(), '\0')};
+  Inputs inputs{code.threads ? code.threads->with_own_cluster(job.shape) : job.shape, job.buffers,
+                std::string(offsets.back(), '\0')};
   for (size_t i = 0; i < wanted.size(); ++i) {
     const Passed& passed = job.arguments[i];
     require_fit(passed, wanted[i], i, job, code);
     inputs.parameters.replace(offsets[i], passed.bytes.size(), passed.bytes);
     for (const Inputs::Pointer& pointer : passed.pointers)
       inputs.pointers.push_back({offsets[i] + pointer.offset, pointer.buffer});
+    for (const uint32_t map : passed.tensor_maps) inputs.tensor_maps.push_back(offsets[i] + map);
   }
   for (Buffer& buffer : inputs.buffers) {
     if (!buffer.variable.empty()) buffer.variable = symbol_of_variable(job, code, buffer);

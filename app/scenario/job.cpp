@@ -15,6 +15,7 @@ namespace warploom::app {
 namespace {
 
 constexpr int64_t kMostElements = int64_t{1} << 36;
+constexpr uint32_t kTensorMapAlignment = 128;  // as cuda.h declares it
 
 std::string digest(std::string_view bytes) { return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size())); }
 
@@ -58,7 +59,7 @@ class JobMaker {
   Job make(const Plan& plan, bool as_written) {
     job_.place = plan.place;
     for (const Argument& variable : plan.variables) {
-      if (!variable.fields.empty() || !variable.into.empty() || variable.offset)
+      if (!variable.fields.empty() || !variable.into.empty() || variable.offset || variable.tensor_map)
         variable.place.refuse("job.variable_keys"_id);
       job_.buffers[add_buffer(variable)].variable = variable.name;
     }
@@ -67,6 +68,7 @@ class JobMaker {
     settle_source(plan, as_written);
     const LaunchShape& shape = job_.shape;
     for (const Passed& argument : job_.arguments) inputs_ += argument.bytes;
+    if (shape.cluster_size() > 1) inputs_ += shape.cluster.to_string();
     job_.fingerprint = digest(fmt::format("{} {} {} {} {}", describe_source(job_), shape.grid.to_string(),
                                           shape.block.to_string(), shape.dynamic_shared_bytes, inputs_));
     return std::move(job_);
@@ -85,6 +87,12 @@ class JobMaker {
     } catch (const InputError& error) {
       const bool blames_block = job_.names_block && error.message.id() != ("launch.grid_size"_id).name;
       (blames_block ? plan.block : plan.grid).front().place().refuse(error.message);
+    }
+    shape.cluster = evaluate_sizes(plan.cluster, scope_, "tensor_map.cluster_size"_id);
+    try {
+      require_valid(shape);
+    } catch (const InputError& error) {
+      plan.cluster.front().place().refuse(error.message);
     }
     if (shape.grid.volume() > limits_.threads / shape.block.volume()) {
       plan.grid.front().place().refuse({"job.many_threads"_id, {{"most", limits_.threads}}});
@@ -114,6 +122,7 @@ class JobMaker {
       if (argument.offset)
         write_as(passed.bytes.data(),
                  argument.offset->evaluate_within(scope_, Message::as_is("offset"), -kMostElements, kMostElements));
+      if (argument.tensor_map) make_tensor_map(argument, passed);
     } else if (argument.value) {
       argument.value->evaluate(scope_);  // here `i` is a mistake
       passed.scalar = argument.element;
@@ -127,12 +136,22 @@ class JobMaker {
         passed.bytes.resize(round_up(passed.bytes.size(), part.alignment));
         for (const Inputs::Pointer& pointer : part.pointers)
           passed.pointers.push_back({uint32_t(passed.bytes.size() + pointer.offset), pointer.buffer});
+        for (const uint32_t map : part.tensor_maps) passed.tensor_maps.push_back(passed.bytes.size() + map);
         passed.bytes += part.bytes;
         passed.alignment = std::max(passed.alignment, part.alignment);
       }
       passed.bytes.resize(round_up(passed.bytes.size(), passed.alignment));
     }
     return passed;
+  }
+
+  void make_tensor_map(const Argument& argument, Passed& passed) const {
+    passed.bytes = settle_tensor_map(*argument.tensor_map, argument.name, job_.buffers[passed.pointers.front().buffer],
+                                     read_as<int64_t>(passed.bytes.data()), scope_)
+                       .bytes();
+    passed.is_buffer = false;
+    passed.alignment = kTensorMapAlignment;
+    passed.tensor_maps = {0};
   }
 
   int earlier_buffer(const Argument& argument) {

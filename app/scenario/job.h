@@ -21,6 +21,7 @@ struct Passed {
   std::optional<Element> scalar;
   bool is_buffer = false;
   uint32_t alignment = 1;
+  std::vector<uint32_t> tensor_maps;  // in `bytes`
 };
 
 struct Job {

@@ -51,6 +51,9 @@ Argument read_argument(Table& table) {
                     .offset = table.expression("offset")};
   if (!argument.file.empty()) argument.file = tidy_path(argument.file);
   if (const auto texture = table.table("texture")) argument.texture = read_texture(*texture);
+  if (const auto map = table.table("tensor_map")) argument.tensor_map = read_tensor_map(*map);
+  if (argument.tensor_map && ((!argument.is_buffer() && argument.into.empty()) || argument.texture))
+    table.fail("tensor_map", "tensor_map.needs_a_buffer"_id);
   const std::optional<std::string> type = table.text("type");
   table.refuse_other_keys();
   if (argument.name.empty()) table.fail("name", "key.no_name"_id);
@@ -81,6 +84,7 @@ Plan read_plan(Table& table, Plan plan) {
   plan.kernel = table.text("kernel").value_or(plan.kernel);
   if (has("grid")) plan.grid = table.expressions("grid");
   if (has("block")) plan.block = table.expressions("block");
+  if (has("cluster")) plan.cluster = table.expressions("cluster");
   if (has("shared_bytes")) plan.shared_bytes = table.expression("shared_bytes");
   if (has("args")) plan.arguments = read_arguments(table, "args");
   if (has("variables")) plan.variables = read_arguments(table, "variables");
@@ -102,6 +106,7 @@ void require_complete(const Table& table, Plan& plan) {
   plan.source = tidy_path(plan.source);
   if (plan.grid.empty() || plan.grid.size() > 3) table.fail("grid", {"key.sizes"_id, {{"example", 4}}});
   if (plan.block.size() > 3) table.fail("block", {"key.sizes"_id, {{"example", 256}}});
+  if (plan.cluster.size() > 3) table.fail("cluster", {"key.sizes"_id, {{"example", 2}}});
 }
 
 void load_source(Scenario& scenario, const std::string& path, const FileReader& read) {

@@ -9,6 +9,7 @@
 
 #include "app/scenario/expression.h"
 #include "app/scenario/lesson.h"
+#include "app/scenario/tensor_map_key.h"
 #include "sim/device/texture.h"
 #include "sim/os/files.h"
 
@@ -55,6 +56,7 @@ struct Argument {
   std::vector<Argument> fields;
   std::string into;                  // an earlier buffer that it points into, instead of having its own
   std::optional<Expression> offset;  // in bytes, from the start of either
+  std::optional<TensorMapKey> tensor_map;
 
   bool is_buffer() const { return count || !shape.empty() || !file.empty(); }
 };
@@ -65,6 +67,7 @@ struct Plan {
   std::string kernel;
   std::vector<Expression> grid;
   std::vector<Expression> block;
+  std::vector<Expression> cluster;
   std::optional<Expression> shared_bytes;
   std::vector<Argument> arguments;
   std::vector<Argument> variables;

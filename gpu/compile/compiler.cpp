@@ -40,7 +40,8 @@ void require_readable(const SourceFile& file) {
 
 Parcel describe(const CompileRequest& request) {
   Parcel parcel{{"instance", request.instance}};
-  for (const auto* files : {&request.files, &stand_in_headers()}) {
+  const std::vector<SourceFile> driver = driver_header_for(request.files);
+  for (const auto* files : {&request.files, &driver, &stand_in_headers()}) {
     for (const SourceFile& file : *files) {
       if (std::ranges::count(parcel.list("name"), file.name) > 0) continue;
       parcel.add("name", file.name);

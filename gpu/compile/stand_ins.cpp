@@ -1,5 +1,7 @@
 #include "gpu/compile/stand_ins.h"
 
+#include <algorithm>
+
 namespace warploom::gpu {
 namespace {
 
@@ -39,6 +41,13 @@ using ::uint8_t; using ::uint16_t; using ::uint32_t; using ::uint64_t;
 )";
 
 }  // namespace
+
+std::vector<SourceFile> driver_header_for(const std::vector<SourceFile>& files) {
+  const auto needs_it = [](const SourceFile& file) { return file.text.find("CUtensorMap") != std::string::npos; };
+  if (std::ranges::none_of(files, needs_it)) return {};
+  return {
+      {"cuda.h", "#pragma once\ntypedef struct CUtensorMap_st { alignas(128) uint64_t opaque[16]; } CUtensorMap;\n"}};
+}
 
 const std::vector<SourceFile>& stand_in_headers() {
   static const std::vector<SourceFile> headers = [] {

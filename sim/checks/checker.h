@@ -1,8 +1,11 @@
 // All the checks of one host thread's blocks.
 #pragma once
 
+#include "sim/checks/copies.h"
 #include "sim/checks/neighbours.h"
+#include "sim/checks/presence.h"
 #include "sim/checks/races.h"
+#include "sim/checks/signals.h"
 #include "sim/checks/unwritten.h"
 #include "sim/checks/warp_rules.h"
 #include "sim/checks/warpgroup_rules.h"
@@ -17,29 +20,47 @@ class Checker final : public Observer {
     Device& device;
     const Scope& scope;
     const Origins& origins;
+    const Survey& survey;
     std::span<const uint64_t> variable_offsets;
     RaceReports::Plan plan;
   };
 
   Checker(const Setup& setup, const std::vector<Region>& regions, Reporter& reporter)
-      : watch(setup.kernel, setup.shape, regions, reporter),
-        races(watch, setup.scope, setup.plan),
+      : watch(setup.kernel, setup.survey, setup.shape, regions, reporter),
+        ordering(setup.shape),
+        stamps(watch, ordering),
+        agents(watch, ordering),
+        signals(watch, ordering),
+        copies(watch, setup.scope, ordering, stamps, agents),
+        races(watch, setup.scope, setup.plan, ordering, stamps),
+        presence(watch, ordering, agents),
         unwritten(watch, setup.device),
         warp_rules(watch),
         warpgroup_rules(watch),
         neighbours(watch, setup.origins, setup.variable_offsets) {}
 
   void join(Observers& observers) {
-    for (Observer* each : std::initializer_list<Observer*>{this, &watch.follower, &races, &unwritten, &warp_rules,
-                                                           &warpgroup_rules, &neighbours})
+    for (Observer* each :
+         std::initializer_list<Observer*>{this, &watch.follower, &agents, &signals, &copies, &presence, &races,
+                                          &unwritten, &warp_rules, &warpgroup_rules, &neighbours})
       observers.add(*each);
   }
 
   void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention /*attention*/) override {}
-  void block_resumes(uint64_t block, size_t /*seat*/) override { watch.block = block; }
+  void block_resumes(uint64_t block, size_t seat) override {
+    watch.block = block;
+    watch.seat = seat;
+    ordering.enter(block);
+  }
 
   Watch watch;
+  Ordering ordering;
+  Stamps stamps;
+  Agents agents;
+  SignalChecker signals;
+  CopyChecker copies;  // before the races, so that a finding names the missing wait
   RaceChecker races;
+  PresenceChecker presence;
   UnwrittenChecker unwritten;
   WarpRules warp_rules;
   WarpgroupRules warpgroup_rules;

@@ -31,17 +31,6 @@ bool is_plain_load(const ptx::Instruction& it) { return it.is(ptx::Opcode::ld) |
 
 }  // namespace
 
-Follower::Follower(const Kernel& kernel, Doubts& doubts) : kernel_(kernel), doubts_(doubts) {
-  if (kernel.flow.functions.size() == 1) return;
-  kernel.flow.for_each_instruction([&](int i) {
-    const ptx::Instruction& it = kernel.instruction(i);
-    const Operand* callee = it.is(ptx::Opcode::call) ? ptx::callee_of(it) : nullptr;
-    if (callee == nullptr || callee == it.operands.data() || !callee->is(Operand::Kind::function)) return;
-    const std::vector<int>& results = kernel.module->functions[callee->index].results;
-    if (!results.empty() && !it.operands[0].items.empty()) callees_result_[it.operands[0].items[0].index] = results[0];
-  });
-}
-
 void Follower::block_starts(uint64_t /*block*/, size_t seat, Attention attention) {
   Block& block = block_.take(seat);
   block.attention = attention;
@@ -98,6 +87,7 @@ void Follower::receive(int warp, int lane, int instruction, uint32_t bytes, Doub
   for (const int byte : LanesOf(bytes)) bring(warp, lane, byte, {0xff, doubt, may_be_padding});
   block_->attention.listen(Topic::accesses);
   block_->attention.listen(Topic::synchronisation);
+  block_->attention.listen(Topic::asynchrony);
 }
 
 // Padding is narrower than its struct's alignment. So an access has a field in it too, unless the compiler copies
@@ -156,7 +146,21 @@ void Follower::keep(const Access& store, int lane) {
   }
 }
 
+// A bulk copy leaves no doubt where it writes.
+void Follower::starts(const AsyncOperation& operation) {
+  if (operation.kind == AsyncKind::copy || operation.writes.empty()) return;
+  const Piece& piece = operation.writes.front();
+  if (piece.area.space != ptx::Space::shared || piece.area.peer != Area::kOwn) return;
+  const uint64_t start = memory_byte({0, piece.area.region}, ptx::Space::shared, 0);
+  std::erase_if(block_->memory, [&](const auto& byte) {
+    const Extent it{byte.first - start, byte.first - start + 1};
+    return byte.first >= start && std::ranges::any_of(piece.runs, [&](const Extent& run) { return run.covers(it); });
+  });
+}
+
+// Doubts are not followed into another block.
 void Follower::accesses(const Access& access) {
+  if (access.area.peer != Area::kOwn) return;
   const bool may_hold_doubts = access.area.space != ptx::Space::global && !block_->memory.empty();
   if (access.site->kind == ptx::MemoryUse::Kind::store) {
     for (const int lane : LanesOf(may_hold_doubts || is_following(access.warp) ? access.lanes : 0)) keep(access, lane);

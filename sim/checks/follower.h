@@ -4,13 +4,15 @@
 
 #include <unordered_map>
 
+#include "sim/checks/survey.h"
 #include "sim/checks/taint.h"
 
 namespace warploom::checks {
 
 class Follower final : public Observer {
  public:
-  Follower(const Kernel& kernel, Doubts& doubts);
+  Follower(const Kernel& kernel, const Survey& survey, Doubts& doubts)
+      : kernel_(kernel), doubts_(doubts), callees_result_(survey.callees_result) {}
 
   // The instruction that is running gives a lane these bytes in doubt: a bit for each. A doubt that cannot be
   // followed, such as one in a matrix fragment, is reported at once.
@@ -24,6 +26,7 @@ class Follower final : public Observer {
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t /*block*/, size_t seat) override { block_.take(seat); }
   void accesses(const Access& access) override;
+  void starts(const AsyncOperation& operation) override;
   void prints(int warp, int lane, int instruction, Place place, int bytes) override;
   void exchanges(const Exchange& exchange) override;
   void before(const Execution& execution) override;
@@ -61,7 +64,7 @@ class Follower final : public Observer {
 
   const Kernel& kernel_;
   Doubts& doubts_;
-  std::unordered_map<int, int> callees_result_;  // by the variable in which a caller finds it
+  const std::unordered_map<int, int>& callees_result_;
   BySeat<Block> block_;
   LaneMask incoming_lanes_ = 0;  // of the instruction that is running
   Lanes<Bytes> incoming_{};

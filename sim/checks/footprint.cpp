@@ -2,24 +2,43 @@
 
 namespace warploom::checks {
 
+Touched* Footprint::touched_by(const Area& area, ptx::MemoryUse::Kind kind) {
+  if (area.space != ptx::Space::global) return nullptr;
+  if (!scope_.covers(area)) {
+    wrote_unexpectedly_ |= kind != ptx::MemoryUse::Kind::load;
+    if (!keeps_every_read_) return nullptr;
+  }
+  if (allocations_.size() <= size_t(area.allocation)) allocations_.resize(area.allocation + 1);
+  return &allocations_[area.allocation];
+}
+
+void Footprint::starts(const AsyncOperation& operation) {
+  using Kind = ptx::MemoryUse::Kind;
+  const Piece* piece = operation.kind == AsyncKind::copy ? nullptr : operation.global_piece();
+  const Kind kind = operation.global_use();
+  Touched* touched = piece == nullptr ? nullptr : touched_by(piece->area, kind);
+  if (touched == nullptr) return;
+  const auto mark = [&](ByteSet& bytes) {
+    if (bytes.capacity() == 0) bytes = ByteSet(piece->area.bytes);
+    for (const Extent& run : piece->runs) bytes.add(run.first, run.end - run.first);
+  };
+  if (kind != Kind::store) mark(touched->read);
+  if (kind != Kind::load) mark(touched->written);
+  if (kind == Kind::atomic) mark(touched->strong);
+}
+
 void Footprint::accesses(const Access& access) {
   using Kind = ptx::MemoryUse::Kind;
-  if (access.area.space != ptx::Space::global) return;
-  if (!scope_.covers(access.area)) {
-    wrote_unexpectedly_ |= access.site->kind != Kind::load;
-    if (!keeps_every_read_) return;
-  }
-
-  if (allocations_.size() <= size_t(access.area.allocation)) allocations_.resize(access.area.allocation + 1);
-  Touched& touched = allocations_[access.area.allocation];
+  Touched* touched = touched_by(access.area, access.site->kind);
+  if (touched == nullptr) return;
   const auto mark = [&](ByteSet& bytes) {
     if (bytes.capacity() == 0) bytes = ByteSet(access.area.bytes);
     if (access.is_contiguous) return bytes.add(access.origin, kWarpSize * access.site->bytes);
     for (const int lane : LanesOf(access.lanes)) bytes.add(access.offset(lane), access.site->bytes);
   };
-  if (access.site->kind != Kind::store) mark(touched.read);
-  if (access.site->kind != Kind::load) mark(touched.written);
-  if (access.site->is_strong) mark(touched.strong);
+  if (access.site->kind != Kind::store) mark(touched->read);
+  if (access.site->kind != Kind::load) mark(touched->written);
+  if (access.site->is_strong) mark(touched->strong);
 }
 
 void Footprint::merge(const Footprint& other) {

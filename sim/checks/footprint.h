@@ -13,8 +13,10 @@ class Footprint final : public Observer {
 
   void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) override {
     attention.listen(Topic::accesses);
+    attention.listen(Topic::asynchrony);
   }
   void accesses(const Access& access) override;
+  void starts(const AsyncOperation& operation) override;
 
   // It wrote to an allocation that the scope left out.
   bool wrote_unexpectedly() const { return wrote_unexpectedly_; }
@@ -26,6 +28,9 @@ class Footprint final : public Observer {
   std::vector<Touched> take() { return std::move(allocations_); }
 
  private:
+  // Null for memory that is left out.
+  Touched* touched_by(const Area& area, ptx::MemoryUse::Kind kind);
+
   const Scope& scope_;
   bool keeps_every_read_;
   std::vector<Touched> allocations_;

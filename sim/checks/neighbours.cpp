@@ -5,11 +5,17 @@ namespace warploom::checks {
 void NeighbourChecker::block_starts(uint64_t /*block*/, size_t seat, Attention attention) {
   dynamic_.take(seat).clear();
   attention.listen(Topic::accesses, !origins_.arrays.empty());
+  attention.listen(Topic::asynchrony, !origins_.arrays.empty());
+}
+
+// It is not known by which name a bulk copy writes.
+void NeighbourChecker::starts(const AsyncOperation& operation) {
+  if (operation.kind != AsyncKind::copy && !operation.writes.empty()) dynamic_->clear();
 }
 
 void NeighbourChecker::accesses(const Access& access) {
   const int array = origins_.array_of[access.site->instruction];
-  if (array < 0) return;
+  if (array < 0 || access.area.peer != Area::kOwn) return;
   const bool is_local = origins_.arrays[array].end != 0;
   if (is_local && access.area.space == ptx::Space::local) check_local(access, origins_.arrays[array]);
   if (!is_local && access.area.space == ptx::Space::shared && array < kWarpSize) check_dynamic(access, array);

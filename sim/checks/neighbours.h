@@ -15,6 +15,7 @@ class NeighbourChecker final : public Observer {
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t /*block*/, size_t seat) override { dynamic_.take(seat); }
   void accesses(const Access& access) override;
+  void starts(const AsyncOperation& operation) override;
 
  private:
   // One byte of dynamic shared memory.

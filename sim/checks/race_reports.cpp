@@ -26,9 +26,10 @@ Severity severity_of(const Party& a, const Party& b, bool is_harmless) {
   return is_harmless || is_plain_read_of_atomic(a, b) ? Severity::warning : Severity::error;
 }
 
-uint64_t key_of(const Access& access, int lane, uint64_t block) {
-  return Foresight::key_of({access.offset(lane), access.area.region},
-                           access.area.space == ptx::Space::shared ? std::optional(block) : std::nullopt);
+uint64_t key_of(const Access& access, int lane, const Watch& watch) {
+  return Foresight::key_of({access.offset(lane), access.area.region}, access.area.space == ptx::Space::shared
+                                                                          ? std::optional(watch.owner_of(access.area))
+                                                                          : std::nullopt);
 }
 
 }  // namespace
@@ -64,12 +65,19 @@ std::span<const LateWrite> Foresight::at(uint64_t key) const {
   return found == writes_.end() ? std::span<const LateWrite>() : found->second;
 }
 
+RaceReports::Reach RaceReports::reach_between(const Culprit& a, const Culprit& b) const {
+  if (a.block == b.block) return a.thread / kWarpSize == b.thread / kWarpSize ? Reach::warp : Reach::block;
+  return watch_.shape.peer_of(a.block, 0) == watch_.shape.peer_of(b.block, 0) ? Reach::cluster : Reach::grid;
+}
+
 void RaceReports::describe(Finding& finding, Place place, const Party& later, const Party& earlier,
                            bool is_harmless) const {
   const Reporter& reporter = watch_.reporter;
   const auto verb = [](const Party& it) { return it.writes ? "kernel.writes"_id : "kernel.reads"_id; };
   MessageId cure =
       later.who.thread / kWarpSize == earlier.who.thread / kWarpSize ? "race.in_one_warp"_id : "race.in_one_block"_id;
+  if (reach_between(later.who, earlier.who) == Reach::block && watch_.survey.has_mbarriers)
+    cure = "race.among_mbarriers"_id;
   if (reporter.share_a_line(earlier.who.instruction, later.who.instruction)) cure = "race.on_one_line"_id;
   if (later.writes && earlier.writes) cure = "race.two_writes"_id;
   if (later.writes && earlier.writes && later.is_strong != earlier.is_strong) cure = "race.store_and_atomic"_id;
@@ -77,6 +85,7 @@ void RaceReports::describe(Finding& finding, Place place, const Party& later, co
     cure = later.writes && earlier.writes && later.is_strong != earlier.is_strong
                ? "race.store_and_atomics_of_others"_id
                : "race.between_blocks"_id;
+  if (reach_between(later.who, earlier.who) == Reach::cluster) cure = "race.in_one_cluster"_id;
   if (is_harmless) cure = "race.same_value"_id;
   if (is_plain_read_of_atomic(later, earlier)) cure = "race.plain_read"_id;
   watch_.describe(finding, later.who, place,
@@ -90,9 +99,7 @@ void RaceReports::describe(Finding& finding, Place place, const Party& later, co
 
 void RaceReports::note_reach(const Culprit& a, const Culprit& b) {
   reach_.resize(watch_.kernel.module->instructions.size());
-  const Reach reach = a.block != b.block                             ? Reach::grid
-                      : a.thread / kWarpSize != b.thread / kWarpSize ? Reach::block
-                                                                     : Reach::warp;
+  const Reach reach = reach_between(a, b);
   for (const int instruction : {a.instruction, b.instruction})
     reach_[instruction] = std::max(reach_[instruction], reach);
 }
@@ -118,13 +125,13 @@ void RaceReports::write_after(const Access& write, int lane, const Party& earlie
   }
   watch_.doubts.count({FindingKind::race, severity, writer.who.instruction});
   if (!foresees())
-    late_writes_.add(key_of(write, lane, watch_.block), {writer, barriers, earlier.who.instruction, severity,
-                                                         is_harmless, write.offset(lane), write.site->bytes});
+    late_writes_.add(key_of(write, lane, watch_), {writer, barriers, earlier.who.instruction, severity, is_harmless,
+                                                   write.offset(lane), write.site->bytes});
 }
 
 void RaceReports::check_foreseen(const Access& read, int lane, uint32_t barriers, std::optional<Culprit> last_writer) {
   const Party reader{watch_.culprit(read, lane), false, read.site->is_strong};
-  for (const LateWrite& late : plan_.foreseen->at(key_of(read, lane, watch_.block))) {
+  for (const LateWrite& late : plan_.foreseen->at(key_of(read, lane, watch_))) {
     const Culprit& writer = late.writer.who;
     const int64_t first = std::max<int64_t>(late.offset - read.offset(lane), 0);
     const int64_t end = std::min<int64_t>(late.offset + late.bytes - read.offset(lane), read.site->bytes);
@@ -156,8 +163,10 @@ void RaceReports::widen_cures(std::vector<Finding>& findings) const {
     std::vector<Message::Argument> arguments(finding.message.arguments().begin(), finding.message.arguments().end());
     auto& cure = std::get<Message>(std::ranges::find(arguments, "cure", &Message::Argument::name)->value);
     if (cure == "race.in_one_warp"_id && reach > Reach::warp) cure = "race.in_one_block"_id;
-    if ((cure == "race.in_one_block"_id || cure == "race.on_one_line"_id) && reach == Reach::grid)
-      cure = "race.between_blocks"_id;
+    const bool is_local =
+        cure == "race.in_one_block"_id || cure == "race.on_one_line"_id || cure == "race.in_one_cluster"_id;
+    if (is_local && reach >= Reach::cluster)
+      cure = reach == Reach::grid ? "race.between_blocks"_id : "race.in_one_cluster"_id;
     if (cure == "race.store_and_atomic"_id && reach == Reach::grid) cure = "race.store_and_atomics_of_others"_id;
     finding.message = Message::from_parts(std::string(finding.message.id()), std::move(arguments));
   }

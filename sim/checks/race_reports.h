@@ -71,8 +71,9 @@ class RaceReports {
   void widen_cures(std::vector<Finding>& findings) const;
 
  private:
-  enum class Reach : uint8_t { warp, block, grid };
+  enum class Reach : uint8_t { warp, block, cluster, grid };
 
+  Reach reach_between(const Culprit& a, const Culprit& b) const;
   void describe(Finding& finding, Place place, const Party& later, const Party& earlier, bool is_harmless) const;
 
   Watch& watch_;

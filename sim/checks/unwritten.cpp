@@ -32,6 +32,7 @@ void UnwrittenChecker::block_starts(uint64_t /*block*/, size_t seat, Attention a
   local.clear();
   if (local.capacity() == 0) local = ByteSet(start_of(watch_.shape.warps_per_block(), 0));
   attention.listen(Topic::accesses, has_work_);
+  attention.listen(Topic::asynchrony, has_work_);
 }
 
 void UnwrittenChecker::takes_frame(int warp, int lane, Extent bytes, bool has_values) {
@@ -44,6 +45,21 @@ void UnwrittenChecker::accesses(const Access& access) {
   if (access.area.space != ptx::Space::global) return;
   if (const std::optional<ByteSet>& earlier = device_.allocations()[access.area.allocation].written)
     check_global(access, *earlier);
+}
+
+ByteSet& UnwrittenChecker::written_in(const Area& area) {
+  if (global_.size() <= size_t(area.allocation)) global_.resize(area.allocation + 1);
+  ByteSet& own = global_[area.allocation];
+  if (own.capacity() == 0) own = ByteSet(area.bytes);
+  return own;
+}
+
+// A box may well take in padding, so what a bulk copy reads is not doubted.
+void UnwrittenChecker::starts(const AsyncOperation& operation) {
+  for (const Piece& piece : operation.writes) {
+    if (piece.area.space != ptx::Space::global || !device_.allocations()[piece.area.allocation].written) continue;
+    for (const Extent& run : piece.runs) written_in(piece.area).add(run.first, run.end - run.first);
+  }
 }
 
 void UnwrittenChecker::check_local(const Access& access) {
@@ -60,9 +76,7 @@ void UnwrittenChecker::check_local(const Access& access) {
 void UnwrittenChecker::check_global(const Access& access, const ByteSet& earlier) {
   using Kind = ptx::MemoryUse::Kind;
   const int size = access.site->bytes;
-  if (global_.size() <= size_t(access.area.allocation)) global_.resize(access.area.allocation + 1);
-  ByteSet& own = global_[access.area.allocation];
-  if (own.capacity() == 0) own = ByteSet(access.area.bytes);
+  ByteSet& own = written_in(access.area);
 
   const bool may_store_padding = access.site->kind == Kind::store && watch_.follower.is_following(access.warp);
   if (access.is_contiguous && !may_store_padding) {

@@ -15,6 +15,7 @@ class UnwrittenChecker final : public Observer {
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t /*block*/, size_t seat) override { local_.take(seat); }
   void accesses(const Access& access) override;
+  void starts(const AsyncOperation& operation) override;
   void takes_frame(int warp, int lane, Extent bytes, bool has_values) override;
 
   // Tells the device what was written, once the launch is known to stand.
@@ -23,6 +24,7 @@ class UnwrittenChecker final : public Observer {
  private:
   void check_local(const Access& access);
   void check_global(const Access& access, const ByteSet& earlier);
+  ByteSet& written_in(const Area& area);
   uint64_t start_of(int warp, int lane) const { return (warp * kWarpSize + lane) * watch_.regions.front().bytes; }
 
   Watch& watch_;

@@ -6,16 +6,29 @@
 namespace warploom::checks {
 
 struct Watch {
-  Watch(const Kernel& watched, const LaunchShape& launch_shape, const std::vector<Region>& all_regions, Reporter& to)
+  Watch(const Kernel& watched, const Survey& its_survey, const LaunchShape& launch_shape,
+        const std::vector<Region>& all_regions, Reporter& to)
       : kernel(watched),
+        survey(its_survey),
         shape(launch_shape),
         regions(all_regions),
         reporter(to),
         doubts(watched, to),
-        follower(watched, doubts) {}
+        follower(watched, its_survey, doubts) {}
 
   Culprit culprit(const Access& access, int lane) const {
     return {access.site->instruction, block, access.warp * kWarpSize + lane};
+  }
+
+  int rank() const { return int(seat % shape.cluster_size()); }
+  size_t seat_of(int peer) const { return peer == Area::kOwn ? seat : seat - rank() + peer; }
+  uint64_t owner_of(const Area& area) const {
+    return area.peer == Area::kOwn ? block : shape.peer_of(block, area.peer);
+  }
+
+  // Reports at once, with a message as for describe().
+  void report(FindingKind kind, Severity severity, const Culprit& culprit, Place place, const Message& message) const {
+    reporter.report(kind, severity, culprit, [&](Finding& finding) { describe(finding, culprit, place, message); });
   }
 
   // Counts a case, and has its bytes of the lane's result followed. `describe` must hold no reference to the caller.
@@ -38,12 +51,14 @@ struct Watch {
   }
 
   const Kernel& kernel;
+  const Survey& survey;
   const LaunchShape& shape;
   const std::vector<Region>& regions;
   Reporter& reporter;
   Doubts doubts;
   Follower follower;
   uint64_t block = 0;  // that is running
+  size_t seat = 0;
 };
 
 }  // namespace warploom::checks

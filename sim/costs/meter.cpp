@@ -13,7 +13,24 @@ void Meter::accesses(const Access& access) {
   if (!access.reaches_machine()) return;
   const RequestCost cost = memo_.cost_of(access);
   count_request(totals_[access.site->instruction], access.area.space, cost, access.starts_request);
-  examples_.offer(block_, access, cost);
+  if (!access.site->is_asynchronous) examples_.offer(block_, access, cost);
+}
+
+// Bulk copies and wgmma use all the banks in every pass, and fetch only the sectors that they need.
+void Meter::starts(const AsyncOperation& operation) {
+  if (operation.kind == AsyncKind::copy) return;
+  Totals& totals = totals_[operation.instruction];
+  const uint64_t passes = divide_up(operation.bytes, kLineBytes);
+  ++totals.shared_requests;
+  totals.wavefronts += passes;
+  totals.ideal_wavefronts += passes;
+  const Piece* piece = operation.is_echo ? nullptr : operation.global_piece();
+  if (piece == nullptr) return;
+  uint64_t sectors = 0;
+  for (const Extent& run : piece->runs) sectors += divide_up(run.end, kSectorBytes) - run.first / kSectorBytes;
+  ++totals.global_requests;
+  totals.sectors += sectors;
+  totals.ideal_sectors += sectors;
 }
 
 void TileMeter::moves_tile(const TileAccess& access) {

@@ -43,7 +43,9 @@ class Meter final : public Observer {
 
   void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) override {
     attention.listen(Topic::accesses);
+    attention.listen(Topic::asynchrony);
   }
+  void starts(const AsyncOperation& operation) override;
   void block_resumes(uint64_t block, size_t /*seat*/) override { block_ = block; }
   void accesses(const Access& access) override;
 

@@ -33,6 +33,18 @@ int barriers_in(const Kernel& kernel) {
 
 }  // namespace
 
+void require_fitting_cluster(const Kernel& kernel, const Dim3& cluster, const Profile& gpu) {
+  const ptx::Function& entry = kernel.entry();
+  if (cluster.volume() > 1 && gpu.architecture < kFirstWithClusters)
+    refuse("launch.no_clusters"_id, {{"gpu", gpu.name}});
+  if (entry.required_cluster && cluster != *entry.required_cluster) {
+    refuse("launch.not_the_cluster"_id,
+           {{"cluster", cluster.to_string()}, {"required", entry.required_cluster->to_string()}});
+  }
+  if (entry.most_cluster_blocks && int(cluster.volume()) > *entry.most_cluster_blocks)
+    refuse("launch.large_cluster"_id, {{"blocks", cluster.volume()}, {"most", *entry.most_cluster_blocks}});
+}
+
 BlockNeeds needs_of(const Kernel& kernel, const LaunchShape& shape, int carveout) {
   const int64_t shared_bytes = int64_t{kernel.code.static_shared_bytes} + shape.dynamic_shared_bytes;
   return {int(shape.block.volume()), kernel.code.registers, int(std::min<int64_t>(shared_bytes, 1 << 30)),
@@ -41,7 +53,8 @@ BlockNeeds needs_of(const Kernel& kernel, const LaunchShape& shape, int carveout
 
 Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, const Profile& gpu,
                             uint32_t declared_shared_bytes, int carveout) {
-  require_valid(shape);
+  require_valid(kernel.with_own_cluster(shape));
+  require_fitting_cluster(kernel, kernel.with_own_cluster(shape).cluster, gpu);
   require_fitting_block(kernel, shape.block);
   BlockNeeds needs = needs_of(kernel, shape, carveout);
   if (kernel.code.instructions.empty())

@@ -12,4 +12,7 @@ BlockNeeds needs_of(const Kernel& kernel, const LaunchShape& shape, int carveout
 Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, const Profile& gpu,
                             uint32_t declared_shared_bytes = 0, int carveout = kNoCarveout);
 
+// The part of that which concerns the cluster.
+void require_fitting_cluster(const Kernel& kernel, const Dim3& cluster, const Profile& gpu);
+
 }  // namespace warploom

@@ -9,6 +9,7 @@ namespace warploom {
 
 inline constexpr int kSchedulers = 4;  // in each SM; each has a quarter of the registers
 inline constexpr int kMostThreadsInBlock = 1024;
+inline constexpr int kFirstWithClusters = 90;  // of the architectures; it is the first with tensor maps too
 inline constexpr int kMostBlocksInCluster = 16;
 inline constexpr int kPortableBlocksInCluster = 8;  // a program must ask for more
 inline constexpr int kMostRegisters = 255;

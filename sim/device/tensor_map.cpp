@@ -35,6 +35,8 @@ constexpr std::array kTensorElements{Element::u8,  Element::u16, Element::u32, E
                                      Element::i64, Element::f16, Element::f32, Element::f64, Element::bf16,
                                      Element::f32, Element::f32, Element::f32};
 
+constexpr uint64_t kLargestBoxBytes = 228 << 10;  // an SM's shared memory
+
 Message problem_with_dimension(const TensorMap& map, int dimension, uint64_t alignment) {
   const auto outside = [&](MessageId problem, uint64_t value) {
     return Message{problem, {{"dimension", dimension}, {"value", value}, {"alignment", alignment}}};
@@ -107,6 +109,8 @@ Message TensorMap::problem() const {
     if (Message found = problem_with_dimension(*this, dimension, alignment); !found.empty()) return found;
   }
   if (fills_with_nan != 0 && !is_float(element())) return "tensor_map.nan"_id;
+  if (rows() * row_bytes() > kLargestBoxBytes)
+    return {"tensor_map.large_box"_id, {{"bytes", rows() * row_bytes()}, {"most", kLargestBoxBytes}}};
   if (interleave != Interleave::none) return rank < 3 ? "tensor_map.interleave"_id : Message();
   const int row = int(box[0]) * element_bytes();
   if (row % 16 != 0) return {"tensor_map.row"_id, {{"bytes", row}}};

@@ -26,7 +26,7 @@ struct TensorMap {
   Each<uint64_t> sizes{1, 1, 1, 1, 1};  // in elements
   Each<uint64_t> strides{};             // in bytes. The first is unused, since elements lie side by side
   Each<uint32_t> box{1, 1, 1, 1, 1};
-  Each<uint32_t> steps{1, 1, 1, 1, 1};  // a copy takes every nth element of its box
+  Each<uint32_t> steps{1, 1, 1, 1, 1};  // a copy takes every nth element of its box; but whole rows
   Type type = Type::u8;
   uint8_t rank = 1;
   Swizzle swizzle = Swizzle::none;
@@ -46,8 +46,10 @@ struct TensorMap {
   int swizzle_bytes() const { return swizzle == Swizzle::none ? 0 : 16 << int(swizzle); }
 
   // A box lies in shared memory row after row. A row runs along the innermost dimension.
-  uint32_t taken(int dimension) const { return (box[dimension] + steps[dimension] - 1) / steps[dimension]; }
-  uint32_t row_bytes() const { return taken(0) * element_bytes(); }
+  uint32_t taken(int dimension) const {
+    return dimension == 0 ? box[0] : (box[dimension] + steps[dimension] - 1) / steps[dimension];
+  }
+  uint32_t row_bytes() const { return box[0] * element_bytes(); }
   uint32_t row_pitch() const { return std::max<uint32_t>(row_bytes(), swizzle_bytes()); }
   uint64_t rows() const;
   // A swizzle then exchanges pieces of 16 bytes within each line of 128, going by the line's own address.

@@ -2,69 +2,92 @@
 
 #include <algorithm>
 
-#include "sim/exec/scheduler.h"
+#include "sim/exec/cluster.h"
 #include "sim/exec/spinning.h"
 
 namespace warploom::exec {
 
-std::unique_ptr<Block> GridRunner::make_block() {
+void GridRunner::equip(Block& block) {
   const Program& program = context_.state.program;
   const LaunchShape& shape = context_.state.launch.shape;
-  auto block = std::make_unique<Block>();
-  block->seat = resident_.size();
-  block->warps.resize(shape.warps_per_block());
-  block->registers = Pages(block->warps.size() * program.own_bytes);
-  block->shared = Pages(program.shared.back().offset + shape.dynamic_shared_bytes);
-  block->local = Pages(block->warps.size() * kWarpSize * program.local_bytes);
-  for (int number = 0; number < int(block->warps.size()); ++number) {
-    Warp& warp = block->warps[number];
-    warp.banks = {block->registers.data() + number * program.own_bytes, context_.common.data()};
+  block.warps.resize(shape.warps_per_block());
+  block.registers = Pages(block.warps.size() * program.own_bytes);
+  block.shared = Pages(program.shared.back().offset + shape.dynamic_shared_bytes);
+  block.local = Pages(block.warps.size() * kWarpSize * program.local_bytes);
+  for (int number = 0; number < int(block.warps.size()); ++number) {
+    Warp& warp = block.warps[number];
+    warp.banks = {block.registers.data() + number * program.own_bytes, context_.common.data()};
     warp.number = number;
-    warp.block = block.get();
+    warp.block = &block;
     warp.context = &context_;
-    warp.followers = &block->audience.of_warp[number];
-    warp.local = block->local.data() + size_t{program.local_bytes} * number * kWarpSize;
+    warp.followers = &block.audience.of_warp[number];
+    warp.local = block.local.data() + size_t{program.local_bytes} * number * kWarpSize;
     for (int lane = 0; lane < kWarpSize; ++lane) {
       const Dim3 index = shape.block.position_of(warp.thread(lane));
       for (int axis = 0; axis < 3; ++axis) warp.thread_index[axis][lane] = index[axis];
     }
   }
-  return block;
+}
+
+std::unique_ptr<Cluster> GridRunner::make_cluster() {
+  const int size = context_.state.launch.shape.cluster_size();
+  auto cluster = std::make_unique<Cluster>();
+  for (int rank = 0; rank < size; ++rank) {
+    Block& block = cluster->blocks.emplace_back();
+    block.rank = rank;
+    block.cluster = cluster.get();
+    block.seat = resident_.size() * size + rank;
+    equip(block);
+  }
+  return cluster;
 }
 
 // A block starts from zeros, so that even a faulty kernel gives the same results on any number of host threads.
-void GridRunner::start(uint64_t number) {
+void GridRunner::start(Block& block, uint64_t number) {
   const LaunchState& state = context_.state;
-  if (spare_.empty()) spare_.push_back(make_block());
-  Block& block = *resident_.emplace_back(std::move(spare_.back()));
-  spare_.pop_back();
   for (const Pages* memory : {&block.registers, &block.shared, &block.local})
     std::ranges::fill(memory->bytes(), std::byte{0});
   for (const int barrier : LanesOf(std::exchange(block.barriers_in_use, 0))) block.barriers[barrier] = {};
   block.number = number;
   block.index = state.launch.shape.grid.position_of(number);
   block.repetition = {};
+  block.mbarriers.clear();
+  block.is_finished = false;
   context_.observers.start(number, block.seat, block.audience);
   for (Warp& warp : block.warps) {
     warp.live = state.launch.shape.lanes_of_warp(warp.number);
     warp.instructions = 0;
     warp.parked.assign(1, {.at = state.program.functions[state.kernel.flow.kernel].entry, .lanes = warp.live});
     warp.stacks.clear();
+    warp.at_cluster_barrier = warp.past_cluster_barrier = 0;
   }
 }
 
-// Returns false if the block is asleep.
+void GridRunner::start(uint64_t turn) {
+  if (spare_.empty()) spare_.push_back(make_cluster());
+  Cluster& cluster = *resident_.emplace_back(std::move(spare_.back()));
+  spare_.pop_back();
+  cluster.phase = 0;
+  cluster.has_arrivals = false;
+  cluster.time_outs = 0;
+  cluster.fingerprint = 0;
+  for (Block& block : cluster.blocks) start(block, context_.state.launch.shape.block_in_turn(turn + block.rank));
+}
+
+// Returns false if the cluster is asleep.
 bool GridRunner::advance(size_t position) {
-  Block& block = *resident_[position];
-  context_.observers.resume(block.number, block.seat);
-  const Outcome outcome = run_block(block);
+  Cluster& cluster = *resident_[position];
+  const Outcome outcome = run_cluster(cluster);
   if (outcome != Outcome::finished) return outcome != Outcome::asleep;
 
-  context_.observers.end();
+  for (const Block& block : cluster.blocks) {
+    if (cluster.blocks.size() > 1) context_.observers.resume(block.number, block.seat);
+    context_.observers.end();
+  }
   spare_.push_back(std::move(resident_[position]));
   resident_.erase(resident_.begin() + position);
   if (Progress* progress = context_.state.progress) {
-    progress->done.fetch_add(1, std::memory_order_relaxed);
+    progress->done.fetch_add(cluster.blocks.size(), std::memory_order_relaxed);
     progress->stop_if_cancelled();
   }
   return true;
@@ -84,9 +107,9 @@ void GridRunner::drain_to(size_t resident) {
 }
 
 bool GridRunner::run(uint64_t first, uint64_t end) try {
-  for (uint64_t number = first; number < end; ++number) {
+  for (uint64_t turn = first; turn < end; turn += context_.state.launch.shape.cluster_size()) {
     drain_to(most_resident_ - 1);
-    start(number);
+    start(turn);
     advance(resident_.size() - 1);
   }
   return true;

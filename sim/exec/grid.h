@@ -1,4 +1,4 @@
-// Runs a range of a launch's blocks on one host thread, in index order. A block that waits for
+// Runs a range of a launch's blocks on one host thread, cluster by cluster. One that waits for
 // another stays resident while later ones start, as far as the GPU would have room for them.
 #pragma once
 
@@ -11,24 +11,27 @@ namespace warploom::exec {
 
 class GridRunner {
  public:
-  GridRunner(const LaunchState& state, uint64_t most_resident) : context_(state), most_resident_(most_resident) {}
+  GridRunner(const LaunchState& state, uint64_t most_resident)
+      : context_(state), most_resident_(std::max<uint64_t>(most_resident / state.launch.shape.cluster_size(), 1)) {}
 
-  // Both return false if a finding ended the launch.
+  // Both return false if a finding ended the launch. The range is of turns, and holds whole clusters.
   bool run(uint64_t first, uint64_t end);
   bool finish();  // the blocks that are still waiting
 
   Context& context() { return context_; }
 
  private:
-  std::unique_ptr<Block> make_block();
-  void start(uint64_t number);
+  void equip(Block& block);
+  std::unique_ptr<Cluster> make_cluster();
+  void start(Block& block, uint64_t number);
+  void start(uint64_t turn);
   bool advance(size_t position);
   void drain_to(size_t resident);
 
   Context context_;
-  uint64_t most_resident_;
-  std::vector<std::unique_ptr<Block>> resident_;
-  std::vector<std::unique_ptr<Block>> spare_;
+  uint64_t most_resident_;  // clusters
+  std::vector<std::unique_ptr<Cluster>> resident_;
+  std::vector<std::unique_ptr<Cluster>> spare_;
 };
 
 }  // namespace warploom::exec

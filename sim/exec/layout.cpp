@@ -39,7 +39,8 @@ void Layout::find_lives() {
     const int segment = kernel_.flow.segment_of[i];
     // Other warps run, and use the common bank, while this one waits.
     const ptx::Control control = ptx::control_of(instruction);
-    const bool may_wait = control == ptx::Control::barrier || control == ptx::Control::warp_sync;
+    const bool may_wait =
+        control == ptx::Control::barrier || control == ptx::Control::warp_sync || control == ptx::Control::phase_wait;
     const auto use = [&](int reg, bool is_whole_write) {
       Life& life = lives_[reg];
       life.lasts |= may_wait || (life.segment < 0 ? !is_whole_write : life.segment != segment);
@@ -51,18 +52,25 @@ void Layout::find_lives() {
   });
 }
 
+void Layout::choose_shared_addressing() {
+  kernel_.flow.for_each_instruction([&](int i) {
+    const ptx::Instruction& it = kernel_.instruction(i);
+    program_.packs_shared |= it.is(ptx::Opcode::wgmma);
+    program_.has_true_offsets |= it.is(ptx::Opcode::wgmma) || it.is(ptx::Opcode::mapa) || it.has("bulk");
+  });
+}
+
 void Layout::place_shared() {
-  constexpr size_t kMostVariables = 250;
   constexpr uint32_t kDriversBytes = 1024;
-  kernel_.flow.for_each_instruction(
-      [&](int i) { program_.packs_shared |= kernel_.instruction(i).is(ptx::Opcode::wgmma); });
+  choose_shared_addressing();
+  const size_t most_variables = program_.has_true_offsets ? 120 : 250;
   const bool has_drivers = kernel_.reads_special_register("%reserved_smem_offset_1");
   uint32_t end = 0;
   const auto place = [&](const Region& region, uint32_t alignment, bool is_drivers = false) {
-    const uint32_t offset = round_up(end, alignment);
+    const uint32_t offset = round_up(end, program_.has_true_offsets ? std::max(alignment, 4U) : alignment);
     end = offset + region.bytes;
-    const uint32_t address = program_.packs_shared ? offset + (has_drivers ? 0 : kDriversBytes)
-                                                   : Program::shared_address(program_.shared.size());
+    const uint32_t address =
+        program_.shared_address(program_.shared.size(), offset + (has_drivers ? 0 : kDriversBytes));
     return program_.shared.emplace_back(region, offset, is_drivers, address).address;
   };
   if (has_drivers) place({kDriversSharedName, Space::shared, kDriversBytes, 4}, 1, true);
@@ -73,7 +81,7 @@ void Layout::place_shared() {
   for (const int index : kernel_.flow.variables) {
     const ptx::Variable& variable = kernel_.module->variables[index];
     if (variable.space != Space::shared) continue;
-    if (variable.bytes > kLargestFrame || (variable.bytes > 0 && program_.shared.size() == kMostVariables))
+    if (variable.bytes > kLargestFrame || (variable.bytes > 0 && program_.shared.size() == most_variables))
       refuse("launch.large_shared"_id, {{"name", ptx::readable_name(variable.name)}});
     if (variable.bytes > 0) {
       addresses_[index] = place(region_of(variable), variable.alignment);
@@ -83,7 +91,7 @@ void Layout::place_shared() {
     dynamic_alignment = std::max(dynamic_alignment, variable.alignment);
     aliases.push_back(index);
   }
-  const uint32_t address = place(dynamic, program_.packs_shared ? dynamic_alignment : 1);
+  const uint32_t address = place(dynamic, program_.has_true_offsets ? dynamic_alignment : 1);
   for (const int index : aliases) addresses_[index] = address;
 }
 

@@ -41,6 +41,7 @@ class Layout {
   };
 
   void find_lives();
+  void choose_shared_addressing();
   void place_shared();
   void place_frames();
   Slot fresh_common(int lane_bytes);

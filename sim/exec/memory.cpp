@@ -12,11 +12,26 @@ uint64_t window_of(Space space) {
   return space == Space::shared ? kSharedWindow : space == Space::local ? kLocalWindow : 0;
 }
 
+// An address of mapa's making. It is in no area if the cluster has no such block.
+[[gnu::noinline]] Area area_of_peer(const Warp& warp, uint32_t address, int peer) {
+  const Context& context = *warp.context;
+  const Program& program = context.state.program;
+  const size_t index = program.shared_at(Program::with_peer(address, Area::kOwn));
+  if (index >= program.shared.size() || size_t(peer) >= warp.block->cluster->blocks.size()) return {};
+  return {.address = kSharedWindow + Program::with_peer(program.shared[index].address, peer),
+          .bytes = context.regions[1 + index].bytes,
+          .data = warp.block->cluster->blocks[peer].shared.data() + program.shared[index].offset,
+          .region = int(1 + index),
+          .space = Space::shared,
+          .peer = peer == warp.block->rank ? Area::kOwn : peer};
+}
+
 // The area that a generic address is in or near.
 inline Area area_near(const Warp& warp, uint64_t address) {
   const Context& context = *warp.context;
   const Program& program = context.state.program;
   if (address - kSharedWindow < kWindowBytes) {
+    if (const int peer = program.peer_in(address); peer != Area::kOwn) return area_of_peer(warp, address, peer);
     const size_t index = program.shared_at(address - kSharedWindow);
     if (index >= program.shared.size()) return {};
     return {kSharedWindow + program.shared[index].address, context.regions[1 + index].bytes,
@@ -45,12 +60,6 @@ bool holds(const Area& area, uint64_t address, uint64_t bytes) {
 bool permits(const Area& area, const MemorySite& site) {
   if (area.space == Space::constant || area.space == Space::param) return site.kind == Kind::load;
   return site.space == Space::generic || site.space == area.space;
-}
-
-uint64_t address_of(const Warp& warp, const MemorySite& site, int lane) {
-  const uint64_t address = warp.get(site.address, lane) + site.offset;
-  const uint64_t window = window_of(site.space);
-  return window == 0 ? address : window + uint32_t(address);
 }
 
 template <typename Word>
@@ -110,6 +119,9 @@ const auto kLearn = Vectorised<&learn>::best();
 
 // The message lacks only its {thread} and {verb}.
 Message describe_fault(const Context& context, const MemorySite& site, const Area& area, uint64_t address) {
+  const int peer = address - kSharedWindow < kWindowBytes ? context.state.program.peer_in(address) : Area::kOwn;
+  if (const int blocks = context.state.launch.shape.cluster_size(); peer >= blocks)
+    return {"address.no_such_rank"_id, {{"blocks", blocks}}};
   if (area.region == Place::kUnknown)
     return {address < 1 << 20 ? "address.null"_id : "address.wild"_id, {{"address", address}}};
   const Region& region = context.regions[area.region];
@@ -125,9 +137,8 @@ Message describe_fault(const Context& context, const MemorySite& site, const Are
           {{"element", element}, {"buffer", region.title()}, {"count", region.bytes / region.element_bytes}}};
 }
 
-void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area) {
+void report_fault(const Warp& warp, const MemorySite& site, int lane, const Area& area, uint64_t address) {
   Context& context = *warp.context;
-  const uint64_t address = address_of(warp, site, lane);
   const bool is_inside = holds(area, address, site.bytes) && permits(area, site);
   const Culprit culprit = Context::culprit(warp, site.instruction, lane);
   context.reporter.report(is_inside ? FindingKind::misaligned : FindingKind::out_of_bounds, Severity::error, culprit,
@@ -158,11 +169,29 @@ void report_fault(Warp& warp, const MemorySite& site, int lane, const Area& area
   if (area.region != Place::kUnknown)
     tell(warp, Topic::accesses, &Observer::strays, warp.number, first,
          Place{int64_t(address_of(warp, site, first) - area.address), area.region});
-  report_fault(warp, site, first, area);
+  report_fault(warp, site, first, area, address_of(warp, site, first));
   return false;
 }
 
 }  // namespace
+
+uint64_t address_of(const Warp& warp, const MemorySite& site, int lane) {
+  const uint64_t address = warp.get(site.address, lane) + site.offset;
+  const uint64_t window = window_of(site.space);
+  return window == 0 ? address : window + uint32_t(address);
+}
+
+Area area_at(const Warp& warp, uint64_t address) { return area_near(warp, address); }
+
+bool check_bytes(const Warp& warp, const MemorySite& site, int lane, const Area& area, uint64_t address,
+                 uint64_t bytes) {
+  if (holds(area, address, bytes) && permits(area, site)) return true;
+  MemorySite one_byte = site;
+  one_byte.bytes = 1;
+  const bool starts_well = holds(area, address, 1) && permits(area, site);
+  report_fault(warp, one_byte, lane, area, starts_well ? area.address + area.bytes : address);
+  return false;
+}
 
 Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
   Context& context = *warp.context;
@@ -187,7 +216,7 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
                       &pattern,
                       pattern.is_contiguous && area.lane_stride == 0,
                       area.space != previous,
-                      site.kind == Kind::store ? context.staged.data() : nullptr,
+                      site.kind == Kind::store && !site.is_asynchronous ? context.staged.data() : nullptr,
                       warp.frame};
   if (!site.is_silent) tell(warp, Topic::accesses, &Observer::accesses, access);
   return access;

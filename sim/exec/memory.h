@@ -24,6 +24,12 @@ LaneMask for_each_part(Warp& warp, int site, Move move) {
   return served;
 }
 
+uint64_t address_of(const Warp& warp, const MemorySite& site, int lane);  // a generic one
+Area area_at(const Warp& warp, uint64_t address);                         // that it is in or near
+// For an asynchronous operation. Returns false, and reports the first bad byte, unless the site may use them all.
+bool check_bytes(const Warp& warp, const MemorySite& site, int lane, const Area& area, uint64_t address,
+                 uint64_t bytes);
+
 // One lane's bytes at a generic address, unobserved. Null if they are not all inside one area.
 const std::byte* peek(const Warp& warp, int lane, uint64_t address, size_t bytes);
 

@@ -30,9 +30,10 @@ inline bool is_behind(const Path& a, const Path& b) {
 inline std::optional<Path> take_next(Warp& warp) {
   Path* next = nullptr;
   for (Path& path : warp.parked) {
-    if (path.state == Path::State::ready && (next == nullptr || is_behind(path, *next))) next = &path;
+    if (!path.keeps_its_place()) continue;
+    if (next == nullptr || is_behind(path, *next) || (next->awaits_a_phase() && !is_behind(*next, path))) next = &path;
   }
-  if (next == nullptr) return std::nullopt;
+  if (next == nullptr || next->awaits_a_phase()) return std::nullopt;
   std::optional<Path> taken = *next;
   if (next != &warp.parked.back()) *next = warp.parked.back();
   warp.parked.pop_back();

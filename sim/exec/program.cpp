@@ -17,8 +17,6 @@ Edge edge_between(const ptx::Flow& flow, int from, int to) {
 Program decode(const Kernel& kernel) {
   const ptx::Module& module = *kernel.module;
   const ptx::Flow& flow = kernel.flow;
-  if (kernel.entry().required_cluster.value_or(Dim3()).volume() > 1)
-    module.refuse_at(kernel.entry().first, "launch.clusters"_id);
   Program program;
   program.guards.resize(module.instructions.size());
   program.shown.resize(module.instructions.size());

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "sim/core/bytes.h"
 #include "sim/device/device.h"
 #include "sim/kernel/kernel.h"
 #include "sim/trace/access.h"
@@ -103,13 +104,23 @@ struct Relocation {
 struct Program {
   // Shared variables lie apart like allocations do, so that a stray index cannot reach a neighbour. But wgmma's
   // descriptors have room for only the GPU's own addresses, so a kernel that uses them packs its variables.
-  static constexpr int kSharedSpacingBits = 24;
-  static constexpr uint32_t shared_address(size_t index) { return (2 * index + 3) << (kSharedSpacingBits - 1); }
+  // Bulk copies and swizzles go by an address's low bits, so for them those are the GPU's own too. The top bits are
+  // then free to name another block of the cluster: they hold its rank, plus one.
+  static constexpr int kPeerShift = 27;
+  int shared_spacing_bits() const { return has_true_offsets ? 20 : 24; }
+  uint32_t shared_address(size_t index, uint32_t true_offset) const {
+    if (packs_shared) return true_offset;
+    return ((2 * index + 3) << (shared_spacing_bits() - 1)) + (has_true_offsets ? true_offset : 0);
+  }
+  int peer_in(uint32_t address) const { return has_true_offsets ? int(address >> kPeerShift) - 1 : Area::kOwn; }
+  static uint32_t with_peer(uint32_t address, int peer) {
+    return low_bits(address, kPeerShift) | uint32_t(peer + 1) << kPeerShift;
+  }
   static constexpr uint32_t kLocalBase = 1 << 24;
 
   // The shared variable that a shared-space address is in or near, or a number past the last.
   size_t shared_at(uint32_t address) const {
-    if (!packs_shared) return size_t{address >> kSharedSpacingBits} - 1;
+    if (!packs_shared) return size_t{address >> shared_spacing_bits()} - 1;
     size_t index = 0;
     while (index + 1 < shared.size() && shared[index + 1].address <= address) ++index;
     return index;
@@ -130,6 +141,7 @@ struct Program {
   bool is_recursive = false;
   bool is_cooperative = false;
   bool packs_shared = false;
+  bool has_true_offsets = false;
   bool allocates = false;       // it calls malloc or free
   bool observes_order = false;  // its results may depend on the order in which blocks run
   std::vector<std::shared_ptr<const void>> closures;

@@ -2,6 +2,7 @@
 
 #include "sim/exec/calls.h"
 #include "sim/exec/paths.h"
+#include "sim/exec/phases.h"
 #include "sim/exec/segments.h"
 #include "sim/exec/spinning.h"
 #include "sim/exec/waiting.h"
@@ -48,6 +49,7 @@ bool follow(Warp& warp, Path& path, const SegmentCode& code) {
   switch (code.control) {
     case Control::branch: path.at = code.targets.front(); return true;
     case Control::warp_sync: return sync_warp(warp, path);
+    case Control::phase_wait: return await_phase(warp, path);
     case Control::table_branch: jump_by_table(warp, path, code); break;
     case Control::barrier: arrive_at_barrier(warp, path); break;
     case Control::call: call_function(warp, path); break;
@@ -63,7 +65,7 @@ bool follow(Warp& warp, Path& path, const SegmentCode& code) {
 
 bool may_run_on(const Warp& warp, const Path& path) {
   return std::ranges::all_of(warp.parked,
-                             [&](const Path& other) { return other.state != State::ready || is_behind(path, other); });
+                             [&](const Path& other) { return !other.keeps_its_place() || is_behind(path, other); });
 }
 
 void run_path(Warp& warp, Path& path) {
@@ -124,9 +126,10 @@ Outcome run_block(Block& block) {
     }
     if (!any_left) return Outcome::finished;
     release_barriers(block);
+    if (block.suspended != 0) wake_waiters(block);
     const Census census = wake_spinners(block);
     if (block.releases == releases) {
-      if (!census.yielded && !census.asleep) stop_at_deadlock(block);
+      if (!census.yielded && !census.asleep) return Outcome::stuck;
       if (!census.yielded) return Outcome::asleep;
       if (context.version == version) return Outcome::waiting;
     }
@@ -134,7 +137,7 @@ Outcome run_block(Block& block) {
     if (round % kTurnsBetweenChecks != 0 && block.releases / kTurnsBetweenChecks == releases / kTurnsBetweenChecks)
       continue;
     if (only_repeats(block)) return Outcome::asleep;
-    if (context.state.program.observes_order) return Outcome::waiting;
+    if (context.state.program.observes_order || block.cluster->blocks.size() > 1) return Outcome::waiting;
   }
 }
 

@@ -9,6 +9,7 @@ enum class Outcome : uint8_t {
   finished,
   waiting,  // it may be spinning for another block, and will make progress if that one does
   asleep,   // it can never go on unless another block changes memory
+  stuck,    // each of its threads is at a barrier, or waits for a phase
 };
 
 Outcome run_block(Block& block);

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include <bit>
+#include <ranges>
 
 namespace warploom::exec {
 namespace {
@@ -86,10 +87,10 @@ bool only_repeats(Block& block) {
   return repeats(block.repetition, context, fingerprint, context.version);
 }
 
-void stop_at_hang(Block& block) {
+void stop_at_hang(Cluster& cluster) {
   const Warp* culprit = nullptr;
   const Path* stuck = nullptr;
-  for (const Warp& warp : block.warps) {
+  for (const Warp& warp : cluster.blocks | std::views::transform(&Block::warps) | std::views::join) {
     for (const Path& path : warp.parked) {
       if (stuck != nullptr && (stuck->state == Path::State::asleep || path.state != Path::State::asleep)) continue;
       culprit = &warp;

@@ -15,7 +15,7 @@ bool may_go_round(Warp& warp, Path& path);
 bool only_repeats(Block& block);
 
 // For a launch in which nothing that is left can ever go on.
-[[noreturn]] void stop_at_hang(Block& block);
+[[noreturn]] void stop_at_hang(Cluster& cluster);
 
 // Ends the launch if the block has used up its instructions, or if the user has asked.
 void enforce_limits(Warp& warp, const Path& path);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/core/vectors.h"
+#include "sim/exec/agents.h"
 #include "sim/exec/program.h"
 #include "sim/os/pages.h"
 #include "sim/trace/observer.h"
@@ -13,6 +14,7 @@
 namespace warploom::exec {
 
 struct Block;
+struct Cluster;
 struct Context;
 
 // An earlier state of a loop, to compare later ones with.
@@ -35,8 +37,10 @@ struct Polling {
 struct Path {
   enum class State : uint8_t {
     ready,
-    yielded,  // in a loop that may be waiting for others; it goes on in the next round
-    asleep,   // in a loop that cannot end unless memory changes
+    at_phase,        // of an mbarrier or of the cluster's barrier. Lanes that are further on wait for it to catch up
+    at_phase_alone,  // they have given that up
+    yielded,         // in a loop that may be waiting for others; it goes on in the next round
+    asleep,          // in a loop that cannot end unless memory changes
     at_barrier,
     at_warp_sync,
   };
@@ -45,6 +49,7 @@ struct Path {
   LaneMask lanes = 0;
   State state = State::ready;
   uint8_t barrier = 0;
+  uint16_t rounds_suspended = 0;
   int depth = 0;       // of calls
   uint32_t frame = 0;  // where the current function's local memory starts
   uint32_t stack = 0;  // the bytes that its callers take on the GPU
@@ -53,6 +58,9 @@ struct Path {
   uint32_t turns = 0;
   Polling polling;
   Repetition repetition;
+
+  bool keeps_its_place() const { return state <= State::at_phase; }
+  bool awaits_a_phase() const { return state == State::at_phase || state == State::at_phase_alone; }
 };
 
 // Bit l alone, as a table, lets the compiler turn a mask into vector selects.
@@ -80,6 +88,12 @@ struct Warp {
   LaneMask arrived = 0;                       // the lanes that such an operation now completes for
   std::vector<std::vector<uint64_t>> stacks;  // by lane: return places and saved registers
   const uint32_t* followers = nullptr;        // the observers that hear of each instruction
+
+  Groups copies;
+  Groups bulk_copies;
+  Lanes<Awaited> awaited{};
+  LaneMask at_cluster_barrier = 0;    // they have arrived in its present phase
+  LaneMask past_cluster_barrier = 0;  // their phase has ended, and they have yet to wait for it
 
   // Word is uint32_t or uint64_t, as the slot's lanes are.
   template <typename Word>
@@ -136,6 +150,8 @@ struct Barrier {
 struct Block {
   uint64_t number = 0;
   Dim3 index;
+  int rank = 0;
+  Cluster* cluster = nullptr;
   size_t seat = 0;  // which of its runner's block states this is
   std::vector<Warp> warps;
   Pages registers;
@@ -148,6 +164,19 @@ struct Block {
   uint64_t releases = 0;  // of barriers, and of exchanges between paths
   Repetition repetition;
   Audience audience;
+  std::deque<Mbarrier> mbarriers;
+  uint32_t suspended = 0;  // the warps that may have a path waiting for a phase
+  bool is_finished = false;
+};
+
+// Blocks that are resident together. In a launch with no clusters, each block is one.
+struct Cluster {
+  std::deque<Block> blocks;  // by rank
+  int phase = 0;             // of its barrier
+  bool has_arrivals = false;
+  // How often its waits have timed out since any barrier changed, and its state the last time.
+  uint32_t time_outs = 0;
+  uint64_t fingerprint = 0;
 };
 
 }  // namespace warploom::exec

@@ -39,8 +39,9 @@ struct Kernel {
 
 struct Launch {
   LaunchShape shape;
-  std::string parameters;  // laid out as Kernel::parameter_offsets() says
-  int carveout = -1;       // the percentage of the most shared memory that the program prefers, if it has said
+  std::string parameters;        // laid out as Kernel::parameter_offsets() says
+  int carveout = -1;             // the percentage of the most shared memory that the program prefers, if it has said
+  bool names_a_cluster = false;  // even one of a single block
 };
 
 }  // namespace warploom

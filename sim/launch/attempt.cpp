@@ -61,12 +61,13 @@ bool Attempt::run(int host_threads) {
   }
 
   // The first block shows how much work there is, and so what to sample and how far to spread it.
-  const uint64_t first = orders_.options.first_turn;
-  ran_to_end_ = runner.run(first, first + 1);
+  const uint64_t first = orders_.options.first_turn / shape.cluster_size() * shape.cluster_size();
+  ran_to_end_ = runner.run(first, first + shape.cluster_size());
   if (listener_ && !model_) start_timing();
   const double shares =
       double(instructions_so_far()) * double(shape.grid.volume() - timed_blocks_) / kInstructionsWorthAThread;
-  if (ran_to_end_) ran_to_end_ = run_rest(first + 1, int(std::clamp<double>(shares, 1, host_threads)));
+  if (ran_to_end_)
+    ran_to_end_ = run_rest(first + shape.cluster_size(), int(std::clamp<double>(shares, 1, host_threads)));
   return !interfered();
 }
 
@@ -75,7 +76,8 @@ bool Attempt::run_rest(uint64_t first, int host_threads) {
   const uint64_t blocks = state_.launch.shape.grid.volume();
   const uint64_t untimed = blocks - std::max(first, timed_blocks_);
   const auto start_of = [&](int share) {
-    return share == host_threads ? blocks : blocks - untimed + untimed / host_threads * share;
+    const uint64_t turn = share == host_threads ? blocks : blocks - untimed + untimed / host_threads * share;
+    return round_up(turn, state_.launch.shape.cluster_size());
   };
   std::vector<std::future<bool>> others;
   for (int share = 1; share < host_threads; ++share) {
@@ -140,6 +142,7 @@ void Attempt::fill(Trace& trace) {
     }
     if (crew.journal_keeper) crew.journal_keeper->hand_over(state_.device.allocations().size());
   }
+  std::ranges::sort(trace.details, {}, &BlockDetail::block);
   spread_over_segments(state_.kernel.flow, trace.totals);
   // A read that loses a race finds nothing written yet. The race is the mistake to name.
   std::erase_if(trace.findings, [&](const Finding& it) {

@@ -6,7 +6,7 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
     : runner(orders.state, uint64_t(orders.state.gpu.sms) * orders.occupancy.blocks_per_sm),
       meter(orders.state.program.sites.size(), runner.context().totals),
       mask_meter(*orders.state.kernel.module, orders.state.kernel.flow),
-      recorder(orders.state.kernel.flow, orders.state.launch.shape.warps_per_block(), orders.rooms) {
+      recorder(orders.state.kernel.flow, orders.state.launch.shape, orders.rooms) {
   exec::Context& context = runner.context();
   const Options& options = orders.options;
   const bool wants_every_byte = options.journal != nullptr && options.journal->wants_every_byte;
@@ -20,8 +20,13 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
   if (options.checks || is_one_of_many) context.observers.add(footprint.emplace(orders.scope, wants_every_byte));
   if (!options.checks) return;
   const exec::LaunchState& state = orders.state;
-  const checks::Checker::Setup setup{state.kernel, state.launch.shape,         state.device,
-                                     orders.scope, orders.preparation.origins, state.program.variable_offsets,
+  const checks::Checker::Setup setup{state.kernel,
+                                     state.launch.shape,
+                                     state.device,
+                                     orders.scope,
+                                     orders.preparation.origins,
+                                     orders.preparation.survey,
+                                     state.program.variable_offsets,
                                      orders.races};
   checker.emplace(setup, context.regions, context.reporter).join(context.observers);
 }

@@ -11,19 +11,22 @@ class JournalKeeper final : public Observer {
 
   void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) override {
     attention.listen(Topic::accesses);
+    attention.listen(Topic::asynchrony);
   }
 
   void accesses(const Access& access) override {
-    using Kind = ptx::MemoryUse::Kind;
     if (access.area.space != ptx::Space::global && access.area.space != ptx::Space::constant) return;
-    const Kind kind = access.site->kind;
     const Extent bytes{uint64_t(access.first()), uint64_t(access.end())};
-    note(access.area.allocation,
-         {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
-          kind == Kind::load ? Extent() : bytes, false, kind == Kind::store ? -1 : access.site->instruction,
-          kind == Kind::load ? -1 : access.site->instruction});
+    note(access.area.allocation, use_of(access.site->kind, bytes, access.site->instruction));
     if (const auto pitch = journal_.pitches.find(access.area.allocation); pitch != journal_.pitches.end())
       row_uses_[{pitch->first, access.site->instruction}].add({bytes, widest(access, pitch->second)});
+  }
+
+  void starts(const AsyncOperation& operation) override {
+    const Piece* piece = operation.kind == AsyncKind::copy ? nullptr : operation.global_piece();
+    if (piece == nullptr) return;
+    for (const Extent& run : piece->runs)
+      note(piece->area.allocation, use_of(operation.global_use(), run, operation.instruction));
   }
 
   void uses_image(size_t allocation, const Use& use) override { note(allocation, use); }
@@ -36,6 +39,13 @@ class JournalKeeper final : public Observer {
   }
 
  private:
+  static Use use_of(ptx::MemoryUse::Kind kind, const Extent& bytes, int instruction) {
+    using Kind = ptx::MemoryUse::Kind;
+    return {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
+            kind == Kind::load ? Extent() : bytes,  false,
+            kind == Kind::store ? -1 : instruction, kind == Kind::load ? -1 : instruction};
+  }
+
   static uint64_t widest(const Access& access, uint64_t pitch) {
     const uint64_t within_one_row = access.first() % pitch + (access.end() - access.first());
     if (within_one_row <= pitch) return within_one_row;

@@ -59,8 +59,10 @@ std::function<void()> restorer_of_inputs(const Kernel& kernel, Device& device, c
 
 }  // namespace
 
-Trace simulate(const PreparedKernel& kernel, const Launch& launch, Device& device, const Profile& gpu,
+Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& device, const Profile& gpu,
                const Options& options) {
+  Launch launch = as_given;
+  launch.shape = kernel.with_own_cluster(launch.shape);
   if (launch.parameters.size() != kernel.parameter_offsets().back()) {
     refuse("launch.parameter_bytes"_id,
            {{"wanted", kernel.parameter_offsets().back()}, {"given", launch.parameters.size()}});

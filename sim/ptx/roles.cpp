@@ -8,6 +8,8 @@ Control control_of(const Instruction& instruction) {
   if (instruction.is(Opcode::wgmma) && (instruction.has("fence") || instruction.has("wait_group")))
     return Control::barrier;  // for its warpgroup alone
   const Control control = instruction.traits().control;
+  if (instruction.is(Opcode::mbarrier) && (instruction.has("test_wait") || instruction.has("try_wait")))
+    return Control::phase_wait;
   return control == Control::barrier && instruction.has("warp") ? Control::warp_sync : control;
 }
 
@@ -18,6 +20,7 @@ std::optional<MemoryUse> memory_use_of(const Instruction& instruction) {
   const auto address = std::ranges::find(operands, Operand::Kind::address, &Operand::kind);
   if (address == operands.end() || instruction.space() == Space::param) return std::nullopt;
 
+  if (instruction.has("bulk")) return std::nullopt;
   if (instruction.is(Opcode::cp) && instruction.spaces.size() == 2 && operands.size() > 2 &&
       operands[1].is(Operand::Kind::address)) {
     return MemoryUse{Kind::load, Space::global, &operands[1], int(operands[2].value)};

@@ -34,7 +34,7 @@ std::optional<Type> type_named(std::string_view name) {
 }
 
 std::optional<Space> space_named(std::string_view name) {
-  if (name == "shared::cta") return Space::shared;
+  if (name == "shared::cta" || name == "shared::cluster") return Space::shared;
   if (name == "param::entry" || name == "param::func") return Space::param;
   const auto* row = std::ranges::find(kSpaces, name);
   return row == kSpaces.end() ? std::nullopt : std::optional(Space(row - kSpaces.begin()));

@@ -55,7 +55,7 @@ struct Access {
   const Spread* spread = nullptr;
   bool is_contiguous = false;         // all 32 lanes, each just after the one before
   bool starts_request = true;         // false if the part before it was in the same space
-  const std::byte* stored = nullptr;  // for a store, each lane's bytes in turn
+  const std::byte* stored = nullptr;  // for a store that is not asynchronous, each lane's bytes in turn
   uint32_t frame = 0;                 // where the running function's local memory starts
 
   bool reaches_machine() const {

@@ -40,12 +40,26 @@ struct AsyncOperation {
   // It has one of these. A cp.async may also be counted by a later SignalKind::copies_arrive.
   std::optional<Queue> queue;
   std::optional<BarrierName> barrier;
+  int phase = 0;  // of that barrier, which counts its bytes
   bool reduces = false;
   bool is_echo = false;  // a multicast copy is told once for each block, and only the first reads global memory
   const TensorMap* map = nullptr;
   TensorMap::Each<int32_t> corner{};
   uint32_t shared_address = 0;  // of a box
   uint64_t id = 0;              // among a host thread's, from 1 up
+
+  // The piece that it reads or writes in global memory, if it has one.
+  const Piece* global_piece() const {
+    for (const std::span<const Piece> pieces : {reads, writes}) {
+      if (!pieces.empty() && pieces.front().area.space == ptx::Space::global) return pieces.data();
+    }
+    return nullptr;
+  }
+  // Its global piece is read, is written, or is both for a reduction.
+  ptx::MemoryUse::Kind global_use() const {
+    using Kind = ptx::MemoryUse::Kind;
+    return global_piece() == reads.data() ? Kind::load : reduces ? Kind::atomic : Kind::store;
+  }
 };
 
 struct GroupWait {

@@ -25,6 +25,8 @@ constexpr auto kFindingKinds = std::to_array<FindingTraits>({
     {FindingKind::stale_read, "stale_read"},
     {FindingKind::shared_overlap, "shared_overlap"},
     {FindingKind::printf_format, "printf_format"},
+    {FindingKind::bad_copy, "bad_copy", kEndangersGpu},
+    {FindingKind::absent_block, "absent_block", kEndangersGpu},
 
     {FindingKind::wasted_sectors, "wasted_sectors"},
     {FindingKind::bank_conflicts, "bank_conflicts"},

@@ -188,6 +188,7 @@ class BySeat {
   }
 
   State& at(size_t seat) { return states_[seat]; }
+  const State& at(size_t seat) const { return states_[seat]; }
   State& operator*() const { return *current_; }
   State* operator->() const { return current_; }
 

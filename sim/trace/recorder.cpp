@@ -27,6 +27,8 @@ void Recorder::block_starts(uint64_t block, size_t seat, Attention attention) {
   if (room == rooms_.end()) return;
   *block_ = {attention, &(details_[block] = {.block = block, .warps = std::vector<WarpDetail>(warps_per_block_)})};
   block_->events_left.fill(room->second / warps_per_block_);
+  block_->rank = int(seat % cluster_size_);
+  attention.listen(Topic::asynchrony);
   attention.listen(Topic::segments);
   attention.listen(Topic::accesses);
   for (int warp = 0; warp < warps_per_block_; ++warp) attention.follow(warp);
@@ -87,6 +89,84 @@ void Recorder::accesses(const Access& access) {
 void Recorder::strays(int warp, int lane, Place place) {
   Lanes<Place>* places = places_of(warp);
   if (places != nullptr && (*places)[lane].region == Place::kUnknown) (*places)[lane] = place;
+}
+
+std::optional<int> Recorder::event_of(int warp, LaneMask lanes) const {
+  const std::vector<Event>& events = block_->detail->warps[warp].events;
+  for (int event = int(events.size()) - 1; event >= 0 && !has_lane(block_->full_warps, warp); --event) {
+    if ((events[event].active & lanes) != 0) return event;
+  }
+  return std::nullopt;
+}
+
+void Recorder::starts(const AsyncOperation& operation) {
+  const std::optional<int> at = event_of(operation.warp, operation.lanes);
+  if (!at) return;
+  BlockDetail& detail = *block_->detail;
+  AsyncEvent event{operation.warp, *at, operation.kind, operation.reduces, uint16_t(block_->rank), operation.bytes};
+  const auto place_of = [&](std::span<const Piece> pieces) {
+    if (pieces.empty()) return Place();
+    const Area& area = pieces.front().area;
+    if (area.peer != Area::kOwn) event.rank = area.peer;
+    if (operation.map != nullptr && area.space == ptx::Space::global)
+      return Place{int64_t(operation.map->address - area.address), area.region};
+    const auto first = std::ranges::find_if_not(pieces.front().runs, &Extent::empty);
+    return first == pieces.front().runs.end() ? Place() : Place{int64_t(first->first), area.region};
+  };
+  event.from = place_of(operation.reads);
+  event.to = place_of(operation.writes);
+  if (operation.barrier) event.barrier = operation.barrier->place;
+  if (operation.map != nullptr) {
+    TensorMap map = *operation.map;
+    map.address = 0;
+    event.map = int(std::ranges::find(detail.maps, map) - detail.maps.begin());
+    if (size_t(event.map) == detail.maps.size()) detail.maps.push_back(map);
+    event.corner = operation.corner;
+    event.shared_address = operation.shared_address;
+  }
+  const int number = operation.queue ? block_->commits[operation.warp][size_t(*operation.queue)] : operation.phase;
+  if (event.rank == block_->rank)
+    block_->open.push_back({detail.operations.size(), operation.queue, operation.barrier, number});
+  detail.operations.push_back(event);
+}
+
+template <typename IsComplete>
+void Recorder::close(int warp, LaneMask lanes, IsComplete is_complete) {
+  const std::optional<int> at = event_of(warp, lanes);
+  if (!at) return;
+  std::erase_if(block_->open, [&](const Open& open) {
+    AsyncEvent& event = block_->detail->operations[open.index];
+    if (!is_complete(open, event)) return false;
+    event.waiting_warp = warp;
+    event.waiting_event = *at;
+    return true;
+  });
+}
+
+void Recorder::commits(int warp, LaneMask /*lanes*/, Queue queue) { ++block_->commits[warp][size_t(queue)]; }
+
+void Recorder::awaits(const GroupWait& wait) {
+  const int complete = block_->commits[wait.warp][size_t(wait.queue)] - wait.groups_left;
+  close(wait.warp, wait.lanes, [&](const Open& open, const AsyncEvent& event) {
+    return open.queue == wait.queue && event.warp == wait.warp && open.number < complete;
+  });
+}
+
+void Recorder::signals(const Signal& signal) {
+  const std::optional<int> at = signal.lanes == 0 ? std::nullopt : event_of(signal.warp, signal.lanes);
+  if (!at) return;
+  block_->detail->signals.push_back(
+      {signal.warp, *at, signal.barrier.place, signal.phase, signal.kind, 0, uint16_t(signal.barrier.rank)});
+  for (Open& open : std::span(block_->open).first(signal.kind == SignalKind::copies_arrive ? block_->open.size() : 0)) {
+    AsyncEvent& event = block_->detail->operations[open.index];
+    if (open.queue != Queue::copies || event.warp != signal.warp) continue;
+    open = {open.index, std::nullopt, signal.barrier, signal.phase};
+    event.barrier = signal.barrier.place;
+  }
+  if (signal.kind != SignalKind::wait) return;
+  close(signal.warp, signal.lanes, [&](const Open& open, const AsyncEvent&) {
+    return open.barrier == signal.barrier && open.number <= signal.phase;
+  });
 }
 
 void Recorder::fill(Trace& trace) {

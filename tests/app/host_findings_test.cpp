@@ -128,10 +128,10 @@ TEST_CASE("Faulty programs get a finding at a marked line, with the right cause"
 }
 
 TEST_CASE("The runtime answers odd calls as the H100 did") {
-  // What the simulator lacks it reports as absent: clusters, and memory that is mapped by hand or shared with
+  // What the simulator lacks it reports as absent: memory that is mapped by hand or shared with
   // graphics, other devices or other processes. The last call failed only on that machine.
   const std::regex unlike(
-      "attribute (44|96|102|103|107|110|112|114|11[6-9]|12[0-9]|14[1245]): .*|cudaMalloc\\(&device, 4\\).*");
+      "attribute (44|96|102|103|107|110|112|114|11[6-9]|12[1-689]|14[1245]): .*|cudaMalloc\\(&device, 4\\).*");
   const std::string ours = run_program(in_tests("programs/sweep/runtime.cu")).record.output;
   const std::string recorded = text_of(in_tests("programs/sweep/runtime.txt"));
   const std::vector<std::string_view> lines = split(ours, '\n');

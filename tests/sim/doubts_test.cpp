@@ -243,11 +243,11 @@ TEST_CASE("A long loop of volatile reads is no hang, and code that never runs is
   CHECK_THAT(
       errors_in("int sum = 0; for (int i = 0; i < 1000 * n; ++i) sum += atomicCAS(out + 64, -1, i); out[t] = sum;"),
       IsEmpty());
-  const auto cluster_if = [](const std::string& condition) {
-    return "if (" + condition + R"() asm volatile("barrier.cluster.arrive;"); out[t] = 1;)";
+  const auto refused_if = [](const std::string& condition) {
+    return "if (" + condition + R"() asm volatile("multimem.st.relaxed.gpu.b32 [%0], 1;" :: "l"(out)); out[t] = 1;)";
   };
-  CHECK_THAT(errors_in(cluster_if("n > 5")), IsEmpty());
-  CHECK_THROWS_WITH(errors_in(cluster_if("n < 5")), ContainsSubstring("barrier.cluster"));
+  CHECK_THAT(errors_in(refused_if("n > 5")), IsEmpty());
+  CHECK_THROWS_WITH(errors_in(refused_if("n < 5")), ContainsSubstring("multimem"));
 }
 
 // The deepest calls that an H100 allowed, with the default limit.

@@ -61,8 +61,8 @@ TEST_CASE("Waste gets a warning, and a line that vanished a note") {
 }
 
 TEST_CASE("What is not simulated is refused by name and line") {
-  CHECK_THROWS_WITH(run_body("asm volatile(\"barrier.cluster.arrive;\"); out[t] = 1;"),
-                    ContainsSubstring("k.cu:2") && ContainsSubstring("barrier.cluster"));
+  CHECK_THROWS_WITH(run_body(R"(asm volatile("multimem.st.relaxed.gpu.b32 [%0], 1;" :: "l"(out)); out[t] = 1;)"),
+                    ContainsSubstring("k.cu:2") && ContainsSubstring("multimem"));
 }
 
 TEST_CASE("An unmasked tile past the end is a finding at the user's line") {

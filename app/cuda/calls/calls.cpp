@@ -16,8 +16,8 @@ bool works_in_a_callback(std::string_view call) {
 }  // namespace
 
 Calls::Calls() {
-  for (const auto add_family :
-       {add_device_calls, add_memory_calls, add_copy_calls, add_texture_calls, add_stream_calls, add_kernel_calls})
+  for (const auto add_family : {add_device_calls, add_memory_calls, add_copy_calls, add_texture_calls, add_stream_calls,
+                                add_kernel_calls, add_tensor_map_calls})
     add_family(*this);
 }
 

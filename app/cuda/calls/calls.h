@@ -62,6 +62,7 @@ void add_copy_calls(Calls& calls);
 void add_texture_calls(Calls& calls);
 void add_stream_calls(Calls& calls);
 void add_kernel_calls(Calls& calls);
+void add_tensor_map_calls(Calls& calls);
 
 // What several families need. Each throws Failure.
 Buffer& allocate(Runtime& runtime, Buffer::Kind kind, uint64_t bytes);

@@ -1,11 +1,28 @@
 // Registering device code, launching kernels, and asking about them.
 #include "app/cuda/calls/calls.h"
+#include "app/cuda/clusters.h"
 #include "app/cuda/launcher.h"
 #include "app/cuda/residence.h"
 #include "sim/device/occupancy.h"
 
 namespace warploom::runtime {
 namespace {
+
+struct LaunchAttributes {
+  bool is_cooperative = false;
+  std::optional<Dim3> cluster;
+};
+
+LaunchAttributes attributes_of(Runtime& runtime, const cudaLaunchConfig_t& configuration) {
+  LaunchAttributes all;
+  for (unsigned i = 0; i < configuration.numAttrs; ++i) {
+    const cudaLaunchAttribute attribute = runtime.take(Pointer<cudaLaunchAttribute>{Address(configuration.attrs + i)});
+    all.is_cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
+    if (attribute.id == cudaLaunchAttributeClusterDimension && attribute.val.clusterDim.x != 0)
+      all.cluster = std::bit_cast<Dim3>(attribute.val.clusterDim);
+  }
+  return all;
+}
 
 void require_launchable(const Runtime& runtime, const Function& function, const LaunchShape& shape,
                         bool is_cooperative) {
@@ -39,12 +56,16 @@ void require_launchable(const Runtime& runtime, const Function& function, const 
 }
 
 void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunchConfig_t& it, Address arguments,
-            bool is_cooperative) {
+            const LaunchAttributes& attributes) {
+  const bool is_cooperative = attributes.is_cooperative;
   Function& function = runtime.modules.function(stub);
   Launch launch{{std::bit_cast<Dim3>(it.gridDim), std::bit_cast<Dim3>(it.blockDim),
                  uint32_t(it.dynamicSmemBytes)}};  // the driver drops the rest too
   launch.carveout = carveout_of(function, runtime.settings.cache);
   require_launchable(runtime, function, launch.shape, is_cooperative);
+  launch.shape.cluster = cluster_for(function, attributes.cluster);
+  require_launchable_cluster(runtime.gpu, function, launch.shape);
+  launch.names_a_cluster = attributes.cluster.has_value();
   const Kernel& kernel = *function.kernel;
   if (kernel.is_cooperative() && !is_cooperative) {
     runtime.report(FindingKind::not_cooperative, Severity::warning,
@@ -59,31 +80,19 @@ void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunch
   launcher.launch(runtime, function, launch, runtime.stream(it.stream).number);
 }
 
-bool asks_for_cooperation(Runtime& runtime, const cudaLaunchConfig_t& configuration) {
-  bool is_cooperative = false;
-  for (unsigned i = 0; i < configuration.numAttrs; ++i) {
-    const cudaLaunchAttribute attribute = runtime.take(Pointer<cudaLaunchAttribute>{Address(configuration.attrs + i)});
-    is_cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
-    const auto& cluster = attribute.val.clusterDim;
-    if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
-      refuse("cuda.no_clusters"_id);
-  }
-  return is_cooperative;
-}
-
 void add_launches(Calls& calls) {
   const auto launcher = std::make_shared<Launcher>();
   for (const char* name : {"<<<>>>", "cudaLaunchKernel", "cudaLaunchCooperativeKernel"}) {
     calls.add(name, [launcher](Runtime& runtime, Address stub, dim3 grid, dim3 block, Address arguments,
                                size_t shared_bytes, cudaStream_t stream) {
       launch(runtime, *launcher, stub, {grid, block, shared_bytes, stream}, arguments,
-             runtime.call() == "cudaLaunchCooperativeKernel");
+             {runtime.call() == "cudaLaunchCooperativeKernel"});
     });
   }
   calls.add("cudaLaunchKernelExC",
             [launcher](Runtime& runtime, Pointer<cudaLaunchConfig_t> pointer, Address stub, Address arguments) {
               const cudaLaunchConfig_t configuration = runtime.take(pointer);
-              launch(runtime, *launcher, stub, configuration, arguments, asks_for_cooperation(runtime, configuration));
+              launch(runtime, *launcher, stub, configuration, arguments, attributes_of(runtime, configuration));
             });
 }
 
@@ -111,6 +120,7 @@ void describe(Runtime& runtime, Pointer<cudaFuncAttributes> result, Address stub
   size_t constant_bytes = 0;
   for (const ptx::Variable& variable : kernel.module->variables)
     constant_bytes += variable.space == ptx::Space::constant ? variable.bytes : 0;
+  const Dim3 cluster = required_cluster(function).value_or(Dim3{0, 0, 0});
   runtime.give(result, {.sharedSizeBytes = size_t(kernel.code.static_shared_bytes),
                         .constSizeBytes = constant_bytes,
                         .localSizeBytes = size_t(kernel.code.local_bytes),
@@ -119,7 +129,12 @@ void describe(Runtime& runtime, Pointer<cudaFuncAttributes> result, Address stub
                         .ptxVersion = runtime.gpu.architecture,
                         .binaryVersion = runtime.gpu.architecture,
                         .maxDynamicSharedSizeBytes = function.most_dynamic_shared_bytes,
-                        .preferredShmemCarveout = function.carveout});
+                        .preferredShmemCarveout = function.carveout,
+                        .clusterDimMustBeSet = int(kernel.entry().needs_a_cluster),
+                        .requiredClusterWidth = int(cluster.x),
+                        .requiredClusterHeight = int(cluster.y),
+                        .requiredClusterDepth = int(cluster.z),
+                        .nonPortableClusterSizeAllowed = int(function.allows_large_clusters)});
 }
 
 void set_attribute(Runtime& runtime, Address stub, int attribute, int value) {
@@ -136,6 +151,11 @@ void set_attribute(Runtime& runtime, Address stub, int attribute, int value) {
     require_argument(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
                      "cuda.bad_value"_id);
     function.carveout = value;
+  } else if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+    function.allows_large_clusters = value != 0;
+  } else if (attribute >= cudaFuncAttributeRequiredClusterWidth && attribute <= cudaFuncAttributeRequiredClusterDepth) {
+    require_argument(value >= 0 && !function.kernel->entry().required_cluster, "cuda.bad_value"_id);
+    function.cluster.at(attribute - cudaFuncAttributeRequiredClusterWidth) = value;
   }
 }
 
@@ -144,6 +164,24 @@ void give_occupancy(Runtime& runtime, Pointer<int> blocks, Address stub, int thr
   require_argument(threads > 0, "cuda.no_threads"_id);
   runtime.give(blocks, blocks_per_sm(runtime.gpu, function, threads, shared_bytes,
                                      carveout_of(function, runtime.settings.cache)));
+}
+
+void give_largest_cluster(Runtime& runtime, Pointer<int> size, Address stub,
+                          Pointer<cudaLaunchConfig_t> configuration) {
+  const Function& function = runtime.modules.function(stub);
+  cluster_for(function, attributes_of(runtime, runtime.take(configuration)).cluster);
+  runtime.give(size, runtime.gpu.architecture < kFirstWithClusters ? 0 : largest_cluster(function));
+}
+
+void give_resident_clusters(Runtime& runtime, Pointer<int> count, Address stub, Pointer<cudaLaunchConfig_t> pointer) {
+  const Function& function = runtime.modules.function(stub);
+  const cudaLaunchConfig_t it = runtime.take(pointer);
+  const std::optional<Dim3> asked = attributes_of(runtime, it).cluster;
+  const uint64_t size = cluster_for(function, asked).volume();
+  const int blocks = blocks_per_sm_as_preferred(runtime.gpu, function, runtime.settings.cache,
+                                                std::bit_cast<Dim3>(it.blockDim).volume(), it.dynamicSmemBytes);
+  const bool fits = (asked || required_cluster(function)) && size > 0 && size <= uint64_t(largest_cluster(function));
+  runtime.give(count, fits ? resident_clusters(runtime.gpu, blocks, int(size)) : 0);
 }
 
 }  // namespace
@@ -157,6 +195,8 @@ void add_kernel_calls(Calls& calls) {
     runtime.modules.function(stub).cache = cache_preference(cache);
   });
   calls.accept<Address, cudaSharedMemConfig>("cudaFuncSetSharedMemConfig");
+  calls.add("cudaOccupancyMaxPotentialClusterSize", give_largest_cluster);
+  calls.add("cudaOccupancyMaxActiveClusters", give_resident_clusters);
   calls.add("cudaOccupancyMaxActiveBlocksPerMultiprocessor", give_occupancy);
   calls.add("cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
             [](Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes, unsigned flags) {

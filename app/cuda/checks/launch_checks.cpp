@@ -65,6 +65,7 @@ cudaError_t fault_of(const Trace& trace) {
     if (finding.kind == FindingKind::assertion) return cudaErrorAssert;
     if (finding.kind == FindingKind::trap) return cudaErrorLaunchFailure;
     if (finding.kind == FindingKind::misaligned) return cudaErrorMisalignedAddress;
+    if (finding.kind == FindingKind::bad_copy) return cudaErrorIllegalInstruction;
     if (finding.kind == FindingKind::stack_overflow ||
         (finding.kind == FindingKind::out_of_bounds && (is_far_out(finding, trace) || !trace.ran_to_end)))
       return cudaErrorIllegalAddress;

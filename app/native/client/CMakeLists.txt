@@ -1,6 +1,6 @@
 # A whole program is linked against this client, which passes each CUDA call on to the runtime in Warploom.
 # It must link with whichever compiler the user has, so it needs the C library and nothing else.
-add_library(warploom-cudart STATIC channel.cpp entries.cpp heap.cpp)
+add_library(warploom-cudart STATIC channel.cpp driver.cpp entries.cpp heap.cpp)
 target_include_directories(warploom-cudart SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
 target_compile_options(warploom-cudart PRIVATE -fno-exceptions -fno-sanitize=all -g0 -Wno-deprecated-declarations)
 set(client_folder ${PROJECT_BINARY_DIR}/lib/warploom)

@@ -22,12 +22,19 @@ void add_names(const std::vector<app::Argument>& arguments, Names& names) {
     for (const auto& expression : {it.value, it.count, it.init, it.offset}) add_names(expression, names);
     for (const app::Expression& size : it.shape) add_names(size, names);
     add_names(it.fields, names);
+    if (!it.tensor_map) continue;
+    add_names(it.tensor_map->swizzle, names);
+    for (const auto* sizes :
+         {&it.tensor_map->box, &it.tensor_map->shape, &it.tensor_map->strides, &it.tensor_map->steps}) {
+      for (const app::Expression& size : *sizes) add_names(size, names);
+    }
   }
 }
 
 void add_names(const app::Plan& plan, Names& names) {
   for (const app::Expression& size : plan.grid) add_names(size, names);
   for (const app::Expression& size : plan.block) add_names(size, names);
+  for (const app::Expression& size : plan.cluster) add_names(size, names);
   for (const auto& [macro, value] : plan.defines) add_names(value, names);
   add_names(plan.shared_bytes, names);
   add_names(plan.max_registers, names);

@@ -1,9 +1,9 @@
-// Asynchronous copies, and barriers that live in shared memory. A copy's bytes move at once, which is one of the things
-// that the hardware may do. Observers hear when it is waited for, and so when it is sure to be complete.
-#include "sim/exec/context.h"
+// cp.async, by which each lane copies a few bytes to shared memory, and the groups in which copies are awaited.
+#include "sim/exec/instructions/bulk.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/transfers.h"
 #include "sim/exec/lanewise.h"
+#include "sim/exec/memory.h"
 
 namespace warploom::exec {
 namespace {
@@ -12,74 +12,48 @@ using ptx::Space;
 using ptx::Type;
 using Kind = ptx::MemoryUse::Kind;
 
-// The 64 bits of an mbarrier object. Their layout is ours to choose.
-struct BarrierObject {
-  uint64_t expected : 21;
-  uint64_t pending : 21;
-  uint64_t unused : 21;
-  uint64_t phase : 1;
-
-  static BarrierObject of(uint64_t bits) { return std::bit_cast<BarrierObject>(bits); }
-
-  uint64_t after_arrivals(uint64_t count, bool drops) const {
-    BarrierObject next = *this;
-    if (drops) next.expected -= count;
-    next.pending -= count;
-    if (next.pending == 0) next = {next.expected, next.expected, 0, !phase};
-    return std::bit_cast<uint64_t>(next);
-  }
+// A cp.async whose source has been read into `words`.
+struct LaneCopy {
+  MemorySite source;
+  int target;   // a site
+  Slot wanted;  // the bytes that each lane has read
+  std::vector<Slot> words;
 };
 
-MemorySite barrier_site(Decoder& d, size_t position, Kind kind) {
-  MemorySite site = site_at(d, d.operand(position), d.instruction().space(), kind, 8);
-  site.is_strong = true;
-  site.releases = kind == Kind::atomic;
-  site.machine_bytes = 0;
-  return site;
-}
-
-void arrive(Decoder& d, size_t position, Slot state, Slot count, bool drops) {
-  emit_atomic(d, barrier_site(d, position, Kind::atomic), state, [=](const Warp& warp, int lane, uint64_t bits, Space) {
-    return BarrierObject::of(bits).after_arrivals(warp.get(count, lane), drops);
+void start_copy(Warp& warp, const LaneCopy& copy, const Access& access) {
+  struct Parcel {
+    std::byte* to;
+    std::array<uint32_t, 4> words;
+  };
+  const uint64_t bytes = access.site->bytes;
+  Lanes<Parcel> parcels;
+  Lanes<Extent> sources;
+  Lanes<Extent> targets;
+  Area from;
+  size_t count = 0;
+  for (const int lane : LanesOf(access.lanes)) {
+    parcels[lane].to = access.at(lane);
+    for (size_t i = 0; i < copy.words.size(); ++i) parcels[lane].words[i] = warp.lanes<uint32_t>(copy.words[i])[lane];
+    const uint64_t wanted = std::min(warp.get(copy.wanted, lane), bytes);
+    const uint64_t address = address_of(warp, copy.source, lane);
+    if (from.data == nullptr && wanted != 0) from = area_at(warp, address);
+    const uint64_t first = address - from.address;
+    if (first < from.bytes) sources[count] = {first, std::min(first + wanted, from.bytes)};
+    targets[count++] = {uint64_t(access.offset(lane)), access.offset(lane) + bytes};
+  }
+  const Piece read{from, {sources.data(), count}};
+  const Piece written{access.area, {targets.data(), count}};
+  const uint64_t id = announce(warp, {.kind = AsyncKind::copy,
+                                      .instruction = access.site->instruction,
+                                      .warp = warp.number,
+                                      .lanes = access.lanes,
+                                      .bytes = uint32_t(count * bytes),
+                                      .reads = {&read, size_t(from.data != nullptr)},
+                                      .writes = {&written, 1},
+                                      .queue = Queue::copies});
+  warp.copies.add(id, access.lanes, [parcels, bytes](LaneMask lanes) {
+    for (const int lane : LanesOf(lanes)) std::memcpy(parcels[lane].to, parcels[lane].words.data(), bytes);
   });
-}
-
-// A phase has completed once the barrier is in the other one.
-void test_wait(Decoder& d) {
-  const Slot now = d.layout().temporary(8);
-  emit_load(d, barrier_site(d, 1, Kind::load), Type::b64, {now});
-  const Slot to = d.result(0, Type::pred);
-  if (d.take("parity")) {
-    compute<Loop::scalar>(
-        d, to, [](uint64_t bits, uint32_t parity) { return BarrierObject::of(bits).phase != (parity & 1); }, now,
-        d.source(2, Type::u32));
-  } else {
-    compute<Loop::scalar>(
-        d, to,
-        [](uint64_t bits, uint64_t state) { return BarrierObject::of(bits).phase != BarrierObject::of(state).phase; },
-        now, d.source(2, Type::b64));
-  }
-}
-
-void barrier_object(Decoder& d) {
-  enum Action : uint8_t { init, inval, arrives, arrives_and_drops, tests, tries, pending_count };
-  const int action =
-      d.require_one_of({"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait", "pending_count"});
-  if (action == init) {
-    const Slot fresh = d.layout().temporary(8);
-    compute<Loop::scalar>(
-        d, fresh, [](uint32_t count) { return std::bit_cast<uint64_t>(BarrierObject{count, count, 0, 0}); },
-        d.source(1, Type::u32));
-    emit_store(d, barrier_site(d, 0, Kind::store), Type::b64, {fresh});
-  } else if (action == arrives || action == arrives_and_drops) {
-    d.ignore({"noComplete"});
-    const Slot count = d.operand_count() > 2 ? d.source(2, Type::u32) : d.layout().constant(1, 4);
-    arrive(d, 1, d.result(0, Type::b64), count, action == arrives_and_drops);
-  } else if (action == tests || action == tries) {
-    test_wait(d);
-  } else if (action == pending_count) {
-    each_lane(d, [](uint64_t state) { return uint32_t(BarrierObject::of(state).pending); });
-  }
 }
 
 // Copies 4, 8 or 16 bytes. An optional operand says how many of them to read; the rest become zeros.
@@ -100,7 +74,7 @@ void copy_to_shared(Decoder& d) {
   }
   MemorySite source = site_at(d, d.operand(1), Space::global, Kind::load, int(bytes));
   MemorySite target = site_at(d, d.operand(0), Space::shared, Kind::store, int(bytes));
-  target.machine_bytes = 0;
+  target.machine_bytes = int(bytes);
   target.is_asynchronous = true;
   for (const Slot word : words) copy(d, word, d.layout().constant(0, 4));
 
@@ -112,6 +86,7 @@ void copy_to_shared(Decoder& d) {
   };
   source.only = for_lanes_wanting(bytes, UINT32_MAX);
   emit_load(d, source, Type::b32, words);
+  const MemorySite whole_source = source;
   source.bytes = 1;
   source.machine_bytes = 0;
   const Slot byte = d.layout().temporary(4);
@@ -122,38 +97,44 @@ void copy_to_shared(Decoder& d) {
         d, words[at / 4], [=](uint32_t word, uint32_t part) { return word | part << 8 * (at % 4); }, words[at / 4],
         byte);
   }
-  emit_store(d, target, Type::b32, words);
+  d.emit([copy = LaneCopy{whole_source, add_site(d, target), wanted, words}](Warp& warp) {
+    for_each_part(warp, copy.target, [&](const Access& access) { start_copy(warp, copy, access); });
+  });
 }
 
-void await_copies(Decoder& d, std::optional<int> groups_left) {
-  d.emit([=, instruction = d.index()](Warp& warp) {
-    if (!groups_left) tell(warp, Topic::asynchrony, &Observer::commits, warp.number, warp.active, Queue::copies);
+Groups& groups_of(Warp& warp, Queue queue) { return queue == Queue::bulk ? warp.bulk_copies : warp.copies; }
+
+void commit_copies(Decoder& d, Queue queue) {
+  d.emit([=](Warp& warp) {
+    groups_of(warp, queue).commit(warp.active);
+    tell(warp, Topic::asynchrony, &Observer::commits, warp.number, warp.active, queue);
+  });
+}
+
+void await_copies(Decoder& d, Queue queue, int groups_left) {
+  d.emit([=, instruction = d.index(), only_reads = d.take("read")](Warp& warp) {
+    warp.context->version += groups_of(warp, queue).land_groups(warp.active, groups_left);
     tell(warp, Topic::asynchrony, &Observer::awaits,
-         GroupWait{Queue::copies, instruction, warp.number, warp.active, groups_left.value_or(0)});
+         GroupWait{queue, instruction, warp.number, warp.active, groups_left, only_reads});
   });
 }
 
 void copy_asynchronously(Decoder& d) {
-  if (!d.take("async") || d.instruction().has("bulk")) d.unsupported("unsupported.tma"_id);
-  if (d.take("commit_group")) {
-    d.emit(
-        [](Warp& warp) { tell(warp, Topic::asynchrony, &Observer::commits, warp.number, warp.active, Queue::copies); });
-  } else if (d.take("wait_group")) {
-    await_copies(d, int(d.operand(0).value));
-  } else if (d.take("wait_all")) {
-    await_copies(d, std::nullopt);
-  } else if (d.take("mbarrier") && d.take("arrive")) {
-    // Without .noinc, the copy's arrival was not counted in, and cancels out.
-    arrive(d, 0, d.layout().temporary(8), d.layout().constant(d.take("noinc") ? 1 : 0, 4), false);
-  } else {
-    copy_to_shared(d);
-  }
+  d.require_one_of({"async"});
+  const Queue queue = d.take("bulk") ? Queue::bulk : Queue::copies;
+  if (d.take("commit_group")) return commit_copies(d, queue);
+  if (d.take("wait_group")) return await_copies(d, queue, int(d.operand(0).value));
+  if (queue == Queue::bulk) return decode_bulk_copy(d);
+  if (d.take("mbarrier") && d.take("arrive")) return decode_arrival_of_copies(d);
+  if (!d.take("wait_all")) return copy_to_shared(d);
+  commit_copies(d, queue);
+  await_copies(d, queue, 0);
 }
 
 }  // namespace
 
 const Family& async_family() {
-  static const Family family{{Opcode::cp, copy_asynchronously}, {Opcode::mbarrier, barrier_object}};
+  static const Family family{{Opcode::cp, copy_asynchronously}};
   return family;
 }
 

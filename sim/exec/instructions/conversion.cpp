@@ -102,17 +102,20 @@ void convert_address(Decoder& d) {
 }
 
 void is_in_space(Decoder& d) {
-  d.emit([wanted = d.instruction().space(), from = d.source(1, Type::u64), to = d.result(0, Type::pred)](Warp& warp) {
-    for (const int lane : LanesOf(warp.active)) {
-      const uint64_t address = warp.get(from, lane);
-      const Allocation* allocation = warp.context->state.device.near(address);
-      Space space =
-          allocation != nullptr && allocation->region.space == Space::constant ? Space::constant : Space::global;
-      if (address - kSharedWindow < kWindowBytes) space = Space::shared;
-      if (address - kLocalWindow < kWindowBytes) space = Space::local;
-      warp.set(to, lane, space == wanted);
-    }
-  });
+  const bool takes_peers = d.kernel().module->spelling(d.index()).ends_with("cluster");
+  d.emit(
+      [=, wanted = d.instruction().space(), from = d.source(1, Type::u64), to = d.result(0, Type::pred)](Warp& warp) {
+        for (const int lane : LanesOf(warp.active)) {
+          const uint64_t address = warp.get(from, lane);
+          const Allocation* allocation = warp.context->state.device.near(address);
+          Space space =
+              allocation != nullptr && allocation->region.space == Space::constant ? Space::constant : Space::global;
+          if (address - kSharedWindow < kWindowBytes) space = Space::shared;
+          if (address - kLocalWindow < kWindowBytes) space = Space::local;
+          const bool is_peers = space == Space::shared && warp.context->state.program.peer_in(address) != Area::kOwn;
+          warp.set(to, lane, space == wanted && (takes_peers || !is_peers));
+        }
+      });
 }
 
 // Any integer type's range fits in 128 bits.

@@ -43,6 +43,7 @@ void load(Decoder& d) {
 }
 
 void store(Decoder& d) {
+  if (d.take("async")) return decode_asynchronous_store(d);
   const Type type = register_type(d);
   const int bytes = bytes_of(type) * int(d.items(1).size());
   const MemorySite site = site_at(d, d.operand(0), d.instruction().space(), Kind::store, bytes);

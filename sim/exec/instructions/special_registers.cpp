@@ -26,22 +26,24 @@ uint64_t zero(const Warp& /*warp*/, int /*axis*/) { return 0; }
 // From sm_80 on, the driver keeps this much of each block's shared memory for itself.
 constexpr uint64_t kReservedSharedBytes = 1024;
 
-// Registers that all lanes of a warp read alike. Every block is a cluster of its own.
+// Registers that all lanes of a warp read alike.
 const std::map<std::string_view, Reader> kUniform{
     {"%ntid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).block[axis]; }},
     {"%ctaid", [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis]; }},
-    {"%clusterid", [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis]; }},
-    {"%nclusterid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).grid[axis]; }},
-    {"%cluster_ctaid", zero},
-    {"%cluster_nctaid", [](const Warp&, int) -> uint64_t { return 1; }},
+    {"%clusterid",
+     [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis] / shape_of(warp).cluster[axis]; }},
+    {"%nclusterid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).clusters()[axis]; }},
+    {"%cluster_ctaid",
+     [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis] % shape_of(warp).cluster[axis]; }},
+    {"%cluster_nctaid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).cluster[axis]; }},
     {"%nctaid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).grid[axis]; }},
     {"%warpid", [](const Warp& warp, int) -> uint64_t { return warp.number; }},
     {"%nwarpid", [](const Warp& warp, int) -> uint64_t { return warp.context->state.gpu.warps_per_sm; }},
     {"%smid", [](const Warp& warp, int) -> uint64_t { return warp.block->number % warp.context->state.gpu.sms; }},
     {"%nsmid", [](const Warp& warp, int) -> uint64_t { return warp.context->state.gpu.sms; }},
     {"%gridid", [](const Warp&, int) -> uint64_t { return 1; }},
-    {"%cluster_ctarank", zero},
-    {"%cluster_nctarank", [](const Warp&, int) -> uint64_t { return 1; }},
+    {"%cluster_ctarank", [](const Warp& warp, int) -> uint64_t { return warp.block->rank; }},
+    {"%cluster_nctarank", [](const Warp& warp, int) -> uint64_t { return shape_of(warp).cluster_size(); }},
     {"%dynamic_smem_size", [](const Warp& warp, int) -> uint64_t { return shape_of(warp).dynamic_shared_bytes; }},
     {"%total_smem_size", [](const Warp& warp, int) { return round_up(shared_bytes(warp), 128); }},
     {"%aggr_smem_size", [](const Warp& warp, int) { return shared_bytes(warp) + kReservedSharedBytes; }},
@@ -73,6 +75,15 @@ std::optional<Slot> lane_mask(Decoder& d, std::string_view name) {
   return d.layout().constant(masks);
 }
 
+Slot is_explicit_cluster(Decoder& d) {
+  const Slot slot = d.layout().temporary(0);
+  d.emit([=, is_needed = d.kernel().entry().needs_a_cluster](Warp& warp) {
+    warp.mask(slot) =
+        is_needed || warp.context->state.launch.names_a_cluster || shape_of(warp).cluster_size() > 1 ? kAllLanes : 0;
+  });
+  return slot;
+}
+
 }  // namespace
 
 Slot special_register(Decoder& d, std::string_view full_name) {
@@ -80,7 +91,7 @@ Slot special_register(Decoder& d, std::string_view full_name) {
   const int axis = name == full_name ? 0 : full_name.back() - 'x';
   if (name == "%laneid") return d.lane_numbers();
   if (const auto mask = lane_mask(d, name)) return *mask;
-  if (name == "%is_explicit_cluster") return d.layout().constant(0, 0);
+  if (name == "%is_explicit_cluster") return is_explicit_cluster(d);
   const auto uniform = kUniform.find(name);
   // A vector's fourth part is unused, no driver sets the other %envreg, and only a profiler starts the %pm counters.
   const bool is_unset = uniform == kUniform.end() && (name.starts_with("%envreg") || name.starts_with("%pm"));

@@ -110,6 +110,13 @@ MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind ki
   return site;
 }
 
+MemorySite bare_site(Decoder& d, const ptx::Operand& address, Space space, Kind kind) {
+  const bool observed_order = d.program().observes_order;
+  MemorySite site = site_at(d, address, space, kind, 1);
+  d.program().observes_order = observed_order;
+  return site;
+}
+
 int add_site(Decoder& d, const MemorySite& site) {
   const int number = int(d.program().sites.size());
   return d.program().sites.emplace_back(site).number = number;

@@ -10,6 +10,8 @@ namespace warploom::exec {
 // Describes an access at an operand such as [%rd1+8], and takes the modifiers for ordering and caching.
 MemorySite site_at(Decoder& decoder, const ptx::Operand& address, ptx::Space space, ptx::MemoryUse::Kind kind,
                    int bytes);
+// The same for an address that is only checked. It makes no request, and observers do not hear of it.
+MemorySite bare_site(Decoder& decoder, const ptx::Operand& address, ptx::Space space, ptx::MemoryUse::Kind kind);
 int add_site(Decoder& decoder, const MemorySite& site);
 
 // Each slot gets, or gives, one element of `type`; the elements lie one after another.

@@ -116,7 +116,7 @@ void barrier(Decoder& d) {
     post(d, d.lane_numbers());
     return;
   }
-  if (d.instruction().has("cluster")) d.unsupported("unsupported.clusters"_id);
+  if (d.instruction().has("cluster")) return decode_cluster_barrier(d);
   d.ignore({"cta", "aligned"});
   enum Action : uint8_t { sync, arrive, red };
   const int action = d.require_one_of({"sync", "arrive", "red"});
