@@ -17,4 +17,9 @@ for name in $programs; do
   [ -n "$cases" ] || "$built/$name" > "$out/$name.txt"
   for case in $cases; do "$built/$name" "$case" > "$out/$name.$case.txt"; done
 done
+for source in hopper/*.cu; do
+  name=$(basename "$source" .cu)
+  nvcc -std=c++17 -arch=sm_90a "$source" -o "$built/$name" -lcuda
+  "$built/$name" > "hopper/$name.txt"
+done
 echo 10 | "$built/several" "two words" > "$out/several.txt" || [ $? = 7 ]

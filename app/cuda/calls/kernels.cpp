@@ -178,8 +178,8 @@ void give_resident_clusters(Runtime& runtime, Pointer<int> count, Address stub, 
   const cudaLaunchConfig_t it = runtime.take(pointer);
   const std::optional<Dim3> asked = attributes_of(runtime, it).cluster;
   const uint64_t size = cluster_for(function, asked).volume();
-  const int blocks = blocks_per_sm_as_preferred(runtime.gpu, function, runtime.settings.cache,
-                                                std::bit_cast<Dim3>(it.blockDim).volume(), it.dynamicSmemBytes);
+  const int blocks = blocks_per_sm(runtime.gpu, function, std::bit_cast<Dim3>(it.blockDim).volume(),
+                                   it.dynamicSmemBytes, carveout_of(function, runtime.settings.cache));
   const bool fits = (asked || required_cluster(function)) && size > 0 && size <= uint64_t(largest_cluster(function));
   runtime.give(count, fits ? resident_clusters(runtime.gpu, blocks, int(size)) : 0);
 }
