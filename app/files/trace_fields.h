@@ -54,7 +54,7 @@ void for_fields(auto& field, sass::Code& it) {
 }
 void for_fields(auto& field, Code& it) {
   FIELD(key); FIELD(name); FIELD(symbol); FIELD(file); FIELD(compiler); FIELD(log); FIELD(architecture);
-  FIELD(as_written); FIELD(ptx); FIELD(machine); FIELD(tile_ir);
+  FIELD(as_written); FIELD(ptx); FIELD(machine); FIELD(tile_ir); FIELD(host_function);
 }
 void for_fields(auto& field, Side& it) { FIELD(code); FIELD(trace); FIELD(date); }
 void for_fields(auto& field, Sides::Array& it) { FIELD(name); FIELD(element); FIELD(count); FIELD(shape); }

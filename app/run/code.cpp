@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/run/declared_variables.h"
+#include "app/run/hidden_parameters.h"
 #include "app/text/suggestion.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
@@ -75,6 +76,7 @@ std::vector<Wanted> parameters_of(const Code& code) {
   const std::vector<std::string> declared = ptx::parameter_types(code.symbol);
   for (const int index : code.threads->entry().parameters) {
     const ptx::Variable& variable = code.threads->module->variables[index];
+    if (variable.is_hidden) break;
     const std::string type = declared.size() == code.threads->entry().parameters.size() ? declared[all.size()] : "";
     Wanted& wanted = all.emplace_back(uint32_t(variable.bytes));
     if (variable.type > ptx::Type::b64) wanted.is_float = !is_integer(variable.type);
@@ -183,7 +185,7 @@ std::shared_ptr<const Code> threads_beneath(const Code& tiles, std::string cubin
   // The Tile IR follows as an annotation, which ptxas will not take back.
   code->ptx.resize(std::min(code->ptx.find(".nv_intermediate_source_section"), code->ptx.size()));
   if (trimmed(code->ptx).empty()) refuse("beneath.no_ptx"_id);
-  if (code->ptx.find(".async.bulk") != std::string::npos) refuse("beneath.tma"_id);
+  code->host_function = host_function_in(cubin, tiles.symbol);
   code->machine = sass::read_cubin(cubin)[tiles.symbol];
   code->cubin = std::move(cubin);
   code->read();
@@ -216,6 +218,7 @@ Inputs bind(const Job& job, const Code& code) {
   for (Buffer& buffer : inputs.buffers) {
     if (!buffer.variable.empty()) buffer.variable = symbol_of_variable(job, code, buffer);
   }
+  if (code.threads) fill_hidden_parameters(code, inputs);
   return inputs;
 }
 

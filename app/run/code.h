@@ -24,7 +24,8 @@ struct Code {
   bool as_written = false;
   std::string ptx;  // of a SIMT kernel
   sass::Code machine;
-  std::string tile_ir;  // of a tile kernel
+  std::string tile_ir;        // of a tile kernel
+  std::string host_function;  // of the threads beneath one: see hidden_parameters.h
 
   // These are not saved.
   std::string cubin;

@@ -58,6 +58,7 @@ Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const Profi
   allow_for_placement(*code, inputs, gpu, simulation, trace);
   trace.device = gpu.name;
   trace.buffers = placed->summaries();
+  trace.buffers.resize(job.buffers.size());
   if (code->threads && !code->as_written) {
     const gpu::SourceFile& source = job.request.files.front();
     std::ranges::move(analysis::find_vanished_lines(*code->threads, source.name, source.text),
@@ -204,6 +205,7 @@ std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<
     trace = gpu::measure(
         *worker, *code->threads, cubins, inputs, gpu,
         blocks_to_detail(job.shape, options.focus, is_small ? kWarpsWorthProbingAll : kMeasuredWarpsInDetail));
+    trace.buffers.resize(job.buffers.size());
   }
   return std::make_shared<const Side>(std::move(code), std::move(trace),
                                       fmt::format("{:%Y-%m-%d}", std::chrono::system_clock::now()));

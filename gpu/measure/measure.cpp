@@ -4,6 +4,7 @@
 
 #include "gpu/probe/full.h"
 #include "gpu/probe/light.h"
+#include "gpu/probe/splice.h"
 #include "sim/analysis/counters.h"
 #include "sim/core/printf.h"
 #include "sim/device/fit.h"
@@ -50,9 +51,16 @@ ProbedCubins add_probes(const Kernel& kernel, std::string cubin, bool as_written
   const auto assemble = [&](const std::string& ptx, int blocks_per_sm) {
     // A limit changes the code even where it is not reached, so there is none unless it is needed.
     const int most = most_registers_for(blocks_per_sm, needs, gpu);
+    const auto registers_in = [&](const std::string& it) {
+      return sass::read_cubin(it)[kernel.entry().name].registers;
+    };
     std::string probed = compiler.assemble(ptx, gpu.architecture, 0, as_written, progress);
-    const bool fits = sass::read_cubin(probed)[kernel.entry().name].registers <= most;
-    return fits ? probed : compiler.assemble(ptx, gpu.architecture, most, as_written, progress);
+    if (registers_in(probed) == needs.registers) return probed;
+    // setmaxnreg shares out the registers that a block starts with, and with fewer could wait for ever.
+    const std::string even = without_setmaxnreg(ptx);
+    if (even != ptx) probed = compiler.assemble(even, gpu.architecture, 0, as_written, progress);
+    return registers_in(probed) <= most ? probed
+                                        : compiler.assemble(even, gpu.architecture, most, as_written, progress);
   };
   return {std::move(cubin), assemble(with_light_probes(kernel, shape), resident),
           assemble(with_full_probes(kernel), kernel.is_cooperative() ? resident : 1)};

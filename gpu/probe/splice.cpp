@@ -44,7 +44,18 @@ std::string Splicer::text() const {
     text += addition;
     copied = place;
   }
-  return text.append(module_.text, copied);
+  text.append(module_.text, copied);
+  for (size_t at = text.find(".hidden .param"); at != std::string::npos; at = text.find(".hidden .param", at))
+    text.erase(at, std::string_view(".hidden ").size());
+  return text;
+}
+
+std::string without_setmaxnreg(std::string ptx) {
+  if (ptx.find("setmaxnreg") == std::string::npos) return ptx;
+  for (const ptx::Instruction& it : ptx::parse(ptx, "").instructions) {
+    if (it.is(ptx::Opcode::setmaxnreg)) ptx.replace(it.begin, it.end - it.begin, it.end - it.begin, ' ');
+  }
+  return ptx;
 }
 
 std::string guard_of(const ptx::Module& module, const ptx::Instruction& instruction) {

@@ -10,6 +10,7 @@ namespace warploom::gpu {
 
 class Splicer {
  public:
+  // Parameters that were hidden no longer are, since it is not the driver that will fill them in.
   explicit Splicer(const ptx::Module& module) : module_(module) {}
 
   void at_top(std::string_view text) { additions_[module_.header_end] += text; }
@@ -29,6 +30,9 @@ class Splicer {
 // Code that leaves the thread's numbers in %wl_block, %wl_warp and %wl_thread, and the warps in a
 // block in %wl_warps. It must stand inside braces.
 std::string find_own_numbers(int grid_rank, int block_rank);
+
+// With no setmaxnreg, every warp keeps the registers that it starts with.
+std::string without_setmaxnreg(std::string ptx);
 
 // "%p1" or "!%p1"
 std::string guard_of(const ptx::Module& module, const ptx::Instruction& instruction);

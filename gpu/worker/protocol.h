@@ -4,7 +4,7 @@
 //   worker: {version}
 //   app:    {do: "open", device}                         worker: {name, properties}
 //   app:    {do: "inputs", buffers, contents.N, variable.N}  worker: {}
-//   app:    {do: "launch", cubin, symbol, order, parameters, pointers, log_start}
+//   app:    {do: "launch", cubin, symbol, order, parameters, pointers, map_offsets, maps, log_start}
 //                       worker: {result, microseconds, addresses, log.N, output.N, printed}
 //
 // Any answer may be {failure, cause} instead. The failure is a packed Message.
@@ -18,7 +18,7 @@
 
 namespace warploom::gpu {
 
-inline constexpr const char* kProtocolVersion = "3";
+inline constexpr const char* kProtocolVersion = "4";
 inline constexpr const char* kLogVariable =
     "warploom_probe_log";  // gets the log's address; without it, a last parameter does
 

@@ -1,5 +1,6 @@
 #include "gpu/worker/worker.h"
 
+#include "sim/device/tensor_map.h"
 #include "sim/os/packed_message.h"
 
 namespace warploom::gpu {
@@ -84,6 +85,12 @@ Parcel Worker::launch(const Launchable& code, const Inputs& inputs, const Launch
   request.put("order", order);
   request.put_all("offsets", code.parameter_offsets);
   request.put_all("pointers", inputs.pointers);
+  std::vector<TensorMap> maps;
+  maps.reserve(inputs.tensor_maps.size());
+  for (const uint32_t offset : inputs.tensor_maps)
+    maps.push_back(TensorMap::from_bytes(reinterpret_cast<const std::byte*>(&inputs.parameters[offset])));
+  request.put_all("map_offsets", inputs.tensor_maps);
+  request.put_all("maps", maps);
   for (const std::string& variable : code.variables) request.add("global", variable);
   return ask(&request, options_.seconds +
                            seconds_to_move((input_bytes_ + order.log_bytes) * (order.timed_launches + 1), options_));

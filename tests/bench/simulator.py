@@ -75,6 +75,9 @@ def main(programs, folder):
         ("seconds for a million threads", warploom(CASES / "vec_add_1m.toml", repeats=3)[0], 0.5, -1),
         ("seconds for a 512 tile matmul", warploom(HERE / "tile_matmul.toml", repeats=3)[0], 1, -1),
     ]
+    scalar = 32 * warploom(CASES / "matmul_tiled.toml", repeats=3)[0]
+    for name in ("mma", "wgmma"):
+        results.append((f"{name}, times scalar code", scalar / warploom(HERE / f"by_{name}.toml", repeats=3)[0], 20, 1))
     for what, figure, target, way in results:
         print(f"{what:32} {figure:7.2f}  target {target}{'' if way * (figure - target) >= 0 else '  MISSED'}")
     return any(way * (figure - target) < 0 for _, figure, target, way in results)

@@ -115,4 +115,16 @@ TEST_CASE("Classroom: machine code below sm_70 is not read, and the kernel is co
   CHECK_THAT(run.findings().front().message.english(), ContainsSubstring("sm_61"));
 }
 
+TEST_CASE("Classroom: the GPU's own driver makes tensor maps and launches clusters") {
+  const Folder folder;
+  const Mock logging{"MOCK_LOG=" + folder.path("log")};
+  folder.write("k.cu", "__global__ __cluster_dims__(2, 3) void k() {}");
+  with_mock(logging,
+            {"run", folder.write("k.toml", "format = 1\nsource = 'k.cu'\ngrid = [2, 3]\nblock = 32"), "--gpu"});
+  with_mock(logging, {"run", in_tests("reference/tile/cases/matmul_f16.toml"), "--gpu", "--tile-threads"});
+  CHECK_THAT(folder.read("log"), ContainsSubstring("clusters of 2 by 3") &&
+                                     ContainsSubstring("a map of 50 by 72, rows 144 apart, box 32 by 32, swizzle 2") &&
+                                     ContainsSubstring("a map of 50 by 40, rows 160 apart, box 32 by 32, swizzle 3"));
+}
+
 }  // namespace warploom::test

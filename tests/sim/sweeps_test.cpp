@@ -11,7 +11,8 @@ namespace {
 using Lines = std::vector<std::string>;
 
 app::ProgramTrace run_sweep(const std::string& name) {
-  const runtime::BuildRequest request{.sources = {in_tests("reference/sweeps/" + name + ".cu")}, .flags = {"-w"}};
+  runtime::BuildRequest request{.sources = {in_tests("reference/sweeps/" + name + ".cu")}, .flags = {"-w"}};
+  if (name == "warpgroups") request.flags.emplace_back("-arch=sm_90a");
   return app::run_program(request, {.keeps_launches = false}, app::load_profile("h100"), runner().compiler());
 }
 
@@ -56,8 +57,8 @@ void check_printing(const std::string& name, const std::set<int>& flawed, const 
 }  // namespace
 
 TEST_CASE("Sweeps: every variant has the H100's bits") {
-  const std::string name =
-      GENERATE("floats", "fusion", "conversions", "video", "matrices", "features", "textures", "sampling");
+  const std::string name = GENERATE("floats", "fusion", "conversions", "video", "matrices", "warpgroups", "features",
+                                    "textures", "sampling");
   CAPTURE(name);
   CHECK_THAT(variants_that_differ(name), IsEmpty());
 }

@@ -75,11 +75,10 @@ class Launcher {
       CALL_DRIVER(cuFuncSetAttribute, function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                   int(order_.shape.dynamic_shared_bytes));
     }
+    if (order_.shape.cluster_size() > kLargestPortableCluster)
+      CALL_DRIVER(cuFuncSetAttribute, function_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
     for (DeviceBuffer& buffer : buffers) buffer.bind(module_);
-    for (const Inputs::Pointer& pointer : request.get_all<Inputs::Pointer>("pointers")) {
-      char* place = &parameters_.at(pointer.offset + 7) - 7;
-      write_as(place, read_as<uint64_t>(place) + buffers.at(pointer.buffer).handle());
-    }
+    fill_in_addresses();
     for (const uint32_t offset : request.get_all<uint32_t>("offsets")) arguments_.push_back(&parameters_.at(offset));
     for (const std::string_view name : request.list("global")) keep_variable(std::string(name));
     if (order_.log_bytes > 0) {
@@ -121,6 +120,33 @@ class Launcher {
   }
 
  private:
+  static constexpr int kLargestPortableCluster = 8;
+
+  void fill_in_addresses() {
+    const auto room_at = [&](size_t offset, size_t bytes) { return &parameters_.at(offset + bytes - 1) - (bytes - 1); };
+    for (const Inputs::Pointer& pointer : request_.get_all<Inputs::Pointer>("pointers")) {
+      char* place = room_at(pointer.offset, sizeof(uint64_t));
+      write_as(place, read_as<uint64_t>(place) + buffers_.at(pointer.buffer).handle());
+    }
+    const std::vector<uint32_t> offsets = request_.get_all<uint32_t>("map_offsets");
+    const std::vector<TensorMap> maps = request_.get_all<TensorMap>("maps");
+    for (size_t i = 0; i < maps.size(); ++i) {
+      char* place = room_at(offsets.at(i), sizeof(CUtensorMap));
+      write_as(place, encoded(maps[i], read_as<uint64_t>(place)));
+    }
+  }
+
+  void queue_clusters() {
+    const auto [grid, block, shared, cluster] = order_.shape;
+    std::array<CUlaunchAttribute, 2> attributes{
+        {{CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION}, {CU_LAUNCH_ATTRIBUTE_COOPERATIVE}}};
+    attributes[0].value.clusterDim = {cluster.x, cluster.y, cluster.z};
+    attributes[1].value.cooperative = int{order_.is_cooperative};
+    const CUlaunchConfig config{grid.x,  grid.y, grid.z,  block.x,           block.y,
+                                block.z, shared, nullptr, attributes.data(), attributes.size()};
+    CALL_DRIVER(cuLaunchKernelEx, &config, function_, arguments_.data(), nullptr);
+  }
+
   // A __device__ variable is an input too: every launch must find it as the first did.
   void keep_variable(const std::string& name) {
     CUdeviceptr address = 0;
@@ -134,7 +160,9 @@ class Launcher {
   void queue() {
     const auto [grid, block, shared, cluster] = order_.shape;
     CALL_DRIVER(cuEventRecord, events_[0], nullptr);
-    if (order_.is_cooperative) {
+    if (order_.shape.cluster_size() > 1) {
+      queue_clusters();
+    } else if (order_.is_cooperative) {
       CALL_DRIVER(cuLaunchCooperativeKernel, function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared,
                   nullptr, arguments_.data());
     } else {

@@ -20,6 +20,17 @@ CUarray_format format_of(Element element) {
 
 }  // namespace
 
+CUtensorMap encoded(const TensorMap& map, uint64_t address) {
+  CUtensorMap bytes{};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver asks for a pointer
+  void* start = reinterpret_cast<void*>(address);
+  CALL_DRIVER(cuTensorMapEncodeTiled, &bytes, CUtensorMapDataType(map.type), map.rank, start, map.sizes.data(),
+              &map.strides[1], map.box.data(), map.steps.data(), CUtensorMapInterleave(map.interleave),
+              CUtensorMapSwizzle(map.swizzle), CUtensorMapL2promotion(map.l2_promotion),
+              CUtensorMapFloatOOBfill(map.fills_with_nan));
+  return bytes;
+}
+
 DeviceBuffer::DeviceBuffer(const BufferLayout& layout, std::string contents, std::string variable)
     : layout_(layout), contents_(std::move(contents)), variable_(std::move(variable)) {
   contents_.resize(layout.bytes);

@@ -5,6 +5,7 @@
 
 #include "gpu/worker/program/driver.h"
 #include "gpu/worker/protocol.h"
+#include "sim/device/tensor_map.h"
 
 namespace warploom::gpu {
 
@@ -30,5 +31,8 @@ class DeviceBuffer {
   CUarray array_ = nullptr;
   CUtexObject texture_ = 0;
 };
+
+// A tensor map as this GPU's driver makes it, for an array at that address.
+CUtensorMap encoded(const TensorMap& map, uint64_t address);
 
 }  // namespace warploom::gpu

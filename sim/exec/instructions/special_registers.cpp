@@ -1,6 +1,7 @@
 // The registers that tell a thread where it is.
 #include "sim/exec/context.h"
 #include "sim/exec/instructions/families.h"
+#include "sim/kernel/own_maps.h"
 
 namespace warploom::exec {
 namespace {
@@ -75,6 +76,16 @@ std::optional<Slot> lane_mask(Decoder& d, std::string_view name) {
   return d.layout().constant(masks);
 }
 
+// Where a tile block may make its own tensor maps.
+Slot own_room(Decoder& d, const OwnMaps& maps) {
+  const Slot slot = d.layout().temporary(8);
+  d.emit([=](Warp& warp) {
+    const auto start = read_as<uint64_t>(&warp.context->state.launch.parameters[maps.parameter]);
+    warp.lanes<uint64_t>(slot).fill(start + warp.block->number * maps.count * TensorMap::kBytes);
+  });
+  return slot;
+}
+
 Slot is_explicit_cluster(Decoder& d) {
   const Slot slot = d.layout().temporary(0);
   d.emit([=, is_needed = d.kernel().entry().needs_a_cluster](Warp& warp) {
@@ -92,6 +103,8 @@ Slot special_register(Decoder& d, std::string_view full_name) {
   if (name == "%laneid") return d.lane_numbers();
   if (const auto mask = lane_mask(d, name)) return *mask;
   if (name == "%is_explicit_cluster") return is_explicit_cluster(d);
+  if (const auto maps = name == "%perctamemoryoffset" ? own_maps_of(d.kernel()) : std::nullopt)
+    return own_room(d, *maps);
   const auto uniform = kUniform.find(name);
   // A vector's fourth part is unused, no driver sets the other %envreg, and only a profiler starts the %pm counters.
   const bool is_unset = uniform == kUniform.end() && (name.starts_with("%envreg") || name.starts_with("%pm"));

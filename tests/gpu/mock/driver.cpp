@@ -5,10 +5,12 @@
 //   MOCK_INIT_RESULT, MOCK_KERNEL_RESULT               a CUresult to fail with
 //   MOCK_BLOCKING, CUDA_LAUNCH_BLOCKING                a launch returns only when its kernel has run
 //   MOCK_ENDLESS                                       kernels never end
+//   MOCK_LOG                                           a file in which to note tensor maps and launches of clusters
 #include <cuda.h>
 
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <string>
 #include <thread>
 
@@ -25,6 +27,11 @@ bool was_held = false;
 int setting(const char* name, int otherwise = 0) {
   const char* value = std::getenv(name);
   return value != nullptr ? std::stoi(value) : otherwise;
+}
+
+std::ofstream notes() {
+  const char* path = std::getenv("MOCK_LOG");
+  return std::ofstream(path != nullptr ? path : "", std::ios::app);
 }
 
 bool is_held() { return awaited_word != nullptr && *awaited_word < awaited_value; }
@@ -120,6 +127,21 @@ CUresult cuStreamWaitValue32(CUstream, CUdeviceptr address, cuuint32_t value, un
 CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream,
                         void**, void**) {
   return setting("MOCK_BLOCKING") != 0 || setting("CUDA_LAUNCH_BLOCKING") != 0 ? drain() : CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction, void**, void**) {
+  const auto& cluster = config->attrs[0].value.clusterDim;
+  notes() << "clusters of " << cluster.x << " by " << cluster.y << "\n";
+  return CUDA_SUCCESS;
+}
+
+CUresult cuTensorMapEncodeTiled(CUtensorMap*, CUtensorMapDataType, cuuint32_t, void* start, const cuuint64_t* sizes,
+                                const cuuint64_t* strides, const cuuint32_t* box, const cuuint32_t*,
+                                CUtensorMapInterleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion,
+                                CUtensorMapFloatOOBfill) {
+  notes() << "a map of " << sizes[1] << " by " << sizes[0] << ", rows " << strides[0] << " apart, box " << box[1]
+          << " by " << box[0] << ", swizzle " << swizzle << "\n";
+  return start != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuStreamSynchronize(CUstream) { return drain(); }
