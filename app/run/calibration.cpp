@@ -18,9 +18,10 @@ double& figure_in(Profile& gpu, const std::string& name) {
   return gpu.*std::get<1>(field->member);
 }
 
-// Pipes have a power of two of lanes. Other figures keep three digits, and latencies whole cycles.
+// Pipes have a power of two of lanes, but tensor cores do not run at their full width. Other figures keep three digits,
+// and latencies whole cycles.
 double tidied(const std::string& figure, double value) {
-  if (figure.ends_with("_lanes")) return std::exp2(std::round(std::log2(value)));
+  if (figure.ends_with("_lanes") && figure != "tensor_lanes") return std::exp2(std::round(std::log2(value)));
   if (figure.ends_with("_latency") || figure == "jump_cycles") return std::round(value);
   return std::stod(fmt::format("{:.3g}", figure == "dram_efficiency" ? std::min(value, 1.0) : value));
 }

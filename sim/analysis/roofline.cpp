@@ -9,7 +9,8 @@ using costs::Arithmetic;
 
 // Multiply-adds that one SM can make in a cycle.
 double multiply_adds_of(Arithmetic kind, const Profile& gpu) {
-  const double tensor = gpu.tensor_lanes * kWarpSize * (gpu.architecture == 90 ? 2 : 1);
+  // An H100 reaches its peak only through wgmma, whose column is 64 by 16 multiply-adds.
+  const double tensor = gpu.architecture == 90 ? 64 * 16 / gpu.wgmma_column_cycles : gpu.tensor_lanes * kWarpSize;
   switch (kind) {
     case Arithmetic::fp64: return gpu.fp64_lanes;
     case Arithmetic::fp32: return gpu.fp32_lanes;

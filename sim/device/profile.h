@@ -77,6 +77,26 @@ struct Profile {
   double l2_bytes_per_cycle = 0;
   double l2_far_bytes = 0;  // between its two sides
 
+  // Finer points. A file may leave these out, and then has the H100's.
+  int instruction_cache_bytes = 32768;
+  int l2_slices = 80;
+  int dram_channels = 80;
+  double rejoin_latency = 5;           // to find that all of a warp's lanes are there
+  double reduce_latency = 15;          // across a warp or a block, more than a shuffle
+  double match_latency = 80;           // the same
+  double constant_line_latency = 45;   // for a line of constants that only the cache behind the SM's has
+  double constant_line_cycles = 0.22;  // in that cache, over the whole GPU
+  double swap_latency = 97;            // of each try at a float atomic in shared memory
+  double swap_cycles = 58;             // for which one such atomic keeps others from its address
+  double l2_atomic_latency = 35;       // more than a load's
+  double l2_spread_latency = 20;       // by which a slice may be nearer or further than the average
+  double l2_keeps_share = 0.55;        // an upload of up to this share of L2 stays there
+  double l2_far_packet_bytes = 26;     // that a partial write costs between its sides, on top of its sectors
+  double dram_least_bytes = 80;        // that any request costs
+  double dram_refresh_cycles = 600;    // in each period, in each channel
+  double dram_refresh_period = 7700;
+  int blocks_ready_per_sm = 19;  // when a launch begins
+
   // Waits, asynchronous work and clusters. A file may leave these out, and then has the H100's.
   double mbarrier_latency = 50;         // from the last arrival until a waiting warp goes on
   double cluster_barrier_latency = 45;  // the same

@@ -11,6 +11,7 @@ enum class Kind : uint8_t {
   fp32,
   fma32,  // a fused multiply-add, which is timed as fp32
   fp16,
+  fp16_on_tensor,  // the tensor cores do half of an A100's or H100's half-precision arithmetic
   fp64,
   fma64,
   special,  // transcendental functions, conversions and bit counts

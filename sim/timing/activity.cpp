@@ -1,6 +1,7 @@
 #include "sim/timing/activity.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "sim/costs/banks.h"
 
@@ -36,6 +37,16 @@ void add_lines(std::vector<Line>& lines, uint64_t first, uint64_t end) {
     const uint64_t to = (std::min(end, (line + 1) * kLineBytes) - 1) % kLineBytes / costs::kSectorBytes;
     lines.push_back({line, (2U << to) - (1U << from)});
   }
+}
+
+uint8_t add_constant_lines(std::vector<Line>& lines, const Access& access) {
+  const size_t first = lines.size();
+  const Offsets offsets = access.offsets();
+  for (const int lane : LanesOf(access.lanes)) {
+    const uint64_t number = (access.area.address + offsets[lane]) / kConstantLineBytes;
+    if (lines.size() == first || lines.back().number != number) lines.push_back({number, 1});
+  }
+  return uint8_t(lines.size() - first);
 }
 
 bool is_global(std::span<const Piece> pieces) { return !pieces.empty() && pieces.front().area.space != Space::shared; }
@@ -81,8 +92,13 @@ void WarpActivity::add(const Access& access, int passes) {
   const int bytes = access.site->machine_bytes;
   const bool is_atomic = access.site->kind == ptx::MemoryUse::Kind::atomic;
   Request& request = requests.emplace_back(access.site->instruction, space, uint8_t(passes), 0, uint32_t(lines.size()));
-  if (space == Space::shared && is_atomic)
-    request.passes = std::max(passes, costs::most_lanes_on_one_address(access.offsets(), access.lanes));
+  if (space == Space::shared && is_atomic) {
+    request.rivals = uint8_t(costs::most_lanes_on_one_address(access.offsets(), access.lanes));
+    request.passes = std::max<int>(passes, request.rivals);
+    request.line_count = 1;  // no line, but the first lane's address
+    lines.push_back({uint64_t(access.offsets()[std::countr_zero(access.lanes) % kWarpSize]), 0});
+  }
+  if (space == Space::constant) request.line_count = add_constant_lines(lines, access);
   if (access.area.peer != Area::kOwn) {
     const costs::Lines touched = costs::lines_touched(access.offsets(), access.lanes);
     request.remote_lines = uint8_t(touched.count);

@@ -11,6 +11,8 @@
 
 namespace warploom::timing {
 
+inline constexpr int kConstantLineBytes = 64;
+
 struct Request {
   int32_t instruction;
   ptx::Space space;
@@ -20,6 +22,7 @@ struct Request {
   bool is_partial;       // it does not fill the sectors that it touches
   uint8_t remote_lines;  // and sectors, if it goes to the shared memory of another block of the cluster
   uint8_t remote_sectors;
+  uint8_t rivals;  // of an atomic in shared memory: the most lanes on one address
 };
 
 struct Line {

@@ -79,7 +79,8 @@ Convoy::Party Convoy::take_next() {
   }
   const auto next = std::ranges::min_element(parked_, {}, [&](const Party& it) {
     const bool waits = (awaited_by(it) & ~it.ways) != 0;
-    return std::tuple(waits, waits && meetings_[it.stretch].needs_all, -depth_of(it), graph_.nest.rank[it.stretch]);
+    return std::tuple(waits, waits && meetings_[it.stretch].needs_all, -depth_of(it), graph_.nest.rank[it.stretch],
+                      (it.ways & last_ways_) == 0);
   });
   const Party party = *next;
   parked_.erase(next);

@@ -49,7 +49,7 @@ int columns_of(const ptx::Instruction& source, const sass::Instruction& machine)
 Duty product_duty(const ptx::Instruction& source, const sass::Instruction& machine, Step& step) {
   const int columns = columns_of(source, machine);
   step.pipe = Pipe::tensor;
-  step.interval = uint8_t(std::max(columns / 8, 1));
+  step.interval = float(std::max(columns / 8, 1));
   return {.kind = DutyKind::product,
           .ends_group = (machine.high >> 20 & 7) != 7,
           .reads_a = (machine.low >> 10 & 1) == 0,

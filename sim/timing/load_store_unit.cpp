@@ -10,6 +10,14 @@ using sass::Kind;
 
 constexpr int kLocalLineBits = 12;  // a warp has at most 512 KiB for each lane
 
+constexpr int kTagBanks = 4;
+constexpr int kPassesInASwap = 4;
+
+int tag_bank_of(Line line) {
+  const auto parity = [&](uint64_t bits) { return std::popcount(line.number & bits) % 2; };
+  return parity(0x5555'5555) + 2 * parity(0xaaaa'aaaa);
+}
+
 int sectors_in(Line line) { return std::popcount(unsigned(line.sectors)); }
 
 }  // namespace
@@ -20,9 +28,7 @@ double LoadStoreUnit::translated(double now) {
 }
 
 double LoadStoreUnit::fetch(double now, Line line) {
-  return memory_.read(incoming_.serve(translated(now), std::max(sectors_in(line) * kSectorBytes / gpu_.sm_read_bytes,
-                                                                gpu_.l1_miss_cycles)),
-                      sm_, line);
+  return memory_.read(incoming_.serve(translated(now), gpu_.l1_miss_cycles), sm_, line);
 }
 
 double LoadStoreUnit::load(double now, Line line) {
@@ -40,7 +46,7 @@ double LoadStoreUnit::load(double now, Line line) {
 double LoadStoreUnit::send(double now, Line line, bool is_partial, const Step& step) {
   const bool is_atomic = step.kind == Kind::atomic;
   const double atomic_cycles = step.is_float_atomic ? gpu_.l2_float_atomic_cycles : gpu_.l2_atomic_cycles;
-  const int packets = sectors_in(line) + is_partial;
+  const int packets = sectors_in(line) + (is_atomic ? sectors_in(line) > 1 : is_partial);
   const double sent = outgoing_.serve(now, packets * kSectorBytes / gpu_.sm_write_bytes);
   const double taken =
       is_atomic ? memory_.update(sent, sm_, line, packets, atomic_cycles) : memory_.write(sent, sm_, line, packets);
@@ -52,48 +58,68 @@ double LoadStoreUnit::send(double now, Line line, bool is_partial, const Step& s
   return taken;
 }
 
+// L1 looks up a line in each of its banks of tags in a cycle. Where that takes longer than the passes through the
+// banks of data, a pass or two come on top.
+double LoadStoreUnit::passes_of(const Step& step, const Request& request, std::span<const Line> lines) const {
+  if (step.is_aggregated) return 1;
+  if (step.kind == Kind::atomic_shared)
+    return request.passes * gpu_.shared_atomic_cycles * (step.is_spinning_swap ? kPassesInASwap : 1);
+  if (lines.size() <= 2) return request.passes;
+  std::array<int, kTagBanks> in_bank{};
+  for (const Line line : lines) ++in_bank[tag_bank_of(line)];
+  const double lookups = std::ranges::max(in_bank) * kTagBanks * gpu_.l1_line_cycles;
+  return lookups > request.passes ? lookups + std::min<int>(request.passes, 2) : request.passes;
+}
+
+// Shared memory cannot add floats. Each lane reads, adds and swaps, and tries again if another has come between.
+double LoadStoreUnit::swap_in_turn(double now, int rivals, uint64_t address, uint64_t block) {
+  double& free = swapped_[hashed(address + (block << 16)) % swapped_.size()];
+  const double start = std::max(now, free);
+  free = start + rivals * gpu_.swap_cycles;
+  return start + (rivals - 1) * gpu_.swap_latency + gpu_.swap_cycles / 2;
+}
+
+double LoadStoreUnit::reach(double now, Line line, const Step& step, bool is_partial, Timing& timing) {
+  l1_bytes_ += sectors_in(line) * kSectorBytes;
+  if (step.kind != Kind::store && step.kind != Kind::atomic)
+    return step.bypasses_l1 ? fetch(now, line) : load(now, line);
+  timing.settled = std::max(timing.settled, send(now, line, is_partial, step));
+  if (step.kind == Kind::store) return now;
+  return translated(timing.settled) + memory_.round_trip(sm_, line) + gpu_.l2_atomic_latency;
+}
+
 LoadStoreUnit::Timing LoadStoreUnit::serve(Cycle now, const Step& step, const Request& request,
-                                           std::span<const Line> lines, int slot) {
-  const Kind kind = step.kind;
-  const double passes =
-      step.is_aggregated ? 1 : request.passes * (kind == Kind::atomic_shared ? gpu_.shared_atomic_cycles : 1);
+                                           std::span<const Line> lines, Client client) {
   if (step.is_aggregated) lines = lines.first(std::min<size_t>(lines.size(), 1));
-  const double taken = path_.serve(
-      double(now), std::max({kWarpSize / gpu_.load_store_lanes, passes, double(lines.size()) * gpu_.l1_line_cycles}));
-  const double latency = kind == Kind::texture        ? gpu_.texture_latency
-                         : step.wait == Stall::memory ? gpu_.l1_latency
-                                                      : gpu_.shared_latency;
-  Timing timing{taken, taken + latency, 0};
-  for (Line line : lines) {
-    l1_bytes_ += sectors_in(line) * kSectorBytes;
-    if (request.space == ptx::Space::local) line.number += uint64_t(sm_ * 256 + slot) << kLocalLineBits;
-    if (kind == Kind::store || kind == Kind::atomic) {
-      timing.settled = std::max(timing.settled, send(taken, line, request.is_partial, step));
-      if (kind == Kind::atomic)
-        timing.result = std::max(timing.result, translated(timing.settled) + memory_.round_trip(sm_, line));
-    } else {
-      timing.result = std::max(timing.result, step.bypasses_l1 ? fetch(taken, line) : load(taken, line));
+  const double passes = passes_of(step, request, lines);
+  const double start = std::max(double(now), path_.free_at());
+  const double served = start + passes;
+  path_.serve(start, std::max<double>(passes, step.least_passes));
+  // The path takes a pass in every cycle, but only in every other from one warp.
+  const double own_start = std::max(double(now), client.drained);
+  const double own_end =
+      own_start + std::max({passes, step.is_aggregated ? 2.0 : 2.0 * request.passes, double(step.operand_cycles)});
+  const double lag = std::max(own_end - 1 - served, 0.0);
+
+  Timing timing{.released = std::max(start, own_start) + step.operand_cycles, .result = served + lag + step.latency};
+  if (request.space != ptx::Space::shared) {
+    for (Line line : lines) {
+      if (request.space == ptx::Space::local) line.number += uint64_t(sm_ * 256 + client.slot) << kLocalLineBits;
+      timing.result = std::max(timing.result, reach(served, line, step, request.is_partial, timing) + lag);
     }
+  } else if (step.is_spinning_swap && !lines.empty()) {
+    timing.result = swap_in_turn(timing.result, request.rivals, lines.front().number, client.block);
   }
-  timing.taken = path_.free_at();
+  timing.taken = std::max(path_.free_at(), own_end);
   return timing;
 }
 
 // The PTX knows nothing of spills. Each word of the stack is one whole line for a warp.
-LoadStoreUnit::Timing LoadStoreUnit::spill(Cycle now, const Step& step, int slot) {
+LoadStoreUnit::Timing LoadStoreUnit::spill(Cycle now, const Step& step, Client client) {
   std::array<Line, Step::kMostSpilledWords> lines{};
   for (uint64_t word = 0; word < lines.size(); ++word) lines[word] = {step.first_spilled + word, 0b1111};
   return serve(now, step, {.space = ptx::Space::local, .passes = step.spilled_words},
-               std::span(lines).first(step.spilled_words), slot);
-}
-
-// Lanes that read different constants are served one after another. Parameters come with the launch,
-// but a program's own constants must first be fetched.
-double LoadStoreUnit::read_constant(Cycle now, const Request* own) {
-  if (own != nullptr && !std::exchange(has_constants_, true))
-    constants_.hold_until(double(now) + gpu_.constant_miss_latency);
-  return constants_.serve(double(now), (own != nullptr ? own->passes : 1) * gpu_.constant_pass_cycles) +
-         gpu_.constant_latency;
+               std::span(lines).first(step.spilled_words), client);
 }
 
 }  // namespace warploom::timing

@@ -2,45 +2,75 @@
 
 #include <bit>
 
+#include "sim/costs/coalescing.h"
+
 namespace warploom::timing {
 namespace {
 
 using costs::kLineBytes;
 using costs::kSectorBytes;
 
-constexpr uint64_t kLinesInASlicesRun = 4;
 constexpr uint64_t kLinesInASidesRun = 32;
-constexpr size_t kSlices = 79;
+constexpr double kSmsSharingAWayBack = 4;
+constexpr double kFewestWaysBack = 3;  // the first blocks of a launch go to SMs that are far apart
 
 double bytes_in(unsigned sectors) { return std::popcount(sectors) * kSectorBytes; }
-uint64_t hashed(uint64_t number) { return (number ^ number >> 7) * 0x9e3779b97f4a7c15 >> 32; }
-int home_of(Line line) { return int(hashed(line.number / kLinesInASidesRun) >> 31); }
+
+// Of each two runs, one is on each side.
+int home_of(Line line) {
+  const uint64_t run = line.number / kLinesInASidesRun;
+  return int(~(run ^ hashed(run / 2) >> 31) & 1);
+}
+
+// An upload passes through L2, and stays there if there is room to spare. The nearer it comes to filling L2, the
+// more of it the kernel's own reads push out before its turn comes.
+double resident_share(const Profile& gpu, std::optional<uint64_t> uploaded_bytes) {
+  if (!uploaded_bytes) return 0;
+  const double spare = 1 - double(*uploaded_bytes) / gpu.l2_bytes;
+  return std::clamp(spare / std::max(1 - gpu.l2_keeps_share, 0.01), 0.0, 1.0);
+}
 
 }  // namespace
 
-// An upload passes through L2. It stays there if there is room for it and for the far side's copies;
-// otherwise the kernel's own reads push each part out before its turn comes.
-MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_bytes, double share)
+MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_bytes, int sms, double share)
     : gpu_(gpu),
       share_(share),
-      all_fits_(uploaded_bytes && double(*uploaded_bytes) * (gpu.l2_far_latency > 0 ? 1.5 : 1) <= gpu.l2_bytes),
+      resident_share_(resident_share(gpu, uploaded_bytes)),
       cache_(gpu.l2_bytes, kLineBytes),
-      atomic_units_(kSlices) {}
-
-double MemorySystem::through_dram(double now, double bytes) {
-  dram_bytes_ += bytes;
-  return through(dram_, now, bytes * gpu_.clock_mhz / (1000 * gpu_.dram_gb_per_second * gpu_.dram_efficiency));
-}
+      slices_(gpu.l2_slices, share),
+      atomic_units_(gpu.l2_slices, 1),
+      returns_(std::max(sms / share / kSmsSharingAWayBack, std::min(sms / share, kFewestWaysBack)), share),
+      ways_out_(double(returns_.size()), 1),
+      dram_(gpu, share) {}
 
 bool MemorySystem::is_far(int sm, Line line) const { return gpu_.l2_far_latency > 0 && home_of(line) != sm % 2; }
+
+bool MemorySystem::is_resident(Line line) const {
+  return double(hashed(hashed(line.number / kLinesInASidesRun)) % 256) < 256 * resident_share_;
+}
+
+// Eight lines are dealt in pairs to two slices, and the next eight go to the next two.
+uint64_t MemorySystem::slice_of(int side, Line line) const {
+  const uint64_t place =
+      hashed(line.number / kLinesInASidesRun) % 4096 * 8 + line.number / 8 % 4 * 2 + line.number / 2 % 2;
+  return 2 * place + side;
+}
+
+double MemorySystem::slice_cycles(Line line) const {
+  return std::max(gpu_.l2_slices * bytes_in(line.sectors) / gpu_.l2_bytes_per_cycle, request_cycles());
+}
 
 double MemorySystem::round_trip(int sm, Line line) const {
   return gpu_.l2_latency + (is_far(sm, line) ? gpu_.l2_far_latency : 0);
 }
 
+double MemorySystem::read_constants(double now) {
+  return through(constants_, now, gpu_.constant_line_cycles / share_) + gpu_.constant_line_latency;
+}
+
 double MemorySystem::fetch(double now, int side, Line line) {
   const bool is_home = !is_far(side, line);
-  if (is_home && all_fits_) return now;
+  if (is_home && is_resident(line)) return now;
   SectorCache::Entry& entry = cache_.find_or_make(2 * uint64_t{line.number} + !is_home);
   const unsigned missing = line.sectors & ~entry.sectors;
   if (missing == 0) return std::max<double>(now, entry.ready);
@@ -49,8 +79,8 @@ double MemorySystem::fetch(double now, int side, Line line) {
   entry.sectors |= line.sectors;
   const double bytes = bytes_in(line.sectors);
   const double arrival =
-      is_home ? through_dram(now, bytes) + gpu_.dram_latency
-              : through(link_, fetch(now, 1 - side, line), bytes / gpu_.l2_far_bytes) + gpu_.l2_far_latency;
+      is_home ? std::max(now, dram_.move(turn_, line.number, bytes)) + gpu_.dram_latency
+              : through(link_, fetch(now, 1 - side, line), bytes / gpu_.l2_far_bytes / share_) + gpu_.l2_far_latency;
   entry.ready = uint32_t(arrival);
   return arrival;
 }
@@ -58,30 +88,50 @@ double MemorySystem::fetch(double now, int side, Line line) {
 double MemorySystem::read(double now, int sm, Line line) {
   const double bytes = bytes_in(line.sectors);
   l2_bytes_ += bytes;
-  return through(slices_, fetch(now, sm % 2, line), std::max(bytes / gpu_.l2_bytes_per_cycle, gpu_.l2_request_cycles)) +
-         gpu_.l2_latency;
+  // Atomics that queue for one address back up into the ways that every read must take.
+  now = fetch(std::max(now, atomics_done_ - gpu_.l2_latency), sm % 2, line);
+  // SMs that ask for one line at about the same time are answered together.
+  Slice& slice = slices_[slice_of(sm % 2, line)];
+  uint64_t& last = slice.just_read[line.number % 2 + line.number / 4 % 2 * 2];
+  const bool joins = std::exchange(last, uint64_t{line.number}) == line.number;
+  now = through(slice, now, slices_.slowness() * (joins ? request_cycles() / 2 : slice_cycles(line)));
+  const double way_back = (joins ? bytes / 2 : bytes) / (kSmsSharingAWayBack * gpu_.sm_read_bytes);
+  const double distance = double(hashed(line.number / 2 * 131 + sm) % 65) / 32 - 1;
+  return through(returns_[sm], now, returns_.slowness() * way_back) + gpu_.l2_latency +
+         std::min(gpu_.l2_spread_latency, gpu_.l2_latency / 4) * distance;
 }
 
-// A write fetches nothing. It reaches DRAM later, and only if it is pushed out.
+// A write fetches nothing. It reaches DRAM later, and only if it is pushed out. Writes to one line are merged on
+// their way, so no slice gets more than its share.
 double MemorySystem::write(double now, int sm, Line line, int packets) {
-  l2_bytes_ += bytes_in(line.sectors);
-  if (is_far(sm, line)) now = through(link_, now, packets * kSectorBytes / gpu_.l2_far_bytes);
-  const double served =
-      through(slices_, now, std::max(bytes_in(line.sectors) / gpu_.l2_bytes_per_cycle, gpu_.l2_request_cycles));
-  if (all_fits_) return served;
+  const double bytes = bytes_in(line.sectors);
+  l2_bytes_ += bytes;
+  const double sent = bytes + (packets * kSectorBytes > bytes ? gpu_.l2_far_packet_bytes : 0);
+  // The way out that four SMs share is as wide as three of their own.
+  const double way_out = packets * kSectorBytes / ((kSmsSharingAWayBack - 1) * gpu_.sm_write_bytes);
+  now = through(ways_out_[sm], now, returns_.slowness() * way_out);
+  if (is_far(sm, line)) now = through(link_, now, sent / gpu_.l2_far_bytes / share_);
+  const double served = through(slices_[++writes_], now, slices_.slowness() * slice_cycles(line));
+  if (is_resident(line)) return served;
   SectorCache::Entry& entry = cache_.find_or_make(2 * uint64_t{line.number});
-  const double fresh = bytes_in(line.sectors & ~entry.sectors);
+  const double fresh = bytes_in(line.sectors & ~entry.written);
   entry.sectors |= line.sectors;
-  return fresh == 0 ? served : through_dram(served, fresh);
+  entry.written |= line.sectors;
+  // L2 holds it over a refresh.
+  return fresh == 0 ? served : std::max(served, dram_.move(turn_, line.number, fresh) - 2 * gpu_.dram_refresh_cycles);
 }
 
-// Each slice of L2 has one unit for atomics, which takes a sector at a time.
+// Each slice has one unit for atomics, which takes a sector at a time, and longer if it has just had that one.
 double MemorySystem::update(double now, int sm, Line line, int packets, double cycles_for_a_sector) {
-  Server& unit = atomic_units_[line.number / kLinesInASlicesRun % kSlices];
-  return std::max(write(now, sm, line, packets),
-                  through(unit, now, std::popcount(unsigned(line.sectors)) * cycles_for_a_sector));
+  AtomicUnit& unit = atomic_units_[slice_of(home_of(line), line)];
+  const Line last = std::exchange(unit.last, line);
+  const bool repeats = last.number == line.number && (last.sectors & line.sectors) != 0;
+  const double cycles =
+      std::max(repeats ? cycles_for_a_sector : 0, std::popcount(unsigned(line.sectors)) * request_cycles());
+  if (!is_resident(line)) now = fetch(now, home_of(line), line);
+  const double taken = through(unit, now, cycles / share_);
+  atomics_done_ = std::max(atomics_done_, unit.free_at());
+  return std::max(write(now, sm, line, packets), taken);
 }
-
-double MemorySystem::atomics_busy() const { return std::ranges::max(atomic_units_, {}, &Server::busy).busy(); }
 
 }  // namespace warploom::timing

@@ -1,23 +1,23 @@
-// The L2 cache and DRAM, which all SMs share.
+// The L2 cache and the ways to it, which all SMs share.
 //
-// L2 has two sides, each near half of the SMs. A line's home is on one of them. An SM on the other
-// side gets it over a link between the two, and its own side then keeps a copy.
+// L2 has two sides, each near half of the SMs and cut into slices. A line's home is a slice on one side. An SM on
+// the other side gets it over a link between the two, and its own side then keeps a copy.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
-#include "sim/device/profile.h"
 #include "sim/timing/activity.h"
-#include "sim/timing/resources.h"
+#include "sim/timing/dram.h"
 
 namespace warploom::timing {
 
 class MemorySystem {
  public:
-  // `uploaded_bytes` is empty for cold caches. `share` is the part of the GPU that is being timed,
-  // which gets that part of the bandwidth.
-  MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_bytes, double share);
+  // `uploaded_bytes` is empty for cold caches. `sms` are timed, and are `share` of those that the launch uses.
+  // They get that part of the bandwidth.
+  MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_bytes, int sms, double share);
 
   // SMs take turns to run a few cycles each, so their requests do not come in time order. For
   // queueing, all requests of one turn count as arriving at its start.
@@ -30,33 +30,47 @@ class MemorySystem {
   double update(double now, int sm, Line line, int packets, double cycles_for_a_sector);
   // There and back, with nothing in the way.
   double round_trip(int sm, Line line) const;
+  // From the cache of constants and instructions that stands behind the SMs' own. Returns when the line has come.
+  double read_constants(double now);
 
   double l2_bytes() const { return l2_bytes_; }
-  double dram_bytes() const { return dram_bytes_; }
-  double l2_busy() const { return std::max(slices_.busy(), link_.busy()); }
+  double dram_bytes() const { return dram_.bytes(); }
+  double l2_busy() const { return std::max({slices_.busy(), link_.busy(), returns_.busy()}); }
   double dram_busy() const { return dram_.busy(); }
-  double atomics_busy() const;
+  double atomics_busy() const { return atomic_units_.busy(); }
 
  private:
-  double through(Server& server, double now, double cycles) const {
-    return std::max(now, server.serve(turn_, cycles / share_));
-  }
+  struct Slice : Server {
+    std::array<uint64_t, 4> just_read{};
+  };
+  struct AtomicUnit : Server {
+    Line last{};
+  };
+
+  double through(Server& server, double now, double cycles) const { return std::max(now, server.serve(turn_, cycles)); }
   bool is_far(int sm, Line line) const;
-  double through_dram(double now, double bytes);
+  bool is_resident(Line line) const;
+  uint64_t slice_of(int side, Line line) const;
+  double request_cycles() const { return gpu_.l2_slices * gpu_.l2_request_cycles; }  // in one slice
+  double slice_cycles(Line line) const;
   // When the sectors are in one side's part of the cache.
   double fetch(double now, int side, Line line);
 
   const Profile& gpu_;
   double share_;
   double turn_ = 0;
-  bool all_fits_;
+  double resident_share_;  // of what was uploaded, that is still in L2 when it is wanted
   SectorCache cache_;
-  Server slices_;
+  Pool<Slice> slices_;
+  Pool<AtomicUnit> atomic_units_;  // a sample has them all, and each is slower, as one may get every request
+  Pool<> returns_;                 // neighbouring SMs share the way back
+  Pool<> ways_out_;
   Server link_;
-  Server dram_;
-  std::vector<Server> atomic_units_;
+  Server constants_;
+  Dram dram_;
+  uint64_t writes_ = 0;
+  double atomics_done_ = 0;
   double l2_bytes_ = 0;
-  double dram_bytes_ = 0;
 };
 
 }  // namespace warploom::timing

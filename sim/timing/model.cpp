@@ -24,7 +24,7 @@ Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
       setup_(std::move(setup)),
       steps_(kernel, gpu),
       navigator_(kernel),
-      memory_(gpu, setup_.uploaded_bytes, share_of(gpu, setup_)),
+      memory_(gpu, setup_.uploaded_bytes, setup_.sample.sms, share_of(gpu, setup_)),
       stalls_(kernel.module->instructions.size()),
       chip_{gpu,
             steps_,
@@ -93,7 +93,7 @@ bool Model::has_room_for_cluster(const Sm& sm) const {
 // A cluster's blocks start together, each on one of a row of SMs. A plain block is a cluster of one.
 void Model::dispatch(const Sm& sm, Cycle now) {
   const int size = setup_.shape.cluster_size();
-  const bool is_first_wave = dispatched_ < sms_.size() * setup_.blocks_per_sm;
+  const bool is_first_wave = dispatched_ < sms_.size() * std::min(setup_.blocks_per_sm, gpu_.blocks_ready_per_sm);
   const double turn =
       dispatcher_.serve(double(now_), size * (is_first_wave ? gpu_.first_dispatch_cycles : gpu_.block_dispatch_cycles) /
                                           share_of(gpu_, setup_));
@@ -189,15 +189,18 @@ void Model::finish(Trace& trace) {
   double active_cycles = 0;
   double l1_bytes = 0;
   for (const Sm& sm : sms_) {
-    active_cycles += double(sm.cycles());
+    active_cycles += double(sm.active_cycles());
     l1_bytes += sm.load_store_unit().l1_bytes();
   }
   const double scale = double(setup_.shape.grid.volume()) / double(block_ends_.size());
-  const double cycles = scale == 1 ? double(slowest.cycles()) : estimate(trace, double(slowest.cycles()));
+  const double elapsed = scale == 1 ? double(slowest.cycles()) : estimate(trace, double(slowest.cycles()));
+  // Nsight Compute does not count the cycles in which an SM has no block.
+  const Sm& busiest = *std::ranges::max_element(sms_, {}, &Sm::active_cycles);
+  const double cycles = elapsed * double(busiest.active_cycles()) / double(slowest.cycles());
   trace.cycles = std::llround(cycles);
-  trace.microseconds = cycles / gpu_.clock_mhz;
+  trace.microseconds = elapsed / gpu_.clock_mhz;
   const Cycle unseen = slowest.cycles() - std::ranges::max_element(sms_, {}, &Sm::probed_cycles)->probed_cycles();
-  const uint64_t probed = *trace.cycles - std::min<uint64_t>(unseen, *trace.cycles);
+  const uint64_t probed = std::max<Cycle>(std::llround(elapsed) - unseen, 0);
   trace.as_probed = {probed, uint64_t(slowest.start_up()), probed, probed};
   trace.timing = {
       .timed_blocks = block_ends_.size(),

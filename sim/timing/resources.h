@@ -1,8 +1,11 @@
-// The two things that the model's hardware is made of: queues and caches.
+// The things that the model's hardware is made of: queues and caches.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstdint>
+#include <vector>
 
 #include "sim/os/pages.h"
 
@@ -28,12 +31,49 @@ class Server {
   double busy_ = 0;
 };
 
+// Holds a few requests until they are served.
+class Backlog {
+ public:
+  // Returns when there is room for the next.
+  Cycle add(double served) {
+    served_[next_] = Cycle(served);
+    next_ = (next_ + 1) % served_.size();
+    return served_[next_];
+  }
+
+ private:
+  std::array<Cycle, 8> served_{};
+  size_t next_ = 0;
+};
+
+// Servers alike, over which addresses are spread. A sample of the GPU has its share of them.
+template <typename Unit = Server>
+class Pool {
+ public:
+  Pool(double count, double share)
+      : units_(size_t(std::max(std::round(count * share), 1.0))), slowness_(double(units_.size()) / (count * share)) {}
+
+  size_t size() const { return units_.size(); }
+  Unit& operator[](uint64_t key) { return units_[uint32_t(key) % uint32_t(units_.size())]; }
+  // Makes up for the rounding of their number.
+  double slowness() const { return slowness_; }
+  double busy() const { return std::ranges::max_element(units_, {}, &Unit::busy)->busy(); }
+
+ private:
+  std::vector<Unit> units_;
+  double slowness_;
+};
+
+// Hardware hashes addresses too, so that a power-of-two stride does not crowd one place.
+constexpr uint64_t hashed(uint64_t number) { return (number ^ number >> 7) * 0x9e3779b97f4a7c15 >> 32; }
+
 // Lines of four sectors, each valid or not. A new line takes the place of the least recently used in its set.
 class SectorCache {
  public:
   struct Entry {
-    uint64_t tag : 60;  // the line's number plus one, so that zeros are an empty cache
+    uint64_t tag : 56;  // the line's number plus one, so that zeros are an empty cache
     uint64_t sectors : 4;
+    uint64_t written : 4;
     uint32_t ready;  // when the last of its sectors arrives
     uint32_t used;
   };
@@ -42,7 +82,6 @@ class SectorCache {
       : sets_(std::max<uint64_t>(bytes / line_bytes / kWays, 1)), entries_(sets_ * kWays * sizeof(Entry)) {}
 
   Entry& find_or_make(uint64_t line) {
-    // Hardware hashes addresses too, so that a power-of-two stride does not crowd one set.
     const auto mixed = uint32_t(line + ((line >> 5) * 0x9e3779b97f4a7c15 >> 36));
     Entry* set = entries_.as<Entry>() + mixed % uint32_t(sets_) * kWays;
     Entry* entry = std::find_if(set, set + kWays, [&](const Entry& it) { return it.tag == line + 1; });

@@ -5,8 +5,15 @@
 namespace warploom::timing {
 namespace {
 
-constexpr int kStepsInFetch = 32;
+constexpr int kStepsInFetch = 8;
 constexpr Cycle kOperandRead = 8;
+constexpr int kShortPause = 4;  // as between two dependent sums
+
+// A kernel that fits in the cache of instructions is fetched ahead of its warps, at no cost.
+size_t lines_of_cache(const Profile& gpu, size_t steps) {
+  const size_t room = std::max(gpu.instruction_cache_bytes / 16, kStepsInFetch);
+  return steps > room ? room / kStepsInFetch : 0;
+}
 
 }  // namespace
 
@@ -14,14 +21,15 @@ Sm::Sm(int number, const Chip& chip)
     : number_(number),
       chip_(chip),
       memory_(chip.gpu, chip.memory, number, chip.l1_bytes),
+      constants_(chip.gpu, chip.memory, chip.steps.constant_lines),
       waits_(*this, chip.gpu, chip.steps, {chip.gpu, chip.memory, memory_, number}, chip.share),
-      fetched_(chip.steps.all.size() / kStepsInFetch + 1, -1) {
+      fetched_(lines_of_cache(chip.gpu, chip.steps.all.size()), -1) {
   for (Scheduler& scheduler : schedulers_) scheduler.ready.fill(kNever);
-  fetched_.front() = 0;
 }
 
 void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
   if (start_ < 0) start_ = end_ = now;
+  if (blocks_.empty()) idle_ += std::max<Cycle>(now - end_, 0);
   block->sm = this;
   block->running = int(block->warps.size());
   int slot = 0;
@@ -35,6 +43,7 @@ void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
     warp.wait = {arrival + Cycle(chip_.gpu.launch_latency), chip_.steps.all.front().origin, Stall::constant};
     Scheduler& scheduler = scheduler_of(warp);
     scheduler.warps[slot / kSchedulers] = &warp;
+    scheduler.turn_began[slot / kSchedulers] = scheduler.issued;
     scheduler.slots = std::max(scheduler.slots, slot / kSchedulers + 1);
     prepare(warp);
   }
@@ -47,35 +56,50 @@ void Sm::run_until(Cycle horizon) {
     Scheduler& scheduler = *std::ranges::min_element(schedulers_, {}, &Scheduler::next);
     const Cycle now = scheduler.next;
     if (now >= horizon) return;
-    // Another scheduler may have filled a queue that they share since this one chose.
-    const Pipe pipe = scheduler.needs[scheduler.chosen];
-    const Cycle room = pipe == Pipe::load_store ? memory_.has_room_at()
-                       : pipe == Pipe::constant ? memory_.constant_has_room_at()
-                                                : 0;
-    if (room <= now) issue(scheduler, *scheduler.warps[scheduler.chosen], now);
+    issue(scheduler, *scheduler.warps[scheduler.chosen], now);
     choose(scheduler);
   }
 }
 
 // Stays with one warp for as long as it can issue. Then takes the first to be able to, and of
-// equals the one that has waited longest.
+// equals the one whose turn began longest ago. A turn lasts until a long pause.
 void Sm::choose(Scheduler& scheduler) {
-  scheduler.pipe_free[int(Pipe::load_store)] = memory_.has_room_at();
-  scheduler.pipe_free[int(Pipe::constant)] = memory_.constant_has_room_at();
   const auto soonest = [&](int slot) {
     return std::max({scheduler.clock, scheduler.ready[slot], scheduler.pipe_free[int(scheduler.needs[slot])]});
   };
   scheduler.next = scheduler.clock;
   if (soonest(scheduler.chosen) == scheduler.clock) return;
-  // One number orders them: the cycle, then the wait, then the slot.
+  // One number orders them: the cycle, then the turn, then the slot.
   constexpr Cycle kLongWait = 0xffff;
   Cycle best = kNever << 24;
   for (int slot = 0; slot < scheduler.slots; ++slot) {
-    const Cycle cycle = soonest(slot);
-    best = std::min(best, cycle << 24 | std::max<Cycle>(kLongWait - (cycle - scheduler.ready[slot]), 0) << 8 | slot);
+    const Cycle age = std::min(scheduler.issued - scheduler.turn_began[slot], kLongWait);
+    best = std::min(best, soonest(slot) << 24 | (kLongWait - age) << 8 | slot);
   }
   scheduler.next = best >> 24;
   scheduler.chosen = int(best & 0xff);
+}
+
+void Sm::Scheduler::occupy(const Step& step, Cycle now) {
+  const bool multiplies = step.pipe >= Pipe::multiply && step.pipe <= Pipe::fp16;
+  const auto free = Cycle(pipes[int(multiplies ? Pipe::fp32 : step.pipe)].serve(double(now), step.interval));
+  pipe_free[int(step.pipe)] = free;
+  if (multiplies) std::fill(&pipe_free[int(Pipe::multiply)], &pipe_free[int(Pipe::fp16) + 1], free);
+  pipe_busy[int(step.pipe)] += step.interval;
+}
+
+// The scheduler is committed to the warp by now, so all of its warps wait with it.
+Cycle Sm::gather_operands(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
+  const Step& step = chip_.steps.all[warp.step];
+  const int line = warp.step / kStepsInFetch;
+  if (!fetched_.empty() && std::exchange(fetched_[line % fetched_.size()], line) != line) {
+    now += Cycle(chip_.gpu.fetch_latency);
+    account(warp, now, Stall::constant, step.origin);
+  }
+  const bool is_in_a_row = std::exchange(scheduler.last, &warp) == &warp;
+  now = scheduler.banks.read(now, is_in_a_row ? step.reads.in_a_row : step.reads.afresh);
+  account(warp, now, Stall::pipe, step.origin);
+  return now;
 }
 
 void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
@@ -83,12 +107,13 @@ void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
   account(warp, warp.wait.until, warp.wait.stall, warp.wait.instruction);
   account(warp, scheduler.pipe_free[int(step.pipe)], Stall::pipe, step.origin);
   account(warp, now, Stall::not_selected, step.origin);
+  now = gather_operands(scheduler, warp, now);
   account(warp, now + 1, Stall::issuing, step.origin);
 
   scheduler.clock = now + 1;
-  scheduler.pipe_free[int(step.pipe)] = now + step.interval;
-  scheduler.pipe_busy[int(step.pipe)] += step.interval;
+  scheduler.occupy(step, now);
   ++scheduler.issued;
+  if (step.pause > kShortPause) scheduler.turn_began[warp.run.slot / kSchedulers] = scheduler.issued;
   first_issue_ = std::min(first_issue_, now);
   last_issue_ = std::max(last_issue_, now);
   warp.wait = {now + step.pause, step.origin, Stall::result};
@@ -108,21 +133,27 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
   Cycle result = now + step.latency;
   Cycle operands = now + kOperandRead;
   if (step.pipe >= Pipe::load_store) {
+    Scheduler& scheduler = scheduler_of(warp);
     // A shuffle has no request on record, and takes one pass. So does an access that every lane skips.
     const Request* recorded = warp.take_request(step);
-    const Request request = recorded != nullptr ? *recorded : Request{.passes = 1};
+    Request request = recorded != nullptr ? *recorded : Request{.passes = 1};
+    for (int more = 1; more < step.matrices; ++more) {
+      if (const Request* next = warp.take_request(step)) request.passes += next->passes;
+    }
+    const auto lines = std::span(warp.activity.lines).subspan(request.first_line, request.line_count);
     if (step.pipe == Pipe::constant) {
-      result = Cycle(memory_.read_constant(now, recorded));
+      result = Cycle(constants_.load(now, request.passes * int(step.least_passes), lines));
+      scheduler.pipe_free[int(step.pipe)] = scheduler.constants.add(constants_.free_at());
     } else {
       waits_.products().catch_up(now);
-      const auto lines = std::span(warp.activity.lines).subspan(request.first_line, request.line_count);
-      const LoadStoreUnit::Timing timing = step.spilled_words > 0
-                                               ? memory_.spill(now, step, warp.run.slot)
-                                               : memory_.serve(now, step, request, lines, warp.run.slot);
-      operands = Cycle(timing.taken) + kOperandRead;
+      const LoadStoreUnit::Client client{warp.run.slot, warp.block->number, double(warp.drained)};
+      const LoadStoreUnit::Timing timing =
+          step.spilled_words > 0 ? memory_.spill(now, step, client) : memory_.serve(now, step, request, lines, client);
+      operands = Cycle(timing.released) + kOperandRead - 1;
       result = warp.answered = Cycle(timing.result);
       if (request.remote_lines > 0) result = waits_.engine().reach_peer(now, request);
       warp.drained = Cycle(timing.taken);
+      scheduler.pipe_free[int(step.pipe)] = scheduler.requests.add(timing.taken);
       warp.settled = std::max(warp.settled, Cycle(timing.settled));
     }
   } else if (step.prints) {
@@ -136,9 +167,9 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
 void Sm::prepare(TimedWarp& warp) {
   const Step& step = chip_.steps.all[warp.step];
   for (const int counter : LanesOf(step.awaited)) warp.wait.extend(warp.counters[counter]);
-  Cycle& fetched = fetched_[warp.step / kStepsInFetch];
-  if (fetched < 0) fetched = warp.accounted + Cycle(chip_.gpu.fetch_latency);
-  warp.wait.extend({fetched, step.origin, Stall::constant});
+  if (step.constant_line >= 0 && warp.wait.until != kNever)
+    warp.wait.extend(
+        {constants_.operand(warp.wait.until, warp.run.slot % kSchedulers, step), step.origin, Stall::constant});
   Scheduler& scheduler = scheduler_of(warp);
   scheduler.ready[warp.run.slot / kSchedulers] = warp.wait.until;
   scheduler.needs[warp.run.slot / kSchedulers] = step.pipe;
@@ -174,9 +205,9 @@ Cycle Sm::next_issue() const { return std::ranges::min_element(schedulers_, {}, 
 double Sm::issue_busy() const { return double(std::ranges::max_element(schedulers_, {}, &Scheduler::issued)->issued); }
 
 double Sm::pipe_busy(Pipe pipe) const {
-  Cycle busiest = 0;
+  double busiest = 0;
   for (const Scheduler& scheduler : schedulers_) busiest = std::max(busiest, scheduler.pipe_busy[int(pipe)]);
-  return double(busiest);
+  return busiest;
 }
 
 }  // namespace warploom::timing

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/device/occupancy.h"
+#include "sim/timing/constant_caches.h"
 #include "sim/timing/load_store_unit.h"
 #include "sim/timing/waits.h"
 
@@ -34,11 +35,13 @@ class Sm {
   int number() const { return number_; }
   Cycle start() const { return start_; }
   Cycle cycles() const { return end_ - start_; }
+  Cycle active_cycles() const { return cycles() - idle_; }  // in which it has a block
   // A probe sees only from the first instruction to the last.
   Cycle start_up() const { return first_issue_ - start_; }
   Cycle probed_cycles() const { return std::max<Cycle>(last_issue_ - first_issue_, 0); }
   int resident_blocks() const { return int(blocks_.size()); }
   double issue_busy() const;
+  double constants_busy() const { return constants_.busy(); }
   double pipe_busy(Pipe pipe) const;
   const LoadStoreUnit& load_store_unit() const { return memory_; }
   LoadStoreUnit& load_store_unit() { return memory_; }
@@ -63,24 +66,35 @@ class Sm {
     std::array<Pipe, kMostWarps> needs{};
     std::array<TimedWarp*, kMostWarps> warps{};
     std::array<Cycle, kPipes> pipe_free{};
-    std::array<Cycle, kPipes> pipe_busy{};
+    std::array<Server, kPipes> pipes;
+    std::array<double, kPipes> pipe_busy{};
+    std::array<Cycle, kMostWarps> turn_began{};  // counted in instructions issued
+    RegisterBanks banks;
+    Backlog requests;
+    Backlog constants;
+    const TimedWarp* last = nullptr;
     Cycle issued = 0;
+
+    void occupy(const Step& step, Cycle now);
   };
 
   void choose(Scheduler& scheduler);
   void issue(Scheduler& scheduler, TimedWarp& warp, Cycle now);
   void start_work(TimedWarp& warp, const Step& step, Cycle now);
   void account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction);
+  Cycle gather_operands(Scheduler& scheduler, TimedWarp& warp, Cycle now);
   void retire(TimedWarp& warp, Cycle now);
   Scheduler& scheduler_of(const TimedWarp& warp) { return schedulers_[warp.run.slot % kSchedulers]; }
 
   int number_;
   const Chip& chip_;
   LoadStoreUnit memory_;
+  ConstantCaches constants_;
   Waits waits_;
   std::array<Scheduler, kSchedulers> schedulers_;
   std::vector<std::unique_ptr<TimedBlock>> blocks_;
-  std::vector<Cycle> fetched_;  // by line of instructions: when it first came
+  std::vector<int32_t> fetched_;  // the lines of instructions in its cache; empty if the whole kernel fits
+  Cycle idle_ = 0;
   Server launcher_;
   Cycle start_ = -1;
   Cycle end_ = -1;

@@ -1,49 +1,18 @@
 #include "sim/timing/steps.h"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 
-#include "sim/device/occupancy.h"
 #include "sim/ptx/roles.h"
+#include "sim/sass/graph.h"
+#include "sim/sass/operands.h"
+#include "sim/timing/activity.h"
+#include "sim/timing/pipes.h"
 
 namespace warploom::timing {
 namespace {
 
 using sass::Kind;
-
-struct Service {
-  Pipe pipe;
-  double lanes;
-  double latency;
-  Stall wait = Stall::result;
-};
-
-Service service_of(Kind kind, const Profile& gpu) {
-  constexpr double kOneACycle = kSchedulers * kWarpSize;
-  switch (kind) {
-    case Kind::integer: return {Pipe::integer, gpu.integer_lanes, gpu.special_latency};
-    case Kind::multiply: return {Pipe::multiply, gpu.integer_lanes, gpu.special_latency};
-    case Kind::fp32:
-    case Kind::fma32: return {Pipe::fp32, gpu.fp32_lanes, gpu.special_latency};
-    case Kind::fp16: return {Pipe::fp16, gpu.fp16_lanes, gpu.special_latency};
-    case Kind::fp64:
-    case Kind::fma64: return {Pipe::fp64, gpu.fp64_lanes, gpu.fp64_latency};
-    case Kind::special: return {Pipe::special, gpu.special_lanes, gpu.special_latency};
-    case Kind::tensor: return {Pipe::tensor, gpu.tensor_lanes, gpu.special_latency};
-    case Kind::read_special_register:
-      return {Pipe::index, gpu.index_lanes, gpu.special_register_latency, Stall::constant};
-    case Kind::load_constant: return {Pipe::constant, kOneACycle, 0, Stall::constant};
-    case Kind::load_shared:
-    case Kind::store_shared:
-    case Kind::atomic_shared:
-    case Kind::shuffle: return {Pipe::load_store, kOneACycle, 0, Stall::shared};
-    case Kind::load:
-    case Kind::store:
-    case Kind::atomic:
-    case Kind::texture: return {Pipe::load_store, kOneACycle, 0, Stall::memory};
-    default: return {Pipe::none, kOneACycle, gpu.special_latency};
-  }
-}
 
 bool calls_printf(const ptx::Module& module, const ptx::Instruction& source) {
   const ptx::Operand* callee = source.is(ptx::Opcode::call) ? ptx::callee_of(source) : nullptr;
@@ -61,16 +30,19 @@ bool asks_for_local(const ptx::Instruction& source) {
 Steps::Steps(const Kernel& kernel, const Profile& gpu)
     : queue_of(kernel.module->instructions.size(), -1), duties(kernel) {
   int origin = kernel.entry().first;
+  const std::vector<BankReads> reads = bank_reads_of(kernel.code);
+  std::map<std::pair<int, int>, int16_t> lines;
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
     const sass::Instruction& instruction = kernel.code.instructions[i];
     if (kernel.lowering.origin[i] >= 0) origin = kernel.lowering.origin[i];
     const ptx::Instruction& source = kernel.instruction(origin);
     const Kind kind = kind_of(instruction);
-    Service service = service_of(kind, gpu);
-    // The rate is for a product of 16 by 8 by 8. The usual ones are twice that.
-    if (kind == Kind::tensor && !source.has("m16n8k8") && !source.has("m8n8k4")) service.lanes /= 2;
+    const Service service = service_of(instruction, source, gpu);
+    const std::optional<sass::Constant> constant = constant_operand(instruction);
+    const bool reads_to_swap =
+        kind == Kind::load_shared && (source.is(ptx::Opcode::atom) || source.is(ptx::Opcode::red));
     const bool spills = instruction.is_local_access() && !asks_for_local(source);
-    const bool makes_request = service.pipe >= Pipe::load_store && !spills && kind != Kind::shuffle &&
+    const bool makes_request = service.pipe >= Pipe::load_store && !spills && kind != Kind::shuffle && !reads_to_swap &&
                                ptx::memory_use_of(source) &&
                                (kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
     if (makes_request && queue_of[origin] < 0) queue_of[origin] = queues++;
@@ -78,8 +50,9 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu)
         .kind = kind,
         .pipe = service.pipe,
         .wait = service.wait,
-        .interval = uint8_t(std::clamp(std::round(kSchedulers * kWarpSize / service.lanes), 1.0, 255.0)),
-        .pause = uint8_t(std::max(instruction.stall_cycles(), 1)),
+        .interval = float(service.cycles),
+        .pause = uint8_t(std::max(instruction.stall_cycles(), yields(instruction) ? 2 : 1) +
+                         (rejoins(instruction) ? gpu.rejoin_latency : 0)),
         .awaited = uint8_t(instruction.awaited_counters()),
         .result_counter = uint8_t(instruction.result_counter()),
         .operand_counter = uint8_t(instruction.operand_counter()),
@@ -92,8 +65,22 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu)
         .latency = uint16_t(service.latency),
         .origin = origin,
         .queue = makes_request ? queue_of[origin] : -1,
+        .reads = reads[i],
+        .constant_line =
+            constant ? lines.try_emplace({constant->bank, constant->offset / kConstantLineBytes}, int16_t(lines.size()))
+                           .first->second
+                     : int16_t{-1},
+        .is_own_constant = constant && constant->bank != 0,
+        .is_spinning_swap = is_spinning_swap(instruction) && !source.has("cas"),
+        .yields = yields(instruction),
+        .matrices = uint8_t(source.is(ptx::Opcode::wmma) ? matrices_moved(instruction) : 1),
+        .least_passes = float(service.passes),
+        .operand_cycles = uint8_t(kind == Kind::store || kind == Kind::store_shared
+                                      ? 2 + 2 * std::max(instruction.access_bytes() / 4, 1)
+                                      : 2),
     });
   }
+  constant_lines = int(lines.size());
   duties.assign(gpu, all);
 }
 

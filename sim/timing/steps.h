@@ -7,23 +7,38 @@
 #include "sim/kernel/kernel.h"
 #include "sim/sass/kinds.h"
 #include "sim/timing/duties.h"
+#include "sim/timing/register_banks.h"
 #include "sim/trace/trace.h"
 
 namespace warploom::timing {
 
 // Each scheduler has its own of those up to `tensor`. The SM has one of each of the others.
-enum class Pipe : uint8_t { none, integer, multiply, fp32, fp16, fp64, special, index, tensor, load_store, constant };
-inline constexpr int kPipes = 11;
+// From `multiply` to `fp16` are three uses of one pipe, the FMA pipe.
+enum class Pipe : uint8_t {
+  none,
+  uniform,
+  integer,
+  multiply,
+  fp32,
+  fp16,
+  fp64,
+  special,
+  index,
+  tensor,
+  load_store,
+  constant
+};
+inline constexpr int kPipes = 12;
 
 struct Step {
   static constexpr int kMostSpilledWords = 4;
 
   sass::Kind kind;
   Pipe pipe;
-  Stall wait;        // what a warp that needs its result is said to wait for
-  uint8_t interval;  // cycles for which it keeps its pipe
-  uint8_t pause;     // cycles before the warp's next instruction
-  uint8_t awaited;   // a bit for each counter
+  Stall wait;       // what a warp that needs its result is said to wait for
+  float interval;   // cycles for which it keeps its pipe
+  uint8_t pause;    // cycles before the warp's next instruction
+  uint8_t awaited;  // a bit for each counter
   uint8_t result_counter;
   uint8_t operand_counter;
   bool bypasses_l1;
@@ -35,6 +50,14 @@ struct Step {
   uint16_t latency;  // where that is fixed
   int32_t origin;    // the PTX instruction that answers for it
   int32_t queue;     // which of a warp's lists of requests it takes from, or -1
+  BankReads reads;
+  int16_t constant_line;  // which of the kernel's lines of constants an operand comes from, or -1
+  bool is_own_constant;   // the program's, and not an argument
+  bool is_spinning_swap;
+  bool yields;
+  uint8_t matrices;        // that it loads or stores, each of which was a request of its own
+  float least_passes;      // through the load and store unit
+  uint8_t operand_cycles;  // to hand that unit its registers
   bool has_duty = false;
 };
 
@@ -44,6 +67,7 @@ struct Steps {
   std::vector<Step> all;
   std::vector<int32_t> queue_of;  // by PTX instruction
   int queues = 0;
+  int constant_lines = 0;
   Duties duties;
 };
 

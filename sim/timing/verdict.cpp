@@ -36,6 +36,12 @@ Message what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem&
     MessageId unit;
   };
   const LoadStoreUnit& unit = slowest.load_store_unit();
+  // The FMA pipe is named for what it does most.
+  const std::array uses{slowest.pipe_busy(Pipe::multiply), slowest.pipe_busy(Pipe::fp32),
+                        slowest.pipe_busy(Pipe::fp16)};
+  const auto fma_busy = [&](Pipe use) {
+    return slowest.pipe_busy(use) < std::ranges::max(uses) ? 0 : std::accumulate(uses.begin(), uses.end(), 0.0);
+  };
   // Of two that are as busy, the first is named.
   const std::vector<Load> loads{
       {slowest.pipe_busy(Pipe::tensor), "bound.tensor"_id},
@@ -46,12 +52,12 @@ Message what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem&
       {slowest.pipe_busy(Pipe::special), "bound.special"_id},
       {unit.port_busy(), "bound.port"_id},
       {slowest.pipe_busy(Pipe::integer), "bound.integer"_id},
-      {slowest.pipe_busy(Pipe::multiply), "bound.multiply"_id},
+      {fma_busy(Pipe::multiply), "bound.multiply"_id},
       {unit.busy(), "bound.l1"_id},
-      {unit.constants_busy(), "bound.constants"_id},
+      {slowest.constants_busy(), "bound.constants"_id},
       {slowest.pipe_busy(Pipe::fp64), "bound.fp64"_id},
-      {slowest.pipe_busy(Pipe::fp32), "bound.fp32"_id},
-      {slowest.pipe_busy(Pipe::fp16), "bound.fp16"_id},
+      {fma_busy(Pipe::fp32), "bound.fp32"_id},
+      {fma_busy(Pipe::fp16), "bound.fp16"_id},
       {slowest.issue_busy(), "bound.issue"_id},
       {memory.atomics_busy(), "bound.atomics"_id},
       {memory.l2_busy(), "bound.l2"_id},
