@@ -51,7 +51,7 @@ bool is_worth_another_try(Cluster& cluster) {
 
 // The message lacks only its {thread}.
 Message why_it_never_ends(const Warp& warp, LaneMask lanes) {
-  const Awaited& awaited = warp.awaited[first_lane(lanes)];
+  const Awaited& awaited = warp.awaited[first_lane(lanes) % kWarpSize];
   if (awaited.barrier == Awaited::kClusters)
     return (warp.at_cluster_barrier & lanes) == 0 ? "cluster.never_arrived"_id : "cluster.others_never_come"_id;
   const Mbarrier& barrier = warp.block->mbarriers[awaited.barrier];
