@@ -13,7 +13,7 @@
 namespace warploom::ui {
 namespace {
 
-using TileKind = TileEvent::Kind;
+using Kind = TileEvent::Kind;
 
 bool is_masked(const TileEvent& event, size_t cell) {
   return !event.places.empty() && event.places[cell].region == Place::kUnknown;
@@ -39,18 +39,18 @@ Message label_of(const View& view, const TileEvent& event) {
       {"divf", "tile_view.divide"_id},   {"divi", "tile_view.divide"_id},   {"cmpi", "tile_view.compare"_id},
       {"cmpf", "tile_view.compare"_id},  {"mmaf", "tile_view.mma"_id},      {"mmai", "tile_view.mma"_id},
       {"ftof", "tile_view.convert"_id},  {"itof", "tile_view.convert"_id},  {"ftoi", "tile_view.convert"_id}};
-  if (event.kind == TileKind::compute)
+  if (event.kind == Kind::compute)
     return plain.contains(event.operation) ? plain.at(event.operation) : Message::as_is(event.operation);
   const app::Sides::Array* array = array_of(view, event);
-  return {event.kind == TileKind::load    ? "tile_view.load"_id
-          : event.kind == TileKind::store ? "tile_view.store"_id
-                                          : "tile_view.update"_id,
+  return {event.kind == Kind::load    ? "tile_view.load"_id
+          : event.kind == Kind::store ? "tile_view.store"_id
+                                      : "tile_view.update"_id,
           {{"buffer", array != nullptr ? array->name : ""}}};
 }
 
 int last_store(const BlockDetail& block) {
   int index = int(block.tile_events.size()) - 1;
-  while (index >= 0 && block.tile_events[index].kind < TileKind::store) --index;
+  while (index >= 0 && block.tile_events[index].kind < Kind::store) --index;
   return index;
 }
 
@@ -272,11 +272,7 @@ void tile_view(const View& view, Rect area) {
     draw_buffer(view, inside.column(float(i), float(arrays.size()), em()), *view.explorer.tiles(), arrays[i], 0);
   draw_tile_operations(view, view.card(area.column(0, 3, gap()), "tile_view.operations"_id));
   draw_values(view, view.card(area.column(1, 3, gap()), "view.values"_id));
-  Rect last = area.column(2, 3, gap());
-  if (run.beneath)
-    draw_lowered_parts(
-        view, view.card(last.cut_bottom(last.h - em(run.twin ? 11.8F : 9.9F), gap()), "lowered_view.title"_id));
-  draw_compiler(view, view.card(last, "tile_view.choices"_id));
+  draw_compiler(view, view.card(area.column(2, 3, gap()), "tile_view.choices"_id));
 }
 
 }  // namespace warploom::ui
