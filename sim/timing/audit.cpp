@@ -23,7 +23,7 @@ Audit::Audit(const Kernel& kernel, const Roads& roads) : kernel_(kernel), stretc
     if ((it.is(ptx::Opcode::bar) || it.is(ptx::Opcode::barrier)) && !it.has("warp") && !it.has("cluster"))
       barriers.instructions.push_back(i);
   });
-  if (!barriers.copies.empty()) accounts_.push_back(std::move(barriers));
+  if (!barriers.copies.empty() && !barriers.instructions.empty()) accounts_.push_back(std::move(barriers));
   // An access that was split, or merged with those of other turns, has no count to be held to.
   for (auto& [origin, copies] : accesses) {
     if (int(copies.size()) == roads.landmarks[kernel.flow.segment_of[origin]].total())
