@@ -39,8 +39,8 @@ warploom_folder(gpu/worker)
 warploom_folder(gpu/probe)
 warploom_folder(gpu/measure)
 
-warploom_folder(app/text USES iconv_library)
-warploom_folder(app/scenario FAST USES toml)
+warploom_folder(app/text USES iconv_library uchardet)
+warploom_folder(app/scenario FAST WITH data USES toml zip)
 warploom_folder(app/run)
 # The engine ends here. It looks nothing up about the machine: the folders that follow do, and pass it in.
 warploom_folder(app/installed)

@@ -22,6 +22,8 @@ dependencies:
   - xxhash
   - libtree-sitter=0.26
   - libdeflate
+  - libzip
+  - uchardet
   - libpng
   - zlib
   - font-ttf-source-code-pro

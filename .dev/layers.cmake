@@ -12,6 +12,8 @@ set(libraries
     "xxhash=xxhash\\.h"
     "cuda_headers=(cuda|nv|crt/|(builtin|device|driver|library|surface|texture|vector)_)"
     "iconv_library=iconv\\.h"
+    "uchardet=uchardet/"
+    "zip=zip\\.h"
     "toml=toml\\+\\+/"
     "nlohmann_json::nlohmann_json=nlohmann/"
     "zstd::libzstd_shared=zstd\\.h"

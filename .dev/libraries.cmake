@@ -18,13 +18,20 @@ find_library(ICONV_LIBRARY iconv)
 find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
+find_path(UCHARDET_INCLUDE_DIR uchardet/uchardet.h REQUIRED)
+find_library(UCHARDET_LIBRARY uchardet REQUIRED)
+find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
 
 add_library(iconv_library INTERFACE)
 target_link_libraries(iconv_library INTERFACE $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 
-add_library(xxhash INTERFACE)
-target_include_directories(xxhash SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(xxhash INTERFACE ${XXHASH_LIBRARY})
+foreach(name xxhash uchardet zip)
+  string(TOUPPER ${name} prefix)
+  add_library(${name} INTERFACE)
+  target_include_directories(${name} SYSTEM INTERFACE ${${prefix}_INCLUDE_DIR})
+  target_link_libraries(${name} INTERFACE ${${prefix}_LIBRARY})
+endforeach()
 
 # The CUDA grammar comes as two C files, which are nearly all tables.
 find_path(TREE_SITTER_INCLUDE_DIR tree_sitter/api.h REQUIRED)

@@ -36,6 +36,6 @@ target_link_libraries(warploom-window-bench PRIVATE app_ui)
 
 # This links only with the `fuzz` preset.
 add_executable(warploom-fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
-target_link_libraries(warploom-fuzz PRIVATE app_session ${LIBFUZZER})
+target_link_libraries(warploom-fuzz PRIVATE app_cli ${LIBFUZZER})
 target_compile_definitions(warploom-fuzz PRIVATE WARPLOOM_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(warploom-fuzz warploom-nvrtc)

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/files/overwriting.h"
 #include "app/installed/installed.h"
 #include "app/run/calibration.h"
 #include "app/terminal/terminal.h"
@@ -13,6 +14,7 @@ constexpr int kPasses = 3;  // each benchmark leans a little on figures that lat
 }  // namespace
 
 int calibrate_command(Request& request) {
+  require_safe_to_write({{request.output, Output::Kind::profile}});
   TerminalProgress progress(request.terminal_language());
   const gpu::Compiler compiler(installed_toolkit(), request.compiler);
   std::optional<gpu::Worker> worker;

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/files/exports.h"
 #include "app/files/opened.h"
+#include "app/files/overwriting.h"
 #include "app/installed/installed.h"
 #include "app/marking/marker.h"
 #include "app/terminal/options.h"
@@ -33,16 +34,6 @@ std::vector<os::Path> submissions_in(const std::vector<std::string>& names) try 
   refuse("check.unreadable_folder"_id, {{"text", error.code().message()}});
 }
 
-void require_safe_to_write(const Request& request, const Scenario& task, std::vector<os::Path> inputs) {
-  inputs.push_back(request.file);
-  for (const auto& [path, text] : task.files) inputs.push_back(request.file.parent_path() / path);
-  std::error_code ignored;
-  // `--csv class/*.cu` would take the first submission for the table's name.
-  if (lower_case(request.csv.extension().string()) == ".cu" ||
-      std::ranges::any_of(inputs, [&](const os::Path& it) { return equivalent(request.csv, it, ignored); }))
-    refuse("check.would_overwrite"_id, {{"file", request.csv.string()}});
-}
-
 std::string on_one_line(std::string text) {
   std::ranges::replace(text, '\n', ' ');
   return text;
@@ -53,7 +44,7 @@ int check_command(Request& request, const std::vector<std::string>& names) {
   std::optional<TerminalProgress> progress(request.terminal_language());
   const Opened task(request.file, request.most_trace_bytes);
   if (task.scenario->path.empty()) refuse("check.is_a_trace"_id, {{"file", request.file.string()}});
-  require_safe_to_write(request, *task.scenario, files);
+  require_safe_to_write({{request.csv, Output::Kind::table}}, files_of(*task.scenario));
   request.run.simulation.progress = progress->get();
   const Marker marker(task.scenario, task.profile(request.model), {installed_toolkit(), request.compiler}, request.run);
   const std::vector<Verdict> verdicts = marker.mark_files(files, *progress->get());

@@ -15,15 +15,6 @@
 namespace warploom::app {
 namespace {
 
-// A slip of the keyboard must not put a result where one of its inputs was.
-void require_not_an_input(const os::Path& output, const Request& request, const Scenario& scenario) {
-  std::error_code ignored;
-  bool is_input = !is_trace_file(request.file) && equivalent(output, request.file, ignored);
-  for (const auto& [path, text] : scenario.files)
-    is_input |= equivalent(output, request.file.parent_path() / path, ignored);
-  if (is_input) refuse("command.own_file"_id, {{"file", output.string()}});
-}
-
 int status_of(const Request& request, bool has_errors, const Performer& performer) {
   if (!performer.gpu_problem().empty()) print_error(request.say(performer.gpu_problem()));
   return has_errors ? kKernelHasError : performer.gpu_problem().empty() ? kFine : kNoGpu;
@@ -34,11 +25,13 @@ int status_of(const Request& request, bool has_errors, const Performer& performe
 int run_command(Request& request) {
   std::optional<TerminalProgress> progress(request.terminal_language());
   Performer performer(request, request.file, progress->get());
-  for (const os::Path& output : {request.save, request.perfetto, request.csv})
-    require_not_an_input(output, request, *performer.opened().scenario);
+  performer.require_safe({{request.save, request.measures ? Output::Kind::measured_trace : Output::Kind::trace},
+                          {request.perfetto, Output::Kind::json},
+                          {request.csv, Output::Kind::table}});
   const Run run = performer.perform({});
   progress.reset();
 
+  if (request.measures && !run.main.measured) performer.require_safe({{request.save, Output::Kind::trace}});
   if (!request.save.empty()) save_runs(request.save, {run});
   if (!request.perfetto.empty()) os::write_file(request.perfetto, to_perfetto(run));
   if (!request.csv.empty()) os::write_file(request.csv, to_csv(run));
@@ -53,7 +46,7 @@ int sweep_command(Request& request) {
   TerminalProgress progress(request.terminal_language());
   Performer performer(request, request.file, progress.get());
   const Scenario& scenario = *performer.opened().scenario;
-  require_not_an_input(request.output, request, scenario);
+  performer.require_safe({{request.output, Output::Kind::table}});
   scenario.settings_with({{request.parameter, {}}});
   std::vector<Number> values;
   values.reserve(request.values.size());
@@ -86,7 +79,7 @@ int sweep_command(Request& request) {
 int new_command(Request& request) {
   const std::string source = decode_text(os::read_file(request.file, kLargestSource));
   const os::Path output = request.output.empty() ? os::Path(request.file).replace_extension(".toml") : request.output;
-  if (exists(output)) refuse("command.already_there"_id, {{"file", output.string()}});
+  require_safe_to_write({{output, Output::Kind::new_file}});
   os::write_file(output,
                  guess_scenario(proximate(request.file, absolute(output).parent_path()), source, request.kernel));
   print(request.say({"command.wrote_scenario"_id, {{"file", output.string()}}}) + '\n');

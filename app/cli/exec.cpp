@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "app/cli/commands.h"
+#include "app/files/overwriting.h"
 #include "app/installed/installed.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
@@ -59,16 +60,6 @@ class ProgressLines {
   std::jthread printer_;
 };
 
-// Checked before the program runs, which may take long.
-void require_safe_to_write(const os::Path& output, const char* option, std::string_view extension) {
-  std::error_code ignored;
-  if (output.empty()) return;
-  if (is_regular_file(output, ignored) && lower_case(output.extension().string()) != extension)
-    refuse("exec.would_overwrite"_id, {{"option", option}, {"path", output.string()}, {"extension", extension}});
-  if (!is_directory(absolute(output).parent_path(), ignored))
-    refuse("exec.no_folder"_id, {{"option", option}, {"path", output.string()}});
-}
-
 ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Compiler& compiler) {
   wishes.build.limits = request.compiler;
   if (!wishes.optimisation.empty()) wishes.build.flags.push_back("-O" + wishes.optimisation);
@@ -105,8 +96,7 @@ int status_of(const ProgramTrace& trace, const Wishes& wishes) {
 }
 
 int exec_command(const Request& request, Wishes& wishes) {
-  require_safe_to_write(request.save, "--save", ".wlt");
-  require_safe_to_write(wishes.report, "--report", ".json");
+  require_safe_to_write({{request.save, Output::Kind::trace}, {wishes.report, Output::Kind::json}});
   const gpu::Compiler compiler(installed_toolkit(), request.compiler);
   const os::Path& first = wishes.build.sources.front();
   const bool is_saved = is_trace_file(first);

@@ -1,6 +1,7 @@
 #include "app/cli/performer.h"
 
 #include "app/installed/installed.h"
+#include "app/terminal/terminal.h"
 #include "gpu/measure/obstacles.h"
 
 namespace warploom::app {
@@ -54,6 +55,10 @@ Run Performer::perform(const Settings& changes) {
   }
 
   Run run = simulate(options, model);
+  for (const Message& warning : run.warnings) {
+    if (warned_.insert(warning.english()).second)
+      print_error(request_.say({"command.warning"_id, {{"text", warning}}}));
+  }
   if (const auto reason = reason_not_to_measure(run); worker_ && reason && !request_.force) {
     gpu_problem_ = {"command.not_sent"_id,
                     {{"kind", name_of(reason->kind)}, {"file", reason->file}, {"line", reason->line}}};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/files/opened.h"
+#include "app/files/overwriting.h"
 #include "app/terminal/request.h"
 
 namespace warploom::app {
@@ -11,6 +12,9 @@ class Performer {
   Performer(const Request& request, const os::Path& file, Progress* progress);
 
   const Opened& opened() const { return opened_; }
+  void require_safe(const std::vector<Output>& outputs) const {
+    require_safe_to_write(outputs, files_of(*opened_.scenario));
+  }
 
   // The GPU that perform() measures on, or prepares for. Throws gpu::GpuError.
   Profile real_gpu();
@@ -28,6 +32,7 @@ class Performer {
   Runner runner_;
   std::optional<gpu::Worker> worker_;  // started when it is first needed, and again after it fails
   Message gpu_problem_;
+  std::set<std::string> warned_;
 };
 
 }  // namespace warploom::app

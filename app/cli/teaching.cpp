@@ -77,6 +77,7 @@ void record(Request request, const os::Path& path) {
   TerminalProgress progress(request.terminal_language());
   Performer performer(request, path, progress.get());
   const Scenario& scenario = *performer.opened().scenario;
+  performer.require_safe({{recording_path(path), Output::Kind::recording}});
   const Profile gpu = performer.real_gpu();
   std::vector<Settings> visited;
   std::vector<Run> runs;

@@ -4,6 +4,7 @@
 #include "app/cli/teaching.h"
 #include "app/course/course.h"
 #include "app/course/handout.h"
+#include "app/files/overwriting.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 #include "sim/os/process.h"
@@ -116,9 +117,7 @@ class Exporter {
 }  // namespace
 
 int export_command(Request& request, bool with_pictures) {
-  const std::string extension = lower_case(request.output.extension().string());
-  if (exists(request.output) && extension != ".html" && extension != ".htm")
-    refuse("teaching.not_a_page"_id, {{"file", request.output.string()}});
+  require_safe_to_write({{request.output, Output::Kind::page}}, {request.file});
   os::write_file(request.output, Exporter(request, with_pictures).page());
   print(request.say({"command.wrote"_id, {{"file", request.output.string()}}}) + '\n');
   return kFine;

@@ -1,6 +1,7 @@
 // warploom-window: the commands that draw. `warploom` hands its arguments on to this program.
 #include <cstdio>
 
+#include "app/files/overwriting.h"
 #include "app/terminal/options.h"
 #include "app/terminal/terminal.h"
 #include "app/ui/gui.h"
@@ -42,15 +43,20 @@ int shoot(const app::Request& request) {
   };
   if (sides.size() != 2) refuse("desktop.bad_size"_id, {{"size", request.size}});
   const std::optional<ViewKind> view = view_asked_for(request);
+  if (!request.all_steps) app::require_safe_to_write({{request.output, app::Output::Kind::picture}});
   Window window(pixels(0), pixels(1), true);
   Gui gui(window, setup_for(request), {.is_light = request.theme == "light", .language = request.language});
   gui.is_presenting = request.presents;
   gui.shows_view_alone = request.alone;
   gui.open(request.file, request.submission);
   settle(gui);
+  const std::shared_ptr<const app::Scenario> scenario =
+      gui.session.outcome().loaded ? gui.session.outcome().loaded->scenario : nullptr;
   const size_t steps = gui.guide.place().second;
   if (size_t(request.step) > steps) refuse("desktop.bad_step"_id, {{"step", request.step}, {"steps", steps}});
   const auto save = [&](size_t step, const os::Path& path) {
+    app::require_safe_to_write({{path, app::Output::Kind::picture}},
+                               scenario ? app::files_of(*scenario) : std::vector<os::Path>());
     while (gui.guide.place().first + 1 < step) {
       gui.guide.answer(std::nullopt);
       gui.guide.go(1);
@@ -78,6 +84,7 @@ void run_until_closed(Window& window, Gui& gui, const std::function<void()>& rem
     const bool had_input = Window::wait(frames_left > 0 ? 0 : gui.is_lively() ? 0.02 : kSecondsBetweenLooksAtFiles);
     if (had_input || Window::has_input_queued()) frames_left = kFramesToSettle;
     gui.session.reload_if_changed();
+    gui.keep_edits();
     if (frames_left == 0 && !gui.is_lively()) {
       remember();
       continue;
@@ -87,6 +94,7 @@ void run_until_closed(Window& window, Gui& gui, const std::function<void()>& rem
     window.show();
     frames_left = was_lively != gui.is_lively() ? kFramesToSettle : std::max(frames_left - 1, 0);
   }
+  gui.session.recovery.forget();
   remember();
 }
 
@@ -104,12 +112,15 @@ int show_window(const app::Request& request) {
     problem = settings_not_kept(error);
   }
   Window window(saved.width, saved.height, false);
-  Gui gui(window, setup_for(request), saved);
+  app::Session::Setup setup = setup_for(request);
+  setup.recovery_folder = os::settings_folder() / "unsaved";
+  Gui gui(window, setup, saved);
   if (!request.language.empty()) gui.preferences.language = request.language;
   if (request.file.empty() && gui.guide.course().empty())
     refuse("desktop.no_lessons"_id, {{"folder", os::data_folder().string()}});
   gui.open(request.file.empty() ? gui.guide.course().front().path : request.file, request.submission);
   gui.notice = problem;
+  gui.offer_recovery();
   run_until_closed(window, gui, [&] {
     app::Preferences now = gui.preferences;
     if (!request.language.empty() && now.language == request.language) now.language = saved.language;

@@ -84,7 +84,7 @@ std::string axes(const std::string& text) {
 
 std::string Draft::to_toml() const {
   std::string text = fmt::format(
-      "# Guessed from the source: check the sizes and the inputs.\nformat = 1\nsource = {}\nkernel = {}\ngrid = {}\n",
+      "# Guessed from the source: check the sizes and the inputs.\nformat = 2\nsource = {}\nkernel = {}\ngrid = {}\n",
       app::quoted(source), app::quoted(kernel), axes(grid));
   if (!trimmed(block).empty()) text += fmt::format("block = {}\n", axes(block));
   if (!trimmed(shared_bytes).empty()) text += fmt::format("shared_bytes = {}\n", expression(shared_bytes));

@@ -88,7 +88,7 @@ KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, 
   const auto sizes = [](const Dim3& it) {
     return fmt::format("[{}]", fmt::join(std::span(std::array{it.x, it.y, it.z}.data(), it.rank()), ", "));
   };
-  std::string text = fmt::format("format = 1\ntitle = {}\nsource = {}\nkernel = {}\ngrid = {}\nblock = {}\n",
+  std::string text = fmt::format("format = 2\ntitle = {}\nsource = {}\nkernel = {}\ngrid = {}\nblock = {}\n",
                                  app::quoted(fmt::format("Launch {} of {}", launch.launch, trace.name)),
                                  app::quoted(code->file), app::quoted(is_own ? kernel.name : kernel.symbol),
                                  sizes(launch.shape.grid), sizes(launch.shape.block));

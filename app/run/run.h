@@ -74,6 +74,8 @@ struct Run {
   Message beneath_problem;
   std::vector<TileChoice> choices;
 
+  std::vector<Message> warnings;  // about the scenario's data files; not saved
+
   const Sides* tiles() const;
   std::vector<Finding> findings() const;
 };

@@ -130,6 +130,7 @@ Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const Profile& gp
   Run run{.scenario = std::move(scenario), .gpu = gpu};
   run.settings = run.scenario->settings_with(options.changes);
   const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
+  run.warnings = job.warnings;
   std::optional<PlacedInputs> placed;
   run.main = simulate_job(job, code_for(job, gpu.architecture, Need::any, progress), gpu, options, placed);
   if (!run.scenario->has_twin(run.settings)) return run;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "app/scenario/data_file.h"
+#include "app/scenario/data/data_file.h"
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
 #include "sim/device/occupancy.h"
@@ -195,10 +195,18 @@ class JobMaker {
     return int(job_.buffers.size()) - 1;
   }
 
+  std::vector<std::byte> read_file(const Argument& argument, const Buffer& buffer) {
+    const bool has_size = argument.count || !argument.shape.empty();
+    Data data = read_data(argument.file, scenario_.files.at(argument.file),
+                          {buffer.element, scenario_.format, argument.name, argument.array, argument.header,
+                           has_size ? std::optional(buffer.count) : std::nullopt, limits_.buffer_bytes});
+    if (!data.warning.empty()) job_.warnings.push_back(data.warning);
+    return std::move(data.bytes);
+  }
+
   void choose_contents(const Argument& argument, Buffer& buffer) {
     if (!argument.file.empty()) {
-      const auto data = std::make_shared<const std::vector<std::byte>>(
-          read_data(argument.file, scenario_.files.at(argument.file), buffer.element));
+      const auto data = std::make_shared<const std::vector<std::byte>>(read_file(argument, buffer));
       const uint64_t count = data->size() / bytes_of(buffer.element);
       if (!argument.count && argument.shape.empty()) buffer.count = count;
       if (count < buffer.count)

@@ -33,6 +33,8 @@ struct Job {
   std::vector<Buffer> buffers;  // one that lives in a variable has that variable's C++ name
   std::vector<Passed> arguments;
 
+  std::vector<Message> warnings;  // about its data files
+
   // Equal for two jobs only if they run the same source on the same inputs.
   std::string fingerprint;
 };

@@ -13,7 +13,6 @@
 namespace warploom::app {
 namespace {
 
-constexpr int64_t kFormat = 1;
 constexpr uint64_t kLargestScenario = 1 << 20;
 constexpr size_t kMostFiles = 256;
 
@@ -45,6 +44,8 @@ Argument read_argument(Table& table) {
                     .shape = table.expressions("shape"),
                     .init = table.expression("init"),
                     .file = table.text("file").value_or(""),
+                    .array = table.text("array").value_or(""),
+                    .header = table.flag("header"),
                     .prefix_sum = table.flag("prefix_sum").value_or(false),
                     .fields = read_arguments(table, "fields"),
                     .into = table.text("into").value_or(""),
@@ -111,14 +112,17 @@ void require_complete(const Table& table, Plan& plan) {
 
 void load_source(Scenario& scenario, const std::string& path, const FileReader& read) {
   if (scenario.files.contains(path)) return;
-  if (scenario.files.size() >= kMostFiles) refuse("scenario.many_files"_id, {{"most", kMostFiles}});
   const std::string bytes = read(path);
+  if (scenario.files.size() >= kMostFiles)
+    throw PastALimit({"scenario.many_files"_id, {{"file", path}, {"most", kMostFiles}}});
   if (bytes.size() > kLargestSource)
-    refuse("scenario.large_source"_id, {{"file", path}, {"most", kLargestSource >> 20}});
+    throw PastALimit({"scenario.large_source"_id, {{"file", path}, {"most", kLargestSource >> 20}}});
   const std::string& text = scenario.files[path] = decode_text(bytes);
   for (const auto& [written, header] : includes_of(path, text)) {
     try {
       load_source(scenario, header, read);
+    } catch (const PastALimit&) {
+      throw;
     } catch (const InputError&) {
       continue;  // it may be the toolkit's, or behind an #if; the compiler will say
     }
@@ -212,8 +216,8 @@ Settings Scenario::settings_with(const Settings& changes) const {
 std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::string& text, const FileReader& read) {
   const toml::table root = parse_toml(name, text);
   Table table(root, name);
-  table.require_format(kFormat);
   auto scenario = std::make_shared<Scenario>(name, text);
+  scenario->format = table.require_format(kScenarioFormat);
   scenario->titles = read_words(table, "title");
   if (scenario->titles.empty()) scenario->titles = {os::Path(name).stem()};
   scenario->title = scenario->titles.in(Language::english);
@@ -227,9 +231,12 @@ std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::str
     for (const std::string& key : parameters->keys()) scenario->parameters.push_back(read_parameter(*parameters, key));
   }
   read_lesson(table, *scenario);
-  table.table("check");  // `warploom check` reads it
+  std::optional<Table> check = table.table("check");  // `warploom check` reads the rest
   std::optional<Table> tile = table.table("tile");
   scenario->main = read_plan(table, {});
+  // A whole program makes its own launches.
+  if (check && check->table("program") && scenario->main.grid.empty())
+    scenario->main.grid.emplace_back(Number::of(1), table.place());
   if (variants) {
     read_variants(*scenario, *variants, tile, read);
   } else {
@@ -246,8 +253,8 @@ FileReader files_beside(const os::Path& path, const std::map<std::string, std::s
     if (file == name) return os::read_file(path, name.ends_with(".toml") ? kLargestScenario : kLargestSource);
     std::error_code missing;
     if (const uint64_t size = file_size(path.parent_path() / file, missing); !missing && size > most_file_bytes) {
-      refuse("scenario.large_file"_id,
-             {{"file", file}, {"size", ((size - 1) >> 20) + 1}, {"most", most_file_bytes >> 20}});
+      throw PastALimit({"scenario.large_file"_id,
+                        {{"file", file}, {"size", ((size - 1) >> 20) + 1}, {"most", most_file_bytes >> 20}}});
     }
     return os::read_file(path.parent_path() / file, most_file_bytes);
   };

@@ -10,10 +10,13 @@
 #include "app/scenario/expression.h"
 #include "app/scenario/lesson.h"
 #include "app/scenario/tensor_map_key.h"
+#include "sim/core/error.h"
 #include "sim/device/texture.h"
 #include "sim/os/files.h"
 
 namespace warploom::app {
+
+inline constexpr int kScenarioFormat = 2;  // the newest
 
 // The parameter that chooses among a scenario's [variants].
 inline constexpr const char* kVariant = "variant";
@@ -51,6 +54,8 @@ struct Argument {
   std::vector<Expression> shape;
   std::optional<Expression> init;
   std::string file;
+  std::string array;           // in a .npz file
+  std::optional<bool> header;  // whether a table's first row of numbers names its columns
   bool prefix_sum = false;
   std::optional<Texture> texture;
   std::vector<Argument> fields;
@@ -86,6 +91,7 @@ struct Scenario {
   std::map<std::string, std::string> files;  // all that it names, by their paths from its folder
   os::Path path;                             // empty if it came from a trace
 
+  int format = 1;
   std::string title;  // in English
   Words titles;
   std::string model;
@@ -112,6 +118,12 @@ Number parse_setting(const std::string& text, const Where& place);
 // From a table such as { n = 256, variant = "padded" }. Throws InputError.
 Settings read_settings(Table& table, const Scenario& scenario);
 Number read_setting(Table& table, const Parameter& parameter);
+
+// A file is there, but too large or one too many. Unlike one that is missing, such a header is not left to the
+// compiler.
+struct PastALimit : InputError {
+  using InputError::InputError;
+};
 
 // Gives a file's bytes, by its path from the scenario's folder. Throws InputError if it cannot.
 using FileReader = std::function<std::string(const std::string& path)>;

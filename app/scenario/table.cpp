@@ -8,8 +8,39 @@
 #include "sim/core/text.h"
 
 namespace warploom::app {
+namespace {
+
+constexpr int kMostKeyParts = 16;
+
+// Just past the string that starts at `at`. Up to two more quotes may stand before the three that close a long one.
+size_t past_string(std::string_view text, size_t at) {
+  const char quote = text[at];
+  const std::string closing(text.substr(at, 3) == std::string(3, quote) ? 3 : 1, quote);
+  for (at += closing.size(); at < text.size() && !text.substr(at).starts_with(closing); ++at) {
+    if (text[at] == '\n' && closing.size() == 1) return at;
+    at += text[at] == '\\' && quote == '"';
+  }
+  return closing.size() == 1 ? at + 1 : text.find_first_not_of(quote, at);
+}
+
+// Each part of a dotted key is a table inside the last. toml++ recurses through them, and sets no limit.
+void require_shallow_keys(const std::string& name, std::string_view text) {
+  int parts = 1;
+  for (size_t at = 0; at < text.size();) {
+    const char letter = text[at];
+    parts = letter == '.' ? parts + 1 : letter == '=' || letter == ',' || letter == '\n' ? 1 : parts;
+    if (parts > kMostKeyParts) {
+      refuse_at(name, int(std::ranges::count(text.substr(0, at), '\n')) + 1,
+                {"toml.deep_key"_id, {{"most", kMostKeyParts}}});
+    }
+    at = letter == '#' ? text.find('\n', at) : letter == '"' || letter == '\'' ? past_string(text, at) : at + 1;
+  }
+}
+
+}  // namespace
 
 toml::table parse_toml(const std::string& name, std::string_view text) try {
+  require_shallow_keys(name, text);
   return toml::parse(text);
 } catch (const toml::parse_error& error) {
   const size_t line = error.source().begin.line;
@@ -117,10 +148,11 @@ void Table::refuse_other_keys() const {
   }
 }
 
-void Table::require_format(int64_t newest) {
+int Table::require_format(int64_t newest) {
   const int64_t format = integer("format").value_or(1);
   if (format < 1) fail("format", "key.format_too_low"_id);
   if (format > newest) fail("format", {"key.format_too_new"_id, {{"format", format}, {"newest", newest}}});
+  return int(format);
 }
 
 std::string quoted(std::string_view text) {

@@ -43,7 +43,7 @@ class Table {
 
   void refuse_other_keys() const;
   // Formats start at 1, and a file that names none has that one.
-  void require_format(int64_t newest);
+  int require_format(int64_t newest);
 
  private:
   const toml::table* table_;

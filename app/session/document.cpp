@@ -16,7 +16,7 @@ constexpr const char* kForm = "launch-form.toml";
 
 Document Document::from_clipboard(std::string_view text) {
   Fragment fragment = complete_fragment(kPasted, decode_text(text));
-  return {kPasted, {{kPasted, fragment.source}}, std::move(fragment.draft), true, fragment.is_wrapped};
+  return {kPasted, {{kPasted, fragment.source}}, {}, std::move(fragment.draft), true, fragment.is_wrapped};
 }
 
 bool Document::is_source() const {
@@ -42,17 +42,40 @@ std::string Document::source_text() const {
   return edited != edits.end() ? edited->second : decode_text(os::read_file(path, kLargestSource));
 }
 
-void Document::save_edits() {
+void Document::edit(const std::string& file, const std::string& before, const std::string& text) {
+  originals.try_emplace(file, before);
+  edits[file] = text;
+}
+
+std::optional<std::string> Document::file_changed_elsewhere() const {
+  if (is_pasted || is_trace_file(path)) return std::nullopt;
+  for (const auto& [file, original] : originals) {
+    const std::optional<std::string> bytes = os::read_file_if_there(path.parent_path() / file, kLargestSource);
+    if (bytes && decode_text(*bytes) != original && decode_text(*bytes) != edits.at(file)) return file;
+  }
+  return std::nullopt;
+}
+
+Message Document::save_edits() {
   if (is_trace_file(path) && !edits.empty()) refuse("session.inside_trace"_id);
-  for (; !is_pasted && !edits.empty(); edits.erase(edits.begin()))
-    os::write_file(path.parent_path() / edits.begin()->first, edits.begin()->second);
+  if (const auto file = file_changed_elsewhere()) refuse("saving.changed"_id, {{"file", *file}});
+  Message notice;
+  for (; !is_pasted && !edits.empty(); edits.erase(edits.begin())) {
+    const auto& [file, text] = *edits.begin();
+    const os::Path whole = path.parent_path() / file;
+    const auto bytes = encode_like(text, os::read_file_if_there(whole, kLargestSource).value_or(""));
+    if (!bytes) notice = {"saving.as_utf8"_id, {{"file", file}}};
+    os::write_file(whole, bytes.value_or(text));
+    originals.erase(file);
+  }
+  return notice;
 }
 
 void Document::save_scenario(const os::Path& scenario, Draft launch) {
   if (scenario.extension() != ".toml") refuse("session.not_toml"_id, {{"file", scenario.filename().string()}});
   const os::Path source = is_pasted ? os::Path(scenario).replace_extension(".cu") : path;
   if (is_pasted && exists(source)) refuse("session.source_exists"_id, {{"file", source.string()}});
-  is_pasted ? os::write_file(source, source_text()) : save_edits();
+  is_pasted ? os::write_file(source, source_text()) : void(save_edits());
   launch.source = proximate(source, absolute(scenario).parent_path());
   os::write_file(scenario, launch.to_toml());
 }

@@ -26,13 +26,20 @@ struct Document {
   std::map<std::string, std::string> stand_ins() const;
   std::string source_text() const;
 
-  void save_edits();
+  // `before` is the text that the editor had.
+  void edit(const std::string& file, const std::string& before, const std::string& text);
+  // An edited file that something else has changed meanwhile.
+  std::optional<std::string> file_changed_elsewhere() const;
+  // Each file keeps its encoding and line ends, and the message names any that could not. Refuses a file that was
+  // changed elsewhere.
+  Message save_edits();
   // Writes a source's launch as a scenario, and a pasted source beside it.
   void save_scenario(const os::Path& scenario, Draft launch);
 
   os::Path path;
   std::map<std::string, std::string> edits;
-  std::optional<Draft> draft;  // a bare source's launch, once it is more than our guess
+  std::map<std::string, std::string> originals;  // what each edited file said when its editing began
+  std::optional<Draft> draft;                    // a bare source's launch, once it is more than our guess
   bool is_pasted = false;
   bool is_wrapped = false;  // its kernel's parameters follow the draft
   os::Path submission;      // for a task: the student's file, in place of its starter

@@ -6,6 +6,7 @@
 #include "app/marking/marker.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/run_program.h"
+#include "app/text/text_file.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
@@ -46,7 +47,8 @@ std::map<std::string, std::string> texts_of(const Document& document, const Load
 }  // namespace
 
 Session::Session(const Setup& setup, const std::function<void()>& wake)
-    : setup_(setup),
+    : recovery(setup.recovery_folder),
+      setup_(setup),
       runner_({installed_toolkit(), setup.compiler}),
       wish_{.model = setup.model, .options = setup.run},
       simulation_(wake),
@@ -122,12 +124,20 @@ void Session::go_to_step(size_t index) {
 }
 
 void Session::edit(const std::string& file, const std::string& text) {
-  editable_[file] = wish_.document.edits[file] = text;
+  wish_.document.edit(file, std::exchange(editable_[file], text), text);
   note_change_of_source();
 }
 
-void Session::save() try { wish_.document.save_edits(); } catch (const InputError& error) {
-  problem_ = problem_of(error);
+Message Session::save() { return wish_.document.save_edits(); }
+
+void Session::prefer_edits(const std::string& file) {
+  wish_.document.originals[file] = decode_text(os::read_file(document().path.parent_path() / file, kLargestSource));
+}
+
+void Session::drop_edits(const std::string& file) {
+  wish_.document.edits.erase(file);
+  wish_.document.originals.erase(file);
+  note_change_of_source();
 }
 
 void Session::reload_if_changed() {
@@ -153,7 +163,7 @@ void Session::choose_kernel(const std::string& kernel) {
 }
 
 void Session::save_scenario(const os::Path& path) {
-  Draft launch = *draft();
+  Draft launch = draft() != nullptr ? *draft() : guess_launch(document().path.filename(), document().source_text(), "");
   for (Draft::Constant& constant : launch.constants) {
     if (const auto set = settings().find(constant.name); set != settings().end() && !set->second.is_real)
       constant.value = set->second.to_string();
@@ -246,7 +256,11 @@ void Session::measure(const std::string& remote, const std::vector<Settings>& in
 }
 
 void Session::run_program(uint64_t launch_to_keep) {
-  save();
+  try {
+    save();
+  } catch (const InputError& error) {
+    problem_ = problem_of(error);
+  }
   if (!document().edits.empty()) return;
   const auto work = [this, launch_to_keep, wish = wish_](Progress& progress) -> Background::Finish {
     const os::Path& path = wish.document.path;

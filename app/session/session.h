@@ -6,6 +6,7 @@
 #include "app/marking/verdict.h"
 #include "app/run/sweep.h"
 #include "app/session/outcome.h"
+#include "app/session/recovery.h"
 #include "app/session/sought.h"
 
 namespace warploom::app {
@@ -18,6 +19,7 @@ class Session {
     gpu::Compiler::Options compiler = installed_compiler_options();
     gpu::WorkerOptions worker = installed_worker_options();
     uint64_t most_trace_bytes = 0;
+    os::Path recovery_folder;  // for copies of unsaved edits; with none, there are none
   };
 
   // `wake` is called from other threads when poll() has something to do.
@@ -38,7 +40,10 @@ class Session {
   const Document& document() const { return wish_.document; }
   const std::map<std::string, std::string>& editable_files() const { return editable_; }
   void edit(const std::string& file, const std::string& text);
-  void save();
+  Message save();  // as Document::save_edits()
+  // For a file that was changed elsewhere: lets the next save() replace it, or gives up the edits to it.
+  void prefer_edits(const std::string& file);
+  void drop_edits(const std::string& file);
   void reload_if_changed();
 
   // The launch of a bare source; null for any other file. The functions that change it throw InputError.
@@ -83,6 +88,7 @@ class Session {
 
   // A run to compare with. It outlives the file that it came from.
   std::shared_ptr<Explorer> baseline;
+  Recovery recovery;
 
  private:
   void run_again();

@@ -1,38 +1,15 @@
 #include "app/text/text_file.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <bit>
 #include <map>
-#include <optional>
 
 #include "sim/core/error.h"
 
 namespace warploom::app {
 namespace {
-
-std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
-  iconv_t converter = ::iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
-  std::string input(bytes);
-  std::string text(3 * bytes.size() + 4, '\0');
-  char* from = input.data();
-  char* to = text.data();
-  size_t unread = input.size();
-  size_t room = text.size();
-  ::iconv(converter, &from, &unread, &to, &room);
-  ::iconv_close(converter);
-  return unread == 0 ? std::optional(text.substr(0, text.size() - room)) : std::nullopt;
-}
-
-// Without a mark, UTF-16 gives itself away by the zero half of each ASCII character.
-const char* wide_encoding_of(std::string_view bytes) {
-  if (bytes.size() < 2) return nullptr;
-  if (bytes.starts_with("\xff\xfe") || (bytes[0] != 0 && bytes[1] == 0)) return "UTF-16LE";
-  return bytes.starts_with("\xfe\xff") || (bytes[0] == 0 && bytes[1] != 0) ? "UTF-16BE" : nullptr;
-}
 
 std::pair<char32_t, size_t> first_character(std::string_view text) {
   const auto lead = uint8_t(text[0]);
@@ -56,20 +33,6 @@ Message pasted_name_of(char32_t code) {
 }
 
 }  // namespace
-
-std::string decode_text(std::string_view bytes) {
-  std::optional<std::string> decoded;
-  if (const char* wide = wide_encoding_of(bytes)) decoded = convert(bytes, wide);
-  if (!decoded && std::ranges::all_of(bytes, [](char c) { return uint8_t(c) < 0x80; })) decoded = bytes;
-  for (const char* encoding : {"UTF-8", "GB18030", "ISO-8859-1"}) {
-    if (!decoded) decoded = convert(bytes, encoding);
-  }
-  std::string text = decoded.value_or(std::string(bytes));
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  std::erase(text, '\r');
-  return text;
-}
 
 Message describe_character(std::string_view text) {
   const auto [code, length] = first_character(text);

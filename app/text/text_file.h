@@ -1,18 +1,16 @@
-// Text as people save it.
+// A source or a scenario as text, and the characters in it that a word processor may have left.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "app/text/encoding.h"
 #include "sim/core/message.h"
 
 namespace warploom::app {
 
 inline constexpr uint64_t kLargestSource = 16 << 20;
-
-// UTF-8 with \n line ends and no byte-order mark, from UTF-8, UTF-16 or GBK.
-std::string decode_text(std::string_view bytes);
 
 // The first character of some UTF-8: "'x'", or "'，' (U+FF0C, a full-width ',')".
 Message describe_character(std::string_view text);

@@ -112,6 +112,9 @@ void Gui::draw_banners(Rect& area, bool has_run) {
                   "window.close"_id))
     session.dismiss_gpu_problem();
   if (!notice.empty() && draw_banner(area, notice, theme.orange, "window.close"_id)) notice = {};
+  if (has_run) {
+    for (const Message& warning : session.outcome().run->warnings) draw_banner(area, warning, theme.orange, {});
+  }
   const app::Document& document = session.document();
   if (session.can_run_program() && (!document.program || document.is_program_stale) &&
       draw_banner(area, "window.has_main"_id, theme.blue, "window.run_program"_id))
@@ -174,7 +177,7 @@ void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
   if (SourceTab(tab) == SourceTab::launch) {
     if (launch_form(frame, left)) save_scenario();
   } else if (SourceTab(tab) == SourceTab::edit || view == nullptr) {
-    editor_panel(frame, left);
+    if (editor_panel(frame, left)) save_edits();
   } else {
     if (tab == 0 && !view->is_veiled && top.w > em(6))
       canvas.text(top, "window.share_of_time"_id, {Face::small, canvas.theme.dim, Align::right});

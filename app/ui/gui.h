@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/session/preferences.h"
+#include "app/ui/panels/dialogs.h"
 #include "app/ui/panels/file_dialog.h"
 #include "app/ui/panels/panels.h"
 #include "app/ui/window.h"
@@ -20,6 +21,9 @@ class Gui {
   bool is_lively() const { return playback_.is_playing || session.progress() != nullptr || after_drawing_; }
   bool offers(ViewKind kind) const;
   bool is_closed() const { return is_closed_; }
+  // Unsaved edits are copied as they are made, and a copy that an earlier window left is offered back.
+  void keep_edits();
+  void offer_recovery();
 
   app::Session session;
   app::Guide guide;
@@ -55,17 +59,16 @@ class Gui {
   void handle_keys(const View& view);
   void choose_file();
   void paste();
-  void save_scenario();
-  // These ask first, if something could be lost or harmed.
-  void leave_file(std::function<void()> then);
+  // These ask first, if something could be harmed.
   void run_on_gpu();
   void run_program();
 
-  struct Question {
-    Message text;
-    MessageId answer;
-    std::function<void()> then;
-  };
+  // Saving, and leaving a file without losing work: gui_saving.cpp
+  using Then = std::function<void()>;
+  void save(const Then& then = [] {});
+  void save_edits(const Then& then = [] {});
+  void save_scenario(const Then& then = [] {});
+  void leave_file(const Then& then);
 
   Window& window_;
   Playback playback_;

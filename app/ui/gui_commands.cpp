@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "app/files/exports.h"
+#include "app/files/overwriting.h"
 #include "app/installed/installed.h"
 #include "app/program/program_trace.h"
 #include "app/ui/gui.h"
@@ -25,29 +26,22 @@ void step_through_warps(const View& view, int way) {
 
 }  // namespace
 
-void Gui::leave_file(std::function<void()> then) {
-  const app::Document& document = session.document();
-  if (!document.has_changes()) {
-    after_drawing_ = std::move(then);
-  } else {
-    question_ = {document.edits.empty() ? Message("menu.form_unsaved"_id)
-                                        : Message("menu.file_unsaved"_id, {{"file", document.edits.begin()->first}}),
-                 "menu.lose"_id, std::move(then)};
-  }
-}
-
 void Gui::run_on_gpu() {
   const auto measure = [this] { session.measure(preferences.remote); };
   const std::optional<Finding> risk = app::reason_not_to_measure(session.explorer()->run());
   if (!risk) return measure();
-  question_ = {{"menu.risky"_id, {{"line", risk->line}, {"finding", risk->message}}}, "menu.run_anyway"_id, measure};
+  question_ = {{"menu.risky"_id, {{"line", risk->line}, {"finding", risk->message}}},
+               {{"menu.run_anyway"_id, measure}}};
 }
 
 void Gui::run_program() {
-  question_ = {{"menu.native"_id, {{"file", session.document().path.filename().string()}}}, "menu.run"_id, [this] {
-                 session.run_program();
-                 choices = {.view = ViewKind::host};
-               }};
+  question_ = {{"menu.native"_id, {{"file", session.document().path.filename().string()}}},
+               {{"menu.run"_id, [this] {
+                   save_edits([this] {
+                     session.run_program();
+                     choices = {.view = ViewKind::host};
+                   });
+                 }}}};
 }
 
 void Gui::choose_file() {
@@ -65,16 +59,6 @@ void Gui::paste() {
       notice = {};
     });
   };
-}
-
-void Gui::save_scenario() {
-  const os::Path& source = session.document().path;
-  files_.show(source.parent_path(), source.stem().string() + ".toml", [this](const os::Path& path) {
-    after_drawing_ = [=, this] {
-      session.save_scenario(path);
-      preferences.note_opened(path);
-    };
-  });
 }
 
 void Gui::open_menu() {
@@ -112,6 +96,7 @@ void Gui::model_menu() {
 
 void Gui::export_menu() {
   const std::string stem = session.document().path.stem();
+  using Kind = app::Output::Kind;
   const auto ask = [&](MessageId label, const char* ending, const std::function<void(const os::Path&)>& write) {
     if (!canvas.menu_item(label)) return;
     // A frame later, so that the dialog is not in the picture.
@@ -119,17 +104,23 @@ void Gui::export_menu() {
       after_drawing_ = [=, this] { after_drawing_ = [=] { write(path); }; };
     });
   };
-  const auto offer = [&](MessageId label, const char* ending, const std::function<std::string()>& make) {
-    ask(label, ending, [make](const os::Path& path) { os::write_file(path, make()); });
-  };
   const std::shared_ptr<const app::Run> run = session.outcome().run;
-  offer("menu.export_picture"_id, ".png", [this] { return Window::picture(view_area_); });
-  offer("menu.export_trace"_id, "-run.wlt", [run] { return app::pack_runs({*run}); });
-  offer("menu.export_csv"_id, ".csv", [run] { return app::to_csv(*run); });
-  offer("menu.export_perfetto"_id, ".json", [run] { return app::to_perfetto(*run); });
+  const auto offer = [&](MessageId label, const char* ending, Kind kind, const std::function<std::string()>& make) {
+    ask(label, ending, [=](const os::Path& path) {
+      app::require_safe_to_write({{path, kind}}, app::files_of(*run->scenario));
+      os::write_file(path, make());
+    });
+  };
+  offer("menu.export_picture"_id, ".png", Kind::picture, [this] { return Window::picture(view_area_); });
+  offer("menu.export_trace"_id, "-run.wlt", run->main.measured ? Kind::measured_trace : Kind::trace,
+        [run] { return app::pack_runs({*run}); });
+  offer("menu.export_csv"_id, ".csv", Kind::table, [run] { return app::to_csv(*run); });
+  offer("menu.export_perfetto"_id, ".json", Kind::json, [run] { return app::to_perfetto(*run); });
   if (session.program() != nullptr)
-    ask("menu.export_program"_id, "-program.wlt",
-        [this](const os::Path& path) { app::save_program(path, *session.program()); });
+    ask("menu.export_program"_id, "-program.wlt", [this](const os::Path& path) {
+      app::require_safe_to_write({{path, Kind::trace}});
+      app::save_program(path, *session.program());
+    });
   if (session.outcome().loaded->launch != 0)
     ask("menu.export_launch"_id, "-launch", [this](const os::Path& path) { session.save_launch(path); });
 }
@@ -195,10 +186,9 @@ void Gui::draw_dialogs() {
     if (const auto lesson = draw_gallery(canvas, guide.course(), session.document().path, canvas.language))
       leave_file([=, this] { open(*lesson); });
   }
-  if (const auto agrees = question_ && !ImGui::IsPopupOpen("gallery")
-                              ? draw_question(canvas, question_->text, question_->answer)
-                              : std::nullopt) {
-    if (*agrees) after_drawing_ = question_->then;
+  if (const auto then =
+          question_ && !ImGui::IsPopupOpen("gallery") ? draw_question(canvas, *question_) : std::nullopt) {
+    after_drawing_ = *then;
     question_.reset();
   }
 }
@@ -208,7 +198,7 @@ void Gui::handle_shortcuts() {
   if (pressed(ImGuiKey_F1)) ImGui::OpenPopup("help");
   if (pressed(ImGuiKey_F5)) is_presenting = !is_presenting;
   if (!ImGui::GetIO().KeyCtrl) return;
-  if (pressed(ImGuiKey_S)) session.document().draft ? save_scenario() : session.save();
+  if (pressed(ImGuiKey_S)) save();
   if (pressed(ImGuiKey_O)) choose_file();
   if (pressed(ImGuiKey_L)) opens_gallery_ = true;
   if (pressed(ImGuiKey_V) && !ImGui::GetIO().WantTextInput) paste();

@@ -1,7 +1,7 @@
 // Files as people save them, and the mistakes that they make in them.
 #include <iconv.h>
 
-#include "app/scenario/data_file.h"
+#include "app/scenario/data/data_file.h"
 #include "sim/core/text.h"
 #include "tests/support/folder.h"
 #include "tests/support/support.h"
@@ -45,7 +45,7 @@ std::string write_all(const Folder& folder, const std::string& scenario, const s
 }
 
 std::vector<std::byte> csv(std::string_view text, Element element = Element::f32) {
-  return app::read_data("a.csv", text, element);
+  return app::read_data("a.csv", text, {element}).bytes;
 }
 
 }  // namespace

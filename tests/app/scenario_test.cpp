@@ -1,5 +1,5 @@
 #include "app/guess/guess.h"
-#include "app/scenario/data_file.h"
+#include "app/scenario/data/data_file.h"
 #include "app/text/text_file.h"
 #include "tests/support/support.h"
 
@@ -57,7 +57,7 @@ TEST_CASE("Text and data are read as people save them") {
   CHECK(app::decode_text("\xef\xbb\xbfx\r\ny") == "x\ny");
   CHECK(app::decode_text(std::string("\xff\xfex\0\n\0", 6)) == "x\n");
   CHECK(app::decode_text("// \xd5\x5c\nx") == "// 誠\nx");
-  CHECK(app::read_data("a.csv", "x;y\n\n1,5;2\n", Element::f32) == app::read_data("a.csv", "1.5,2", Element::f32));
+  CHECK(app::read_data("a.csv", "x;y\n\n1,5;2\n", {}).bytes == app::read_data("a.csv", "1.5,2", {}).bytes);
 }
 
 TEST_CASE("A kernel is found in a whole program, and a launch is guessed for it") {

@@ -8,7 +8,7 @@
 #include "app/files/scenario_file.h"
 #include "app/files/trace_file.h"
 #include "app/installed/installed.h"
-#include "app/scenario/data_file.h"
+#include "app/scenario/data/data_file.h"
 #include "app/text/text_file.h"
 #include "sim/launch/launch.h"
 #include "sim/launch/tiles.h"
@@ -95,8 +95,29 @@ void read_scenario(std::string_view text) {
   }
 }
 
-void read_data(std::string_view bytes) {
-  app::read_data(bytes.starts_with('\x93') ? "fuzz.npy" : "fuzz.csv", bytes, Element(bytes.size() % 12));
+// The input's size chooses what the scenario asks for.
+app::DataRequest request_for(std::string_view bytes) {
+  const size_t choice = bytes.size();
+  return {.element = Element(choice % 12),
+          .format = choice % 5 == 0 ? 1 : 2,
+          .buffer = "x",
+          .header = choice % 7 < 2 ? std::optional(choice % 7 == 0) : std::nullopt,
+          .most_bytes = 1 << 16};
+}
+
+std::function<void(std::string_view)> reader_of(const char* name) {
+  return [name](std::string_view bytes) {
+    const app::DataRequest request = request_for(bytes);
+    if (app::read_data(name, bytes, request).bytes.size() % bytes_of(request.element) != 0)
+      throw std::logic_error("part of an element was read");
+  };
+}
+
+// Whatever the bytes, the text must be one that can be saved again.
+void read_text(std::string_view bytes) {
+  const std::string text = app::decode_text(bytes);
+  app::encode_like(text, bytes);
+  if (app::encode_like(text, "") != text) throw std::logic_error("the text is not UTF-8");
 }
 
 // The input is a trace's contents. It is packed here, as no change would get past the checksum.
@@ -170,17 +191,27 @@ std::vector<std::string> expressions() {
           "min(pow(x, 2), random(i, 0x1f)) || ~int(sqrt(i))"};
 }
 
-std::vector<std::string> data_files() {
-  std::vector<std::string> all = files_in("formats", ".npy");
-  all.insert(all.end(), {"a,b\r\n1,25\r\n", "\"1,5\";-2e3\n\n3;4\n"});
-  return all;
+std::vector<std::string> tables() {
+  return {"a,b\r\n1,25\r\n", "\"1,5\";-2e3\n\n3;4\n", ",0,1\n0,5,6\n1,7,8\n", "\"V1\" \"V2\"\n\"1\" 5 6\n",
+          "0\n1.5\n\"\"\n"};
+}
+
+std::vector<std::string> texts() {
+  return {"// Größe 加法\r\n",
+          "Gr\xf6\xdf"
+          "e f\xfcr\r",
+          "\xbc\xd3\xb7\xa8 x\n", std::string("\xff\xfex\0\n\0", 6)};
 }
 
 }  // namespace
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string, FuzzTarget> targets{
-      {"data", {read_data, data_files}},
+      {"csv", {reader_of("fuzz.csv"), tables}},
+      {"data", {reader_of("fuzz.dat"), tables}},
+      {"npy", {reader_of("fuzz.npy"), [] { return files_in("data", ".npy"); }}},
+      {"npz", {reader_of("fuzz.npz"), [] { return files_in("data", ".npz"); }}},
+      {"text", {read_text, texts}},
       {"expression", {read_expression, expressions}},
       {"message", {read_message, messages}},
       {"ptx", {read_ptx, all_ptx}},

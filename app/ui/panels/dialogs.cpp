@@ -1,5 +1,8 @@
 #include "app/ui/panels/dialogs.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "app/ui/views/view.h"
 
 namespace warploom::ui {
@@ -72,18 +75,26 @@ std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::List
   return chosen;
 }
 
-std::optional<bool> draw_question(Canvas& canvas, const Text& text, const Text& answer) {
+std::optional<std::function<void()>> draw_question(Canvas& canvas, const Question& question) {
   ImGui::OpenPopup("question");
-  const std::optional<Rect> inside = Canvas::begin_dialog("question", em(30), canvas.height_of(text, em(28)) + em(5));
+  const std::optional<Rect> inside =
+      Canvas::begin_dialog("question", em(30), canvas.height_of(question.text, em(28)) + em(5));
   if (!inside) return std::nullopt;
   Rect area = *inside;
   Rect buttons = area.cut_bottom(em(1.9F));
-  canvas.paragraph(area, text);
-  const bool is_refused = canvas.button_at(Align::right, buttons, "dialog.cancel"_id, canvas.theme.accent) ||
-                          ImGui::IsKeyPressed(ImGuiKey_Escape);
-  const bool is_agreed = canvas.button_at(Align::right, buttons, answer);
-  end_dialog(is_agreed || is_refused);
-  return is_agreed || is_refused ? std::optional(is_agreed) : std::nullopt;
+  canvas.paragraph(area, question.text);
+  const auto button = [&](MessageId label, bool is_safest) {
+    return canvas.button_at(Align::right, buttons, label, is_safest ? canvas.theme.accent : 0);
+  };
+  std::optional<std::function<void()>> then;
+  if (button("dialog.cancel"_id, std::ranges::none_of(question.answers, &Question::Answer::is_safest)) ||
+      ImGui::IsKeyPressed(ImGuiKey_Escape))
+    then.emplace();
+  for (const Question::Answer& answer : std::views::reverse(question.answers)) {
+    if (button(answer.label, answer.is_safest)) then = answer.then;
+  }
+  end_dialog(then.has_value());
+  return then;
 }
 
 }  // namespace warploom::ui

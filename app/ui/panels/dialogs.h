@@ -13,7 +13,18 @@ void draw_help(Canvas& canvas);
 std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
                                      const os::Path& current, app::Language language);
 
-// Opens its own popup. Gives whether the user agreed, once they have said.
-std::optional<bool> draw_question(Canvas& canvas, const Text& text, const Text& answer);
+struct Question {
+  struct Answer {
+    MessageId label;
+    std::function<void()> then;
+    bool is_safest = false;  // otherwise Cancel is
+  };
+
+  Message text;
+  std::vector<Answer> answers;  // from left to right, before Cancel
+};
+
+// Opens its own popup. Once the user has answered, gives what to do: for Cancel, an empty function.
+std::optional<std::function<void()>> draw_question(Canvas& canvas, const Question& question);
 
 }  // namespace warploom::ui

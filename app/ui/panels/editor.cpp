@@ -56,10 +56,13 @@ void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const s
 
 }  // namespace
 
-void editor_panel(const Frame& frame, const Rect& area) {
+bool editor_panel(const Frame& frame, const Rect& area) {
   Canvas& canvas = frame.canvas;
   const std::map<std::string, std::string>& files = frame.session.editable_files();
-  if (files.empty()) return frame.message(area, "editor.nothing"_id);
+  if (files.empty()) {
+    frame.message(area, "editor.nothing"_id);
+    return false;
+  }
   const app::Document& document = frame.session.document();
   std::string& file = frame.choices.edited_file;
   if (!files.contains(file)) {
@@ -71,9 +74,8 @@ void editor_panel(const Frame& frame, const Rect& area) {
   Rect room = area;
   Rect bottom = room.cut_bottom(em(1.9F), em(0.4F));
   const bool has_changes = !document.edits.empty();
-  if (!document.is_pasted &&
-      canvas.button_at(Align::right, bottom, "editor.save"_id, has_changes ? frame.theme.accent : 0, has_changes))
-    frame.session.save();
+  const bool is_saved = !document.is_pasted && canvas.button_at(Align::right, bottom, "editor.save"_id,
+                                                                has_changes ? frame.theme.accent : 0, has_changes);
   canvas.drop_down(bottom, "files", as_is(file + (document.edits.contains(file) ? " *" : "")), [&] {
     for (const auto& [name, text] : files) file = canvas.menu_item(as_is(name), name == file) ? name : file;
   });
@@ -95,6 +97,7 @@ void editor_panel(const Frame& frame, const Rect& area) {
   ImGui::PopID();
   ImGui::PopFont();
   if (is_changed) frame.session.edit(file, text);
+  return is_saved;
 }
 
 }  // namespace warploom::ui

@@ -10,7 +10,7 @@ namespace warploom::ui {
 void source_panel(const View& view, Rect area);
 
 // These need no run, so that a source that never compiled can be mended. The form returns true to be saved.
-void editor_panel(const Frame& frame, const Rect& area);
+bool editor_panel(const Frame& frame, const Rect& area);  // true if Save was pressed
 bool launch_form(const Frame& frame, Rect area);
 
 // Each takes the room that it needs from the bottom of `area`.

@@ -1,0 +1,28 @@
+"""Writes this folder's files with NumPy and pandas themselves. Each good one holds 1.5, 2, -3, 4000, 5, 6."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+here = Path(__file__).parent
+table = np.array([[1.5, 2, -3], [4000, 5, 6]])
+
+np.save(here / "plain.npy", table.astype("<f4"))
+np.save(here / "fortran.npy", np.asfortranarray(table))
+np.save(here / "big_endian.npy", table.astype(">f2"))
+np.save(here / "cube.npy", np.asfortranarray(np.arange(24, dtype=">i2").reshape(2, 3, 1, 4)))
+np.save(here / "large.npy", np.array([1, 2**40, 2**62 + 1]))
+np.save(here / "complex.npy", table.astype(complex))
+np.savez(here / "one.npz", table)
+np.savez_compressed(here / "two.npz", other=np.zeros(2), x=table.T.copy().T)
+
+pd.DataFrame(table).to_csv(here / "pandas.csv")
+pd.DataFrame(table, index=["a", "b"], columns=["x", "y", "z"]).rename_axis("name").to_csv(here / "pandas_names.csv")
+pd.DataFrame(table, index=pd.date_range("2024-01-01", periods=2)).to_csv(
+    here / "pandas_dates.csv", sep=";", decimal=","
+)
+pd.Series(table.ravel()).to_csv(here / "pandas_series.csv")
+pd.DataFrame(table).to_csv(here / "pandas_no_index.csv", index=False)
+pd.Series([1.5, None, 3]).to_csv(here / "pandas_gap.csv", index=False, header=False)
+np.savetxt(here / "savetxt.dat", table, header="x y z")
