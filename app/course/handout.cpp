@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "app/course/html.h"
 #include "app/run/figures.h"
 #include "sim/core/text.h"
-#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {
 
-constexpr uint64_t kLargestStyle = 1 << 20;
 constexpr size_t kMostPrintedBytes = 4000;
 
 struct Row {
@@ -30,15 +29,6 @@ constexpr auto kRows = std::to_array<Row>({
     {"tile_loads", "handout.tile_loads"_id},
     {"tile_stores", "handout.tile_stores"_id},
 });
-
-std::string escaped(std::string_view text) {
-  std::string html;
-  for (const char letter : printable(text)) {
-    const bool is_markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
-    html += is_markup ? fmt::format("&#{};", int(letter)) : std::string(1, letter);
-  }
-  return html;
-}
 
 std::string base64(std::string_view bytes) {
   constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -158,13 +148,7 @@ void Handout::add_run(const Run& run, std::span<const std::string> pictures) {
 }
 
 std::string Handout::page() const {
-  return fmt::format(
-      "<!DOCTYPE html>\n<html lang={}>\n<meta charset=utf-8>\n"
-      "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
-      "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; style-src "
-      "'unsafe-inline'\">\n<title>{}</title>\n<style>\n{}</style>\n<main>\n{}<footer>{}</footer>\n</main>\n</html>\n",
-      say("language.tag"_id), say(title_), os::read_file(os::data_folder() / "assets/handout.css", kLargestStyle),
-      body_, say("handout.footer"_id));
+  return web_page(say(title_), fmt::format("{}<footer>{}</footer>\n", body_, say("handout.footer"_id)), language_);
 }
 
 }  // namespace warploom::app

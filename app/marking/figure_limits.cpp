@@ -65,6 +65,7 @@ Verdict hold_to(const FigureLimit& limit, const Settings& names, const Side& sid
     return {};
   }
   verdict.add(Message::as_is(limit.hint));
+  verdict.subject = limit.figure.text();
   return verdict;
 }
 

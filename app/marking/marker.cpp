@@ -5,10 +5,12 @@
 #include <future>
 
 #include "app/marking/figure_limits.h"
+#include "app/marking/mistakes.h"
 #include "app/marking/outputs.h"
 #include "app/text/suggestion.h"
 #include "sim/core/source_text.h"
 #include "sim/core/text.h"
+#include "sim/device/fit.h"
 
 namespace warploom::app {
 namespace {
@@ -17,69 +19,87 @@ namespace {
 constexpr uint64_t kSmallestBudget = 100'000;
 constexpr uint64_t kTimesTheAnswer = 100;
 
-Verdict first_error(const Trial& trial) {
-  if (!has_error(trial.trace().findings)) return {};
-  const Finding& it = trial.trace().findings.front();
-  const std::string kind(name_of(it.kind));
-  const bool is_own = it.file == trial.side().code->file;
-  const Message place = is_own ? Message("text.line"_id, {{"line", it.line}})
-                               : Message("text.line_of_file"_id, {{"file", it.file}, {"line", it.line}});
-  return {
-      kind, {"verdict.finding"_id, {{"kind", kind}, {"place", place}, {"problem", it.message}}}, is_own ? it.line : 0};
-}
-
-// Of all that a compiler said, the first error: "k.cu:6: error: ...".
-Verdict compile_failure(const InputError& failure, const std::string& file) {
-  const std::vector<std::string_view> lines = split(failure.what(), '\n');
-  const auto error =
-      std::ranges::find_if(lines, [](std::string_view it) { return it.find("error: ") != std::string_view::npos; });
-  const bool has_line = !failure.remarks.empty() && failure.remarks.front().file == file;
-  return {"compile", error == lines.end() ? failure.message : Message::as_is(*error),
-          has_line ? failure.remarks.front().line : 0};
-}
-
 // A task need not name its only kernel, but a submission may have more.
-bool has_several_kernels(const std::string& source) {
-  const std::string code = only_code(source);
+bool has_several_kernels(const Scenario& submission) {
+  std::string code;
+  for (const auto& [path, text] : submission.files) {
+    if (path == submission.main.source || is_header(path) || path.ends_with(".cu")) code += only_code(text);
+  }
   return code.find("_global__") != code.rfind("_global__");
 }
 
-std::string varied_in(const Settings& settings, const Rules& rules) {
+std::vector<std::string> varied_in(const Settings& settings, const Rules& rules) {
   std::vector<std::string> varied;
   for (const auto& [name, value] : settings) {
     if (std::ranges::any_of(rules.settings, [&](const Settings& it) { return it.contains(name); }))
       varied.push_back(fmt::format("{} = {}", name, value.to_string()));
   }
-  return listed(varied);
+  return varied;
 }
 
-Message with_settings(const std::string& varied, const Message& reason) {
-  return varied.empty() ? reason : Message("verdict.with_settings"_id, {{"settings", varied}, {"reason", reason}});
+Message occasion_of(const std::vector<std::string>& varied, bool is_seeded) {
+  if (varied.empty()) return is_seeded ? "verdict.with_seeded"_id : Message();
+  return {is_seeded ? "verdict.with_both"_id : "verdict.with_settings"_id, {{"settings", listed(varied)}}};
+}
+
+Message said_on(const Message& occasion, const Message& reason) {
+  return occasion.empty() ? reason : occasion.with({"reason", reason});
+}
+
+// The compiler broke down, or it took the source and we could not read what it made.
+bool is_our_fault(const InputError& error, const std::string& source) {
+  const bool is_in_ptx = !error.remarks.empty() && error.remarks.front().file == source + ".ptx";
+  return is_in_ptx || error.message.id().starts_with("system.") || error.message.id().starts_with("binary.") ||
+         dynamic_cast<const gpu::ToolFailed*>(&error) != nullptr ||
+         dynamic_cast<const gpu::ToolMissing*>(&error) != nullptr;
+}
+
+// Whether a real GPU would take the launch. What goes wrong after that is the simulator's doing.
+Verdict judge_launch(const Job& job, const Code& code, const Code& answer, const Profile& gpu) try {
+  if ((code.tiles == nullptr) != (answer.tiles == nullptr)) {
+    refuse("verdict.wrong_kind"_id,
+           {{"kernel", code.name}, {"qualifier", answer.tiles != nullptr ? "__tile_global__" : "__global__"}});
+  }
+  bind(job, code);
+  if (code.threads) checked_occupancy(*code.threads, job.shape, gpu);
+  return {};
+} catch (const InputError& error) {
+  return {"launch", error.remarks.empty() ? error.message : error.remarks.front().message};
 }
 
 }  // namespace
 
 Marker::Marker(std::shared_ptr<const Scenario> task, Profile gpu, gpu::Compiler compiler, RunOptions options)
     : task_(std::move(task)),
-      rules_(rules_of(*task_).value_or(Rules())),
+      rules_(rules_of(*task_)),
       gpu_(std::move(gpu)),
       compiler_(std::move(compiler)),
       options_(std::move(options)) {
+  if (rules_.program) refuse("task.is_a_program"_id, {{"file", task_->name}});
   std::vector<Settings> wanted = rules_.settings;
   wanted.emplace(wanted.begin());
   for (Settings& changes : wanted) {
     changes.insert(options_.changes.begin(), options_.changes.end());
     const Settings settings = task_->settings_with(changes);
     if (std::ranges::count(expected_, settings, &Expected::settings) > 0) continue;
-    const Expected& expected = expected_.emplace_back(run_answer(settings, varied_in(settings, rules_)));
-    if (const Verdict own = judge(expected.answer, expected); !own.passes())
-      refuse("task.answer_fails"_id, {{"file", task_->name},
-                                      {"source", task_->main.source},
-                                      {"reason", with_settings(expected.varied, own.reason)}});
+    const Expected& expected = expected_.emplace_back(run_answer(settings));
+    const Judgement own = judge(expected.answer, expected, {*task_, rules_, options_.changes});
+    if (own.failures.empty()) continue;
+    refuse("task.answer_fails"_id, {{"file", task_->name},
+                                    {"source", task_->main.source},
+                                    {"reason", said_on(expected.occasion, own.failures[0].reason)}});
   }
+  setting_count_ = expected_.size();
+  if (rules_.seed) add_seeded_runs();
 }
 
-Marker::Expected Marker::run_answer(const Settings& settings, const std::string& varied) const {
+std::vector<const Trial*> Marker::answers() const {
+  std::vector<const Trial*> all;
+  for (const Expected& it : std::span(expected_).first(setting_count_)) all.push_back(&it.answer);
+  return all;
+}
+
+Marker::Expected Marker::run_answer(const Settings& settings) const {
   const Job job = make_job(*task_, task_->main, settings, options_.as_written, options_.limits);
   std::vector<std::string> names;
   std::ranges::transform(job.buffers, std::back_inserter(names), &Buffer::name);
@@ -96,111 +116,163 @@ Marker::Expected Marker::run_answer(const Settings& settings, const std::string&
     Trial answer(
         job, code, gpu_,
         {.timing = launch::Timing::off, .instruction_budget = budget, .progress = options_.simulation.progress});
-    if (budget < most && first_error(answer).kind == "limit") continue;
-    Settings figures = has_error(answer.trace().findings) ? Settings() : figures_for(rules_.limits, answer, settings);
-    return {settings, varied, std::move(answer), std::move(figures), std::min(kTimesTheAnswer * budget, most)};
+    const std::vector<Verdict> mistakes = mistakes_in(answer, rules_);
+    if (budget < most && std::ranges::count(mistakes, "limit", &Verdict::kind) > 0) continue;
+    Settings figures = mistakes.empty() ? figures_for(rules_.limits, answer, settings) : Settings();
+    return {settings,           occasion_of(varied_in(settings, rules_), false), {}, std::move(answer),
+            std::move(figures), std::min(kTimesTheAnswer * budget, most)};
   }
 }
 
-Verdict Marker::judge(const Trial& trial, const Expected& expected) const {
-  Verdict verdict = first_error(trial);
-  const Tolerance tolerance{task_->rtol, task_->atol};
-  for (size_t i = 0; verdict.passes() && i < trial.buffers().size(); ++i) {
-    if (rules_.buffers.empty() || std::ranges::count(rules_.buffers, trial.buffers()[i].name) > 0)
-      verdict = compare_buffer(trial, expected.answer, i, tolerance);
-  }
-  if (verdict.passes())
-    verdict =
-        compare_printed(trial.trace().printed, expected.answer.trace().printed, rules_.printed_in_order, tolerance);
-  if (!verdict.passes() || rules_.limits.empty()) return verdict;
-
-  Settings names = expected.settings;
-  names.merge(figures_for(rules_.limits, trial, expected.settings));
-  for (const auto& [name, value] : expected.figures) names["answer." + name] = value;
-  for (size_t i = 0; verdict.passes() && i < rules_.limits.size(); ++i)
-    verdict = hold_to(rules_.limits[i], names, trial.side());
-  return verdict;
-}
-
-// `code` is kept from one setting to the next, unless a define changes.
-Verdict Marker::mark_at(const Expected& expected, const Scenario& submission, std::shared_ptr<const Code>& code,
-                        Progress* progress) const {
-  const Code& answer = *expected.answer.side().code;
-  Plan plan = submission.main.at(expected.settings);
-  if (plan.kernel.empty() && has_several_kernels(submission.files.at(plan.source))) plan.kernel = answer.name;
-  const Job job = make_job(submission, plan, expected.settings, options_.as_written, options_.limits);
-  try {
-    if (!code || code->key != code_key(job, gpu_.architecture))
-      code = compile(job, gpu_.architecture, compiler_, progress);
-  } catch (const InputError& error) {
-    // The answer may have come from the cache. A tool that only this submission needs fails only its row.
-    if (compiler_.toolkit().nvrtc.empty()) throw;
-    return compile_failure(error, job.request.files.front().name);
-  }
-  if ((code->tiles == nullptr) != (answer.tiles == nullptr)) {
-    return {"launch",
-            {"verdict.wrong_kind"_id,
-             {{"kernel", code->name}, {"qualifier", answer.tiles != nullptr ? "__tile_global__" : "__global__"}}}};
-  }
-  try {
-    const Trial trial(
-        job, code, gpu_,
-        {.timing = launch::Timing::off, .instruction_budget = expected.instruction_budget, .progress = progress});
-    Verdict verdict = judge(trial, expected);
-    if (!verdict.passes()) verdict.reason = with_settings(expected.varied, verdict.reason);
-    return verdict;
-  } catch (const InputError& error) {
-    return {"launch", error.message};
-  } catch (const std::bad_alloc&) {
-    return {"limit", "verdict.memory"_id};
+void Marker::add_seeded_runs() {
+  expected_.reserve(2 * setting_count_);
+  for (size_t i = 0; i < setting_count_; ++i) {
+    const Expected& plain = expected_[i];
+    const Trial& answer = plain.answer;
+    const SeededInputs inputs =
+        seed_inputs(task_->main.at(plain.settings), answer, rules_, uint64_t(*rules_.seed) << 16 | i);
+    if (inputs.empty()) continue;
+    std::vector<std::string> varied = varied_in(plain.settings, rules_);
+    std::ranges::move(inputs.scalars_in_words(answer.job()), std::back_inserter(varied));
+    expected_.push_back({plain.settings,
+                         occasion_of(varied, !inputs.buffers.empty()),
+                         inputs,
+                         Trial(inputs.applied_to(answer.job()), answer.side().code, gpu_, answer.options()),
+                         {},
+                         plain.instruction_budget});
   }
 }
 
-Verdict Marker::mark(const Scenario& submission, Progress* progress) const {
-  std::shared_ptr<const Code> code;
+Judgement Marker::judge(const Trial& trial, const Expected& expected, const Tally& so_far) const {
+  Judgement judgement{mistakes_in(trial, rules_)};
+  if (!judgement.failures.empty()) judgement.unmet.insert(need::kNoErrors);
+  if (!trial.trace().ran_to_end) judgement.unmet.insert(need::kOutput);
+  if (!trial.trace().ran_to_end) return judgement;
+
+  const auto compare = [&](const Verdict& verdict) {
+    if (verdict.passes()) return;
+    judgement.failures.push_back(verdict);
+    judgement.unmet.insert(need::kOutput);
+  };
+  const Tolerance tolerance{task_->rtol, task_->atol, !expected.inputs.empty()};
+  for (size_t i = 0; i < trial.buffers().size(); ++i) {
+    const std::string& name = trial.buffers()[i].name;
+    if (rules_.buffers.empty() || std::ranges::count(rules_.buffers, name) > 0)
+      compare(compare_buffer(trial, expected.answer, i, tolerance, !so_far.has("output", name)));
+  }
+  compare(compare_printed(trial.trace().printed, expected.answer.trace().printed, rules_.printed_in_order, tolerance));
+  // The limits were set with the task's own inputs in mind, and a wrong kernel's speed says nothing.
+  if (expected.inputs.empty() && !judgement.unmet.contains(need::kOutput)) judge_efficiency(trial, expected, judgement);
+  return judgement;
+}
+
+void Marker::judge_efficiency(const Trial& trial, const Expected& expected, Judgement& judgement) const {
+  const auto hold = [&](const Verdict& verdict, const std::string& need) {
+    if (verdict.passes()) return;
+    judgement.failures.push_back(verdict);
+    judgement.unmet.insert(need);
+  };
+  if (!rules_.limits.empty()) {
+    Settings names = expected.settings;
+    names.merge(figures_for(rules_.limits, trial, expected.settings));
+    for (const auto& [name, value] : expected.figures) names["answer." + name] = value;
+    for (const FigureLimit& limit : rules_.limits) hold(hold_to(limit, names, trial.side()), limit.name);
+  }
+  if (rules_.serial_limit) hold(judge_serial_work(trial, expected.answer, *rules_.serial_limit), need::kParallel);
+}
+
+Job Marker::job_for(const Scenario& submission, const Settings& settings) const {
+  Plan plan = submission.main.at(settings);
+  plan.variants.clear();
+  const auto expected = std::ranges::find(expected_, settings, &Expected::settings);
+  if (plan.kernel.empty() && has_several_kernels(submission)) plan.kernel = expected->answer.side().code->name;
+  return make_job(submission, plan, settings, options_.as_written, options_.limits);
+}
+
+std::shared_ptr<const Code> Marker::compiled(const Scenario& submission, const Settings& settings,
+                                             Progress* progress) const {
+  return compile(job_for(submission, settings), gpu_.architecture, compiler_, progress);
+}
+
+Judgement Marker::run_once(const Expected& expected, const Job& job, const std::shared_ptr<const Code>& code,
+                           const Tally& so_far, Progress* progress) const {
+  if (const Verdict launch = judge_launch(job, *code, *expected.answer.side().code, gpu_); !launch.passes())
+    return {{launch}, {need::kOutput}};
+  const Trial trial(
+      expected.inputs.applied_to(job), code, gpu_,
+      {.timing = launch::Timing::off, .instruction_budget = expected.instruction_budget, .progress = progress});
+  Judgement judgement = judge(trial, expected, so_far);
+  for (Verdict& failure : judgement.failures) failure.reason = said_on(expected.occasion, failure.reason);
+  return judgement;
+}
+
+Mark Marker::run_all(const Scenario& submission, Progress* progress) const {
+  Tally tally(*task_, rules_, options_.changes);
+  std::map<std::string, std::shared_ptr<const Code>> codes;  // a define may follow the settings
   for (const Expected& expected : expected_) {
-    Verdict verdict = mark_at(expected, submission, code, progress);
-    if (verdict.passes()) continue;
-    verdict.settings = expected.settings;
-    return verdict;
+    const Job job = job_for(submission, expected.settings);
+    const auto [code, is_new] = codes.try_emplace(code_key(job, gpu_.architecture));
+    Judgement not_compiled{.unmet = {need::kCompiles, need::kOutput}};
+    try {
+      if (is_new) code->second = compile(job, gpu_.architecture, compiler_, progress);
+    } catch (const InputError& error) {
+      const std::string& source = job.request.files.front().name;
+      if (is_our_fault(error, source)) throw;
+      not_compiled.failures = compile_failures(error, source);
+    }
+    tally.add(expected.settings, code->second ? run_once(expected, job, code->second, tally, progress) : not_compiled);
   }
-  return {};
+  return tally.mark();
 }
 
-Verdict Marker::mark_file(const os::Path& file, Progress* progress) const {
-  std::shared_ptr<const Scenario> submission;
+Mark Marker::mark(const Scenario& submission, Progress* progress) const try {
+  return run_all(submission, progress);
+} catch (const Cancelled&) {
+  throw;
+} catch (const InputError& error) {
+  // The answer may have come from the cache. A tool that only this submission needs costs only its row.
+  if (compiler_.toolkit().nvrtc.empty()) throw;
+  return {.fault = error.message};
+} catch (const std::bad_alloc&) {
+  return {.fault = "verdict.memory"_id};
+} catch (const std::exception& error) {
+  return {.fault = {"command.our_bug"_id, {{"text", error.what()}}}};
+}
+
+Mark Marker::mark(const Submission& submission, Progress* progress) const {
+  if (submission.is_unreadable && !submission.problem.empty()) return {.fault = submission.problem};
+  std::shared_ptr<const Scenario> scenario;
   try {
-    submission = with_submission(*task_, file);
+    if (!submission.problem.empty()) refuse(submission.problem);
+    scenario = with_submission(*task_, submission);
   } catch (const InputError& error) {
-    return {"file", error.message};
+    return failed({{"file", error.message}}, rules_);
   }
-  return mark(*submission, progress);
+  return mark(*scenario, progress);
 }
 
-std::vector<Verdict> Marker::mark_files(const std::vector<os::Path>& files, Progress& progress) const {
+void share_out(size_t count, int threads, Progress& progress, const std::function<void(size_t, Progress*)>& work) {
   using namespace std::chrono_literals;
-  progress.begin("stage.marking"_id, files.size());
-  std::vector<Verdict> verdicts(files.size());
+  progress.begin("stage.marking"_id, count);
   std::atomic<size_t> next = 0;
-  // Each thread has a Progress of its own, so that the caller's goes on counting files.
-  std::deque<Progress> parts(std::min<size_t>(options_.simulation.host_threads, files.size()));
-  std::vector<std::future<void>> threads;
-  threads.reserve(parts.size());
+  // Each thread has a Progress of its own, so that the caller's goes on counting submissions.
+  std::deque<Progress> parts(std::min<size_t>(threads, count));
+  std::vector<std::future<void>> workers;
+  workers.reserve(parts.size());
   for (Progress& part : parts) {
-    threads.push_back(std::async(std::launch::async, [&] {
-      for (size_t i = next++; i < files.size(); i = next++, ++progress.done) {
+    workers.push_back(std::async(std::launch::async, [&] {
+      for (size_t i = next++; i < count; i = next++, ++progress.done) {
         part.stop_if_cancelled();
-        verdicts[i] = mark_file(files[i], &part);
+        work(i, &part);
       }
     }));
   }
-  for (std::future<void>& thread : threads) {
-    while (thread.wait_for(50ms) != std::future_status::ready) {
+  for (std::future<void>& worker : workers) {
+    while (worker.wait_for(50ms) != std::future_status::ready) {
       for (Progress& part : parts) part.cancelled = progress.cancelled.load();
     }
   }
-  for (std::future<void>& thread : threads) thread.get();
-  return verdicts;
+  for (std::future<void>& worker : workers) worker.get();
 }
 
 }  // namespace warploom::app

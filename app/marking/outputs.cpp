@@ -74,6 +74,18 @@ std::string element_name(const Buffer& buffer, uint64_t element) {
   return fmt::format("{}[{}]{}", buffer.name, element, indices);
 }
 
+// A result near zero may be what is left of terms as large as the others.
+Tolerance widened(Tolerance tolerance, const Buffer& buffer, std::span<const std::byte> bytes) {
+  double total = 0;
+  for (size_t at = 0; at < bytes.size(); at += bytes_of(buffer.element)) {
+    const double value = load_element(buffer.element, &bytes[at]);
+    total += std::isfinite(value) ? std::abs(value) : 0;
+  }
+  const double rounding = buffer.element == Element::bf16 ? 0x1p-5 : buffer.element == Element::f16 ? 0x1p-8 : 0x1p-12;
+  return {std::max(tolerance.relative, rounding),
+          tolerance.absolute + tolerance.relative * total / double(std::max<uint64_t>(buffer.count, 1))};
+}
+
 // Takes a number such as 1.5 or 2e-3 from the front of a line. A whole number is left to be compared as text.
 std::optional<double> take_decimal(std::string_view& line) {
   double value = 0;
@@ -112,8 +124,10 @@ bool Tolerance::allows(double value, double wanted) const {
          (std::isfinite(wanted) && std::abs(value - wanted) <= absolute + relative * std::abs(wanted));
 }
 
-Verdict compare_buffer(const Trial& trial, const Trial& answer, size_t buffer, Tolerance tolerance) {
+Verdict compare_buffer(const Trial& trial, const Trial& answer, size_t buffer, Tolerance tolerance,
+                       bool names_the_writer) {
   const Buffer& it = answer.buffers()[buffer];
+  if (tolerance.is_lenient && is_float(it.element)) tolerance = widened(tolerance, it, answer.bytes_of(buffer));
   const size_t size = bytes_of(it.element);
   const auto value = [&](uint64_t i) { return &trial.bytes_of(buffer)[i * size]; };
   const auto wanted = [&](uint64_t i) { return &answer.bytes_of(buffer)[i * size]; };
@@ -132,7 +146,8 @@ Verdict compare_buffer(const Trial& trial, const Trial& answer, size_t buffer, T
                    {{"element", element_name(it, first)},
                     {"value", format_element(it.element, value(first))},
                     {"wanted", format_element(it.element, wanted(first))}}}};
-  find_writer(trial, it, first, verdict);
+  verdict.subject = it.name;
+  if (names_the_writer) find_writer(trial, it, first, verdict);
   if (wrong > 1) verdict.add({"verdict.wrong_in_all"_id, {{"wrong", wrong}, {"count", it.count}}});
   return verdict;
 }

@@ -10,7 +10,11 @@ Trial::Trial(const Job& job, std::shared_ptr<const Code> code, Profile gpu, laun
       gpu_(std::move(gpu)),
       options_(std::move(options)),
       placed_(std::make_unique<PlacedInputs>(bind(job, *code), code->threads ? code->threads->module.get() : nullptr)) {
-  Trace trace = execute(job_, *code, *placed_, gpu_, options_);
+  BusiestFinder finder;
+  launch::Options watched = options_;
+  watched.onlookers.push_back(&finder);
+  Trace trace = execute(job_, *code, *placed_, gpu_, watched);
+  busiest_ = finder.busiest;
   rank(trace.findings);
   side_ = std::make_shared<const Side>(std::move(code), std::move(trace));
 }

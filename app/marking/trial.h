@@ -1,6 +1,7 @@
 // One kernel run at one setting, with its buffers kept whole, as a report's run does not keep them.
 #pragma once
 
+#include "app/marking/serial_work.h"
 #include "app/run/run.h"
 #include "sim/launch/options.h"
 
@@ -19,6 +20,9 @@ class Trial {
   const Trace& trace() const { return side_->trace; }
   const std::vector<Buffer>& buffers() const { return job_.buffers; }
   std::span<const std::byte> bytes_of(size_t buffer) const { return placed_->bytes_of(buffer); }
+  const Profile& gpu() const { return gpu_; }
+  const Job& job() const { return job_; }
+  const Busiest& busiest() const { return busiest_; }
   Settings figures() const;
 
  private:
@@ -27,6 +31,7 @@ class Trial {
   launch::Options options_;
   std::unique_ptr<PlacedInputs> placed_;
   std::shared_ptr<const Side> side_;
+  Busiest busiest_;
 };
 
 }  // namespace warploom::app

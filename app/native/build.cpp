@@ -118,15 +118,19 @@ class Builder {
   // Returns all that it said.
   std::string run_nvcc(Words words, const os::ScratchFolder& scratch) const try {
     words.insert(words.begin(), nvcc_);
-    os::Process child(
-        words,
-        {request_.limits.memory_bytes, built_.folder, {"LC_ALL=C", "TMPDIR=" + scratch.path().string()}, progress_});
-    child.allow(std::chrono::duration<double>(request_.limits.seconds));
+    os::Process child(words, {request_.limits.memory_bytes,
+                              built_.folder,
+                              {"LC_ALL=C", "TMPDIR=" + scratch.path().string()},
+                              progress_,
+                              {},
+                              request_.limits.seconds});
     const os::Process::Ending ending = child.wait();
     const std::string said(trimmed(ending.output + ending.errors));
     if (ending.status != 0) refuse(explain_failed_build(said));
     return said;
-  } catch (const os::ProcessFailed&) {
+  } catch (const os::ProcessFailed& failure) {
+    if (failure.why == os::ProcessFailed::Why::timed_out)
+      throw gpu::ToolFailed({"compile.stalled"_id, {{"tool", "nvcc"}}});
     refuse("native.nvcc_too_slow"_id, {{"seconds", request_.limits.seconds}});
   }
 

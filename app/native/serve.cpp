@@ -54,7 +54,7 @@ Record serve(const Built& built, const Invocation& invocation, const Options& op
 
   Child child(built, executable,
               {invocation.arguments, invocation.folder, invocation.streams, kChannel, kSharedFile, kSharedBytes,
-               options.simulation.progress});
+               options.simulation.progress, invocation.limits});
   Runtime runtime(child, options, gpu, compiler);
   Record& record = runtime.record;
   for (const Finding& finding : findings_in_the_log(built)) runtime.report(finding);
@@ -71,6 +71,8 @@ Record serve(const Built& built, const Invocation& invocation, const Options& op
   }
   os::Guest::Ending ending = child.finish();
   record.exit_status = ending.status;
+  if (ending.ran_out_of_time && invocation.limits.cpu_seconds > 0)
+    record.stopped = {"program.out_of_time"_id, {{"seconds", invocation.limits.cpu_seconds}}};
   record.output = std::move(ending.output);
   record.errors = std::move(ending.errors);
   return runtime.finish();

@@ -14,6 +14,7 @@ struct Invocation {
   os::Path folder;  // to run in; empty for ours
   os::Streams streams = os::Streams::captured;
   bool counts_host_time = false;  // otherwise the host's own code takes no simulated time
+  os::Guest::Limits limits;
 };
 
 // If the program is stopped, by the user or by something that the simulator cannot do, the record says so.

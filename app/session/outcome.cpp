@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/installed/installed.h"
+#include "app/marking/submission.h"
 #include "app/marking/task.h"
 #include "app/program/kept_scenario.h"
 
@@ -99,11 +100,11 @@ void Loaded::load_file(const Document& document, uint64_t most_trace_bytes) {
   scenario = opened_->scenario;
   settings = opened_->settings;
   recorded = opened_->saved;
-  const std::optional<Rules> rules = path.extension() == ".toml" ? rules_of(*scenario) : std::nullopt;
-  if (!document.submission.empty() || (rules && !rules->starter.empty())) {
+  const std::string starter = path.extension() == ".toml" ? rules_of(*scenario).starter : "";
+  if (!document.submission.empty() || !starter.empty()) {
     task = scenario;
-    scenario = with_submission(*task, document.submission.empty() ? folder / rules->starter : document.submission,
-                               document.edits);
+    scenario =
+        with_submission(*task, document.submission.empty() ? folder / starter : document.submission, document.edits);
   }
   for (const auto& [file, text] : scenario->files) times_[folder / file] = time_of(folder / file);
   if (document.is_source() && !document.draft) guess = guess_launch(path.filename(), document.source_text(), "");

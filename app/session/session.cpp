@@ -332,7 +332,8 @@ Awaited<Verdict> Session::verdict() {
       options.changes.clear();
       options.simulation.progress = &progress;
       return Marker(loaded->task, loaded->profile(setup_.model), runner_.compiler(), options)
-          .mark(*loaded->scenario, &progress);
+          .mark(*loaded->scenario, &progress)
+          .first();
     };
   };
   return {verdict_.get(std::to_string(edition_), prepare), verdict_.problem()};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/compile/host_code.h"
+#include "gpu/compile/host_headers.h"
 #include "gpu/compile/log.h"
 #include "gpu/compile/specific_target.h"
 #include "gpu/compile/stand_ins.h"
@@ -19,6 +20,7 @@ using os::Process;
 using os::ProcessFailed;
 
 constexpr uint64_t kLargestOutput = 1 << 30;
+constexpr int kMostRounds = 12;
 
 bool has_tile_code(const CompileRequest& request) {
   return std::ranges::any_of(
@@ -89,9 +91,11 @@ void require_architecture(const Parcel& answer, int architecture) {
 }
 
 [[noreturn]] void refuse_failure(const Message& tool, const ProcessFailed& failure, const Compiler::Options& options) {
-  if (failure.why == ProcessFailed::Why::timed_out)
+  if (failure.why == ProcessFailed::Why::out_of_cpu_time)
     refuse("compile.timed_out"_id, {{"tool", tool}, {"seconds", options.seconds}});
-  refuse("compile.stopped"_id, {{"tool", tool}, {"how", failure.message}, {"mebibytes", options.memory_bytes >> 20}});
+  if (failure.why == ProcessFailed::Why::timed_out) throw ToolFailed({"compile.stalled"_id, {{"tool", tool}}});
+  throw ToolFailed(
+      {"compile.stopped"_id, {{"tool", tool}, {"how", failure.message}, {"mebibytes", options.memory_bytes >> 20}}});
 }
 
 [[noreturn]] void refuse_missing(const Message& tool) {
@@ -123,8 +127,7 @@ Parcel Compiler::ask_nvrtc(const Parcel& request, Progress* progress) const try 
     whole.add("option", fmt::format("-I{}{}", ptx::kToolkitMount, folder));
   // NVRTC looks for its own second library by name alone.
   Process child({toolkit_.nvrtc_host, toolkit_.nvrtc},
-                {options_.memory_bytes, "/", {}, progress, toolkit_.nvrtc.parent_path()});
-  child.allow(std::chrono::duration<double>(options_.seconds));
+                {options_.memory_bytes, "/", {}, progress, toolkit_.nvrtc.parent_path(), options_.seconds});
   child.write(whole.pack());
   return Parcel::read([&](size_t bytes) { return child.read(bytes); });
 } catch (const ProcessFailed& failure) {
@@ -139,6 +142,24 @@ Compiled Compiler::compile_ptx(const CompileRequest& request, Progress* progress
   throw;
 }
 
+// What is plainly the host's goes first. The compiler's errors then show what else is.
+Parcel Compiler::compile_device_code(const CompileRequest& request, Progress* progress) const {
+  DeviceCode code(request.files);
+  const std::vector<SourceFile> stand_ins = stand_ins_for_host_headers(code.files(), toolkit_);
+  for (int round = 1;; ++round) {
+    CompileRequest device_only = request;
+    device_only.files = code.files();
+    std::ranges::copy(stand_ins, std::back_inserter(device_only.files));
+    Parcel made = ask_nvrtc(describe(device_only), progress);
+    const std::vector<Remark> errors = nvrtc_errors(portable_log(made));
+    if (!made.has("failure")) return made;
+    if (round < kMostRounds && code.cut_at(errors)) continue;
+    if (const std::optional<Remark> cause = code.cause_of(errors))
+      made["log"].insert(0, fmt::format("{}({}): {}\n", cause->file, cause->line, cause->message.english()));
+    return made;
+  }
+}
+
 Compiled Compiler::compile(const CompileRequest& request, Progress* progress) const {
   std::ranges::for_each(request.files, require_readable);
   const Parcel input = describe(request);
@@ -148,9 +169,7 @@ Compiled Compiler::compile(const CompileRequest& request, Progress* progress) co
     if (made.has("too_old")) throw ToolMissing(os::unpack_message(made.text("too_old")));
     require_architecture(made, request.architecture);
     // NVRTC takes no host code. It is left out only now, since a macro may be what marks a function for the device.
-    CompileRequest device_only = request;
-    for (SourceFile& file : device_only.files) file.text = without_host_code(file.text);
-    if (made.has("failure") && device_only != request) made = ask_nvrtc(describe(device_only), progress);
+    if (made.has("failure")) made = compile_device_code(request, progress);
     made["ptx"] = with_portable_file_names(made.text("ptx"), input.list("name"));
     if (made.has("failure")) refuse_source(made);
     if (!has_tile_code(request)) made["tile_ir"].clear();
@@ -178,8 +197,12 @@ std::string Compiler::run_tool(const char* name, const os::Path& tool, const std
     os::write_file(folder.path() / "input", input);
     flags.insert(flags.begin(), {tool, "input"});
     // tileiras would take its helpers from another toolkit if these named one.
-    Process child(flags, {options_.memory_bytes, folder.path(), {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}, progress});
-    child.allow(std::chrono::duration<double>(options_.seconds));
+    Process child(flags, {options_.memory_bytes,
+                          folder.path(),
+                          {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"},
+                          progress,
+                          {},
+                          options_.seconds});
     const Process::Ending ending = child.wait();
     if (ending.status != 0) {
       throw InputError(

@@ -16,6 +16,11 @@ struct ToolMissing : InputError {
   using InputError::InputError;
 };
 
+// The input may be fine, but the compiler crashed or stalled.
+struct ToolFailed : InputError {
+  using InputError::InputError;
+};
+
 struct SourceFile {
   std::string name;
   std::string text;
@@ -51,7 +56,7 @@ class Compiler {
  public:
   struct Options {
     bool prepares = false;  // mark what is made as able to serve on other machines
-    double seconds = 60;
+    double seconds = 60;    // of processor time
     uint64_t memory_bytes = uint64_t{4} << 30;
     os::Path cache;  // with none, nothing is kept
   };
@@ -72,6 +77,7 @@ class Compiler {
 
  private:
   os::Parcel ask_nvrtc(const os::Parcel& request, Progress* progress) const;
+  os::Parcel compile_device_code(const CompileRequest& request, Progress* progress) const;
   std::string run_tool(const char* name, const os::Path& tool, const std::string& input, std::vector<std::string> flags,
                        Progress* progress) const;
 

@@ -14,6 +14,7 @@ Trace interpret(const tile::Module& module, const tile::Function& kernel, const 
   Observers observers;
   observers.add(meter);
   observers.add(recorder);
+  for (Observer* onlooker : options.onlookers) observers.add(*onlooker);
 
   tile::Outcome outcome = tile::interpret(
       {module, kernel, launch, device, sources, observers, options.instruction_budget, options.progress});

@@ -20,6 +20,11 @@ enum class Streams : uint8_t {
 
 class Guest {
  public:
+  // 0 for none.
+  struct Limits {
+    uint64_t cpu_seconds = 0;
+    uint64_t memory_bytes = 0;
+  };
   struct Options {
     std::vector<std::string> arguments;
     Path folder;  // to run in; empty for ours
@@ -28,9 +33,11 @@ class Guest {
     int shared_file = 0;
     uint64_t shared_bytes = 0;
     const Progress* progress = nullptr;
+    Limits limits;
   };
   struct Ending {
-    int status = 0;      // 128 plus the signal, if one ended it
+    int status = 0;  // 128 plus the signal, if one ended it
+    bool ran_out_of_time = false;
     std::string output;  // the start of each
     std::string errors;
   };

@@ -115,6 +115,10 @@ Guest::Guest(const Path& executable, const Options& options)
   if (state_->id == 0) {
     const rlimit no_core{};
     ::setrlimit(RLIMIT_CORE, &no_core);
+    const rlimit cpu{options.limits.cpu_seconds, options.limits.cpu_seconds + 1};
+    const rlimit memory{options.limits.memory_bytes, options.limits.memory_bytes};
+    if (cpu.rlim_cur != 0) ::setrlimit(RLIMIT_CPU, &cpu);
+    if (memory.rlim_cur != 0) ::setrlimit(RLIMIT_AS, &memory);
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::dup2(channel[1].get(), options.channel);
     ::dup2(state_->shared_file.get(), options.shared_file);
@@ -142,7 +146,7 @@ Guest::Ending Guest::finish() {
   // One read empties a pipe.
   it.collect(it.output_pipe, it.output, STDOUT_FILENO);
   it.collect(it.error_pipe, it.errors, STDERR_FILENO);
-  return {it.status.value_or(128 + SIGKILL), std::move(it.output), std::move(it.errors)};
+  return {it.status.value_or(128 + SIGKILL), it.status == 128 + SIGXCPU, std::move(it.output), std::move(it.errors)};
 }
 
 bool Guest::receive(std::span<std::byte> into) {

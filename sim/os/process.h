@@ -12,7 +12,7 @@
 namespace warploom::os {
 
 struct ProcessFailed : std::runtime_error {
-  enum class Why : uint8_t { timed_out, ended };
+  enum class Why : uint8_t { timed_out, out_of_cpu_time, ended };
   ProcessFailed(Why reason, Message said) : std::runtime_error(said.english()), why(reason), message(std::move(said)) {}
   Why why;
   Message message;
@@ -26,6 +26,8 @@ class Process {
     std::vector<std::string> environment;  // "NAME=value" sets a variable, and "NAME" removes it
     const Progress* progress = nullptr;
     Path library_folder;  // where it looks first for shared libraries
+    // Time at work, which a busy machine does not use up; 0 for no limit. One that stalls is given far longer.
+    double cpu_seconds = 0;
   };
 
   // No shell is involved. The program is looked for on the PATH if its name has no slash.
@@ -53,6 +55,11 @@ class Process {
 
   std::unique_ptr<Child> child_;
 };
+
+// How long to wait by the clock for work that may use this much processor time.
+inline std::chrono::duration<double> patience_for(double cpu_seconds) {
+  return std::chrono::duration<double>(60 + 30 * cpu_seconds);
+}
 
 // Replaces this process.
 [[noreturn]] void become(const std::vector<std::string>& command);

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstring>
 
@@ -76,6 +77,7 @@ struct Process::Child {
   Descriptor error_stream;
   std::string errors;
   const Progress* progress = nullptr;
+  double cpu_seconds = 0;
   std::chrono::steady_clock::time_point deadline;
 };
 
@@ -127,13 +129,19 @@ Process::Process(const std::vector<std::string>& command, const Options& options
     const rlimit no_core{};
     if (options.memory_bytes != 0 && kCanLimitMemory) ::setrlimit(RLIMIT_AS, &memory);
     ::setrlimit(RLIMIT_CORE, &no_core);
+    const rlimit cpu{rlim_t(std::ceil(options.cpu_seconds)), rlim_t(std::ceil(options.cpu_seconds)) + 1};
+    if (options.cpu_seconds > 0) ::setrlimit(RLIMIT_CPU, &cpu);
     if (options.folder.empty() || ::chdir(options.folder.c_str()) == 0)
       ::execvpe(arguments[0], arguments.data(), variables.data());
     ::_exit(::write(STDERR_FILENO, complaint.data(), complaint.size()) < 0 ? 126 : 127);
   }
   ::setpgid(id, id);
-  *child_ = {.id = id, .streams = std::move(streams), .error_stream = std::move(errors), .progress = options.progress};
-  allow(std::chrono::minutes(1));
+  *child_ = {.id = id,
+             .streams = std::move(streams),
+             .error_stream = std::move(errors),
+             .progress = options.progress,
+             .cpu_seconds = options.cpu_seconds};
+  allow(patience_for(options.cpu_seconds));
 }
 
 Process::~Process() {
@@ -172,7 +180,13 @@ Process::Ending Process::wait() {
   child_->streams = {};
   child_->await(POLLIN);
   int status = 0;
-  ::waitpid(std::exchange(child_->id, -1), &status, 0);
+  rusage used{};
+  ::wait4(std::exchange(child_->id, -1), &status, 0, &used);
+  // The limit may have ended one of its own children. The system's count can fall a tick short of it.
+  const double seconds = double(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+                         1e-6 * double(used.ru_utime.tv_usec + used.ru_stime.tv_usec);
+  if (status != 0 && child_->cpu_seconds > 0 && seconds >= 0.95 * child_->cpu_seconds)
+    throw ProcessFailed(ProcessFailed::Why::out_of_cpu_time, "system.too_long"_id);
   ending.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
   ending.errors = std::move(child_->errors);
   return ending;

@@ -1,5 +1,7 @@
-"""Writes this folder's files with NumPy and pandas themselves. Each good one holds 1.5, 2, -3, 4000, 5, 6."""
+"""Writes this folder's files with Python's own libraries. Most tables hold 1.5, 2, -3, 4000, 5, 6."""
 
+import io
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -26,3 +28,10 @@ pd.Series(table.ravel()).to_csv(here / "pandas_series.csv")
 pd.DataFrame(table).to_csv(here / "pandas_no_index.csv", index=False)
 pd.Series([1.5, None, 3]).to_csv(here / "pandas_gap.csv", index=False, header=False)
 np.savetxt(here / "savetxt.dat", table, header="x y z")
+
+inner = io.BytesIO()
+with zipfile.ZipFile(inner, "w") as archive:
+    archive.writestr("../../k.cu", "__global__ void k() {}")
+with zipfile.ZipFile(here / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    archive.writestr("ada_12_3456_work.zip", inner.getvalue())
+    archive.writestr("Bo C_7_assignsubmission_file_/k.cu", "__global__ void k() {}")

@@ -8,8 +8,13 @@
 #include "app/files/scenario_file.h"
 #include "app/files/trace_file.h"
 #include "app/installed/installed.h"
+#include "app/marking/notebook.h"
+#include "app/marking/roster.h"
 #include "app/scenario/data/data_file.h"
 #include "app/text/text_file.h"
+#include "gpu/compile/host_code.h"
+#include "gpu/compile/host_headers.h"
+#include "sim/core/text.h"
 #include "sim/launch/launch.h"
 #include "sim/launch/tiles.h"
 
@@ -18,7 +23,7 @@ namespace {
 
 constexpr uint64_t kLargestSeed = 256 << 10;
 constexpr size_t kTraceHeaderBytes = 24;
-const launch::Options kBriefly{.timing = launch::Timing::off, .instruction_budget = 2000, .detailed_blocks = {0}};
+const launch::Options kBriefly{.timing = launch::Timing::off, .instruction_budget = 400, .detailed_blocks = {0}};
 
 std::vector<std::string> files_in(const char* folder, const char* extension) {
   std::vector<std::string> all;
@@ -45,7 +50,7 @@ std::vector<std::string> compiled(std::string app::Code::* part, const char* fol
 
 // Every parameter that could be a pointer points into one buffer, and the others are small.
 Launch launch_on(Device& device, const std::vector<uint32_t>& offsets, uint32_t threads) {
-  const uint64_t address = device.allocate({"data", ptx::Space::global, 1 << 16, 4}).address;
+  const uint64_t address = device.allocate({"data", ptx::Space::global, 1 << 14, 4}).address;
   Launch launch{{{2}, {threads}}, std::string(offsets.back(), '\0')};
   for (size_t i = 0; i + 1 < offsets.size(); ++i) {
     const uint32_t room = offsets[i + 1] - offsets[i];
@@ -111,6 +116,39 @@ std::function<void(std::string_view)> reader_of(const char* name) {
     if (app::read_data(name, bytes, request).bytes.size() % bytes_of(request.element) != 0)
       throw std::logic_error("part of an element was read");
   };
+}
+
+// A class's download, as far as each student's source in the task's place.
+void read_class(const std::vector<app::HandedFile>& files) {
+  static const auto task =
+      app::parse_scenario("task.toml", "source = 'a.cu'\ngrid = 1", [](const auto&) { return ""; });
+  app::Roster roster({"k", ""}, 1 << 20);
+  roster.add_class("class", files);
+  for (const app::Submission& it : roster.submissions) {
+    if (it.problem.empty()) app::with_submission(*task, it);
+  }
+}
+
+void read_zip(std::string_view bytes) { read_class(app::list_archive("class.zip", bytes, 1 << 20)); }
+
+// Names and texts in turn, with zero bytes between them, since no change would get past a zip's checksums.
+void read_names_and_texts(std::string_view bytes) {
+  const std::vector<std::string_view> parts = split(bytes, '\0');
+  std::vector<app::HandedFile> files;
+  for (size_t i = 0; i + 1 < parts.size(); i += 2) {
+    const os::Path path = os::Path(app::decode_text(parts[i])).relative_path().lexically_normal();
+    files.push_back({.path = path, .kind = app::kind_of_file(path), .text = app::decode_text(parts[i + 1])});
+  }
+  read_class(files);
+}
+
+void read_notebook(std::string_view text) { app::sources_in_notebook("fuzz.ipynb", std::string(text)); }
+
+void read_source(std::string_view text) {
+  gpu::DeviceCode code({{"k.cu", std::string(text)}});
+  code.cut_at({{"k.cu", int(text.size() % 8) + 1, {}}});
+  gpu::stand_ins_for_host_headers(code.files(), {});
+  if (code.files().front().text.size() != text.size()) throw std::logic_error("the source has moved");
 }
 
 // Whatever the bytes, the text must be one that can be saved again.
@@ -196,6 +234,26 @@ std::vector<std::string> tables() {
           "0\n1.5\n\"\"\n"};
 }
 
+std::vector<std::string> classes() {
+  using namespace std::string_literals;
+  return {
+      "ada_12_3456_k-1.cu\0#include \"u.h\"\n__global__ void k() {}\0ada_12_3457_u-1.h\0#include </x>\0bo_LATE_7_890_a.pdf\0x"s,
+      "Ada B_1_assignsubmission_file_/k.cu.txt\0__global__ void k() {}\0bo/main.cu\0int main() {}\0bo/k.cpp\0__global__"s};
+}
+
+std::vector<std::string> notebooks() {
+  return {R"({"cells": [{"cell_type": "code", "source": ["%%writefile -a k.cu\n", "__global__ void k() {}"]},
+                        {"cell_type": "code", "source": "m = \"\"\"\n__global__ void k() {}\"\"\""}]})"};
+}
+
+std::vector<std::string> sources() {
+  return {
+      "#include <cub/cub.cuh>\n#define HD __device__\nint n = 1;\nnamespace a { template <int N = 2> struct P "
+      "{\npublic: P() : x{1} "
+      "{}\nHD int f(); int x; }; }\nextern \"C\" { __global__ void k() { cub::BlockScan s; } }\nint main() { /* } */ "
+      "}"};
+}
+
 std::vector<std::string> texts() {
   return {"// Größe 加法\r\n",
           "Gr\xf6\xdf"
@@ -207,6 +265,10 @@ std::vector<std::string> texts() {
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string, FuzzTarget> targets{
+      {"class", {read_names_and_texts, classes}},
+      {"notebook", {read_notebook, notebooks}},
+      {"source", {read_source, sources}},
+      {"zip", {read_zip, [] { return files_in("data", ".zip"); }}},
       {"csv", {reader_of("fuzz.csv"), tables}},
       {"data", {reader_of("fuzz.dat"), tables}},
       {"npy", {reader_of("fuzz.npy"), [] { return files_in("data", ".npy"); }}},

@@ -1,0 +1,4 @@
+#include <iostream>
+__global__ void square(const float* in, float* out, int n) {
+  for (int i = threadIdx.x + blockIdx.x * blockDim.x; i < n; i += 128) out[i] = std::pow(in[i], 2.0f);
+}
