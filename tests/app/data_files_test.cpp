@@ -62,6 +62,7 @@ TEST_CASE("Data: what would become another number is refused") {
                     ContainsSubstring("element 0 is 1.5, which i32 cannot hold"));
   CHECK_THROWS_WITH(numbers_saved("large.npy", {Element::i32}), ContainsSubstring("1099511627776"));
   CHECK_THROWS_WITH(numbers_saved("large.npy", {Element::f16}), ContainsSubstring("f16 cannot hold"));
+  CHECK_THROWS_WITH(numbers_in("a.csv", "x,y\nNA,1\nNA,2\n3,4"), ContainsSubstring("'NA' is not a number"));
   CHECK_THROWS_WITH(numbers_in("a.csv", "1e40"), ContainsSubstring("f32 can hold"));
   CHECK_THROWS_WITH(numbers_in("a.csv", "-1", {Element::u64}), ContainsSubstring("u64 can hold"));
   CHECK_THROWS_WITH(numbers_saved("complex.npy"), ContainsSubstring("<c16"));

@@ -22,6 +22,9 @@ namespace warploom::test {
 namespace {
 
 constexpr uint64_t kLargestSeed = 256 << 10;
+// libFuzzer's inputs grow to the size of the largest seed, and a try takes time in proportion.
+constexpr size_t kLargestPtxSeed = 4096;
+constexpr size_t kLargestTraceSeed = 32 << 10;
 constexpr size_t kTraceHeaderBytes = 24;
 const launch::Options kBriefly{.timing = launch::Timing::off, .instruction_budget = 400, .detailed_blocks = {0}};
 
@@ -175,7 +178,10 @@ void read_trace(std::string_view contents) {
 
 std::vector<std::string> trace_contents() {
   std::vector<std::string> all = files_in("formats", ".wlt");
-  std::erase_if(all, [](const std::string& bytes) { return read_as<uint32_t>(&bytes[8]) != 1; });
+  std::ranges::move(files_in("data", ".wlt"), std::back_inserter(all));
+  std::erase_if(all, [](const std::string& bytes) {
+    return read_as<uint32_t>(&bytes[8]) != 1 || read_as<uint64_t>(&bytes[16]) > kLargestTraceSeed;
+  });
   for (std::string& bytes : all) {
     std::string contents(read_as<uint64_t>(&bytes[16]), '\0');
     ZSTD_decompress(contents.data(), contents.size(), &bytes[kTraceHeaderBytes], bytes.size() - kTraceHeaderBytes);
@@ -215,6 +221,7 @@ std::vector<std::string> all_ptx() {
       for (const std::string& kernel : kernels) all.push_back(std::string(rest).insert(first, kernel));
     }
   }
+  std::erase_if(all, [](const std::string& text) { return text.size() > kLargestPtxSeed; });
   return all;
 }
 

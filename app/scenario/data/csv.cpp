@@ -128,15 +128,24 @@ class CsvReader {
     return {row, header && row < rows_.size() && has_labels(*header, row) ? 1U : 0U};
   }
 
+  // If any row starts with a number, a word such as NA stands for a missing one.
+  bool start_with_words(size_t first_row) const {
+    for (size_t row = first_row; row < rows_.size(); row = next_filled(row + 1)) {
+      const std::string cell = cells_at(row).front();
+      if (starts_as_a_number(cell) || has_number({cell})) return false;
+    }
+    return true;
+  }
+
   // pandas and R's write.csv leave the corner above the rows' labels empty, and R's write.table leaves it out.
   bool has_labels(size_t header, size_t row) const {
     const Cells names = cells_at(header);
     const Cells first = cells_at(row);
     if (first.size() < 2 || first[0].empty()) return false;
     if (names.size() == first.size() && (names[0].empty() || names[0] == "Unnamed: 0")) return true;
-    const bool is_word = !starts_as_a_number(first[0]) && !has_number({first[0]});
+    const bool is_word = start_with_words(row);
     const Cells second = cells_at(next_filled(row + 1));
-    if (names.size() == first.size()) return is_word && !second.empty() && !has_number({second[0]});
+    if (names.size() == first.size()) return is_word && !second.empty();
     const bool only_label_is_quoted = rows_[row].starts_with('"') && std::ranges::count(rows_[row], '"') == 2;
     const bool is_counted =
         separator_ != ' ' && names.size() > 1 && first[0] == "1" && !second.empty() && second[0] == "2";
