@@ -40,19 +40,49 @@ void for_registered(Runtime& runtime, Visit visit) {
 
 }  // namespace
 
-bool Launcher::account(Runtime& runtime, const Launch& launch, const Trace& trace, bool was_timed, HostEvent& event) {
+Trace Launcher::simulate(Runtime& runtime, const PreparedKernel& kernel, const Launch& launch, launch::Options options,
+                         HostEvent& event) {
+  const auto run = [&] { return launch::simulate(kernel, launch, runtime.device, runtime.gpu, options); };
+  const launch::Timing wanted = options.timing;
+  if (wanted == launch::Timing::off) return run();
+
+  // A kernel that allocates cannot be run twice, and one that reads a clock needs its own timeline.
+  Stopwatch& stopwatch = histories_[event.kernel].stopwatch;
+  const launch::Preparation& preparation = kernel.preparation();
+  const bool tries_untimed =
+      !preparation.program.allocates && !preparation.clock_use.matters && stopwatch.expects_a_repeat(launch);
+  timing::Demand demand;
+  options.demand = &demand;
+  if (tries_untimed) options.timing = launch::Timing::off;
+  Trace trace = run();
+  if (!trace.ran_to_end) return trace;
+  if (const std::optional<Stopwatch::Time> time = stopwatch.recall(launch, demand); time && tries_untimed) {
+    event.cycles = time->cycles;
+    event.is_estimated = time->is_estimated;
+    return trace;
+  }
+
+  std::optional<Trace> again;
+  if (tries_untimed) {
+    options.journal->undo();
+    options.timing = wanted;
+    options.checks = false;
+    options.demand = nullptr;
+    again = run();
+  }
+  const Trace& timed = again ? *again : trace;
+  stopwatch.add(launch, std::move(demand), timed);
+  event.cycles = timed.cycles;
+  runtime.record.kernels[event.kernel].timed_launches += int(timed.cycles.has_value());
+  return trace;
+}
+
+bool Launcher::account(Runtime& runtime, const Trace& trace, HostEvent& event) {
   KernelRecord& kernel = runtime.record.kernels[event.kernel];
   History& history = histories_[event.kernel];
   uint64_t instructions = 0;
   for (const Totals& totals : trace.totals) instructions += totals.executions;
-  if (was_timed) history.stopwatch.add(launch, instructions, trace);
-  event.cycles = trace.cycles;
-  if (const auto time = trace.cycles ? std::nullopt : history.stopwatch.recall(launch, instructions)) {
-    event.cycles = time->cycles;
-    event.is_estimated = time->is_estimated;
-  }
   ++kernel.launches;
-  kernel.timed_launches += int(trace.cycles.has_value());
   kernel.estimated_launches += int(event.is_estimated);
   kernel.cycles += event.cycles.value_or(0);
   kernel.warp_instructions += instructions;
@@ -96,8 +126,10 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
   journal.wants_every_byte = runtime.timeline.may_overlap();
   if (options.checks) runtime.pitches.watch(runtime.device, journal);
   runtime.settings.has_used_the_heap |= function.kernel->preparation().program.allocates;
-  if (!histories_[event.kernel].stopwatch.should_time(launch)) options.timing = launch::Timing::off;
-  Trace trace = launch::simulate(*function.kernel, launch, runtime.device, runtime.gpu, options);
+  options.start_microseconds =
+      std::max(runtime.timeline.end_of(stream).time, runtime.timeline.now() + costs::kToReachTheDevice) +
+      costs::kToStart;
+  Trace trace = simulate(runtime, *function.kernel, launch, options, event);
   runtime.pitches.follow_launch(runtime, *function.kernel, journal, trace);
   name_the_calling_line(runtime, ran, trace);
   for_registered(runtime, [&](const Allocation& it) {
@@ -105,7 +137,7 @@ void Launcher::launch(Runtime& runtime, Function& function, const Launch& launch
     if (!written.empty())
       runtime.host.write(it.address + written.first, it.bytes().subspan(written.first, written.end - written.first));
   });
-  keeper_.offer(runtime, ran, account(runtime, launch, trace, options.timing != launch::Timing::off, event));
+  keeper_.offer(runtime, ran, account(runtime, trace, event));
 
   const double microseconds = costs::kToStart + double(event.cycles.value_or(0)) / runtime.gpu.clock_mhz;
   const double share = std::min(double(launch.shape.grid.volume()) / runtime.gpu.sms, 1.0);

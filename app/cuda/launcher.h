@@ -17,8 +17,11 @@ class Launcher {
     Findings findings;
   };
 
-  // Adds the launch to its kernel's record, and its cycles to the event. Returns whether it showed a new error.
-  bool account(Runtime& runtime, const Launch& launch, const Trace& trace, bool was_timed, HostEvent& event);
+  // Also gives the event its cycles.
+  Trace simulate(Runtime& runtime, const PreparedKernel& kernel, const Launch& launch, launch::Options options,
+                 HostEvent& event);
+  // Adds the launch to its kernel's record. Returns whether it showed a new error.
+  bool account(Runtime& runtime, const Trace& trace, HostEvent& event);
 
   std::vector<History> histories_;  // as Record::kernels
   Keeper keeper_;

@@ -1,38 +1,60 @@
 #include "app/cuda/stopwatch.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace warploom::runtime {
 namespace {
 
+using timing::Demand;
+
 // In warp instructions that the model sees.
 constexpr uint64_t kAllowance = 10'000'000;
 constexpr uint64_t kLeastCharge = 20'000;
+// How far two launches may differ: this much for each allowance that has been spent, up to the most.
+constexpr double kTolerance = 0.02;
+constexpr double kMostTolerance = 0.1;
 
-bool is_same(const Launch& a, const Launch& b) { return a.shape == b.shape && a.parameters == b.parameters; }
+bool has_same_blocks(const Launch& a, const Launch& b) {
+  LaunchShape shape = a.shape;
+  shape.grid = b.shape.grid;
+  return shape == b.shape && a.carveout == b.carveout;
+}
 
 }  // namespace
 
-bool Stopwatch::should_time(const Launch& launch) const {
-  const auto first = std::ranges::find_if(timed_, [&](const Timed& it) { return is_same(it.launch, launch); });
-  return spent_ < kAllowance && (first == timed_.end() || first->varies);
+bool Stopwatch::expects_a_repeat(const Launch& launch) const {
+  const auto is_same = [&](const Timed& it) {
+    return it.launch.shape == launch.shape && it.launch.parameters == launch.parameters;
+  };
+  // The data decides the work of a launch that has had to be timed twice.
+  return !last_was_new_ || std::ranges::count_if(timed_, is_same) == 1;
 }
 
-void Stopwatch::add(const Launch& launch, uint64_t instructions, const Trace& timed) {
+std::optional<Stopwatch::Time> Stopwatch::recall(const Launch& launch, const Demand& demand) {
+  const uint64_t allowances = spent_ / kAllowance;
+  double least = std::min(kTolerance * double(allowances), kMostTolerance);
+  std::optional<Time> time;
+  for (const Timed& it : timed_) {
+    if (!has_same_blocks(it.launch, launch)) continue;
+    if (it.demand.fingerprint == demand.fingerprint && it.demand.measures == demand.measures) {
+      time = {it.cycles, false};
+      break;
+    }
+    const double distance = allowances > 0 && it.cycles ? demand.distance_to(it.demand) : least;
+    if (distance >= least) continue;
+    least = distance;
+    const double scale = demand.measures[Demand::instructions] / it.demand.measures[Demand::instructions];
+    time = {std::llround(double(*it.cycles) * scale), true};
+  }
+  last_was_new_ = !time;
+  return time;
+}
+
+void Stopwatch::add(const Launch& launch, Demand demand, const Trace& timed) {
   const double share = timed.timing ? double(timed.timing->timed_blocks) / double(launch.shape.grid.volume()) : 1;
-  spent_ += std::max(uint64_t(share * double(instructions)), kLeastCharge);
-  if (timed.cycles) timed_.push_back({launch, instructions, *timed.cycles});
-}
-
-std::optional<Stopwatch::Time> Stopwatch::recall(const Launch& launch, uint64_t instructions) {
-  if (timed_.empty()) return std::nullopt;
-  const auto ratio = [&](const Timed& it) { return double(instructions + 1) / double(it.instructions + 1); };
-  const Timed& nearest = *std::ranges::min_element(timed_, {}, [&](const Timed& it) {
-    return std::tuple(std::abs(std::log(ratio(it))), it.launch.shape != launch.shape, !is_same(it.launch, launch));
-  });
-  for (Timed& it : timed_) it.varies |= it.instructions != instructions && is_same(it.launch, launch);
-  return Time{uint64_t(std::llround(double(nearest.cycles) * ratio(nearest))),
-              nearest.instructions != instructions || !is_same(nearest.launch, launch)};
+  spent_ += std::max(uint64_t(share * demand.measures[Demand::instructions]), kLeastCharge);
+  if (last_was_new_) timed_.push_back({launch, std::move(demand), timed.cycles});
 }
 
 }  // namespace warploom::runtime

@@ -30,8 +30,9 @@ void allow_for_placement(const Code& code, const Inputs& inputs, const Profile& 
     one_sided.l2_latency += detour;
     one_sided.l2_far_latency = 0;
     PlacedInputs placed(inputs, code.threads->module.get());
-    const Trace other = launch::simulate(*code.threads, placed.launch, placed.device, one_sided,
-                                         {.cold_caches = options.cold_caches, .checks = false});
+    const Trace other = launch::simulate(
+        *code.threads, placed.launch, placed.device, one_sided,
+        {.cold_caches = options.cold_caches, .checks = false, .restore_inputs = [&] { placed.refill(); }});
     const uint64_t cycles = other.probed_cycles().value_or(trace.as_probed->cycles);
     trace.as_probed->fewest = std::min(trace.as_probed->fewest, cycles);
     trace.as_probed->most = std::max(trace.as_probed->most, cycles);

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
+#include "sim/costs/regrouper.h"
 #include "sim/ptx/roles.h"
 
 namespace warploom::analysis {
 namespace {
 
 // Returns false if the event is an access whose addresses were not recorded.
-bool count_event(const Kernel& kernel, const Trace& trace, const WarpDetail& warp, const Event& event, Totals& totals) {
+bool count_event(const Kernel& kernel, const Trace& trace, const WarpDetail& warp, const Event& event, Totals& totals,
+                 costs::Regrouper& regrouper) {
   const ptx::Instruction& instruction = kernel.instruction(event.instruction);
+  const int segment = kernel.flow.segment_of[event.instruction];
+  if (kernel.flow.segments[segment].first == event.instruction) regrouper.segment_starts(0, segment, event.active);
   ++totals.executions;
   totals.lanes += lane_count(event.active);
   if (instruction.is(ptx::Opcode::bra) && event.executed != 0 && event.executed != event.active) ++totals.splits;
@@ -28,6 +32,11 @@ bool count_event(const Kernel& kernel, const Trace& trace, const WarpDetail& war
     const bool is_load = use->kind == ptx::MemoryUse::Kind::load;
     costs::count_request(totals, space, costs::cost_of(space, part.offsets, part.lanes, bytes, is_load),
                          previous != space);
+    if (previous != space)
+      regrouper.hold(0, {{event.instruction, use->kind, use->bytes, bytes},
+                         {.region = part.region, .space = space},
+                         part.lanes,
+                         part.offsets});
     previous = space;
   }
   return true;
@@ -51,12 +60,17 @@ std::vector<RegionAccess> by_region(const Lanes<Place>& places, LaneMask lanes) 
 std::vector<Totals> totals_of_events(const Kernel& kernel, const Trace& trace) {
   if (trace.details.size() != trace.shape.grid.volume()) return {};
   std::vector<Totals> totals(kernel.module->instructions.size());
+  const UnrolledLoops loops(kernel);
+  costs::Regrouper regrouper(loops, 1, [&](const costs::Regrouping& it) { it.correct(totals); });
+  Audience unheard;
+  regrouper.block_starts(0, 0, {unheard, 0});
   for (const BlockDetail& block : trace.details) {
     if (!block.complete) return {};
     for (const WarpDetail& warp : block.warps) {
       for (const Event& event : warp.events) {
-        if (!count_event(kernel, trace, warp, event, totals[event.instruction])) return {};
+        if (!count_event(kernel, trace, warp, event, totals[event.instruction], regrouper)) return {};
       }
+      regrouper.block_ends();
     }
   }
   return totals;

@@ -25,8 +25,9 @@ int barriers_in(const Kernel& kernel) {
   kernel.flow.for_each_instruction([&](int i) {
     const ptx::Instruction& it = kernel.instruction(i);
     if ((!it.is(ptx::Opcode::bar) && !it.is(ptx::Opcode::barrier)) || it.has("warp") || it.has("cluster")) return;
-    const ptx::Operand& number = it.operands.at(it.has("red") ? 1 : 0);
-    count = std::max(count, number.is(ptx::Operand::Kind::integer) ? int(number.value) + 1 : kMostBarriers);
+    const size_t position = it.has("red") ? 1 : 0;
+    const bool is_named = position < it.operands.size() && it.operands[position].is(ptx::Operand::Kind::integer);
+    count = std::max(count, is_named ? int(it.operands[position].value % kMostBarriers) + 1 : kMostBarriers);
   });
   return count;
 }

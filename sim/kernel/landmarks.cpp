@@ -41,7 +41,8 @@ Trust trust_in(const ptx::Instruction& origin, sass::Kind kind) {
     return Trust::bookkeeping;
   const bool is_wide_integer =
       !origin.types.empty() && is_integer(origin.types.back()) && bytes_of(origin.types.back()) == 8;
-  const bool adds_constant = origin.is(ptx::Opcode::add) && origin.operands.back().is(ptx::Operand::Kind::integer);
+  const bool adds_constant =
+      origin.is(ptx::Opcode::add) && !origin.operands.empty() && origin.operands.back().is(ptx::Operand::Kind::integer);
   const bool counts = is_wide_integer || adds_constant || origin.is(ptx::Opcode::setp) || origin.is(ptx::Opcode::bra);
   return counts ? Trust::counting : Trust::arithmetic;
 }
@@ -51,7 +52,7 @@ bool is_one_for_one(const ptx::Instruction& origin, const sass::Instruction& it,
   if (trust == Trust::barrier) return true;
   if (const auto use = ptx::memory_use_of(origin); use && trust == Trust::access) {
     if (origin.is(ld) || origin.is(st)) return it.access_bytes() >= use->bytes;
-    return !origin.is(wmma);
+    return !origin.is(wmma) && kind_of(it) != sass::Kind::shuffle;
   }
   if (trust == Trust::access) return origin.is(shfl);
   const sass::Kind kind = kind_of(it);

@@ -4,6 +4,7 @@
 
 #include "sim/kernel/fusion.h"
 #include "sim/kernel/landmarks.h"
+#include "sim/kernel/origins.h"
 #include "sim/ptx/roles.h"
 #include "sim/sass/kinds.h"
 
@@ -15,11 +16,9 @@ class Lowerer {
   Lowerer(const ptx::Module& module, const ptx::Flow& flow, const sass::Code& code)
       : module_(module), flow_(flow), code_(code), graph_(code), became_(module.instructions.size()) {
     lowering_.instructions.resize(module.instructions.size());
-    std::multimap<int64_t, int> on_line;
-    flow.for_each_instruction([&](int i) { on_line.emplace(module.instructions[i].ptx_line, i); });
-    for (const sass::Instruction& instruction : code.instructions) {
-      const int origin = lowering_.origin.emplace_back(origin_of(instruction, on_line));
-      if (origin >= 0) became_[origin].push_back(&instruction);
+    lowering_.origin = origins_of(module, flow, code);
+    for (size_t i = 0; i < code.instructions.size(); ++i) {
+      if (lowering_.origin[i] >= 0) became_[lowering_.origin[i]].push_back(&code.instructions[i]);
     }
     landmarks_ = find_landmarks(module, flow, code, graph_, lowering_.origin);
   }
@@ -45,15 +44,6 @@ class Lowerer {
   }
 
  private:
-  // Inline assembly can put several statements on a line. An access belongs to the one that has an address.
-  int origin_of(const sass::Instruction& instruction, const std::multimap<int64_t, int>& on_line) const {
-    const auto [first, end] = on_line.equal_range(instruction.ptx_line);
-    const auto match = std::find_if(first, end, [&](const auto& entry) {
-      return ptx::memory_use_of(module_.instructions[entry.second]).has_value() == touches_memory(kind_of(instruction));
-    });
-    return first == end ? -1 : (match == end ? first : match)->second;
-  }
-
   // Under -G, a called function's code stands in a section of its own, which is not read.
   bool is_mapped(int function) {
     const ptx::Function& body = module_.functions[function];
@@ -80,8 +70,10 @@ class Lowerer {
   }
 
   bool counts_lanes(int instruction) const {
-    constexpr unsigned kUniformVote = 0x086;
-    return std::ranges::count(became_[instruction], kUniformVote, &sass::Instruction::opcode) > 0;
+    constexpr std::array kGatherings{0x086U, 0x0bfU, 0x1c4U};  // VOTEU UPOPC REDUX
+    return std::ranges::any_of(became_[instruction], [&](const sass::Instruction* it) {
+      return std::ranges::count(kGatherings, it->opcode()) > 0;
+    });
   }
 
   // When ptxas turns a branch round, the jump may be credited to the plain `bra` that follows it.

@@ -9,6 +9,8 @@ namespace warploom::launch {
 namespace {
 
 constexpr uint64_t kInstructionsWorthAThread = 100'000;
+// A sample cannot say when and where the other blocks ran.
+constexpr uint64_t kInstructionsTimedForClocks = 10'000'000;
 
 // While blocks run, only the first instruction of each segment is counted.
 void spread_over_segments(const ptx::Flow& flow, std::vector<Totals>& totals) {
@@ -32,8 +34,10 @@ uint64_t Attempt::instructions_so_far() {
 
 void Attempt::start_timing() {
   const LaunchShape& shape = state_.launch.shape;
+  const bool is_worth_all = orders_.follows_clocks && instructions_so_far() / shape.cluster_size() <=
+                                                          kInstructionsTimedForClocks / shape.grid.volume();
   const timing::Sample sample =
-      orders_.options.timing == Timing::full
+      orders_.options.timing == Timing::full || is_worth_all
           ? timing::whole_launch(shape, state_.gpu)
           : timing::choose_sample(shape, state_.gpu, orders_.occupancy.blocks_per_sm, instructions_so_far());
   std::map<uint64_t, size_t> spans;
@@ -41,6 +45,7 @@ void Attempt::start_timing() {
   model_.emplace(state_.kernel, state_.gpu,
                  timing::Model::Setup{shape, orders_.occupancy.blocks_per_sm, sample, orders_.uploaded_bytes, spans,
                                       orders_.occupancy.carved_out_bytes});
+  if (orders_.follows_clocks) model_->keep_timeline();
   listener_->time_blocks_before(timed_blocks_ = sample.blocks);
 }
 
@@ -58,6 +63,7 @@ bool Attempt::run(int host_threads) {
     runner.context().observers.add(
         listener_.emplace(state_.kernel, shape, crews_.front().meter,
                           [this](timing::BlockActivity&& activity) { time_block(std::move(activity)); }));
+    crews_.front().listener = &*listener_;
   }
 
   // The first block shows how much work there is, and so what to sample and how far to spread it.
@@ -121,6 +127,33 @@ checks::Foresight Attempt::open_races() {
   return open;
 }
 
+std::optional<timing::Timeline> Attempt::timeline() {
+  return ran_to_end_ && model_ && !too_long_to_time_ ? std::optional(model_->take_timeline()) : std::nullopt;
+}
+
+// The first crew has all the timed blocks.
+timing::TimelineClock::Agreement Attempt::agreement_with(const timing::Timeline& timeline) const {
+  return crews_.front().clock->agreement_with(timeline);
+}
+
+std::optional<int> Attempt::first_clock_reader() const {
+  for (const Crew& crew : crews_) {
+    if (crew.clock && crew.clock->first_reader()) return crew.clock->first_reader();
+  }
+  return std::nullopt;
+}
+
+timing::Demand Attempt::demand_of(const Trace& trace) {
+  timing::DemandMeter& all = *crews_.front().demand_meter;
+  for (size_t i = 1; i < crews_.size(); ++i) all.merge(*crews_[i].demand_meter);
+  timing::Demand demand = all.demand(trace.totals);
+  const uint64_t on_an_sm = divide_up(trace.shape.grid.volume(), state_.gpu.sms);
+  demand.measures[timing::Demand::bytes_in_use] = double(orders_.uploaded_bytes.value_or(0));
+  demand.measures[timing::Demand::blocks_on_an_sm] = double(on_an_sm);
+  demand.measures[timing::Demand::waves] = double(divide_up(on_an_sm, orders_.occupancy.blocks_per_sm));
+  return demand;
+}
+
 void Attempt::fill(Trace& trace) {
   Findings findings = findings_of_all();
   trace.findings = findings.list();
@@ -144,6 +177,7 @@ void Attempt::fill(Trace& trace) {
   }
   std::ranges::sort(trace.details, {}, &BlockDetail::block);
   spread_over_segments(state_.kernel.flow, trace.totals);
+  if (orders_.options.demand != nullptr) *orders_.options.demand = demand_of(trace);
   // A read that loses a race finds nothing written yet. The race is the mistake to name.
   std::erase_if(trace.findings, [&](const Finding& it) {
     return it.kind == FindingKind::uninitialized &&

@@ -18,6 +18,10 @@ class Attempt {
   bool run(int host_threads);
   // The writes that race with earlier reads, of which it is not yet known whether their values were used.
   checks::Foresight open_races();
+  // For a kernel that reads a clock: when the model let it do so. None if the launch could not be timed.
+  std::optional<timing::Timeline> timeline();
+  timing::TimelineClock::Agreement agreement_with(const timing::Timeline& timeline) const;
+  std::optional<int> first_clock_reader() const;
   void fill(Trace& trace);
 
  private:
@@ -27,6 +31,7 @@ class Attempt {
   bool run_rest(uint64_t first, int host_threads);
   bool interfered();
   Findings findings_of_all();
+  timing::Demand demand_of(const Trace& trace);
 
   const Orders& orders_;
   const exec::LaunchState& state_;

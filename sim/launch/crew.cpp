@@ -14,6 +14,20 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
   context.observers.add(meter);
   if (mask_meter.has_work()) context.observers.add(mask_meter);
   context.observers.add(recorder);
+  if (const UnrolledLoops& loops = orders.preparation.unrolled_loops; !loops.all.empty()) {
+    context.observers.add(regrouper.emplace(loops, orders.state.launch.shape.warps_per_block(), [this](const auto& it) {
+      it.correct(runner.context().totals);
+      if (listener != nullptr) listener->correct(it);
+    }));
+  }
+  if (orders.preparation.clock_use.reads) {
+    context.observers.add(clock.emplace(orders.state.gpu, orders.state.launch.shape, options.start_microseconds,
+                                        orders.earlier_timeline));
+    context.clock = &*clock;
+  }
+  if (options.demand != nullptr)
+    context.observers.add(
+        demand_meter.emplace(orders.state.program.sites.size(), orders.state.launch.shape.warps_per_block()));
   if (options.journal != nullptr) context.observers.add(journal_keeper.emplace(*options.journal));
   for (Observer* onlooker : options.onlookers) context.observers.add(*onlooker);
   // Footprints show whether two crews interfered.

@@ -5,10 +5,14 @@
 #include "sim/checks/footprint.h"
 #include "sim/costs/flops.h"
 #include "sim/costs/meter.h"
+#include "sim/costs/regrouper.h"
 #include "sim/exec/grid.h"
 #include "sim/launch/journal_keeper.h"
 #include "sim/launch/options.h"
 #include "sim/launch/preparation.h"
+#include "sim/timing/demand.h"
+#include "sim/timing/listener.h"
+#include "sim/timing/timeline_clock.h"
 #include "sim/trace/recorder.h"
 
 namespace warploom::launch {
@@ -23,6 +27,8 @@ struct Orders {
   EventRooms rooms;
   checks::Scope scope;
   checks::RaceReports::Plan races;
+  bool follows_clocks = false;  // it will be run again with the times that the model finds
+  const timing::Timeline* earlier_timeline = nullptr;
 };
 
 struct Crew {
@@ -32,6 +38,10 @@ struct Crew {
   costs::Meter meter;
   costs::MaskMeter mask_meter;
   Recorder recorder;
+  std::optional<costs::Regrouper> regrouper;
+  timing::Listener* listener = nullptr;  // if it has the timed blocks
+  std::optional<timing::TimelineClock> clock;
+  std::optional<timing::DemandMeter> demand_meter;
   std::optional<JournalKeeper> journal_keeper;
   std::optional<checks::Footprint> footprint;
   std::optional<checks::Checker> checker;

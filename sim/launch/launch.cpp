@@ -3,6 +3,7 @@
 #include "sim/core/error.h"
 #include "sim/device/fit.h"
 #include "sim/launch/attempt.h"
+#include "sim/launch/clocks.h"
 #include "sim/launch/writable.h"
 
 namespace warploom::launch {
@@ -95,18 +96,23 @@ Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& dev
   if (is_fast) orders.scope.may_be_written = forecast_writes(kernel, launch, device);
   int host_threads = is_fast && !program.observes_order ? options.host_threads : 1;
 
+  ClockSetter clocks(orders);
   std::optional<Attempt> attempt;
   const auto run_again = [&] {
     attempt.reset();
     restore();
     if (workspace) std::ranges::fill(device.near(workspace->address())->bytes(), std::byte{0});
-    attempt.emplace(orders).run(host_threads);
+    return attempt.emplace(orders).run(host_threads);
   };
-  if (!attempt.emplace(orders).run(host_threads)) {
+  const auto run_in_order = [&] {
     orders.scope.may_be_written.clear();
     host_threads = 1;
     run_again();
-  }
+  };
+  if (!attempt.emplace(orders).run(host_threads)) run_in_order();
+  clocks.settle(attempt, [&] {
+    if (!run_again()) run_in_order();
+  });
   const checks::Foresight open_races = attempt->open_races();
   if (!open_races.empty()) {
     orders.races.foreseen = &open_races;
@@ -119,6 +125,7 @@ Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& dev
     trace.occupancy = occupancy;
   }
   attempt->fill(trace);
+  clocks.add_note(*attempt, trace);
   return trace;
 }
 

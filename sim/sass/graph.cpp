@@ -1,5 +1,6 @@
 #include "sim/sass/graph.h"
 
+#include <algorithm>
 #include <set>
 
 #include "sim/sass/kinds.h"
@@ -48,6 +49,18 @@ void cut_into_stretches(const Code& code, Graph& graph) {
   }
 }
 
+// A cluster's barrier has a way round it, for a launch without clusters. That is left out too.
+bool skips_cluster_barrier(const Code& code, const Graph& graph, int index) {
+  constexpr unsigned kClusterBarrier = 0x1c7;
+  if (index + 1 == int(graph.stretches.size())) return false;
+  const Stretch& next = graph.stretches[index + 1];
+  const Instruction& branch = code.instructions[next.first - 1];
+  return is_conditional(branch) &&
+         std::any_of(
+             code.instructions.begin() + next.first, code.instructions.begin() + next.end,
+             [&](const Instruction& it) { return it.opcode() == kClusterBarrier && it.ptx_line == branch.ptx_line; });
+}
+
 void link(const Code& code, Graph& graph, int index) {
   Stretch& stretch = graph.stretches[index];
   const Instruction& last = code.instructions[stretch.end - 1];
@@ -56,7 +69,8 @@ void link(const Code& code, Graph& graph, int index) {
   const int count = int(graph.stretches.size());
   const bool goes_on = !ends_block(kind) || kind == Kind::call || is_conditional(last);
   if (goes_on && whole_warp_at(last) != WholeWarp::jumps && index + 1 < count) stretch.next.push_back(index + 1);
-  if (kind == Kind::branch && target >= 0 && whole_warp_at(last) != WholeWarp::falls_through)
+  if (kind == Kind::branch && target >= 0 && whole_warp_at(last) != WholeWarp::falls_through &&
+      !skips_cluster_barrier(code, graph, index))
     stretch.next.push_back(graph.stretch_of[target]);
   if (kind == Kind::call && target > 0) stretch.callees.push_back(graph.stretch_of[target]);
   // A branch table is not read. Its targets follow the branch, each after a jump, up to the end of the routine.

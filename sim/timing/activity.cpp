@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "sim/costs/banks.h"
+#include "sim/costs/request.h"
 
 namespace warploom::timing {
 namespace {
@@ -79,6 +80,28 @@ void WarpActivity::add(const AsyncOperation& operation) {
   }
   transfer.line_count = uint32_t(lines.size()) - transfer.first_line;
   cue(operation.instruction, Cue::Act::transfers);
+}
+
+void WarpActivity::add_odd_operands(int instruction, LaneMask plain, LaneMask extreme) {
+  if (plain != 0) visits.push_back(Visit::detour(instruction, false, plain));
+  if (extreme != 0) visits.push_back(Visit::detour(instruction, true, extreme));
+}
+
+void WarpActivity::correct(const costs::Regrouping& regrouping) {
+  if (regrouping.written.empty() || regrouping.written.size() > requests.size()) return;
+  lines.resize(requests[requests.size() - regrouping.written.size()].first_line);
+  requests.resize(requests.size() - regrouping.written.size());
+  for (const costs::HeldRequest& it : regrouping.made) {
+    const Spread spread{it.offsets, it.lanes};
+    const bool is_load = it.site.kind == ptx::MemoryUse::Kind::load;
+    const bool goes_by_lines = it.area.space == Space::global || it.area.space == Space::local;
+    add({.site = &it.site, .area = it.area, .lanes = it.lanes, .spread = &spread},
+        goes_by_lines ? 0 : costs::cost_of(it.area.space, it.offsets, it.lanes, it.site.machine_bytes, is_load).actual);
+  }
+}
+
+void WarpActivity::add_sleep(int instruction, uint32_t nanoseconds) {
+  requests.push_back({.instruction = instruction, .first_line = uint32_t(lines.size()), .nanoseconds = nanoseconds});
 }
 
 void WarpActivity::add(const Access& access, int passes) {

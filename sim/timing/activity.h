@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "sim/costs/regrouper.h"
 #include "sim/timing/cues.h"
 #include "sim/trace/asynchrony.h"
 
@@ -22,7 +23,8 @@ struct Request {
   bool is_partial;       // it does not fill the sectors that it touches
   uint8_t remote_lines;  // and sectors, if it goes to the shared memory of another block of the cluster
   uint8_t remote_sectors;
-  uint8_t rivals;  // of an atomic in shared memory: the most lanes on one address
+  uint8_t rivals;            // of an atomic in shared memory: the most lanes on one address
+  uint32_t nanoseconds = 0;  // if it is for a sleep
 };
 
 struct Line {
@@ -34,6 +36,14 @@ struct Line {
 struct Visit {
   int32_t segment;
   LaneMask lanes;
+
+  // In between stand notes of the lanes that had odd operands in the segment before.
+  static Visit detour(int instruction, bool is_extreme, LaneMask lanes) {
+    return {~(2 * instruction + is_extreme), lanes};
+  }
+  bool is_detour() const { return segment < 0; }
+  int instruction() const { return ~segment / 2; }
+  bool is_extreme() const { return ~segment % 2 != 0; }
   bool operator==(const Visit&) const = default;
 };
 
@@ -63,6 +73,9 @@ struct WarpActivity {
   std::vector<Cue> cues;
   std::vector<Transfer> transfers;
 
+  void correct(const costs::Regrouping& regrouping);
+  void add_odd_operands(int instruction, LaneMask plain, LaneMask extreme);
+  void add_sleep(int instruction, uint32_t nanoseconds);
   // `passes` is the request's cost in shared or constant memory.
   void add(const Access& access, int passes);
   void add(const AsyncOperation& operation);

@@ -5,13 +5,26 @@
 namespace warploom::timing {
 namespace {
 
-// Sets of lanes that made every visit together.
-std::vector<LaneMask> companies_in(std::span<const Visit> visits) {
+// For all of a warp's lanes together. Those that there is no room for are left out.
+constexpr size_t kMostStretchesKept = 1 << 27;
+
+}  // namespace
+
+Navigator::Navigator(const Kernel& kernel)
+    : flow_(kernel.flow),
+      roads_(kernel),
+      pathfinder_(roads_),
+      convoy_(kernel.code, roads_.graph),
+      audit_(kernel, roads_) {}
+
+// Sets of lanes that cannot have gone different ways.
+std::vector<LaneMask> Navigator::companies_in(std::span<const Visit> visits) const {
   std::vector<LaneMask> companies{visits.empty() ? kAllLanes : visits.front().lanes};
   LaneMask last = companies.front();
   for (const Visit& visit : visits) {
-    if (std::exchange(last, visit.lanes) == visit.lanes) continue;
-    for (size_t i = 0, count = companies.size(); i < count; ++i) {
+    if (visit.lanes == last || (!visit.is_detour() && !roads_.tells(visit.segment))) continue;
+    last = visit.lanes;
+    for (size_t i = 0, count = companies.size(); i < count && count < kWarpSize; ++i) {
       const LaneMask inside = companies[i] & visit.lanes;
       if (inside != 0 && inside != companies[i]) companies.push_back(std::exchange(companies[i], inside) & ~inside);
     }
@@ -19,25 +32,34 @@ std::vector<LaneMask> companies_in(std::span<const Visit> visits) {
   return companies;
 }
 
-}  // namespace
-
-Navigator::Navigator(const Kernel& kernel)
-    : roads_(kernel), pathfinder_(roads_), convoy_(kernel.code, roads_.graph), audit_(kernel, roads_) {}
+Convoy::Way Navigator::way_of(int lane, std::span<const Visit> visits, std::optional<int>& lost_at) {
+  std::vector<uint32_t> counts(flow_.segments.size());
+  std::vector<Detour> detours;
+  segments_.clear();
+  for (const Visit& visit : visits) {
+    if (!has_lane(visit.lanes, lane)) continue;
+    if (visit.is_detour()) {
+      detours.push_back({visit.instruction(), counts[flow_.segment_of[visit.instruction()]] - 1, visit.is_extreme()});
+      continue;
+    }
+    ++counts[visit.segment];
+    if (roads_.tells(visit.segment)) segments_.push_back(visit.segment);
+  }
+  Convoy::Way way = pathfinder_.way_of(segments_);
+  if (!lost_at) lost_at = audit_.misfit(counts, way);
+  if (!detours.empty()) roads_.subroutines.add(detours, way);
+  return way;
+}
 
 Itinerary Navigator::follow(std::span<const Visit> visits) {
   std::vector<Convoy::Way> ways;
-  std::vector<int32_t> segments;
   std::optional<int> lost_at;
   for (const LaneMask company : companies_in(visits)) {
-    std::vector<uint32_t> counts(roads_.landmarks.size());
-    segments.clear();
-    for (const auto& [segment, lanes] : visits) {
-      if ((lanes & company) == 0) continue;
-      ++counts[segment];
-      if (roads_.tells(segment)) segments.push_back(segment);
+    if (!ways.empty() && !segments_.empty() && ways.size() * ways.back().size() > kMostStretchesKept) {
+      lost_at = flow_.segments[segments_[segments_.size() / 2]].first;
+      break;
     }
-    Convoy::Way way = pathfinder_.way_of(segments);
-    if (!lost_at) lost_at = audit_.misfit(counts, way);
+    Convoy::Way way = way_of(first_lane(company), visits, lost_at);
     if (std::ranges::find(ways, way) == ways.end()) ways.push_back(std::move(way));
   }
   Itinerary itinerary = convoy_.drive(ways);

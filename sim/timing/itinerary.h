@@ -23,10 +23,15 @@ class Navigator {
   Itinerary follow(std::span<const Visit> visits);
 
  private:
+  std::vector<LaneMask> companies_in(std::span<const Visit> visits) const;
+  Convoy::Way way_of(int lane, std::span<const Visit> visits, std::optional<int>& lost_at);
+
+  const ptx::Flow& flow_;
   Roads roads_;
   Pathfinder pathfinder_;
   Convoy convoy_;
   Audit audit_;
+  std::vector<int32_t> segments_;
 };
 
 }  // namespace warploom::timing

@@ -16,10 +16,19 @@ class Listener final : public Observer {
   // Of the blocks that start from now on, those before turn `end` are timed. At first that is only the first cluster.
   void time_blocks_before(uint64_t end) { timed_end_ = end; }
 
+  void correct(const costs::Regrouping& regrouping) {
+    BlockActivity& activity = block_->activity;
+    if (!activity.warps.empty() && activity.is_whole) activity.warps[regrouping.warp].correct(regrouping);
+  }
+
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t /*block*/, size_t seat) override { block_.take(seat); }
   void block_ends() override;
   void segment_starts(int warp, int segment, LaneMask lanes) override;
+  void sleeps(int warp, int instruction, uint32_t nanoseconds) override {
+    if (instruction < 0) return block_->activity.warps[warp].visits.push_back({instruction, nanoseconds});
+    block_->activity.warps[warp].add_sleep(instruction, nanoseconds);
+  }
   void accesses(const Access& access) override;
   void arrives(int warp, int barrier) override { block_->barriers.arrives(warp, barrier); }
   void releases(const BarrierRelease& release) override { block_->barriers.releases(release); }

@@ -45,7 +45,7 @@ void Model::add(BlockActivity&& activity) {
   block->warps.reserve(activity.warps.size());
   for (size_t number = 0; number < activity.warps.size(); ++number) {
     WarpActivity& warp = activity.warps[number];
-    for (const auto& [segment, lanes] : warp.visits) instructions_ += work_in(segment);
+    for (const Visit& visit : warp.visits) instructions_ += visit.is_detour() ? 0 : work_in(visit.segment);
     // Most warps go the same way as their like in the last block.
     auto& [visits, route] = last_routes_[number];
     if (!route || visits != warp.visits) {
@@ -109,6 +109,7 @@ void Model::on_block_end(Sm& sm, const TimedBlock& block) {
     const WarpRun& run = block.warps[number].run;
     warp_cycles_ += run.end - run.start;
     if (const size_t at = block.number * block.warps.size() + number; at < runs_.size()) runs_[at] = run;
+    if (timeline_) timeline_->blocks[block.number].push_back({run.sm, run.slot, block.warps[number].readings});
   }
   block_ends_.push_back(block.end);
   if (!waiting_.empty() && has_room_for_cluster(sm)) dispatch(sm, block.end + Cycle(gpu_.retire_latency));
@@ -180,6 +181,14 @@ double Model::estimate(const Trace& trace, double sampled_cycles) const {
   const double weight =
       instructions / double(setup_.shape.grid.volume()) / (double(instructions_) / double(block_ends_.size()));
   return weight * (sampled_cycles + double(setup_.sample.waves_left_out) * cycles_per_wave());
+}
+
+Timeline Model::take_timeline() {
+  run_while_waiting(0);
+  timeline_->cycles = std::ranges::max(block_ends_);
+  timeline_->blocks_in_wave = uint64_t(gpu_.sms) * setup_.blocks_per_sm;
+  timeline_->wave_cycles = std::llround(cycles_per_wave());
+  return *std::exchange(timeline_, std::nullopt);
 }
 
 void Model::finish(Trace& trace) {

@@ -25,6 +25,10 @@ class Model {
 
   void add(BlockActivity&& block);
 
+  // For a kernel that reads a clock. Ask before the first block, and take it after the last.
+  void keep_timeline() { timeline_.emplace(); }
+  Timeline take_timeline();
+
   // Runs what is left, and fills in the trace's cycles, timing, warp runs, spans and event times.
   // The trace must already have its totals and details.
   void finish(Trace& trace);
@@ -62,6 +66,7 @@ class Model {
   uint64_t instructions_ = 0;      // of PTX, in the timed blocks
   double warp_cycles_ = 0;
   Replay replay_;
+  std::optional<Timeline> timeline_;
 };
 
 }  // namespace warploom::timing

@@ -9,17 +9,12 @@ namespace {
 constexpr int32_t kNoTrip = -1;
 constexpr size_t kMostGuesses = 24;
 constexpr int kMostCostBehind = 600;
-constexpr size_t kMostStates = 1 << 17;
+// Code that keeps giving new sets of ways is then followed by its best guess alone.
+constexpr size_t kMostStates = 1 << 16;
 
 }  // namespace
 
-void Pathfinder::forget() {
-  positions_.clear();
-  states_.clear();
-  states_by_hash_.clear();
-  steps_.clear();
-  state_of({{entering(0), 0}});
-}
+Pathfinder::Pathfinder(Roads& roads) : roads_(roads) { state_of({{entering(0), 0}}); }
 
 const Pathfinder::Position* Pathfinder::entering(int stretch) {
   Position position{stretch};
@@ -85,10 +80,11 @@ const Pathfinder::Move& Pathfinder::move_on(int32_t state, int32_t segment) {
   }
   const std::vector<Candidate> candidates = candidates_after(states_[state], segment);
   const auto first_step = int32_t(steps_.size());
+  const size_t room = states_.size() < kMostStates ? kMostGuesses : 1;
   std::vector<Guess> kept;
   for (const Candidate& it : candidates) {
     const Guess guess{it.guess.position, it.guess.cost - candidates.front().guess.cost};
-    if (kept.size() == kMostGuesses || guess.cost > kMostCostBehind) break;
+    if (kept.size() == room || guess.cost > kMostCostBehind) break;
     if (std::ranges::count(kept, guess.position, &Guess::position) > 0) continue;
     kept.push_back(guess);
     const int from = states_[state].guesses[it.from].position->stretch;
@@ -99,7 +95,6 @@ const Pathfinder::Move& Pathfinder::move_on(int32_t state, int32_t segment) {
 }
 
 std::vector<int32_t> Pathfinder::way_of(std::span<const int32_t> segments) {
-  if (states_.empty() || states_.size() > kMostStates) forget();
   std::vector<int32_t> trail;  // each move's first step, and then the trip that the best way made in it
   trail.reserve(segments.size());
   int32_t state = 0;

@@ -15,7 +15,7 @@ namespace warploom::timing {
 
 class Pathfinder {
  public:
-  explicit Pathfinder(Roads& roads) : roads_(roads) {}
+  explicit Pathfinder(Roads& roads);
 
   // The stretches, from the first to an exit.
   std::vector<int32_t> way_of(std::span<const int32_t> segments);
@@ -52,7 +52,6 @@ class Pathfinder {
     std::vector<Move> moves;
   };
 
-  void forget();
   const Position* entering(int stretch);
   void try_visit(const Position& at, int segment, Candidate candidate, std::vector<Candidate>& all);
   int cost_of_leaving(const Position& position) const;

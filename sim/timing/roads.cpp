@@ -11,19 +11,24 @@ namespace {
 constexpr std::array kFineForMissing{8, 16, 16, 64, 256, 1024};
 constexpr std::array kFineForPassing{0, 0, 0, 8, 256, 1024};
 constexpr int kFineForShortcut = 48;
+// No way between two landmarks costs so much, and a search stops there.
+constexpr int kHorizon = 8192;
+constexpr size_t kMostRemembered = 1 << 23;
 
 }  // namespace
 
 Roads::Roads(const Kernel& kernel)
     : graph(kernel.code),
       landmarks(find_landmarks(*kernel.module, kernel.flow, kernel.code, graph, kernel.lowering.origin)),
+      subroutines(kernel, graph),
       holdings_(graph.stretches.size()),
-      helpers_(graph.stretches.size()),
       missing_(landmarks.size()),
       shortcuts_(graph.stretches.size(), sass::Stretch::kNone) {
   link(kernel);
-  for (const sass::Stretch& stretch : graph.stretches) tolls_.push_back(stretch.length());
-  add_helpers(kernel);
+  for (int i = 0; i < int(graph.stretches.size()); ++i) {
+    tolls_.push_back(graph.stretches[i].length());
+    for (const int stretch : subroutines.usual_way(i)) tolls_.back() += graph.stretches[stretch].length();
+  }
   find_shortcuts(kernel);
   hold(kernel.flow);
   price();
@@ -44,23 +49,6 @@ void Roads::link(const Kernel& kernel) {
     for (auto [it, end] = returns.equal_range(graph.stretches[i].routine); it != end; ++it)
       next_[i].push_back(it->second);
   }
-}
-
-void Roads::add_helpers(const Kernel& kernel) {
-  for (size_t caller = 0; caller < graph.stretches.size(); ++caller) {
-    if (!calls_helper(*kernel.module, graph.stretches[caller], kernel.lowering.origin)) continue;
-    const int entry = graph.stretches[caller].callees.front();
-    const Ways& ways = ways_from(entry);
-    int last = entry;
-    for (int i = entry; i < int(graph.stretches.size()) && !graph.stretches[entry].can_return; ++i) {
-      if (graph.stretches[i].can_return && ways.cost[i] < (last == entry ? kNoWay : ways.cost[last])) last = i;
-    }
-    std::vector<int32_t> way{entry};
-    if (last != entry) travel(entry, last, way);
-    for (const int stretch : way) tolls_[caller] += graph.stretches[stretch].length();
-    helpers_[caller] = std::move(way);
-  }
-  ways_.clear();
 }
 
 // Before a loop that it has unrolled, ptxas adds a way round for a count that makes no sense.
@@ -121,13 +109,14 @@ int Roads::cost_of_passing(int stretch) const {
 }
 
 const Roads::Ways& Roads::ways_from(int stretch) {
+  if (ways_.size() * next_.size() > kMostRemembered) ways_.clear();
   const auto [entry, is_new] = ways_.try_emplace(stretch);
   Ways& ways = entry->second;
   if (!is_new) return ways;
   ways = {std::vector(next_.size(), kNoWay), std::vector(next_.size(), sass::Stretch::kNone)};
   using Departure = std::pair<int, int>;  // the cost so far, and the stretch that is being left
   std::priority_queue<Departure, std::vector<Departure>, std::greater<>> queue;
-  for (queue.emplace(0, stretch); !queue.empty();) {
+  for (queue.emplace(0, stretch); !queue.empty() && queue.top().first < kHorizon;) {
     const auto [so_far, from] = queue.top();
     queue.pop();
     for (const int to : next_[from]) {
@@ -145,7 +134,8 @@ const Roads::Ways& Roads::ways_from(int stretch) {
 void Roads::find_exit(Ways& ways) const {
   ways.to_exit = kNoWay;
   for (int i = 0; i < int(graph.stretches.size()); ++i) {
-    if (!graph.stretches[i].can_exit || ways.cost[i] + cost_of_passing(i) >= ways.to_exit) continue;
+    if (!graph.stretches[i].can_exit || ways.cost[i] == kNoWay || ways.cost[i] + cost_of_passing(i) >= ways.to_exit)
+      continue;
     ways.to_exit = ways.cost[i] + cost_of_passing(i);
     ways.exit = i;
   }
@@ -164,7 +154,7 @@ void Roads::travel(int from, int to, std::vector<int32_t>& way) {
 
 void Roads::enter(int stretch, std::vector<int32_t>& way) const {
   way.push_back(stretch);
-  way.insert(way.end(), helpers_[stretch].begin(), helpers_[stretch].end());
+  for (const int inside : subroutines.usual_way(stretch)) way.push_back(inside);
 }
 
 }  // namespace warploom::timing

@@ -9,6 +9,7 @@
 
 #include "sim/kernel/kernel.h"
 #include "sim/kernel/landmarks.h"
+#include "sim/timing/subroutines.h"
 
 namespace warploom::timing {
 
@@ -45,6 +46,7 @@ class Roads {
 
   const sass::Graph graph;
   const std::vector<Landmark> landmarks;
+  const Subroutines subroutines;
 
  private:
   struct Ways {
@@ -58,7 +60,6 @@ class Roads {
   void find_shortcuts(const Kernel& kernel);
   void hold(const ptx::Flow& flow);
   void price();
-  void add_helpers(const Kernel& kernel);
   int cost_of_passing(int stretch) const;
   void find_exit(Ways& ways) const;
   const Ways& ways_from(int stretch);
@@ -66,7 +67,6 @@ class Roads {
   std::vector<std::vector<int>> next_;  // by stretch, into and out of the PTX's functions too
   std::vector<std::vector<Holding>> holdings_;
   std::vector<int> tolls_;
-  std::vector<std::vector<int32_t>> helpers_;
   std::vector<int> missing_;
   std::vector<int> shortcuts_;  // by stretch: one that it can jump to but never does
   std::map<int, Ways> ways_;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "sim/timing/clock_use.h"
+
 namespace warploom::timing {
 namespace {
 
@@ -156,6 +158,10 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
       scheduler.pipe_free[int(step.pipe)] = scheduler.requests.add(timing.taken);
       warp.settled = std::max(warp.settled, Cycle(timing.settled));
     }
+  } else if (step.reads_time) {
+    warp.readings.push_back({step.origin, now});
+  } else if (const Request* sleep = step.sleeps ? warp.take_request(step) : nullptr) {
+    warp.wait = {end_of_sleep(chip_.gpu, now, sleep->nanoseconds), step.origin, Stall::result};
   } else if (step.prints) {
     warp.wait = {now + Cycle(chip_.gpu.print_latency), step.origin, Stall::memory};
   }

@@ -7,6 +7,7 @@
 #include "sim/sass/graph.h"
 #include "sim/sass/operands.h"
 #include "sim/timing/activity.h"
+#include "sim/timing/clock_use.h"
 #include "sim/timing/pipes.h"
 
 namespace warploom::timing {
@@ -45,7 +46,8 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu)
     const bool makes_request = service.pipe >= Pipe::load_store && !spills && kind != Kind::shuffle && !reads_to_swap &&
                                ptx::memory_use_of(source) &&
                                (kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
-    if (makes_request && queue_of[origin] < 0) queue_of[origin] = queues++;
+    const bool takes_request = makes_request || is_sleep(instruction);
+    if (takes_request && queue_of[origin] < 0) queue_of[origin] = queues++;
     all.push_back({
         .kind = kind,
         .pipe = service.pipe,
@@ -60,11 +62,13 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu)
         .is_aggregated = kernel.lowering[origin].aggregated,
         .is_float_atomic = kind == Kind::atomic && !source.types.empty() && !is_integer(source.types.front()),
         .prints = kind == Kind::call && calls_printf(*kernel.module, source),
+        .reads_time = reads_time(instruction) && reads_time(source),
+        .sleeps = is_sleep(instruction),
         .spilled_words = uint8_t(spills ? std::clamp(instruction.access_bytes() / 4, 1, Step::kMostSpilledWords) : 0),
         .first_spilled = uint16_t(spills ? instruction.address_offset() / 4 : 0),
         .latency = uint16_t(service.latency),
         .origin = origin,
-        .queue = makes_request ? queue_of[origin] : -1,
+        .queue = takes_request ? queue_of[origin] : -1,
         .reads = reads[i],
         .constant_line =
             constant ? lines.try_emplace({constant->bank, constant->offset / kConstantLineBytes}, int16_t(lines.size()))

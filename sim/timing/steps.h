@@ -45,6 +45,8 @@ struct Step {
   bool is_aggregated;
   bool is_float_atomic;
   bool prints;
+  bool reads_time;
+  bool sleeps;
   uint8_t spilled_words;  // if it saves or restores registers: how many, and from where in the thread's stack
   uint16_t first_spilled;
   uint16_t latency;  // where that is fixed

@@ -8,6 +8,7 @@
 #include "sim/timing/itinerary.h"
 #include "sim/timing/resources.h"
 #include "sim/timing/steps.h"
+#include "sim/timing/timeline.h"
 
 namespace warploom::timing {
 
@@ -83,6 +84,7 @@ struct TimedWarp {
   WarpRun run;
   std::shared_ptr<const Itinerary> itinerary;
   WarpActivity activity;
+  std::vector<Reading> readings;       // of a clock
   std::vector<int32_t> first_request;  // by queue
   std::vector<int32_t> next_request;   // by request
   Agenda agenda;

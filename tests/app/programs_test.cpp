@@ -144,9 +144,9 @@ TEST_CASE("Whole programs: the timeline overlaps streams, and stays bounded") {
   CHECK(record.kept.size() == 3 + 8);
   CHECK(repeats.nearest_kept(record.events.back())->launch == 3 + 8);
   const std::vector<HostEvent> growing = events_of(repeats, HostEvent::Kind::launch);
-  CHECK(growing[1].is_estimated);
-  CHECK(!growing[2].is_estimated);
-  CHECK(growing[2].cycles > growing[0].cycles);
+  CHECK(record.kernels[0].timed_launches == 3);
+  CHECK(growing[1].cycles > growing[0].cycles);
+  CHECK(growing[2].cycles > growing[1].cycles);
 
   const ProgramTrace hang = run_case("timeline", "hang");
   CHECK_THAT(hang.record.stopped.english(), ContainsSubstring("wait_for did not finish"));

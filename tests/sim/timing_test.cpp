@@ -21,20 +21,24 @@ TEST_CASE("Occupancy agrees with the toolkit's calculator") {
   device.numSms = gpu.sms;
   device.sharedMemPerBlockOptin = gpu.shared_bytes_per_block;
   device.reservedSharedMemPerBlock = gpu.shared_bytes_reserved;
-  const cudaOccDeviceState state;
+  const auto [carveout, barriers] = GENERATE(table<int, int>({{kNoCarveout, 1}, {0, 1}, {25, 1}, {60, 3}, {100, 16}}));
+  cudaOccDeviceState state;
+  state.carveoutConfig = carveout;
   for (const int threads : {1, 32, 96, 100, 256, 640, 1024}) {
     for (const int registers : {8, 33, 40, 72, 128, 255}) {
       for (const int shared : {0, 100, 5000, 12288, 40000, gpu.shared_bytes_per_block}) {
         cudaOccFuncAttributes kernel;
         kernel.maxThreadsPerBlock = kMostThreadsInBlock;
         kernel.numRegs = registers;
+        kernel.numBlockBarriers = barriers;
         kernel.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
         kernel.maxDynamicSharedSizeBytes = gpu.shared_bytes_per_block;
         cudaOccResult wanted{};
-        CAPTURE(gpu.name, threads, registers, shared);
+        CAPTURE(gpu.name, threads, registers, shared, carveout, barriers);
         REQUIRE(cudaOccMaxActiveBlocksPerMultiprocessor(&wanted, &device, &kernel, &state, threads, shared) ==
                 CUDA_OCC_SUCCESS);
-        CHECK(occupancy_of(gpu, {threads, registers, shared}).blocks_per_sm == wanted.activeBlocksPerMultiprocessor);
+        CHECK(occupancy_of(gpu, {threads, registers, shared, barriers, carveout}).blocks_per_sm ==
+              wanted.activeBlocksPerMultiprocessor);
       }
     }
   }

@@ -47,6 +47,15 @@ void jump_by_table(Decoder& d) {
   d.segment().selector = d.source(0, Type::u32);
 }
 
+// The lanes wake together.
+void nap(Decoder& d) {
+  d.emit([instruction = d.index(), length = d.source(0, Type::u32)](Warp& warp) {
+    uint64_t longest = 0;
+    for (const int lane : LanesOf(warp.active)) longest = std::max(longest, warp.get(length, lane));
+    tell(warp, Topic::segments, &Observer::sleeps, warp.number, instruction, uint32_t(longest));
+  });
+}
+
 // These change when things happen, and no result.
 void pause(Decoder& d) { d.ignore_starting(""); }
 
@@ -55,7 +64,7 @@ void pause(Decoder& d) { d.ignore_starting(""); }
 const Family& control_family() {
   static const Family family{{Opcode::bra, jump},      {Opcode::brx, jump_by_table},   {Opcode::call, call},
                              {Opcode::ret, jump},      {Opcode::exit, jump},           {Opcode::trap, trap},
-                             {Opcode::brkpt, trap},    {Opcode::setmaxnreg, pause},    {Opcode::nanosleep, pause},
+                             {Opcode::brkpt, trap},    {Opcode::setmaxnreg, pause},    {Opcode::nanosleep, nap},
                              {Opcode::pmevent, pause}, {Opcode::griddepcontrol, pause}};
   return family;
 }

@@ -4,6 +4,7 @@
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/float_rules.h"
 #include "sim/exec/instructions/fusion.h"
+#include "sim/exec/instructions/odd_operands.h"
 #include "sim/kernel/fusion.h"
 
 namespace warploom::exec {
@@ -176,7 +177,13 @@ void quotient_of(Decoder& d, Slot dividend, Slot divisor) {
   }
 }
 
+void reciprocal_of(Decoder& d) {
+  watch_for_odd_operands(d);
+  quotient_of(d, constant_of(d, 1), sources_of<1>(d)[0]);
+}
+
 void divide(Decoder& d) {
+  watch_for_odd_operands(d);
   const auto [dividend, divisor] = sources_of<2>(d);
   if (const std::optional<float> reciprocal = reciprocal_in_place_of(d.instruction())) {
     product_of(d, dividend, constant_of(d, *reciprocal));
@@ -190,6 +197,7 @@ void divide(Decoder& d) {
 }
 
 void square_root(Decoder& d) {
+  watch_for_odd_operands(d);
   if (host_can_round(d)) {
     arithmetic<1>(d, [](auto a) { return std::sqrt(a); });
   } else {
@@ -242,7 +250,7 @@ const Family& float_family() {
       {Opcode::fma, fused_multiply_add},
       {Opcode::mad, fused_multiply_add},
       {Opcode::div, divide},
-      {Opcode::rcp, [](Decoder& d) { quotient_of(d, constant_of(d, 1), sources_of<1>(d)[0]); }},
+      {Opcode::rcp, reciprocal_of},
       {Opcode::sqrt, square_root},
       {Opcode::abs, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return std::abs(a); }); }},
       {Opcode::neg, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return -a; }); }},

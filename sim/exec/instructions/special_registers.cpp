@@ -10,14 +10,6 @@ using Reader = uint64_t (*)(const Warp& warp, int axis);
 
 const LaunchShape& shape_of(const Warp& warp) { return warp.context->state.launch.shape; }
 
-// Execution comes before timing, so the clock can only be an estimate: one dependent instruction
-// after another. A loop that watches it is not hung, so reading it counts as a change.
-uint64_t estimated_clock(const Warp& warp, int /*axis*/) {
-  constexpr uint64_t kCyclesPerInstruction = 4;
-  ++warp.context->version;
-  return 1000 + warp.instructions * kCyclesPerInstruction;
-}
-
 uint64_t shared_bytes(const Warp& warp) {
   return warp.context->state.program.shared.back().offset + shape_of(warp).dynamic_shared_bytes;
 }
@@ -38,9 +30,7 @@ const std::map<std::string_view, Reader> kUniform{
      [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis] % shape_of(warp).cluster[axis]; }},
     {"%cluster_nctaid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).cluster[axis]; }},
     {"%nctaid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).grid[axis]; }},
-    {"%warpid", [](const Warp& warp, int) -> uint64_t { return warp.number; }},
     {"%nwarpid", [](const Warp& warp, int) -> uint64_t { return warp.context->state.gpu.warps_per_sm; }},
-    {"%smid", [](const Warp& warp, int) -> uint64_t { return warp.block->number % warp.context->state.gpu.sms; }},
     {"%nsmid", [](const Warp& warp, int) -> uint64_t { return warp.context->state.gpu.sms; }},
     {"%gridid", [](const Warp&, int) -> uint64_t { return 1; }},
     {"%cluster_ctarank", [](const Warp& warp, int) -> uint64_t { return warp.block->rank; }},
@@ -55,13 +45,28 @@ const std::map<std::string_view, Reader> kUniform{
      [](const Warp& warp, int) -> uint64_t { return warp.context->state.program.shared[0].address; }},
     {"%envreg1", [](const Warp& warp, int) -> uint64_t { return warp.context->state.grid_workspace >> 32; }},
     {"%envreg2", [](const Warp& warp, int) -> uint64_t { return warp.context->state.grid_workspace; }},
-    {"%clock", estimated_clock},
-    {"%clock64", estimated_clock},
-    {"%clock_hi", [](const Warp& warp, int) { return estimated_clock(warp, 0) >> 32; }},
-    {"%globaltimer", estimated_clock},
-    {"%globaltimer_lo", estimated_clock},
-    {"%globaltimer_hi", [](const Warp& warp, int) { return estimated_clock(warp, 0) >> 32; }},
 };
+
+// The registers that say when and where the warp runs.
+std::optional<Slot> clock_register(Decoder& d, std::string_view name) {
+  using Hand = uint64_t (*)(Clock&, const Clock::Reader&);
+  const Hand hand = name.starts_with("%clock")         ? Hand([](Clock& c, const auto& r) { return c.cycles(r); })
+                    : name.starts_with("%globaltimer") ? Hand([](Clock& c, const auto& r) { return c.nanoseconds(r); })
+                    : name == "%smid"                  ? Hand([](Clock& c, const auto& r) { return uint64_t(c.sm(r)); })
+                    : name == "%warpid" ? Hand([](Clock& c, const auto& r) { return uint64_t(c.slot(r)); })
+                                        : nullptr;
+  if (hand == nullptr) return std::nullopt;
+  const Slot slot = d.layout().temporary(name == "%clock64" || name == "%globaltimer" ? 8 : 4);
+  d.emit([=, instruction = d.index(), shift = name.ends_with("_hi") ? 32 : 0,
+          ticks = !name.ends_with("id")](Warp& warp) {
+    // A loop that watches the time is not hung.
+    warp.context->version += ticks;
+    const uint64_t value =
+        hand(*warp.context->clock, {warp.block->number, warp.number, instruction, warp.instructions}) >> shift;
+    slot.lane_bytes == 8 ? warp.lanes<uint64_t>(slot).fill(value) : warp.lanes<uint32_t>(slot).fill(uint32_t(value));
+  });
+  return slot;
+}
 
 std::optional<Slot> lane_mask(Decoder& d, std::string_view name) {
   constexpr std::string_view kPrefix = "%lanemask_";
@@ -102,6 +107,7 @@ Slot special_register(Decoder& d, std::string_view full_name) {
   const int axis = name == full_name ? 0 : full_name.back() - 'x';
   if (name == "%laneid") return d.lane_numbers();
   if (const auto mask = lane_mask(d, name)) return *mask;
+  if (const auto reading = clock_register(d, name)) return *reading;
   if (name == "%is_explicit_cluster") return is_explicit_cluster(d);
   if (const auto maps = name == "%perctamemoryoffset" ? own_maps_of(d.kernel()) : std::nullopt)
     return own_room(d, *maps);
@@ -113,11 +119,9 @@ Slot special_register(Decoder& d, std::string_view full_name) {
     d.unsupported({"unsupported.special_register"_id, {{"name", full_name}}});
   }
 
-  const Slot slot = d.layout().temporary(name == "%clock64" || name == "%globaltimer" ? 8 : 4);
+  const Slot slot = d.layout().temporary(4);
   if (name == "%tid") {
     d.emit_vectorised([=](Warp& warp) { warp.lanes<uint32_t>(slot) = warp.thread_index[axis]; });
-  } else if (slot.lane_bytes == 8) {
-    d.emit([=, read = uniform->second](Warp& warp) { warp.lanes<uint64_t>(slot).fill(read(warp, axis)); });
   } else {
     d.emit_vectorised([=, read = uniform->second](Warp& warp) { warp.lanes<uint32_t>(slot).fill(read(warp, axis)); });
   }

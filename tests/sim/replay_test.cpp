@@ -1,0 +1,95 @@
+// The machine code that the model replays, against Nsight Compute's counts of what an H100 ran.
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "app/run/figures.h"
+#include "app/run/sentences.h"
+#include "sim/timing/itinerary.h"
+#include "tests/support/support.h"
+
+namespace warploom::test {
+namespace {
+
+struct CountedCase {
+  std::string name;
+  os::Path path;
+  nlohmann::json counters;
+};
+
+// Those that are quick to time whole.
+std::vector<CountedCase> counted_cases(const std::string& folder) {
+  const auto all = nlohmann::json::parse(os::read_file(in_tests("reference") / folder / "h100.json", 1 << 20));
+  std::vector<CountedCase> cases;
+  for (const os::Path& path : cases_in(folder)) {
+    const std::string name = path.stem().string();
+    const bool depends_on_order = os::read_file(path, 1 << 20).find("# order-dependent") != std::string::npos;
+    if (!depends_on_order && all[name]["counters"]["sass_warp_instructions"] < 1'500'000)
+      cases.push_back({name, path, all[name]["counters"]});
+  }
+  return cases;
+}
+
+const CountedCase& case_named(const std::vector<CountedCase>& cases, const std::string& name) {
+  const auto found = std::ranges::find(cases, name, &CountedCase::name);
+  REQUIRE(found != cases.end());
+  return *found;
+}
+
+}  // namespace
+
+TEST_CASE("Replay: warps run the machine instructions that the H100 ran") {
+  // The share by which these may differ: a subroutine's tests and a branch table are not evaluated.
+  const std::map<std::string, double> inexact{
+      {"float_quotient_of_zero", 0.08}, {"special_functions", 0.01}, {"many_ways", 0.06},
+      {"nested_tests", 0.01},           {"collatz", 0.001},          {"recursion", 0.06}};
+  for (const CountedCase& it : counted_cases(GENERATE("steering", ".", "practice", "unseen"))) {
+    CAPTURE(it.name);
+    const app::Run run = run_file(it.path, {.simulation = {.timing = launch::Timing::full, .checks = false}});
+    const Replay& replay = trace_of(run).timing->replay;
+    const auto wanted = it.counters["sass_warp_instructions"].get<double>();
+    CHECK(replay.lost_warps == 0);
+    if (inexact.contains(it.name)) {
+      CHECK(std::abs(double(replay.instructions) / wanted - 1) <= inexact.at(it.name));
+    } else {
+      CHECK(double(replay.instructions) == wanted);
+      CHECK(replay.divergent_branches == it.counters["sass_divergent_branches"]);
+    }
+  }
+}
+
+TEST_CASE("Replay: requests are the machine's, however ptxas merged or regrouped them") {
+  for (const CountedCase& it : counted_cases(GENERATE("steering", "practice", "unseen"))) {
+    const app::Settings figures =
+        app::figures_of(run_file(it.path, {.simulation = {.timing = launch::Timing::off, .checks = false}}));
+    for (const std::string name : {"global_load_requests", "global_load_sectors", "global_store_requests",
+                                   "global_store_sectors", "shared_load_wavefronts"}) {
+      CAPTURE(it.name, name);
+      const auto wanted = it.counters[name].get<double>();
+      CHECK(std::abs(figures.at(name).real - wanted) <= (name.starts_with("shared") ? 0.02 * wanted : 0));
+    }
+  }
+}
+
+TEST_CASE("Replay: a branch that the machine code keeps is counted as splitting the warp") {
+  const std::vector<CountedCase> cases = counted_cases("steering");
+  const CountedCase& it = case_named(cases, GENERATE("one_thread_works", "one_thread_adds_up", "halving"));
+  CAPTURE(it.name);
+  CHECK(app::figures_of(run_file(it.path)).at("divergent_branches").real == it.counters["sass_divergent_branches"]);
+}
+
+TEST_CASE("Replay: it says when it has lost its way") {
+  const app::Run run = run_file(in_tests("reference/steering/cases/strips.toml"));
+  const Kernel& kernel = *run.main.simulated->kernel();
+  std::vector<timing::Visit> straight_through;
+  for (int segment = 0; segment < int(kernel.flow.segments.size()); ++segment)
+    straight_through.push_back({segment, kAllLanes});
+  // One turn of a loop that ptxas unrolled whole is something that the machine code cannot do.
+  CHECK(timing::Navigator(kernel).follow(straight_through).lost_at.has_value());
+
+  app::Side side = *run.main.simulated;
+  CHECK_THAT(app::describe_time(run.main, side).english(), !ContainsSubstring("rough"));
+  side.trace.timing->replay = {.lost_warps = 1, .lost_at_line = 12};
+  CHECK_THAT(app::describe_time(run.main, side).english(), ContainsSubstring("rough") && ContainsSubstring("line 12"));
+}
+
+}  // namespace warploom::test
