@@ -106,6 +106,8 @@ Outcome run_cluster(Cluster& cluster) {
       continue;
     }
     if (for_any_block(cluster, stop_holding_back)) continue;
+    // A loop that counts its time-outs gives way now and then, but no other cluster can help it.
+    if (outcome == Outcome::waiting && cluster.time_outs > 0 && !context.state.program.observes_order) continue;
     if (outcome == Outcome::waiting) return outcome;
     if (for_any_block(cluster, land_everything)) continue;
     if (outcome == Outcome::asleep) return outcome;

@@ -120,7 +120,7 @@ const auto kLearn = Vectorised<&learn>::best();
 // The message lacks only its {thread} and {verb}.
 Message describe_fault(const Context& context, const MemorySite& site, const Area& area, uint64_t address) {
   const int peer = address - kSharedWindow < kWindowBytes ? context.state.program.peer_in(address) : Area::kOwn;
-  if (const int blocks = context.state.launch.shape.cluster_size(); peer >= blocks)
+  if (const int blocks = context.state.launch.shape.cluster_size(); peer >= blocks && peer <= kMostBlocksInCluster)
     return {"address.no_such_rank"_id, {{"blocks", blocks}}};
   if (area.region == Place::kUnknown)
     return {address < 1 << 20 ? "address.null"_id : "address.wild"_id, {{"address", address}}};

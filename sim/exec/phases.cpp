@@ -262,6 +262,8 @@ Awaited awaiting(const Signaller& who, const Mbarrier& barrier) {
 }
 
 bool await_phase(Warp& warp, Path& path) {
+  // Time passes here. Kernels in wide use count on that for an earlier store, which is a finding but goes well.
+  warp.context->version += warp.bulk_copies.land_until(kAllLanes, UINT64_MAX);
   if (may_go_on(warp, path.lanes)) {
     finish_wait(warp, path);
     return true;
