@@ -5,6 +5,13 @@ namespace {
 
 constexpr uint32_t kThreadsInAWarpgroup = 128;
 
+// Shared memory's marks outlast their block.
+Mark& current_mark(const Pages& marks, size_t cell, Time empty_before) {
+  Mark& mark = marks.as<Mark>()[cell];
+  if (mark.log != 0 && mark.time < empty_before) mark = {};
+  return mark;
+}
+
 }  // namespace
 
 void CopyChecker::block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) {
@@ -47,13 +54,14 @@ void CopyChecker::accesses(const Access& access) {
 
 void CopyChecker::check_access(const Access& access, const Ledger& ledger, const Pages& marks, Stage stage) {
   const Touch touch = access.site->kind == ptx::MemoryUse::Kind::load ? was_read : was_written;
+  const Time empty_before = stamps_.empty_before(access.area);
   Mark last{};
   LaneMask knowers = 0;
   for (const int lane : LanesOf(access.lanes)) {
     const size_t end = cell_at(access.area, access.offset(lane) + access.site->bytes - 1) + 1;
     for (size_t cell = cell_at(access.area, access.offset(lane)); cell < end; ++cell) {
       const Mark& mark = marks.as<Mark>()[cell];
-      if (mark.log == 0) continue;
+      if (mark.time < empty_before) continue;
       ledger.touches.as<uint8_t>()[cell] |= touch;
       if (mark != last) knowers = agents_.knowers(last = mark, stage, access.warp, access.lanes);
       if (has_lane(knowers, lane) || (access.site->is_strong && manner_of(mark).reduces && stage == Stage::written))
@@ -100,9 +108,10 @@ bool CopyChecker::is_clear(Start& start, size_t which, const Mark& earlier, Stag
 
 void CopyChecker::read(Start& start, const Area& area, const Extent& run) {
   const Ledger& ledger = ledger_for(area);
+  const Time empty_before = stamps_.empty_before(area);
   const bool is_ordinary = start.operation.kind == AsyncKind::copy;  // and so its access has been checked
   for (size_t cell = cell_at(area, run.first); cell <= cell_at(area, run.end - 1); ++cell) {
-    const Mark& writer = ledger.writers.as<Mark>()[cell];
+    const Mark& writer = current_mark(ledger.writers, cell, empty_before);
     const bool is_new = writer != start.cleared[0];
     const auto place = [&] { return Place{int64_t(bytes_of_cell(area, cell, run).first), area.region}; };
     if (!is_ordinary && !is_clear(start, 0, writer, Stage::written))
@@ -115,7 +124,7 @@ void CopyChecker::read(Start& start, const Area& area, const Extent& run) {
       if (start.lacks_a_fence) reports_.copy_is_unfenced(start.mark, place(), writer);
     }
 
-    Mark& reader = ledger.readers.as<Mark>()[cell];
+    Mark& reader = current_mark(ledger.readers, cell, empty_before);
     const bool is_anothers = reader.thread / kThreadsInAWarpgroup != start.mark.thread / kThreadsInAWarpgroup ||
                              (reader.log != start.mark.log && !is_ordinary);
     if (reader.log != 0 && is_anothers) ledger.other_readers.as<Mark>()[cell] = reader;
@@ -125,15 +134,17 @@ void CopyChecker::read(Start& start, const Area& area, const Extent& run) {
 
 void CopyChecker::write(Start& start, const Area& area, const Extent& run) {
   const Ledger& ledger = ledger_for(area);
+  const Time empty_before = stamps_.empty_before(area);
   if (area.space == ptx::Space::global) agents_.keep(start.mark);
   for (size_t cell = cell_at(area, run.first); cell <= cell_at(area, run.end - 1); ++cell) {
-    Mark& writer = ledger.writers.as<Mark>()[cell];
+    Mark& writer = current_mark(ledger.writers, cell, empty_before);
     uint8_t& touch = ledger.touches.as<uint8_t>()[cell];
     const Extent bytes = bytes_of_cell(area, cell, run);
     const Place place{int64_t(bytes.first), area.region};
     const bool has_writer = agents_.is_live(writer);
     size_t which = 1;
-    for (Mark* reader : {&ledger.readers.as<Mark>()[cell], &ledger.other_readers.as<Mark>()[cell]}) {
+    for (Mark* reader :
+         {&current_mark(ledger.readers, cell, empty_before), &current_mark(ledger.other_readers, cell, empty_before)}) {
       if (!is_clear(start, which++, *reader, Stage::read))
         reports_.operation_is_early(start.mark, true, place, *reader, Stage::read);
       if (reader->log != 0) *reader = {};

@@ -146,16 +146,24 @@ void Follower::keep(const Access& store, int lane) {
   }
 }
 
-// A bulk copy leaves no doubt where it writes.
+// A bulk copy leaves no doubt where it writes. What it takes to global memory is a result, unless its box is cut short.
 void Follower::starts(const AsyncOperation& operation) {
   if (operation.kind == AsyncKind::copy || operation.writes.empty()) return;
-  const Piece& piece = operation.writes.front();
-  if (piece.area.space != ptx::Space::shared || piece.area.peer != Area::kOwn) return;
-  const uint64_t start = memory_byte({0, piece.area.region}, ptx::Space::shared, 0);
-  std::erase_if(block_->memory, [&](const auto& byte) {
-    const Extent it{byte.first - start, byte.first - start + 1};
-    return byte.first >= start && std::ranges::any_of(piece.runs, [&](const Extent& run) { return run.covers(it); });
-  });
+  const auto holds = [](const Piece& piece, uint64_t byte) {
+    const uint64_t offset = byte - memory_byte({0, piece.area.region}, ptx::Space::shared, 0);
+    return std::ranges::any_of(piece.runs, [&](const Extent& run) { return run.first <= offset && offset < run.end; });
+  };
+  const Piece& to = operation.writes.front();
+  if (to.area.space == ptx::Space::shared) {
+    if (to.area.peer == Area::kOwn) std::erase_if(block_->memory, [&](const auto& it) { return holds(to, it.first); });
+    return;
+  }
+  uint64_t bytes = 0;
+  for (const Extent& run : to.runs) bytes += run.end - run.first;
+  if (bytes != operation.bytes || operation.reads.empty()) return;
+  for (const auto& [byte, taint] : block_->memory) {
+    if (!taint.may_be_padding && holds(operation.reads.front(), byte)) doubts_.report(taint.doubt);
+  }
 }
 
 // Doubts are not followed into another block.

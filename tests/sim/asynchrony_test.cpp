@@ -31,7 +31,7 @@ app::Run run_on_hopper(const std::string& source, const std::string& launch, con
 app::Run run_pipeline(const std::string& kernel, int omit, const app::RunOptions& options = {}) {
   const bool has_producer = kernel != "groups" && kernel != "neighbours" && kernel != "round_trip";
   return run_on_hopper(
-      "#include \"pipelines.h\"",
+      "#define ONLY_SIMULATED\n#include \"pipelines.h\"",
       fmt::format(R"(
     kernel = "{}"
     grid = 4

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#define PTX(...) ({ asm volatile(__VA_ARGS__ : "memory"); })
+#define PTX(...) [&] { asm volatile(__VA_ARGS__ : "memory"); }()
 
 __device__ inline uint32_t shared(const void* pointer) { return uint32_t(__cvta_generic_to_shared(pointer)); }
 __device__ inline uint32_t in_block(uint32_t address, uint32_t rank) {
@@ -27,7 +27,9 @@ __device__ inline bool has_ended(uint64_t* barrier, uint32_t parity) {
 }
 __device__ inline void wait(uint64_t* barrier, uint32_t parity) {
   for (int tries = 0; !has_ended(barrier, parity); ++tries) {
+#ifndef ONLY_SIMULATED
     if (tries == 1 << 20) return;
+#endif
   }
 }
 __device__ inline void proxy_fence() { PTX("fence.proxy.async;" ::); }

@@ -89,7 +89,7 @@ KERNEL(specialised) {
       load_box(stages[stage], from, box, full + stage);
       NEEDED(arrive(full + stage));  // for ever
     } else if (t < kWords) {
-      NEEDED(wait(full + stage, parity));  // the mbarrier full[0]
+      NEEDED(wait(full + stage, parity));  // full[0]
       const uint32_t value = stages[stage][kWords - 1 - t];
       NEEDED(__syncwarp());                                            // wait until it is done
       if (t % 32 == 0) NEEDED(arrive(empty + stage));                  // for ever
