@@ -34,6 +34,10 @@ target_compile_options(warploom-native PRIVATE -O3)
 add_executable(warploom-window-bench EXCLUDE_FROM_ALL bench/window.cpp)
 target_link_libraries(warploom-window-bench PRIVATE app_ui)
 
+add_executable(warploom-debugger-bench EXCLUDE_FROM_ALL bench/debugger.cpp)
+target_link_libraries(warploom-debugger-bench PRIVATE app_session)
+target_compile_definitions(warploom-debugger-bench PRIVATE WARPLOOM_LESSONS="${PROJECT_SOURCE_DIR}/scenarios")
+
 # This links only with the `fuzz` preset.
 add_executable(warploom-fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
 target_link_libraries(warploom-fuzz PRIVATE app_cli ${LIBFUZZER})

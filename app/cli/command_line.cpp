@@ -19,6 +19,7 @@ void describe_commands(CLI::App& app, Request& request) {
   add_measuring(run, request);
 
   describe_shot(app, request);
+  describe_inspect(app, request);
 
   CLI::App& sweep = add_command(app, request, "sweep", "help.sweep"_id, "help.scenario"_id, sweep_command);
   sweep.add_option("PARAMETER", request.parameter)->required()->type_name("");

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/debug/debugger.h"
+#include "sim/analysis/story.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
 
@@ -44,6 +46,23 @@ class Prover {
     return line == 0 || (!plan.source.empty() && line <= std::ssize(split(scenario_.files.at(plan.source), '\n')));
   }
 
+  // Whether a step's warp comes to its line as often as its round says, in the code that its view shows.
+  bool has_round(const TourStep& step, const Run& run) const {
+    if (step.round == 0 || step.tile_line > 0 || run.main.simulated->kernel() == nullptr) return true;
+    if (step.view != ViewKind::debug) {
+      const Side& side = *run.main.simulated;
+      const WarpDetail* warp = side.trace.detail_of(step.block, step.warp);
+      return warp == nullptr ||
+             find_round(analysis::tell_story(*side.kernel(), *warp, side.trace.shape.lanes_of_warp(step.warp)), *warp,
+                        step.line, step.round);
+    }
+    const Job job = make_job(scenario_, scenario_.main, run.settings, false, cases_.options.limits);
+    debug::Debugger debugger({job, run.gpu}, cases_.runner.compiler(), cases_.options.simulation.progress);
+    return find_pass(debugger.walk_of(step.block), step.warp, kAllLanes,
+                     debugger.listing().lines_at(job.request.files.front().name, step.line), step.round)
+        .has_value();
+  }
+
   void check_step(const TourStep& step) {
     const Run& run = run_of(step, step.shows_beneath || needs_beneath(names_in(step)));
     std::vector<Message> problems;
@@ -56,6 +75,7 @@ class Prover {
     const Plan twin = scenario_.tile.value_or(scenario_.main).at(run.settings);
     if (!has_line(scenario_.main.at(run.settings), step.line) || !has_line(twin, step.tile_line))
       problems.emplace_back("proof.no_line"_id);
+    if (problems.empty() && !has_round(step, run)) problems.emplace_back("proof.no_pass"_id);
     if (step.unknown_view) problems.push_back(no_such_view(*step.unknown_view));
     results_.push_back({problems.empty(),
                         {"proof.step"_id,

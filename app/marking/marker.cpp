@@ -1,4 +1,5 @@
 #include "app/marking/marker.h"
+#include "app/marking/expected.h"
 
 #include <algorithm>
 #include <deque>
@@ -109,6 +110,7 @@ Marker::Expected Marker::run_answer(const Settings& settings) const {
                         did_you_mean(name, names),
                         {"task.buffers"_id, {{"names", listed(names)}}}}));
   }
+  if (!job.expectations.empty()) require_as_expected(task_, settings, gpu_, compiler_, options_);
   const auto code = compile(job, gpu_.architecture, compiler_, options_.simulation.progress);
   const uint64_t most = options_.simulation.instruction_budget;
   const bool is_users_own = most != launch::Options().instruction_budget;

@@ -126,6 +126,11 @@ bool stands_alone(const ProgramTrace& trace, const KeptScenario& kept, const gpu
 
 }  // namespace
 
+uint64_t first_usable_launch(const ProgramTrace& program) {
+  const auto usable = std::ranges::find(program.record.kept, Message(), &runtime::KeptLaunch::problem);
+  return usable == program.record.kept.end() ? 0 : usable->launch;
+}
+
 KeptScenario scenario_of(const ProgramTrace& trace, const KeptLaunch& launch) {
   return make_scenario(trace, launch, Source::own);
 }

@@ -10,6 +10,9 @@ struct KeptScenario {
   std::shared_ptr<const Code> code;          // for Runner::adopt(), so that the program's own code is what runs
 };
 
+// 0 if it kept none that can be run alone.
+uint64_t first_usable_launch(const ProgramTrace& program);
+
 // Throws InputError, with its `problem`, for a launch that cannot be run alone.
 KeptScenario scenario_of(const ProgramTrace& trace, const runtime::KeptLaunch& launch);
 

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "app/run/code.h"
+#include "app/run/outputs.h"
 #include "sim/analysis/compare.h"
 #include "sim/device/profile.h"
 
@@ -33,6 +34,7 @@ struct Sides {
   std::vector<Array> arrays;
   std::shared_ptr<const Side> simulated;
   std::shared_ptr<const Side> measured;
+  std::shared_ptr<const Outputs> outputs;  // as simulated. Only a run with detail keeps them, and no file does
 
   // The code that both sides ran, if they ran the same.
   const Kernel* common_kernel() const;

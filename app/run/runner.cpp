@@ -19,6 +19,7 @@ constexpr uint64_t kSimulatedWarpsInDetail = 256;
 constexpr uint64_t kMeasuredWarpsInDetail = 256;
 constexpr uint64_t kWarpsWorthProbingAll = 1024;  // which gives measured counters
 constexpr size_t kMostCodesKept = 64;
+constexpr uint64_t kMostOutputBytesKept = uint64_t{1} << 30;
 
 bool is_from_a_program(const Code& code) { return code.compiler.starts_with("nvcc"); }
 
@@ -69,6 +70,27 @@ Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const Profi
   for (const Buffer& buffer : job.buffers)
     sides.arrays.push_back({buffer.name, buffer.element, buffer.count, buffer.shape});
   return sides;
+}
+
+// What the scenario itself expects makes findings. A task's verdict says the same of its model answer.
+void hold_to(std::vector<std::vector<std::byte>> expected, const Job& job, PlacedInputs&& placed, bool keeps,
+             Run& run) {
+  Outputs outputs{std::make_shared<const PlacedInputs>(std::move(placed))};
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < job.buffers.size(); ++i) {
+    Output& output =
+        outputs.buffers.emplace_back(job.buffers[i].name, job.buffers[i].element, outputs.memory->bytes_of(i));
+    bytes += output.got.size();
+    if (expected[i].size() == output.got.size()) compare_with(output, std::move(expected[i]), *run.scenario);
+  }
+  for (const Expectation& it : job.expectations) {
+    if (outputs.buffers[it.buffer].wrong.empty() || !run.main.simulated->trace.ran_to_end) continue;
+    Side side = *run.main.simulated;
+    side.trace.findings.push_back(finding_about(outputs.buffers[it.buffer], side.code->file));
+    rank(side.trace.findings);
+    run.main.simulated = std::make_shared<const Side>(std::move(side));
+  }
+  if (keeps && bytes <= kMostOutputBytesKept) run.main.outputs = std::make_shared<const Outputs>(std::move(outputs));
 }
 
 Job tile_job(const Run& run, const RunOptions& options) {
@@ -126,29 +148,74 @@ std::shared_ptr<const Code> Runner::code_for(const Job& job, int architecture, N
 }
 
 Run Runner::simulate(std::shared_ptr<const Scenario> scenario, const Profile& gpu, const RunOptions& options) {
-  Progress* progress = options.simulation.progress;
   Run run{.scenario = std::move(scenario), .gpu = gpu};
   run.settings = run.scenario->settings_with(options.changes);
   const Job job = make_job(*run.scenario, run.scenario->main, run.settings, options.as_written, options.limits);
   run.warnings = job.warnings;
   std::optional<PlacedInputs> placed;
-  run.main = simulate_job(job, code_for(job, gpu.architecture, Need::any, progress), gpu, options, placed);
-  if (!run.scenario->has_twin(run.settings)) return run;
+  run.main =
+      simulate_job(job, code_for(job, gpu.architecture, Need::any, options.simulation.progress), gpu, options, placed);
+  if (run.scenario->has_twin(run.settings)) simulate_twin(run, job, *placed, options);
+  hold_to(expected_of(run, job, options), job, std::move(*placed), options.keeps_detail, run);
+  return run;
+}
 
+void Runner::simulate_twin(Run& run, const Job& job, const PlacedInputs& placed, const RunOptions& options) {
   const Job twin = tile_job(run, options);
   std::shared_ptr<const Code> code;
   try {
-    code = code_for(twin, std::max(gpu.architecture, kFirstTileArchitecture), Need::any, progress);
+    code =
+        code_for(twin, std::max(run.gpu.architecture, kFirstTileArchitecture), Need::any, options.simulation.progress);
   } catch (const gpu::ToolMissing& missing) {
     run.twin_problem = missing.message;
-    return run;
+    return;
   }
   if (code->tiles == nullptr) twin.place.refuse({"code.not_tiles"_id, {{"kernel", code->name}}});
   std::optional<PlacedInputs> twin_placed;
-  run.twin = simulate_job(twin, code, gpu, options, twin_placed);
+  run.twin = simulate_job(twin, code, run.gpu, options, twin_placed);
   run.twin_buffers =
-      compare_twins(job.buffers, *placed, twin.buffers, *twin_placed, run.scenario->rtol, run.scenario->atol);
-  return run;
+      compare_twins(job.buffers, placed, twin.buffers, *twin_placed, run.scenario->rtol, run.scenario->atol);
+}
+
+// By buffer; empty for one of which nothing is expected.
+std::vector<std::vector<std::byte>> Runner::expected_of(const Run& run, const Job& job, const RunOptions& options) {
+  std::vector<std::vector<std::byte>> all(job.buffers.size());
+  const auto left_by = [&](const Job& model) {
+    Progress* progress = options.simulation.progress;
+    const std::shared_ptr<const Code> code = code_for(model, run.gpu.architecture, Need::any, progress);
+    auto placed =
+        std::make_unique<PlacedInputs>(bind(model, *code), code->threads ? code->threads->module.get() : nullptr);
+    const Trace trace = execute(model, *code, *placed, run.gpu,
+                                {.timing = launch::Timing::off,
+                                 .checks = false,
+                                 .instruction_budget = options.simulation.instruction_budget,
+                                 .progress = progress});
+    if (has_error(trace.findings))
+      refuse("expected.model_fails"_id,
+             {{"kernel", code->name}, {"file", code->file}, {"problem", trace.findings.front().message}});
+    return placed;
+  };
+  const auto copy_of = [](std::span<const std::byte> bytes) { return std::vector(bytes.begin(), bytes.end()); };
+  if (options.answer) {
+    const auto placed = left_by(make_job(*options.answer, options.answer->main, run.settings, false, options.limits));
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (options.answered_buffers.empty() || std::ranges::count(options.answered_buffers, job.buffers[i].name) > 0)
+        all[i] = copy_of(placed->bytes_of(i));
+    }
+  }
+  for (const Expectation& it : job.expectations) {
+    if (it.fill) {
+      all[it.buffer].resize(job.buffers[it.buffer].bytes());
+      it.fill(all[it.buffer]);
+      continue;
+    }
+    const Scenario& owner = options.answer ? *options.answer : *run.scenario;
+    Plan plan = owner.main.at(run.settings);
+    plan.source = it.source.empty() ? plan.source : it.source;
+    plan.kernel = it.kernel;
+    all[it.buffer] = copy_of(left_by(make_job(owner, plan, run.settings, false, options.limits))->bytes_of(it.buffer));
+  }
+  return all;
 }
 
 std::string Runner::cubin_of(const Run& run, const Code& code, const RunOptions& options, Progress* progress) {

@@ -16,6 +16,9 @@ struct RunOptions {
   bool keeps_detail = false;  // lane by lane, for some blocks
   uint64_t focus = 0;         // a block that must be among them
   uint64_t tile_focus = 0;
+  // A task whose model answer says what is expected, where the scenario does not: of these buffers, or else of all.
+  std::shared_ptr<const Scenario> answer;
+  std::vector<std::string> answered_buffers;
   Limits limits;
   launch::Options simulation;
 };
@@ -47,6 +50,8 @@ class Runner {
  private:
   enum class Need : uint8_t { any, cubin };
   std::shared_ptr<const Code> code_for(const Job& job, int architecture, Need need, Progress* progress);
+  std::vector<std::vector<std::byte>> expected_of(const Run& run, const Job& job, const RunOptions& options);
+  void simulate_twin(Run& run, const Job& job, const PlacedInputs& placed, const RunOptions& options);
   std::shared_ptr<const Side> measure_job(const Job& job, std::shared_ptr<const Code> code, gpu::Worker* worker,
                                           const Profile& gpu, const RunOptions& options) const;
 

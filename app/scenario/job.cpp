@@ -71,10 +71,24 @@ class JobMaker {
     if (shape.cluster_size() > 1) inputs_ += shape.cluster.to_string();
     job_.fingerprint = digest(fmt::format("{} {} {} {} {}", describe_source(job_), shape.grid.to_string(),
                                           shape.block.to_string(), shape.dynamic_shared_bytes, inputs_));
+    for (size_t i = 0; i < origins_.size(); ++i) add_expectation(*origins_[i], i);
     return std::move(job_);
   }
 
  private:
+  // It is filled just as an input is, but does not change what is run.
+  void add_expectation(const Argument& argument, size_t index) {
+    const Argument like_an_input{.name = argument.name,
+                                 .place = argument.place,
+                                 .count = Expression(Number::of(int64_t(job_.buffers[index].count)), argument.place),
+                                 .init = argument.expected,
+                                 .file = argument.expected_file};
+    Buffer buffer{argument.name, argument.element, job_.buffers[index].count};
+    choose_contents(like_an_input, buffer);
+    if (buffer.fill || !argument.expected_source.empty() || !argument.expected_kernel.empty())
+      job_.expectations.push_back({index, buffer.fill, argument.expected_source, argument.expected_kernel});
+  }
+
   void settle_shape(const Plan& plan) {
     LaunchShape& shape = job_.shape = {evaluate_sizes(plan.grid, scope_, "job.grid_size"_id),
                                        evaluate_sizes(plan.block, scope_, "job.block_size"_id)};
@@ -192,6 +206,7 @@ class JobMaker {
       return *array;
     };
     job_.buffers.push_back(std::move(buffer));
+    origins_.push_back(&argument);
     return int(job_.buffers.size()) - 1;
   }
 
@@ -252,6 +267,7 @@ class JobMaker {
   const Limits& limits_;
   Scope scope_;
   Job job_;
+  std::vector<const Argument*> origins_;  // by buffer
   uint64_t bytes_ = 0;
   std::string inputs_;  // all that decides what they hold
 };

@@ -24,6 +24,14 @@ struct Passed {
   std::vector<uint32_t> tensor_maps;  // in `bytes`
 };
 
+// What one of a job's buffers should hold after the launch.
+struct Expectation {
+  size_t buffer = 0;
+  std::function<void(std::span<std::byte>)> fill;  // or else it is what this kernel leaves, given the same launch
+  std::string source;                              // empty for the job's own
+  std::string kernel;
+};
+
 struct Job {
   Where place;
   gpu::CompileRequest request;  // all but its architecture
@@ -32,6 +40,7 @@ struct Job {
   bool names_block = false;
   std::vector<Buffer> buffers;  // one that lives in a variable has that variable's C++ name
   std::vector<Passed> arguments;
+  std::vector<Expectation> expectations;
 
   std::vector<Message> warnings;  // about its data files
 

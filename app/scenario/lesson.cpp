@@ -102,6 +102,12 @@ TourStep read_step(Table& table, const Scenario& scenario) {
   step.block = place("block");
   step.warp = place("warp");
   step.line = place("line");
+  step.round = place("round");
+  for (const toml::node* watch : table.list("watch")) {
+    if (!watch->is_string()) table.fail("watch", "key.not_text"_id);
+    step.watches.push_back(watch->as_string()->get());
+  }
+  step.element = table.text("element").value_or("");
   step.tile_line = place("tile_line");
   if (const auto cycle = table.number("cycle")) step.cycle = cycle->real;
   const std::vector<std::string> colours{"block", "warp", "lane"};

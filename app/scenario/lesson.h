@@ -45,11 +45,14 @@ struct TourStep : Case {
   uint64_t block = 0;
   int warp = 0;
   int line = 0;
+  int round = 0;      // which time the warp comes to the line, from 1; 0 leaves that open
   int tile_line = 0;  // if set, `block` is a tile block, and the threads follow this line of the tile kernel
   std::optional<double> cycle;
-  size_t colour_by = 0;         // block, warp or lane
-  bool shows_measured = false;  // in a view with room for only one side
-  bool shows_beneath = false;   // the tile compiler's threads
+  std::vector<std::string> watches;  // for the debugger
+  std::string element;               // whose history to show
+  size_t colour_by = 0;              // block, warp or lane
+  bool shows_measured = false;       // in a view with room for only one side
+  bool shows_beneath = false;        // the tile compiler's threads
 };
 
 struct Claim {

@@ -36,6 +36,17 @@ Texture read_texture(Table table) {
 
 std::vector<Argument> read_arguments(Table& owner, std::string_view key);
 
+void read_expectation(Table& table, Argument& argument) {
+  argument.expected = table.expression("expected");
+  argument.expected_file = tidy_path(table.text("expected_file").value_or(""));
+  argument.expected_source = tidy_path(table.text("expected_source").value_or(""));
+  argument.expected_kernel = table.text("expected_kernel").value_or("");
+  const int ways = int(argument.expected.has_value()) + int(!argument.expected_file.empty()) +
+                   int(!argument.expected_source.empty() || !argument.expected_kernel.empty());
+  if (ways > int(argument.is_buffer()))
+    argument.place.refuse({ways > 1 ? "expected.several"_id : "expected.no_buffer"_id, {{"name", argument.name}}});
+}
+
 Argument read_argument(Table& table) {
   Argument argument{.name = table.text("name").value_or(""),
                     .place = table.place(),
@@ -55,6 +66,7 @@ Argument read_argument(Table& table) {
   if (const auto map = table.table("tensor_map")) argument.tensor_map = read_tensor_map(*map);
   if (argument.tensor_map && ((!argument.is_buffer() && argument.into.empty()) || argument.texture))
     table.fail("tensor_map", "tensor_map.needs_a_buffer"_id);
+  read_expectation(table, argument);
   const std::optional<std::string> type = table.text("type");
   table.refuse_other_keys();
   if (argument.name.empty()) table.fail("name", "key.no_name"_id);
@@ -132,6 +144,8 @@ void load_source(Scenario& scenario, const std::string& path, const FileReader& 
 void load_data(Scenario& scenario, const std::vector<Argument>& arguments, const FileReader& read) {
   for (const Argument& argument : arguments) {
     if (!argument.file.empty()) scenario.files[argument.file] = read(argument.file);
+    if (!argument.expected_file.empty()) scenario.files[argument.expected_file] = read(argument.expected_file);
+    if (!argument.expected_source.empty()) load_source(scenario, argument.expected_source, read);
     load_data(scenario, argument.fields, read);
   }
 }

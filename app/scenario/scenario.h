@@ -63,6 +63,12 @@ struct Argument {
   std::optional<Expression> offset;  // in bytes, from the start of either
   std::optional<TensorMapKey> tensor_map;
 
+  // What a buffer should hold after the launch: by one of an expression, a file, or another kernel's source or name.
+  std::optional<Expression> expected;
+  std::string expected_file;
+  std::string expected_source;
+  std::string expected_kernel;
+
   bool is_buffer() const { return count || !shape.empty() || !file.empty(); }
 };
 

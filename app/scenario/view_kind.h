@@ -13,7 +13,7 @@ namespace warploom::app {
 // In the order of their tabs.
 // clang-format off
 enum class ViewKind : uint8_t {
-  overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output, compare,
+  overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output, debug, compare,
   roofline, chart, host,
 };
 // clang-format on
@@ -50,6 +50,7 @@ inline constexpr auto kViews = [] {
       {ViewKind::values, "values", "view.values"_id, threads, one_moment},
       {ViewKind::hierarchy, "hierarchy", "view.hierarchy"_id, threads, whole_run},
       {ViewKind::output, "output", "view.output"_id, run, whole_run},
+      {ViewKind::debug, "debug", "view.debug"_id, run, whole_run},
       {ViewKind::compare, "compare", "view.compare"_id, run, whole_run},
       {ViewKind::roofline, "roofline", "view.roofline"_id, flop, whole_run},
       {ViewKind::chart, "chart", "view.chart"_id, chart, whole_run},

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "app/debug/tiles.h"
+
 namespace warploom::app {
 
 Explorer::Explorer(std::shared_ptr<const Run> run, bool shows_beneath, const Selection& wanted)
@@ -89,6 +91,12 @@ void Explorer::select_line(int line) {
   selection_.line = line;
 }
 
+void Explorer::select_round(int line, int round) {
+  if (simulated() == nullptr || warp_in(*simulated()) == nullptr) return;
+  if (const std::optional<int> event = analysis::find_round(story(*simulated()), *warp_in(*simulated()), line, round))
+    select_event(*simulated(), *event);
+}
+
 void Explorer::select_cycle(double cycle) {
   if (const WarpDetail* warp = simulated() != nullptr ? warp_in(*simulated()) : nullptr) {
     move_to(int(std::ranges::upper_bound(warp->events, cycle, {}, &Event::cycle) - warp->events.begin()) - 1);
@@ -164,10 +172,13 @@ void Explorer::select_tile(uint64_t block, int event) {
   selection_.is_from_tile = true;
 }
 
-void Explorer::select_tile_line(int line) {
+void Explorer::select_tile_line(int line, int round) {
   if (tile_block() == nullptr) return;
   const std::vector<TileEvent>& events = tile_block()->tile_events;
   auto found = std::ranges::find(events, line, &TileEvent::line);
+  for (const debug::TilePass& pass : debug::passes_in(events)) {
+    if (pass.line == line && --round == 0) found = events.begin() + pass.first;
+  }
   // A line's load or store says more than the arithmetic that leads up to it.
   while (events.end() - found > 1 && found[1].line == line && found->places.empty()) ++found;
   if (found != events.end()) select_tile(selection_.tile_block, int(found - events.begin()));

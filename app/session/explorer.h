@@ -44,11 +44,12 @@ class Explorer {
   void select_warp(uint64_t block, int warp);
   void select_event(const Side& side, int event);
   void select_line(int line);
+  void select_round(int line, int round);  // the warp's `round`th time at a line, from 1
   void select_cycle(double cycle);
   void select_finding(const Finding& finding);
   void select_element(const std::string& buffer, uint64_t element);
   void select_tile(uint64_t block, int event);
-  void select_tile_line(int line);
+  void select_tile_line(int line, int round = 0);
   void step_instructions(int count);
   void step_lines(int count);
 

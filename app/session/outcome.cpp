@@ -57,6 +57,11 @@ void run_as_wished(const Wish& wish, Runner& runner, Progress& progress, Outcome
   for (const Run& saved : loaded.recorded) runner.adopt(saved);
   if (loaded.code) runner.adopt(loaded.code);
 
+  if (loaded.task) {
+    options.answer = loaded.task;
+    options.answered_buffers = rules_of(*loaded.task).value_or(Rules()).buffers;
+  }
+
   Run run = runner.simulate(loaded.scenario, wish.keeps_step_model ? step_gpu : own_gpu, options);
   const bool is_edited =
       std::ranges::any_of(wish.document.edits, [&](const auto& edit) { return edit.first != scenario.name; });
@@ -120,11 +125,6 @@ void Loaded::load_file(const Document& document, uint64_t most_trace_bytes) {
 
 Profile Loaded::profile(const std::string& model) const {
   return opened_ ? opened_->profile(model) : model.empty() ? program->gpu : load_profile(model);
-}
-
-uint64_t first_usable_launch(const ProgramTrace& program) {
-  const auto usable = std::ranges::find(program.record.kept, Message(), &runtime::KeptLaunch::problem);
-  return usable == program.record.kept.end() ? 0 : usable->launch;
 }
 
 bool Loaded::has_changed_on_disk() const {

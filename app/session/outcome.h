@@ -38,9 +38,6 @@ struct Loaded {
   mutable std::map<os::Path, std::filesystem::file_time_type> times_;
 };
 
-// 0 if it kept none that can be run alone.
-uint64_t first_usable_launch(const ProgramTrace& program);
-
 struct Wish {
   Document document;
   uint64_t most_trace_bytes = 0;

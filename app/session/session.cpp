@@ -56,7 +56,8 @@ Session::Session(const Setup& setup, const std::function<void()>& wake)
       program_(wake),
       listing_(wake),
       sweep_(wake),
-      verdict_(wake) {}
+      verdict_(wake),
+      debugging_(runner_.compiler(), wake) {}
 
 // What the command line set holds for the first file only.
 void Session::open(Document document, size_t step) {
@@ -75,6 +76,7 @@ void Session::open(Document document, size_t step) {
            .step = step,
            .goes_to_step = goes_to_step,
            .keeps_step_model = goes_to_step};
+  debugging_.forget();
   shown_ = {};
   loaded_ = nullptr;
   explorer_ = nullptr;
@@ -223,9 +225,20 @@ void Session::show(const Outcome& outcome, bool goes_to_step) {
   explorer_ = std::make_unique<Explorer>(outcome.run, shows_beneath_, selection);
   if (goes_to_step && arrival_->tile_line > 0) {
     explorer_->select_tile(arrival_->block, 0);
-    explorer_->select_tile_line(arrival_->tile_line);
+    explorer_->select_tile_line(arrival_->tile_line, arrival_->round);
   }
-  if (goes_to_step && arrival_->cycle) explorer_->select_cycle(*arrival_->cycle);
+  if (goes_to_step) debugging_.forget();
+  follow_with_debugger();
+  if (goes_to_step) arrive_at(*arrival_);
+}
+
+void Session::arrive_at(const TourStep& step) {
+  if (step.round > 0 && step.tile_line == 0) explorer_->select_round(step.line, step.round);
+  if (step.cycle) explorer_->select_cycle(*step.cycle);
+  debugging_.watches = step.watches;
+  if (step.view == ViewKind::debug && step.tile_line == 0)
+    debugging_.go_to_pass(step.block, step.warp, step.line, std::max(step.round, 1));
+  if (!step.element.empty()) debugging_.ask(step.element);
 }
 
 void Session::measure(const std::string& remote, const std::vector<Settings>& instead) {
@@ -339,6 +352,16 @@ Awaited<Verdict> Session::verdict() {
   return {verdict_.get(std::to_string(edition_), prepare), verdict_.problem()};
 }
 
+void Session::follow_with_debugger() {
+  const auto make = [run = shown_.run, loaded = shown_.loaded, options = setup_.run] {
+    debug::Subject subject{make_job(*run->scenario, run->scenario->main, run->settings, false, options.limits),
+                           run->gpu, options.simulation.instruction_budget};
+    if (loaded->launch != 0) subject.job.request.defines = loaded->program->defines;
+    return subject;
+  };
+  debugging_.follow(shown_.run->main.fingerprint + shown_.run->gpu.name, make);
+}
+
 void Session::cancel() {
   if (simulation_.progress() != nullptr) problem_ = {"session.stopped"_id};
   for (Background* work : all_work_) work->cancel();
@@ -346,6 +369,7 @@ void Session::cancel() {
 
 void Session::poll() {
   for (Background* work : all_work_) work->poll();
+  debugging_.poll();
   if (!explorer_ || simulation_.progress() != nullptr || !problem().empty()) return;
   // Simulation is deterministic, so the detail of another block is had by running again.
   const Selection& selection = explorer_->selection();

@@ -5,6 +5,7 @@
 #include "app/installed/installed.h"
 #include "app/marking/verdict.h"
 #include "app/run/sweep.h"
+#include "app/session/debugging.h"
 #include "app/session/outcome.h"
 #include "app/session/recovery.h"
 #include "app/session/sought.h"
@@ -85,6 +86,7 @@ class Session {
   Awaited<std::vector<std::string>> machine_listing();
   Awaited<Sweep> sweep_of(const std::string& parameter);
   Awaited<Verdict> verdict();  // of a submission to a task
+  Debugging& debugging() { return debugging_; }
 
   // A run to compare with. It outlives the file that it came from.
   std::shared_ptr<Explorer> baseline;
@@ -96,6 +98,8 @@ class Session {
   void note_change_of_source();
   void read_texts();
   void show(const Outcome& outcome, bool goes_to_step);
+  void follow_with_debugger();
+  void arrive_at(const TourStep& step);
 
   Setup setup_;
   Runner runner_;
@@ -118,8 +122,10 @@ class Session {
   Sought<std::vector<std::string>> listing_;
   Sought<Sweep> sweep_;
   Sought<Verdict> verdict_;
-  const std::array<Background*, 6> all_work_{
-      &program_, &measurement_, &simulation_, &listing_.background, &sweep_.background, &verdict_.background};
+  Debugging debugging_;
+  const std::array<Background*, 7> all_work_{
+      &program_,          &measurement_,        &simulation_,          &listing_.background,
+      &sweep_.background, &verdict_.background, &debugging_.background};
 };
 
 }  // namespace warploom::app

@@ -156,7 +156,8 @@ void Gui::draw_workspace(const View& view, Rect area) {
 
 void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
   const float width = area.w;
-  const float least = choices.source_tab == SourceTab::edit ? width * kEditorShare : is_presenting ? em(25) : 0;
+  const bool needs_whole_lines = choices.source_tab == SourceTab::edit || choices.view == ViewKind::debug;
+  const float least = needs_whole_lines ? width * kEditorShare : is_presenting ? em(25) : 0;
   const float wanted = std::max(width * float(preferences.source_share), least);
   Rect left = area.cut_left(std::round(view == nullptr && session.program() == nullptr ? width * 0.6F : wanted));
   const Rect handle = area.cut_left(gap() * 1.2F);

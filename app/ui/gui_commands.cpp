@@ -5,6 +5,7 @@
 #include "app/files/overwriting.h"
 #include "app/installed/installed.h"
 #include "app/program/program_trace.h"
+#include "app/ui/debugger/debugger.h"
 #include "app/ui/gui.h"
 #include "app/ui/panels/dialogs.h"
 
@@ -22,6 +23,16 @@ void step_through_warps(const View& view, int way) {
   const int64_t warp = std::clamp<int64_t>(int64_t(view.selection().block) * warps + view.selection().warp + way, 0,
                                            int64_t(shape.grid.volume()) * warps - 1);
   view.explorer.select_warp(warp / warps, int(warp % warps));
+}
+
+void step_through_run(const View& view, int sideways) {
+  if (const ImGuiIO& io = ImGui::GetIO(); sideways != 0) {
+    io.KeyAlt     ? view.explorer.select_cycle(view.selection().cycle + sideways)
+    : io.KeyShift ? view.explorer.step_instructions(sideways)
+                  : view.explorer.step_lines(sideways);
+  }
+  if (const int way = way_of(ImGuiKey_Home, ImGuiKey_End); way != 0) view.explorer.step_instructions(way * kAllTheWay);
+  step_through_warps(view, way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow));
 }
 
 }  // namespace
@@ -214,13 +225,9 @@ void Gui::handle_keys(const View& view) {
   const int sideways = way_of(ImGuiKey_LeftArrow, ImGuiKey_RightArrow);
   if (const int way = way_of(ImGuiKey_PageUp, ImGuiKey_PageDown) + (arrows_lead ? sideways : 0); way != 0) {
     if (way < 0 || !std::exchange(choices.hides_figures, false)) guide.go(way > 0 ? 1 : -1);
-  } else if (sideways != 0) {
-    io.KeyAlt     ? view.explorer.select_cycle(view.selection().cycle + sideways)
-    : io.KeyShift ? view.explorer.step_instructions(sideways)
-                  : view.explorer.step_lines(sideways);
+  } else if (!handle_debugging_keys(view)) {
+    step_through_run(view, sideways);
   }
-  if (const int way = way_of(ImGuiKey_Home, ImGuiKey_End); way != 0) view.explorer.step_instructions(way * kAllTheWay);
-  step_through_warps(view, way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow));
   if (pressed(ImGuiKey_Space)) toggle_playing(view, playback_);
   if (pressed(ImGuiKey_H) || pressed(ImGuiKey_B) || pressed(ImGuiKey_Period))
     choices.hides_figures = !choices.hides_figures;

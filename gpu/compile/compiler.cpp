@@ -22,11 +22,6 @@ using os::ProcessFailed;
 constexpr uint64_t kLargestOutput = 1 << 30;
 constexpr int kMostRounds = 12;
 
-bool has_tile_code(const CompileRequest& request) {
-  return std::ranges::any_of(
-      request.files, [](const SourceFile& file) { return file.text.find("__tile_global__") != std::string::npos; });
-}
-
 // A scenario has no flags, so its source decides.
 bool is_specific(const CompileRequest& request) {
   return request.architecture >= 90 &&
@@ -103,6 +98,11 @@ void require_architecture(const Parcel& answer, int architecture) {
 }
 
 }  // namespace
+
+bool has_tile_code(const CompileRequest& request) {
+  return std::ranges::any_of(
+      request.files, [](const SourceFile& file) { return file.text.find("__tile_global__") != std::string::npos; });
+}
 
 // Compilers run in the root folder, and name every file by its full path.
 std::string with_portable_file_names(std::string ptx, const std::vector<std::string_view>& users_files) {

@@ -37,6 +37,8 @@ struct CompileRequest {
   bool operator==(const CompileRequest&) const = default;
 };
 
+bool has_tile_code(const CompileRequest& request);
+
 struct Compiled {
   std::string compiler;  // "NVRTC 13.4"
   std::string ptx;

@@ -83,6 +83,19 @@ size_t Story::row_of(int event) const {
   return std::min<size_t>(std::ranges::lower_bound(rows, event, {}, &StoryRow::event) - rows.begin(), rows.size() - 1);
 }
 
+std::optional<int> find_round(const Story& story, const WarpDetail& warp, int line, int round) {
+  const auto best = std::ranges::min_element(story.rows, {}, [&](const StoryRow& row) {
+    return std::tuple(row.line != line, warp.events[row.event].places == Event::kNone, row.action.empty());
+  });
+  bool is_counted = false;
+  for (const StoryRow& row : story.rows) {
+    const bool is_like = row.line == line && row.action == best->action;
+    if (is_like && !is_counted && --round == 0) return row.event;
+    is_counted = row.line == line && !row.repeats_loop && (is_counted || is_like);
+  }
+  return std::nullopt;
+}
+
 Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes) {
   const std::vector<LaneMask> has_work = lanes_with_work_left(kernel, warp);
   Story story;

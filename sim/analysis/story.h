@@ -29,6 +29,10 @@ struct Story {
 
 Story tell_story(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes);
 
+// The event at which a warp runs a line for the `round`th time, from 1. The compiler scatters a line's arithmetic, so
+// where the line has an access or another action, only the stretches with that count.
+std::optional<int> find_round(const Story& story, const WarpDetail& warp, int line, int round);
+
 // The lanes that touched memory, or all that exist if the kernel never does.
 LaneMask working_lanes(const Kernel& kernel, const WarpDetail& warp, LaneMask lanes);
 

@@ -27,6 +27,7 @@ constexpr auto kFindingKinds = std::to_array<FindingTraits>({
     {FindingKind::printf_format, "printf_format"},
     {FindingKind::bad_copy, "bad_copy", kEndangersGpu},
     {FindingKind::absent_block, "absent_block", kEndangersGpu},
+    {FindingKind::wrong_output, "wrong_output"},
 
     {FindingKind::wasted_sectors, "wasted_sectors"},
     {FindingKind::bank_conflicts, "bank_conflicts"},

@@ -12,7 +12,7 @@ namespace warploom {
 enum class FindingKind : uint8_t {
   // A kernel's mistakes
   out_of_bounds, misaligned, race, uninitialized, barrier, hang, assertion, trap, stack_overflow, limit, warp_rule,
-  atomic_scope, stale_read, shared_overlap, printf_format, bad_copy, absent_block,
+  atomic_scope, stale_read, shared_overlap, printf_format, bad_copy, absent_block, wrong_output,
   // Advice
   wasted_sectors, bank_conflicts, constant_passes, divergence, partial_warp, idle_sms, spills, unwritten_output,
   optimised_away, no_branch,

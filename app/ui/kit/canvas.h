@@ -83,6 +83,8 @@ class Canvas {
 
   // One line of code to edit. Returns true if it was changed.
   bool field(const Rect& area, const std::string& id, std::string& text);
+  // The same with a hint while it is empty. Returns true once Enter is pressed on some text.
+  bool entry(const Rect& area, const std::string& id, const Text& hint, std::string& text);
   // A button that opens a popup, which `items` fills.
   void drop_down(const Rect& area, const std::string& id, const Text& label, const std::function<void()>& items);
   // For use inside a popup.

@@ -133,6 +133,14 @@ bool Canvas::field(const Rect& area, const std::string& id, std::string& text) {
   return is_changed;
 }
 
+bool Canvas::entry(const Rect& area, const std::string& id, const Text& hint, std::string& text) {
+  field(area, id, text);
+  const bool is_entered =
+      ImGui::IsItemDeactivated() && (ImGui::IsKeyDown(ImGuiKey_Enter) || ImGui::IsKeyDown(ImGuiKey_KeypadEnter));
+  if (text.empty()) this->text(area.inset(em(0.4F), 0), hint, {Face::small, theme.dim});
+  return is_entered && text.find_first_not_of(' ') != std::string::npos;
+}
+
 void Canvas::drop_down(const Rect& area, const std::string& id, const Text& label, const std::function<void()>& items) {
   // Pressing the button of an open popup closes it, and letting go must not open it again.
   bool& was_open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(id.c_str()));

@@ -25,6 +25,7 @@ void draw_help(Canvas& canvas) {
       {"keys.tab"_id, "keys.tab_does"_id},
       {"keys.wheel"_id, "keys.wheel_does"_id},
       {"keys.f1"_id, "keys.f1_does"_id},
+      {"keys.debug"_id, "keys.debug_does"_id},
       {"keys.hide"_id, "keys.hide_does"_id},
       {"keys.zoom"_id, "keys.zoom_does"_id},
       {"keys.open"_id, "keys.open_does"_id},

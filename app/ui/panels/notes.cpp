@@ -1,3 +1,4 @@
+#include "app/ui/debugger/debugger.h"
 #include "app/ui/panels/panels.h"
 
 namespace warploom::ui {
@@ -11,13 +12,27 @@ Rect section(const View& view, Rect& area, float height, const Text& title, Colo
   return room;
 }
 
+// What a verdict names: the first mistake that a thread made, or else the first wrong element.
+std::optional<Finding> mistake_in(const View& view) {
+  const std::vector<Finding>& findings = view.explorer.findings();
+  if (!findings.empty() && findings.front().severity == Severity::error && findings.front().block)
+    return findings.front();
+  const app::Sides& main = view.explorer.run().main;
+  for (size_t i = 0; main.outputs && i < main.outputs->buffers.size(); ++i) {
+    if (!main.outputs->buffers[i].wrong.empty())
+      return finding_about(main.outputs->buffers[i], main.simulated->code->file);
+  }
+  return std::nullopt;
+}
+
 void draw_verdict(const View& view, Rect& area) {
   const auto [verdict, problem] = view.session.verdict();
   const bool fails = verdict && !verdict->passes();
   const bool is_elsewhere = fails && !verdict->settings.empty() && verdict->settings != view.explorer.run().settings;
+  const std::optional<Finding> mistake = fails && !is_elsewhere ? mistake_in(view) : std::nullopt;
   const Message& text = fails ? verdict->reason : problem;
   const float height = std::min(view.canvas.height_of(text, area.w, Face::small) + 1, em(9));
-  Rect room = section(view, area, height + (is_elsewhere ? em(2.2F) : 0),
+  Rect room = section(view, area, height + (is_elsewhere || mistake ? em(2.2F) : 0),
                       !verdict ? "notes.marking"_id
                       : fails  ? "notes.fails"_id
                                : "notes.passes"_id,
@@ -25,7 +40,11 @@ void draw_verdict(const View& view, Rect& area) {
                       : fails  ? view.theme.red
                                : view.theme.green);
   view.canvas.paragraph(room.cut_top(height, em(0.3F)), text, {Face::small});
-  if (is_elsewhere && view.canvas.button_at(Align::left, room, "notes.show_me"_id)) view.session.set(verdict->settings);
+  if ((is_elsewhere || mistake) && view.canvas.button_at(Align::left, room, "notes.show_me"_id)) {
+    view.choices.awaits_mistake = true;
+    if (is_elsewhere) view.session.set(verdict->settings);
+  }
+  if (!is_elsewhere && std::exchange(view.choices.awaits_mistake, false) && mistake) show_in_debugger(view, *mistake);
 }
 
 }  // namespace
@@ -50,7 +69,8 @@ void notes_panel(const View& view, Rect& area, float most_height) {
       view,
       section(view, area, height,
               findings.empty() ? "notes.no_findings"_id : Text("notes.findings"_id, {{"count", findings.size()}})),
-      findings, [&](const Finding& finding) { view.explorer.select_finding(finding); });
+      findings, [&](const Finding& finding) { view.explorer.select_finding(finding); },
+      [&](const Finding& finding) { show_in_debugger(view, finding); });
 }
 
 }  // namespace warploom::ui

@@ -1,4 +1,5 @@
 #include "app/run/sentences.h"
+#include "app/ui/debugger/debugger.h"
 #include "app/ui/panels/panels.h"
 #include "app/ui/panels/syntax.h"
 #include "sim/core/text.h"
@@ -8,13 +9,18 @@ namespace {
 
 float line_height() { return std::round(em(1.32F)); }
 
-void draw_code(const View& view, Rect area, std::string_view line, bool is_instruction = false) {
-  const Face face = is_instruction ? Face::small_mono : Face::mono;
+std::string as_drawn(std::string_view line) {
   std::string text;
   for (const char letter : line.substr(0, 400))
     text.append(letter == '\t' ? 4 - text.size() % 4 : 1, letter == '\t' ? ' ' : letter);
+  return text;
+}
+
+void draw_code(const View& view, Rect area, std::string_view line, bool is_instruction = false) {
+  const Face face = is_instruction ? Face::small_mono : Face::mono;
+  const std::string text = as_drawn(line);
   const bool is_cut = view.canvas.width_of(as_is(text), face) > area.w + 1;
-  if (is_cut && Canvas::hovered(area)) view.canvas.tooltip(as_is(trimmed(text)));
+  if (is_cut && Canvas::hovered(area) && !is_debugging(view)) view.canvas.tooltip(as_is(trimmed(text)));
   if (is_cut) view.canvas.text(area.cut_right(em(0.6F)), as_is("…"), {face, view.theme.dim});
   const float letter = view.canvas.width_of(as_is("m"), face);
   ImGui::PushClipRect(area.min(), {area.x + std::floor((area.w + 1) / letter) * letter, area.bottom()}, true);
@@ -61,7 +67,12 @@ void draw_source(const View& view, const Rect& area, const std::string& path, bo
   const std::string file = os::Path(path).filename();
   const bool has_threads = view.explorer.threads() != nullptr && view.simulated().code->file == file;
   const TileEvent* tile = view.explorer.tile_event();
-  const int selected = is_tiles ? (tile != nullptr ? tile->line : 0) : has_threads ? view.selection().line : 0;
+  const bool debugs = !is_tiles && is_debugging(view);
+  const debug::Sight* sight = debugs ? view.session.debugging().sight() : nullptr;
+  const int selected = is_tiles      ? (tile != nullptr ? tile->line : 0)
+                       : debugs      ? (sight != nullptr ? sight->calls[sight->call].line : 0)
+                       : has_threads ? view.selection().line
+                                     : 0;
   Canvas::list(is_tiles ? "tiles" : "threads", area, lines.size(), line_height(), std::max(selected, 1) - 1,
                [&](size_t index, const Rect& whole) {
                  const int number = int(index) + 1;
@@ -77,8 +88,12 @@ void draw_source(const View& view, const Rect& area, const std::string& path, bo
                    draw_cost(view, row, *figures);
                  draw_code(view, row, lines[index]);
                  view.canvas.name(fmt::format("{} line {}", file, number), whole);
-                 if (Canvas::clicked(whole))
-                   is_tiles ? view.explorer.select_tile_line(number) : view.explorer.select_line(number);
+                 if (sight != nullptr) explain_names(view, row, as_drawn(lines[index]), number, *sight);
+                 if (!is_tiles && draw_gutter(view, Rect(whole).cut_left(row.x - whole.x), file, number)) return;
+                 if (!Canvas::clicked(whole)) return;
+                 is_tiles ? view.explorer.select_tile_line(number)
+                 : debugs ? view.session.debugging().go_to_line(file, number)
+                          : view.explorer.select_line(number);
                });
 }
 
@@ -132,6 +147,7 @@ void source_panel(const View& view, Rect area) {
   const app::Run& run = view.explorer.run();
   const std::string& source = run.scenario->main.at(run.settings).source;
   area.h = line_height() * std::floor(area.h / line_height());
+  if (is_debugging(view)) return draw_source(view, area, file_in_sight(view).value_or(source), false);
   // The twin gives way when room is short, unless it is what the user is looking at.
   const bool is_on_tiles =
       view.selection().is_from_tile || view.choices.view == ViewKind::tile || view.session.shows_beneath();

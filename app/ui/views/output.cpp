@@ -1,70 +1,165 @@
-// What the launch left behind, on each side: its printed text and its buffers.
+// What the launch left behind, on each side: its printed text and its buffers, with the wrong elements marked.
 #include <cmath>
 
-#include "app/ui/views/view.h"
+#include "app/ui/debugger/debugger.h"
 #include "sim/core/text.h"
 
 namespace warploom::ui {
 namespace {
 
-constexpr size_t kMostValues = 64;
-constexpr size_t kMostSamples = 4096;  // that a trace keeps of a buffer, evenly spread
+constexpr size_t kMostSamples = 4096;     // that a trace keeps of a buffer, evenly spread
+constexpr uint64_t kRowsInAPage = 16384;  // beyond which a float cannot hold how far a list has scrolled
 
 bool differ(double a, double b) { return a != b && !(std::isnan(a) && std::isnan(b)); }
 
-// 0 if there is none.
-size_t first_difference(const std::vector<double>& a, const std::vector<double>& b) {
-  const auto found = std::ranges::mismatch(a, b, std::not_fn(differ)).in1;
-  return found == a.end() ? 0 : found - a.begin();
-}
+// One side of one buffer: every element if the run has them, and otherwise a trace's samples.
+struct Shelf {
+  const app::Sides::Array& array;
+  const BufferSummary& summary;
+  const app::Output* whole;
+  const std::vector<double>* others;  // the other side's samples, if it has any
 
-struct Row {
-  Text heading;
-  size_t buffer = 0;
-  size_t first = 0;  // sample
+  uint64_t sampling() const { return array.count / kMostSamples | 1; }
+  uint64_t step() const { return whole != nullptr ? 1 : sampling(); }
+  uint64_t cells() const { return whole != nullptr ? array.count : summary.samples.size(); }
+  double value(uint64_t cell) const {
+    return whole != nullptr ? load_element(array.element, &whole->got[cell * bytes_of(array.element)])
+                            : summary.samples[cell];
+  }
+  bool is_wrong(uint64_t cell) const { return whole != nullptr && whole->is_wrong(cell); }
+  bool differs(uint64_t cell) const {
+    const uint64_t index = cell * step();
+    return others != nullptr && index % sampling() == 0 && index / sampling() < others->size() &&
+           differ(value(cell), (*others)[index / sampling()]);
+  }
+  // The first that is wrong, or else that differs from the other side's.
+  std::optional<uint64_t> first_of_note() const {
+    if (whole != nullptr && !whole->wrong.empty()) return whole->wrong.front();
+    for (uint64_t cell = 0; others != nullptr && cell < cells(); cell += sampling() / step()) {
+      if (differs(cell)) return cell;
+    }
+    return std::nullopt;
+  }
 };
 
+void choose_element(const View& view, size_t buffer, uint64_t index) {
+  view.choices.element = {buffer, index};
+  view.session.debugging().ask(buffer, index);
+}
+
+void draw_element(const View& view, const Rect& cell, const Shelf& shelf, size_t buffer, uint64_t at, Face face) {
+  const Theme& theme = view.theme;
+  const std::string name = fmt::format("{}[{}]", shelf.array.name, at * shelf.step());
+  Canvas::fill(cell,
+               shelf.is_wrong(at)  ? theme.faded(theme.red)
+               : shelf.differs(at) ? theme.faded(theme.orange)
+                                   : theme.background,
+               2);
+  const Style style{face, 0, Align::right};
+  const std::string exact = shelf.whole != nullptr ? shelf.whole->got_at(at) : fmt::format("{:.17g}", shelf.value(at));
+  is_float(shelf.array.element) ? view.canvas.number(cell.inset(3, 0), shelf.value(at), style)
+                                : view.canvas.text(cell.inset(3, 0), as_is(exact), style);
+  if (shelf.whole == nullptr) return;
+  view.canvas.name(shelf.is_wrong(at) ? "wrong " + name : name, cell);
+  const debug::History* history = view.session.debugging().history();
+  if (view.choices.element == std::pair(buffer, at) || (history != nullptr && history->element == name))
+    view.canvas.mark_selected(cell);
+  if (!Canvas::hovered(cell)) return;
+  const Message equation =
+      shelf.is_wrong(at) ? Message("output_view.wrong_value"_id,
+                                   {{"element", name}, {"got", exact}, {"expected", shelf.whole->expected_at(at)}})
+                         : Message("debug.equals"_id, {{"name", name}, {"value", exact}});
+  view.canvas.tooltip(joined("text.lines"_id, std::array{equation, Message("why.click"_id)}));
+  if (Canvas::clicked(cell)) choose_element(view, buffer, at);
+}
+
+void draw_heading(const View& view, Rect row, const Shelf& shelf, size_t buffer, Face face) {
+  if (shelf.whole != nullptr && !shelf.whole->wrong.empty()) {
+    const std::vector<uint64_t>& wrong = shelf.whole->wrong;
+    const bool is_chosen = view.choices.element && view.choices.element->first == buffer;
+    const auto next = is_chosen ? std::ranges::upper_bound(wrong, view.choices.element->second) : wrong.begin();
+    Rect buttons = row.inset(0, 2);
+    if (view.canvas.button_at(
+            Align::right, buttons,
+            is_chosen && next != wrong.end() ? "output_view.next_wrong"_id : "output_view.first_wrong"_id))
+      choose_element(view, buffer, next != wrong.end() ? *next : wrong.front());
+    row.w = buttons.w;
+  }
+  if (shelf.whole != nullptr && !shelf.whole->expected.empty()) {
+    const size_t wrong = shelf.whole->wrong.size();
+    const Text verdict =
+        wrong == 0 ? Text("output_view.as_expected"_id) : Text("output_view.wrong"_id, {{"count", wrong}});
+    view.canvas.text(row.cut_right(view.canvas.width_of(verdict, Face::small) + 1, em(0.5F)), verdict,
+                     {Face::small, wrong == 0 ? view.theme.green : view.theme.red});
+  }
+  const std::string heading = fmt::format("{}: {} × {}, Σ = {:.9g}", shelf.array.name, with_commas(shelf.array.count),
+                                          name_of(shelf.array.element), shelf.summary.sum);
+  view.canvas.text(row,
+                   shelf.cells() < shelf.array.count
+                       ? Text("output_view.sampled"_id, {{"buffer", heading}, {"step", shelf.step()}})
+                       : as_is(heading),
+                   {face, view.theme.blue});
+}
+
+void draw_shelf(const View& view, Rect area, const Shelf& shelf, size_t buffer, uint64_t columns, float row_height) {
+  const Face face = row_height > em(1.5F) ? Face::mono : Face::small_mono;
+  Rect top = area.cut_top(em(1.9F));
+  const bool is_chosen = shelf.whole != nullptr && view.choices.element && view.choices.element->first == buffer;
+  const std::optional<uint64_t> focus = is_chosen ? view.choices.element->second : shelf.first_of_note();
+  const uint64_t rows = divide_up(shelf.cells(), columns);
+  const uint64_t first_row = std::min(focus.value_or(0) / columns, rows) / kRowsInAPage * kRowsInAPage;
+  if (rows > kRowsInAPage) {
+    Rect buttons = top.cut_right(em(3.6F)).inset(0, 2);
+    const int way =
+        int(view.canvas.icon_button(buttons.cut_right(em(1.5F), 2), "output_view.page_on"_id, Icon::forward)) -
+        int(view.canvas.icon_button(buttons.cut_right(em(1.5F)), "output_view.page_back"_id, Icon::back));
+    if (const uint64_t row = first_row + way * kRowsInAPage; way != 0 && row < rows)
+      view.choices.element = {buffer, row * columns};
+  }
+  draw_heading(view, top, shelf, buffer, face);
+  const float label_width = view.canvas.width_of(as_is(fmt::format("[{}]", shelf.array.count)), Face::small_mono) + 1;
+  Canvas::list("elements", area, std::min(rows - first_row, kRowsInAPage), row_height,
+               focus ? std::optional(*focus / columns - first_row) : std::nullopt, [&](size_t index, Rect row) {
+                 const uint64_t first = (first_row + index) * columns;
+                 view.canvas.text(row.cut_left(std::max(label_width, em(2.6F)), em(0.4F)),
+                                  as_is(fmt::format("[{}]", first * shelf.step())),
+                                  {Face::small_mono, view.theme.dim, Align::right});
+                 for (uint64_t at = first; at < std::min(first + columns, shelf.cells()); ++at)
+                   draw_element(view, row.column(float(at - first), float(columns), 2).inset(0, 1), shelf, buffer, at,
+                                face);
+               });
+}
+
+// Each buffer scrolls by itself. Those that need less than an equal share of the room leave the rest to the others.
 void draw_buffers(const View& view, const Rect& area, const app::Sides& sides, const Side& side) {
   const std::vector<BufferSummary>& buffers = side.trace.buffers;
   const Side* other = is_measured(side) ? sides.simulated.get() : sides.measured.get();
-  const size_t columns = std::bit_floor(size_t(std::max((area.w - em(4)) / em(3.6F), 1.0F)));
-  // The other side's samples, or these again if it has none to compare.
-  const auto counterpart = [&](size_t i) -> const std::vector<double>& {
+  const uint64_t columns = std::bit_floor(uint64_t(std::max((area.w - em(4)) / em(3.6F), 1.0F)));
+  std::vector<Shelf> shelves;
+  float rows = 0;
+  for (size_t i = 0; i < std::min(buffers.size(), sides.arrays.size()); ++i) {
     const bool has_other = other != nullptr && i < other->trace.buffers.size() &&
                            other->trace.buffers[i].samples.size() == buffers[i].samples.size();
-    return (has_other ? other->trace.buffers : buffers)[i].samples;
-  };
-  std::vector<Row> rows;
-  for (size_t i = 0; i < std::min(buffers.size(), sides.arrays.size()); ++i) {
-    const std::string heading =
-        fmt::format("{}: {} × {}, Σ = {:.9g}", buffers[i].name, with_commas(sides.arrays[i].count),
-                    name_of(sides.arrays[i].element), buffers[i].sum);
-    rows.push_back(
-        {buffers[i].samples.size() < sides.arrays[i].count
-             ? Text("output_view.sampled"_id, {{"buffer", heading}, {"step", sides.arrays[i].count / kMostSamples | 1}})
-             : as_is(heading)});
-    const std::vector<double>& values = buffers[i].samples;
-    const size_t start = first_difference(values, counterpart(i)) / kMostValues * kMostValues;
-    for (size_t first = start; first < std::min(values.size(), start + kMostValues); first += columns)
-      rows.push_back({{}, i, first});
+    shelves.push_back({sides.arrays[i], buffers[i],
+                       sides.outputs && !is_measured(side) ? &sides.outputs->buffers[i] : nullptr,
+                       has_other ? &other->trace.buffers[i].samples : nullptr});
+    rows += float(divide_up(shelves.back().cells(), columns) + 1);
   }
-  const bool has_room = float(rows.size()) * em(2) < area.h;
-  const Face face = has_room ? Face::mono : Face::small_mono;
-  Canvas::list("buffers", area, rows.size(), em(has_room ? 2 : 1.3F), std::nullopt, [&](size_t index, Rect row) {
-    const auto& [heading, buffer, first] = rows[index];
-    if (!heading.empty()) return view.canvas.text(row, heading, {face, view.theme.blue});
-    const std::vector<double>& values = buffers[buffer].samples;
-    view.canvas.text(row.cut_left(em(3.6F), em(0.4F)),
-                     as_is(fmt::format("[{}]", first * (sides.arrays[buffer].count / kMostSamples | 1))),
-                     {Face::small_mono, view.theme.dim, Align::right});
-    for (size_t at = first; at < std::min(first + columns, values.size()); ++at) {
-      const Rect cell = row.column(float(at - first), float(columns), 2).inset(0, 1);
-      const bool differs = differ(values[at], counterpart(buffer)[at]);
-      Canvas::fill(cell, differs ? view.theme.faded(view.theme.orange) : view.theme.background, 2);
-      const Style style{face, 0, Align::right};
-      is_float(sides.arrays[buffer].element)
-          ? view.canvas.number(cell.inset(3, 0), values[at], style)
-          : view.canvas.text(cell.inset(3, 0), as_is(fmt::format("{:.17g}", values[at])), style);
+  const float row_height = em(rows * em(2) < area.h ? 2 : 1.3F);
+  const auto height_of = [&](const Shelf& it, float most) {
+    return std::min(em(2) + row_height * float(divide_up(it.cells(), columns)), most);
+  };
+  const auto height_of_all = [&](float most) {
+    return std::transform_reduce(shelves.begin(), shelves.end(), 0.0F, std::plus(),
+                                 [&](const Shelf& it) { return height_of(it, most); });
+  };
+  float most = em(2) + 3 * row_height;
+  while (most < area.h && height_of_all(most + row_height) <= area.h) most += row_height;
+  Canvas::list("buffers", area, 1, std::max(height_of_all(most), 1.0F), std::nullopt, [&](size_t, Rect all) {
+    for (size_t i = 0; i < shelves.size(); ++i) {
+      ImGui::PushID(int(i));
+      draw_shelf(view, all.cut_top(height_of(shelves[i], most)), shelves[i], i, columns, row_height);
+      ImGui::PopID();
     }
   });
 }
@@ -89,16 +184,28 @@ void draw_printed(const Canvas& canvas, const Rect& area, std::string_view text)
 }
 
 void output_view(const View& view, Rect area) {
-  const app::Sides& sides = view.explorer.threads() != nullptr ? *view.explorer.threads() : view.explorer.run().main;
-  const Message sentence = sides.measured ? view.explorer.comparison()->summary() : "output_view.about"_id;
+  const app::Run& run = view.explorer.run();
+  const app::Sides& sides = run.twin && view.explorer.threads() != nullptr ? *view.explorer.threads() : run.main;
+  app::Debugging& debugging = view.session.debugging();
+  const Message trouble = !view.choices.element || debugging.history() != nullptr
+                              ? Message()
+                              : sentences({debugging.problem(), debugging.notice()});
+  const Message sentence = !trouble.empty() ? trouble
+                           : sides.measured ? sides.comparison()->summary()
+                                            : "output_view.about"_id;
   Rect inside =
       view.card(area.cut_top(view.canvas.height_of(sentence, area.w - em(1.4F)) + em(4), gap()), "view.output"_id);
-  view.canvas.legend(inside, {{view.theme.faded(view.theme.orange), "output_view.differs"_id}});
+  view.canvas.legend(inside, {{view.theme.faded(view.theme.red), "output_view.not_expected"_id},
+                              {view.theme.faded(view.theme.orange), "output_view.differs"_id}});
   view.canvas.paragraph(inside, sentence);
-  const float count = sides.measured ? 2 : 1;
+  const debug::History* history = debugging.history();
+  const float count = sides.measured || history != nullptr ? 2 : 1;
   draw_side(view, view.card(area.column(0, count, gap()), "views.simulated_title"_id), sides, *sides.simulated);
-  if (sides.measured)
+  if (history != nullptr) {
+    draw_history(view, area.column(1, count, gap()), *history);
+  } else if (sides.measured) {
     draw_side(view, view.card(area.column(1, count, gap()), title_of(*sides.measured)), sides, *sides.measured);
+  }
 }
 
 }  // namespace warploom::ui

@@ -13,7 +13,7 @@
 namespace warploom::ui {
 namespace {
 
-using Kind = TileEvent::Kind;
+using TileKind = TileEvent::Kind;
 
 bool is_masked(const TileEvent& event, size_t cell) {
   return !event.places.empty() && event.places[cell].region == Place::kUnknown;
@@ -39,18 +39,18 @@ Message label_of(const View& view, const TileEvent& event) {
       {"divf", "tile_view.divide"_id},   {"divi", "tile_view.divide"_id},   {"cmpi", "tile_view.compare"_id},
       {"cmpf", "tile_view.compare"_id},  {"mmaf", "tile_view.mma"_id},      {"mmai", "tile_view.mma"_id},
       {"ftof", "tile_view.convert"_id},  {"itof", "tile_view.convert"_id},  {"ftoi", "tile_view.convert"_id}};
-  if (event.kind == Kind::compute)
+  if (event.kind == TileKind::compute)
     return plain.contains(event.operation) ? plain.at(event.operation) : Message::as_is(event.operation);
   const app::Sides::Array* array = array_of(view, event);
-  return {event.kind == Kind::load    ? "tile_view.load"_id
-          : event.kind == Kind::store ? "tile_view.store"_id
-                                      : "tile_view.update"_id,
+  return {event.kind == TileKind::load    ? "tile_view.load"_id
+          : event.kind == TileKind::store ? "tile_view.store"_id
+                                          : "tile_view.update"_id,
           {{"buffer", array != nullptr ? array->name : ""}}};
 }
 
 int last_store(const BlockDetail& block) {
   int index = int(block.tile_events.size()) - 1;
-  while (index >= 0 && block.tile_events[index].kind < Kind::store) --index;
+  while (index >= 0 && block.tile_events[index].kind < TileKind::store) --index;
   return index;
 }
 
@@ -75,45 +75,6 @@ Message who_chooses_threads(const app::Run& run) {
   const auto choice = std::ranges::find(run.choices, run.gpu.architecture, &app::TileChoice::architecture);
   if (choice == run.choices.end() || !choice->problem.empty()) return "tile_view.compiler_chooses"_id;
   return {"tile_view.chosen_threads"_id, {{"threads", choice->threads}}};
-}
-
-// The selected operation's tile, with its numbers where there is room for them.
-void draw_values(const View& view, Rect area) {
-  const TileEvent* event = view.explorer.tile_event();
-  if (event == nullptr) return;
-  const auto count = int64_t(event->values.size());
-  const int64_t columns = event->shape.size() > 1 && event->shape.back() < count
-                              ? event->shape.back()
-                              : std::min<int64_t>(count, count > 128 ? 32 : 8);
-  const int64_t rows = divide_up(count, columns);
-  double low = INFINITY;
-  double high = -INFINITY;
-  for (const double value : event->values)
-    low = std::isfinite(value) ? std::min(low, value) : low, high = std::isfinite(value) ? std::max(high, value) : high;
-  view.canvas.caption(area,
-                      {count == 1 ? "tile_view.one_value"_id : "tile_view.range"_id,
-                       {{"operation", label_of(view, *event)},
-                        {"line", event->line},
-                        {"shape", fmt::to_string(fmt::join(event->shape, " × "))},
-                        {"least", low},
-                        {"most", high}}},
-                      {Face::small, view.theme.dim});
-  const bool has_numbers = area.w / float(columns) > em(2.2F) && area.h / float(rows) > em(1);
-  const auto cell = view.canvas.cells(area, columns, rows, [&](int64_t x, int64_t y) -> Colour {
-    const int64_t at = y * columns + x;
-    if (at >= count || is_masked(*event, at)) return at < count ? view.theme.empty : 0;
-    const double share =
-        high > low && std::isfinite(event->values[at]) ? (event->values[at] - low) / (high - low) : 0.5;
-    return mix(view.theme.panel, view.theme.blue, float(0.15 + share * (has_numbers ? 0.35 : 0.85)));
-  });
-  for (int64_t at = 0; has_numbers && at < count; ++at) {
-    const int64_t row = at / columns;
-    if (!is_masked(*event, at))
-      view.canvas.number(area.row(float(row), float(rows)).column(float(at % columns), float(columns)).inset(2, 0),
-                         event->values[at], {Face::small, 0, Align::centre});
-  }
-  if (cell && cell->row * columns + cell->column < count)
-    view.canvas.tooltip(as_is(fmt::format("{:g}", event->values[cell->row * columns + cell->column])));
 }
 
 void draw_compiler(const View& view, Rect area) {
@@ -179,6 +140,42 @@ Message compare_measured_times(const app::Run& run) {
 }
 
 }  // namespace
+
+// With its numbers, where there is room for them.
+void draw_tile_values(const View& view, Rect area, const TileEvent& tile) {
+  const auto count = int64_t(tile.values.size());
+  const int64_t columns = tile.shape.size() > 1 && tile.shape.back() < count
+                              ? tile.shape.back()
+                              : std::min<int64_t>(count, count > 128 ? 32 : 8);
+  const int64_t rows = divide_up(count, columns);
+  double low = INFINITY;
+  double high = -INFINITY;
+  for (const double value : tile.values)
+    low = std::isfinite(value) ? std::min(low, value) : low, high = std::isfinite(value) ? std::max(high, value) : high;
+  view.canvas.caption(area,
+                      {count == 1 ? "tile_view.one_value"_id : "tile_view.range"_id,
+                       {{"operation", label_of(view, tile)},
+                        {"line", tile.line},
+                        {"shape", fmt::to_string(fmt::join(tile.shape, " × "))},
+                        {"least", low},
+                        {"most", high}}},
+                      {Face::small, view.theme.dim});
+  const bool has_numbers = area.w / float(columns) > em(2.2F) && area.h / float(rows) > em(1);
+  const auto cell = view.canvas.cells(area, columns, rows, [&](int64_t x, int64_t y) -> Colour {
+    const int64_t at = y * columns + x;
+    if (at >= count || is_masked(tile, at)) return at < count ? view.theme.empty : 0;
+    const double share = high > low && std::isfinite(tile.values[at]) ? (tile.values[at] - low) / (high - low) : 0.5;
+    return mix(view.theme.panel, view.theme.blue, float(0.15 + share * (has_numbers ? 0.35 : 0.85)));
+  });
+  for (int64_t at = 0; has_numbers && at < count; ++at) {
+    const int64_t row = at / columns;
+    if (!is_masked(tile, at))
+      view.canvas.number(area.row(float(row), float(rows)).column(float(at % columns), float(columns)).inset(2, 0),
+                         tile.values[at], {Face::small, 0, Align::centre});
+  }
+  if (cell && cell->row * columns + cell->column < count)
+    view.canvas.tooltip(as_is(fmt::format("{:g}", tile.values[cell->row * columns + cell->column])));
+}
 
 void draw_tiles(const View& view, Rect area) {
   const Trace& trace = view.explorer.tiles()->trace;
@@ -271,7 +268,8 @@ void tile_view(const View& view, Rect area) {
   for (size_t i = 0; i < arrays.size(); ++i)
     draw_buffer(view, inside.column(float(i), float(arrays.size()), em()), *view.explorer.tiles(), arrays[i], 0);
   draw_tile_operations(view, view.card(area.column(0, 3, gap()), "tile_view.operations"_id));
-  draw_values(view, view.card(area.column(1, 3, gap()), "view.values"_id));
+  const Rect values = view.card(area.column(1, 3, gap()), "view.values"_id);
+  if (const TileEvent* tile = view.explorer.tile_event()) draw_tile_values(view, values, *tile);
   draw_compiler(view, view.card(area.column(2, 3, gap()), "tile_view.choices"_id));
 }
 

@@ -89,6 +89,7 @@ void draw_view(ViewKind kind, const View& view, const Rect& area) {
     case ViewKind::values: return values_view(view, area);
     case ViewKind::hierarchy: return hierarchy_view(view, area);
     case ViewKind::output: return output_view(view, area);
+    case ViewKind::debug: return debug_view(view, area);
     case ViewKind::compare: return compare_view(view, area);
     case ViewKind::roofline: return roofline_view(view, area);
     case ViewKind::chart: return chart_view(view, area);

@@ -24,7 +24,18 @@ struct Choices {
   size_t host_event = SIZE_MAX;
   int host_line = 0;  // the selected line when the host view last looked; a new one selects its call
   std::pair<double, double> host_window{0, 1};  // its start and length, as shares of the whole
-  bool hides_figures = false;                   // while a class guesses
+
+  // For debugging.
+  std::optional<std::pair<size_t, uint64_t>> element;  // of the output, by its buffer and its index
+  size_t shows_block = 0;                              // in the table of variables: one warp, or all
+  size_t first_column = 0;
+  std::string new_watch;
+  std::string new_watchpoint;
+  std::set<std::string> toggled;  // the branches of a history that the user has folded or unfolded
+  debug::Question toggled_in;
+  bool awaits_mistake = false;  // of a task's verdict, to go to once the run that has it is on show
+
+  bool hides_figures = false;  // while a class guesses
 };
 
 // What there is to draw with even before a first run.
@@ -81,7 +92,8 @@ std::string in_bytes(double bytes);                    // "1.5 KiB"
 
 float height_of_findings(const Canvas& canvas, float width, const std::vector<Finding>& findings);
 void draw_findings(const Frame& frame, const Rect& area, const std::vector<Finding>& findings,
-                   const std::function<void(const Finding&)>& select);
+                   const std::function<void(const Finding&)>& select,
+                   const std::function<void(const Finding&)>& debug = nullptr);
 void draw_printed(const Canvas& canvas, const Rect& area, std::string_view text);
 std::string lane_value(const Side& side, const WarpDetail& warp, const Event& event, int lane);
 void draw_lane_values(const View& view, Rect area);
@@ -92,6 +104,7 @@ void draw_warps(const View& view, Rect area, const Side& side);
 void draw_story(const View& view, Rect area, const Side& side);
 void draw_access(const View& view, Rect area, const Side& side);
 void draw_tiles(const View& view, Rect area);
+void draw_tile_values(const View& view, Rect area, const TileEvent& tile);
 void draw_tile_operations(const View& view, Rect area);
 void draw_tile_footprint(const View& view, Rect area);
 void draw_derived_footprints(const View& view, const Rect& area);
@@ -114,6 +127,7 @@ void tile_view(const View& view, Rect area);
 void values_view(const View& view, Rect area);
 void hierarchy_view(const View& view, Rect area);
 void output_view(const View& view, Rect area);
+void debug_view(const View& view, Rect area);
 void compare_view(const View& view, Rect area);
 void roofline_view(const View& view, Rect area);
 void chart_view(const View& view, Rect area);
