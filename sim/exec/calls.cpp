@@ -37,6 +37,20 @@ void require_stack(Context& context, const Culprit& culprit, const Path& path, c
   context.stop(FindingKind::stack_overflow, culprit, {"stop.stack"_id, {{"depth", path.depth}}});
 }
 
+// What a path has learnt of its loop. One that may be waiting for another thread must still know it after a call, as
+// under -G even an atomic is, or it would never give way.
+struct LoopMemory {
+  uint32_t turns = 0;
+  Polling polling;
+  Repetition repetition;
+};
+using LoopWords = std::array<uint64_t, sizeof(LoopMemory) / sizeof(uint64_t)>;
+
+bool is_in_polling_loop(const Warp& warp, int segment) {
+  const ptx::Flow& flow = warp.context->state.kernel.flow;
+  return flow.nest.loop_of[segment] != LoopNest::kNone && flow.loop_polls[flow.nest.loop_of[segment]];
+}
+
 }  // namespace
 
 void call_function(Warp& warp, const Path& path) {
@@ -60,6 +74,10 @@ void call_function(Warp& warp, const Path& path) {
       tell(warp, Topic::accesses, &Observer::takes_frame, warp.number, lane,
            Extent{frame + offset, frame + offset + bytes}, true);
     for (const Slot slot : caller.saved) warp.stacks[lane].push_back(warp.get(slot, lane));
+    if (is_in_polling_loop(warp, path.at.segment)) {
+      const LoopMemory loop{path.turns, path.polling, path.repetition};
+      std::ranges::copy(read_as<LoopWords>(&loop), std::back_inserter(warp.stacks[lane]));
+    }
     warp.stacks[lane].push_back(path.at.segment);
     park(warp, {.at = callee->entry,
                 .lanes = lane_bit(lane),
@@ -78,7 +96,11 @@ void leave_function(Warp& warp, const Path& path) {
       stack.pop_back();
       return top;
     };
-    const SegmentCode& site = program.segments[pop()];
+    const auto segment = int(pop());
+    const SegmentCode& site = program.segments[segment];
+    LoopWords words{};
+    if (is_in_polling_loop(warp, segment)) std::generate(words.rbegin(), words.rend(), pop);
+    const auto loop = read_as<LoopMemory>(words.data());
     const FunctionCode& caller = program.functions[site.function];
     for (size_t i = caller.saved.size(); i-- > 0;) warp.set(caller.saved[i], lane, pop());
     const uint32_t frame = path.frame - caller.frame_bytes;
@@ -88,7 +110,10 @@ void leave_function(Warp& warp, const Path& path) {
                 .lanes = lane_bit(lane),
                 .depth = path.depth - 1,
                 .frame = frame,
-                .stack = path.stack - caller.stack_bytes});
+                .stack = path.stack - caller.stack_bytes,
+                .turns = loop.turns,
+                .polling = loop.polling,
+                .repetition = loop.repetition});
   }
 }
 
