@@ -1,10 +1,10 @@
 #include "app/marking/marker.h"
-#include "app/marking/expected.h"
 
 #include <algorithm>
 #include <deque>
 #include <future>
 
+#include "app/marking/expected.h"
 #include "app/marking/figure_limits.h"
 #include "app/marking/mistakes.h"
 #include "app/marking/outputs.h"

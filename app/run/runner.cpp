@@ -196,13 +196,18 @@ std::vector<std::vector<std::byte>> Runner::expected_of(const Run& run, const Jo
     return placed;
   };
   const auto copy_of = [](std::span<const std::byte> bytes) { return std::vector(bytes.begin(), bytes.end()); };
-  if (options.answer) {
-    const auto placed = left_by(make_job(*options.answer, options.answer->main, run.settings, false, options.limits));
-    for (size_t i = 0; i < all.size(); ++i) {
-      if (options.answered_buffers.empty() || std::ranges::count(options.answered_buffers, job.buffers[i].name) > 0)
-        all[i] = copy_of(placed->bytes_of(i));
+  const auto take_answer = [&](const Scenario& task) {
+    try {
+      const auto placed = left_by(make_job(task, task.main, run.settings, false, options.limits));
+      for (size_t i = 0; i < all.size(); ++i) {
+        if (options.answered_buffers.empty() || std::ranges::count(options.answered_buffers, job.buffers[i].name) > 0)
+          all[i] = copy_of(placed->bytes_of(i));
+      }
+    } catch (const InputError&) {
+      return;  // the task's verdict says what is wrong with it
     }
-  }
+  };
+  if (options.answer) take_answer(*options.answer);
   for (const Expectation& it : job.expectations) {
     if (it.fill) {
       all[it.buffer].resize(job.buffers[it.buffer].bytes());

@@ -59,7 +59,7 @@ void run_as_wished(const Wish& wish, Runner& runner, Progress& progress, Outcome
 
   if (loaded.task) {
     options.answer = loaded.task;
-    options.answered_buffers = rules_of(*loaded.task).value_or(Rules()).buffers;
+    options.answered_buffers = rules_of(*loaded.task).buffers;
   }
 
   Run run = runner.simulate(loaded.scenario, wish.keeps_step_model ? step_gpu : own_gpu, options);
