@@ -1,0 +1,21 @@
+// A random mix of statements.
+__global__ void mix(const float* x, float* y, int mask, int rounds) {
+  __shared__ float s[256];
+  int t = threadIdx.x;
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float a = x[i & mask], b = 0.5f, c = a / 8, d = t;
+  unsigned p = i * 2654435761u, q = t;
+  s[t] = a;
+  __syncthreads();
+  for (int k = 0; k < rounds; ++k) {
+    q += __popc(p);
+    if (q & 16) c = a / (d * d + 1);
+    c += x[(q >> 8) & mask];
+    __syncthreads();
+    s[t] = b;
+    __syncthreads();
+    if (p & 16) c = b / (d * d + 1);
+    b += x[(q >> 8) & mask];
+  }
+  y[i] = a + b + c + d + (p ^ q);
+}
