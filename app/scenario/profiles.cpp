@@ -118,6 +118,8 @@ Profile profile_for(const std::string& device_name, const gpu::DeviceProperties&
   profile.l2_bytes_per_cycle *= scale;
   profile.l2_far_bytes *= scale;
   profile.l2_request_cycles /= scale;
+  profile.l2_slices = std::max(int(profile.l2_slices * scale), 2);
+  profile.dram_channels = std::max(device.memory_bus_bits / (device.memory_bus_bits > 512 ? 64 : 16), 2);
   profile.l1_bytes += device.shared_bytes_per_sm - profile.shared_bytes_per_sm;
   profile.architecture = device.architecture;
   profile.sms = device.sms;

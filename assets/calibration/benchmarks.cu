@@ -55,7 +55,7 @@ __global__ void fences(int* out, int rounds) {
 __global__ void straight_line(float* out, float a) {
     float x[8] = {};
 #pragma unroll
-    for (int k = 0; k < 2048; ++k) x[k % 8] = x[k % 8] * a + k;
+    for (int k = 0; k < 4096; ++k) x[k % 8] = x[k % 8] * a + k;
     out[threadIdx.x] = x[0] + x[1] + x[2] + x[3] + x[4] + x[5] + x[6] + x[7];
 }
 

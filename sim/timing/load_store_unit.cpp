@@ -41,25 +41,37 @@ double LoadStoreUnit::load(double now, Line line) {
   return std::max<double>(now + gpu_.l1_latency, entry.ready);
 }
 
+// A partial write joins one to the same line that has not left yet.
+bool LoadStoreUnit::joins_a_write(double now, Line line) {
+  const auto earlier = std::ranges::find(unsent_, uint64_t{line.number}, &UnsentWrite::line);
+  return earlier != unsent_.end() && std::exchange(*earlier, {}).leaves_at > now;
+}
+
 // L1 writes through, a packet for each sector, and one more to say which bytes of a partial write
 // count. When the way to L2 is full, everything behind the write waits.
-double LoadStoreUnit::send(double now, Line line, bool is_partial, const Step& step) {
+double LoadStoreUnit::send(double now, Line line, const Request& request, const Step& step) {
   const bool is_atomic = step.kind == Kind::atomic;
-  const double atomic_cycles = step.is_float_atomic ? gpu_.l2_float_atomic_cycles : gpu_.l2_atomic_cycles;
-  const int packets = sectors_in(line) + (is_atomic ? sectors_in(line) > 1 : is_partial);
+  if (!is_atomic) l1_.find_or_make(line.number).sectors |= line.sectors;
+  const bool can_join = request.is_partial && !is_atomic;
+  if (can_join && joins_a_write(now, line)) return now;
+
+  const int packets = sectors_in(line) + ((is_atomic ? sectors_in(line) > 1 : request.is_partial) ? 1 : 0);
   const double sent = outgoing_.serve(now, packets * kSectorBytes / gpu_.sm_write_bytes);
+  if (can_join) unsent_[partial_writes_++ % unsent_.size()] = {line.number, sent};
+  const double atomic_cycles = step.is_float_atomic ? gpu_.l2_float_atomic_cycles : gpu_.l2_atomic_cycles;
   const double taken =
       is_atomic ? memory_.update(sent, sm_, line, packets, atomic_cycles) : memory_.write(sent, sm_, line, packets);
-  on_their_way_.insert(on_their_way_.end(), packets, taken);
+  // The atomics of several lanes take more room than those of one.
+  const bool is_of_several = is_atomic && request.line_count > 1 && !step.is_aggregated;
+  on_their_way_.insert(on_their_way_.end(), std::max(packets, is_of_several ? 2 : 1), taken);
   for (; on_their_way_.size() > size_t(gpu_.sm_write_buffer_bytes / kSectorBytes); on_their_way_.pop_front())
     path_.hold_until(on_their_way_.front());
   path_.hold_until(sent - kQueueCycles);
-  if (!is_atomic) l1_.find_or_make(line.number).sectors |= line.sectors;
   return taken;
 }
 
 // L1 looks up a line in each of its banks of tags in a cycle. Where that takes longer than the passes through the
-// banks of data, a pass or two come on top.
+// banks of data, conflicts among those add two more.
 double LoadStoreUnit::passes_of(const Step& step, const Request& request, std::span<const Line> lines) const {
   if (step.is_aggregated) return 1;
   if (step.kind == Kind::atomic_shared)
@@ -68,7 +80,7 @@ double LoadStoreUnit::passes_of(const Step& step, const Request& request, std::s
   std::array<int, kTagBanks> in_bank{};
   for (const Line line : lines) ++in_bank[tag_bank_of(line)];
   const double lookups = std::ranges::max(in_bank) * kTagBanks * gpu_.l1_line_cycles;
-  return lookups > request.passes ? lookups + std::min<int>(request.passes, 2) : request.passes;
+  return lookups > request.passes ? lookups + (request.passes > 1 ? 2 : 0) : request.passes;
 }
 
 // Shared memory cannot add floats. Each lane reads, adds and swaps, and tries again if another has come between.
@@ -79,11 +91,11 @@ double LoadStoreUnit::swap_in_turn(double now, int rivals, uint64_t address, uin
   return start + (rivals - 1) * gpu_.swap_latency + gpu_.swap_cycles / 2;
 }
 
-double LoadStoreUnit::reach(double now, Line line, const Step& step, bool is_partial, Timing& timing) {
+double LoadStoreUnit::reach(double now, Line line, const Step& step, const Request& request, Timing& timing) {
   l1_bytes_ += sectors_in(line) * kSectorBytes;
   if (step.kind != Kind::store && step.kind != Kind::atomic)
     return step.bypasses_l1 ? fetch(now, line) : load(now, line);
-  timing.settled = std::max(timing.settled, send(now, line, is_partial, step));
+  timing.settled = std::max(timing.settled, send(now, line, request, step));
   if (step.kind == Kind::store) return now;
   return translated(timing.settled) + memory_.round_trip(sm_, line) + gpu_.l2_atomic_latency;
 }
@@ -105,7 +117,7 @@ LoadStoreUnit::Timing LoadStoreUnit::serve(Cycle now, const Step& step, const Re
   if (request.space != ptx::Space::shared) {
     for (Line line : lines) {
       if (request.space == ptx::Space::local) line.number += uint64_t(sm_ * 256 + client.slot) << kLocalLineBits;
-      timing.result = std::max(timing.result, reach(served, line, step, request.is_partial, timing) + lag);
+      timing.result = std::max(timing.result, reach(served, line, step, request, timing) + lag);
     }
   } else if (step.is_spinning_swap && !lines.empty()) {
     timing.result = swap_in_turn(timing.result, request.rivals, lines.front().number, client.block);

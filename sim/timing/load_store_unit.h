@@ -43,14 +43,20 @@ class LoadStoreUnit {
  private:
   static constexpr double kQueueCycles = 32;
 
+  struct UnsentWrite {
+    uint64_t line = 0;
+    double leaves_at = 0;
+  };
+
   double passes_of(const Step& step, const Request& request, std::span<const Line> lines) const;
   double swap_in_turn(double now, int rivals, uint64_t address, uint64_t block);
   // Returns when the line's answer is there.
-  double reach(double now, Line line, const Step& step, bool is_partial, Timing& timing);
+  double reach(double now, Line line, const Step& step, const Request& request, Timing& timing);
   double translated(double now);
   double fetch(double now, Line line);
   double load(double now, Line line);
-  double send(double now, Line line, bool is_partial, const Step& step);
+  bool joins_a_write(double now, Line line);
+  double send(double now, Line line, const Request& request, const Step& step);
 
   const Profile& gpu_;
   MemorySystem& memory_;
@@ -60,7 +66,9 @@ class LoadStoreUnit {
   Server incoming_;
   Server outgoing_;
   std::array<double, 64> swapped_{};  // by a hash of the address: when the next loop of swaps can have it
-  std::deque<double> on_their_way_;   // for each of the last packets sent, when L2 takes it
+  std::array<UnsentWrite, 4> unsent_{};
+  size_t partial_writes_ = 0;
+  std::deque<double> on_their_way_;  // for each of the last packets sent, when L2 takes it
   double translation_ready_ = -1;
   double l1_bytes_ = 0;
 };

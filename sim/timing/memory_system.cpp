@@ -35,6 +35,7 @@ double resident_share(const Profile& gpu, std::optional<uint64_t> uploaded_bytes
 MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_bytes, int sms, double share)
     : gpu_(gpu),
       share_(share),
+      is_cold_(!uploaded_bytes),
       resident_share_(resident_share(gpu, uploaded_bytes)),
       cache_(gpu.l2_bytes, kLineBytes),
       slices_(gpu.l2_slices, share),
@@ -51,8 +52,7 @@ bool MemorySystem::is_resident(Line line) const {
 
 // Eight lines are dealt in pairs to two slices, and the next eight go to the next two.
 uint64_t MemorySystem::slice_of(int side, Line line) const {
-  const uint64_t place =
-      hashed(line.number / kLinesInASidesRun) % 4096 * 8 + line.number / 8 % 4 * 2 + line.number / 2 % 2;
+  const uint64_t place = hashed(line.number / kLinesInASidesRun) % 4096 + line.number / 8 % 4 * 2 + line.number / 2 % 2;
   return 2 * place + side;
 }
 
@@ -66,6 +66,10 @@ double MemorySystem::round_trip(int sm, Line line) const {
 
 double MemorySystem::read_constants(double now) {
   return through(constants_, now, gpu_.constant_line_cycles / share_) + gpu_.constant_line_latency;
+}
+
+double MemorySystem::read_code(double now) {
+  return through(constants_, now, gpu_.constant_line_cycles / share_) + (is_cold_ ? gpu_.dram_latency : 0);
 }
 
 double MemorySystem::fetch(double now, int side, Line line) {

@@ -32,6 +32,8 @@ class MemorySystem {
   double round_trip(int sm, Line line) const;
   // From the cache of constants and instructions that stands behind the SMs' own. Returns when the line has come.
   double read_constants(double now);
+  // The SMs queue there for a kernel's first instructions. The wait of one alone is part of the launch's latency.
+  double read_code(double now);
 
   double l2_bytes() const { return l2_bytes_; }
   double dram_bytes() const { return dram_.bytes(); }
@@ -59,6 +61,7 @@ class MemorySystem {
   const Profile& gpu_;
   double share_;
   double turn_ = 0;
+  bool is_cold_;
   double resident_share_;  // of what was uploaded, that is still in L2 when it is wanted
   SectorCache cache_;
   Pool<Slice> slices_;

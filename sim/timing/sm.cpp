@@ -11,10 +11,13 @@ constexpr int kStepsInFetch = 8;
 constexpr Cycle kOperandRead = 8;
 constexpr int kShortPause = 4;  // as between two dependent sums
 
-// A kernel that fits in the cache of instructions is fetched ahead of its warps, at no cost.
-size_t lines_of_cache(const Profile& gpu, size_t steps) {
-  const size_t room = std::max(gpu.instruction_cache_bytes / 16, kStepsInFetch);
-  return steps > room ? room / kStepsInFetch : 0;
+// The cache of instructions as an earlier launch has left it. It is empty if the whole kernel fits.
+std::vector<int32_t> lines_in_cache(const Profile& gpu, size_t steps) {
+  const size_t room = std::max(gpu.instruction_cache_bytes / 16 / kStepsInFetch, 1);
+  const size_t lines = steps / kStepsInFetch + 1;
+  std::vector<int32_t> cached(lines > room ? room : 0);
+  for (size_t line = 0; line < lines && !cached.empty(); ++line) cached[line % room] = int32_t(line);
+  return cached;
 }
 
 }  // namespace
@@ -25,12 +28,15 @@ Sm::Sm(int number, const Chip& chip)
       memory_(chip.gpu, chip.memory, number, chip.l1_bytes),
       constants_(chip.gpu, chip.memory, chip.steps.constant_lines),
       waits_(*this, chip.gpu, chip.steps, {chip.gpu, chip.memory, memory_, number}, chip.share),
-      fetched_(lines_of_cache(chip.gpu, chip.steps.all.size()), -1) {
+      fetched_(lines_in_cache(chip.gpu, chip.steps.all.size())) {
   for (Scheduler& scheduler : schedulers_) scheduler.ready.fill(kNever);
 }
 
 void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
-  if (start_ < 0) start_ = end_ = now;
+  if (start_ < 0) {
+    start_ = end_ = now;
+    code_ready_ = Cycle(chip_.memory.read_code(double(now)));
+  }
   if (blocks_.empty()) idle_ += std::max<Cycle>(now - end_, 0);
   block->sm = this;
   block->running = int(block->warps.size());
@@ -42,7 +48,8 @@ void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
     warp.block = block.get();
     warp.run = {uint16_t(number_), uint16_t(slot), uint32_t(arrival - start_)};
     warp.accounted = arrival;
-    warp.wait = {arrival + Cycle(chip_.gpu.launch_latency), chip_.steps.all.front().origin, Stall::constant};
+    warp.wait = {std::max(arrival, code_ready_) + Cycle(chip_.gpu.launch_latency), chip_.steps.all.front().origin,
+                 Stall::constant};
     Scheduler& scheduler = scheduler_of(warp);
     scheduler.warps[slot / kSchedulers] = &warp;
     scheduler.turn_began[slot / kSchedulers] = scheduler.issued;
@@ -99,7 +106,7 @@ Cycle Sm::gather_operands(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
     account(warp, now, Stall::constant, step.origin);
   }
   const bool is_in_a_row = std::exchange(scheduler.last, &warp) == &warp;
-  now = scheduler.banks.read(now, is_in_a_row ? step.reads.in_a_row : step.reads.afresh);
+  now = scheduler.banks.use(now, step.banks, is_in_a_row);
   account(warp, now, Stall::pipe, step.origin);
   return now;
 }

@@ -94,6 +94,7 @@ class Sm {
   std::array<Scheduler, kSchedulers> schedulers_;
   std::vector<std::unique_ptr<TimedBlock>> blocks_;
   std::vector<int32_t> fetched_;  // the lines of instructions in its cache; empty if the whole kernel fits
+  Cycle code_ready_ = 0;
   Cycle idle_ = 0;
   Server launcher_;
   Cycle start_ = -1;

@@ -31,7 +31,7 @@ bool asks_for_local(const ptx::Instruction& source) {
 Steps::Steps(const Kernel& kernel, const Profile& gpu)
     : queue_of(kernel.module->instructions.size(), -1), duties(kernel) {
   int origin = kernel.entry().first;
-  const std::vector<BankReads> reads = bank_reads_of(kernel.code);
+  const std::vector<BankUse> banks = bank_uses_of(kernel.code);
   std::map<std::pair<int, int>, int16_t> lines;
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
     const sass::Instruction& instruction = kernel.code.instructions[i];
@@ -69,7 +69,7 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu)
         .latency = uint16_t(service.latency),
         .origin = origin,
         .queue = takes_request ? queue_of[origin] : -1,
-        .reads = reads[i],
+        .banks = banks[i],
         .constant_line =
             constant ? lines.try_emplace({constant->bank, constant->offset / kConstantLineBytes}, int16_t(lines.size()))
                            .first->second

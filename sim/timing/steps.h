@@ -52,7 +52,7 @@ struct Step {
   uint16_t latency;  // where that is fixed
   int32_t origin;    // the PTX instruction that answers for it
   int32_t queue;     // which of a warp's lists of requests it takes from, or -1
-  BankReads reads;
+  BankUse banks;
   int16_t constant_line;  // which of the kernel's lines of constants an operand comes from, or -1
   bool is_own_constant;   // the program's, and not an argument
   bool is_spinning_swap;

@@ -1,7 +1,6 @@
 // The simulator against what an H100 did. tests/reference/README.md says how each set was recorded.
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 #include "app/run/figures.h"
 #include "tests/support/support.h"
@@ -46,14 +45,31 @@ void check_outputs(const std::string& folder, const std::string& file) {
   }
 }
 
-std::pair<double, double> mean_and_worst_error(const std::string& folder) {
+// By case: the simulated cycles over the measured ones, less one. Only every `step`th case is run.
+std::map<std::string, double> cycle_errors(const std::string& folder, bool is_cold = false, size_t step = 1) {
   const Json all = recorded(folder + "/h100.json");
-  std::vector<double> errors;
-  for (const os::Path& path : cases_in(folder)) {
-    if (!is_marked(path, "# order-dependent"))
-      errors.push_back(std::abs(cycles_of(path) / all[path.stem().string()]["cycles"].get<double>() - 1));
+  const std::vector<os::Path> paths = cases_in(folder);
+  std::map<std::string, double> errors;
+  for (size_t i = 0; i < paths.size(); i += step) {
+    if (is_marked(paths[i], "# order-dependent")) continue;
+    const std::string name = paths[i].stem().string();
+    const app::Run run = run_file(paths[i], {.simulation = {.checks = false, .cold_caches = is_cold}});
+    errors[name] = double(*trace_of(run).cycles) / all[name][is_cold ? "cycles_cold" : "cycles"].get<double>() - 1;
   }
-  return {std::accumulate(errors.begin(), errors.end(), 0.0) / double(errors.size()), std::ranges::max(errors)};
+  return errors;
+}
+
+double mean_size(const std::map<std::string, double>& errors) {
+  double sum = 0;
+  for (const auto& [name, error] : errors) sum += std::abs(error);
+  return sum / double(errors.size());
+}
+
+void check_each_within(const std::map<std::string, double>& errors, double most) {
+  for (const auto& [name, error] : errors) {
+    CAPTURE(name);
+    CHECK(std::abs(error) <= most);
+  }
 }
 
 }  // namespace
@@ -96,11 +112,18 @@ TEST_CASE("Each hazard is found at its line") {
 }
 
 TEST_CASE("Cycles are near the H100's") {
-  const auto [mean, worst] = mean_and_worst_error(".");
-  CHECK(mean <= 0.10);
-  CHECK(worst <= 0.35);
-  CHECK(mean_and_worst_error("unseen").first <= 0.15);
+  const auto errors = cycle_errors(GENERATE(".", "practice", "unseen"));
+  CHECK(mean_size(errors) <= 0.08);
+  check_each_within(errors, 0.30);
 }
+
+TEST_CASE("Cycles with cold caches are near the H100's") { CHECK(mean_size(cycle_errors(".", true)) <= 0.10); }
+
+TEST_CASE("Cycles are near the H100's across the survey") {
+  CHECK(mean_size(cycle_errors("survey/studied", false, 5)) <= 0.08);
+}
+
+TEST_CASE("Each mechanism takes the H100's time") { check_each_within(cycle_errors("mechanisms"), 0.15); }
 
 TEST_CASE("Teaching pairs keep the H100's ratio") {
   const Json all = recorded("h100.json");
