@@ -91,7 +91,7 @@ struct Profile {
   double l2_atomic_latency = 35;       // more than a load's
   double l2_spread_latency = 20;       // by which a slice may be nearer or further than the average
   double l2_keeps_share = 0.55;        // an upload of up to this share of L2 stays there
-  double l2_far_packet_bytes = 26;     // that a partial write costs between its sides, on top of its sectors
+  double l2_far_packet_bytes = 30;     // that a partial write costs between its sides, on top of its sectors
   double dram_least_bytes = 80;        // that any request costs
   double dram_refresh_cycles = 600;    // in each period, in each channel
   double dram_refresh_period = 7700;

@@ -26,6 +26,54 @@ bool asks_for_local(const ptx::Instruction& source) {
   return use && (use->space == ptx::Space::local || use->space == ptx::Space::generic);
 }
 
+// Whether the interpreter made a request for it. The read in a loop of swaps belongs to the swap's.
+bool makes_request(const Step& step, const ptx::Instruction& source) {
+  const bool reads_to_swap =
+      step.kind == Kind::load_shared && (source.is(ptx::Opcode::atom) || source.is(ptx::Opcode::red));
+  return step.pipe >= Pipe::load_store && step.spilled_words == 0 && step.kind != Kind::shuffle && !reads_to_swap &&
+         ptx::memory_use_of(source) && (step.kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
+}
+
+int pause_after(const sass::Instruction& instruction, const Profile& gpu) {
+  const int pause = std::max(instruction.stall_cycles(), yields(instruction) ? 2 : 1);
+  return std::min(pause + (rejoins(instruction) ? int(gpu.rejoin_latency) : 0), UINT8_MAX);
+}
+
+// All that does not depend on the other instructions.
+Step step_for(const sass::Instruction& instruction, int origin, const Kernel& kernel, const Profile& gpu) {
+  const ptx::Instruction& source = kernel.instruction(origin);
+  const Kind kind = kind_of(instruction);
+  const Service service = service_of(instruction, source, gpu);
+  const bool spills = instruction.is_local_access() && !asks_for_local(source);
+  const int words = std::clamp(instruction.access_bytes() / 4, 1, Step::kMostSpilledWords);
+  return {
+      .kind = kind,
+      .pipe = service.pipe,
+      .wait = service.wait,
+      .interval = float(service.cycles),
+      .pause = uint8_t(pause_after(instruction, gpu)),
+      .awaited = uint8_t(instruction.awaited_counters()),
+      .result_counter = uint8_t(instruction.result_counter()),
+      .operand_counter = uint8_t(instruction.operand_counter()),
+      .bypasses_l1 = ptx::is_strong(source) || source.has("cg"),
+      .is_aggregated = kernel.lowering[origin].aggregated,
+      .is_float_atomic = kind == Kind::atomic && !source.types.empty() && !is_integer(source.types.front()),
+      .prints = kind == Kind::call && calls_printf(*kernel.module, source),
+      .reads_time = reads_time(instruction) && reads_time(source),
+      .sleeps = is_sleep(instruction),
+      .spilled_words = uint8_t(spills ? words : 0),
+      .first_spilled = uint16_t(spills ? instruction.address_offset() / 4 : 0),
+      .latency = uint16_t(service.latency),
+      .origin = origin,
+      .queue = -1,
+      .constant_line = -1,
+      .is_spinning_swap = is_spinning_swap(instruction) && !source.has("cas"),
+      .matrices = uint8_t(source.is(ptx::Opcode::wmma) ? matrices_moved(instruction) : 1),
+      .least_passes = float(service.passes),
+      .operand_cycles = uint8_t(kind == Kind::store || kind == Kind::store_shared ? 2 + 2 * words : 2),
+  };
+}
+
 }  // namespace
 
 Steps::Steps(const Kernel& kernel, const Profile& gpu)
@@ -36,53 +84,17 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu)
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
     const sass::Instruction& instruction = kernel.code.instructions[i];
     if (kernel.lowering.origin[i] >= 0) origin = kernel.lowering.origin[i];
-    const ptx::Instruction& source = kernel.instruction(origin);
-    const Kind kind = kind_of(instruction);
-    const Service service = service_of(instruction, source, gpu);
-    const std::optional<sass::Constant> constant = constant_operand(instruction);
-    const bool reads_to_swap =
-        kind == Kind::load_shared && (source.is(ptx::Opcode::atom) || source.is(ptx::Opcode::red));
-    const bool spills = instruction.is_local_access() && !asks_for_local(source);
-    const bool makes_request = service.pipe >= Pipe::load_store && !spills && kind != Kind::shuffle && !reads_to_swap &&
-                               ptx::memory_use_of(source) &&
-                               (kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
-    const bool takes_request = makes_request || is_sleep(instruction);
-    if (takes_request && queue_of[origin] < 0) queue_of[origin] = queues++;
-    all.push_back({
-        .kind = kind,
-        .pipe = service.pipe,
-        .wait = service.wait,
-        .interval = float(service.cycles),
-        .pause = uint8_t(std::max(instruction.stall_cycles(), yields(instruction) ? 2 : 1) +
-                         (rejoins(instruction) ? gpu.rejoin_latency : 0)),
-        .awaited = uint8_t(instruction.awaited_counters()),
-        .result_counter = uint8_t(instruction.result_counter()),
-        .operand_counter = uint8_t(instruction.operand_counter()),
-        .bypasses_l1 = ptx::is_strong(source) || source.has("cg"),
-        .is_aggregated = kernel.lowering[origin].aggregated,
-        .is_float_atomic = kind == Kind::atomic && !source.types.empty() && !is_integer(source.types.front()),
-        .prints = kind == Kind::call && calls_printf(*kernel.module, source),
-        .reads_time = reads_time(instruction) && reads_time(source),
-        .sleeps = is_sleep(instruction),
-        .spilled_words = uint8_t(spills ? std::clamp(instruction.access_bytes() / 4, 1, Step::kMostSpilledWords) : 0),
-        .first_spilled = uint16_t(spills ? instruction.address_offset() / 4 : 0),
-        .latency = uint16_t(service.latency),
-        .origin = origin,
-        .queue = takes_request ? queue_of[origin] : -1,
-        .banks = banks[i],
-        .constant_line =
-            constant ? lines.try_emplace({constant->bank, constant->offset / kConstantLineBytes}, int16_t(lines.size()))
-                           .first->second
-                     : int16_t{-1},
-        .is_own_constant = constant && constant->bank != 0,
-        .is_spinning_swap = is_spinning_swap(instruction) && !source.has("cas"),
-        .yields = yields(instruction),
-        .matrices = uint8_t(source.is(ptx::Opcode::wmma) ? matrices_moved(instruction) : 1),
-        .least_passes = float(service.passes),
-        .operand_cycles = uint8_t(kind == Kind::store || kind == Kind::store_shared
-                                      ? 2 + 2 * std::max(instruction.access_bytes() / 4, 1)
-                                      : 2),
-    });
+    Step& step = all.emplace_back(step_for(instruction, origin, kernel, gpu));
+    step.banks = banks[i];
+    if (makes_request(step, kernel.instruction(origin)) || step.sleeps) {
+      if (queue_of[origin] < 0) queue_of[origin] = queues++;
+      step.queue = queue_of[origin];
+    }
+    if (const std::optional<sass::Constant> constant = constant_operand(instruction)) {
+      const std::pair line(constant->bank, constant->offset / kConstantLineBytes);
+      step.constant_line = lines.try_emplace(line, int16_t(lines.size())).first->second;
+      step.is_own_constant = constant->bank != 0;
+    }
   }
   constant_lines = int(lines.size());
   duties.assign(gpu, all);

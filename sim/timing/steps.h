@@ -56,7 +56,6 @@ struct Step {
   int16_t constant_line;  // which of the kernel's lines of constants an operand comes from, or -1
   bool is_own_constant;   // the program's, and not an argument
   bool is_spinning_swap;
-  bool yields;
   uint8_t matrices;        // that it loads or stores, each of which was a request of its own
   float least_passes;      // through the load and store unit
   uint8_t operand_cycles;  // to hand that unit its registers
