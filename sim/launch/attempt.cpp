@@ -34,17 +34,17 @@ uint64_t Attempt::instructions_so_far() {
 
 void Attempt::start_timing() {
   const LaunchShape& shape = state_.launch.shape;
+  const int resident = timing::blocks_on_an_sm(shape, orders_.occupancy.blocks_per_sm);
   const bool is_worth_all = orders_.follows_clocks && instructions_so_far() / shape.cluster_size() <=
                                                           kInstructionsTimedForClocks / shape.grid.volume();
-  const timing::Sample sample =
-      orders_.options.timing == Timing::full || is_worth_all
-          ? timing::whole_launch(shape, state_.gpu)
-          : timing::choose_sample(shape, state_.gpu, orders_.occupancy.blocks_per_sm, instructions_so_far());
+  const timing::Sample sample = orders_.options.timing == Timing::full || is_worth_all
+                                    ? timing::whole_launch(shape, state_.gpu)
+                                    : timing::choose_sample(shape, state_.gpu, resident, instructions_so_far());
   std::map<uint64_t, size_t> spans;
   for (const auto& [block, events] : orders_.rooms) spans[block] = 4 * events / shape.warps_per_block();
-  model_.emplace(state_.kernel, state_.gpu,
-                 timing::Model::Setup{shape, orders_.occupancy.blocks_per_sm, sample, orders_.uploaded_bytes, spans,
-                                      orders_.occupancy.carved_out_bytes});
+  model_.emplace(
+      state_.kernel, state_.gpu,
+      timing::Model::Setup{shape, resident, sample, orders_.uploaded_bytes, spans, orders_.occupancy.carved_out_bytes});
   if (orders_.follows_clocks) model_->keep_timeline();
   listener_->time_blocks_before(timed_blocks_ = sample.blocks);
 }

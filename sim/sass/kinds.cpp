@@ -21,7 +21,7 @@ constexpr std::array<Kind, 512> kKinds = [] {
   sort(Kind::fp32, {0x020, 0x021, 0x036});                                 // FMUL FADD VIADD
   sort(Kind::fma32, {0x023});                                              // FFMA
   sort(Kind::fp16, {0x030, 0x031, 0x032, 0x033, 0x034});                   // HADD2 HFMA2 HMUL2 HSET2 HSETP2
-  sort(Kind::fp16_on_tensor, {0x035});  // HFMA2.MMA
+  sort(Kind::fp16_on_tensor, {0x035});                                     // HFMA2.MMA
   sort(Kind::fp64, {0x028, 0x029, 0x02a});                                 // DMUL DADD DSETP
   sort(Kind::fma64, {0x02b});                                              // DFMA
   sort(Kind::tensor, {0x037, 0x03c, 0x03d, 0x03f});                        // IMMA HMMA BMMA DMMA
@@ -55,6 +55,8 @@ Kind kind_of(const Instruction& instruction) {
   const bool multiplies_zero = (instruction.low >> 24 & 0xff) == kZeroRegister;
   // To spare the ALU, ptxas spells many moves as 0 × 0 + x, on the integer or the half-precision multiplier.
   if ((instruction.opcode() == 0x024 || instruction.opcode() == 0x035) && multiplies_zero) return Kind::move;
+  // It pads a cp.async with loads whose guard is never true.
+  if (kKinds[instruction.opcode()] == Kind::load_shared && (instruction.low >> 12 & 0xf) == 0xf) return Kind::other;
   return kKinds[instruction.opcode()];
 }
 

@@ -68,8 +68,9 @@ void WarpActivity::cue(int instruction, Cue::Act act, Gate* gate) {
   if (act == Act::arrives || act == Act::meets || act == Act::copies_arrive) ++gate->missing;
 }
 
-void WarpActivity::add(const AsyncOperation& operation) {
-  Transfer& transfer = transfers.emplace_back(way_of(operation), operation.bytes, uint32_t(lines.size()));
+void WarpActivity::add(const AsyncOperation& operation, int rank) {
+  const auto peer = int8_t(operation.barrier ? operation.barrier->rank - rank : 0);
+  Transfer& transfer = transfers.emplace_back(way_of(operation), peer, operation.bytes, uint32_t(lines.size()));
   const std::span<const Piece> pieces = is_global(operation.reads) ? operation.reads : operation.writes;
   if (is_global(pieces) && !operation.is_echo) {
     for (const Piece& piece : pieces) {

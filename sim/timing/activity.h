@@ -59,6 +59,7 @@ struct Transfer {
   };
 
   Way way = Way::in;
+  int8_t peer = 0;  // how many ranks on from its own block the bytes go
   uint32_t bytes = 0;
   uint32_t first_line = 0;  // in WarpActivity::lines
   uint32_t line_count = 0;
@@ -78,7 +79,7 @@ struct WarpActivity {
   void add_sleep(int instruction, uint32_t nanoseconds);
   // `passes` is the request's cost in shared or constant memory.
   void add(const Access& access, int passes);
-  void add(const AsyncOperation& operation);
+  void add(const AsyncOperation& operation, int rank);
   // Also counts an arrival into its gate.
   void cue(int instruction, Cue::Act act = Cue::Act::none, Gate* gate = nullptr);
 };

@@ -51,9 +51,9 @@ Gate& Phases::gate_of(const Signal& signal) {
   return *gate;
 }
 
-void Phases::starts(WarpActivity& warp, const AsyncOperation& operation) {
+void Phases::starts(WarpActivity& warp, int rank, const AsyncOperation& operation) {
   if (operation.barrier) underway_[operation.id] = {&warp, warp.transfers.size()};
-  warp.add(operation);
+  warp.add(operation, rank);
 }
 
 void Phases::signals(BlockActivity& block, int rank, const Signal& signal) {

@@ -42,7 +42,7 @@ class Phases {
  public:
   explicit Phases(Gates& gates) : gates_(gates) {}
 
-  void starts(WarpActivity& warp, const AsyncOperation& operation);
+  void starts(WarpActivity& warp, int rank, const AsyncOperation& operation);
   void signals(BlockActivity& block, int rank, const Signal& signal);
 
  private:

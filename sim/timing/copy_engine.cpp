@@ -16,14 +16,14 @@ double CopyEngine::begin(Cycle now, const Transfer& transfer) {
   return engine_.serve(double(now), gpu_.bulk_copy_cycles);
 }
 
-// The engine asks for a line at a time, however little of it a narrow box needs.
+// The engine asks for a line at a time, however little of it a narrow box needs. It does not go through L1.
 double CopyEngine::load(double now, std::span<const Line> lines) {
   double back = now;
   for (const Line line : lines) {
     now = engine_.serve(now, std::max(bytes_on(line) / gpu_.bulk_read_bytes, gpu_.bulk_line_cycles));
-    back = std::max(back, memory_.read(now, sm_, line));
+    back = std::max(back, memory_.read_in_bulk(now, sm_, line));
   }
-  return back + gpu_.bulk_load_latency;
+  return std::max(back - gpu_.l1_latency, now) + gpu_.bulk_load_latency;
 }
 
 // A store counts as complete once it has left the SM, which can be only so far ahead of L2.
@@ -47,8 +47,14 @@ double CopyEngine::send(double now, double bytes) {
 Cycle CopyEngine::start(Cycle now, const Transfer& transfer, std::span<const Line> lines) {
   using Way = Transfer::Way;
   switch (transfer.way) {
-    case Way::echo: break;
-    case Way::in: last_ = load(begin(now, transfer), lines); break;
+    case Way::echo:
+      // The read itself was counted as coming to this SM.
+      return Cycle(
+          std::max(last_, memory_.echo(sm_ + (transfer.peer != 0 ? transfer.peer : first_peer_), transfer.bytes)));
+    case Way::in:
+      first_peer_ = transfer.peer;
+      last_ = load(begin(now, transfer), lines);
+      break;
     case Way::out: last_ = store(begin(now, transfer), lines, false); break;
     case Way::reduces: last_ = store(begin(now, transfer), lines, true); break;
     case Way::across: last_ = send(begin(now, transfer) + gpu_.bulk_load_latency, transfer.bytes); break;

@@ -35,6 +35,7 @@ class CopyEngine {
   Server link_;
   std::map<const void*, double> maps_;  // when each came
   double last_ = 0;
+  int first_peer_ = 0;  // of the last copy in
 };
 
 }  // namespace warploom::timing

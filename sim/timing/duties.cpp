@@ -60,7 +60,7 @@ Duty duty_of(const ptx::Instruction& source, const sass::Instruction& machine, c
   switch (machine.opcode()) {
     case kBar: return {DutyKind::barrier};
     case kSyncs:
-      step.latency = uint16_t(gpu.shared_latency);
+      step.latency = uint16_t(gpu.mbarrier_latency);
       step.wait = Stall::shared;
       return {DutyKind::signal};
     case kArrives:
@@ -183,8 +183,6 @@ void Duties::assign(const Profile& gpu, std::vector<Step>& steps) {
       if (use && (use->kind != ptx::MemoryUse::Kind::load || polls_.at(step.origin) != nullptr))
         duty.kind = DutyKind::access;
     }
-    // ptxas pads a cp.async with loads whose guard is never true. The request is not theirs.
-    if ((machine.low >> 12 & 0xf) == 0xf) step.queue = -1;
     step.has_duty = duty.kind != DutyKind::none;
     cued_before_.push_back(int32_t(cued_.size()));
     if (!duty.is_cued()) continue;

@@ -81,7 +81,7 @@ void Listener::accesses(const Access& access) {
 void Listener::starts(const AsyncOperation& operation) {
   if (!block_->parties.empty()) block_->parties[operation.warp].spin.does_work();
   if (operation.kind != AsyncKind::copy && operation.kind != AsyncKind::matrix)
-    block_->cluster->phases.starts(block_->activity.warps[operation.warp], operation);
+    block_->cluster->phases.starts(block_->activity.warps[operation.warp], block_->rank, operation);
 }
 
 void Listener::signals(const Signal& signal) {

@@ -89,7 +89,23 @@ double MemorySystem::fetch(double now, int side, Line line) {
   return arrival;
 }
 
-double MemorySystem::read(double now, int sm, Line line) {
+double MemorySystem::read(double now, int sm, Line line) { return read(now, sm, line, false); }
+
+double MemorySystem::read_in_bulk(double now, int sm, Line line) {
+  constexpr size_t kRemembered = 1 << 16;
+  bulk_reads_.resize(kRemembered);
+  BulkRead& last = bulk_reads_[(hashed(line.number / kLinesInASidesRun) + line.number) * 2 % kRemembered + sm % 2];
+  const bool has_company = last.line == line.number && last.sm != sm && now < last.served;
+  const double back = read(now, sm, line, has_company);
+  if (!has_company) last = {line.number, sm, back};
+  return back;
+}
+
+double MemorySystem::echo(int sm, double bytes) {
+  return through(returns_[sm], turn_, returns_.slowness() * bytes / 2 / (kSmsSharingAWayBack * gpu_.sm_read_bytes));
+}
+
+double MemorySystem::read(double now, int sm, Line line, bool has_company) {
   const double bytes = bytes_in(line.sectors);
   l2_bytes_ += bytes;
   // Atomics that queue for one address back up into the ways that every read must take.
@@ -97,7 +113,7 @@ double MemorySystem::read(double now, int sm, Line line) {
   // SMs that ask for one line at about the same time are answered together.
   Slice& slice = slices_[slice_of(sm % 2, line)];
   uint64_t& last = slice.just_read[line.number % 2 + line.number / 4 % 2 * 2];
-  const bool joins = std::exchange(last, uint64_t{line.number}) == line.number;
+  const bool joins = std::exchange(last, uint64_t{line.number}) == line.number || has_company;
   now = through(slice, now, slices_.slowness() * (joins ? request_cycles() / 2 : slice_cycles(line)));
   const double way_back = (joins ? bytes / 2 : bytes) / (kSmsSharingAWayBack * gpu_.sm_read_bytes);
   const double distance = double(hashed(line.number / 2 * 131 + sm) % 65) / 32 - 1;

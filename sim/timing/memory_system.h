@@ -25,6 +25,10 @@ class MemorySystem {
 
   // Returns when the data is back at the SM.
   double read(double now, int sm, Line line);
+  // The same for a line of a bulk copy. Those wait in long queues, where requests for one line find each other.
+  double read_in_bulk(double now, int sm, Line line);
+  // Bytes that another SM of its cluster has read for this one too. Returns when they have got through to it.
+  double echo(int sm, double bytes);
   // Both return when L2 has taken the request. `packets` are 32 bytes each.
   double write(double now, int sm, Line line, int packets);
   double update(double now, int sm, Line line, int packets, double cycles_for_a_sector);
@@ -45,6 +49,11 @@ class MemorySystem {
   struct Slice : Server {
     std::array<uint64_t, 4> just_read{};
   };
+  struct BulkRead {
+    uint64_t line = 0;
+    int sm = -1;
+    double served = 0;
+  };
   struct AtomicUnit : Server {
     Line last{};
   };
@@ -55,6 +64,7 @@ class MemorySystem {
   uint64_t slice_of(int side, Line line) const;
   double request_cycles() const { return gpu_.l2_slices * gpu_.l2_request_cycles; }  // in one slice
   double slice_cycles(Line line) const;
+  double read(double now, int sm, Line line, bool has_company);
   // When the sectors are in one side's part of the cache.
   double fetch(double now, int side, Line line);
 
@@ -68,6 +78,9 @@ class MemorySystem {
   Pool<AtomicUnit> atomic_units_;  // a sample has them all, and each is slower, as one may get every request
   Pool<> returns_;                 // neighbouring SMs share the way back
   Pool<> ways_out_;
+  Pool<AtomicUnit> atomic_units_;     // a sample has them all, and each is slower, as one may get every request
+  Pool<> returns_;                    // neighbouring SMs share the way back
+  std::vector<BulkRead> bulk_reads_;  // the latest, by line and side
   Server link_;
   Server constants_;
   Dram dram_;

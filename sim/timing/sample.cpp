@@ -40,6 +40,11 @@ int usable_sms(const Profile& gpu, int cluster_size) {
   return std::max(sms / gpc * (gpc / cluster_size) + sms % gpc / cluster_size, 1) * cluster_size;
 }
 
+int blocks_on_an_sm(const LaunchShape& shape, int blocks_per_sm) {
+  constexpr int kMostOfClusters = 8;
+  return shape.cluster_size() > 1 ? std::min(blocks_per_sm, kMostOfClusters) : blocks_per_sm;
+}
+
 Sample whole_launch(const LaunchShape& shape, const Profile& gpu) {
   const int size = shape.cluster_size();
   return in_blocks(all_of(shape.clusters().volume(), usable_sms(gpu, size) / size), size);

@@ -18,6 +18,9 @@ struct Sample {
 // A cluster needs SMs of one GPC, so those that are left over in each GPC stay idle.
 int usable_sms(const Profile& gpu, int cluster_size);
 
+// An SM holds fewer blocks of clusters than others.
+int blocks_on_an_sm(const LaunchShape& shape, int blocks_per_sm);
+
 // A sample has whole clusters.
 Sample whole_launch(const LaunchShape& shape, const Profile& gpu);
 Sample choose_sample(const LaunchShape& shape, const Profile& gpu, int blocks_per_sm,

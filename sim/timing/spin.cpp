@@ -13,18 +13,22 @@ constexpr int kMostInstructionsForAPoll = 64;
 void Spin::visits(const WarpActivity& activity, const ptx::Flow& flow, const Polls& polls, int segment,
                   LaneMask lanes) {
   const int loop = flow.nest.loop_of[segment];
+  const Mark here{activity.visits.size(), activity.requests.size(), activity.cues.size()};
   if (polls.is_waiting_loop(loop) && flow.nest.loops[loop].header == segment) {
-    const Mark here{activity.visits.size(), activity.requests.size(), activity.cues.size()};
     if (turn_.is_idle && turn_.loop == loop && turn_.lanes == lanes &&
         turn_.instructions <= turn_.polls * kMostInstructionsForAPoll) {
       std::vector<Turns>& idle = vigils_[loop].idle;
       if (idle.empty() || idle.back().end.visits != turn_.start.visits) idle.push_back({turn_.start, here});
-      idle.back().end = here;
+      idle.back().end = turn_.paused.value_or(here);
     }
-    turn_ = {loop, lanes, here, 0, 0, true};
+    turn_ = {.loop = loop, .lanes = lanes, .start = here, .is_idle = true};
   }
   if (!turn_.is_idle) return;
-  turn_.is_idle = flow.nest.contains(turn_.loop, segment) && (lanes & ~turn_.lanes) == 0;
+  if ((lanes & turn_.lanes) == 0) {
+    turn_.paused = turn_.paused.value_or(here);
+    return;
+  }
+  turn_.is_idle = !turn_.paused && flow.nest.contains(turn_.loop, segment) && (lanes & ~turn_.lanes) == 0;
   if (loop == turn_.loop) turn_.instructions += flow.segments[segment].end - flow.segments[segment].first;
 }
 

@@ -17,7 +17,7 @@ class Spin {
   void visits(const WarpActivity& activity, const ptx::Flow& flow, const Polls& polls, int segment, LaneMask lanes);
   // `values` stands for all that the lanes read.
   void sees(int loop, uint64_t values);
-  void does_work() { turn_.is_idle = false; }
+  void does_work() { turn_.is_idle &= turn_.paused.has_value(); }
 
   void strike_out_idle_turns(WarpActivity& activity);
 
@@ -38,6 +38,7 @@ class Spin {
     int instructions = 0;
     int polls = 0;  // several, if the loop is unrolled
     bool is_idle = false;
+    std::optional<Mark> paused;  // where it gave way to the warp's other lanes
   };
   struct Vigil {
     uint64_t values = 0;

@@ -79,7 +79,8 @@ void Waits::perform_alone(TimedWarp& warp, const Step& step, const Duty& duty, C
       return warp.wait.extend(
           {all_but_newest(work.product_groups, duty.groups_left), step.origin, Stall::result, Awaited::product});
     case Duty::Kind::block_fence:
-      warp.wait = {std::max(now, warp.drained) + Cycle(gpu_.block_fence_latency), step.origin, Stall::shared};
+      warp.wait = {std::max(take_turn(now), warp.drained) + Cycle(gpu_.block_fence_latency), step.origin,
+                   Stall::shared};
       return;
     case Duty::Kind::fence: {
       const double sent = fence_unit_.serve(double(now), gpu_.fence_cycles) - gpu_.fence_cycles;
@@ -97,6 +98,7 @@ void Waits::follow_cues(TimedWarp& warp, Cycle now) {
     const Cue& cue = cues[agenda.cue];
     give(warp, cue, now);
     if (!holds_up(cue.act)) continue;
+    if (cue.gate->what == Awaited::mbarrier) take_turn(now);
     if (!cue.gate->is_open()) return sleep_at(*cue.gate, warp);
     now = pass(warp, cue, now);
   }
@@ -118,11 +120,17 @@ void Waits::give(TimedWarp& warp, const Cue& cue, Cycle now) {
   }
 }
 
+// A block's fence or an operation on an mbarrier keeps the unit for as long as two arrivals at a barrier would.
+Cycle Waits::take_turn(Cycle now) {
+  const double cycles = 2 * gpu_.barrier_arrival_cycles;
+  return Cycle(barrier_unit_.serve(double(now), cycles) - cycles);
+}
+
 Cycle Waits::arrival(const TimedWarp& warp, const Cue& cue, Cycle now) {
   switch (cue.gate->what) {
     case Awaited::flag:
     case Awaited::lock: return std::max(now, cue.gate->is_global ? warp.settled : warp.drained);
-    case Awaited::mbarrier: return now + Cycle(cue.is_remote ? gpu_.remote_shared_latency / 2 : 0);
+    case Awaited::mbarrier: return take_turn(now) + Cycle(cue.is_remote ? gpu_.remote_shared_latency / 2 : 0);
     default: return Cycle(barrier_unit_.serve(double(now), gpu_.barrier_arrival_cycles));
   }
 }

@@ -35,6 +35,7 @@ class Waits {
   void follow_cues(TimedWarp& warp, Cycle now);
   void give(TimedWarp& warp, const Cue& cue, Cycle now);
   void transfer(TimedWarp& warp, const Cue& cue, Cycle now);
+  Cycle take_turn(Cycle now);
   Cycle arrival(const TimedWarp& warp, const Cue& cue, Cycle now);
   Cycle pass(TimedWarp& warp, const Cue& cue, Cycle now) const;
   double latency_of(const Gate& gate) const;
