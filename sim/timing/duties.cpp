@@ -104,12 +104,21 @@ struct Pass {
 
 constexpr int64_t kUnplaced = -1;
 
-// A key's executions take its passes in turn, if there are as many of each. If not, they are spread evenly over
-// them, unless a predicate may be the reason.
-std::vector<int64_t> sure_places(std::span<const int32_t> executions, std::span<const Pass> passes, size_t keys) {
+// One run of a PTX instruction that has cues.
+struct Occasion {
+  int32_t key;
+  bool matters = false;  // to another warp
+  int64_t place = kUnplaced;
+};
+
+// A key's occasions take its passes in turn, if there are as many of each. If the passes are fewer, as when lanes that
+// the interpreter kept apart go together, those that matter have them. What is still uneven is spread evenly,
+// unless a predicate may be the reason.
+void place_the_sure(std::span<Occasion> occasions, std::span<const Pass> passes, size_t keys) {
   struct Tally {
     std::vector<int64_t> passes;
-    size_t executions = 0;
+    size_t occasions = 0;
+    size_t that_matter = 0;
     size_t placed = 0;
     bool may_be_idle = false;
   };
@@ -118,34 +127,39 @@ std::vector<int64_t> sure_places(std::span<const int32_t> executions, std::span<
     tallies[passes[i].key].passes.push_back(int64_t(i));
     tallies[passes[i].key].may_be_idle |= passes[i].may_be_idle;
   }
-  for (const int32_t key : executions) ++tallies[key].executions;
-  std::vector<int64_t> places;
-  for (const int32_t key : executions) {
-    Tally& it = tallies[key];
-    const bool is_sure = !it.passes.empty() && (!it.may_be_idle || it.passes.size() <= it.executions);
-    places.push_back(is_sure ? it.passes[(++it.placed * it.passes.size() - 1) / it.executions] : kUnplaced);
+  for (const Occasion& occasion : occasions) {
+    ++tallies[occasion.key].occasions;
+    tallies[occasion.key].that_matter += occasion.matters;
   }
-  return places;
+  for (Occasion& occasion : occasions) {
+    Tally& it = tallies[occasion.key];
+    const bool is_short = it.passes.size() < it.occasions;
+    const size_t takers = is_short ? it.that_matter : it.occasions;
+    if (it.passes.empty() || (is_short && !occasion.matters) || (it.may_be_idle && it.passes.size() > takers)) continue;
+    const int64_t place = it.passes[(++it.placed * it.passes.size() - 1) / takers];
+    if (occasion.matters) occasion.place = place;
+  }
 }
 
 // Each of the others takes the first pass that suits it, between its neighbours.
-void place_the_rest(std::span<const int32_t> executions, std::span<const Pass> passes, std::span<const DutyKind> kinds,
-                    std::vector<int64_t>& places) {
+void place_the_rest(std::span<Occasion> occasions, std::span<const Pass> passes, std::span<const DutyKind> kinds) {
   constexpr int64_t kFarthestLook = 256;
   int64_t last = -1;
   size_t next_sure = 0;
-  for (size_t i = 0; i < places.size(); ++i) {
-    if (places[i] == kUnplaced) {
-      while (next_sure < places.size() && (next_sure < i || places[next_sure] == kUnplaced)) ++next_sure;
-      const int64_t limit = next_sure < places.size() ? places[next_sure] : int64_t(passes.size());
+  for (size_t i = 0; i < occasions.size(); ++i) {
+    Occasion& it = occasions[i];
+    if (it.matters && it.place == kUnplaced) {
+      while (next_sure < occasions.size() && (next_sure < i || occasions[next_sure].place == kUnplaced)) ++next_sure;
+      const int64_t limit = next_sure < occasions.size() ? occasions[next_sure].place : int64_t(passes.size());
       const auto free =
           passes.subspan(std::min(last + 1, limit), std::clamp<int64_t>(limit - last - 1, 0, kFarthestLook));
-      auto found = std::ranges::find(free, executions[i], &Pass::key);
+      auto found = std::ranges::find(free, it.key, &Pass::key);
       if (found == free.end())
-        found = std::ranges::find(free, kinds[executions[i]], [&](const Pass& it) { return kinds[it.key]; });
-      places[i] = found == free.end() ? std::max<int64_t>(last, 0) : &*found - passes.data();
+        found = std::ranges::find(free, kinds[it.key], [&](const Pass& pass) { return kinds[pass.key]; });
+      if (found != free.end()) it.place = &*found - passes.data();
     }
-    last = places[i] = std::max(places[i], last);
+    last = std::max(it.place, last);
+    it.place = std::max<int64_t>(last, 0);
   }
 }
 
@@ -200,22 +214,27 @@ void Duties::place(std::vector<Cue>& cues, const Itinerary& itinerary) const {
     for (int i = cued_before_[leg.first]; i < cued_before_[leg.end]; ++i)
       passes.push_back({all_[cued_[i]].key, kernel_.code.instructions[cued_[i]].is_guarded()});
   }
-  // One execution may have several cues. For now each gets its execution's number.
-  std::vector<int32_t> executions;
-  executions.reserve(cues.size());
+  // One occasion may have several cues. For now each gets its occasion's number.
+  std::vector<Occasion> occasions;
+  occasions.reserve(cues.size());
   Cue previous;
   for (Cue& cue : cues) {
-    const bool is_new = cue.instruction != previous.instruction || cue.moment != previous.moment;
-    if (is_new && cue.instruction != Cue::kAtExit) executions.push_back(keys_[cue.instruction]);
+    if (cue.instruction == Cue::kAtExit) {
+      cue.moment = UINT32_MAX;
+      continue;
+    }
+    if (cue.instruction != previous.instruction || cue.moment != previous.moment)
+      occasions.push_back({keys_[cue.instruction]});
+    occasions.back().matters |= cue.act != Cue::Act::none;
     previous = cue;
-    cue.moment = cue.instruction == Cue::kAtExit ? UINT32_MAX : uint32_t(executions.size() - 1);
+    cue.moment = uint32_t(occasions.size() - 1);
   }
-  if (std::ranges::equal(executions, passes, {}, {}, &Pass::key)) return;
+  if (std::ranges::equal(occasions, passes, {}, &Occasion::key, &Pass::key)) return;
 
-  std::vector<int64_t> places = sure_places(executions, passes, kinds_.size());
-  place_the_rest(executions, passes, kinds_, places);
+  place_the_sure(occasions, passes, kinds_.size());
+  place_the_rest(occasions, passes, kinds_);
   for (Cue& cue : cues) {
-    if (cue.instruction != Cue::kAtExit) cue.moment = uint32_t(places[cue.moment]);
+    if (cue.instruction != Cue::kAtExit) cue.moment = uint32_t(occasions[cue.moment].place);
   }
 }
 

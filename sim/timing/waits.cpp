@@ -208,10 +208,10 @@ Cycle Waits::pass(TimedWarp& warp, const Cue& cue, Cycle now) const {
     // The SMs that are not timed would have had their turns with the lock too.
     if (gate.is_global && !is_own_block) opens += Cycle(double(opens - gate.held_since) * (1 / share_ - 1));
     gate.held_since = std::max(now, opens);
-    // Those who still spin keep the unit for atomics busy.
-    if (gate.is_global) opens += Cycle(gate.sleepers / share_ * gpu_.l2_atomic_cycles);
     gate.missing = 1;
   }
+  // Those who still spin keep that address's part of L2 busy.
+  if (gate.is_global) opens += Cycle(gate.sleepers / share_ * gpu_.l2_atomic_cycles);
   const Cycle through = opens + Cycle(latency_of(gate));
   warp.wait.extend({through, cue.instruction, gate.ends_with_copy ? Stall::memory : Stall::barrier,
                     gate.ends_with_copy ? Awaited::copy : gate.what, gate.number,
