@@ -98,20 +98,20 @@ struct Profile {
   int blocks_ready_per_sm = 19;  // when a launch begins
 
   // Waits, asynchronous work and clusters. A file may leave these out, and then has the H100's.
-  double mbarrier_latency = 50;         // from the last arrival until a waiting warp goes on
-  double cluster_barrier_latency = 45;  // the same
-  double block_fence_latency = 16;
-  double fence_cycles = 17;         // in one SM, for a fence that reaches beyond the block
+  double mbarrier_latency = 36;         // from the last arrival until a waiting warp goes on
+  double cluster_barrier_latency = 55;  // the same
+  double block_fence_latency = 9;
+  double fence_cycles = 29;         // in one SM, for a fence that reaches beyond the block
   double async_copy_latency = 6;    // of a cp.async, more than a load's
-  double bulk_load_latency = 20;    // more than a load's
-  double bulk_store_latency = 10;   // after its last bytes have set out
+  double bulk_load_latency = 0;     // more than the way from L2
+  double bulk_store_latency = 32;   // after its last bytes have set out
   double tensor_map_latency = 100;  // for one that the SM has not used before
   double bulk_copy_cycles = 10;
   double bulk_line_cycles = 1;
-  double bulk_read_bytes = 64;
+  double bulk_read_bytes = 102;
   double wgmma_latency = 50;  // after the tensor core is done with it
   double wgmma_column_cycles = 0.5;
-  double remote_shared_latency = 180;
+  double remote_shared_latency = 173;
   double remote_shared_bytes = 20;
   double remote_line_cycles = 1.5;
   double cluster_share = 0.91;  // of the SMs, that clusters of more than two blocks can use
