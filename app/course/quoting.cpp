@@ -93,6 +93,9 @@ Scope scope_of(const Run& run) {
   for (const auto& [name, value] : run.settings) scope.names["set." + name] = value;
   scope.names.merge(figures_of(run));
   scope.names.merge(figures_of(run.gpu));
+  // The threads beneath an ordinary kernel are its own, so that one chart can set it beside a tile kernel.
+  for (const auto& [name, value] : run.tiles() == nullptr ? figures_of(run) : Settings())
+    scope.names["beneath." + name] = value;
   add_choices(run, scope.names);
   add_outputs("", run.main, scope);
   if (run.twin) add_outputs("tile.", *run.twin, scope);

@@ -15,7 +15,7 @@ void for_fields(auto& field, LaunchShape& it) { FIELD(grid); FIELD(block); FIELD
 void for_fields(auto& field, Region& it) {
   FIELD(name); FIELD(space); FIELD(bytes); FIELD(element_bytes); FIELD(shape);
 }
-void for_fields(auto& field, WarpDetail& it) { FIELD(events); FIELD(places); FIELD(values); FIELD(spans); }
+void for_fields(auto& field, WarpDetail& it) { FIELD(events); FIELD(places); FIELD(values); FIELD(spans); FIELD(peers); }
 void for_fields(auto& field, TileEvent& it) {
   FIELD(kind); FIELD(operation); FIELD(line); FIELD(shape); FIELD(values); FIELD(places); FIELD(array_shape);
 }
@@ -89,7 +89,8 @@ template <typename T>
 constexpr bool kIsBulk = std::is_trivially_copyable_v<T>;
 static_assert(sizeof(Event) == 24 && sizeof(Place) == 8 && sizeof(Span) == 16 && sizeof(WarpRun) == 12 &&
                   sizeof(Totals) == 88 && sizeof(TimingDetail::Stalls) == 64 && sizeof(sass::Instruction) == 24 &&
-                  sizeof(AsyncEvent) == 80 && sizeof(SignalEvent) == 24 && sizeof(TensorMap) == 136,
+                  sizeof(PeerAccess) == 40 && sizeof(AsyncEvent) == 80 && sizeof(SignalEvent) == 24 &&
+                  sizeof(TensorMap) == 136,
               "a change to these needs a new format, and a migration");
 
 }  // namespace warploom::app

@@ -31,6 +31,9 @@ void validate_warp(const WarpDetail& warp, const Trace& trace, const Kernel& ker
                       is_index_or_none(event.values, warp.values.size()),
                   "trace.its_events"_id);
   }
+  for (const PeerAccess& it : warp.peers)
+    require_sense(is_index(it.event, warp.events.size()) && std::ranges::max(it.ranks) < trace.shape.cluster_size(),
+                  "trace.its_events"_id);
   for (const Lanes<Place>& places : warp.places) validate_places(places, trace);
   for (const Span& span : warp.spans) {
     require_sense(is_index(span.instruction, segments.size()) && int(span.stall) < kStallCount &&

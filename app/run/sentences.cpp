@@ -17,10 +17,15 @@ Message clauses(std::initializer_list<Message> parts) { return joined("text.clau
 // Large figures have no decimals.
 std::string rounded(double value, int decimals) { return fmt::format("{:.{}f}", value, value < 100 ? decimals : 0); }
 
+// A tiny share keeps its digits, and is not shown as 0.
+std::string two_digits(double percent) {
+  return fmt::format("{:.{}f}", percent, std::clamp(1 - int(std::floor(std::log10(std::max(percent, 1e-9)))), 0, 9));
+}
+
 Message describe_kinds(const analysis::Roofline& roofline) {
   std::vector<Message> kinds;
   for (const auto& [kind, flop] : roofline.flop_by_kind) {
-    const Message share("roofline.share"_id, {{"percent", rounded(100.0 * double(flop) / double(roofline.flop()), 1)},
+    const Message share("roofline.share"_id, {{"percent", two_digits(100.0 * double(flop) / double(roofline.flop()))},
                                               {"kind", analysis::words_for(kind)}});
     kinds.push_back(roofline.flop_by_kind.size() == 1 ? analysis::words_for(kind) : share);
   }
@@ -114,7 +119,7 @@ Message describe_roofline(const analysis::Roofline& it, Trace::Origin timed_by) 
   return clauses({work,
                   {timed_by == Trace::Origin::measured ? "roofline.measured_rate"_id : "roofline.rate"_id,
                    {{"rate", in_flops(*it.flop_per_second)},
-                    {"percent", rounded(100 * *it.flop_per_second / it.peak, 1)},
+                    {"percent", two_digits(100 * *it.flop_per_second / it.peak)},
                     {"peak", in_flops(it.peak)}}}});
 }
 
@@ -139,7 +144,7 @@ Message describe_ceiling(const analysis::Roofline& it) {
   return {"roofline.ceiling"_id,
           {{"what", under},
            {"ceiling", in_flops(it.ceiling())},
-           {"percent", rounded(100 * *it.flop_per_second / it.ceiling(), 1)}}};
+           {"percent", two_digits(100 * *it.flop_per_second / it.ceiling())}}};
 }
 
 std::string three_digits(double value) {

@@ -14,17 +14,19 @@ namespace warploom::app {
 // clang-format off
 enum class ViewKind : uint8_t {
   overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output, debug, compare,
-  roofline, chart, host,
+  roofline, copies, matrices, chart, host,
 };
 // clang-format on
 
 struct ViewTraits {
   enum class Need : uint8_t {
     run,
-    threads,  // it is always offered, and says why if a tile kernel's threads are not known
-    flop,     // it is offered only for a launch with floating-point arithmetic
-    chart,    // it is offered only at a lesson's step that has one
-    program,  // only once a whole program has run
+    threads,   // it is always offered, and says why if a tile kernel's threads are not known
+    flop,      // it is offered only for a launch with floating-point arithmetic
+    copies,    // only for one with asynchronous copies
+    matrices,  // only for one that uses tensor cores
+    chart,     // it is offered only at a lesson's step that has one
+    program,   // only once a whole program has run
   };
   enum class Time : uint8_t { whole_run, one_moment };  // which has the buttons that play and step
 
@@ -53,6 +55,8 @@ inline constexpr auto kViews = [] {
       {ViewKind::debug, "debug", "view.debug"_id, run, whole_run},
       {ViewKind::compare, "compare", "view.compare"_id, run, whole_run},
       {ViewKind::roofline, "roofline", "view.roofline"_id, flop, whole_run},
+      {ViewKind::copies, "copies", "view.copies"_id, copies, one_moment},
+      {ViewKind::matrices, "matrices", "view.matrices"_id, matrices, one_moment},
       {ViewKind::chart, "chart", "view.chart"_id, chart, whole_run},
       {ViewKind::host, "host", "view.host"_id, program, whole_run},
   });

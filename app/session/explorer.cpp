@@ -77,6 +77,11 @@ void Explorer::select_event(const Side& side, int event) {
   follow_with_tile();
 }
 
+void Explorer::select_event(const WarpEvent& of_block) {
+  selection_.warp = of_block.warp;
+  select_event(*simulated(), of_block.event);
+}
+
 // Of the line's rows in the warp's story, an access is the most telling.
 void Explorer::select_line(int line) {
   if (simulated() != nullptr && warp_in(*simulated()) != nullptr) {

@@ -7,7 +7,9 @@
 
 #include "app/run/changes.h"
 #include "sim/analysis/contents.h"
+#include "sim/analysis/lowered_tiles.h"
 #include "sim/analysis/owners.h"
+#include "sim/analysis/pipeline.h"
 #include "sim/analysis/roofline.h"
 #include "sim/analysis/story.h"
 
@@ -22,6 +24,13 @@ struct Selection {
   uint64_t tile_block = 0;
   int tile_event = 0;
   bool is_from_tile = false;  // the tile was chosen, and the threads follow it
+};
+
+// A simulated event of some block.
+struct WarpEvent {
+  int warp = 0;
+  int event = 0;
+  bool operator==(const WarpEvent&) const = default;
 };
 
 class Explorer {
@@ -43,6 +52,7 @@ class Explorer {
 
   void select_warp(uint64_t block, int warp);
   void select_event(const Side& side, int event);
+  void select_event(const WarpEvent& of_block);
   void select_line(int line);
   void select_round(int line, int round);  // the warp's `round`th time at a line, from 1
   void select_cycle(double cycle);
@@ -61,6 +71,13 @@ class Explorer {
   const std::vector<LineChange>& changes_since(const Explorer& baseline);
   const Settings& figures();
   const std::optional<analysis::Roofline>& roofline();  // of the simulated threads
+  // Whether the launch ran any asynchronous copy, and any instruction for tensor cores.
+  bool has_copies();
+  bool has_matrices();
+  const analysis::Pipeline& pipeline();           // of the selected block
+  const std::vector<WarpEvent>& matrix_events();  // the same, by cycle
+  // What the selected tile operation became.
+  const std::vector<analysis::LoweredPart>& lowered_parts();
   const std::vector<Finding>& findings() const { return findings_; }
   std::optional<LaneMask> working_lanes(const Side& side, uint64_t block, int warp);
   // The lanes that touch any element of the selected tile.
@@ -75,6 +92,7 @@ class Explorer {
 
  private:
   const Side* simulated() const { return threads_ != nullptr ? threads_->simulated.get() : nullptr; }
+  bool has_run(bool (*is_of_kind)(const ptx::Instruction&));
   void move_to(int event);
   void move_tile_to(uint64_t block, int event);
   void follow_with_tile();
@@ -93,6 +111,10 @@ class Explorer {
   std::map<std::string, std::set<uint64_t>> tile_elements_;
   std::map<int, analysis::Contents> contents_;
   std::map<int, Element> elements_;
+  std::map<bool (*)(const ptx::Instruction&), bool> kinds_run_;
+  std::map<uint64_t, analysis::Pipeline> pipelines_;
+  std::map<uint64_t, std::vector<WarpEvent>> matrix_events_;
+  std::map<std::pair<uint64_t, int>, std::vector<analysis::LoweredPart>> lowered_parts_;
   std::optional<std::optional<analysis::Comparison>> comparison_;
   std::optional<std::vector<LineFigures>> lines_;
   std::map<std::shared_ptr<const Run>, std::vector<LineChange>> changes_;

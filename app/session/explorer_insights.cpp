@@ -3,6 +3,7 @@
 
 #include "app/run/figures.h"
 #include "app/session/explorer.h"
+#include "sim/ptx/matrices.h"
 #include "sim/ptx/roles.h"
 #include "sim/source/declarations.h"
 
@@ -16,6 +17,13 @@ const Map::mapped_type& remembered(Map& map, const typename Map::key_type& key, 
   const auto known = map.find(key);
   return known != map.end() ? known->second : map.emplace(key, make()).first->second;
 }
+
+bool starts_a_copy(const ptx::Instruction& it) {
+  return (it.is(ptx::Opcode::cp) || it.is(ptx::Opcode::st) || it.is(ptx::Opcode::red)) && it.has("async") &&
+         it.operands.size() > 1;
+}
+
+bool has_a_matrix(const ptx::Instruction& it) { return ptx::matrix_form_of(it).has_value(); }
 
 }  // namespace
 
@@ -68,6 +76,54 @@ const std::optional<analysis::Roofline>& Explorer::roofline() {
   if (!roofline_)
     roofline_.emplace(simulated() != nullptr ? roofline_of(*threads_, *simulated(), run_->gpu) : std::nullopt);
   return *roofline_;
+}
+
+bool Explorer::has_run(bool (*is_of_kind)(const ptx::Instruction&)) {
+  return simulated() != nullptr && remembered(kinds_run_, is_of_kind, [&] {
+           bool has = false;
+           const Kernel& kernel = *simulated()->kernel();
+           kernel.flow.for_each_instruction(
+               [&](int i) { has |= simulated()->trace.totals[i].executions > 0 && is_of_kind(kernel.instruction(i)); });
+           return has;
+         });
+}
+
+bool Explorer::has_copies() { return has_run(starts_a_copy); }
+bool Explorer::has_matrices() { return has_run(has_a_matrix); }
+
+const analysis::Pipeline& Explorer::pipeline() {
+  return remembered(pipelines_, selection_.block, [&] {
+    const Trace& trace = simulated()->trace;
+    const BlockDetail* block = trace.detail_of(selection_.block);
+    return block != nullptr && trace.run_of(selection_.block, 0) != nullptr ? analysis::pipeline_of(trace, *block)
+                                                                            : analysis::Pipeline();
+  });
+}
+
+const std::vector<WarpEvent>& Explorer::matrix_events() {
+  return remembered(matrix_events_, selection_.block, [&] {
+    std::vector<WarpEvent> found;
+    const BlockDetail* block = simulated()->trace.detail_of(selection_.block);
+    for (int warp = 0; block != nullptr && warp < std::ssize(block->warps); ++warp) {
+      const std::vector<Event>& events = block->warps[warp].events;
+      for (int i = 0; i < std::ssize(events); ++i) {
+        if (events[i].executed != 0 && has_a_matrix(simulated()->kernel()->instruction(events[i].instruction)))
+          found.push_back({warp, i});
+      }
+    }
+    std::ranges::stable_sort(found, {},
+                             [&](const WarpEvent& it) { return block->warps[it.warp].events[it.event].cycle; });
+    return found;
+  });
+}
+
+const std::vector<analysis::LoweredPart>& Explorer::lowered_parts() {
+  return remembered(lowered_parts_, {selection_.tile_block, selection_.tile_event}, [&] {
+    if (tile_event() == nullptr || !run_->beneath || !run_->beneath->simulated)
+      return std::vector<analysis::LoweredPart>();
+    const Side& threads = *run_->beneath->simulated;
+    return analysis::parts_of(tiles()->trace, *tile_block(), selection_.tile_event, *threads.kernel(), threads.trace);
+  });
 }
 
 std::optional<LaneMask> Explorer::working_lanes(const Side& side, uint64_t block, int warp) {

@@ -107,7 +107,8 @@ void Session::set_as_written(bool as_written) {
   run_again();
 }
 
-void Session::show_beneath(bool shows) {
+void Session::show_beneath(bool shows, const std::optional<Selection>& where) {
+  next_selection_ = where;
   shows_beneath_ = shows;
   wish_.looks_beneath |= shows;
   run_again();
@@ -221,7 +222,9 @@ void Session::show(const Outcome& outcome, bool goes_to_step) {
   arrival_ = goes_to_step ? outcome.step : nullptr;
   if (goes_to_step) shows_beneath_ = arrival_->shows_beneath;
   wish_.looks_beneath |= shows_beneath_;
-  const Selection selection = explorer_ && !goes_to_step ? explorer_->selection() : outcome.selection;
+  const Selection selection =
+      explorer_ && !goes_to_step ? next_selection_.value_or(explorer_->selection()) : outcome.selection;
+  next_selection_.reset();
   explorer_ = std::make_unique<Explorer>(outcome.run, shows_beneath_, selection);
   if (goes_to_step && arrival_->tile_line > 0) {
     explorer_->select_tile(arrival_->block, 0);

@@ -30,7 +30,8 @@ class Session {
   void set(const Settings& changes);
   void set_model(const std::string& model);
   void set_as_written(bool as_written);
-  void show_beneath(bool shows);
+  // `where` is then selected among the threads on show.
+  void show_beneath(bool shows, const std::optional<Selection>& where = {});
   void look_beneath();
   void go_to_step(size_t index);
   // The run on show, or else the same at each of these settings.
@@ -110,6 +111,7 @@ class Session {
   std::unique_ptr<Explorer> explorer_;
   const TourStep* arrival_ = nullptr;
   bool shows_beneath_ = false;
+  std::optional<Selection> next_selection_;
   Problem problem_;
   Message gpu_problem_;
   bool has_main_ = false;

@@ -191,6 +191,8 @@ bool Gui::offers(ViewKind kind) const {
   app::Explorer* explorer = session.explorer();
   switch (traits_of(kind).need) {
     case app::ViewTraits::Need::flop: return explorer != nullptr && explorer->roofline();
+    case app::ViewTraits::Need::copies: return explorer != nullptr && explorer->has_copies();
+    case app::ViewTraits::Need::matrices: return explorer != nullptr && explorer->has_matrices();
     case app::ViewTraits::Need::chart: return step != nullptr && step->chart;
     case app::ViewTraits::Need::program: return session.program() != nullptr;
     default: return true;

@@ -23,7 +23,7 @@ class Contents {
   enum class State : uint8_t {
     as_before,
     stored,
-    in_flux,  // an atomic or a matrix store has changed it, and its value is not on record
+    in_flux,  // an atomic, a matrix store or a copy has changed it, and its value is not on record
   };
 
   // A shared variable is that of the block in the moment given to move_to().
@@ -39,8 +39,12 @@ class Contents {
     uint64_t block;
     int warp;
     int event;
+    const AsyncEvent* copy = nullptr;
   };
+  // Whether a store to the block of that rank in its cluster changes what is on show.
+  bool reaches(const Store& store, int rank) const;
   void replay(const Store& store);
+  void replay_copy(const Store& store);
 
   const Kernel& kernel_;
   const Trace& trace_;

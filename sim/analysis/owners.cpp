@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/analysis/copies.h"
 #include "sim/ptx/roles.h"
 
 namespace warploom::analysis {
@@ -39,12 +40,26 @@ Owners::Owners(const Kernel* kernel, const Trace& trace, const std::string& buff
         }
       }
     }
+    note_copies(detail, region);
     for (int i = 0; i < int(block.tile_events.size()); ++i) {
       for (const Place& place : block.tile_events[i].places) {
         if (place.region == region)
           note(place.offset, 1, {detail + 1, 0, block.tile_events[i].kind != TileEvent::Kind::load, i});
       }
     }
+  }
+}
+
+// What a copy moves belongs to the thread that started it.
+void Owners::note_copies(uint32_t detail, int region) {
+  const BlockDetail& block = trace_.details[detail];
+  for (const AsyncEvent& copy : block.operations) {
+    const End end = copy.to.region == region ? End::to : End::from;
+    if (copy.kind == AsyncKind::copy || place_of(copy, end).region != region) continue;
+    const uint32_t thread =
+        copy.warp * kWarpSize + first_lane(block.warps[copy.warp].events[copy.event].executed) % kWarpSize;
+    for (const ByteRun& run : runs_of(trace_, block, copy, end))
+      note(run.offset, int(run.bytes), {detail + 1, thread, end == End::to, copy.event});
   }
 }
 

@@ -33,6 +33,7 @@ class Owners {
     uint32_t wrote : 1;
     int32_t event;
   };
+  void note_copies(uint32_t detail, int region);
   void note(int64_t offset, int bytes, Cell cell);
 
   const Trace& trace_;

@@ -1,6 +1,6 @@
 #include "sim/costs/flops.h"
 
-#include <charconv>
+#include "sim/ptx/matrices.h"
 
 namespace warploom::costs {
 namespace {
@@ -8,33 +8,13 @@ namespace {
 using ptx::Opcode;
 using ptx::Type;
 
-// M × N × K, from a modifier such as "m16n8k16". 0 if the instruction has none.
-int volume_of_shape(const ptx::Instruction& instruction) {
-  for (const std::string& word : instruction.modifiers) {
-    const char* at = word.data();
-    const char* const end = at + word.size();
-    int volume = 1;
-    for (const char letter : {'m', 'n', 'k'}) {
-      int size = 0;
-      if (at != end && *at == letter) at = std::from_chars(at + 1, end, size).ptr;
-      volume *= size;
-    }
-    if (volume > 0) return volume;
-  }
-  return 0;
-}
-
-Flops flops_of_product(const ptx::Instruction& instruction) {
-  const int volume = volume_of_shape(instruction);
-  if (volume == 0 || instruction.types.size() < 2) return {};
-  // wmma on f16 names only the types of its sums.
-  const Type input = instruction.types.size() == 2 ? Type::f16 : instruction.types[1];
-  // wgmma is the work of four warps. In the oldest shape, each quarter of a warp makes a product of its own.
-  const int lanes = instruction.is(Opcode::wgmma)                     ? 4 * kWarpSize
-                    : instruction.has("m8n8k4") && input == Type::f16 ? kWarpSize / 4
-                                                                      : kWarpSize;
-  const int per_lane = 2 * volume / lanes;
-  switch (input) {
+Flops flops_of_product(const ptx::MatrixForm& form) {
+  // In Volta's shape, each quarter of a warp makes a product of its own. The zeros of a sparse matrix are not counted.
+  const int lanes = form.is_for_a_warpgroup ? ptx::kWarpsInAGroup * kWarpSize
+                    : form.is_voltas()      ? kWarpSize / 4
+                                            : kWarpSize;
+  const int per_lane = (form.is_sparse ? 1 : 2) * form.m * form.n * form.k / lanes;
+  switch (form.types[ptx::MatrixForm::a]) {
     case Type::f64: return {Arithmetic::tensor_fp64, per_lane};
     case Type::tf32: return {Arithmetic::tensor_tf32, per_lane};
     case Type::f16:
@@ -66,9 +46,8 @@ int operations_of(const ptx::Instruction& instruction) {
 }  // namespace
 
 Flops flops_of(const ptx::Instruction& instruction) {
-  if (instruction.is(Opcode::mma) || instruction.is(Opcode::wgmma) ||
-      (instruction.is(Opcode::wmma) && instruction.has("mma")))
-    return flops_of_product(instruction);
+  const std::optional<ptx::MatrixForm> form = ptx::matrix_form_of(instruction);
+  if (form) return instruction.has("load") || instruction.has("store") ? Flops() : flops_of_product(*form);
   if (instruction.types.empty()) return {};
   const int operations = operations_of(instruction);
   switch (instruction.types.front()) {

@@ -81,9 +81,21 @@ Lanes<Place>* Recorder::places_of(int warp_number) {
 // An instruction that makes several requests shows the first.
 void Recorder::accesses(const Access& access) {
   Lanes<Place>* places = places_of(access.warp);
-  for (const int lane : LanesOf(places == nullptr ? 0 : access.lanes)) {
+  if (places == nullptr) return;
+  WarpDetail& warp = block_->detail->warps[access.warp];
+  // A cp.async's places in shared memory come after those in global memory.
+  if (access.site->is_asynchronous) {
+    warp.places.resize(warp.events.back().places + 2);
+    places = &warp.places.back();
+  }
+  for (const int lane : LanesOf(access.lanes)) {
     if ((*places)[lane].region == Place::kUnknown) (*places)[lane] = {access.offset(lane), access.area.region};
   }
+  if (access.area.peer == Area::kOwn) return;
+  const int event = int(warp.events.size()) - 1;
+  if (warp.peers.empty() || warp.peers.back().event != event) warp.peers.push_back({event});
+  warp.peers.back().lanes |= access.lanes;
+  for (const int lane : LanesOf(access.lanes)) warp.peers.back().ranks[lane] = access.area.peer;
 }
 
 void Recorder::strays(int warp, int lane, Place place) {

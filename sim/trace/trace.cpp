@@ -13,6 +13,11 @@ Totals& Totals::operator+=(const Totals& other) {
   return *this;
 }
 
+PeerAccess WarpDetail::peers_of(int event) const {
+  const auto found = std::ranges::lower_bound(peers, event, {}, &PeerAccess::event);
+  return found != peers.end() && found->event == event ? *found : PeerAccess{event};
+}
+
 const BlockDetail* Trace::detail_of(uint64_t block) const {
   const auto detail = std::ranges::lower_bound(details, block, {}, &BlockDetail::block);
   return detail != details.end() && detail->block == block ? &*detail : nullptr;

@@ -73,11 +73,22 @@ struct Span {
   uint8_t ended_by = 0;  // 1 + the warp whose arrival or copy ended the wait; 0 if it is none of this block's
 };
 
+// The lanes of an access that went to the shared memory of other blocks of the cluster.
+struct PeerAccess {
+  int32_t event = 0;
+  LaneMask lanes = 0;
+  Lanes<uint8_t> ranks{};
+};
+
 struct WarpDetail {
   std::vector<Event> events;
   std::vector<Lanes<Place>> places;
   std::vector<Lanes<uint64_t>> values;  // what the instruction left in its first result
   std::vector<Span> spans;              // simulated only
+  std::vector<PeerAccess> peers;        // the same, in the order of the events
+
+  // Its lanes are none if the event stayed in its own block.
+  PeerAccess peers_of(int event) const;
 };
 
 // One tile block executing one operation on a whole tile.

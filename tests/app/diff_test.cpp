@@ -55,7 +55,7 @@ TEST_CASE("Diff: it names the line that changed most, in both sources, and why")
   CHECK(json["figures"]["shared_bank_conflicts"] == nlohmann::json{{"a", 31 * 32}, {"b", 0}});
   CHECK((json["lines"][0]["a"]["line"] == 6 && json["lines"][0]["b"]["line"] == 8));
   CHECK(json["lines"][0]["reasons"][0] == "32 → 1 wavefronts for each shared request");
-  CHECK(json["gone_findings"][0]["kind"] == "bank_conflict");
+  CHECK(json["gone_findings"][0]["kind"] == "bank_conflicts");
   CHECK(json["differing_outputs"].empty());
 }
 

@@ -1,7 +1,7 @@
 // The whole GPU at one cycle: which blocks are on which SM, and what one SM's warps are doing.
 #include <cmath>
 
-#include "app/ui/views/view.h"
+#include "app/ui/views/stages.h"
 #include "sim/device/occupancy.h"
 
 namespace warploom::ui {
@@ -31,6 +31,16 @@ Moment moment_at(const Trace& trace, double cycle) {
   return moment;
 }
 
+// Of the other blocks of its cluster.
+std::set<int> sms_of_peers(const Trace& trace, uint64_t block) {
+  std::set<int> sms;
+  for (int rank = 0; rank < trace.shape.cluster_size(); ++rank) {
+    const uint64_t peer = trace.shape.peer_of(block, rank);
+    if (const WarpRun* run = trace.run_of(peer, 0); run != nullptr && peer != block) sms.insert(run->sm);
+  }
+  return sms;
+}
+
 void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int own_sm) {
   const Trace& trace = side.trace;
   const uint64_t known = moment.waiting + moment.done;
@@ -40,7 +50,10 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
                               {"waiting", moment.waiting},
                               {"running", timed - known},
                               {"done", moment.done}}});
-  view.canvas.legend(area, {{view.theme.blue, "chip_view.block"_id}, {view.theme.empty, "chip_view.room"_id}});
+  const std::set<int> cluster_sms = sms_of_peers(trace, view.selection().block);
+  std::vector<Canvas::Key> keys{{view.theme.blue, "chip_view.block"_id}, {view.theme.empty, "chip_view.room"_id}};
+  if (!cluster_sms.empty()) keys.emplace_back(view.theme.orange, "cluster_view.sms"_id);
+  view.canvas.legend(area, keys);
   const int sms = std::max(moment.sms, view.explorer.run().gpu.sms);
   const int columns =
       std::clamp(int(std::ceil(std::sqrt(float(sms) * area.w / std::max(area.h, 1.0F) / 1.2F))), 1, sms);
@@ -61,6 +74,7 @@ void draw_sms(const View& view, Rect area, const Side& side, Moment& moment, int
              : seat < size_t(room) ? view.theme.empty
                                    : 0;
     });
+    if (cluster_sms.contains(sm)) Canvas::outline(box, view.theme.orange, em(0.1F));
     if (sm == own_sm) view.canvas.mark_selected(box);
     if (!Canvas::hovered(box)) continue;
     const size_t seat =
@@ -96,11 +110,11 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
       const std::span<const Span> spans = detail != nullptr ? std::span(detail->spans) : std::span<const Span>();
       const auto span = std::ranges::upper_bound(spans, cycle, {}, &Span::end);
       if (cycle < run.start || cycle >= run.end) continue;
-      slots[run.slot] = {span != spans.end() ? view.theme.of(span->stall) : view.theme.neutral,
+      slots[run.slot] = {span != spans.end() ? colour_of(view.theme, *span) : view.theme.neutral,
                          {"chip_view.slot"_id,
                           {{"block", trace.shape.grid.name_of(block)},
                            {"warp", warp},
-                           {"state", span != spans.end() ? words_for(span->stall) : "chip_view.resident"_id}}}};
+                           {"state", span != spans.end() ? words_for(*span) : "chip_view.resident"_id}}}};
     }
   }
   const int shared =
@@ -131,9 +145,14 @@ void draw_inside(const View& view, Rect area, const Side& side, const std::vecto
 
 void chip_view(const View& view, Rect area) {
   const Rect right = area.cut_right(std::max(area.w * 0.33F, em(22)), gap());
+  const LaunchShape& shape = view.simulated().trace.shape;
+  const Rect below = shape.cluster_size() > 1 ? area.cut_bottom(em(9), gap()) : Rect();
   Rect beside;
   const Rect inside = view.card(area, "chip_view.title"_id, {}, &beside);
   const Side& side = view.chosen_side(beside);
+  if (shape.cluster_size() > 1)
+    draw_cluster(
+        view, view.card(below, {"cluster_view.title"_id, {{"block", block_name(side, view.selection().block)}}}), side);
   if (side.trace.warp_runs.empty()) return view.message(inside, "views.not_timed"_id);
   Moment moment = moment_at(side.trace, view.selection().cycle);
   const WarpRun* own = side.trace.run_of(view.selection().block, 0);

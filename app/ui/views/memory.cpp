@@ -223,7 +223,9 @@ void draw_access(const View& view, Rect area, const Side& side) {
   const int machine_bytes = side.kernel()->lowering[warp->events[index].instruction].access_bytes;
   const Request request{side.trace.regions[parts.front().region], parts.front(), use.bytes > 0 ? use.bytes : 4,
                         use.kind == ptx::MemoryUse::Kind::load};
-  const Message remark = use.bytes == 0               ? "memory_view.matrix"_id
+  const bool is_remote = warp->peers_of(index).lanes != 0;
+  const Message remark = is_remote                    ? "cluster_view.remote"_id
+                         : use.bytes == 0             ? "memory_view.matrix"_id
                          : machine_bytes != use.bytes ? "memory_view.merged"_id
                          : parts.size() > 1           ? "memory_view.scattered"_id
                                                       : Message();

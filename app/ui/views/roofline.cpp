@@ -17,7 +17,7 @@ struct LogPlot {
 
     void hold(double value) {
       low = std::min(low, std::floor(std::log10(value) - 0.1));
-      high = std::max(high, std::ceil(std::log10(value) + 0.2));
+      high = std::max(high, std::ceil(std::log10(value) + 0.15));
     }
     float share_of(double value) const { return float((std::log10(value) - low) / (high - low)); }
   };

@@ -270,7 +270,11 @@ void tile_view(const View& view, Rect area) {
   draw_tile_operations(view, view.card(area.column(0, 3, gap()), "tile_view.operations"_id));
   const Rect values = view.card(area.column(1, 3, gap()), "view.values"_id);
   if (const TileEvent* tile = view.explorer.tile_event()) draw_tile_values(view, values, *tile);
-  draw_compiler(view, view.card(area.column(2, 3, gap()), "tile_view.choices"_id));
+  Rect last = area.column(2, 3, gap());
+  if (run.beneath)
+    draw_lowered_parts(
+        view, view.card(last.cut_bottom(last.h - em(run.twin ? 11.8F : 9.9F), gap()), "lowered_view.title"_id));
+  draw_compiler(view, view.card(last, "tile_view.choices"_id));
 }
 
 }  // namespace warploom::ui

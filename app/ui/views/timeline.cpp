@@ -1,11 +1,13 @@
 // Warps against time, coloured by what each waits for.
 #include <cmath>
 
-#include "app/ui/views/view.h"
+#include "app/ui/views/stages.h"
 #include "sim/core/text.h"
 
 namespace warploom::ui {
 namespace {
+
+using Role = analysis::Pipeline::Role;
 
 struct Track {
   const Side* side;
@@ -53,12 +55,13 @@ void draw_track(const View& view, const Rect& area, const Axis& axis, const Trac
   const std::span<const Span> spans = detail != nullptr ? std::span(detail->spans) : std::span<const Span>();
   for (auto span = spans.begin(); span != spans.end();) {
     const Rect place = bar(span->start, span->end);
-    Canvas::fill(place, view.theme.of(span->stall));
+    Canvas::fill(place, colour_of(view.theme, *span));
     if (Canvas::hovered(place)) {
       pointed_at.push_back({"timeline_view.span"_id,
                             {{"cycles", span->end - span->start},
-                             {"stall", words_for(span->stall)},
+                             {"stall", words_for(*span)},
                              {"line", track.side->kernel()->instruction(span->instruction).source.line}}});
+      if (span->ended_by != 0) pointed_at.push_back({"stages_view.ended_by"_id, {{"warp", span->ended_by - 1}}});
     }
     span = std::ranges::upper_bound(span + 1, spans.end(), axis.cycle_at(place.right()) + 0.01, {}, &Span::end);
   }
@@ -70,6 +73,15 @@ void draw_track(const View& view, const Rect& area, const Axis& axis, const Trac
                                                {"sm", track.run->sm}});
   pointed_at.insert(pointed_at.begin(), warp);
   view.canvas.tooltip(joined("text.lines"_id, pointed_at));
+}
+
+Message label_of(const Track& track, bool names_block, bool names_warp, Role role) {
+  const Message label("timeline_view.track"_id,
+                      {{"side", is_measured(*track.side) ? "timeline_view.gpu"_id : "timeline_view.sim"_id},
+                       {"place", (names_block ? fmt::format(" b{}", track.block) : "") +
+                                     (names_warp ? fmt::format(" w{}", track.warp) : "")}});
+  if (role == Role::ordinary) return label;
+  return {role == Role::producer ? "stages_view.producer"_id : "stages_view.consumer"_id, {{"warp", label}}};
 }
 
 void draw_ticks(const View& view, const Rect& area, const Axis& axis) {
@@ -100,12 +112,15 @@ std::vector<uint64_t> sm_mates(const Trace& trace, uint64_t selected) {
 
 std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t>& blocks) {
   std::array<uint64_t, kStallCount> cycles{};
+  std::array<uint64_t, kAwaitedCount> awaiting{};
   uint64_t all = 0;
   for (const Track& track : tracks_of(view.simulated(), blocks)) {
     const WarpDetail* detail = view.simulated().trace.detail_of(track.block, track.warp);
     for (size_t i = 0; detail != nullptr && i < std::min<size_t>(detail->spans.size(), 1000); ++i) {
-      cycles[int(detail->spans[i].stall)] += detail->spans[i].end - detail->spans[i].start;
-      all += detail->spans[i].end - detail->spans[i].start;
+      const Span& span = detail->spans[i];
+      (span.awaited == Awaited::nothing ? cycles[int(span.stall)] : awaiting[int(span.awaited)]) +=
+          span.end - span.start;
+      all += span.end - span.start;
     }
   }
   constexpr std::array kLabels{"timeline_view.issuing"_id, "timeline_view.result"_id,    "timeline_view.memory"_id,
@@ -118,11 +133,15 @@ std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t
           view.theme.of(Stall(stall)),
           keys.size() == 1 ? Text("timeline_view.waits_for"_id, {{"what", kLabels[stall]}}) : kLabels[stall]);
   }
+  for (int awaited = 0; awaited < kAwaitedCount; ++awaited) {
+    const Span span{.awaited = Awaited(awaited)};
+    if (awaiting[awaited] * 100 > all) keys.emplace_back(colour_of(view.theme, span), words_for(span));
+  }
   return keys;
 }
 
 void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks,
-                const std::vector<uint64_t>& measured_blocks) {
+                const std::vector<uint64_t>& measured_blocks, const analysis::Pipeline* pipeline) {
   std::vector<Track> tracks = tracks_of(view.simulated(), blocks);
   const std::vector<Track> measured =
       view.measured() != nullptr ? tracks_of(*view.measured(), measured_blocks) : std::vector<Track>();
@@ -133,18 +152,24 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
   const double start_up =
       tracks.empty() ? 0 : double(view.simulated().trace.as_probed.value_or(ProbedCycles()).start_up);
   Axis axis{.first = start_of(tracks), .measured_shift = start_of(tracks) + start_up - start_of(measured)};
-  const size_t first_measured = tracks.size();
   tracks.insert(tracks.end(), measured.begin(), measured.end());
   for (const Track& track : tracks)
     axis.last =
         std::max({axis.last, axis.first + 1, track.run->end + (is_measured(*track.side) ? axis.measured_shift : 0)});
 
   const bool has_many = blocks.size() > 1 || measured_blocks.size() > 1;
-  const Rect labels = area.cut_left(em(has_many ? 7.5F : 4.2F));
+  const bool has_roles = pipeline != nullptr && pipeline->has_roles();
+  const Rect labels = area.cut_left(em((has_many ? 7.5F : pipeline != nullptr ? 5.5F : 4.2F) + (has_roles ? 3.5F : 0)));
   const Rect ticks = area.cut_top(em(1.1F));
+  const size_t stages = pipeline != nullptr ? rows_of(*pipeline) : 0;
+  const float pitch = std::min(area.h / float(tracks.size() + stages), em(1.7F));
+  const Rect above = stages > 0 ? area.cut_top(float(stages) * std::max(pitch, em(1)), em(0.5F)) : Rect();
   area.h = std::min(area.h, float(tracks.size()) * em(1.7F));
   axis.area = area;
   draw_ticks(view, ticks, axis);
+  if (stages > 0)
+    draw_stages(view, labels, {area.x, above.y, area.w, above.h}, *pipeline,
+                [&](double cycle) { return axis.x_of(cycle); });
   view.canvas.name("timeline", area);
   float label_end = 0;
   for (size_t i = 0; i < tracks.size(); ++i) {
@@ -152,13 +177,13 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     const Rect row = area.row(float(i), float(tracks.size()));
     const bool is_selected = track.block == view.selection().block && track.warp == view.selection().warp;
     const bool is_roomy = row.h >= em(0.8F);
-    if ((is_roomy || track.warp == 0) && row.y >= label_end - 1) {
-      const Message side = i >= first_measured ? "timeline_view.gpu"_id : "timeline_view.sim"_id;
-      const std::string place =
-          (has_many ? fmt::format(" b{}", track.block) : "") + (is_roomy ? fmt::format(" w{}", track.warp) : "");
+    const auto role_of = [&](int warp) {
+      return has_roles && track.block == view.selection().block ? pipeline->roles[warp] : Role::ordinary;
+    };
+    const Role role = role_of(track.warp);
+    if ((is_roomy || track.warp == 0 || role != role_of(track.warp - 1)) && row.y >= label_end - 1) {
       label_end = row.y + std::max(row.h, em(0.8F));
-      view.canvas.text({labels.x, row.y, labels.w, label_end - row.y},
-                       {"timeline_view.track"_id, {{"side", side}, {"place", place}}},
+      view.canvas.text({labels.x, row.y, labels.w, label_end - row.y}, label_of(track, has_many, is_roomy, role),
                        {Face::small_mono, is_selected && is_roomy ? view.theme.selection : view.theme.dim});
     }
     draw_track(view, row.inset(0, row.h > 3 ? std::max(row.h * 0.1F, 0.5F) : 0), axis, track);
@@ -171,7 +196,7 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     view.explorer.select_cycle(std::round(axis.cycle_at(ImGui::GetMousePos().x)));
   }
   const float now = std::clamp(axis.x_of(view.selection().cycle), area.x, area.right());
-  Canvas::line({now, area.y - 2}, {now, area.bottom() + 2}, view.theme.selection, em(0.1F));
+  Canvas::line({now, (stages > 0 ? above.y : area.y) - 2}, {now, area.bottom() + 2}, view.theme.selection, em(0.1F));
 }
 
 void timeline_view(const View& view, Rect area) {
@@ -190,8 +215,10 @@ void timeline_view(const View& view, Rect area) {
   if (std::ranges::any_of(blocks, [&](uint64_t it) { return trace.detail_of(it) == nullptr; }))
     keys.emplace_back(view.theme.unexplained(), "timeline_view.no_detail"_id);
   if (!measured.empty()) keys.emplace_back(view.theme.unexplained(), "views.on_the_gpu"_id);
+  const analysis::Pipeline& pipeline = view.explorer.pipeline();
   view.canvas.legend(inside, keys);
-  draw_spans(view, inside, blocks, measured);
+  if (!pipeline.stages.empty()) view.canvas.legend(inside, keys_of(view.theme, pipeline));
+  draw_spans(view, inside, blocks, measured, rows_of(pipeline) > 0 ? &pipeline : nullptr);
 }
 
 }  // namespace warploom::ui

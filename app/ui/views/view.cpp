@@ -92,6 +92,8 @@ void draw_view(ViewKind kind, const View& view, const Rect& area) {
     case ViewKind::debug: return debug_view(view, area);
     case ViewKind::compare: return compare_view(view, area);
     case ViewKind::roofline: return roofline_view(view, area);
+    case ViewKind::copies: return copies_view(view, area);
+    case ViewKind::matrices: return matrices_view(view, area);
     case ViewKind::chart: return chart_view(view, area);
     case ViewKind::host: return host_view(view, area);
   }

@@ -21,6 +21,9 @@ struct Choices {
   size_t side = 0;  // of an enlarged view that has room for only one: simulated, or measured
   std::string swept_parameter;
   std::string swept_figure = "cycles";
+  size_t copy = 0;  // among a block's operations, where one event started several
+  int piece = 0;    // of a box's rows, whose banks are marked
+  int holder = 0;   // the thread whose part of a matrix is marked
   size_t host_event = SIZE_MAX;
   int host_line = 0;  // the selected line when the host view last looked; a new one selects its call
   std::pair<double, double> host_window{0, 1};  // its start and length, as shares of the whole
@@ -112,8 +115,13 @@ void draw_derived_footprints(const View& view, const Rect& area);
 void draw_buffer(const View& view, Rect area, const Side& side, const app::Sides::Array& array, size_t colour_by);
 // The warps of some simulated blocks against time, and below them those of some measured blocks.
 void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks,
-                const std::vector<uint64_t>& measured_blocks);
+                const std::vector<uint64_t>& measured_blocks, const analysis::Pipeline* pipeline = nullptr);
 std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t>& blocks);
+
+// The parts of views that only some kernels have.
+void draw_swizzle(const View& view, Rect area, const TensorMap& map, uint32_t shared_address);
+void draw_cluster(const View& view, Rect area, const Side& side);
+void draw_lowered_parts(const View& view, Rect area);
 
 // Each fills the room of the overview.
 void overview(const View& view, Rect area);
@@ -130,6 +138,8 @@ void output_view(const View& view, Rect area);
 void debug_view(const View& view, Rect area);
 void compare_view(const View& view, Rect area);
 void roofline_view(const View& view, Rect area);
+void copies_view(const View& view, Rect area);
+void matrices_view(const View& view, Rect area);
 void chart_view(const View& view, Rect area);
 void host_view(const Frame& frame, Rect area);
 
