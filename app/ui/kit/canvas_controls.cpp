@@ -108,8 +108,11 @@ bool Canvas::icon_button(const Rect& area, const Text& meaning, Icon icon, Colou
 
 bool Canvas::tabs(Rect& area, const std::vector<Text>& labels, size_t& chosen) {
   const size_t before = chosen;
+  float spare = area.w;
+  for (const Text& label : labels) spare -= width_of(label, Face::bold) + em(0.4F);
+  const float between = std::clamp(spare / float(labels.size()), 0.0F, em(0.6F));
   for (size_t i = 0; i < labels.size(); ++i) {
-    Rect tab = area.cut_left(width_of(labels[i], Face::bold) + em(0.4F), em(0.6F));
+    Rect tab = area.cut_left(width_of(labels[i], Face::bold) + em(0.4F), between);
     name(say(labels[i]), tab);
     if (clicked(tab)) chosen = i;
     text(tab, labels[i],
