@@ -157,10 +157,12 @@ std::vector<LineChange> changes_by_line(const Side& a, const Scenario& of_a, con
     if (cycles_a == 0 || cycles_b == 0) continue;
     line.cycles_before = cycles_a * before.time_share;
     line.cycles_after = cycles_b * after.time_share;
-    if (std::abs(line.change()) > kNotableShare * std::max(cycles_a, cycles_b))
-      line.reasons.push_back(describe_waits(line));
+    if (std::abs(line.change()) <= kNotableShare * std::max(cycles_a, cycles_b)) continue;
+    line.is_a_cause = !line.reasons.empty();
+    line.reasons.push_back(describe_waits(line));
   }
-  std::ranges::stable_sort(lines, std::greater(), [](const LineChange& it) { return std::abs(it.change()); });
+  std::ranges::stable_sort(lines, std::greater(),
+                           [](const LineChange& it) { return std::pair(it.is_a_cause, std::abs(it.change())); });
   return lines;
 }
 

@@ -10,11 +10,12 @@ struct LineChange : LinePair {
   double cycles_before = 0;
   double cycles_after = 0;
   std::vector<Message> reasons;
+  bool is_a_cause = false;  // its own work changed as well as its time. Other lines may only wait longer for it
 
   double change() const { return cycles_after - cycles_before; }
 };
 
-// Every line of either side, with the largest change first.
+// Every line of either side, the causes first, and of those the largest change.
 std::vector<LineChange> changes_by_line(const Side& a, const Scenario& of_a, const Side& b, const Scenario& of_b);
 
 struct Changes {

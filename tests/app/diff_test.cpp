@@ -65,12 +65,12 @@ TEST_CASE("Diff: limits set the exit status") {
   const std::string fast = write_version(folder, "padded", kPadded);
   const auto [options, status, words] = GENERATE(table<std::vector<std::string>, int, std::string>({
       {{}, 0, "times as long as A"},
-      {{"--max-increase", "cycles=5%"}, 1, "FAILS  cycles goes from"},
-      {{"--max-increase", "cycles = 900 %"}, 0, "holds  cycles"},
+      {{"--max-increase", "cycles=5%"}, 1, "FAILS: cycles goes from"},
+      {{"--max-increase", "cycles = 900 %"}, 0, "holds: cycles"},
       {{"--max-increase", "shared_bank_conflicts=992"}, 0, "may rise by 992"},
       {{"--max-increase", "shared_bank_conflicts=991"}, 1, "from 0 to 992"},
       {{"--max-increase", "shared_bank_conflicts=1000%"}, 1, "FAILS"},
-      {{"--max-decrease", "cycles=0", "--same-outputs"}, 0, "holds  the outputs"},
+      {{"--max-decrease", "cycles=0", "--same-outputs"}, 0, "holds: the outputs"},
       {{"--max-decrease", "gb_per_second=5%"}, 1, "may fall by 5%"},
       {{"--same-outputs", "--set-b", "scale=2"}, 1, "out differs"},
       {{"--max-increase", "cycels=5%"}, 2, "Did you mean 'cycles'?"},
