@@ -68,7 +68,7 @@ TEST_CASE("Saving: edits outlast a window that was ended, until they are saved")
   user.gui->offer_recovery();
   user.settle();
   user.click("Restore them");
-  CHECK(user.sum_of("a") == 2);
+  CHECK(user.run().scenario->files.at("k.cu") == kEdited);
   CHECK(user.folder.read("k.cu") == kOnDisk);
   user.click("Save");
   user.gui->keep_edits();
