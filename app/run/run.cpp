@@ -22,6 +22,11 @@ std::vector<Finding> Run::findings() const {
     if (sides != nullptr && sides->simulated)
       all.insert(all.end(), sides->simulated->trace.findings.begin(), sides->simulated->trace.findings.end());
   }
+  // The threads beneath are not the user's code, but what stopped them must be told.
+  if (beneath && beneath->simulated && !beneath->simulated->trace.ran_to_end) {
+    std::ranges::copy_if(beneath->simulated->trace.findings, std::back_inserter(all),
+                         [](const Finding& it) { return it.severity == Severity::error; });
+  }
   rank(all);
   return all;
 }

@@ -124,7 +124,8 @@ void arrive_at_barrier(Warp& warp, Path& path) {
   barrier.arrived[warp.number] |= path.lanes;
   barrier.threads += lane_count(path.lanes);
   block.barriers_in_use |= lane_bit(number);
-  if (barrier.expected == 0 && barrier.first_instruction != code.last) {
+  // Warps with different jobs meet from different places on purpose, but not at __syncthreads()'s barrier.
+  if (number == 0 && barrier.expected == 0 && barrier.first_instruction != code.last) {
     warn_of_two_places(warp, path, code.last, barrier.first_instruction);
   }
   if (code.waits) {

@@ -5,6 +5,8 @@
 #include "sim/exec/memory.h"
 #include "sim/exec/phases.h"
 
+#include <algorithm>
+
 namespace warploom::exec {
 namespace {
 
@@ -43,6 +45,14 @@ void initialise(Decoder& d) {
                    [count = d.source(1, Type::u32)](const Signaller& who, const MemorySite& site, uint64_t address) {
                      init_mbarrier(who, site, address, who.warp.get(count, first_lane(who.lanes)));
                    });
+}
+
+// The tile compiler also invalidates places that hold no mbarrier yet.
+void invalidate_if_there(const Signaller& who, const MemorySite& site, uint64_t address) {
+  const Area area = area_at(who.warp, address);
+  const Place place{int64_t(address - area.address), area.region};
+  const auto is_there = [&](const Mbarrier& it) { return it.is_valid && it.name.place == place; };
+  if (std::ranges::any_of(who.warp.block->mbarriers, is_there)) invalidate(who, mbarrier_at(who, site, address));
 }
 
 // The last operand is a count of arrivals, or with .expect_tx of bytes.
@@ -92,7 +102,7 @@ void count_bytes(Decoder& d, void (*count)(const Signaller&, Mbarrier&, int64_t)
 
 void barrier_object(Decoder& d) {
   if (d.take("init")) return initialise(d);
-  if (d.take("inval")) return for_each_mbarrier(d, 0, &invalidate);
+  if (d.take("inval")) return for_each_address(d, 0, &invalidate_if_there);
   if (d.take("arrive")) return arrive_on(d, false);
   if (d.take("arrive_drop")) return arrive_on(d, true);
   if (d.take("test_wait") || d.take("try_wait")) return test_phase(d);
