@@ -33,6 +33,8 @@ std::map<std::string, std::string> files_to_hand_out(const Marker& marker) {
 
   std::map<std::string, std::string> files = task.files;
   const Job& job = marker.answers().front()->job();
+  if (std::ranges::any_of(job.expectations, [](const auto& it) { return !it.source.empty(); }))
+    refuse("assign.several"_id);
   std::erase_if(files, [&](const auto& file) {
     return std::ranges::count(job.request.files, file.second, &gpu::SourceFile::text) > 0;
   });

@@ -50,8 +50,9 @@ Message said_on(const Message& occasion, const Message& reason) {
 // The compiler broke down, or it took the source and we could not read what it made.
 bool is_our_fault(const InputError& error, const std::string& source) {
   const bool is_in_ptx = !error.remarks.empty() && error.remarks.front().file == source + ".ptx";
-  return is_in_ptx || error.message.id().starts_with("system.") || error.message.id().starts_with("binary.") ||
-         dynamic_cast<const gpu::ToolFailed*>(&error) != nullptr ||
+  return is_in_ptx || error.message.id() == ("compile.nvrtc_failed"_id).name ||
+         error.message.id().starts_with("tile_ir.") || error.message.id().starts_with("system.") ||
+         error.message.id().starts_with("binary.") || dynamic_cast<const gpu::ToolFailed*>(&error) != nullptr ||
          dynamic_cast<const gpu::ToolMissing*>(&error) != nullptr;
 }
 

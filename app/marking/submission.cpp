@@ -1,6 +1,7 @@
 #include "app/marking/submission.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "app/scenario/table.h"
@@ -59,12 +60,25 @@ std::string confined(const std::string& text, const std::vector<std::string>& gi
   return result.append(text, copied);
 }
 
+// Its other sources, such as a variant's, are answers too.
+std::set<std::string> headers_of(const Scenario& task) {
+  std::set<std::string> headers;
+  for (const auto& [path, text] : task.files) {
+    if (!is_header(path) && !lower_case(path).ends_with(".cu")) continue;
+    for (const auto& [written, header] : includes_of(path, text)) {
+      if (header != task.main.source && task.files.contains(header)) headers.insert(header);
+    }
+  }
+  return headers;
+}
+
 // A header is the task's if it has one of that name, and otherwise the student's.
 std::shared_ptr<const Scenario> put_in_place(const Scenario& task, const os::Path& source, const FileReader& own) {
+  const std::set<std::string> headers = headers_of(task);
   const FileReader read = [&](const std::string& path) {
     const os::Path written = os::Path(path).lexically_relative(source.parent_path());
     const std::string tasks = (os::Path(task.main.source).parent_path() / written).lexically_normal();
-    return path != source && tasks != task.main.source && task.files.contains(tasks) ? task.files.at(tasks) : own(path);
+    return path != source && headers.contains(tasks) ? task.files.at(tasks) : own(path);
   };
   const auto sources = parse_scenario(task.name, "grid = 1\nsource = " + app::quoted(source.string()), read);
 
@@ -76,8 +90,6 @@ std::shared_ptr<const Scenario> put_in_place(const Scenario& task, const os::Pat
   std::ranges::for_each(submission->main.variants, replace_source);
   if (task.tile) replace_source(*submission->tile);
   submission->tile.reset();
-  // What is left of the task's files must not be found under a name of the student's choosing.
-  std::erase_if(submission->files, [](const auto& it) { return it.first.ends_with(".cu"); });
   for (const auto& [path, text] : sources->files) submission->files[path] = text;
   return submission;
 }
