@@ -140,6 +140,11 @@ std::shared_ptr<const Scenario> with_submission(const Scenario& task, const Subm
     if (found == submission.files.end()) refuse("task.not_a_header"_id, {{"file", path}});
     return found->second;
   }));
+  const std::set<std::string> headers = headers_of(task);
+  for (const auto& [path, text] : task.files) {
+    const bool is_students = path == source || submission.files.contains(path);
+    if (lower_case(path).ends_with(".cu") && !is_students && !headers.contains(path)) scenario->files.erase(path);
+  }
   for (auto& [path, text] : scenario->files) {
     if (path != source && !submission.files.contains(path)) continue;
     std::vector<std::string> given;

@@ -125,6 +125,15 @@ TEST_CASE("Tasks: a submission cannot include the answer, however it is spelt") 
   CHECK(task.mark_source("// #include \"" + answer + "\"\n" + tidy_kernel(kTidyAnswer)).passes());
 }
 
+TEST_CASE("Tasks: a submission cannot include another variant's answer") {
+  const Folder folder;
+  folder.write("answer.cu", tidy_kernel(kTidyAnswer));
+  folder.write("other.cu", tidy_kernel(kTidyAnswer));
+  const app::Marker marker =
+      marker_at(folder.write("task.toml", kTidyTask + "[variants.a]\n[variants.b]\nsource = 'other.cu'"));
+  CHECK(marker.mark_file(folder.write("mine.cu", "#include \"other.cu\""), nullptr).kind == "compile");
+}
+
 TEST_CASE("Tasks: a compiler that breaks down is not the student's fail") {
   const TidyTask task(kTidyTask);
   gpu::Toolkit toolkit = app::installed_toolkit();
