@@ -5,7 +5,7 @@
 
 namespace warploom::app {
 
-void compare_with(Output& output, std::vector<std::byte> expected, const Scenario& scenario) {
+void compare_with(BufferResult& output, std::vector<std::byte> expected, const Scenario& scenario) {
   output.expected = std::move(expected);
   output.wrong.clear();
   const size_t size = bytes_of(output.element);
@@ -20,7 +20,7 @@ void compare_with(Output& output, std::vector<std::byte> expected, const Scenari
   }
 }
 
-Finding finding_about(const Output& output, const std::string& file) {
+Finding finding_about(const BufferResult& output, const std::string& file) {
   const uint64_t first = output.wrong.front();
   const Message message("expected.wrong"_id, {{"element", fmt::format("{}[{}]", output.name, first)},
                                               {"got", output.got_at(first)},

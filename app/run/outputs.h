@@ -6,7 +6,7 @@
 
 namespace warploom::app {
 
-struct Output {
+struct BufferResult {
   std::string name;
   Element element = Element::f32;
   std::span<const std::byte> got;
@@ -23,12 +23,12 @@ struct Output {
 
 struct Outputs {
   std::shared_ptr<const PlacedInputs> memory;
-  std::vector<Output> buffers;  // as the job has them
+  std::vector<BufferResult> buffers;  // as the job has them
 };
 
 // Integers must be exact, and reals within the scenario's tolerance.
-void compare_with(Output& output, std::vector<std::byte> expected, const Scenario& scenario);
+void compare_with(BufferResult& output, std::vector<std::byte> expected, const Scenario& scenario);
 // Names the first wrong element. There must be one.
-Finding finding_about(const Output& output, const std::string& file);
+Finding finding_about(const BufferResult& output, const std::string& file);
 
 }  // namespace warploom::app

@@ -78,7 +78,7 @@ void hold_to(std::vector<std::vector<std::byte>> expected, const Job& job, Place
   Outputs outputs{std::make_shared<const PlacedInputs>(std::move(placed))};
   uint64_t bytes = 0;
   for (size_t i = 0; i < job.buffers.size(); ++i) {
-    Output& output =
+    BufferResult& output =
         outputs.buffers.emplace_back(job.buffers[i].name, job.buffers[i].element, outputs.memory->bytes_of(i));
     bytes += output.got.size();
     if (expected[i].size() == output.got.size()) compare_with(output, std::move(expected[i]), *run.scenario);

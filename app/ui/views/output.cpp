@@ -16,7 +16,7 @@ bool differ(double a, double b) { return a != b && !(std::isnan(a) && std::isnan
 struct Shelf {
   const app::Sides::Array& array;
   const BufferSummary& summary;
-  const app::Output* whole;
+  const app::BufferResult* whole;
   const std::vector<double>* others;  // the other side's samples, if it has any
 
   uint64_t sampling() const { return array.count / kMostSamples | 1; }
