@@ -51,6 +51,7 @@ void GridRunner::start(Block& block, uint64_t number) {
   block.number = number;
   block.index = state.launch.shape.grid.position_of(number);
   block.repetition = {};
+  block.releases = 0;  // or whether it has to make way would depend on the blocks before it
   block.mbarriers.clear();
   block.is_finished = false;
   context_.observers.start(number, block.seat, block.audience);
