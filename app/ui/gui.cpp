@@ -11,6 +11,7 @@ constexpr ImVec2 kDesignSize{1600, 900};
 constexpr ImVec2 kViewDesignSize{1100, 600};
 constexpr float kSmallestScale = 0.8F;
 constexpr float kEditorShare = 0.4F;  // of the width, at least
+constexpr float kDebuggerShare = 0.32F;
 constexpr float kPresentingScale = 1.3F;
 
 }  // namespace
@@ -156,8 +157,10 @@ void Gui::draw_workspace(const View& view, Rect area) {
 
 void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
   const float width = area.w;
-  const bool needs_whole_lines = choices.source_tab == SourceTab::edit || choices.view == ViewKind::debug;
-  const float least = needs_whole_lines ? width * kEditorShare : is_presenting ? em(25) : 0;
+  const float share = choices.source_tab == SourceTab::edit ? kEditorShare
+                      : choices.view == ViewKind::debug     ? kDebuggerShare
+                                                            : 0;
+  const float least = std::max(width * share, is_presenting ? em(25) : 0);
   const float wanted = std::max(width * float(preferences.source_share), least);
   Rect left = area.cut_left(std::round(view == nullptr && session.program() == nullptr ? width * 0.6F : wanted));
   const Rect handle = area.cut_left(gap() * 1.2F);
