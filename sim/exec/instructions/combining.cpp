@@ -67,8 +67,9 @@ uint64_t combined(Combination operation, Type type, Space space, uint64_t old, u
 void Delivery::operator()(std::byte* to, const std::byte* from, size_t bytes) const {
   if (!operation) return void(std::memmove(to, from, bytes));
   const size_t size = bytes_of(type);
+  const Space adder = type == Type::f32 && !flushes ? Space::shared : space;
   for (size_t at = 0; at + size <= bytes; at += size) {
-    const uint64_t result = combined(*operation, type, space, read_bits(to + at, size), read_bits(from + at, size));
+    const uint64_t result = combined(*operation, type, adder, read_bits(to + at, size), read_bits(from + at, size));
     std::memcpy(to + at, &result, size);
   }
 }

@@ -17,6 +17,7 @@ struct Delivery {
   std::optional<Combination> operation;
   ptx::Type type = ptx::Type::b32;
   ptx::Space space = ptx::Space::global;
+  bool flushes = false;  // subnormal floats, which unlike an atomic it keeps by default
 
   void operator()(std::byte* to, const std::byte* from, size_t bytes) const;
 };

@@ -141,6 +141,7 @@ void store_box(const Box& box, uint32_t address, const std::byte* shared, Delive
   constexpr std::array kTypes{Type::u8,  Type::u16, Type::u32,  Type::s32, Type::u64, Type::s64, Type::f16,
                               Type::f32, Type::f64, Type::bf16, Type::f32, Type::f32, Type::f32};
   deliver.type = kTypes[size_t(box.map.type)];
+  deliver.flushes = box.map.type == TensorMap::Type::f32_ftz || box.map.type == TensorMap::Type::tf32_ftz;
   for (size_t row = 0; row < box.rows.size(); ++row) {
     for_each_chunk(box.map, address, row, [&](uint32_t to, uint32_t from) {
       if (box.rows[row] != nullptr && to < box.end) deliver(box.rows[row] + to, shared + from, kChunkBytes);
