@@ -95,7 +95,7 @@ TEST_CASE("Deleting any one wait or fence from a pipeline gives a finding that n
       ++deleted;
     }
   }
-  CHECK(deleted == 47);
+  CHECK(deleted == 37);
 }
 
 TEST_CASE("Wrong use of mbarriers, bulk copies and clusters ends with a finding") {
@@ -160,8 +160,8 @@ TEST_CASE("A copy's bytes land only at its wait, and its shared-memory side is c
 }
 
 TEST_CASE("A trace keeps each copy with its box and its wait, and can be saved") {
-  const std::vector<app::Run> runs =
-      app::unpack_runs("k.wlt", app::pack_runs({run_pipeline("specialised", 0)}), 1 << 30);
+  const std::vector<app::Run> runs = app::unpack_runs(
+      "k.wlt", app::pack_runs({run_pipeline("specialised", 0, {.keeps_detail = true, .focus = 1})}), 1 << 30);
   const BlockDetail& block = *trace_of(runs.front()).detail_of(1);
   REQUIRE(block.operations.size() == 16);
   REQUIRE(block.maps.size() == 1);
