@@ -14,6 +14,12 @@
 namespace warploom::app {
 namespace {
 
+// TOML takes neither "2" nor "2." for one.
+std::string as_toml_real(double number) {
+  const std::string text = fmt::format("{}", number);
+  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+}
+
 using runtime::KeptLaunch;
 using Files = std::map<std::string, std::string>;
 
@@ -87,7 +93,7 @@ class ArgumentWriter {
     const auto* bytes = reinterpret_cast<const std::byte*>(&launch_.parameters[at]);
     const uint64_t bits = read_bits(bytes, bytes_of(element));
     const double number = load_element(element, bytes);
-    const std::string value = is_float(element)        ? fmt::format("{:#}", number)
+    const std::string value = is_float(element)        ? as_toml_real(number)
                               : bytes_of(element) == 8 ? fmt::format("{}", int64_t(bits))
                                                        : fmt::format("{}", int64_t(number));
     return fmt::format("{{ name = {}, type = \"{}\", value = {} }}", app::quoted(name), name_of(element), value);
