@@ -191,8 +191,8 @@ class Report {
     const std::vector<Finding> findings = run_.findings();
     add_heading(findings.empty() ? "report.no_findings"_id : "report.findings"_id);
     for (const Finding& it : findings) {
-      text_ += "  " + say({"text.at_line"_id, {{"file", it.file}, {"line", it.line}, {"problem", describe_kind(it)}}}) +
-               '\n';
+      const Message placed("text.at_line"_id, {{"file", it.file}, {"line", it.line}, {"problem", describe_kind(it)}});
+      text_ += "  " + say(it.kind == FindingKind::wrong_output ? describe_kind(it) : placed) + '\n';
       add_paragraph(it.message, 4);
     }
   }
