@@ -80,7 +80,20 @@ void Counters::add(const Kernel& kernel, int instruction, const Totals& totals) 
   warp_instructions += totals.executions;
   thread_instructions += totals.lanes;
   (kernel.lowering[instruction].predicated ? predicated_branches : divergent_branches) += totals.splits;
-  if (const auto use = ptx::memory_use_of(kernel.instruction(instruction))) {
+  const ptx::Instruction& it = kernel.instruction(instruction);
+  if (it.is(ptx::Opcode::cp) && it.spaces.size() > 1) {
+    // A copy is a load at one end and a store at the other.
+    const bool is_to_global = it.space() == ptx::Space::global;
+    (!is_to_global      ? loads
+     : it.has("reduce") ? atomics
+                        : stores) += Totals{
+        .global_requests = totals.global_requests, .sectors = totals.sectors, .ideal_sectors = totals.ideal_sectors};
+    (is_to_global ? loads : stores) += Totals{.shared_requests = totals.shared_requests,
+                                              .wavefronts = totals.wavefronts,
+                                              .ideal_wavefronts = totals.ideal_wavefronts};
+  } else if (it.is(ptx::Opcode::wgmma)) {
+    loads += totals;
+  } else if (const auto use = ptx::memory_use_of(it)) {
     using Kind = ptx::MemoryUse::Kind;
     (use->kind == Kind::load ? loads : use->kind == Kind::store ? stores : atomics) += totals;
   }
