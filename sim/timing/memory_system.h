@@ -78,8 +78,6 @@ class MemorySystem {
   Pool<AtomicUnit> atomic_units_;  // a sample has them all, and each is slower, as one may get every request
   Pool<> returns_;                 // neighbouring SMs share the way back
   Pool<> ways_out_;
-  Pool<AtomicUnit> atomic_units_;     // a sample has them all, and each is slower, as one may get every request
-  Pool<> returns_;                    // neighbouring SMs share the way back
   std::vector<BulkRead> bulk_reads_;  // the latest, by line and side
   Server link_;
   Server constants_;
