@@ -33,7 +33,8 @@ using Marks = std::map<std::pair<int, unsigned>, Mark>;  // by origin and opcode
 Trust trust_in(const ptx::Instruction& origin, sass::Kind kind) {
   using enum sass::Kind;
   if (kind == barrier || (kind == call && origin.is(ptx::Opcode::call))) return Trust::barrier;
-  if (touches_memory(kind) && (kind == shuffle || ptx::memory_use_of(origin) || kind == texture)) return Trust::access;
+  // The line table has no rows for textures, so they seem to come from whatever stands before them.
+  if (touches_memory(kind) && kind != texture && (kind == shuffle || ptx::memory_use_of(origin))) return Trust::access;
   // Its condition may be worked out long before.
   if (kind == branch && origin.is(ptx::Opcode::bra) && origin.guard) return Trust::branch;
   if (kind == move || kind == uniform || kind >= branch || kind == load_constant || kind == read_special_register ||

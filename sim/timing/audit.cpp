@@ -16,7 +16,8 @@ Audit::Audit(const Kernel& kernel, const Roads& roads) : kernel_(kernel), stretc
     const Copy copy{roads.graph.stretch_of[i], it.is_guarded()};
     if (origin < 0 || roads.graph.stretches[copy.stretch].routine == sass::Stretch::kNone) continue;
     if (kind_of(it) == sass::Kind::barrier) barriers.copies.push_back(copy);
-    if (touches_memory(kind_of(it)) && kind_of(it) != sass::Kind::shuffle && kernel.lowering[origin].access_bytes > 0)
+    if (touches_memory(kind_of(it)) && kind_of(it) != sass::Kind::shuffle && kind_of(it) != sass::Kind::texture &&
+        kernel.lowering[origin].access_bytes > 0)
       accesses[origin].push_back(copy);
   }
   kernel.flow.for_each_instruction([&](int i) {

@@ -222,6 +222,7 @@ void Model::finish(Trace& trace) {
   };
   trace.timing->bound = what_bounds(kernel_, slowest, memory_, *trace.timing);
   trace.timing->replay = scaled_up(replay_, trace);
+  if (replay_.lost_warps > 0) trace.timing->bound = {"replay.rough_timeline"_id, {{"line", replay_.lost_at_line}}};
   trace.warp_runs = std::move(runs_);
   for (BlockDetail& block : trace.details) {
     const auto logs = logs_.find(block.block);

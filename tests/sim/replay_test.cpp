@@ -77,6 +77,21 @@ TEST_CASE("Replay: a branch that the machine code keeps is counted as splitting 
   CHECK(app::figures_of(run_file(it.path)).at("divergent_branches").real == it.counters["sass_divergent_branches"]);
 }
 
+TEST_CASE("Replay: a loop of nothing but texture reads makes all its turns") {
+  const app::Run run = run_source(R"(
+__global__ void hop(cudaTextureObject_t next, float* out, int hops) {
+  float at = 0;
+#pragma unroll 16
+  for (int h = 0; h < hops; ++h) at = tex2D<float>(next, at, 0);
+  out[threadIdx.x] = at;
+})",
+                                  R"(grid = 1
+block = 32
+args = [{name = "next", type = "f32", shape = [2, 32], init = "(i + 1) % 32", texture = {}},
+        {name = "out", type = "f32", count = 32}, {name = "hops", type = "i32", value = 1000}])");
+  CHECK(trace_of(run).timing->replay.instructions > 1000);
+}
+
 TEST_CASE("Replay: it says when it has lost its way") {
   const app::Run run = run_file(in_tests("reference/steering/cases/strips.toml"));
   const Kernel& kernel = *run.main.simulated->kernel();
