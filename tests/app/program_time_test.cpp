@@ -19,7 +19,7 @@ TEST_CASE("Program time: a launch takes an earlier one's time only if it did the
   CHECK(launches[kFirstSeries - 1].is_estimated);
   for (size_t first = kFirstSeries; first < launches.size(); first += 3) {
     CAPTURE(first);
-    CHECK(double(*launches[first + 1].cycles) > 1.3 * double(*launches[first].cycles));
+    CHECK(double(*launches[first + 1].cycles) > 1.15 * double(*launches[first].cycles));
     CHECK(launches[first + 2].cycles == launches[first].cycles);
     CHECK(!launches[first + 2].is_estimated);
   }

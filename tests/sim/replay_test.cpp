@@ -29,7 +29,7 @@ std::vector<CountedCase> counted_cases(const std::string& folder) {
   return cases;
 }
 
-const CountedCase& case_named(const std::vector<CountedCase>& cases, const std::string& name) {
+CountedCase case_named(const std::vector<CountedCase>& cases, const std::string& name) {
   const auto found = std::ranges::find(cases, name, &CountedCase::name);
   REQUIRE(found != cases.end());
   return *found;
@@ -72,7 +72,7 @@ TEST_CASE("Replay: requests are the machine's, however ptxas merged or regrouped
 
 TEST_CASE("Replay: a branch that the machine code keeps is counted as splitting the warp") {
   const std::vector<CountedCase> cases = counted_cases("steering");
-  const CountedCase& it = case_named(cases, GENERATE("one_thread_works", "one_thread_adds_up", "halving"));
+  const CountedCase it = case_named(cases, GENERATE("one_thread_works", "one_thread_adds_up", "halving"));
   CAPTURE(it.name);
   CHECK(app::figures_of(run_file(it.path)).at("divergent_branches").real == it.counters["sass_divergent_branches"]);
 }
