@@ -53,7 +53,7 @@ std::map<std::string, double> cycle_errors(const std::string& folder, bool is_co
   for (size_t i = 0; i < paths.size(); i += step) {
     if (is_marked(paths[i], "# order-dependent")) continue;
     const std::string name = paths[i].stem().string();
-    const app::Run run = run_file(paths[i], {.simulation = {.checks = false, .cold_caches = is_cold}});
+    const app::Run run = run_file(paths[i], {.simulation = {.cold_caches = is_cold, .checks = false}});
     errors[name] = double(*trace_of(run).cycles) / all[name][is_cold ? "cycles_cold" : "cycles"].get<double>() - 1;
   }
   return errors;
