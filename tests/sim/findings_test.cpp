@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/files/exports.h"
 #include "tests/support/support.h"
 
