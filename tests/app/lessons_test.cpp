@@ -68,9 +68,9 @@ TEST_CASE("Lessons: printf, a lock, spills and float atomics take about as long 
   CHECK(std::abs(figures.at("cycles").real / figures.at("measured.cycles").real - 1) < 0.25);
 }
 
-TEST_CASE("Lessons: there are twenty, each with a prediction, and both languages quote the same figures") {
+TEST_CASE("Lessons: there are 24, each with a prediction, and both languages quote the same figures") {
   const std::vector<app::ListedLesson> lessons = app::bundled_lessons();
-  REQUIRE(lessons.size() == 20);
+  REQUIRE(lessons.size() == 24);
   uint64_t bytes = 0;
   for (const app::ListedLesson& lesson : lessons) {
     const auto scenario = app::load_scenario(lesson.path);
@@ -85,7 +85,7 @@ TEST_CASE("Lessons: there are twenty, each with a prediction, and both languages
         CHECK(expressions_in(words.english) == expressions_in(words.in(Language::chinese)));
     }
   }
-  CHECK(bytes < 15'000'000);
+  CHECK(bytes < 22'000'000);
 }
 
 TEST_CASE("Lessons: variants, cases and ranges follow their names and the GPU") {
@@ -148,7 +148,7 @@ TEST_CASE("Lessons: a playlist orders steps, and rehearsing it compiles them") {
       warploom({"run", folder.path("mine.toml"), "--set", "variant=1", "--compile-seconds", "0.001"}, {cache}).status ==
       0);
 
-  CHECK_THROWS_WITH(app::load_playlist(playlist("{ lesson = 21 }")), ContainsSubstring("from 1 to 20"));
+  CHECK_THROWS_WITH(app::load_playlist(playlist("{ lesson = 25 }")), ContainsSubstring("from 1 to 24"));
   CHECK_THROWS_WITH(app::load_playlist(playlist("{ lesson = 'mine.toml', steps = [3] }")),
                     ContainsSubstring("from 1 to 2"));
   CHECK_THROWS_WITH(app::load_playlist(playlist("")), ContainsSubstring("'play' is missing"));
