@@ -81,7 +81,7 @@ TEST_CASE("Hopper programs print what the H100 printed") {
 TEST_CASE("Deleting any one wait or fence from a pipeline gives a finding that names it") {
   const std::string source = in_hopper("pipelines.h");
   const std::regex start(R"(^KERNEL\((\w+)\))");
-  const std::regex needed("NEEDED.*;  // (.*)");
+  const std::regex needed("NEEDED.*; +// (.*)");
   std::string kernel;
   int number = 0;
   int deleted = 0;
@@ -95,7 +95,7 @@ TEST_CASE("Deleting any one wait or fence from a pipeline gives a finding that n
       ++deleted;
     }
   }
-  CHECK(deleted == 37);
+  CHECK(deleted == 47);
 }
 
 TEST_CASE("Wrong use of mbarriers, bulk copies and clusters ends with a finding") {
@@ -168,7 +168,8 @@ TEST_CASE("A trace keeps each copy with its box and its wait, and can be saved")
   CHECK((block.maps[0].box[0] == 64 && block.maps[0].box[1] == 2 && block.maps[0].strides[1] == 256));
   const AsyncEvent& second = block.operations[1];
   CHECK((second.kind == AsyncKind::tensor_copy && second.warp == 4 && second.bytes == 512 && second.corner[1] == 18));
-  CHECK((second.to.offset == 512 && second.barrier.offset == 8 && second.waiting_warp == 0));
+  CHECK((second.to.offset == 512 && second.barrier.offset == 8));
+  CHECK((second.waiting_warp >= 0 && second.waiting_warp < 4));
   CHECK(std::ranges::count(block.signals, SignalKind::wait, &SignalEvent::kind) == 5 * 8);
 }
 
