@@ -50,6 +50,18 @@ uint8_t add_constant_lines(std::vector<Line>& lines, const Access& access) {
   return uint8_t(lines.size() - first);
 }
 
+// Lanes that go to several blocks of a cluster are heard block by block, but make one request.
+void join_parts_for_peers(std::vector<Request>& requests) {
+  if (requests.size() < 2) return;
+  const Request part = requests.back();
+  Request& whole = requests[requests.size() - 2];
+  if (whole.instruction != part.instruction || whole.remote_lines + part.remote_lines == 0) return;
+  whole.passes = std::max(whole.passes, part.passes);
+  whole.remote_lines += part.remote_lines;
+  whole.remote_sectors += part.remote_sectors;
+  requests.pop_back();
+}
+
 bool is_global(std::span<const Piece> pieces) { return !pieces.empty() && pieces.front().area.space != Space::shared; }
 
 Transfer::Way way_of(const AsyncOperation& operation) {
@@ -128,6 +140,7 @@ void WarpActivity::add(const Access& access, int passes) {
     request.remote_lines = uint8_t(touched.count);
     request.remote_sectors = uint8_t(touched.sectors() + (is_atomic ? lane_count(access.lanes) / kAtomicsInPacket : 0));
   }
+  if (space == Space::shared && !access.starts_request) return join_parts_for_peers(requests);
   if (space != Space::global && space != Space::local) return;
 
   const bool is_local = space == Space::local;

@@ -35,6 +35,7 @@ double resident_share(const Profile& gpu, std::optional<uint64_t> uploaded_bytes
 MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_bytes, int sms, double share)
     : gpu_(gpu),
       share_(share),
+      sms_in_use_(sms / share),
       is_cold_(!uploaded_bytes),
       resident_share_(resident_share(gpu, uploaded_bytes)),
       cache_(gpu.l2_bytes, kLineBytes),
@@ -89,14 +90,17 @@ double MemorySystem::fetch(double now, int side, Line line) {
   return arrival;
 }
 
-double MemorySystem::read(double now, int sm, Line line) { return read(now, sm, line, false); }
+double MemorySystem::read(double now, int sm, Line line) { return read(now, sm, line, false, 1, 0.5); }
 
 double MemorySystem::read_in_bulk(double now, int sm, Line line) {
   constexpr size_t kRemembered = 1 << 16;
   bulk_reads_.resize(kRemembered);
   BulkRead& last = bulk_reads_[(hashed(line.number / kLinesInASidesRun) + line.number) * 2 % kRemembered + sm % 2];
   const bool has_company = last.line == line.number && last.sm != sm && now < last.served;
-  const double back = read(now, sm, line, has_company);
+  // An H100 shares its ways back less while fewer than a third of its SMs are in use.
+  const double crowding = std::clamp(3 * sms_in_use_ / gpu_.sms, 0.5, 1.0);
+  constexpr double kJoined = 0.7;
+  const double back = read(now, sm, line, has_company, crowding, kJoined * crowding);
   if (!has_company) last = {line.number, sm, back};
   return back;
 }
@@ -105,7 +109,7 @@ double MemorySystem::echo(int sm, double bytes) {
   return through(returns_[sm], turn_, returns_.slowness() * bytes / 2 / (kSmsSharingAWayBack * gpu_.sm_read_bytes));
 }
 
-double MemorySystem::read(double now, int sm, Line line, bool has_company) {
+double MemorySystem::read(double now, int sm, Line line, bool has_company, double alone, double joined) {
   const double bytes = bytes_in(line.sectors);
   l2_bytes_ += bytes;
   // Atomics that queue for one address back up into the ways that every read must take.
@@ -115,7 +119,7 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company) {
   uint64_t& last = slice.just_read[line.number % 2 + line.number / 4 % 2 * 2];
   const bool joins = std::exchange(last, uint64_t{line.number}) == line.number || has_company;
   now = through(slice, now, slices_.slowness() * (joins ? request_cycles() / 2 : slice_cycles(line)));
-  const double way_back = (joins ? bytes / 2 : bytes) / (kSmsSharingAWayBack * gpu_.sm_read_bytes);
+  const double way_back = bytes * (joins ? joined : alone) / (kSmsSharingAWayBack * gpu_.sm_read_bytes);
   const double distance = double(hashed(line.number / 2 * 131 + sm) % 65) / 32 - 1;
   return through(returns_[sm], now, returns_.slowness() * way_back) + gpu_.l2_latency +
          std::min(gpu_.l2_spread_latency, gpu_.l2_latency / 4) * distance;

@@ -64,12 +64,14 @@ class MemorySystem {
   uint64_t slice_of(int side, Line line) const;
   double request_cycles() const { return gpu_.l2_slices * gpu_.l2_request_cycles; }  // in one slice
   double slice_cycles(Line line) const;
-  double read(double now, int sm, Line line, bool has_company);
+  // The last two say what its bytes count for on their way back, without company and with it.
+  double read(double now, int sm, Line line, bool has_company, double alone, double joined);
   // When the sectors are in one side's part of the cache.
   double fetch(double now, int side, Line line);
 
   const Profile& gpu_;
   double share_;
+  double sms_in_use_;  // by the whole launch
   double turn_ = 0;
   bool is_cold_;
   double resident_share_;  // of what was uploaded, that is still in L2 when it is wanted
