@@ -1,6 +1,8 @@
 // What a launch left in its buffers, whole, beside what the scenario says that it should have left.
 #pragma once
 
+#include <algorithm>
+
 #include "app/scenario/job.h"
 #include "sim/trace/finding.h"
 

@@ -95,7 +95,11 @@ void Counters::add(const Kernel& kernel, int instruction, const Totals& totals) 
     loads += totals;
   } else if (const auto use = ptx::memory_use_of(it)) {
     using Kind = ptx::MemoryUse::Kind;
-    (use->kind == Kind::load ? loads : use->kind == Kind::store ? stores : atomics) += totals;
+    // As in Nsight Compute, what a copy does in shared memory is neither a load nor a store.
+    Totals own = totals;
+    if (kernel.instruction(instruction).is(ptx::Opcode::cp))
+      own.shared_requests = own.wavefronts = own.ideal_wavefronts = 0;
+    (use->kind == Kind::load ? loads : use->kind == Kind::store ? stores : atomics) += own;
   }
 }
 

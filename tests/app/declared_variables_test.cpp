@@ -1,6 +1,4 @@
 // Arrays are named as their declarations have them, and nothing is said that is not certain.
-#include <algorithm>
-
 #include <fmt/ranges.h>
 
 #include "app/files/trace_file.h"

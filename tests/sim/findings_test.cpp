@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "app/files/exports.h"
 #include "tests/support/support.h"
 
