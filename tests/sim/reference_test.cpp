@@ -1,6 +1,7 @@
 // The simulator against what an H100 did. tests/reference/README.md says how each set was recorded.
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "app/run/figures.h"
 #include "tests/support/support.h"
@@ -10,7 +11,12 @@ namespace {
 
 using Json = nlohmann::json;
 
-Json recorded(const std::string& file) { return Json::parse(os::read_file(in_tests("reference") / file, 1 << 20)); }
+// Python writes the sum of a buffer that overflowed in a way that JSON lacks.
+Json recorded(const std::string& file) {
+  const std::string text = os::read_file(in_tests("reference") / file, 1 << 20);
+  return Json::parse(std::regex_replace(text, std::regex("-?Infinity|NaN"), "null"));
+}
+
 bool is_marked(const os::Path& path, const char* mark) {
   return os::read_file(path, 1 << 20).find(mark) != std::string::npos;
 }
