@@ -5,14 +5,6 @@
 #include "sim/core/source_text.h"
 
 namespace warploom::app {
-namespace {
-
-// The compilers have accepted the file, so one in an encoding that we do not know is still shown.
-std::string readable(const std::string& bytes) try { return decode_text(bytes); } catch (const InputError&) {
-  return bytes;
-}
-
-}  // namespace
 
 bool has_main(std::string_view source) {
   const std::string code = only_code(source);
@@ -37,7 +29,7 @@ ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Op
                      .gpu = gpu,
                      .record = runtime::serve(built, invocation, options, gpu, compiler)};
   explain_fallbacks(trace.record, request, built, gpu.architecture, compiler.toolkit(), options.simulation.progress);
-  for (const auto& [path, file] : built.files) trace.files[file.name] = readable(file.text);
+  for (const auto& [path, file] : built.files) trace.files[file.name] = decode_text(file.text);
   return trace;
 }
 

@@ -17,6 +17,12 @@ constexpr std::string_view kUnknownCharacter = "\ufffd";
 constexpr size_t kSampleBytes = 2048;
 constexpr int kShowings = 16;
 
+// uchardet 0.0.8 takes the UTF-8 of an emoji, or of any character from U+10000 to U+1FFFF, for a mistake.
+bool has_emoji(std::string_view word) {
+  return std::ranges::adjacent_find(word, [](char a, char b) { return a == '\xf0' && uint8_t(b) >> 4 == 9; }) !=
+         word.end();
+}
+
 // uchardet is made for pages of prose, and code has only a few words that are not ASCII. So it is shown just those,
 // several times over.
 std::string sample_of(std::string_view bytes) {
@@ -24,7 +30,8 @@ std::string sample_of(std::string_view bytes) {
   for (size_t at = 0; at < bytes.size() && words.size() < kSampleBytes;) {
     const size_t end = std::min(bytes.find_first_of(" \n", at), bytes.size());
     const std::string_view word = bytes.substr(at, end - at);
-    if (std::ranges::any_of(word, [](char c) { return uint8_t(c) >= 0x80; })) words.append(word) += ' ';
+    if (std::ranges::any_of(word, [](char c) { return uint8_t(c) >= 0x80; }) && !has_emoji(word))
+      words.append(word) += ' ';
     at = end + 1;
   }
   std::string sample;
@@ -41,7 +48,9 @@ std::string encoding_of(std::string_view bytes) {
   const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), sample.data(), sample.size());
   uchardet_data_end(detector.get());
-  return uchardet_get_charset(detector.get());
+  const std::string name = uchardet_get_charset(detector.get());
+  if (name.empty()) return "ISO-8859-1";        // in which any bytes can be saved again
+  return name == "SHIFT_JIS" ? "CP932" : name;  // for iconv, only Windows' form of it has \ and ~
 }
 
 struct Converted {

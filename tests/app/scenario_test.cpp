@@ -42,7 +42,7 @@ TEST_CASE("A mistake is named with its file, line and cure") {
                     ContainsSubstring("test.toml:4") && ContainsSubstring("It has k"));
   CHECK_THROWS_WITH(run("grid = 1\nblock = [64, 32]\n" + kArguments),
                     ContainsSubstring("test.toml:3") && ContainsSubstring("1,024"));
-  CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nformat = 2"), ContainsSubstring("newer Warploom"));
+  CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nformat = 3"), ContainsSubstring("newer Warploom"));
   CHECK_THROWS_WITH(run("grid = 1\nblock = 4"), ContainsSubstring("takes 2 arguments"));
   CHECK_THROWS_WITH(run("grid = 1\nblock = 4\nargs = [{ name = 'a', type = 'f32', count = 4 }, { name = 'n', type = "
                         "'f32', value = 1 }]"),
@@ -56,7 +56,7 @@ TEST_CASE("A mistake is named with its file, line and cure") {
 TEST_CASE("Text and data are read as people save them") {
   CHECK(app::decode_text("\xef\xbb\xbfx\r\ny") == "x\ny");
   CHECK(app::decode_text(std::string("\xff\xfex\0\n\0", 6)) == "x\n");
-  CHECK(app::decode_text("// \xd5\x5c\nx") == "// 誠\nx");
+  CHECK(app::decode_text("// \xbc\xd3\xd5\x5c\nx") == "// 加誠\nx");
   CHECK(app::read_data("a.csv", "x;y\n\n1,5;2\n", {}).bytes == app::read_data("a.csv", "1.5,2", {}).bytes);
 }
 
