@@ -45,12 +45,14 @@ TEST_CASE("Data: an array keeps its order and its large integers") {
   CHECK(numbers_saved("two.npz", {.buffer = "x", .array = "other"}) == Numbers{0, 0});
 }
 
-TEST_CASE("Data: R's row labels are not numbers, and a title is not a header with labels below it") {
+TEST_CASE("Data: row labels are not numbers, and a title is not a header with labels below it") {
   for (const char* text :
        {"\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,2,-3\n\"2\",4000,5,6\n",
         "\"\";\"V1\";\"V2\";\"V3\"\n\"1\";1,5;2;-3\n\"2\";4000;5;6\n",
         "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 2 -3\n\"2\" 4000 5 6\n", "a\tb\tc\n1\t1.5\t2\t-3\n2\t4000\t5\t6\n",
         "\"\",\"2019\",\"2020\",\"2021\"\n\"Oslo\",1.5,2,-3\n\"Bonn\",4000,5,6\n", "my results\n1.5 2 -3\n4000 5 6\n",
+        ",2019,2020,2021\n0,1.5,2,-3\n1,4000,5,6\n", ",,a,b,c\n0,0,1.5,2,-3\n0,1,4000,5,6\n",
+        ",Unnamed: 0,a,b,c\n0,0,1.5,2,-3\n1,1,4000,5,6\n", "day,a,b,c\n2020-01-01,1.5,2,-3\n2020-01-02,4000,5,6\n",
         ",a,b,c\n,1.5,2,-3\n,4000,5,6\n"}) {
     CAPTURE(text);
     CHECK(numbers_in("a.csv", text) == kSavedNumbers);
@@ -70,6 +72,8 @@ TEST_CASE("Data: what would become another number is refused") {
   CHECK_THROWS_WITH(numbers_saved("two.npz", {.buffer = "x", .most_bytes = 100}), ContainsSubstring("limit of 100"));
   CHECK_THROWS_WITH(numbers_in("a.xlsx", saved_file("one.npz")), ContainsSubstring("format of its own"));
   const std::string whole = saved_file("plain.npy");
+  CHECK_THROWS_WITH(numbers_in("a.npy", std::string(whole).replace(whole.find("<f"), 3, "<U1")),
+                    ContainsSubstring("<U1"));
   CHECK_THROWS_WITH(numbers_in("a.npy", whole.substr(0, whole.size() - 8)),
                     ContainsSubstring("says 6 elements, but it has 4"));
   for (size_t size = 0; size < whole.size(); ++size)
@@ -82,8 +86,34 @@ TEST_CASE("Data: a gap in a single column is refused") {
     CAPTURE(text);
     CHECK_THROWS_WITH(numbers_in("a.csv", text), ContainsSubstring("a.csv:2: this row has no value"));
   }
-  CHECK(numbers_in("a.csv", "x\n\n1\n# so far\n2\n\n\n") == Numbers{1, 2});
-  CHECK(numbers_in("a.csv", "1\n\n2\n\n3\n") == Numbers{1, 2, 3});
+  CHECK(numbers_in("a.csv", "x\n1\n# so far\n2\n\n\n") == Numbers{1, 2});
+}
+
+TEST_CASE("Data: a missing value is no heading, and no part of the layout") {
+  for (const char* text :
+       {"NA\n2\n3\n", "x\n#N/A\n2\n", "x,y\nNA,NA\n2,3\n", "#DIV/0!\n2\n", "TRUE\n1\n", "+-1\n", "１\n2\n", "−1\n2\n"})
+    CHECK_THROWS_WITH(numbers_in("a.csv", text), ContainsSubstring("is not a number"));
+  CHECK_THROWS_WITH(numbers_in("a.csv", "x\n\"\"\n1\n2\n"), ContainsSubstring("a.csv:2: this row has no value"));
+
+  const char* text =
+      GENERATE("x\n\n1\n2\n3\n", "1\n\n2\n\n3\n", "1,2\n3,\n", ",a,b\n0,1,2\n1,3,\n", "a,b,c,d\n1,,2,3\n");
+  CAPTURE(text);
+  CHECK_THROWS_WITH(numbers_in("a.csv", text),
+                    ContainsSubstring("may be missing") && ContainsSubstring("`count` of 3"));
+  CHECK(numbers_in("a.csv", text, {.count = 3}) == Numbers{1, 2, 3});
+  CHECK(numbers_in("a.csv", text, {.format = 1}) == Numbers{1, 2, 3});
+  CHECK(!app::read_data("a.csv", text, {.format = 1}).warning.empty());
+}
+
+TEST_CASE("Data: a first column that counts the rows is ambiguous until the count says") {
+  const char* text = GENERATE("index,x\n0,5\n1,6\n2,7\n", "0,5\n1,6\n2,7\n", " x\n0 5\n1 6\n2 7\n",
+                              "V1\n1 5\n2 6\n3 7\n", "\"1\" 5\n\"2\" 6\n\"3\" 7\n");
+  CAPTURE(text);
+  CHECK_THROWS_WITH(numbers_in("a.csv", text), ContainsSubstring("row numbers"));
+  CHECK(numbers_in("a.csv", text, {.count = 3}) == Numbers{5, 6, 7});
+  CHECK(numbers_in("a.csv", text, {.count = 6}).size() == 6);
+  CHECK(numbers_in("a.csv", text, {.format = 1, .count = 3}).size() == 6);
+  CHECK(numbers_in("a.csv", "time,x\n0,5\n1,6\n2,7\n").size() == 6);
 }
 
 TEST_CASE("Data: a header of column numbers is ambiguous until the scenario says") {
@@ -94,7 +124,8 @@ TEST_CASE("Data: a header of column numbers is ambiguous until the scenario says
   CHECK(numbers_saved(name, {.header = true}) == kSavedNumbers);
   CHECK(numbers_saved(name, {.header = false}).size() == 9);
   CHECK(numbers_saved(name, {.count = 9}).size() == 9);
-  CHECK(numbers_in("a.csv", "0\n1\n2\n") == Numbers{0, 1, 2});
+  CHECK_THROWS_WITH(numbers_in("a.csv", "0\n1\n2\n"), ContainsSubstring("header = true"));
+  CHECK(numbers_in("a.csv", "0\n1\n2\n", {.count = 3}) == Numbers{0, 1, 2});
   const app::Data released = app::read_data(name, saved_file(name), {.format = 1});
   CHECK(released.bytes.size() == 9 * sizeof(float));
   CHECK_THAT(released.warning.english(), ContainsSubstring("header = true"));
@@ -126,6 +157,8 @@ TEST_CASE("Text keeps its characters, and is saved as it was found") {
        "title = \"Größe für Übung\"\n"},
       {"// \xcf\xf2\xc1\xbf\xbc\xd3\xb7\xa8\nint x;\n", "// 向量加法\nint x;\n"},
       {"// \xcf\xf0\xe8\xe2\xe5\xf2 \xec\xe8\xf0\n", "// Привет мир\n"},
+      {"// \x83\x78\x83\x4e\x83\x67\x83\x8b\x82\xcc\x95\x5c\n~'\\n'", "// ベクトルの表\n~'\\n'"},
+      {"// 🚀 Größe\n", "// 🚀 Größe\n"},
       {"// café\rx\r", "// café\nx\n"},
       {"\ufeff// 🙂\r\n", "// 🙂\n"},
       {"\xfe\xff\0x\0\r\0\n"s, "x\n"},

@@ -38,7 +38,7 @@ void read_type(const std::string& name, std::string_view text, NpyLayout& layout
   const std::string_view type = text.starts_with('[') ? text.substr(0, text.find(']') + 1)
                                 : text.empty()        ? text
                                                       : text.substr(1, text.find(text[0], 1) - 1);
-  const auto element = type.size() == 3
+  const auto element = type.size() == 3 && type[1] != 'U'  // which is text
                            ? element_named(fmt::format("{}{}", type[1] == 'b' ? 'u' : type[1], 8 * (type[2] - '0')))
                            : std::nullopt;
   if (!element) refuse("npy.type"_id, {{"file", name}, {"type", decode_text(type.substr(0, 60))}});

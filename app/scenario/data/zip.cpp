@@ -47,6 +47,8 @@ std::string Zip::read(size_t member, uint64_t most_bytes) const {
   };
   if (zip_stat_t claimed; zip_stat_index(archive_.get(), member, 0, &claimed) == 0) require_within(claimed.size);
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(archive_.get(), member, 0), zip_fclose);
+  if (!file && zip_error_code_zip(zip_get_error(archive_.get())) == ZIP_ER_COMPNOTSUPP)
+    refuse("zip.unknown_packing"_id, {{"file", name_}});
   if (!file) refuse_archive(name, zip_strerror(archive_.get()));
   std::string bytes;
   std::array<char, 16 << 10> chunk;
