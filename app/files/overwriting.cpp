@@ -27,14 +27,13 @@ bool is_profile(const os::Path& path) try {
 
 // By its name, or by how it starts: a script may write the same file again under any name.
 bool is_of_kind(const os::Path& path, OutputKind kind) {
-  const std::string ending = lower_case(path.extension().string());
+  const std::string ending = lower_case(canonical(path).extension().string());  // a link's own name says nothing
   const std::string start = lower_case(start_of(path));
-  const auto first_line_has = [&](std::string_view words) { return start.find(words) < start.find('\n'); };
+  const auto has_columns = [&](std::string_view names) { return start.find(names) < start.find_first_of("\n /(#"); };
   if (start.empty()) return true;
   switch (kind) {
     case OutputKind::table:
-      return ending == ".csv" || first_line_has("side,file,line,") || first_line_has(",result,") ||
-             first_line_has(",blocks,");
+      return ending == ".csv" || has_columns("side,file,line,") || has_columns(",result,") || has_columns(",blocks,");
     case OutputKind::json: return ending == ".json" || (start.starts_with('{') && ending != ".ipynb");
     case OutputKind::picture: return ending == ".png" || start.starts_with("\x89png");
     case OutputKind::page: return ending == ".html" || ending == ".htm";

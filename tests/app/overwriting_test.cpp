@@ -17,6 +17,9 @@ TEST_CASE("Overwriting: every command leaves a user's file alone") {
   REQUIRE(warploom({"run", scenario, "--save", trace}).status == 0);
   const std::string recording = folder.write("k.wlt", os::read_file(in_tests("formats/format_1.wlt"), 1 << 20));
 
+  const std::string commented = folder.write("other.cu", "// in,result,n\n" + source);
+  std::filesystem::create_symlink(mine, folder.path("link.csv"));
+
   // Each names the file last.
   for (const std::vector<std::string>& command :
        std::vector<std::vector<std::string>>{{"shot", mine, "-o", mine},
@@ -24,6 +27,8 @@ TEST_CASE("Overwriting: every command leaves a user's file alone") {
                                              {"run", scenario, "--perfetto", mine},
                                              {"run", scenario, "--csv", data},
                                              {"run", trace, "--csv", trace},
+                                             {"run", scenario, "--csv", commented},
+                                             {"run", scenario, "--csv", folder.path("link.csv")},
                                              {"run", scenario, "--save", recording},
                                              {"run", scenario, "--gpu", "--save", recording},
                                              {"sweep", scenario, "n", "-o", mine},
