@@ -6,6 +6,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -131,6 +132,10 @@ Process::Process(const std::vector<std::string>& command, const Options& options
     ::setrlimit(RLIMIT_CORE, &no_core);
     const rlimit cpu{rlim_t(std::ceil(options.cpu_seconds)), rlim_t(std::ceil(options.cpu_seconds)) + 1};
     if (options.cpu_seconds > 0) ::setrlimit(RLIMIT_CPU, &cpu);
+    // That limit reaches the child's own children too, but counts only whole seconds.
+    const itimerval exact{
+        .it_value = {time_t(options.cpu_seconds), suseconds_t(std::fmod(options.cpu_seconds, 1) * 1e6)}};
+    ::setitimer(ITIMER_PROF, &exact, nullptr);
     if (options.folder.empty() || ::chdir(options.folder.c_str()) == 0)
       ::execvpe(arguments[0], arguments.data(), variables.data());
     ::_exit(::write(STDERR_FILENO, complaint.data(), complaint.size()) < 0 ? 126 : 127);
@@ -185,7 +190,9 @@ Process::Ending Process::wait() {
   // The limit may have ended one of its own children. The system's count can fall a tick short of it.
   const double seconds = double(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
                          1e-6 * double(used.ru_utime.tv_usec + used.ru_stime.tv_usec);
-  if (status != 0 && child_->cpu_seconds > 0 && seconds >= 0.95 * child_->cpu_seconds)
+  const bool is_at_limit =
+      seconds >= 0.95 * child_->cpu_seconds || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF);
+  if (status != 0 && child_->cpu_seconds > 0 && is_at_limit)
     throw ProcessFailed(ProcessFailed::Why::out_of_cpu_time, "system.too_long"_id);
   ending.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
   ending.errors = std::move(child_->errors);
