@@ -29,11 +29,13 @@ constexpr size_t kTraceHeaderBytes = 24;
 const launch::Options kBriefly{.timing = launch::Timing::off, .instruction_budget = 400, .detailed_blocks = {0}};
 
 std::vector<std::string> files_in(const char* folder, const char* extension) {
-  std::vector<std::string> all;
+  std::set<os::Path> paths;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(os::Path(WARPLOOM_TESTS) / folder)) {
-    if (entry.path().extension() == extension && entry.file_size() < kLargestSeed)
-      all.push_back(os::read_file(entry.path(), kLargestSeed));
+    if (entry.path().extension() == extension && entry.file_size() < kLargestSeed) paths.insert(entry.path());
   }
+  std::vector<std::string> all;
+  all.reserve(paths.size());
+  for (const os::Path& path : paths) all.push_back(os::read_file(path, kLargestSeed));
   return all;
 }
 
@@ -103,22 +105,27 @@ void read_scenario(std::string_view text) {
   }
 }
 
-// The input's size chooses what the scenario asks for.
-app::DataRequest request_for(std::string_view bytes) {
-  const size_t choice = bytes.size();
-  return {.element = Element(choice % 12),
-          .format = choice % 5 == 0 ? 1 : 2,
-          .buffer = "x",
-          .header = choice % 7 < 2 ? std::optional(choice % 7 == 0) : std::nullopt,
-          .most_bytes = 1 << 16};
-}
-
-std::function<void(std::string_view)> reader_of(const char* name) {
-  return [name](std::string_view bytes) {
-    const app::DataRequest request = request_for(bytes);
-    if (app::read_data(name, bytes, request).bytes.size() % bytes_of(request.element) != 0)
+// A file comes after two bytes, which choose what the scenario asks of it.
+FuzzTarget data_target(const char* name, const std::function<std::vector<std::string>()>& files) {
+  const auto read = [name](std::string_view bytes) {
+    if (bytes.size() < 2) return;
+    const auto choice = uint8_t(bytes[0]);
+    const auto count = uint8_t(bytes[1]);
+    const app::DataRequest request{.element = Element(choice % 16 % 12),
+                                   .format = (choice & 16) != 0 ? 1 : 2,
+                                   .buffer = "x",
+                                   .header = (choice & 32) != 0 ? std::optional((choice & 64) != 0) : std::nullopt,
+                                   .count = count < 32 ? std::optional<uint64_t>(count) : std::nullopt,
+                                   .most_bytes = 1 << 16};
+    if (app::read_data(name, bytes.substr(2), request).bytes.size() % bytes_of(request.element) != 0)
       throw std::logic_error("part of an element was read");
   };
+  const auto seeds = [files] {
+    std::vector<std::string> all = files();
+    for (std::string& file : all) file.insert(0, {char(Element::f64), ' '});
+    return all;
+  };
+  return {read, seeds};
 }
 
 // A class's download, as far as each student's source in the task's place.
@@ -237,8 +244,13 @@ std::vector<std::string> expressions() {
 }
 
 std::vector<std::string> tables() {
-  return {"a,b\r\n1,25\r\n", "\"1,5\";-2e3\n\n3;4\n", ",0,1\n0,5,6\n1,7,8\n", "\"V1\" \"V2\"\n\"1\" 5 6\n",
-          "0\n1.5\n\"\"\n"};
+  return {"a,b\r\n1,25\r\n",
+          "\"1,5\";-2e3\n\n3;4\n",
+          ",0,1\n0,5,6\n1,7,8\n",
+          "\"V1\" \"V2\"\n\"1\" 5 6\n",
+          "0\n1.5\n\"\"\n",
+          "id,x\n0,5\n1,NA\n2,\n",
+          "sep=|\n# a\nd|x\n2020-01-01|1\n2020-01-02|2\n"};
 }
 
 std::vector<std::string> classes() {
@@ -276,10 +288,10 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
       {"notebook", {read_notebook, notebooks}},
       {"source", {read_source, sources}},
       {"zip", {read_zip, [] { return files_in("data", ".zip"); }}},
-      {"csv", {reader_of("fuzz.csv"), tables}},
-      {"data", {reader_of("fuzz.dat"), tables}},
-      {"npy", {reader_of("fuzz.npy"), [] { return files_in("data", ".npy"); }}},
-      {"npz", {reader_of("fuzz.npz"), [] { return files_in("data", ".npz"); }}},
+      {"csv", data_target("fuzz.csv", tables)},
+      {"data", data_target("fuzz.dat", tables)},
+      {"npy", data_target("fuzz.npy", [] { return files_in("data", ".npy"); })},
+      {"npz", data_target("fuzz.npz", [] { return files_in("data", ".npz"); })},
       {"text", {read_text, texts}},
       {"expression", {read_expression, expressions}},
       {"message", {read_message, messages}},
