@@ -1,6 +1,8 @@
 #include "app/marking/course_sites.h"
 
 #include <algorithm>
+#include <cctype>
+#include <cstdint>
 
 #include "sim/core/text.h"
 
@@ -9,6 +11,15 @@ namespace {
 
 bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+constexpr std::string_view kUuid = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+
+bool ends_in_uuid(std::string_view text) {
+  const auto fits = [](char letter, char wanted) {
+    return wanted == '-' ? letter == '-' : std::isxdigit(uint8_t(letter)) != 0;
+  };
+  return text.size() > kUuid.size() && std::ranges::equal(text.substr(text.size() - kUuid.size()), kUuid, fits);
 }
 
 // "Ada Byron_4711_assignsubmission_file_" is a folder, and with a file's name after it, a file.
@@ -50,6 +61,7 @@ std::optional<SiteName> read_site_name(std::string_view name) {
 std::string without_copy_number(const std::string& path) {
   const size_t dot = std::min(path.rfind('.'), path.size());
   const std::string_view stem = std::string_view(path).substr(0, dot);
+  if (ends_in_uuid(stem)) return std::string(stem.substr(0, dot - kUuid.size())) + path.substr(dot);
   const bool has_brackets = stem.ends_with(')');
   const size_t start = stem.rfind(has_brackets ? '(' : '-');
   if (start == std::string_view::npos || !is_digits(stem.substr(start + 1, dot - start - 1 - has_brackets)))

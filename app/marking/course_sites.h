@@ -16,7 +16,8 @@ struct SiteName {
 // Nothing if neither site would give a file or a folder that name.
 std::optional<SiteName> read_site_name(std::string_view name);
 
-// A file that is handed in again becomes "util-1.h", or "util (1).h" in a browser. This gives "util.h".
+// A file that is handed in again becomes "util-1.h", or "util (1).h" in a browser. Canvas may put a UUID in the
+// number's place. This gives "util.h".
 std::string without_copy_number(const std::string& path);
 
 }  // namespace warploom::app

@@ -1,6 +1,7 @@
 #include "app/marking/download.h"
 
 #include <algorithm>
+#include <array>
 
 #include "app/marking/course_sites.h"
 #include "app/marking/submission.h"
@@ -25,6 +26,12 @@ bool is_litter(const os::Path& path) {
   });
 }
 
+bool is_foreign_archive(const os::Path& path) {
+  const std::string ending = lower_case(path.extension().string());
+  return std::ranges::any_of(std::array{".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"},
+                             [&](const char* it) { return ending == it; });
+}
+
 // A member may call itself ../../x or /x.
 os::Path inside(const os::Path& archive, const std::string& member) {
   os::Path path = archive;
@@ -45,11 +52,13 @@ class Lister {
   explicit Lister(uint64_t most_bytes) : room_(most_bytes), most_bytes_(most_bytes) {}
 
   void add(HandedFile file, const Read& read, int depth) {
-    if (is_litter(file.path)) return;
+    if (is_litter(file.path)) return keep_folder_of(std::move(file));
     const bool is_own = !file.archive.empty();
     const size_t count = files_.size();
     const uint64_t room = room_;
     try {
+      if (file.kind == FileKind::other && is_foreign_archive(file.path))
+        refuse("zip.unknown_packing"_id, {{"file", file.path.string()}});
       if (file.kind == FileKind::archive) return add_archive(file, read(room_), depth + 1);
       if (file.kind == FileKind::notebook) file.text = decode_text(read(kLargestNotebook));
       if (file.kind == FileKind::source || file.kind == FileKind::header)
@@ -62,7 +71,8 @@ class Lister {
                       {{"file", file.path.string()}, {"most", kMostInOwnArchive >> 20}, {"depth", kDeepestArchive}}};
     } catch (const InputError& error) {
       file.problem = error.message;
-      file.is_unreadable = error.message.id() == ("system.cannot_read"_id).name;
+      file.is_unreadable =
+          error.message.id() == ("system.cannot_read"_id).name || error.message.id() == ("zip.unknown_packing"_id).name;
     }
     if (file.kind == FileKind::archive && !is_own) file.archive = file.path;
     files_.push_back(std::move(file));
@@ -89,6 +99,13 @@ class Lister {
   }
 
  private:
+  // An archive need not list its folders, and a student whose folder holds only litter must still have a row.
+  void keep_folder_of(HandedFile litter) {
+    const os::Path folder = litter.path.parent_path();
+    if (!is_litter(folder) && read_site_name(folder.filename().string()))
+      files_.push_back({folder, FileKind::folder, std::move(litter.archive)});
+  }
+
   void use_up(uint64_t bytes) {
     if (bytes > room_) throw PastALimit({"roster.too_much"_id, {{"most", most_bytes_ >> 20}}});
     room_ -= bytes;

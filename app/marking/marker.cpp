@@ -6,6 +6,7 @@
 
 #include "app/marking/expected.h"
 #include "app/marking/figure_limits.h"
+#include "app/marking/fitting.h"
 #include "app/marking/mistakes.h"
 #include "app/marking/outputs.h"
 #include "app/text/suggestion.h"
@@ -188,7 +189,11 @@ Job Marker::job_for(const Scenario& submission, const Settings& settings) const 
   Plan plan = submission.main.at(settings);
   plan.variants.clear();
   const auto expected = std::ranges::find(expected_, settings, &Expected::settings);
-  if (plan.kernel.empty() && has_several_kernels(submission)) plan.kernel = expected->answer.side().code->name;
+  const std::string& name = expected->answer.side().code->name;
+  const std::vector<Buffer>& buffers = expected->answer.buffers();
+  const std::string instance = with_template_arguments(name, submission.files.at(plan.source),
+                                                       buffers.empty() ? Element::f32 : buffers.front().element);
+  if (instance != name || (plan.kernel.empty() && has_several_kernels(submission))) plan.kernel = instance;
   return make_job(submission, plan, settings, options_.as_written, options_.limits);
 }
 
@@ -199,10 +204,11 @@ std::shared_ptr<const Code> Marker::compiled(const Scenario& submission, const S
 
 Judgement Marker::run_once(const Expected& expected, const Job& job, const std::shared_ptr<const Code>& code,
                            const Tally& so_far, Progress* progress) const {
-  if (const Verdict launch = judge_launch(job, *code, *expected.answer.side().code, gpu_); !launch.passes())
+  const Job fitted = with_scalars_converted(expected.inputs.applied_to(job), *code);
+  if (const Verdict launch = judge_launch(fitted, *code, *expected.answer.side().code, gpu_); !launch.passes())
     return {{launch}, {need::kOutput}};
   const Trial trial(
-      expected.inputs.applied_to(job), code, gpu_,
+      fitted, code, gpu_,
       {.timing = launch::Timing::off, .instruction_budget = expected.instruction_budget, .progress = progress});
   Judgement judgement = judge(trial, expected, so_far);
   for (Verdict& failure : judgement.failures) failure.reason = said_on(expected.occasion, failure.reason);
@@ -212,7 +218,9 @@ Judgement Marker::run_once(const Expected& expected, const Job& job, const std::
 Mark Marker::run_all(const Scenario& submission, Progress* progress) const {
   Tally tally(*task_, rules_, options_.changes);
   std::map<std::string, std::shared_ptr<const Code>> codes;  // a define may follow the settings
+  std::vector<Settings> endless;                             // other inputs would only take as long to fail again
   for (const Expected& expected : expected_) {
+    if (!expected.inputs.empty() && std::ranges::count(endless, expected.settings) > 0) continue;
     const Job job = job_for(submission, expected.settings);
     const auto [code, is_new] = codes.try_emplace(code_key(job, gpu_.architecture));
     Judgement not_compiled{.unmet = {need::kCompiles, need::kOutput}};
@@ -221,9 +229,12 @@ Mark Marker::run_all(const Scenario& submission, Progress* progress) const {
     } catch (const InputError& error) {
       const std::string& source = job.request.files.front().name;
       if (is_our_fault(error, source)) throw;
+      refuse_if_library_is_missing(error, job.request.files);
       not_compiled.failures = compile_failures(error, source);
     }
-    tally.add(expected.settings, code->second ? run_once(expected, job, code->second, tally, progress) : not_compiled);
+    const Judgement judgement = code->second ? run_once(expected, job, code->second, tally, progress) : not_compiled;
+    if (std::ranges::count(judgement.failures, "limit", &Verdict::kind) > 0) endless.push_back(expected.settings);
+    tally.add(expected.settings, judgement);
   }
   return tally.mark();
 }

@@ -11,6 +11,14 @@ namespace {
 constexpr uint64_t kFewestAccessesCounted = 8;
 constexpr size_t kMostCompileErrors = 5;
 
+bool is_error_remark(const Remark& it) {
+  return it.message.english().starts_with("error") || it.message.english().starts_with("catastrophic");
+}
+
+Message with_place(const Remark& it) {
+  return {"text.at_line"_id, {{"file", it.file}, {"line", it.line}, {"problem", it.message}}};
+}
+
 }  // namespace
 
 std::vector<Verdict> mistakes_among(const std::vector<Finding>& findings, const std::string& file, const Rules& rules) {
@@ -53,13 +61,24 @@ Verdict judge_serial_work(const Trial& trial, const Trial& answer, double limit)
           kernel->instruction(busiest.instruction).source.line};
 }
 
+void refuse_if_library_is_missing(const InputError& failure, const std::vector<gpu::SourceFile>& files) {
+  const auto first = std::ranges::find_if(failure.remarks, is_error_remark);
+  if (first == failure.remarks.end()) return;
+  const auto file = std::ranges::find(files, first->file, &gpu::SourceFile::name);
+  const std::vector<std::string_view> lines = split(file == files.end() ? std::string_view() : file->text, '\n');
+  if (first->line < 1 || first->line > std::ssize(lines)) return;
+  for (const auto& [word, library] : {std::pair("curand_kernel.h", "cuRAND"), std::pair("thrust::", "Thrust")}) {
+    if (lines[first->line - 1].find(word) != std::string_view::npos)
+      refuse("verdict.library"_id, {{"library", library}, {"problem", with_place(*first)}});
+  }
+}
+
 std::vector<Verdict> compile_failures(const InputError& failure, const std::string& file) {
   std::vector<Verdict> failures;
   for (const Remark& it : failure.remarks) {
-    if (!it.message.english().starts_with("error") && !it.message.english().starts_with("catastrophic")) continue;
+    if (!is_error_remark(it)) continue;
     if (failures.size() == kMostCompileErrors) break;
-    const Message reason("text.at_line"_id, {{"file", it.file}, {"line", it.line}, {"problem", it.message}});
-    failures.push_back({"compile", reason, it.file == file ? it.line : 0, {}, it.message.english()});
+    failures.push_back({"compile", with_place(it), it.file == file ? it.line : 0, {}, it.message.english()});
   }
   if (!failures.empty()) return failures;
   const std::vector<std::string_view> lines = split(failure.what(), '\n');

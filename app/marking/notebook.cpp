@@ -20,13 +20,28 @@ std::string text_of_cell(const nlohmann::json& source) {
 // PyCUDA and CuPy take their kernels in triple quotes. What stands before them is blanked, so lines keep their numbers.
 std::string inside_python(const std::string& text) {
   const size_t kernel = text.find("_global__");
-  for (const char* quotes : {"\"\"\"", "'''"}) {
-    const size_t open = text.rfind(quotes, kernel);
-    if (open == std::string::npos) continue;
-    return std::string(std::ranges::count(text.substr(0, open), '\n'), '\n') +
-           text.substr(open + 3, text.find(quotes, open + 3) - open - 3);
+  const std::string_view before = std::string_view(text).substr(0, kernel);
+  // These are 0 for quotes that are not there.
+  const size_t open = std::max(before.rfind("\"\"\"") + 1, before.rfind("'''") + 1);
+  if (open == 0) return text;
+  const size_t first = open + 2;
+  return std::string(std::ranges::count(before.substr(0, first), '\n'), '\n') +
+         text.substr(first, text.find(text.substr(open - 1, 3), first) - first);
+}
+
+// Takes a line such as "%%writefile k.cu" out of a cell. Colab allows comments above it, which go too.
+std::string take_magic(std::string& code) {
+  size_t lines = 0;
+  for (const std::string_view line : split(code, '\n')) {
+    std::string words(trimmed(line));
+    if (words.starts_with("%%")) {
+      code.replace(0, line.data() + line.size() - code.data(), lines, '\n');
+      return words;
+    }
+    if (!words.empty() && !words.starts_with('#')) break;
+    ++lines;
   }
-  return text;
+  return "";
 }
 
 }  // namespace
@@ -40,15 +55,12 @@ std::map<std::string, std::string> sources_in_notebook(const std::string& name, 
     if (cell.at("cell_type") != "code") continue;
     std::string code = text_of_cell(cell.at("source"));
     std::erase(code, '\r');
-    const size_t start = code.find_first_not_of(" \n");
-    const bool has_magic = start != std::string::npos && code.compare(start, 2, "%%") == 0;
-    const std::string magic = has_magic ? code.substr(start, code.find('\n', start) - start) : "";
-    if (has_magic) code.erase(start, magic.size());
+    const std::string magic = take_magic(code);
     if (magic.starts_with("%%writefile ") || magic.starts_with("%%file ")) {
       std::string& file = sources[std::string(split(trimmed(magic), ' ').back())];
       file = magic.find(" -a") != std::string::npos ? file + '\n' + code : code;
     } else if (code.find("_global__") != std::string::npos) {
-      sources[fmt::format("cell {:03}.cu", number)] = has_magic ? code : inside_python(code);
+      sources[fmt::format("cell {:03}.cu", number)] = magic.empty() ? inside_python(code) : code;
     }
   }
   return sources;

@@ -1,6 +1,7 @@
 #include "app/marking/serial_work.h"
 
 #include <bit>
+#include <utility>
 
 namespace warploom::app {
 
@@ -9,12 +10,18 @@ void BusiestFinder::block_starts(uint64_t block, size_t seat, Attention attentio
   attention.listen(Topic::accesses);
 }
 
-// A thread that waits for a flag or a lock is not at work.
+// A thread that comes back to one flag or lock is waiting, and not at work.
 void BusiestFinder::accesses(const Access& access) {
-  const bool is_data = access.area.space == ptx::Space::global || access.area.space == ptx::Space::shared;
-  if (!is_data || access.site->kind == ptx::MemoryUse::Kind::atomic) return;
-  if (access.site->is_strong && access.site->kind == ptx::MemoryUse::Kind::load) return;
-  for (const int lane : LanesOf(access.lanes)) count(access.warp * kWarpSize + lane, access.site->instruction);
+  if (access.area.space != ptx::Space::global && access.area.space != ptx::Space::shared) return;
+  const Site& site = *access.site;
+  const bool may_wait =
+      site.kind == ptx::MemoryUse::Kind::atomic || (site.is_strong && site.kind == ptx::MemoryUse::Kind::load);
+  for (const int lane : LanesOf(access.lanes)) {
+    const int thread = access.warp * kWarpSize + lane;
+    const std::byte* place = access.at(lane);
+    if (!may_wait || std::exchange(blocks_->polled[{thread, site.instruction}], place) != place)
+      count(thread, site.instruction);
+  }
 }
 
 void BusiestFinder::count(int thread, int instruction) {

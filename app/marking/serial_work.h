@@ -2,6 +2,8 @@
 // memory, since those depend on who does what, and hardly on how the arithmetic is written.
 #pragma once
 
+#include <map>
+
 #include "sim/trace/observer.h"
 
 namespace warploom::app {
@@ -26,7 +28,8 @@ class BusiestFinder final : public Observer {
  private:
   struct Block {
     uint64_t number = 0;
-    std::vector<uint64_t> accesses;  // by thread
+    std::vector<uint64_t> accesses;                          // by thread
+    std::map<std::pair<int, int>, const std::byte*> polled;  // by thread and instruction
   };
 
   void count(int thread, int instruction);

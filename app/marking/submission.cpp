@@ -1,6 +1,7 @@
 #include "app/marking/submission.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -116,7 +117,8 @@ void read_headers(const os::Path& folder, const std::string& path, Submission& s
 
 bool is_header(const os::Path& path) {
   const std::string extension = lower_case(path.extension().string());
-  return extension == ".h" || extension == ".hpp" || extension == ".cuh";
+  return std::ranges::any_of(std::array{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl"},
+                             [&](const char* it) { return extension == it; });
 }
 
 Submission read_submission(const os::Path& file) {
@@ -152,6 +154,7 @@ std::shared_ptr<const Scenario> with_submission(const Scenario& task, const Subm
       if (scenario->files.contains(header)) given.push_back(written);
     }
     text = confined(text, given);
+    if (text.starts_with("%%")) text.insert(0, "//");  // a notebook's cell, copied with its %%writefile
   }
   return scenario;
 }

@@ -1,6 +1,7 @@
 #include "gpu/compile/host_code.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "sim/core/source_text.h"
@@ -24,6 +25,29 @@ bool has_any(std::string_view code, const WordSet& wanted) {
   return std::ranges::any_of(words_in(code), [&](std::string_view word) { return wanted.contains(word); });
 }
 
+// Where two branches of an #if open the same brace, it must count once. What #if 0 holds need not even be code.
+std::string code_with_paired_braces(std::string_view source) {
+  struct Branch {
+    size_t first;
+    bool is_spare;
+  };
+  std::string code = only_code(source);
+  std::vector<Branch> open;
+  for (const TextRun& run : runs_of(source)) {
+    if (run.kind != TextRun::Kind::directive) continue;
+    const std::vector<std::string_view> words = words_in(source.substr(run.first, run.end - run.first));
+    if (words.empty()) continue;
+    if (words[0].starts_with("if")) open.push_back({run.end, words.size() > 1 && words[1] == "0"});
+    if (open.empty() || (!words[0].starts_with("el") && words[0] != "endif")) continue;
+    const Branch ended = open.back();
+    const std::span text(&code[ended.first], &code[run.first]);
+    if (ended.is_spare && std::ranges::count(text, '{') != std::ranges::count(text, '}')) std::ranges::fill(text, ' ');
+    open.pop_back();
+    if (words[0] != "endif") open.push_back({run.end, !ended.is_spare});
+  }
+  return code;
+}
+
 // One thing at the scope of a file or a namespace, or a member function.
 struct Declaration {
   enum class Side : uint8_t { host, device, either };
@@ -36,7 +60,7 @@ struct Declaration {
 class DeclarationFinder {
  public:
   DeclarationFinder(std::string_view source, const WordSet& device_words)
-      : code_(only_code(source)), device_words_(device_words) {
+      : code_(code_with_paired_braces(source)), device_words_(device_words) {
     find_within(0, code_.size(), 0);
   }
 
@@ -112,7 +136,7 @@ class DeclarationFinder {
   }
 
   static Side side_of_unmarked(std::string_view head, bool is_defined_function) {
-    if (has_any(head, {"static_assert"})) return Side::device;
+    if (has_any(head, {"static_assert"})) return Side::either;
     const std::string_view start = head.substr(0, head.find_first_of("(="));
     if (has_any(start, {"constexpr", "consteval"})) return Side::either;
     if (is_defined_function) return Side::host;
@@ -133,6 +157,12 @@ void blank(std::string& source, const Declaration& it) {
       continue;
     std::replace_if(&source[it.first + run.first], &source[it.first + run.end], [](char c) { return c != '\n'; }, ' ');
   }
+}
+
+// A functor for Thrust is marked for the device, but it is the host's call that uses it.
+bool may_be_cut(const Declaration& it, std::string_view code, const Remark& error) {
+  if (error.message.english().find("static assertion failed") != kNowhere) return false;
+  return it.side != Declaration::Side::device || (has_any(code, {"thrust"}) && code.find("_global__") == kNowhere);
 }
 
 WordSet device_words_of(const std::vector<SourceFile>& files) {
@@ -175,8 +205,9 @@ bool DeviceCode::cut_at(const std::vector<Remark>& errors) {
         return it.first < line_starts[error.line + 1] && it.end > line_starts[error.line];
       };
       const auto it = std::ranges::find_if(finder.found, is_on_line);
-      if (it == finder.found.end() || it->side == Declaration::Side::device) continue;
+      if (it == finder.found.end()) continue;
       const std::string text = only_code(file.text.substr(it->first, it->end - it->first));
+      if (!may_be_cut(*it, text, error)) continue;
       if (!trimmed(text).empty()) cuts_.push_back({text, error});
       blank(file.text, *it);
     }

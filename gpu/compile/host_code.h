@@ -8,7 +8,7 @@
 
 namespace warploom::gpu {
 
-// What is cut is blanked, so lines keep their numbers. Nothing that is marked for the device is ever cut.
+// What is cut is blanked, so lines keep their numbers. No kernel is ever cut.
 class DeviceCode {
  public:
   // Cuts the host's functions, member functions and variables.

@@ -74,6 +74,7 @@ std::optional<std::string> stand_in_for(std::string_view name, bool is_quoted, s
     if (is_for_kernels && mentions(code, "thrust")) return std::nullopt;
     return mentions(code, "thrust::get") || mentions(code, "thrust::tuple") ? "#include <thrust/tuple.h>\n" : "";
   }
+  if (name == "curand_kernel.h" && !mentions(code, "curand")) return "";
   const bool is_for_the_device = name.ends_with(".cuh") || name.ends_with(".cu") || name.ends_with("_kernel.h");
   const bool is_a_librarys =
       starts_with_any(name, {"cublas", "cudnn", "cufft", "curand", "cusolver", "cusparse", "nvToolsExt", "nvtx",

@@ -43,7 +43,7 @@ std::vector<MockStudent> kinds_of_student() {
       {{{"lab.zip", zipped({{"kernel.cu", std::string(2 << 20, ' ')}})}}, "more than the limit"},
       {{{"lab.zip", "not a zip"}}, "cannot be unpacked"},
       {{{"lab.ipynb", "{"}}, "not a notebook"},
-      {{{"lab.rar", "Rar!"}}, "no CUDA source in what was handed in: lab.rar"},
+      {{{"lab.rar", "Rar!"}}, ",unmarked,"},
       {{{"screen.png", "x"}, {"notes.txt", "sorry"}}, "no CUDA source"},
       {{{"kernel.cu", ""}}, "has no kernel"}};
 }
@@ -121,6 +121,27 @@ TEST_CASE("In a teacher's own folder too, nobody vanishes") {
             .size() == 5);
   CHECK(students_in({{"download.zip", zipped({{"ada_1_1000_k.cu", work}, {"bo_2_text.html", ""}})}}) ==
         Students{"ada", "bo!"});
+}
+
+TEST_CASE("A student's work is found in odd places, and litter alone gives a row") {
+  const auto notebook = [](const std::string& cell) {
+    return nlohmann::json{{"cells", {{{"cell_type", "code"}, {"source", cell}}}}}.dump();
+  };
+  const std::string work = "__global__ void k() {}";
+  const std::string download =
+      zipped({{"A_1_assignsubmission_file/n.ipynb", notebook("# mine\n%%cuda\n" + work)},
+              {"B_2_assignsubmission_file/n.ipynb", notebook("\"\"\"a\"\"\"\nb = '''" + work + "'''")},
+              {"C_3_assignsubmission_file/.DS_Store", "x"},
+              {"d_4_1000_k.cu", "#include \"u.hh\"\n" + work},
+              {"d_4_1001_u-5f0c9a52-1b7e-4c1d-9a3e-0d2f6b8c7e41.hh", "// mine"}});
+  app::Roster roster({"k", ""}, 1 << 30);
+  roster.add_class("class.zip", app::list_archive("class.zip", download, 1 << 30));
+  const std::vector<app::Submission>& all = roster.submissions;
+  REQUIRE(all.size() == 4);
+  CHECK(all[0].files.at(all[0].source) == "\n\n" + work);
+  CHECK(all[1].files.at(all[1].source) == "\n" + work);
+  CHECK_THAT(all[2].problem.english(), ContainsSubstring("nothing was handed in"));
+  CHECK(all[3].files.at("u.hh") == "// mine");
 }
 
 TEST_CASE("An archive that swells costs only its own student's row") {

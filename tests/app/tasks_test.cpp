@@ -148,6 +148,15 @@ TEST_CASE("Tasks: a compiler that breaks down is not the student's fail") {
   CHECK_THAT(app::gradescope_json(marked, app::Language::english), !ContainsSubstring("score"));
 }
 
+TEST_CASE("Tasks: a library that the compiler lacks is not the student's fail") {
+  const TidyTask task(kTidyTask);
+  const std::string sorting = tidy_kernel("thrust::sort(thrust::seq, out, out + 1);");
+  CHECK_THAT(task.mark_source("#include <thrust/sort.h>\n" + sorting).fault.english(),
+             ContainsSubstring("uses Thrust"));
+  CHECK(task.mark_source("#include <curand_kernel.h>\n" + tidy_kernel(kTidyAnswer)).passes());
+  CHECK(task.mark_source("static_assert(sizeof(int) == 2);\n" + tidy_kernel(kTidyAnswer)).first().kind == "compile");
+}
+
 TEST_CASE("Tasks: a child's limit counts its work, and not its waiting") {
   CHECK(os::Process({"sleep", "0.4"}, {.cpu_seconds = 0.2}).wait().status == 0);
   CHECK_THROWS_AS(os::Process({"sh", "-c", "while :; do :; done"}, {.cpu_seconds = 0.2}).wait(), os::ProcessFailed);
