@@ -7,7 +7,7 @@
 
 namespace warploom::timing {
 
-Audit::Audit(const Kernel& kernel, const Roads& roads) : kernel_(kernel), stretches_(roads.graph.stretches.size()) {
+Audit::Audit(const Kernel& kernel, const Roads& roads) : kernel_(kernel), graph_(roads.graph) {
   std::map<int, std::vector<Copy>> accesses;
   Account barriers;  // ptxas may make one of two, so they are counted together
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
@@ -34,8 +34,27 @@ Audit::Audit(const Kernel& kernel, const Roads& roads) : kernel_(kernel), stretc
 }
 
 std::optional<int> Audit::misfit(std::span<const uint32_t> visits, std::span<const int32_t> way) const {
-  std::vector<uint32_t> passes(stretches_);
+  std::vector<uint32_t> passes(graph_.stretches.size());
   for (const int stretch : way) ++passes[stretch];
+  const std::optional<int> instruction = miscounted(visits, passes);
+  return instruction ? instruction : cut_short(visits, passes);
+}
+
+// ptxas merges and hoists instructions, but seldom seven of every eight.
+std::optional<int> Audit::cut_short(std::span<const uint32_t> visits, std::span<const uint32_t> passes) const {
+  constexpr uint64_t kMostShrinkage = 8;
+  constexpr uint64_t kAllowance = 100;
+  uint64_t replayed = kAllowance;
+  for (size_t i = 0; i < passes.size(); ++i) replayed += uint64_t{passes[i]} * graph_.stretches[i].length();
+  for (size_t i = 0; i < visits.size(); ++i) {
+    const ptx::Segment& segment = kernel_.flow.segments[i];
+    if (visits[i] > 1 && uint64_t{visits[i]} * (segment.end - segment.first) > kMostShrinkage * replayed)
+      return segment.first;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> Audit::miscounted(std::span<const uint32_t> visits, std::span<const uint32_t> passes) const {
   for (const Account& account : accounts_) {
     uint64_t surely_executed = 0;
     uint64_t perhaps_executed = 0;

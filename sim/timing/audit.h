@@ -1,5 +1,5 @@
 // Checks a thread's way through the machine code against what the thread executed. The way was found
-// by one landmark in each segment; here all barriers and accesses are counted.
+// by one landmark in each segment; here all barriers and accesses are counted, and its length is weighed.
 #pragma once
 
 #include <optional>
@@ -16,6 +16,9 @@ class Audit {
   std::optional<int> misfit(std::span<const uint32_t> visits, std::span<const int32_t> way) const;
 
  private:
+  std::optional<int> miscounted(std::span<const uint32_t> visits, std::span<const uint32_t> passes) const;
+  std::optional<int> cut_short(std::span<const uint32_t> visits, std::span<const uint32_t> passes) const;
+
   struct Copy {
     int stretch;
     bool is_guarded;
@@ -27,7 +30,7 @@ class Audit {
   };
 
   const Kernel& kernel_;
-  size_t stretches_;
+  const sass::Graph& graph_;
   std::vector<Account> accounts_;
 };
 

@@ -7,15 +7,17 @@
 
 namespace warploom::timing {
 
-Convoy::Convoy(const sass::Code& code, const sass::Graph& graph)
+Convoy::Convoy(const Kernel& kernel, const sass::Graph& graph, const Polls& polls)
     : graph_(graph), meetings_(graph.stretches.size() + 1) {
-  for (size_t i = 0; i < code.instructions.size(); ++i) {
-    const sass::Instruction& it = code.instructions[i];
+  for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
+    const sass::Instruction& it = kernel.code.instructions[i];
     const int stretch = graph.stretch_of[i];
     if (plans_rejoining(it)) meetings_[stretch].plans |= 1U << rejoining_of(it);
     if (rejoins(it)) meetings_[stretch + 1].rejoins = rejoining_of(it);
     if (syncs_warp(it)) meetings_[stretch + 1].needs_all = true;
     if (kind_of(it) == sass::Kind::barrier) meetings_[stretch].needs_all = true;
+    if (const int origin = kernel.lowering.origin[i]; origin >= 0 && touches_memory(kind_of(it)))
+      meetings_[stretch].polls |= polls.is_in_waiting_loop(kernel.flow.segment_of[origin]);
   }
 }
 
@@ -62,11 +64,13 @@ void Convoy::move_on(const Party& party) {
 LaneMask Convoy::awaited_by(const Party& party) const {
   const Meeting& meeting = meetings_[party.stretch];
   if (meeting.needs_all) return live_;
-  return meeting.rejoins < 0 ? 0 : live_ & frames_[first_lane(party.ways)].back()[meeting.rejoins];
+  return meeting.rejoins < 0 ? 0 : live_ & ~queueing_ & frames_[first_lane(party.ways)].back()[meeting.rejoins];
 }
 
 // The party that is furthest behind goes first. If all wait, those that they wait for have gone another way.
 Convoy::Party Convoy::take_next() {
+  queueing_ = 0;
+  for (const Party& it : parked_) queueing_ |= lanes_queue_ && meetings_[it.stretch].polls ? it.ways : 0;
   for (size_t i = parked_.size(); i-- > 0;) {
     const LaneMask awaited = awaited_by(parked_[i]);
     const auto met = std::find_if(parked_.begin(), parked_.begin() + ptrdiff_t(i), [&](const Party& other) {
@@ -79,16 +83,17 @@ Convoy::Party Convoy::take_next() {
   }
   const auto next = std::ranges::min_element(parked_, {}, [&](const Party& it) {
     const bool waits = (awaited_by(it) & ~it.ways) != 0;
-    return std::tuple(waits, waits && meetings_[it.stretch].needs_all, -depth_of(it), graph_.nest.rank[it.stretch],
-                      (it.ways & last_ways_) == 0);
+    return std::tuple(waits, waits && meetings_[it.stretch].needs_all, (it.ways & queueing_) != 0, -depth_of(it),
+                      graph_.nest.rank[it.stretch], (it.ways & last_ways_) == 0);
   });
   const Party party = *next;
   parked_.erase(next);
   return party;
 }
 
-Itinerary Convoy::drive(std::span<const Way> ways) {
+Itinerary Convoy::drive(std::span<const Way> ways, bool lanes_queue) {
   ways_ = ways;
+  lanes_queue_ = lanes_queue;
   steps_ = {};
   for (size_t way = 0; way < ways.size(); ++way) frames_[way].assign(1, {});
   live_ = last_ways_ = lanes_below(int(ways.size()));

@@ -8,6 +8,7 @@
 
 #include "sim/core/lanes.h"
 #include "sim/sass/graph.h"
+#include "sim/timing/polls.h"
 
 namespace warploom::timing {
 
@@ -29,10 +30,11 @@ class Convoy {
  public:
   using Way = std::vector<int32_t>;  // stretches
 
-  Convoy(const sass::Code& code, const sass::Graph& graph);
+  Convoy(const Kernel& kernel, const sass::Graph& graph, const Polls& polls);
 
   // Each way is that of one lane, or of several that visited the same segments.
-  Itinerary drive(std::span<const Way> ways);
+  // `lanes_queue` says that some lanes wait in a loop for others of the warp. An SM then gives up waiting for those.
+  Itinerary drive(std::span<const Way> ways, bool lanes_queue);
 
  private:
   // What a stretch does about split lanes.
@@ -40,6 +42,7 @@ class Convoy {
     uint32_t plans = 0;      // a bit for each rejoining
     int rejoins = -1;        // the one that it follows
     bool needs_all = false;  // it has a barrier, or follows a __syncwarp()
+    bool polls = false;      // it is in a waiting loop
   };
   // Ways that are at one place together, a bit for each.
   struct Party {
@@ -63,6 +66,8 @@ class Convoy {
   Lanes<std::vector<std::array<LaneMask, sass::kRejoinings>>> frames_;
   LaneMask live_ = 0;
   LaneMask last_ways_ = 0;
+  LaneMask queueing_ = 0;
+  bool lanes_queue_ = false;
   std::vector<Party> parked_;
   Itinerary itinerary_;
 };

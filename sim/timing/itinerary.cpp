@@ -12,9 +12,10 @@ constexpr size_t kMostStretchesKept = 1 << 27;
 
 Navigator::Navigator(const Kernel& kernel)
     : flow_(kernel.flow),
+      polls_(kernel),
       roads_(kernel),
       pathfinder_(roads_),
-      convoy_(kernel.code, roads_.graph),
+      convoy_(kernel, roads_.graph, polls_),
       audit_(kernel, roads_) {}
 
 // Sets of lanes that cannot have gone different ways.
@@ -30,6 +31,23 @@ std::vector<LaneMask> Navigator::companies_in(std::span<const Visit> visits) con
     }
   }
   return companies;
+}
+
+// Whether lanes that had left a waiting loop went on, while others were still in it.
+bool Navigator::lanes_queue(std::span<const Visit> visits) const {
+  LaneMask waited = 0;
+  LaneMask went_on = 0;
+  for (const Visit& visit : visits) {
+    if (visit.is_detour()) continue;
+    if (!polls_.is_in_waiting_loop(visit.segment)) {
+      went_on |= visit.lanes & waited;
+      continue;
+    }
+    if (went_on != 0 && (visit.lanes & waited & ~went_on) != 0) return true;
+    waited = (waited & ~went_on) | visit.lanes;
+    went_on = 0;
+  }
+  return false;
 }
 
 Convoy::Way Navigator::way_of(int lane, std::span<const Visit> visits, std::optional<int>& lost_at) {
@@ -62,7 +80,7 @@ Itinerary Navigator::follow(std::span<const Visit> visits) {
     Convoy::Way way = way_of(first_lane(company), visits, lost_at);
     if (std::ranges::find(ways, way) == ways.end()) ways.push_back(std::move(way));
   }
-  Itinerary itinerary = convoy_.drive(ways);
+  Itinerary itinerary = convoy_.drive(ways, ways.size() > 1 && lanes_queue(visits));
   itinerary.lost_at = lost_at;
   return itinerary;
 }

@@ -24,9 +24,11 @@ class Navigator {
 
  private:
   std::vector<LaneMask> companies_in(std::span<const Visit> visits) const;
+  bool lanes_queue(std::span<const Visit> visits) const;
   Convoy::Way way_of(int lane, std::span<const Visit> visits, std::optional<int>& lost_at);
 
   const ptx::Flow& flow_;
+  Polls polls_;
   Roads roads_;
   Pathfinder pathfinder_;
   Convoy convoy_;

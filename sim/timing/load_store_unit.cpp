@@ -36,6 +36,8 @@ double LoadStoreUnit::load(double now, Line line) {
   line.sectors &= ~entry.sectors;
   if (line.sectors != 0) {
     entry.sectors |= line.sectors;
+    // A whole line goes to the warp as it is written into the banks. Part of one is in the way of other passes.
+    if (sectors_in(line) * kSectorBytes < costs::kLineBytes) path_.serve(0, gpu_.l1_miss_cycles / 2);
     entry.ready = uint32_t(fetch(now, line));
   }
   return std::max<double>(now + gpu_.l1_latency, entry.ready);

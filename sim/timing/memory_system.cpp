@@ -51,10 +51,12 @@ bool MemorySystem::is_resident(Line line) const {
   return double(hashed(hashed(line.number / kLinesInASidesRun)) % 256) < 256 * resident_share_;
 }
 
-// Eight lines are dealt in pairs to two slices, and the next eight go to the next two.
+// Eight lines are dealt in pairs to two slices, and the next eight go to the next two. Each stretch of addresses uses
+// every slice of a side once, starting from any.
 uint64_t MemorySystem::slice_of(int side, Line line) const {
-  const uint64_t place = hashed(line.number / kLinesInASidesRun) % 4096 + line.number / 8 % 4 * 2 + line.number / 2 % 2;
-  return 2 * place + side;
+  const uint64_t piece = line.number / 8 * 2 + line.number / 2 % 2;
+  const uint64_t on_a_side = std::max(gpu_.l2_slices / 2, 1);
+  return 2 * (piece % on_a_side + hashed(piece / on_a_side) % 4096) + side;
 }
 
 double MemorySystem::slice_cycles(Line line) const {
@@ -113,7 +115,9 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company, doubl
   const double bytes = bytes_in(line.sectors);
   l2_bytes_ += bytes;
   // Atomics that queue for one address back up into the ways that every read must take.
-  now = fetch(std::max(now, atomics_done_ - gpu_.l2_latency), sm % 2, line);
+  const double unjammed = atomics_done_ - gpu_.l2_latency;
+  has_jammed_a_read_ |= unjammed > now;
+  now = fetch(std::max(now, unjammed), sm % 2, line);
   // SMs that ask for one line at about the same time are answered together.
   Slice& slice = slices_[slice_of(sm % 2, line)];
   uint64_t& last = slice.just_read[line.number % 2 + line.number / 4 % 2 * 2];
@@ -156,6 +160,12 @@ double MemorySystem::update(double now, int sm, Line line, int packets, double c
   const double taken = through(unit, now, cycles / share_);
   atomics_done_ = std::max(atomics_done_, unit.free_at());
   return std::max(write(now, sm, line, packets), taken);
+}
+
+double MemorySystem::overtaking(double end) const {
+  if (!has_jammed_a_read_) return 0;
+  constexpr double kMostTrips = 11;
+  return std::clamp(atomics_done_ - end, 0.0, kMostTrips * gpu_.l2_latency);
 }
 
 }  // namespace warploom::timing

@@ -38,6 +38,9 @@ class MemorySystem {
   double read_constants(double now);
   // The SMs queue there for a kernel's first instructions. The wait of one alone is part of the launch's latency.
   double read_code(double now);
+  // A jam of atomics is no fair queue: later ones overtake the unluckiest read. Returns how much longer that makes a
+  // launch that would end at `end`.
+  double overtaking(double end) const;
 
   double l2_bytes() const { return l2_bytes_; }
   double dram_bytes() const { return dram_.bytes(); }
@@ -86,6 +89,7 @@ class MemorySystem {
   Dram dram_;
   uint64_t writes_ = 0;
   double atomics_done_ = 0;
+  bool has_jammed_a_read_ = false;
   double l2_bytes_ = 0;
 };
 

@@ -202,7 +202,8 @@ void Model::finish(Trace& trace) {
     l1_bytes += sm.load_store_unit().l1_bytes();
   }
   const double scale = double(setup_.shape.grid.volume()) / double(block_ends_.size());
-  const double elapsed = scale == 1 ? double(slowest.cycles()) : estimate(trace, double(slowest.cycles()));
+  const double elapsed = (scale == 1 ? double(slowest.cycles()) : estimate(trace, double(slowest.cycles()))) +
+                         memory_.overtaking(double(slowest.start() + slowest.cycles()));
   // Nsight Compute does not count the cycles in which an SM has no block.
   const Sm& busiest = *std::ranges::max_element(sms_, {}, &Sm::active_cycles);
   const double cycles = elapsed * double(busiest.active_cycles()) / double(slowest.cycles());

@@ -30,12 +30,17 @@ void spread_through(const Kernel& kernel, const std::vector<int>& body, Register
 
 // The registers that may differ from one turn of a loop to the next.
 RegisterSet changing_in(const Kernel& kernel, const std::vector<int>& body, const std::vector<int>& writers) {
+  std::map<int, int> writers_inside;
+  for (const int i : body) kernel.instruction(i).for_each_written([&](int reg) { ++writers_inside[reg]; });
   RegisterSet changing;
   for (const int i : body) {
     const ptx::Instruction& instruction = kernel.instruction(i);
     const bool is_fresh = ptx::memory_use_of(instruction) || instruction.is(Opcode::call);
+    // A register that is given a constant here may serve another loop as its counter.
+    const bool is_constant =
+        instruction.is(Opcode::mov) && !instruction.guard && instruction.operands[1].is(ptx::Operand::Kind::integer);
     instruction.for_each_written([&](int reg) {
-      if (is_fresh || writers[reg] > 1) changing.insert(reg);
+      if (is_fresh || (is_constant ? writers_inside[reg] : writers[reg]) > 1) changing.insert(reg);
     });
   }
   spread_through(kernel, body, changing);

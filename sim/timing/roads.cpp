@@ -32,6 +32,7 @@ Roads::Roads(const Kernel& kernel)
   find_shortcuts(kernel);
   hold(kernel.flow);
   price();
+  fine_for_spread(kernel);
 }
 
 // A function may return to any of its callers. The segments that follow show which.
@@ -99,6 +100,17 @@ void Roads::price() {
       missing_[it.segment] = std::max(missing_[it.segment], fine);
     }
     if (copies > 0) tolls_[stretch] %= copies;
+  }
+}
+
+// Divisions and roots spread a segment over many stretches, of which one holds its landmark. To do without a visit
+// must cost more than all of them, or a loop's turns would be left out.
+void Roads::fine_for_spread(const Kernel& kernel) {
+  for (size_t stretch = 0; stretch < holdings_.size(); ++stretch) {
+    const int origin = kernel.lowering.origin[graph.stretches[stretch].end - 1];
+    if (!holdings_[stretch].empty() || origin < 0) continue;
+    const int segment = kernel.flow.segment_of[origin];
+    if (tells(segment)) missing_[segment] += int(divide_up(2 * tolls_[stretch], landmarks[segment].total()));
   }
 }
 

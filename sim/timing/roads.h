@@ -60,6 +60,7 @@ class Roads {
   void find_shortcuts(const Kernel& kernel);
   void hold(const ptx::Flow& flow);
   void price();
+  void fine_for_spread(const Kernel& kernel);
   int cost_of_passing(int stretch) const;
   void find_exit(Ways& ways) const;
   const Ways& ways_from(int stretch);

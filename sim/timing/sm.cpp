@@ -124,7 +124,7 @@ void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
   ++scheduler.issued;
   if (step.pause > kShortPause) scheduler.turn_began[warp.run.slot / kSchedulers] = scheduler.issued;
   first_issue_ = std::min(first_issue_, now);
-  last_issue_ = std::max(last_issue_, now);
+  last_seen_ = std::max(last_seen_, now);
   warp.wait = {now + step.pause, step.origin, Stall::result};
   start_work(warp, step, now);
 
@@ -159,6 +159,7 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
       const LoadStoreUnit::Timing timing =
           step.spilled_words > 0 ? memory_.spill(now, step, client) : memory_.serve(now, step, request, lines, client);
       operands = Cycle(timing.released) + kOperandRead - 1;
+      last_seen_ = std::max(last_seen_, unserved_.add(timing.released));
       result = warp.answered = Cycle(timing.result);
       if (request.remote_lines > 0) result = waits_.engine().reach_peer(now, request);
       warp.drained = Cycle(timing.taken);

@@ -36,9 +36,9 @@ class Sm {
   Cycle start() const { return start_; }
   Cycle cycles() const { return end_ - start_; }
   Cycle active_cycles() const { return cycles() - idle_; }  // in which it has a block
-  // A probe sees only from the first instruction to the last.
+  // A probe sees only from the first instruction until the last, or until the last store has found room in a queue.
   Cycle start_up() const { return first_issue_ - start_; }
-  Cycle probed_cycles() const { return std::max<Cycle>(last_issue_ - first_issue_, 0); }
+  Cycle probed_cycles() const { return std::max<Cycle>(last_seen_ - first_issue_, 0); }
   int resident_blocks() const { return int(blocks_.size()); }
   double issue_busy() const;
   double constants_busy() const { return constants_.busy(); }
@@ -100,7 +100,8 @@ class Sm {
   Cycle start_ = -1;
   Cycle end_ = -1;
   Cycle first_issue_ = kNever;
-  Cycle last_issue_ = 0;
+  Cycle last_seen_ = 0;
+  Backlog unserved_;
 };
 
 }  // namespace warploom::timing

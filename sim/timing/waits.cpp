@@ -131,7 +131,10 @@ Cycle Waits::arrival(const TimedWarp& warp, const Cue& cue, Cycle now) {
     case Awaited::flag:
     case Awaited::lock: return std::max(now, cue.gate->is_global ? warp.settled : warp.drained);
     case Awaited::mbarrier: return take_turn(now) + Cycle(cue.is_remote ? gpu_.remote_shared_latency / 2 : 0);
-    default: return Cycle(barrier_unit_.serve(double(now), gpu_.barrier_arrival_cycles));
+    default:
+      // On its way it takes a place in its scheduler's queue for shared memory.
+      sm_.load_store_unit().occupy(now, gpu_.barrier_arrival_cycles / kSchedulers);
+      return Cycle(barrier_unit_.serve(double(now), gpu_.barrier_arrival_cycles));
   }
 }
 

@@ -121,8 +121,9 @@ TEST_CASE("Tensor cores run at their published rates") {
                                   {.simulation = {.checks = false}}, "a100");
     return 16 * 64 * 16 * multiply_adds / double(*trace_of(run).cycles);
   };
-  CHECK(std::abs(rate("f16", 2048) / 1024 - 1) < 0.05);
-  CHECK(std::abs(rate("tf32", 1024) / 512 - 1) < 0.05);
+  // The launch's start and end take a twentieth of the time.
+  CHECK(std::abs(rate("f16", 2048) / 1024 - 0.95) < 0.02);
+  CHECK(std::abs(rate("tf32", 1024) / 512 - 0.95) < 0.02);
 }
 
 }  // namespace warploom::test
