@@ -59,7 +59,8 @@ double LoadStoreUnit::send(double now, Line line, const Request& request, const 
 
   const int packets = sectors_in(line) + ((is_atomic ? sectors_in(line) > 1 : request.is_partial) ? 1 : 0);
   const double sent = outgoing_.serve(now, packets * kSectorBytes / gpu_.sm_write_bytes);
-  if (can_join) unsent_[partial_writes_++ % unsent_.size()] = {line.number, sent};
+  for (int sector = 0; can_join && sector < sectors_in(line); ++sector)
+    unsent_[partial_writes_++ % unsent_.size()] = sector == 0 ? UnsentWrite{line.number, sent} : UnsentWrite{};
   const double atomic_cycles = step.is_float_atomic ? gpu_.l2_float_atomic_cycles : gpu_.l2_atomic_cycles;
   const double taken =
       is_atomic ? memory_.update(sent, sm_, line, packets, atomic_cycles) : memory_.write(sent, sm_, line, packets);

@@ -66,7 +66,7 @@ class LoadStoreUnit {
   Server incoming_;
   Server outgoing_;
   std::array<double, 64> swapped_{};  // by a hash of the address: when the next loop of swaps can have it
-  std::array<UnsentWrite, 16> unsent_{};
+  std::array<UnsentWrite, 16> unsent_{};  // a place for each sector
   size_t partial_writes_ = 0;
   std::deque<double> on_their_way_;  // for each of the last packets sent, when L2 takes it
   double translation_ready_ = -1;
