@@ -6,7 +6,7 @@
 namespace warploom::launch {
 
 Trace interpret(const tile::Module& module, const tile::Function& kernel, const Launch& launch, Device& device,
-                const Options& options, const tile::Sources& sources) {
+                const Options& options, const tile::Sources& sources, const tile::Globals* globals) {
   Trace trace{.shape = launch.shape, .tile_traffic = TileTraffic()};
   const EventRooms rooms = options.event_rooms();
   costs::TileMeter meter(*trace.tile_traffic);
@@ -16,8 +16,9 @@ Trace interpret(const tile::Module& module, const tile::Function& kernel, const 
   observers.add(recorder);
   for (Observer* onlooker : options.onlookers) observers.add(*onlooker);
 
+  const tile::Globals placed = globals != nullptr ? *globals : tile::place_globals(module, device);
   tile::Outcome outcome = tile::interpret(
-      {module, kernel, launch, device, sources, observers, options.instruction_budget, options.progress});
+      {module, kernel, launch, device, sources, placed, observers, options.instruction_budget, options.progress});
   trace.ran_to_end = outcome.ran_to_end;
   trace.findings = std::move(outcome.findings);
   trace.printed = std::move(outcome.printed);

@@ -24,19 +24,21 @@ bool is_worth_showing(const Step& step) {
   return !records_itself && (step.result_type().cells() > 1 || op.kind->name == "reduce");
 }
 
-void place_globals(const Module& module, Machine& machine) {
+}  // namespace
+
+Globals place_globals(const Module& module, Device& device) {
+  Globals globals;
   for (const Global& global : module.globals) {
     Cells cells;
     unpack_constant(global.type, global.bytes, cells);
     const int bytes = bytes_of(global.type.scalar);
     const Allocation& allocation =
-        machine.device.allocate({ptx::readable_name(global.name), ptx::Space::global, cells.size() * bytes, bytes});
+        device.allocate({ptx::readable_name(global.name), ptx::Space::global, cells.size() * bytes, bytes});
     for (size_t i = 0; i < cells.size(); ++i) std::memcpy(allocation.memory.data() + i * bytes, &cells[i], bytes);
-    machine.globals[global.name] = allocation.address;
+    globals[global.name] = allocation.address;
   }
+  return globals;
 }
-
-}  // namespace
 
 Exit Machine::run(const Body& body) {
   for (const Op& op : body.ops) {
@@ -63,7 +65,6 @@ Outcome interpret(const LaunchState& state) {
     refuse("launch.parameter_bytes"_id, {{"wanted", offsets.back()}, {"given", launch.parameters.size()}});
 
   Machine machine{state};
-  place_globals(state.module, machine);
   machine.values.resize(kernel.value_types.size());
   for (size_t i = 0; i < kernel.body.arguments.size(); ++i) {
     const Scalar scalar = kernel.value_types[kernel.body.arguments[i]].scalar;

@@ -11,6 +11,10 @@
 namespace warploom::tile {
 
 using Sources = std::map<std::string, std::string_view>;  // by file name
+using Globals = std::map<std::string, uint64_t>;          // addresses, by symbol
+
+// Allocates and initialises the module's variables.
+Globals place_globals(const Module& module, Device& device);
 
 struct LaunchState {
   const Module& module;
@@ -18,6 +22,7 @@ struct LaunchState {
   const Launch& launch;
   Device& device;
   const Sources& sources;
+  const Globals& globals;
   const Observers& observers;
   uint64_t instruction_budget;  // for each block, as if 32 cells made one
   Progress* progress;

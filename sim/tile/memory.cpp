@@ -104,7 +104,7 @@ void compare_and_swap(Step& s) {
 
 void address_of_global(Step& s) {
   s.require(s.machine.globals.contains(s.op.text));
-  s.out() = {s.machine.globals[s.op.text]};
+  s.out() = {s.machine.globals.at(s.op.text)};
 }
 
 void allocate(Step& s) {

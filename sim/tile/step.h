@@ -17,7 +17,6 @@ enum class Exit : uint8_t { none, yield, next_turn, leave_loop, leave_kernel };
 struct LaunchStopped {};
 
 struct Machine : LaunchState {
-  std::map<std::string, uint64_t> globals;
   std::map<const Op*, uint64_t> scratch;
   Findings findings;
   std::string printed;

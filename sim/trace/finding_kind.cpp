@@ -27,6 +27,7 @@ constexpr auto kFindingKinds = std::to_array<FindingTraits>({
     {FindingKind::printf_format, "printf_format"},
     {FindingKind::bad_copy, "bad_copy", kEndangersGpu},
     {FindingKind::absent_block, "absent_block", kEndangersGpu},
+    {FindingKind::broken_promise, "broken_promise", kEndangersGpu},
     {FindingKind::wrong_output, "wrong_output"},
 
     {FindingKind::wasted_sectors, "wasted_sectors"},
@@ -62,6 +63,8 @@ constexpr auto kFindingKinds = std::to_array<FindingTraits>({
     {FindingKind::not_cooperative, "not_cooperative"},
     {FindingKind::lost_output, "lost_output"},
     {FindingKind::host_time, "host_time"},
+    {FindingKind::other_device, "other_device"},
+    {FindingKind::older_cuda, "older_cuda"},
     {FindingKind::crash, "crash"},
 });
 static_assert(has_a_row_for_each(kFindingKinds, &FindingTraits::kind, FindingKind::crash));

@@ -27,8 +27,11 @@ struct HostEvent {
     stream_wait,  // a stream waits for an event
     callback,
     failure,  // a call that returned an error
+    library,  // work of cuBLAS or cuRAND
+    graph,    // a graph is launched. Its nodes are the events that follow
   };
-  enum class Direction : uint8_t { none, to_device, to_host, on_device, on_host };
+  enum class Direction : uint8_t { none, to_device, to_host, on_device, on_host, between_devices };
+  enum class Origin : uint8_t { host, graph, kernel };
 
   Kind kind = Kind::allocate;
   std::string call;  // "cudaMemcpy", or "<<<>>>"
@@ -42,13 +45,17 @@ struct HostEvent {
   double device_end = 0;
   uint64_t bytes = 0;
   Direction direction = Direction::none;
+  Origin origin = Origin::host;  // what gave the device this work
 
   // Of a launch
   uint64_t launch = 0;  // the first is 1
   int kernel = kNone;   // in Record::kernels
   LaunchShape shape;
   std::optional<uint64_t> cycles;
-  bool is_estimated = false;  // its cycles are scaled from an earlier launch with other arguments or other work
+  // Its cycles are scaled from an earlier launch with other arguments or other work. The time of a tile kernel or of a
+  // library's work is always an estimate.
+  bool is_estimated = false;
+  uint64_t parent = 0;  // the launch that made this one, if a kernel did
 };
 
 // A kernel, over all its launches.
@@ -64,6 +71,7 @@ struct KernelRecord {
   uint64_t warp_instructions = 0;
   double microseconds = 0;
   std::vector<Finding> findings;  // ranked
+  bool is_of_tiles = false;       // so its module is Tile IR
 };
 
 // A long name without its inner namespaces and its template's arguments: "cub::DeviceScanKernel<...>".
@@ -102,15 +110,24 @@ struct ProgramTotals {
   double to_device_microseconds = 0;
   double to_host_microseconds = 0;
   double microseconds = 0;  // until the host and the device had both finished
+
+  double host_microseconds = 0;  // of the host's own code, where that was counted
+  uint64_t graph_launches = 0;
+  uint64_t nested_launches = 0;  // those of `launches` that kernels made
+  uint64_t library_calls = 0;    // that gave the device work
+  double library_microseconds = 0;
+  uint64_t bytes_between_devices = 0;
+  double between_devices_microseconds = 0;
 };
 
 struct Record {
   std::vector<HostEvent> events;  // in the order of the calls
   uint64_t events_left_out = 0;   // after those
   int streams = 1;
-  ProgramTotals totals;  // of all events
+  std::vector<int> stream_devices;  // the device of each stream, if there are several devices
+  ProgramTotals totals;             // of all events
   std::vector<KernelRecord> kernels;
-  std::vector<std::string> modules;  // PTX
+  std::vector<std::string> modules;  // PTX, or Tile IR
   std::vector<KeptLaunch> kept;      // in order
   std::vector<std::string> contents;
   std::vector<Finding> findings;  // the host's mistakes, ranked
