@@ -46,7 +46,20 @@ double LoadStoreUnit::load(double now, Line line) {
 // A partial write joins one to the same line that has not left yet.
 bool LoadStoreUnit::joins_a_write(double now, Line line) {
   const auto earlier = std::ranges::find(unsent_, uint64_t{line.number}, &UnsentWrite::line);
-  return earlier != unsent_.end() && std::exchange(*earlier, {}).leaves_at > now;
+  if (earlier == unsent_.end()) return false;
+  if (earlier->leaves_at > now) return true;
+  *earlier = {};
+  return false;
+}
+
+// L2 takes each SM's first atomics in turn. Only an SM with many more than fit is left waiting for all the others.
+void LoadStoreUnit::await_room(double now, int packets, double taken, bool takes_turns) {
+  const auto room = size_t(gpu_.sm_write_buffer_bytes / kSectorBytes);
+  on_their_way_.insert(on_their_way_.end(), packets, taken);
+  for (; on_their_way_.size() > room; on_their_way_.pop_front()) {
+    const double patience = takes_turns ? std::min(double(++overflow_) / double(room), 1.0) : 1;
+    path_.hold_until(now + patience * (on_their_way_.front() - now));
+  }
 }
 
 // L1 writes through, a packet for each sector, and one more to say which bytes of a partial write
@@ -64,11 +77,9 @@ double LoadStoreUnit::send(double now, Line line, const Request& request, const 
   const double atomic_cycles = step.is_float_atomic ? gpu_.l2_float_atomic_cycles : gpu_.l2_atomic_cycles;
   const double taken =
       is_atomic ? memory_.update(sent, sm_, line, packets, atomic_cycles) : memory_.write(sent, sm_, line, packets);
-  // The atomics of several lanes take more room than those of one.
+  // The atomics of several lanes take a third more room than those of one.
   const bool is_of_several = is_atomic && request.line_count > 1 && !step.is_aggregated;
-  on_their_way_.insert(on_their_way_.end(), std::max(packets, is_of_several ? 2 : 1), taken);
-  for (; on_their_way_.size() > size_t(gpu_.sm_write_buffer_bytes / kSectorBytes); on_their_way_.pop_front())
-    path_.hold_until(on_their_way_.front());
+  await_room(now, std::max(packets, is_of_several && ++lane_atomics_ % 3 == 0 ? 2 : 1), taken, is_of_several);
   path_.hold_until(sent - kQueueCycles);
   return taken;
 }

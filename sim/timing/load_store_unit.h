@@ -56,6 +56,7 @@ class LoadStoreUnit {
   double fetch(double now, Line line);
   double load(double now, Line line);
   bool joins_a_write(double now, Line line);
+  void await_room(double now, int packets, double taken, bool takes_turns);
   double send(double now, Line line, const Request& request, const Step& step);
 
   const Profile& gpu_;
@@ -65,10 +66,12 @@ class LoadStoreUnit {
   Server path_;
   Server incoming_;
   Server outgoing_;
-  std::array<double, 64> swapped_{};  // by a hash of the address: when the next loop of swaps can have it
-  std::array<UnsentWrite, 16> unsent_{};  // a place for each sector
+  std::array<double, 64> swapped_{};      // by a hash of the address: when the next loop of swaps can have it
+  std::array<UnsentWrite, 24> unsent_{};  // a place for each sector
   size_t partial_writes_ = 0;
   std::deque<double> on_their_way_;  // for each of the last packets sent, when L2 takes it
+  size_t lane_atomics_ = 0;
+  size_t overflow_ = 0;  // how many of those found no room
   double translation_ready_ = -1;
   double l1_bytes_ = 0;
 };

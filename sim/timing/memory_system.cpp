@@ -11,6 +11,7 @@ using costs::kLineBytes;
 using costs::kSectorBytes;
 
 constexpr uint64_t kLinesInASidesRun = 32;
+constexpr double kLinks = 16;
 constexpr double kSmsSharingAWayBack = 4;
 constexpr double kFewestWaysBack = 3;  // the first blocks of a launch go to SMs that are far apart
 
@@ -43,6 +44,7 @@ MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_
       atomic_units_(gpu.l2_slices, 1),
       returns_(std::max(sms / share / kSmsSharingAWayBack, std::min(sms / share, kFewestWaysBack)), share),
       ways_out_(double(returns_.size()), 1),
+      links_(kLinks, share),
       dram_(gpu, share) {}
 
 bool MemorySystem::is_far(int sm, Line line) const { return gpu_.l2_far_latency > 0 && home_of(line) != sm % 2; }
@@ -52,11 +54,12 @@ bool MemorySystem::is_resident(Line line) const {
 }
 
 // Eight lines are dealt in pairs to two slices, and the next eight go to the next two. Each stretch of addresses uses
-// every slice of a side once, starting from any.
+// every slice of a side once, starting one further on than the last.
 uint64_t MemorySystem::slice_of(int side, Line line) const {
   const uint64_t piece = line.number / 8 * 2 + line.number / 2 % 2;
   const uint64_t on_a_side = std::max(gpu_.l2_slices / 2, 1);
-  return 2 * (piece % on_a_side + hashed(piece / on_a_side) % 4096) + side;
+  const uint64_t stretch = piece / on_a_side;
+  return 2 * (piece + stretch + hashed(stretch / on_a_side) % 4096) + side;
 }
 
 double MemorySystem::slice_cycles(Line line) const {
@@ -75,6 +78,10 @@ double MemorySystem::read_code(double now) {
   return through(constants_, now, gpu_.constant_line_cycles / share_) + (is_cold_ ? gpu_.dram_latency : 0);
 }
 
+double MemorySystem::cross(double now, Server& link, double bytes) const {
+  return through(link, now, links_.slowness() * kLinks * bytes / gpu_.l2_far_bytes);
+}
+
 double MemorySystem::fetch(double now, int side, Line line) {
   const bool is_home = !is_far(side, line);
   if (is_home && is_resident(line)) return now;
@@ -85,9 +92,10 @@ double MemorySystem::fetch(double now, int side, Line line) {
   line.sectors = missing | (missing & 0b0101) << 1 | (missing & 0b1010) >> 1;
   entry.sectors |= line.sectors;
   const double bytes = bytes_in(line.sectors);
-  const double arrival =
-      is_home ? std::max(now, dram_.move(turn_, line.number, bytes)) + gpu_.dram_latency
-              : through(link_, fetch(now, 1 - side, line), bytes / gpu_.l2_far_bytes / share_) + gpu_.l2_far_latency;
+  // Each run of lines has its link. So a few megabytes load the links unevenly, and cross slower than a long stream.
+  Server& link = links_[hashed(hashed(line.number / kLinesInASidesRun)) >> 8];
+  const double arrival = is_home ? std::max(now, dram_.move(turn_, line.number, bytes)) + gpu_.dram_latency
+                                 : cross(fetch(now, 1 - side, line), link, bytes) + gpu_.l2_far_latency;
   entry.ready = uint32_t(arrival);
   return arrival;
 }
@@ -116,7 +124,7 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company, doubl
   l2_bytes_ += bytes;
   // Atomics that queue for one address back up into the ways that every read must take.
   const double unjammed = atomics_done_ - gpu_.l2_latency;
-  has_jammed_a_read_ |= unjammed > now;
+  longest_jam_ = std::max(longest_jam_, unjammed - now);
   now = fetch(std::max(now, unjammed), sm % 2, line);
   // SMs that ask for one line at about the same time are answered together.
   Slice& slice = slices_[slice_of(sm % 2, line)];
@@ -130,7 +138,7 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company, doubl
 }
 
 // A write fetches nothing. It reaches DRAM later, and only if it is pushed out. Writes to one line are merged on
-// their way, so no slice gets more than its share.
+// their way, so no slice or link gets more than its share.
 double MemorySystem::write(double now, int sm, Line line, int packets) {
   const double bytes = bytes_in(line.sectors);
   l2_bytes_ += bytes;
@@ -138,7 +146,7 @@ double MemorySystem::write(double now, int sm, Line line, int packets) {
   // The way out that four SMs share is as wide as three of their own.
   const double way_out = packets * kSectorBytes / ((kSmsSharingAWayBack - 1) * gpu_.sm_write_bytes);
   now = through(ways_out_[sm], now, returns_.slowness() * way_out);
-  if (is_far(sm, line)) now = through(link_, now, sent / gpu_.l2_far_bytes / share_);
+  if (is_far(sm, line)) now = cross(now, links_[++far_writes_], sent);
   const double served = through(slices_[++writes_], now, slices_.slowness() * slice_cycles(line));
   if (is_resident(line)) return served;
   SectorCache::Entry& entry = cache_.find_or_make(2 * uint64_t{line.number});
@@ -151,7 +159,9 @@ double MemorySystem::write(double now, int sm, Line line, int packets) {
 
 // Each slice has one unit for atomics, which takes a sector at a time, and longer if it has just had that one.
 double MemorySystem::update(double now, int sm, Line line, int packets, double cycles_for_a_sector) {
-  AtomicUnit& unit = atomic_units_[slice_of(home_of(line), line)];
+  // Only a line's home has it for this, so its side's slices share out every other run.
+  const Line on_its_side{line.number / (2 * kLinesInASidesRun) * kLinesInASidesRun + line.number % kLinesInASidesRun};
+  AtomicUnit& unit = atomic_units_[slice_of(home_of(line), on_its_side)];
   const Line last = std::exchange(unit.last, line);
   const bool repeats = last.number == line.number && (last.sectors & line.sectors) != 0;
   const double cycles =
@@ -163,9 +173,9 @@ double MemorySystem::update(double now, int sm, Line line, int packets, double c
 }
 
 double MemorySystem::overtaking(double end) const {
-  if (!has_jammed_a_read_) return 0;
-  constexpr double kMostTrips = 11;
-  return std::clamp(atomics_done_ - end, 0.0, kMostTrips * gpu_.l2_latency);
+  if (longest_jam_ == 0) return 0;
+  constexpr double kFewestTrips = 11;
+  return std::clamp(atomics_done_ - end, 0.0, std::max(kFewestTrips * gpu_.l2_latency, longest_jam_ / 2));
 }
 
 }  // namespace warploom::timing

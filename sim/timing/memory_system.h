@@ -1,7 +1,7 @@
 // The L2 cache and the ways to it, which all SMs share.
 //
 // L2 has two sides, each near half of the SMs and cut into slices. A line's home is a slice on one side. An SM on
-// the other side gets it over a link between the two, and its own side then keeps a copy.
+// the other side gets it over one of the links between the two, and its own side then keeps a copy.
 #pragma once
 
 #include <array>
@@ -44,7 +44,7 @@ class MemorySystem {
 
   double l2_bytes() const { return l2_bytes_; }
   double dram_bytes() const { return dram_.bytes(); }
-  double l2_busy() const { return std::max({slices_.busy(), link_.busy(), returns_.busy()}); }
+  double l2_busy() const { return std::max({slices_.busy(), links_.busy(), returns_.busy()}); }
   double dram_busy() const { return dram_.busy(); }
   double atomics_busy() const { return atomic_units_.busy(); }
 
@@ -62,6 +62,7 @@ class MemorySystem {
   };
 
   double through(Server& server, double now, double cycles) const { return std::max(now, server.serve(turn_, cycles)); }
+  double cross(double now, Server& link, double bytes) const;
   bool is_far(int sm, Line line) const;
   bool is_resident(Line line) const;
   uint64_t slice_of(int side, Line line) const;
@@ -84,12 +85,13 @@ class MemorySystem {
   Pool<> returns_;                 // neighbouring SMs share the way back
   Pool<> ways_out_;
   std::vector<BulkRead> bulk_reads_;  // the latest, by line and side
-  Server link_;
+  Pool<> links_;
   Server constants_;
   Dram dram_;
   uint64_t writes_ = 0;
+  uint64_t far_writes_ = 0;
   double atomics_done_ = 0;
-  bool has_jammed_a_read_ = false;
+  double longest_jam_ = 0;  // that a read has waited in
   double l2_bytes_ = 0;
 };
 
