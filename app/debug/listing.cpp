@@ -30,6 +30,13 @@ int entry_of(const ptx::Module& module, const app::Code& code) {
   return int(found - module.functions.begin());
 }
 
+// These stand for their line only if they are the first of it, as a `break` is. Other jumps merely lead out of a
+// branch, and a constant bears the line that used its value first.
+bool may_stray(const ptx::Instruction& it) {
+  if (it.is(ptx::Opcode::bra)) return !it.guard;
+  return it.is(ptx::Opcode::mov) && it.operands.back().is_constant();
+}
+
 }  // namespace
 
 bool is_same_file(const std::string& a, const std::string& b) {
@@ -68,8 +75,7 @@ int Listing::statement_line(const ptx::SourceLine& place) const {
   return file != continued_.end() && file->second.contains(place.line) ? file->second.at(place.line) : place.line;
 }
 
-// Returns each instruction's line, or -1. A jump stands for its line only if it is the first of it, as a `break` is:
-// the others merely lead out of a branch.
+// Returns each instruction's line, or -1.
 std::vector<int> Listing::mark_lines() {
   std::vector<int> line_of(marks_.size(), -1);
   std::map<Line, int> known;
@@ -84,7 +90,7 @@ std::vector<int> Listing::mark_lines() {
       const Line line{info_.scopes[info_.scope_of[i]].frame, {place.file, statement_line(place)}};
       const auto [entry, is_new] = known.try_emplace(line, int(lines_.size()));
       if (is_new) lines_.push_back(line);
-      if (!is_new && kernel_.instruction(i).is(ptx::Opcode::bra) && !kernel_.instruction(i).guard) continue;
+      if (!is_new && may_stray(kernel_.instruction(i))) continue;
       line_of[i] = entry->second;
       if (std::exchange(last, line_of[i]) != line_of[i]) marks_[i].line = line_of[i];
     }
