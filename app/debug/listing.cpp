@@ -34,7 +34,8 @@ int entry_of(const ptx::Module& module, const app::Code& code) {
 // branch, and a constant bears the line that used its value first.
 bool may_stray(const ptx::Instruction& it) {
   if (it.is(ptx::Opcode::bra)) return !it.guard;
-  return it.is(ptx::Opcode::mov) && it.operands.back().is_constant();
+  using Kind = ptx::Operand::Kind;
+  return it.is(ptx::Opcode::mov) && (it.operands.back().is(Kind::integer) || it.operands.back().is(Kind::f32));
 }
 
 }  // namespace

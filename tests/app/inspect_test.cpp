@@ -20,13 +20,17 @@ const os::Path kRunningSum = in_tests("scenarios/running_sum/running_sum.toml");
 }  // namespace
 
 TEST_CASE("inspect gives each thread's values at a line") {
-  const nlohmann::json threads = inspected({kRunningSum, "--line", "10", "--pass", "2", "gap", "earlier", "out + t", "sums[t] > 4"})["threads"];
+  const nlohmann::json threads =
+      inspected({kRunningSum, "--line", "10", "--pass", "2", "gap", "earlier", "out + t", "sums[t] > 4"})["threads"];
   REQUIRE(threads.size() == 64);
-  CHECK(threads[3] == R"({"thread": [3, 0, 0], "values": {"gap": 2, "earlier": 3.0, "out + t": "out + 3", "sums[t] > 4": true}})"_json);
+  CHECK(
+      threads[3] ==
+      R"({"thread": [3, 0, 0], "values": {"gap": 2, "earlier": 3.0, "out + t": "out + 3", "sums[t] > 4": true}})"_json);
   CHECK(inspected({kRunningSum, "--line", "12", "gap"})["threads"][0] ==
         R"({"thread": [0, 0, 0], "values": {"gap": null}, "absent": {"gap": "out of scope"}})"_json);
   CHECK(inspected({kRunningSum, "--line", "10", "--pass", "7", "gap"})["threads"].empty());
-  CHECK_THAT(warploom({"inspect", kRunningSum, "--line", "8"}).output, ContainsSubstring("thread      in      out   n   t  gap\n"));
+  CHECK_THAT(warploom({"inspect", kRunningSum, "--line", "8"}).output,
+             ContainsSubstring("thread      in      out   n   t  gap\n"));
 }
 
 TEST_CASE("inspect gives the writes to an element, and the reads that fed each") {
@@ -91,9 +95,10 @@ __global__ void right(float* data) { data[threadIdx.x] *= 2; })");
   const std::string expected = GENERATE(as<std::string>(), "expected = '2 * data[i]'", "expected_file = 'want.csv'",
                                         "expected_source = 'model.cu'", "expected_kernel = 'right'");
   const auto run_of = [&](const std::string& kernel) {
-    return run_file(folder.write("k.toml", fmt::format("source = 'k.cu'\nkernel = '{}'\ngrid = 1\nblock = 4\n"
-                                                       "args = [{{ name = 'data', type = 'f32', count = 4, init = 'i + 1', {} }}]",
-                                                       kernel, expected)));
+    return run_file(
+        folder.write("k.toml", fmt::format("source = 'k.cu'\nkernel = '{}'\ngrid = 1\nblock = 4\n"
+                                           "args = [{{ name = 'data', type = 'f32', count = 4, init = 'i + 1', {} }}]",
+                                           kernel, expected)));
   };
   CHECK_THAT(errors_of(run_of("right")), IsEmpty());
   const Finding finding = run_of("k").findings().at(0);

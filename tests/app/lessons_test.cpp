@@ -1,6 +1,4 @@
 // The course, its format, and the commands for teachers.
-#include <numeric>
-
 #include "app/course/course.h"
 #include "app/course/proof.h"
 #include "app/files/scenario_file.h"
@@ -68,26 +66,6 @@ TEST_CASE("Lessons: printf, a lock, spills and float atomics take about as long 
       app::figures_of(app::CaseRunner{scenario, runner(), recorded, app::load_profile("h100"), {}}.run(*named));
   CAPTURE(number);
   CHECK(std::abs(figures.at("probed_cycles").real / figures.at("measured.cycles").real - 1) < 0.25);
-}
-
-TEST_CASE("Lessons: the model's range of cycles is near the recorded ones on average") {
-  std::vector<double> errors;
-  for (const app::ListedLesson& lesson : app::bundled_lessons()) {
-    const auto scenario = app::load_scenario(lesson.path);
-    for (const app::Run& recorded : app::load_runs(app::recording_path(lesson.path))) {
-      const app::Settings measured = app::figures_of(recorded);
-      if (!measured.contains("measured.probed_cycles")) continue;
-      const app::Settings simulated = app::figures_of(runner().simulate(
-          scenario, app::load_profile("h100"), {.changes = recorded.settings, .simulation = {.checks = false}}));
-      if (!simulated.contains("probed_cycles")) continue;
-      const double cycles = measured.at("measured.probed_cycles").real;
-      const double nearest =
-          std::clamp(cycles, simulated.at("probed_cycles_fewest").real, simulated.at("probed_cycles_most").real);
-      errors.push_back(std::abs(nearest / cycles - 1));
-    }
-  }
-  REQUIRE(errors.size() >= 89);
-  CHECK(std::accumulate(errors.begin(), errors.end(), 0.0) / double(errors.size()) <= 0.08);
 }
 
 TEST_CASE("Lessons: there are 24, each with a prediction, and both languages quote the same figures") {

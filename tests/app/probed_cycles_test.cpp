@@ -49,6 +49,7 @@ TEST_CASE("Probed cycles: a tiny launch has a range, as wide as the way to the f
 // With -s, this lists every launch.
 TEST_CASE("Probed cycles: the model is near the lessons' recordings") {
   double errors = 0;
+  double outside = 0;  // of the model's range
   int launches = 0;
   std::string table;
   for (const app::ListedLesson& lesson : app::bundled_lessons()) {
@@ -63,14 +64,18 @@ TEST_CASE("Probed cycles: the model is near the lessons' recordings") {
       const ProbedCycles& model = *trace_of(run).as_probed;
       const double error = 100 * (double(model.cycles) / double(*measured.cycles) - 1);
       errors += std::abs(error);
+      outside +=
+          100 * std::abs(double(std::clamp(*measured.cycles, model.fewest, model.most)) / double(*measured.cycles) - 1);
       ++launches;
       table += fmt::format("{:2} {:+6.1f}% {} ({}-{}) for {} ({}-{}) {:.40}\n", lesson.number, error, model.cycles,
                            model.fewest, model.most, *measured.cycles, measured.measured->fewest_cycles,
                            measured.measured->most_cycles, app::describe_settings(run));
     }
   }
-  INFO(table << "mean error " << errors / launches << "% over " << launches << " launches");
-  CHECK((launches > 80 && errors / launches < 15));
+  INFO(table << launches << " launches");
+  REQUIRE(launches > 80);
+  CHECK(errors / launches < 11);
+  CHECK(outside / launches < 8);
 }
 
 }  // namespace warploom::test

@@ -10,7 +10,8 @@ namespace warploom::test {
 inline debug::Debugger debugger_of(const std::string& source, const std::string& launch) {
   const auto scenario = scenario_of(source, launch);
   return {{make_job(*scenario, scenario->main, scenario->settings_with({}), false, {}), app::load_profile("h100")},
-          runner().compiler(), nullptr};
+          runner().compiler(),
+          nullptr};
 }
 
 inline std::vector<bool> lines_of(const debug::Debugger& debugger, int line) {

@@ -104,4 +104,25 @@ check = { starter = "starter.cu", settings = [{ n = 5 }] })"));
   CHECK(user.sees("wrong out[5]"));
 }
 
+TEST_CASE("Window: a lesson's step goes to the round that it names") {
+  User user;
+  user.folder.write("k.cu", R"(__global__ void k(int* out, int n) {
+  for (int i = 0; i < n; ++i) {
+    out[32 * i + threadIdx.x] = i;
+    __syncthreads();
+  }
+})");
+  user.open(user.folder.write("k.toml", R"(source = "k.cu"
+grid = 1
+block = 32
+args = [{ name = "out", type = "i32", count = 320 }, { name = "n", type = "i32", value = 10 }]
+steps = [{ text = "a", view = "memory", line = 3, round = 7 }, { text = "b", view = "debug", line = 3, round = 9 }])"));
+  const WarpDetail& warp = *trace_of(user.run()).detail_of(0, 0);
+  const Event& event = warp.events.at(user.selection().event);
+  CHECK(warp.places.at(event.places)[0].offset / 4 == 6 * 32);
+  CHECK(user.selection().cycle == event.cycle);
+  user.press(ImGuiKey_PageDown);
+  CHECK(user.sees("thread 0: i = 8"));
+}
+
 }  // namespace warploom::test
