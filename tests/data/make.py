@@ -1,4 +1,4 @@
-"""Writes this folder's files, but for the trace, with Python's own libraries. Most tables hold 1.5, 2, -3, 4000, 5, 6."""
+"""Writes this folder's files, but for the trace, with Python's libraries. Most tables hold 1.5, 2, -3, 4000, 5, 6."""
 
 import io
 import zipfile
