@@ -1,6 +1,8 @@
 // cp.async.bulk and its reductions, which move one stretch of bytes, and st.async and red.async, which move one value.
 #include "sim/exec/instructions/bulk.h"
 
+#include <algorithm>
+
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/transfers.h"
 #include "sim/exec/memory.h"
@@ -82,6 +84,22 @@ Stretch stretch_at(const Signaller& who, const MemorySite& site, uint64_t addres
   return {area, {first, first + bytes}};
 }
 
+std::vector<LaneMask> starters_of(const Warp& warp, const BulkRoute& route, std::span<const Slot> others) {
+  const bool is_plain_store = !route.barrier && !route.delivery.operation;
+  std::vector<LaneMask> all;
+  for (const int lane : LanesOf(warp.active)) {
+    const auto asks_the_same = [&](LaneMask lanes) {
+      const int first = first_lane(lanes);
+      return address_of(warp, route.to, first) == address_of(warp, route.to, lane) &&
+             address_of(warp, route.from, first) == address_of(warp, route.from, lane) &&
+             std::ranges::all_of(others, [&](Slot it) { return warp.get(it, first) == warp.get(it, lane); });
+    };
+    const auto same = is_plain_store ? std::ranges::find_if(all, asks_the_same) : all.end();
+    (same == all.end() ? all.emplace_back() : *same) |= lane_bit(lane);
+  }
+  return all;
+}
+
 std::vector<uint64_t> destinations_of(const Signaller& who, const BulkRoute& route) {
   const Warp& warp = who.warp;
   const uint64_t address = address_of(warp, route.to, first_lane(who.lanes));
@@ -130,8 +148,8 @@ void decode_bulk_copy(Decoder& d) {
   route.to = bare_site(d, d.operand(0), spaces[0], Kind::store);
   route.from = bare_site(d, d.operand(1), spaces[1], Kind::load);
   d.emit([route, size = d.source(2, Type::u32)](Warp& warp) {
-    for (const int lane : LanesOf(warp.active))
-      copy_stretch({warp, route.to.instruction, lane_bit(lane)}, route, warp.get(size, lane));
+    for (const LaneMask lanes : starters_of(warp, route, {&size, 1}))
+      copy_stretch({warp, route.to.instruction, lanes}, route, warp.get(size, first_lane(lanes)));
   });
 }
 

@@ -1,4 +1,4 @@
-// What the copies of the tensor memory accelerator have in common. One lane starts each of them.
+// What the copies of the tensor memory accelerator have in common.
 #pragma once
 
 #include "sim/exec/instructions/combining.h"
@@ -26,6 +26,9 @@ struct Stretch {
 
 // Ends the launch if the address is not a multiple of `alignment`, as a GPU would.
 Stretch stretch_at(const Signaller& who, const MemorySite& site, uint64_t address, uint64_t bytes, uint32_t alignment);
+// The lanes of each copy that an instruction starts. A copy has one lane, except that ptxas starts a plain store only
+// once for all the lanes that give it the same addresses and `others`.
+std::vector<LaneMask> starters_of(const Warp& warp, const BulkRoute& route, std::span<const Slot> others);
 // The generic addresses that a copy goes to: one, or for a multicast one in each block.
 std::vector<uint64_t> destinations_of(const Signaller& who, const BulkRoute& route);
 // Tells of an operation whose kind, bytes and footprint are filled in, and leaves it to whatever will await it.

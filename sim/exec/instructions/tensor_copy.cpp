@@ -199,7 +199,8 @@ void decode_tensor_copy(Decoder& d, BulkRoute route) {
   route.from = loads ? array : tile;
   route.to = loads ? tile : array;
   d.emit([copy = TensorCopy{route, add_site(d, map_site), corner, loads}](Warp& warp) {
-    for (const int lane : LanesOf(warp.active)) copy_box({warp, copy.route.to.instruction, lane_bit(lane)}, copy);
+    for (const LaneMask lanes : starters_of(warp, copy.route, copy.corner))
+      copy_box({warp, copy.route.to.instruction, lanes}, copy);
   });
 }
 

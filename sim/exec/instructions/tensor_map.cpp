@@ -52,14 +52,17 @@ void replace_field(Decoder& d) {
   });
 }
 
-// Each lane of the warp copies one word.
+// Each lane of the warp copies one word. A map's second half is padding, which the tile compiler leaves unwritten, so
+// it is not read.
 void publish_map(Decoder& d) {
+  constexpr int kWordsInUse = 16;
   d.ignore({"tensormap::generic", "sync", "aligned"});
   const auto word_of = [&](size_t position, Space space, Kind kind) {
     MemorySite site = bare_site(d, d.operand(position), space, kind);
     const Slot start = std::exchange(site.address, d.layout().temporary(8));
     d.emit([=, to = site.address](Warp& warp) {
-      for (const int lane : LanesOf(warp.active)) warp.set(to, lane, warp.get(start, lane) + 4 * lane);
+      for (const int lane : LanesOf(warp.active))
+        warp.set(to, lane, warp.get(start, lane) + 4 * (kind == Kind::load ? lane % kWordsInUse : lane));
     });
     site.bytes = site.machine_bytes = 4;
     site.is_strong = site.releases = false;
@@ -68,6 +71,9 @@ void publish_map(Decoder& d) {
   const Slot word = d.layout().temporary(4);
   d.emit([](Warp& warp) { tell(warp, Topic::synchronisation, &Observer::lanes_meet, warp.number, warp.active); });
   emit_load(d, word_of(1, Space::shared, Kind::load), Type::b32, {word});
+  d.emit([=](Warp& warp) {
+    for (const int lane : LanesOf(warp.active & ~lanes_below(kWordsInUse))) warp.set(word, lane, 0);
+  });
   emit_store(d, word_of(0, Space::global, Kind::store), Type::b32, {word});
   d.emit([instruction = d.index()](Warp& warp) {
     tell(warp, Topic::synchronisation, &Observer::lanes_meet, warp.number, warp.active);
