@@ -36,19 +36,6 @@ Message describe_shared(const Totals& it) {
           {{"requests", it.shared_requests}, {"wavefronts", it.wavefronts}, {"ideal", it.ideal_wavefronts}}};
 }
 
-// What copies and wgmma do beyond the loads and stores that Nsight Compute counts.
-Totals asynchronous_totals(const Kernel& kernel, const Trace& trace) {
-  Totals all;
-  kernel.flow.for_each_instruction([&](int i) {
-    const ptx::Instruction& it = kernel.instruction(i);
-    if (!it.is(ptx::Opcode::cp) && !it.is(ptx::Opcode::wgmma)) return;
-    Totals own = trace.totals[i];
-    if (!it.has("bulk")) own.global_requests = own.sectors = own.ideal_sectors = 0;
-    all += own;
-  });
-  return all;
-}
-
 Message describe_traffic(const TileTraffic::Way& it) {
   return {"report.tile_traffic"_id, {{"tiles", it.tiles}, {"bytes", it.bytes}, {"sectors", it.sectors}}};
 }
@@ -95,7 +82,7 @@ class Report {
     text_ += say(title) + '\n';
   }
 
-  void add_counters(const analysis::Counters& it, const Totals& asynchronous) {
+  void add_counters(const analysis::Counters& it) {
     const double active =
         100.0 * double(it.thread_instructions) / double(std::max<uint64_t>(it.warp_instructions, 1) * kWarpSize);
     add_row("row.instructions"_id, {"report.instructions"_id, {{"count", it.warp_instructions}, {"percent", active}}});
@@ -106,8 +93,8 @@ class Report {
     add_row("row.atomics"_id, describe_global(it.atomics));
     add_row("row.shared_loads"_id, describe_shared(it.loads));
     add_row("row.shared_stores"_id, describe_shared(it.stores));
-    add_row("row.bulk_copies"_id, describe_global(asynchronous));
-    add_row("row.async_shared"_id, describe_shared(asynchronous));
+    add_row("row.bulk_copies"_id, describe_global(it.asynchronous));
+    add_row("row.async_shared"_id, describe_shared(it.asynchronous));
   }
 
   void add_results(const Trace& trace) {
@@ -140,8 +127,7 @@ class Report {
     add_row("row.occupancy"_id, describe_occupancy(trace));
     if (trace.threads_per_tile_block)
       add_row("row.threads"_id, {"report.tile_threads"_id, {{"threads", *trace.threads_per_tile_block}}});
-    if (side.kernel() != nullptr && !trace.totals.empty())
-      add_counters(*analysis::counters_of(*side.kernel(), trace), asynchronous_totals(*side.kernel(), trace));
+    if (side.kernel() != nullptr && !trace.totals.empty()) add_counters(*analysis::counters_of(*side.kernel(), trace));
     if (trace.tile_traffic) {
       add_row("row.loads"_id, describe_traffic(trace.tile_traffic->loads));
       add_row("row.stores"_id, describe_traffic(trace.tile_traffic->stores));

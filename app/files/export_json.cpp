@@ -94,6 +94,9 @@ OrderedJson describe(const Sides& sides, const std::shared_ptr<const Side>& side
                                     : OrderedJson()},
       {"counters",
        has_counters ? describe(named_counts(*analysis::counters_of(*side->kernel(), trace))) : OrderedJson()},
+      {"asynchronous", has_counters && trace.origin == Trace::Origin::simulated
+                           ? describe(asynchronous_counts(*analysis::counters_of(*side->kernel(), trace)))
+                           : OrderedJson()},
       {"tile_traffic", trace.tile_traffic ? describe(named_counts(*trace.tile_traffic)) : OrderedJson()},
       {"timing", nullptr},
       {"probes", nullptr},

@@ -51,8 +51,10 @@ void add_figures(const std::string& prefix, const Sides& sides, const Side* side
   }
   if (trace.timing) add("achieved_occupancy", &trace.timing->achieved_occupancy);
   if (trace.tile_traffic) add_all(named_counts(*trace.tile_traffic));
-  if (side->kernel() != nullptr && !trace.totals.empty())
-    add_all(named_counts(*analysis::counters_of(*side->kernel(), trace)));
+  if (side->kernel() == nullptr || trace.totals.empty()) return;
+  const analysis::Counters counters = *analysis::counters_of(*side->kernel(), trace);
+  add_all(named_counts(counters));
+  if (trace.origin == Trace::Origin::simulated) add_all(asynchronous_counts(counters));
 }
 
 }  // namespace
@@ -79,6 +81,13 @@ NamedCounts named_counts(const analysis::Counters& it) {
            it.loads.wavefronts + it.stores.wavefronts - it.loads.ideal_wavefronts - it.stores.ideal_wavefronts},
           {"constant_requests", it.loads.constant_requests},
           {"constant_passes", it.loads.constant_passes}};
+}
+
+NamedCounts asynchronous_counts(const analysis::Counters& it) {
+  return {{"bulk_requests", it.asynchronous.global_requests},
+          {"bulk_sectors", it.asynchronous.sectors},
+          {"async_shared_requests", it.asynchronous.shared_requests},
+          {"async_shared_wavefronts", it.asynchronous.wavefronts}};
 }
 
 NamedCounts named_counts(const TileTraffic& it) {

@@ -13,6 +13,7 @@ namespace warploom::app {
 using NamedCounts = std::vector<std::pair<const char*, uint64_t>>;
 
 NamedCounts named_counts(const analysis::Counters& counters);
+NamedCounts asynchronous_counts(const analysis::Counters& counters);  // which probes cannot count
 NamedCounts named_counts(const TileTraffic& traffic);
 
 // What the kernel asked for in global memory, over its time. Empty if either is unknown.

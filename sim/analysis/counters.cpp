@@ -81,25 +81,18 @@ void Counters::add(const Kernel& kernel, int instruction, const Totals& totals) 
   thread_instructions += totals.lanes;
   (kernel.lowering[instruction].predicated ? predicated_branches : divergent_branches) += totals.splits;
   const ptx::Instruction& it = kernel.instruction(instruction);
-  if (it.is(ptx::Opcode::cp) && it.spaces.size() > 1) {
-    // A copy is a load at one end and a store at the other.
-    const bool is_to_global = it.space() == ptx::Space::global;
-    (!is_to_global      ? loads
-     : it.has("reduce") ? atomics
-                        : stores) += Totals{
+  const std::optional<ptx::MemoryUse> use = ptx::memory_use_of(it);
+  if (it.is(ptx::Opcode::wgmma) || it.has("bulk")) {
+    asynchronous += totals;
+  } else if (use && it.is(ptx::Opcode::cp)) {
+    loads += Totals{
         .global_requests = totals.global_requests, .sectors = totals.sectors, .ideal_sectors = totals.ideal_sectors};
-    (is_to_global ? loads : stores) += Totals{.shared_requests = totals.shared_requests,
-                                              .wavefronts = totals.wavefronts,
-                                              .ideal_wavefronts = totals.ideal_wavefronts};
-  } else if (it.is(ptx::Opcode::wgmma)) {
-    loads += totals;
-  } else if (const auto use = ptx::memory_use_of(it)) {
+    asynchronous += Totals{.shared_requests = totals.shared_requests,
+                           .wavefronts = totals.wavefronts,
+                           .ideal_wavefronts = totals.ideal_wavefronts};
+  } else if (use) {
     using Kind = ptx::MemoryUse::Kind;
-    // As in Nsight Compute, what a copy does in shared memory is neither a load nor a store.
-    Totals own = totals;
-    if (kernel.instruction(instruction).is(ptx::Opcode::cp))
-      own.shared_requests = own.wavefronts = own.ideal_wavefronts = 0;
-    (use->kind == Kind::load ? loads : use->kind == Kind::store ? stores : atomics) += own;
+    (use->kind == Kind::load ? loads : use->kind == Kind::store ? stores : atomics) += totals;
   }
 }
 
@@ -107,6 +100,7 @@ Totals Counters::memory() const {
   Totals all = loads;
   all += stores;
   all += atomics;
+  all += asynchronous;
   return all;
 }
 

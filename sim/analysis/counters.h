@@ -29,6 +29,8 @@ struct Counters {
   Totals loads;
   Totals stores;
   Totals atomics;
+  // Bulk copies, wgmma and the shared side of cp.async, which to Nsight Compute are neither loads nor stores.
+  Totals asynchronous;
 
   void add(const Kernel& kernel, int instruction, const Totals& totals);
   Totals memory() const;
