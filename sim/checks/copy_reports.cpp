@@ -1,5 +1,9 @@
 #include "sim/checks/copy_reports.h"
 
+#include <algorithm>
+
+#include "sim/ptx/matrices.h"
+
 namespace warploom::checks {
 
 using Stage = Agents::Stage;
@@ -52,9 +56,17 @@ void CopyReports::access_is_early(const Access& access, int lane, const Extent& 
 
 void CopyReports::operation_is_early(const Mark& later, bool writes, Place place, const Mark& earlier, Stage stage) {
   const Culprit who = culprit_of(later);
-  watch_.reporter.report(FindingKind::race, Severity::error, who, [&](Finding& finding) {
-    watch_.describe(finding, who, place, too_early(who, starting(later, writes), earlier, stage, writes));
-  });
+  // An H100 starts a wgmma only when all four warps have come to it, though the PTX manual does not promise that.
+  bool is_spared = false;
+  const int first_warp = who.thread / kWarpSize / ptx::kWarpsInAGroup * ptx::kWarpsInAGroup;
+  const int end = std::min(first_warp + ptx::kWarpsInAGroup, watch_.shape.warps_per_block());
+  for (int warp = first_warp; kind_of(later) == AsyncKind::matrix && warp < end; ++warp)
+    is_spared |= agents_.knowers(earlier, stage, warp, kAllLanes) != 0;
+  watch_.reporter.report(
+      FindingKind::race, is_spared ? Severity::warning : Severity::error, who, [&](Finding& finding) {
+        watch_.describe(finding, who, place, too_early(who, starting(later, writes), earlier, stage, writes));
+        if (is_spared) finding.message = sentences({finding.message, "agent.warpgroup_meets"_id});
+      });
 }
 
 void CopyReports::follows_an_access(const Mark& later, bool writes, Place place, Stamp earlier, bool wrote) {

@@ -106,7 +106,10 @@ void RaceChecker::check_foreseen(const Access& access, const Shadow& shadow, Tim
   const bool is_shared = access.area.space == ptx::Space::shared;
   for (const int lane : LanesOf(access.lanes)) {
     const Stamp write = shadow.writes.as<Stamp>()[access.offset(lane) >> shadow.shift];
-    const bool is_recent = write.time >= std::max(empty_before, is_shared ? ordering_.last_barrier() : 0);
+    // A write that the read has waited for is an earlier round's, even with no barrier of the whole block between.
+    const bool is_recent =
+        write.time >= std::max(empty_before, is_shared ? ordering_.last_barrier() : 0) &&
+        !(is_shared && ordering_.is_before(write.time, write.thread, access.warp * kWarpSize + lane));
     reports_.check_foreseen(access, lane, ordering_.barriers(),
                             is_recent ? std::optional(party_of(write, true).who) : std::nullopt);
   }

@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "app/files/trace_file.h"
+#include "app/run/figures.h"
 #include "tests/support/programs.h"
 
 namespace warploom::test {
@@ -157,6 +158,65 @@ TEST_CASE("A copy's bytes land only at its wait, and its shared-memory side is c
       std::ranges::find_if(trace.totals, [](const Totals& it) { return it.global_requests * it.shared_requests > 0; });
   REQUIRE(copy != trace.totals.end());
   CHECK((copy->sectors == 4 && copy->wavefronts == 2 && copy->ideal_wavefronts == 1));
+}
+
+TEST_CASE("Giving a stage back before reading it is a race, in every round alike") {
+  const bool is_early = GENERATE(false, true);
+  const app::Run run =
+      run_on_hopper(R"(#define ONLY_SIMULATED
+    #include "device.h"
+    #define ARRIVE(bar) PTX("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(shared(&bar)))
+    __global__ void k(int* out, int is_early) {
+      __shared__ int stage[64];
+      __shared__ uint64_t full, empty;
+      if (threadIdx.x == 0) init(&full, 64), init(&empty, 64);
+      __syncthreads();
+      int sum = 0;
+      #pragma unroll 1
+      for (int round = 0; round < 4; ++round) {
+        stage[threadIdx.x] = round;
+        ARRIVE(full);
+        wait(&full, round % 2);
+        if (is_early) ARRIVE(empty);
+        sum += stage[63 - threadIdx.x];
+        if (!is_early) ARRIVE(empty);
+        wait(&empty, round % 2);
+      }
+      out[threadIdx.x] = sum;
+    })",
+                    fmt::format("grid = 1\nblock = 64\nargs = [{{ name = 'out', type = 'i32', count = 64 }}, "
+                                "{{ name = 'is_early', type = 'i32', value = {} }}]",
+                                int(is_early)));
+  CHECK(errors_of(run) == (is_early ? std::vector<std::string>{"race:12"} : std::vector<std::string>{}));
+}
+
+TEST_CASE("Lanes that ask for the same bulk store start one, but each starts its own load or reduction") {
+  const app::Run run =
+      run_on_hopper(R"(#include "device.h"
+    __global__ void k(uint32_t* data) {
+      __shared__ alignas(16) uint32_t tile[32], loaded[32][8];
+      __shared__ uint64_t bar;
+      const int t = threadIdx.x;
+      tile[t] = 1;
+      if (t == 0) init(&bar, 32);
+      proxy_fence();
+      __syncwarp();
+      PTX("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 128;" ::"l"(data + t / 16 * 32), "r"(shared(tile)));
+      PTX("cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%0], [%1], 32;" ::"l"(data + 64), "r"(shared(tile)));
+      expect(&bar, 32);
+      PTX("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 32, [%2];"
+          ::"r"(shared(loaded[t])), "l"(data + 72), "r"(shared(&bar)));
+      wait(&bar, 0);
+      finish_stores();
+    })",
+                    "grid = 1\nblock = 32\nargs = [{ name = 'data', type = 'u32', count = 80, init = '0' }]");
+  CHECK(mistakes_among(trace_of(run).findings) == "");
+  CHECK(trace_of(run).buffers[0].sum == 64 + 32 * 8);
+  const app::Settings figures = app::figures_of(run);
+  CHECK(figures.at("bulk_requests").integer == 2 + 32 + 32);
+  CHECK(figures.at("bulk_sectors").integer == 2 * 4 + 32 + 32);
+  CHECK(figures.at("async_shared_wavefronts").integer == 2 + 32 + 32);
+  CHECK(figures.at("global_load_requests").integer + figures.at("global_store_requests").integer == 0);
 }
 
 TEST_CASE("A trace keeps each copy with its box and its wait, and can be saved") {

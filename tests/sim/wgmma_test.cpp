@@ -100,6 +100,21 @@ TEST_CASE("wgmma: its operand in shared memory must stay as it is until the wait
              ContainsSubstring("10: ") && ContainsSubstring("wgmma.wait_group") && !ContainsSubstring("accumulator"));
 }
 
+TEST_CASE("wgmma: a copy that only the warpgroup's other warps await is a warning, and one that none does an error") {
+  const auto with_copies = [](const std::string& wait) {
+    return run_two_rounds({{"b[t / 64][t / 8 % 8][t % 8] = t / 8 % 8 + 1 + round;",
+                            R"(if (t % 2 == 0) asm volatile("cp.async.ca.shared.global [%0], [%1], 4;)" + wait +
+                                R"(" :: "r"(unsigned(__cvta_generic_to_shared(b) + 2 * t)), "l"(out) : "memory");)"},
+                           {"__syncthreads();", "__syncwarp();"}});
+  };
+  const app::Run run = with_copies("cp.async.wait_all;");
+  CHECK(errors_in_words(run).empty());
+  CHECK(std::ranges::any_of(run.findings(), [](const Finding& it) {
+    return it.severity == Severity::warning && it.message.english().find("whole warpgroup") != std::string::npos;
+  }));
+  CHECK_THAT(errors_in_words(with_copies("")), ContainsSubstring("starts a wgmma"));
+}
+
 TEST_CASE("wgmma: it needs four warps, and a descriptor that stays inside its array") {
   CHECK_THAT(errors_in_words(run_two_rounds({}, 96)), ContainsSubstring("more often than warp 3"));
   CHECK_THAT(errors_after({{"8 << 16", "16 << 16"}}), ContainsSubstring("reads byte 256 of b, which has 256 bytes"));
