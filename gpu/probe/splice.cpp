@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/text.h"
+
 namespace warploom::gpu {
 
 std::string find_own_numbers(int grid_rank, int block_rank) {
@@ -45,8 +47,12 @@ std::string Splicer::text() const {
     copied = place;
   }
   text.append(module_.text, copied);
-  for (size_t at = text.find(".hidden .param"); at != std::string::npos; at = text.find(".hidden .param", at))
-    text.erase(at, std::string_view(".hidden ").size());
+  // Only the tile compiler's own cubin has the code that fills in hidden parameters, so here they become ordinary.
+  constexpr std::string_view kHidden = ".hidden";
+  for (size_t at = text.find(kHidden); at != std::string::npos; at = text.find(kHidden, at + 1)) {
+    if (trimmed(std::string_view(text).substr(at + kHidden.size())).starts_with(".param"))
+      text.erase(at, kHidden.size());
+  }
   return text;
 }
 

@@ -17,11 +17,21 @@ constexpr double kRoundingAtMost = 0.01;  // about the last bit of the narrowest
 // The events in which one lane took part.
 class LaneWalk {
  public:
-  LaneWalk(const Trace& trace, const WarpDetail& warp, int lane) : trace_(trace), warp_(warp), lane_(lane) {}
+  LaneWalk(const Kernel& kernel, const Trace& trace, const WarpDetail& warp, int lane)
+      : kernel_(kernel), trace_(trace), warp_(warp), lane_(lane) {}
 
+  // How often a lane tests an mbarrier is a matter of time alone, so only the last test counts.
   const Event* next() {
-    while (at_ < warp_.events.size() && !has_lane(warp_.events[at_].active, lane_)) ++at_;
-    return at_ < warp_.events.size() ? &warp_.events[at_++] : nullptr;
+    const Event* event = step();
+    while (event != nullptr && is_test(kernel_.instruction(event->instruction))) {
+      LaneWalk ahead = *this;
+      const Event* again = ahead.step();
+      while (again != nullptr && is_idle(kernel_.instruction(again->instruction))) again = ahead.step();
+      if (again == nullptr || again->instruction != event->instruction) break;
+      at_ = ahead.at_;
+      event = again;
+    }
+    return event;
   }
 
   // Empty for an address that the other side cannot be expected to have: stack frames are laid out differently.
@@ -45,6 +55,19 @@ class LaneWalk {
   }
 
  private:
+  static bool is_test(const ptx::Instruction& it) {
+    return it.is(ptx::Opcode::mbarrier) && (it.has("try_wait") || it.has("test_wait"));
+  }
+  static bool is_idle(const ptx::Instruction& it) {
+    return std::ranges::count(it.operands, ptx::Operand::Kind::address, &ptx::Operand::kind) == 0;
+  }
+
+  const Event* step() {
+    while (at_ < warp_.events.size() && !has_lane(warp_.events[at_].active, lane_)) ++at_;
+    return at_ < warp_.events.size() ? &warp_.events[at_++] : nullptr;
+  }
+
+  const Kernel& kernel_;
   const Trace& trace_;
   const WarpDetail& warp_;
   int lane_;
@@ -93,8 +116,8 @@ LaneComparison compare_warp(const Kernel& kernel, const Trace& simulated, const 
       return event == nullptr ? "agreement.its_end"_id
                               : Message("text.line"_id, {{"line", kernel.instruction(event->instruction).source.line}});
     };
-    LaneWalk simulation(simulated, *ours, lane);
-    LaneWalk gpu(measured, *theirs, lane);
+    LaneWalk simulation(kernel, simulated, *ours, lane);
+    LaneWalk gpu(kernel, measured, *theirs, lane);
     while (true) {
       const Event* a = simulation.next();
       const Event* b = gpu.next();
@@ -174,8 +197,10 @@ Message Comparison::summary() const {
   if (depends_on_order) why = "agreement.order"_id;
   if (reads_leftovers) why = "agreement.leftovers"_id;
 
-  if (const auto& first = lanes.path ? lanes.path : lanes.address)
-    return sentences({{"agreement.lanes_differ"_id, {{"difference", first->message}}}, why});
+  if (const auto& first = lanes.path ? lanes.path : lanes.address) {
+    const Message outputs = differing_buffers.empty() && same_printed ? "agreement.same_outputs"_id : Message();
+    return sentences({outputs, {"agreement.lanes_differ"_id, {{"difference", first->message}}}, why});
+  }
   if (!differing_buffers.empty())
     return sentences({{"agreement.buffers_differ"_id, {{"buffers", listed(differing_buffers)}}}, why});
   if (!same_printed) return sentences({"agreement.printed_differs"_id, why});

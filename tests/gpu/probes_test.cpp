@@ -75,6 +75,40 @@ TEST_CASE("A full record buffer is reported, and a changed address is a disagree
   CHECK_THAT(comparison.summary().english(), ContainsSubstring("Lane 5 of warp 2 in block 1"));
 }
 
+TEST_CASE("Probed threads of a tile kernel take its hidden parameters as ordinary ones") {
+  app::Run run = run_file(in_tests("reference/tile/cases/matmul_f16.toml"));
+  runner().look_beneath(run, {});
+  const app::Side& threads = *run.beneath->simulated;
+  const auto hidden_in = [](const ptx::Module& it) {
+    return std::ranges::count(it.variables, true, &ptx::Variable::is_hidden);
+  };
+  REQUIRE(hidden_in(*threads.kernel()->module) > 0);
+  CHECK(hidden_in(ptx::parse(gpu::with_light_probes(*threads.kernel(), threads.trace.shape), "")) == 0);
+  CHECK(hidden_in(ptx::parse(gpu::with_full_probes(*threads.kernel()), "")) == 0);
+}
+
+TEST_CASE("More turns round a wait at an mbarrier are no difference, but another way after it is") {
+  const app::Run run =
+      run_source(R"(__global__ void k(int* out) {
+      __shared__ unsigned long long bar;
+      const unsigned at = __cvta_generic_to_shared(&bar);
+      asm volatile("mbarrier.init.shared.b64 [%0], 1; mbarrier.arrive.shared.b64 _, [%0];" ::"r"(at));
+      asm volatile("{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], 0; @!p bra again; }" ::"r"(at));
+      *out = 1;
+    })",
+                 "grid = 1\nblock = 1\nargs = [{ name = 'out', type = 'i32', count = 1 }]", {.keeps_detail = true});
+  const Kernel& kernel = *run.main.simulated->kernel();
+  Trace slower = trace_of(run);
+  std::vector<Event>& events = slower.details[0].warps[0].events;
+  const auto test =
+      std::ranges::find_if(events, [&](const Event& it) { return kernel.instruction(it.instruction).has("try_wait"); });
+  const std::vector<Event> turns{test[0], test[1], test[0], test[1]};
+  events.insert(test, turns.begin(), turns.end());
+  CHECK(analysis::compare(&kernel, trace_of(run), slower).verdict() == analysis::Comparison::Verdict::same);
+  events.erase(events.end() - 2);
+  CHECK(analysis::compare(&kernel, trace_of(run), slower).lanes.path);
+}
+
 TEST_CASE("Light probes give every warp an SM and a span") {
   const Case it("cases/mat_add_ragged");
   const PreparedKernel probed = it.parse(gpu::with_light_probes(*it.code.threads, it.inputs.shape));
