@@ -21,6 +21,7 @@ class Performer {
 
   // A GPU that cannot serve does not lose the simulation: the run then lacks its measured side.
   Run perform(const Settings& changes);
+  bool has_gpu() const { return worker_.has_value(); }  // false once it has failed
   const Message& gpu_problem() const { return gpu_problem_; }
 
  private:

@@ -6,6 +6,7 @@
 #include "app/cli/performer.h"
 #include "app/course/course.h"
 #include "app/course/proof.h"
+#include "app/course/recording.h"
 #include "app/files/scenario_file.h"
 #include "app/installed/installed.h"
 #include "app/terminal/options.h"
@@ -43,15 +44,6 @@ std::vector<Case> cases_of(const Scenario& scenario) {
   return all;
 }
 
-// A recording keeps only the measurements. The simulation is made again from its code whenever it is opened.
-void drop_simulation(Run& run) {
-  run.main.simulated = nullptr;
-  for (std::optional<Sides>* sides : {&run.twin, &run.beneath}) {
-    if (*sides) (*sides)->simulated = nullptr;
-    if (*sides && !(*sides)->measured) sides->reset();
-  }
-}
-
 // A case that names a model needs that architecture's code, wherever it was measured. Its simulation carries it.
 void add_other_models(const Request& request, Progress* progress, std::vector<Run>& runs) {
   const Scenario& scenario = *runs.front().scenario;
@@ -85,7 +77,7 @@ void record(Request request, const os::Path& path) {
     const Settings settings = settings_of(scenario, of, gpu);
     if (std::ranges::count(visited, settings) > 0) continue;
     Run run = performer.perform(visited.emplace_back(settings));
-    if (!run.main.measured && !request.compiler.prepares) {
+    if (!(run.main.measured && performer.has_gpu()) && !request.compiler.prepares) {
       const Message problem(
           "teaching.at_settings"_id,
           {{"file", path.string()}, {"settings", describe_settings(run)}, {"problem", performer.gpu_problem()}});
@@ -93,7 +85,7 @@ void record(Request request, const os::Path& path) {
       print_error(request.say(problem));
       continue;
     }
-    drop_simulation(runs.emplace_back(std::move(run)));
+    runs.push_back(as_recording(std::move(run)));
   }
   if (runs.empty()) throw gpu::GpuError({"teaching.nothing_measured"_id, {{"file", path.string()}}});
   const size_t measured = runs.size();

@@ -1,6 +1,7 @@
 // The course, its format, and the commands for teachers.
 #include "app/course/course.h"
 #include "app/course/proof.h"
+#include "app/course/recording.h"
 #include "app/files/scenario_file.h"
 #include "app/files/trace_file.h"
 #include "app/run/figures.h"
@@ -85,7 +86,7 @@ TEST_CASE("Lessons: there are 24, each with a prediction, and both languages quo
         CHECK(expressions_in(words.english) == expressions_in(words.in(Language::chinese)));
     }
   }
-  CHECK(bytes < 22'000'000);
+  CHECK(bytes < 8'000'000);
 }
 
 TEST_CASE("Lessons: variants, cases and ranges follow their names and the GPU") {
@@ -102,6 +103,23 @@ TEST_CASE("Lessons: variants, cases and ranges follow their names and the GPU") 
                     ContainsSubstring("'twos'?"));
   CHECK_THROWS_WITH(scenario->settings_with({{"variant", app::Number::of(2)}}), ContainsSubstring("one of ones, twos"));
   CHECK(app::choose_language("zh_CN.UTF-8") == Language::chinese);
+}
+
+TEST_CASE("Lessons: a recording keeps its totals and the selected blocks, and others while there is room") {
+  app::Run run = run_source("__global__ void k(int* out) { out[blockIdx.x * 32 + threadIdx.x] = 1; }",
+                            "grid = 8\nblock = 32\nargs = [{ name = 'out', type = 'i32', count = 256 }]\n"
+                            "steps = [{ text = 'Look.', block = 5 }]",
+                            {.keeps_detail = true});
+  run.main.measured = run.main.simulated;
+  const auto blocks_within = [&](uint64_t bytes) {
+    const app::Sides kept = app::as_recording(run, bytes).main;
+    CHECK((kept.simulated == nullptr && kept.measured->trace.totals.size() == trace_of(run).totals.size()));
+    std::vector<uint64_t> blocks;
+    for (const BlockDetail& it : kept.measured->trace.details) blocks.push_back(it.block);
+    return blocks;
+  };
+  CHECK(blocks_within(0) == std::vector<uint64_t>{0, 5});
+  CHECK(blocks_within(1 << 20).size() == 8);
 }
 
 TEST_CASE("Lessons: a mistake in a step is named, with its line") {
