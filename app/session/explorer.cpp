@@ -173,6 +173,8 @@ void Explorer::select_tile(uint64_t block, int event) {
       select_element(tiles()->trace.regions[live->region].name,
                      live->offset / tiles()->trace.regions[live->region].element_bytes);
   }
+  // The threads beneath a tile block are that block's, whichever was the first to touch the element.
+  if (run_->beneath && threads() == &*run_->beneath && selection_.block != block) select_warp(block, 0);
   move_tile_to(block, event);
   selection_.is_from_tile = true;
 }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "sim/analysis/copies.h"
 #include "sim/analysis/owners.h"
 #include "sim/costs/flops.h"
+#include "sim/ptx/matrices.h"
 #include "sim/ptx/roles.h"
 
 namespace warploom::analysis {
@@ -40,12 +42,13 @@ class PartFinder {
     }
   }
 
-  // Without tensor cores, a multiply becomes the multiply-adds of its line.
-  void find_products(int line, size_t which, size_t multiplies) {
+  // The compiler's PTX has no source lines, so the instructions are told by their kind.
+  void find_products(bool by_tensor_cores, size_t which, size_t multiplies) {
     for (int warp = 0; warp < std::ssize(block_.warps); ++warp) {
       std::vector<int> events;
       for (int i = 0; i < std::ssize(block_.warps[warp].events); ++i) {
-        if (instruction_at(warp, i).source.line == line && costs::flops_of(instruction_at(warp, i)).per_lane > 1)
+        const ptx::Instruction& it = instruction_at(warp, i);
+        if (costs::flops_of(it).per_lane > 0 && ptx::matrix_form_of(it).has_value() == by_tensor_cores)
           events.push_back(i);
       }
       for (size_t i = events.size() * which / multiplies; i < events.size() * (which + 1) / multiplies; ++i)
@@ -81,13 +84,21 @@ std::vector<LoweredPart> parts_of(const Trace& tiles, const BlockDetail& tile_bl
   const std::vector<TileEvent>& all = tile_block.tile_events;
   const TileEvent& operation = all[event];
   PartFinder finder(kernel, threads, *block);
+  const auto is_multiply = [](const TileEvent& it) { return it.operation.starts_with("mma"); };
   const auto is_alike = [&](const TileEvent& it) {
-    return it.line == operation.line && it.operation.starts_with("mma");
+    return is_multiply(it) && it.line == operation.line && it.shape == operation.shape;
   };
-  // Of a block that was cut short, the share of each multiply is not known.
-  if (is_alike(operation) && block->complete && tile_block.complete)
-    finder.find_products(operation.line, std::count_if(all.begin(), all.begin() + event, is_alike),
-                         std::ranges::count_if(all, is_alike));
+  const size_t multiplies = std::ranges::count_if(all, is_multiply);
+  // The share of each multiply is known only if all are alike, and the block was not cut short.
+  if (is_multiply(operation) && std::cmp_equal(std::ranges::count_if(all, is_alike), multiplies) && block->complete &&
+      tile_block.complete) {
+    const size_t which = std::count_if(all.begin(), all.begin() + event, is_multiply);
+    finder.find_products(true, which, multiplies);
+    // Without tensor cores it became plain arithmetic, which that of any other operation would be among.
+    if (finder.parts.empty() &&
+        std::cmp_equal(std::ranges::count(all, TileEvent::Kind::compute, &TileEvent::kind), multiplies))
+      finder.find_products(false, which, multiplies);
+  }
 
   std::map<int, std::set<int64_t>> offsets;  // by region
   for (const Place& place : operation.places) {

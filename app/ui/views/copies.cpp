@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "app/ui/views/line_name.h"
 #include "app/ui/views/view.h"
 #include "sim/analysis/copies.h"
 
@@ -26,7 +27,10 @@ struct Copies {
     return region == Place::kUnknown ? nullptr : &side.trace.regions[region];
   }
   std::string name_of(const AsyncEvent& copy, End end) const {
-    return region_of(copy, end) != nullptr ? region_of(copy, end)->name : "?";
+    const Region* region = region_of(copy, end);
+    if (region == nullptr) return "?";
+    // The tile compiler has one array for all its shared memory, and names it after the kernel's symbol.
+    return region->name == "global_smem_" + side.code->symbol ? "smem" : region->name;
   }
   Plane plane_of(const AsyncEvent& copy, End end) const { return analysis::plane_of(side.trace, block, copy, end); }
 };
@@ -101,7 +105,7 @@ Message describe_end(const View& view, const Copies& copies, const AsyncEvent& c
   if (region->space != ptx::Space::shared) return {"copies_view.in_global"_id, {{"name", region->name}}};
   const LaunchShape& shape = copies.side.trace.shape;
   const uint64_t owner = end == End::to ? shape.peer_of(view.selection().block, copy.rank) : view.selection().block;
-  return {"copies_view.in_shared"_id, {{"name", region->name}, {"block", block_name(copies.side, owner)}}};
+  return {"copies_view.in_shared"_id, {{"name", copies.name_of(copy, end)}, {"block", block_name(copies.side, owner)}}};
 }
 
 // Returns where the copy's own bytes are.
@@ -138,7 +142,8 @@ Rect draw_end(const View& view, Rect area, const Copies& copies, size_t shown, E
 
 Message describe_copy(const Copies& copies, const AsyncEvent& copy) {
   const Message bytes = Message::as_is(in_bytes(copy.bytes));
-  const Message who("copies_view.starter"_id, {{"warp", copy.warp}, {"line", copies.line_of(copies.event_of(copy))}});
+  const Message who("copies_view.starter"_id,
+                    {{"warp", copy.warp}, {"line", line_name(copies.side, copies.event_of(copy).instruction)}});
   if (copy.map == Event::kNone) {
     const bool is_by_lanes = copy.kind == AsyncKind::copy || copy.kind == AsyncKind::store;
     return {is_by_lanes ? "copies_view.by_lanes"_id : "copies_view.bulk"_id, {{"who", who}, {"bytes", bytes}}};
@@ -161,7 +166,9 @@ Message describe_flight(const Copies& copies, const AsyncEvent& copy) {
       copy.end_cycle > start ? Message("copies_view.time"_id, {{"start", start}, {"end", copy.end_cycle}}) : Message();
   if (copy.waiting_warp == Event::kNone) return time;
   const Event& wait = copies.block.warps[copy.waiting_warp].events[copy.waiting_event];
-  return sentences({time, {"copies_view.awaited"_id, {{"warp", copy.waiting_warp}, {"line", copies.line_of(wait)}}}});
+  return sentences(
+      {time,
+       {"copies_view.awaited"_id, {{"warp", copy.waiting_warp}, {"line", line_name(copies.side, wait.instruction)}}}});
 }
 
 void draw_flight(const View& view, Rect area, const Copies& copies, size_t shown) {
@@ -184,6 +191,7 @@ void draw_flight(const View& view, Rect area, const Copies& copies, size_t shown
                            share < 1 ? theme.empty : theme.green);
   Canvas::line({from.right(), from.y}, to.min(), theme.faded(theme.orange));
   Canvas::line(from.max(), {to.x, to.bottom()}, theme.faded(theme.orange));
+  if (view.selection().cycle < start) return;
   // It sets out from the gap between the two memories, so that a still picture of its first cycle shows it leaving.
   const float lead = std::clamp((area.x - from.x) / std::max(to.x - from.x, 1.0F), 0.0F, 0.7F);
   const auto between = [way = lead + (1 - lead) * share](float a, float b) { return a + (b - a) * way; };

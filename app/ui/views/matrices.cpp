@@ -1,6 +1,7 @@
 // The matrices of one instruction for tensor cores, with the lane that holds each element.
 #include <cmath>
 
+#include "app/ui/views/line_name.h"
 #include "app/ui/views/view.h"
 #include "sim/ptx/matrices.h"
 
@@ -182,7 +183,7 @@ void matrices_view(const View& view, Rect area) {
                           {"matrices_view.holdings"_id, {{"lane", product.name_of(view.choices.holder)}}}),
                 product);
   Rect beside;
-  Rect inside = view.card(area, {"matrices_view.title"_id, {{"line", instruction.source.line}, {"warp", shown.warp}}},
+  Rect inside = view.card(area, {"matrices_view.title"_id, {{"line", line_name(side, number)}, {"warp", shown.warp}}},
                           {}, &beside);
   offer_neighbours(view, beside, events, shown);
   view.canvas.text(inside.cut_top(em(1.1F)), as_is(side.kernel()->module->spelling(number)),

@@ -18,14 +18,14 @@ void draw_pieces(const View& view, Rect area, const Swizzling& box, int piece, M
                    {Face::bold, colour, Align::right});
   view.canvas.text(top, {title, {{"bytes", box.map.swizzle_bytes()}}}, {Face::small});
   view.canvas.name(fmt::format("swizzle {} in {} passes", box.map.swizzle_bytes(), passes), area);
+  const int lines =
+      std::min(box.place_of(box.rows() - 1, box.pieces_in_a_row() - 1) / Swizzling::kPiecesInALine + 1, kMostLines);
+  area.h = std::min(area.h, float(lines) * em(2) + em(1.1F));
   const Rect banks = area.cut_bottom(em(1.1F));
   for (int i = 0; i < Swizzling::kPiecesInALine; ++i) {
     view.canvas.text(banks.column(float(i), Swizzling::kPiecesInALine), as_is(fmt::format("{}–{}", 4 * i, 4 * i + 3)),
                      {Face::small, view.theme.dim, Align::centre});
   }
-  const int lines =
-      std::min(box.place_of(box.rows() - 1, box.pieces_in_a_row() - 1) / Swizzling::kPiecesInALine + 1, kMostLines);
-  area.h = std::min(area.h, float(lines) * em(2));
   for (int row = 0; row < box.rows(); ++row) {
     for (int each = 0; each < box.pieces_in_a_row(); ++each) {
       const int line = box.place_of(row, each) / Swizzling::kPiecesInALine;
