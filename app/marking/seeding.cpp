@@ -58,11 +58,27 @@ void vary_integers(Values& values, Dice& dice) {
   }
 }
 
-// Empty if the type cannot hold the new values.
-std::vector<std::byte> varied(Element element, std::span<const std::byte> bytes, Dice& dice) {
-  Values values = values_in(element, bytes);
-  is_float(element) ? vary_floats(values, dice) : vary_integers(values, dice);
-  std::vector<std::byte> result(bytes.size());
+// A sum, a maximum or a histogram does not depend on places. Integers that all differ go on doing so, and others are
+// drawn anew from among themselves, without the least and the greatest.
+void redraw_integers(Values& values, Dice& dice) {
+  const bool is_in_order = std::ranges::is_sorted(values);
+  Values pool = values;
+  std::ranges::sort(pool);
+  if (std::ranges::adjacent_find(pool) == pool.end()) {
+    const auto step = double(1 + dice.below(3));
+    for (double& value : values) value += step;
+    return;
+  }
+  Values inner(std::ranges::upper_bound(pool, pool.front()), pool.end());
+  std::erase(inner, pool.back());
+  if (!is_uniform(inner)) pool = inner;
+  for (double& value : values) value = pool[dice.below(pool.size())];
+  if (is_in_order) std::ranges::sort(values);
+}
+
+// Empty if the type cannot hold them.
+std::vector<std::byte> bytes_for(Element element, const Values& values) {
+  std::vector<std::byte> result(values.size() * bytes_of(element));
   for (size_t i = 0; i < values.size(); ++i) {
     if (!store_exactly(element, values[i], &result[i * bytes_of(element)])) return {};
   }
@@ -116,11 +132,28 @@ class Seeder {
     buffer.fill(before);
     // One value throughout, which the answer then changes, is where a result starts from. So are zeros.
     const Values values = values_in(buffer.element, before);
-    const bool is_start = !std::ranges::equal(before, answer_.bytes_of(index)) || values[0] == 0;
-    if (is_uniform(values) && is_start) return;
+    const bool is_input_only = std::ranges::equal(before, answer_.bytes_of(index));
+    if (is_uniform(values) && (!is_input_only || values[0] == 0)) return;
+    if (try_values(index, values, is_float(buffer.element) ? vary_floats : vary_integers) &&
+        (is_float(buffer.element) || has_effect(index, is_input_only)))
+      return;
+    if (!is_float(buffer.element)) try_values(index, values, redraw_integers);
+  }
+
+  bool try_values(size_t index, Values values, void (*vary)(Values&, Dice&)) {
+    vary(values, dice_);
     SeededInputs next = inputs_;
-    next.buffers[index] = std::make_shared<const std::vector<std::byte>>(varied(buffer.element, before, dice_));
-    if (!next.buffers[index]->empty() && run_well(next)) inputs_ = std::move(next);
+    next.buffers[index] =
+        std::make_shared<const std::vector<std::byte>>(bytes_for(answer_.buffers()[index].element, values));
+    if (next.buffers[index]->empty() || !run_well(next)) return false;
+    inputs_ = std::move(next);
+    return true;
+  }
+
+  // Whether the new contents of this buffer alone change the answer's results.
+  bool has_effect(size_t index, bool is_input_only) const {
+    const std::optional<Trial> trial = run_well({.buffers = {{index, inputs_.buffers.at(index)}}});
+    return !trial || has_other_results(*trial, is_input_only ? std::optional(index) : std::nullopt);
   }
 
   // An integer may be a size. It is taken for data only if it changes the results, and nothing that is counted.
@@ -141,11 +174,14 @@ class Seeder {
   }
 
   bool is_only_data(const std::optional<Trial>& trial) const {
-    if (!trial || trial->figures() != answer_.figures()) return false;
-    for (size_t i = 0; i < trial->buffers().size(); ++i) {
-      if (!std::ranges::equal(trial->bytes_of(i), answer_.bytes_of(i))) return true;
+    return trial && trial->figures() == answer_.figures() && has_other_results(*trial, std::nullopt);
+  }
+
+  bool has_other_results(const Trial& trial, std::optional<size_t> but_for) const {
+    for (size_t i = 0; i < trial.buffers().size(); ++i) {
+      if (i != but_for && !std::ranges::equal(trial.bytes_of(i), answer_.bytes_of(i))) return true;
     }
-    return trial->trace().printed != answer_.trace().printed;
+    return trial.trace().printed != answer_.trace().printed;
   }
 
   const Plan& plan_;

@@ -93,6 +93,18 @@ TEST_CASE("Tasks: format 2 sees through tidy inputs, and format 1 keeps its resu
             .passes());
 }
 
+TEST_CASE("Tasks: a result that does not depend on the inputs' order must still be worked out from them") {
+  const auto [init, answer, lazy] = GENERATE(table<std::string, std::string, std::string>(
+      {{"i % 16", "atomicAdd(out + keys[i], 1);", "atomicAdd(out + i % 16, 1);"},
+       {"i * 37 % 101", "atomicMax((int*)out, __float_as_int(keys[i]));", "atomicMax((int*)out, __float_as_int(100));"},
+       {"255 - i", "atomicAdd(out, keys[i]);", "atomicAdd(out, i);"}}));
+  std::string text = "format = 2\n" + kTidyTask;
+  const TidyTask task(text.replace(text.find("i + 1"), 5, init), answer);
+  CAPTURE(answer);
+  CHECK(task.mark("i = 255 - i;" + answer).passes());
+  CHECK(kinds_in(task.mark(lazy)) == std::vector<std::string>{"output"});
+}
+
 TEST_CASE("Tasks: all failures are listed, and the rubric gives points for the rest") {
   const TidyTask task(kTidyTask + R"([check]
 rubric = [{ name = 'a', points = 1, needs = ['compiles'] }, { name = 'b', points = 2, needs = ['output'] },
