@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 #include "app/files/trace_file.h"
 #include "app/installed/installed.h"

@@ -22,7 +22,7 @@ std::string inside_python(const std::string& text) {
   const size_t kernel = text.find("_global__");
   const std::string_view before = std::string_view(text).substr(0, kernel);
   // These are 0 for quotes that are not there.
-  const size_t open = std::max(before.rfind("\"\"\"") + 1, before.rfind("'''") + 1);
+  const size_t open = std::max(before.rfind(R"(""")") + 1, before.rfind("'''") + 1);
   if (open == 0) return text;
   const size_t first = open + 2;
   return std::string(std::ranges::count(before.substr(0, first), '\n'), '\n') +
@@ -58,7 +58,7 @@ std::map<std::string, std::string> sources_in_notebook(const std::string& name, 
     const std::string magic = take_magic(code);
     if (magic.starts_with("%%writefile ") || magic.starts_with("%%file ")) {
       std::string& file = sources[std::string(split(trimmed(magic), ' ').back())];
-      file = magic.find(" -a") != std::string::npos ? file + '\n' + code : code;
+      file = magic.find(" -a") != std::string::npos ? fmt::format("{}\n{}", file, code) : code;
     } else if (code.find("_global__") != std::string::npos) {
       sources[fmt::format("cell {:03}.cu", number)] = magic.empty() ? inside_python(code) : code;
     }
