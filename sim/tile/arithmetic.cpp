@@ -206,7 +206,6 @@ constexpr auto kArithmetic = std::to_array<OpKind>({
     {43,  "ftoi",   "tFeeo",  real_to_integer},
     {59,  "itof",   "teeo",   integer_to_real},
     {81,  "offset", "too",    offset},
-    {6,   "assume",     "tao", keep_bits},
     {9,   "bitcast",    "to",  keep_bits},
     {51,  "int_to_ptr", "to",  keep_bits},
     {86,  "ptr_to_int", "to",  keep_bits},

@@ -5,6 +5,7 @@
 #include "sim/core/error.h"
 #include "sim/core/geometry.h"
 #include "sim/tile/operations.h"
+#include "sim/tile/promises.h"
 #include "sim/tile/tables.h"
 
 namespace warploom::tile {
@@ -13,14 +14,14 @@ namespace {
 constexpr int kDeepestNesting = 100;
 
 const OpKind* kind_with(uint64_t code) {
-  for (const auto family :
-       {arithmetic_operations(), shape_operations(), matrix_operations(), memory_operations(), control_operations()}) {
+  for (const auto family : {arithmetic_operations(), shape_operations(), matrix_operations(), memory_operations(),
+                            control_operations(), promise_operations()}) {
     if (const auto kind = std::ranges::find(family, code, &OpKind::code); kind != family.end()) return &*kind;
   }
   return nullptr;
 }
 
-// Attributes are promises and hints to the compiler, and identities that a reduction does not need.
+// Other attributes than an assume's are hints to the compiler, and identities that a reduction does not need.
 void skip_attribute(const Tables& tables, ByteReader& in, int depth);
 
 void skip_dictionary(const Tables& tables, ByteReader& in, int depth) {
@@ -117,6 +118,7 @@ class FunctionReader {
         case 'c': op.text = tables_.constant(in); break;
         case 'l': op.list = letter == 'l' ? read_list<int32_t>(in) : read_list<int8_t>(in); break;
         case 'a': skip_attribute(tables_, in, 0); break;
+        case 'p': read_promise(in, op); break;
         case 'h': skip_dictionary(tables_, in, 0); break;
         default: op.bodies.push_back(read_body(in, depth));
       }

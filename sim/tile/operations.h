@@ -17,6 +17,7 @@ struct OpKind {
   //   f F  flags; F came with version 13.4                e    a number or an enumerator
   //   s c  a string, or a constant                        l L  a list of integers; L, of bytes, came with 13.4
   //   a A  a tagged attribute, or a counted list          h    hints for the compiler
+  //   p    a promise: see promises.h
   //   b    its bodies                                     0-9  the next field is there only if this flag is set
   std::string_view layout;
   void (*run)(Step& step);
@@ -27,5 +28,6 @@ std::span<const OpKind> shape_operations();
 std::span<const OpKind> matrix_operations();
 std::span<const OpKind> memory_operations();
 std::span<const OpKind> control_operations();
+std::span<const OpKind> promise_operations();
 
 }  // namespace warploom::tile
