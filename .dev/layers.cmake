@@ -11,6 +11,8 @@ set(libraries
     "libdeflate::libdeflate_shared=libdeflate\\.h"
     "xxhash=xxhash\\.h"
     "cuda_headers=(cuda|nv|crt/|(builtin|device|driver|library|surface|texture|vector)_)"
+    "library_headers=(cublas|curand)"
+    "Eigen3::Eigen=Eigen/"
     "iconv_library=iconv\\.h"
     "uchardet=uchardet/"
     "zip=zip\\.h"
@@ -24,7 +26,7 @@ set(libraries
     "PNG::PNG=png\\.h")
 
 # This is linked into a user's program, and not into Warploom. It may use the C library alone, and so not sim/os.
-set(client app/native/client/channel.cpp)
+set(client "^app/native/client/(.*\\.cpp|older/.*)$")
 
 # Sets `objection` if the file may not include the header.
 function(judge file header)
@@ -48,7 +50,7 @@ function(judge file header)
     if(NOT CMAKE_MATCH_1 STREQUAL FOLDER AND NOT CMAKE_MATCH_1 IN_LIST BELOW)
       set(objection "${CMAKE_MATCH_1} is not below ${FOLDER} in CMakeLists.txt" PARENT_SCOPE)
     endif()
-  elseif(NOT header MATCHES "^([a-z_]+|cxxabi\\.h)$" AND NOT file MATCHES "^sim/os/.*\\.cpp$" AND NOT file STREQUAL client)
+  elseif(NOT header MATCHES "^([a-z_]+|cxxabi\\.h)$" AND NOT file MATCHES "^sim/os/.*\\.cpp$" AND NOT file MATCHES "${client}")
     set(objection "only sim/os knows the operating system, and only in its .cpp files" PARENT_SCOPE)
   endif()
 endfunction()

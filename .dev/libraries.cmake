@@ -46,6 +46,14 @@ cmake_path(GET CUDA_INCLUDE_DIR PARENT_PATH cuda_root)
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE ${CUDA_INCLUDE_DIR})
 
+# Of cuBLAS and cuRAND we need only the headers. A whole toolkit has them, and ./dev fetches them alone, with Eigen.
+set(fetched_headers ${PROJECT_SOURCE_DIR}/.env/headers)
+find_package(Eigen3 REQUIRED NO_MODULE HINTS ${fetched_headers})
+find_path(LIBRARY_HEADERS_DIR curand_kernel.h HINTS ${CUDA_INCLUDE_DIR} ${fetched_headers}/targets/x86_64-linux/include
+          REQUIRED)
+add_library(library_headers INTERFACE)
+target_include_directories(library_headers SYSTEM INTERFACE ${LIBRARY_HEADERS_DIR})
+
 # CLI11 and toml++ are compiled anew by every file that includes them, unless one file holds their definitions.
 function(warploom_compile_once name header_only definition text)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/libraries/${name}.cpp CONTENT "${text}")

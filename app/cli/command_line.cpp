@@ -35,6 +35,7 @@ void describe_commands(CLI::App& app, Request& request) {
   create.add_option("-o,--output", request.output, request.say("help.new_output"_id))->type_name("OUT.toml");
 
   describe_exec(app, request);
+  describe_nvcc(app, request);
   describe_check(app, request);
   describe_teaching(app, request);
 

@@ -15,6 +15,7 @@ int doctor_command(Request& request);
 void describe_commands(CLI::App& app, Request& request);
 void describe_diff(CLI::App& app, Request& request);
 void describe_exec(CLI::App& app, Request& request);
+void describe_nvcc(CLI::App& app, Request& request);
 void describe_inspect(CLI::App& app, Request& request);
 void describe_check(CLI::App& app, Request& request);
 void describe_teaching(CLI::App& app, Request& request);

@@ -1,6 +1,5 @@
 // warploom exec: a whole program. Standard output is the program's alone, so all that we say goes to standard error.
 #include <condition_variable>
-#include <csignal>
 
 #include "app/cli/commands.h"
 #include "app/files/overwriting.h"
@@ -17,8 +16,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr int kMostDevices = 16;
+
 struct Wishes {
   runtime::BuildRequest build;
+  int devices = 1;
   bool counts_host_time = false;
   std::string optimisation;
   os::Path report;
@@ -28,14 +30,11 @@ struct Wishes {
   bool is_strict = false;
 };
 
-Progress progress;  // a signal handler needs it
-
 // The terminal is shared with the program, so progress comes as whole lines, and never while its own code runs.
 class ProgressLines {
  public:
-  ProgressLines(const Request& request, bool is_quiet) : request_(request) {
-    // A second Ctrl-C ends the process at once.
-    std::signal(SIGINT, [](int signal) { progress.cancelled = true, std::signal(signal, SIG_DFL); });
+  ProgressLines(const Request& request, const Progress& progress, bool is_quiet)
+      : request_(request), progress_(progress) {
     if (!is_quiet) printer_ = std::jthread([this](const std::stop_token& stop) { print_lines(stop); });
   }
 
@@ -49,31 +48,39 @@ class ProgressLines {
     std::condition_variable_any waiting;
     std::unique_lock lock(mutex_);
     while (!waiting.wait_for(lock, stop, 5s, [&] { return stop.stop_requested(); })) {
-      const Message stage = describe_progress(progress);
+      const Message stage = describe_progress(progress_);
       if (!stage.empty()) print_error(request_.say(launch_.empty() ? stage : launch_.with({"progress", stage})));
     }
   }
 
   const Request& request_;
+  const Progress& progress_;
   std::mutex mutex_;
   Message launch_;
   std::jthread printer_;
 };
 
-ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Compiler& compiler) {
+ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Compiler& compiler, Progress& progress) {
+  // What follows a program that is built already can only be its arguments.
+  std::vector<os::Path>& sources = wishes.build.sources;
+  std::vector<std::string> arguments;
+  if (runtime::is_executable(sources.front())) arguments.assign(sources.begin() + 1, sources.end()), sources.resize(1);
+  arguments.insert(arguments.end(), request.program_arguments.begin(), request.program_arguments.end());
   wishes.build.limits = request.compiler;
   if (!wishes.optimisation.empty()) wishes.build.flags.push_back("-O" + wishes.optimisation);
-  ProgressLines lines(request, wishes.is_quiet);
+  const Interruptible interruptible(progress);
+  ProgressLines lines(request, progress, wishes.is_quiet);
   runtime::Options options;
   options.simulation = request.run.simulation;
   options.simulation.progress = &progress;
   options.most_memory_bytes = request.run.limits.buffer_bytes;
+  options.devices = wishes.devices;
   options.keeps_launches = !request.save.empty();
   if (!wishes.scenario_folder.empty() || !request.save.empty()) options.must_keep = {wishes.launch};
   options.on_launch = [&](uint64_t number, const std::string& kernel) { lines.begin_launch(number, kernel); };
   return run_program(wishes.build, options, load_profile(request.model.empty() ? kDefaultModel : request.model),
                      compiler,
-                     {.arguments = request.program_arguments,
+                     {.arguments = arguments,
                       .streams = request.save.empty() ? os::Streams::shared : os::Streams::copied,
                       .counts_host_time = wishes.counts_host_time});
 }
@@ -90,7 +97,6 @@ void write_scenario(const Request& request, const ProgramTrace& trace, const Wis
 
 int status_of(const ProgramTrace& trace, const Wishes& wishes) {
   const bool has_errors = has_error(trace.findings());
-  if (progress.cancelled) return kInterrupted;
   if (!trace.record.stopped.empty()) return has_errors ? kKernelHasError : kBadInput;
   return trace.record.exit_status == 0 && wishes.is_strict && has_errors ? kKernelHasError : trace.record.exit_status;
 }
@@ -100,8 +106,9 @@ int exec_command(const Request& request, Wishes& wishes) {
   const gpu::Compiler compiler(installed_toolkit(), request.compiler);
   const os::Path& first = wishes.build.sources.front();
   const bool is_saved = is_trace_file(first);
+  Progress progress;
   const ProgramTrace trace =
-      is_saved ? load_program(first, request.most_trace_bytes) : build_and_run(request, wishes, compiler);
+      is_saved ? load_program(first, request.most_trace_bytes) : build_and_run(request, wishes, compiler, progress);
 
   if (is_saved) print(trace.record.output);
   if (!wishes.is_quiet && !trace.log.empty()) print_error(trimmed(trace.log));
@@ -111,7 +118,7 @@ int exec_command(const Request& request, Wishes& wishes) {
   if (!request.save.empty()) save_program(request.save, trace);
   if (!wishes.report.empty()) os::write_file(wishes.report, to_json(trace));
   if (!wishes.scenario_folder.empty()) write_scenario(request, trace, wishes, compiler);
-  return status_of(trace, wishes);
+  return progress.cancelled ? kInterrupted : status_of(trace, wishes);
 }
 
 }  // namespace
@@ -139,6 +146,10 @@ void describe_exec(CLI::App& app, Request& request) {
   exec.add_option("--scenario", wishes->scenario_folder, request.say("exec.scenario"_id))->type_name("DIR");
   exec.add_option("--launch", wishes->launch, request.say("exec.launch"_id))
       ->check(CLI::PositiveNumber.description(""))
+      ->type_name("N")
+      ->capture_default_str();
+  exec.add_option("--devices", wishes->devices, request.say("exec.devices"_id))
+      ->check(CLI::Range(1, kMostDevices).description(""))
       ->type_name("N")
       ->capture_default_str();
   exec.add_flag("--host-time", wishes->counts_host_time, request.say("exec.host_time"_id));

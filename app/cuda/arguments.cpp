@@ -6,6 +6,15 @@
 #include "sim/core/text.h"
 
 namespace warploom::runtime {
+namespace {
+
+std::vector<Parameter> with_types(std::vector<Parameter> parameters, const std::string& symbol) {
+  const std::vector<std::string> types = ptx::parameter_types(symbol);
+  for (size_t i = 0; types.size() == parameters.size() && i < types.size(); ++i) parameters[i].type = types[i];
+  return parameters;
+}
+
+}  // namespace
 
 std::optional<Numbers> numbers_in(std::string_view type) {
   static const std::map<std::string_view, Element> others{
@@ -24,21 +33,34 @@ std::optional<Numbers> numbers_in(std::string_view type) {
   return element ? std::optional(Numbers{*element, type.back() - '0'}) : std::nullopt;
 }
 
-std::vector<std::string> types_of_parameters(const Kernel& kernel) {
-  const size_t count = kernel.entry().parameters.size();
-  const std::vector<std::string> types = ptx::parameter_types(kernel.entry().name);
-  return types.size() == count ? types : std::vector<std::string>(count);
+std::vector<Parameter> parameters_of(const Kernel& kernel) {
+  const std::vector<uint32_t> offsets = kernel.parameter_offsets();
+  std::vector<Parameter> all;
+  for (const int index : kernel.entry().parameters) {
+    const ptx::Variable& it = kernel.module->variables[index];
+    all.push_back(
+        {offsets[all.size()], uint32_t(it.bytes), it.is_array, it.type == ptx::Type::f32 || it.type == ptx::Type::f64});
+  }
+  return with_types(std::move(all), kernel.entry().name);
 }
 
-std::vector<Word> words_of(const Kernel& kernel, const Launch& launch) {
+std::vector<Parameter> parameters_of(const tile::Function& kernel) {
   const std::vector<uint32_t> offsets = kernel.parameter_offsets();
-  const std::vector<std::string> types = types_of_parameters(kernel);
+  std::vector<Parameter> all;
+  for (const int value : kernel.body.arguments) {
+    const tile::Scalar scalar = kernel.value_types[value].scalar;
+    all.push_back({offsets[all.size()], uint32_t(bytes_of(scalar)), false, is_float(scalar)});
+  }
+  return with_types(std::move(all), kernel.name);
+}
+
+std::vector<Word> words_of(const std::vector<Parameter>& parameters, const Launch& launch) {
   std::vector<Word> words;
-  for (int i = 0; i < int(types.size()); ++i) {
-    const ptx::Variable& parameter = kernel.module->variables[kernel.entry().parameters[i]];
-    if (offsets[i] % sizeof(uint64_t) != 0 || parameter.type == ptx::Type::f64) continue;
-    for (uint32_t at = offsets[i]; at + sizeof(uint64_t) <= offsets[i] + parameter.bytes; at += sizeof(uint64_t))
-      words.push_back({i, at, read_as<uint64_t>(&launch.parameters[at]), parameter.is_array ? "" : types[i]});
+  for (int i = 0; i < int(parameters.size()); ++i) {
+    const Parameter& it = parameters[i];
+    if (it.offset % sizeof(uint64_t) != 0 || it.is_real) continue;
+    for (uint32_t at = it.offset; at + sizeof(uint64_t) <= it.offset + it.bytes; at += sizeof(uint64_t))
+      words.push_back({i, at, read_as<uint64_t>(&launch.parameters[at]), it.is_struct ? "" : it.type});
   }
   return words;
 }

@@ -18,6 +18,7 @@ struct Failure : std::exception {
   cudaError_t code;
   std::optional<FindingKind> kind;  // of the finding; none after an earlier fault
   Message message;                  // it goes on from "cudaMemcpy failed: "
+  std::optional<int> status;        // that a library gives in place of the code
 };
 
 // A program may be testing what works, so this kind is only a warning.
@@ -25,6 +26,13 @@ inline constexpr FindingKind kFailedCall = FindingKind::failed_call;
 
 [[noreturn]] inline void fail(cudaError_t code, FindingKind kind, const Message& why) {
   throw Failure(code, kind, why);
+}
+
+inline void require_for_library(bool holds, int status, const Message& otherwise) {
+  if (holds) return;
+  Failure failure(cudaErrorInvalidValue, kFailedCall, otherwise);
+  failure.status = status;
+  throw failure;
 }
 
 inline void require_argument(bool holds, const Message& otherwise) {

@@ -11,9 +11,10 @@ constexpr uint64_t kMostBytes = 256 << 20;  // of all contents together, and of 
 class Gatherer {
  public:
   Gatherer(Runtime& runtime, const Ran& ran, KeptLaunch& kept) : runtime_(runtime), ran_(ran), kept_(kept) {
-    const Kernel& kernel = *ran.function.kernel;
-    for (const int index : kernel.flow.variables)
-      add_variable(kernel.module->variables[index], runtime.device.load(*kernel.module)[index]);
+    if (const std::optional<PreparedKernel>& kernel = ran.function.kernel) {
+      for (const int index : kernel->flow.variables)
+        add_variable(kernel->module->variables[index], runtime.device.load(*kernel->module)[index]);
+    }
     for (const Word& word : ran.words) add_pointer(word);
     for (size_t i = 0; i < std::min(ran.journal.uses.size(), ran.allocations_before); ++i) {
       const Allocation& allocation = runtime.device.allocations()[i];

@@ -1,6 +1,7 @@
 // Runs a program's launches on the simulator, each in full, and keeps each kernel's account.
 #pragma once
 
+#include "app/cuda/device_runtime.h"
 #include "app/cuda/keeper.h"
 #include "app/cuda/stopwatch.h"
 
@@ -16,8 +17,31 @@ class Launcher {
     Stopwatch stopwatch;
     Findings findings;
   };
+  // Where a launch comes from.
+  struct Start {
+    int stream;
+    uint64_t parent = 0;
+    std::optional<double> ready_at;  // if it has one
+  };
+  struct Done {
+    uint64_t number = 0;
+    double end = 0;
+    std::vector<NestedLaunch> children;
+  };
+  struct Child {
+    NestedLaunch launch;
+    uint64_t parent;
+  };
 
-  // Also gives the event its cycles.
+  Done run(Runtime& runtime, Function& function, const Launch& launch, const Start& start);
+  // Both return when all of the launch's family has ended.
+  double run_children(Runtime& runtime, const Function& parent, Done done, int stream, int depth);
+  double run_in_streams(Runtime& runtime, const Function& parent, const Done& done, int stream, int depth);
+  Done run_child(Runtime& runtime, const Function& parent, const NestedLaunch& child, const Start& start);
+
+  // Both also give the event its cycles.
+  Trace run_threads(Runtime& runtime, const Function& function, const Launch& launch, const Start& start,
+                    Journal& journal, HostEvent& event);
   Trace simulate(Runtime& runtime, const PreparedKernel& kernel, const Launch& launch, launch::Options options,
                  HostEvent& event);
   // Adds the launch to its kernel's record. Returns whether it showed a new error.

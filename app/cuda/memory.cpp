@@ -49,7 +49,7 @@ Buffer& Memory::add(Buffer buffer) {
     lend(buffer, region);
   }
   if (buffer.kind != Kind::device && buffer.kind != Kind::array) buffer.filled = {0, buffer.bytes};
-  if (buffer.kind <= Kind::managed) device_bytes_ += buffer.bytes;
+  if (buffer.kind <= Kind::managed) device_bytes_[buffer.device] += buffer.bytes;
   all_bytes_ += buffer.bytes;
   const Address address = buffer.address;
   return buffers_[address] = std::move(buffer);
@@ -57,7 +57,7 @@ Buffer& Memory::add(Buffer buffer) {
 
 void Memory::free(Buffer& buffer, const Site& site) {
   if (buffer.is_shared()) host_.unshare({buffer.address, bytes_of(buffer)});
-  if (buffer.kind <= Kind::managed) device_bytes_ -= buffer.bytes;
+  if (buffer.kind <= Kind::managed) device_bytes_[buffer.device] -= buffer.bytes;
   all_bytes_ -= buffer.bytes;
   device_.free(buffer.address);
   buffer.freed_at = site;

@@ -34,6 +34,7 @@ struct Buffer {
   uint64_t bytes = 0;
   Site site;
   Address address = 0;
+  int device = 0;            // that was current when it was made
   Region* region = nullptr;  // as kernels' findings describe it
   bool is_a_symbol = false;  // so it is never freed
   std::optional<Site> freed_at;
@@ -76,7 +77,7 @@ class Memory {
   const Allocation* on_the_kernels_heap(Address address) const;
   std::map<Address, Buffer>& buffers() { return buffers_; }
   std::span<std::byte> bytes_of(const Buffer& buffer) const { return device_.near(buffer.address)->bytes(); }
-  uint64_t device_bytes() const { return device_bytes_; }
+  uint64_t device_bytes(int device) { return device_bytes_[device]; }
   uint64_t all_bytes() const { return all_bytes_; }
 
   // As the program's own code would, but past any guard. False where that would crash.
@@ -93,7 +94,7 @@ class Memory {
   bool follows_bytes_;
   std::map<Address, Buffer> buffers_;
   std::deque<Address> freed_;
-  uint64_t device_bytes_ = 0;
+  std::map<int, uint64_t> device_bytes_;
   uint64_t all_bytes_ = 0;
 };
 

@@ -1,79 +1,55 @@
 #include "app/cuda/modules.h"
 
+#include "app/cuda/device_runtime.h"
 #include "app/cuda/failure.h"
+#include "app/cuda/fat_binary.h"
+#include "app/cuda/linker.h"
 #include "app/run/declared_variables.h"
-#include "sim/ptx/lexer.h"
 
 namespace warploom::runtime {
-namespace {
 
-constexpr uint64_t kLargestBinary = 1 << 30;
-
-// A program points to a wrapper, which points to a header. Entries follow that, each with a header of its own.
-struct Wrapper {
-  uint32_t magic;
-  uint32_t version;
-  Address header;
-};
-struct Header {
-  uint32_t magic;
-  uint16_t version;
-  uint16_t own_bytes;
-  uint64_t bytes;
-};
-struct Entry {
-  static constexpr uint16_t kPtx = 1;
-  uint16_t kind;
-  uint16_t version;
-  uint32_t own_bytes;
-  uint64_t bytes;
-};
-
-// No path of this machine stays in the text, which goes into traces.
-std::string with_shown_names(std::string ptx, const Host& host) {
-  for (size_t at = ptx.find("\n.file"); at != std::string::npos; at = ptx.find("\n.file", at + 1)) {
-    const size_t first = ptx.find('"', at) + 1;
-    const size_t size = ptx.find('"', first) - first;
-    const os::Path path = ptx::text_of_string(std::string_view(ptx).substr(first - 1, size + 2));
-    ptx.replace(first, size,
-                host.shown_name(path).value_or(std::string(ptx::kToolkitFolder) + path.filename().string()));
+void Modules::load_ptx(Module& module, Address binary, std::string text) {
+  ptx::Module parsed = ptx::parse(std::move(text), host_.name() + ".ptx");
+  if (parsed.architecture > gpu_.architecture)
+    refuse("native.architecture"_id, {{"asked", parsed.architecture}, {"architecture", gpu_.architecture}});
+  app::read_declarations(parsed, host_.sources());
+  module.ptx = std::make_shared<const ptx::Module>(std::move(parsed));
+  // Loading gives managed variables their first values, which only the first device may do.
+  std::map<Address, std::string> in_use;
+  for (const auto& [symbol, address] : managed_[binary]) {
+    if (!initialised_.insert(address).second) in_use[address] = as_text(device_.near(address)->bytes());
   }
-  return ptx;
+  const std::vector<Address>& addresses = device_.load(*module.ptx, managed_[binary]);
+  for (const auto& [address, bytes] : in_use)
+    std::memcpy(device_.at(address, bytes.size()), bytes.data(), bytes.size());
+  for (size_t i = 0; i < addresses.size(); ++i) {
+    const ptx::Variable& variable = module.ptx->variables[i];
+    if (device_.at(addresses[i], variable.bytes) == nullptr) continue;
+    module.variables[variable.name] = addresses[i];
+    module.first_bytes[addresses[i]] =
+        variable.pointers.empty() ? variable.initial : as_text(device_.near(addresses[i])->bytes());
+  }
 }
 
-}  // namespace
-
-std::string Modules::read_ptx(Address binary) const {
-  const auto read = [&](Address address, uint64_t bytes) {
-    std::string text(std::min(bytes, kLargestBinary), '\0');
-    if (!memory_.read(address, std::as_writable_bytes(std::span(text)))) refuse("cuda.unreadable_code"_id);
-    return text;
-  };
-  const Address start = read_as<Wrapper>(read(binary, sizeof(Wrapper)).data()).header;
-  const auto header = read_as<Header>(read(start, sizeof(Header)).data());
-  const std::string entries = read(start + header.own_bytes, header.bytes);
-  for (ByteReader reader(entries, "format.fat_binary"_id); !reader.at_end();) {
-    const auto entry = reader.read<Entry>();
-    reader.take(entry.own_bytes - sizeof(Entry));
-    const std::string_view contents = reader.take(entry.bytes);
-    if (entry.kind == Entry::kPtx) return std::string(contents.substr(0, contents.find('\0')));
+Modules::Module& Modules::load(Address binary, int device) {
+  Module& module = modules_[{binary, device}];
+  if (module.ptx || module.tiles) return module;
+  DeviceCode code = read_fat_binary(memory_, host_, binary);
+  if (!code.tile_ir.empty()) {
+    TileCode& tiles = module.tiles.emplace(code.tile_ir, tile::read_bytecode(code.tile_ir));
+    module.variables = tiles.globals = tile::place_globals(tiles.module, device_);
+    for (const auto& [name, address] : tiles.globals)
+      module.first_bytes[address] = as_text(device_.near(address)->bytes());
+  } else if (code.needs_linking) {
+    const auto launches = [](const std::string& it) { return it.find(kDeviceRuntimePrefix) != std::string::npos; };
+    if (std::ranges::any_of(code.ptx, launches)) code.ptx.push_back(device_runtime_ptx(compiler_, progress_));
+    Linked linked = link_ptx(code.ptx);
+    module.linked_kernels = std::move(linked.kernels);
+    load_ptx(module, binary, std::move(linked.ptx));
+  } else {
+    load_ptx(module, binary, std::move(code.ptx.front()));
   }
-  refuse("cuda.no_ptx"_id);
-}
-
-const ptx::Module& Modules::load(Address binary) {
-  Module& module = modules_[binary];
-  if (!module.ptx) {
-    ptx::Module parsed = ptx::parse(with_shown_names(read_ptx(binary), host_), host_.name() + ".ptx");
-    app::read_declarations(parsed, host_.sources());
-    module.ptx = std::make_shared<const ptx::Module>(std::move(parsed));
-    const std::vector<Address>& addresses = device_.load(*module.ptx, module.managed);
-    for (size_t i = 0; i < addresses.size(); ++i) {
-      if (addresses[i] != 0 && !module.ptx->variables[i].pointers.empty())
-        module.first_pointers[i] = as_text(device_.near(addresses[i])->bytes());
-    }
-  }
-  return *module.ptx;
+  return module;
 }
 
 Address Modules::add_managed_variable(Address binary, const std::string& symbol, uint64_t bytes) {
@@ -82,42 +58,68 @@ Address Modules::add_managed_variable(Address binary, const std::string& symbol,
           .add({.kind = Buffer::Kind::managed, .name = ptx::readable_name(symbol), .bytes = bytes, .is_a_symbol = true})
           .address;
   add_variable(binary, address, symbol, 0);
-  return modules_[binary].managed[symbol] = address;
+  return managed_[binary][symbol] = address;
 }
 
-Function& Modules::function(Address stub) {
-  if (stub == 0) fail(cudaErrorInvalidDeviceFunction, kFailedCall, "cuda.not_a_kernel"_id);
-  if (!functions_.contains(stub)) fail(cudaErrorInvalidResourceHandle, kFailedCall, "cuda.not_a_kernel"_id);
-  Function& function = functions_[stub];
-  if (function.kernel) return function;
-  const std::vector<ptx::Function>& all = load(function.binary).functions;
+void Modules::prepare(Function& function, Module& module) {
+  if (module.tiles) {
+    const auto found = std::ranges::find(module.tiles->module.kernels, function.symbol, &tile::Function::name);
+    if (found == module.tiles->module.kernels.end()) refuse("cuda.kernel_missing"_id, {{"kernel", function.name()}});
+    function.tile_code = &*module.tiles;
+    function.tiles = &*found;
+    function.parameters = parameters_of(*found);
+    return;
+  }
+  const std::vector<ptx::Function>& all = module.ptx->functions;
   const auto found =
       std::ranges::find_if(all, [&](const ptx::Function& it) { return it.is_defined && it.name == function.symbol; });
   if (found == all.end()) refuse("cuda.kernel_missing"_id, {{"kernel", function.name()}});
-  Module& module = modules_[function.binary];
   if (module.machine.empty())
     module.machine = sass::read_cubin(compiler_.assemble(module.ptx->text, gpu_.architecture, 0, false, progress_));
-  function.kernel.emplace(module.ptx, int(found - all.begin()), module.machine[function.symbol]);
+  const Kernel& kernel = function.kernel.emplace(module.ptx, int(found - all.begin()), module.machine[function.symbol]);
+  function.parameters = parameters_of(kernel);
   function.most_dynamic_shared_bytes =
-      std::min(kSharedBytesWithoutAsking, gpu_.shared_bytes_per_block) - function.kernel->code.static_shared_bytes;
+      std::min(kSharedBytesWithoutAsking, gpu_.shared_bytes_per_block) - kernel.code.static_shared_bytes;
+  for (const int index : kernel.flow.variables) {
+    if (module.ptx->variables[index].name == kLaunchList)
+      function.launch_list = device_.near(device_.load(*module.ptx)[index])->index;
+  }
+}
+
+Function& Modules::function_in(Address binary, const std::string& symbol, int device) {
+  Module& module = load(binary, device);
+  Function& function = module.functions.try_emplace(symbol, binary, symbol, device).first->second;
+  if (!function.kernel && function.tiles == nullptr) prepare(function, module);
   return function;
 }
 
-Buffer& Modules::variable(Address shadow) {
+Function& Modules::function(Address stub, int device) {
+  if (stub == 0) fail(cudaErrorInvalidDeviceFunction, kFailedCall, "cuda.not_a_kernel"_id);
+  if (!stubs_.contains(stub)) fail(cudaErrorInvalidResourceHandle, kFailedCall, "cuda.not_a_kernel"_id);
+  return function_in(stubs_[stub].binary, stubs_[stub].symbol, device);
+}
+
+Function& Modules::child_of(const Function& parent, size_t number) {
+  const std::vector<std::string>& kernels = load(parent.binary, parent.device).linked_kernels;
+  if (number >= kernels.size()) fail(cudaErrorInvalidDeviceFunction, kFailedCall, "cuda.not_a_kernel"_id);
+  return function_in(parent.binary, kernels[number], parent.device);
+}
+
+Buffer& Modules::variable(Address shadow, int device) {
   if (!variables_.contains(shadow)) {
     fail(cudaErrorInvalidSymbol, FindingKind::bad_symbol, "cuda.not_a_symbol"_id);
   }
   const auto& [binary, symbol, shadow_bytes] = variables_[shadow];
-  const ptx::Module& module = load(binary);
-  const auto found = std::ranges::find(module.variables, symbol, &ptx::Variable::name);
-  if (found == module.variables.end())
+  const Module& module = load(binary, device);
+  if (!module.variables.contains(symbol))
     fail(cudaErrorInvalidSymbol, kFailedCall, {"cuda.undefined_symbol"_id, {{"name", ptx::readable_name(symbol)}}});
-  const Address address = device_.load(module)[found - module.variables.begin()];
+  const Address address = module.variables.at(symbol);
   if (Buffer* known = memory_.find(address)) return *known;
   return memory_.add({.kind = Buffer::Kind::variable,
                       .name = ptx::readable_name(symbol),
-                      .bytes = found->bytes,
+                      .bytes = device_.near(address)->region.bytes,
                       .address = address,
+                      .device = device,
                       .is_a_symbol = true});
 }
 
@@ -140,15 +142,13 @@ Buffer* Modules::find_buffer(Address address) {
                        .is_a_symbol = true});
 }
 
-void Modules::reset_variables() {
-  for (const auto& [binary, module] : modules_) {
-    for (size_t i = 0; module.ptx && i < module.ptx->variables.size(); ++i) {
-      const ptx::Variable& variable = module.ptx->variables[i];
-      std::byte* data = device_.at(device_.load(*module.ptx)[i], variable.bytes);
-      if (data == nullptr) continue;
-      const std::string& initial = variable.pointers.empty() ? variable.initial : module.first_pointers.at(i);
-      std::memset(data, 0, variable.bytes);
-      std::memcpy(data, initial.data(), initial.size());
+void Modules::reset_variables(int device) {
+  for (const auto& [key, module] : modules_) {
+    if (key.second != device) continue;
+    for (const auto& [address, first] : module.first_bytes) {
+      const std::span<std::byte> bytes = device_.near(address)->bytes();
+      std::ranges::fill(bytes, std::byte{0});
+      std::memcpy(bytes.data(), first.data(), first.size());
     }
   }
 }

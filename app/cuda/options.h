@@ -11,6 +11,7 @@ namespace warploom::runtime {
 struct Options {
   launch::Options simulation;
   uint64_t most_memory_bytes = uint64_t{8} << 30;
+  int devices = 1;  // all of one model
 
   bool keeps_launches = true;    // the first few of each kernel, and those that show a new error
   std::set<uint64_t> must_keep;  // by number

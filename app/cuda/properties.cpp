@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "app/cuda/failure.h"
 #include "app/cuda/modules.h"
 #include "sim/device/occupancy.h"
 
@@ -162,10 +161,6 @@ cudaDeviceProp properties_of(const Profile& gpu) { return Description(gpu).it; }
 std::optional<int> attribute_of(const Profile& gpu, cudaDeviceAttr attribute) {
   if (attribute < 1 || attribute >= cudaDevAttrMax) return std::nullopt;
   return Description(gpu).attributes[attribute];
-}
-
-void require_device(int number) {
-  if (number != 0) fail(cudaErrorInvalidDevice, kFailedCall, {"cuda.no_device"_id, {{"number", number}}});
 }
 
 }  // namespace warploom::runtime

@@ -14,7 +14,4 @@ cudaDeviceProp properties_of(const Profile& gpu);
 // Nothing if there is no such attribute.
 std::optional<int> attribute_of(const Profile& gpu, cudaDeviceAttr attribute);
 
-// There is one device. Throws Failure for any other.
-void require_device(int number);
-
 }  // namespace warploom::runtime

@@ -1,6 +1,7 @@
 #include "app/cuda/runtime.h"
 
 #include "app/cuda/checks/mistakes.h"
+#include "app/cuda/launcher.h"
 
 namespace warploom::runtime {
 namespace {
@@ -18,10 +19,14 @@ Runtime::Runtime(Host& program, const Options& run_options, const Profile& profi
       memory(host, device, options.simulation.checks),
       modules(host, compiler, gpu, memory, device, options.simulation.progress),
       guards(host),
-      streams_{{0, {}}} {}
+      launcher(std::make_shared<Launcher>()) {
+  for (int number = 0; number < options.devices; ++number) streams_.push_back({number});
+}
 
 Record Runtime::finish() {
   record.streams = timeline.streams();
+  for (int stream = 0; options.devices > 1 && stream < record.streams; ++stream)
+    record.stream_devices.push_back(timeline.device_of(stream));
   record.totals.microseconds = std::max(timeline.now(), timeline.end_of_all().time);
   report_what_was_left(*this);
   record.findings = findings.list();
@@ -33,6 +38,16 @@ Record Runtime::finish() {
 void Runtime::begin(const Caller& caller) {
   caller_ = caller;
   call_start_ = timeline.now();
+}
+
+Message Runtime::describe_missing_device(int number) const {
+  return {options.devices == 1 ? "cuda.no_device"_id : "cuda.no_device_among"_id,
+          {{"number", number}, {"last", options.devices - 1}}};
+}
+
+void Runtime::require_device(int number) const {
+  if (number < 0 || number >= options.devices)
+    fail(cudaErrorInvalidDevice, kFailedCall, describe_missing_device(number));
 }
 
 void Runtime::require_reached(bool is_reached, Address address) {
@@ -65,7 +80,8 @@ void Runtime::log(HostEvent event, const std::optional<Ticket>& ticket) {
   Site here = site();
   event.file = std::move(here.file);
   event.line = here.line;
-  event.host_start = call_start_;
+  if (is_in_a_graph() && event.origin == HostEvent::Origin::host) event.origin = HostEvent::Origin::graph;
+  event.host_start = event.origin == HostEvent::Origin::host ? call_start_ : timeline.now();
   event.host_end = timeline.now();
   if (ticket) {
     event.stream = ticket->stream;
@@ -78,23 +94,36 @@ void Runtime::log(HostEvent event, const std::optional<Ticket>& ticket) {
 Stream& Runtime::stream(cudaStream_t handle) {
   // NOLINTBEGIN(performance-no-int-to-ptr): NVIDIA's own constants
   if (handle == cudaStreamPerThread || (handle == nullptr && caller_.has_its_own_stream)) {
-    if (!threads_streams_.contains(thread())) threads_streams_[thread()].number = timeline.add_stream(true);
-    return threads_streams_[thread()];
+    const auto [entry, is_new] = threads_streams_.try_emplace({thread(), current_device()});
+    if (is_new) entry->second = add_stream(current_device(), cudaStreamDefault, 0).number;
+    return streams_[entry->second];
   }
-  const auto found = streams_.find(handle == cudaStreamLegacy ? 0 : uint64_t(handle));
+  if (handle == nullptr || handle == cudaStreamLegacy) return streams_[current_device()];
   // NOLINTEND(performance-no-int-to-ptr)
-  if (found == streams_.end()) fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "cuda.no_stream"_id);
-  return found->second;
+  const uint64_t number = uint64_t(handle) - kFirstStreamHandle;
+  if (number >= streams_.size() || streams_[number].is_destroyed)
+    fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "cuda.no_stream"_id);
+  return streams_[number];
 }
 
-cudaStream_t Runtime::add_stream(unsigned flags, int priority) {
-  const int number = timeline.add_stream((flags & cudaStreamNonBlocking) == 0);
-  streams_[kFirstStreamHandle + number] = {number, flags, priority};
-  return std::bit_cast<cudaStream_t>(kFirstStreamHandle + number);
+Stream& Runtime::add_stream(int device_number, unsigned flags, int priority) {
+  return streams_.emplace_back(timeline.add_stream(device_number, (flags & cudaStreamNonBlocking) == 0), flags,
+                               priority);
+}
+
+cudaStream_t Runtime::handle_of(int stream) { return std::bit_cast<cudaStream_t>(kFirstStreamHandle + stream); }
+
+Message Runtime::name_of_stream(int stream) const {
+  return {!timeline.is_default(stream) ? "cuda.stream"_id
+          : options.devices == 1       ? "cuda.default_stream"_id
+                                       : "cuda.default_stream_of"_id,
+          {{"number", stream}}};
 }
 
 void Runtime::remove_stream(cudaStream_t handle) {
-  if (handle == nullptr || streams_.erase(uint64_t(handle)) == 0)
+  const uint64_t number = uint64_t(handle) - kFirstStreamHandle;
+  if (number >= streams_.size() || timeline.is_default(int(number)) ||
+      std::exchange(streams_[number].is_destroyed, true))
     fail(cudaErrorInvalidResourceHandle, kFailedCall, "cuda.no_stream"_id);
 }
 

@@ -1,4 +1,4 @@
-// All that a program's calls share: its device, its timeline, its errors, and the record that is being made.
+// All that a program's calls share: its devices, its timeline, its errors, and the record that is being made.
 // The calls themselves are in calls/, by family. Nothing here starts a process, or knows whether the host is one.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include "app/cuda/checks/stream_order.h"
 #include "app/cuda/device_settings.h"
 #include "app/cuda/failure.h"
+#include "app/cuda/graphs/captures.h"
 #include "app/cuda/modules.h"
 #include "app/cuda/options.h"
 #include "sim/trace/record.h"
@@ -17,12 +18,15 @@ namespace warploom::runtime {
 template <typename T>
 struct Pointer {
   Address address = 0;
+
+  Pointer operator+(size_t count) const { return {address + count * sizeof(T)}; }
 };
 
 struct Stream {
   int number = 0;
   unsigned flags = 0;
   int priority = 0;
+  bool is_destroyed = false;
 };
 
 struct Caller {
@@ -31,6 +35,8 @@ struct Caller {
   bool has_its_own_stream = false;  // its null stream is the thread's own, and not the default one
   bool is_in_a_callback = false;
 };
+
+class Launcher;
 
 class Runtime {
  public:
@@ -41,9 +47,28 @@ class Runtime {
 
   // The call that is being served
   void begin(const Caller& caller);
-  std::string_view call() const { return caller_.call; }
+  std::string_view call() const { return node_ != nullptr ? node_->call : caller_.call; }
   uint64_t thread() const { return caller_.thread; }
-  Site site() const { return host.site(); }
+  Site site() const { return node_ != nullptr ? node_->site : host.site(); }
+  int& current_device() { return current_devices_[thread()]; }
+  // Throws Failure if there is no such device.
+  void require_device(int number) const;
+  Message describe_missing_device(int number) const;
+
+  // While this lives, the call that described a node counts as the one that is being served.
+  class InAGraph {
+   public:
+    InAGraph(Runtime& runtime, const Node& node) : runtime_(runtime) { enter(&node); }
+    InAGraph(const InAGraph&) = delete;
+    InAGraph& operator=(const InAGraph&) = delete;
+    ~InAGraph() { enter(nullptr); }
+
+   private:
+    void enter(const Node* node) const { runtime_.timeline.is_in_a_graph = (runtime_.node_ = node) != nullptr; }
+
+    Runtime& runtime_;
+  };
+  bool is_in_a_graph() const { return node_ != nullptr; }
 
   template <typename T>
   T take(Pointer<T> from) {
@@ -65,7 +90,9 @@ class Runtime {
 
   // Throws Failure if it is no stream's.
   Stream& stream(cudaStream_t handle);
-  cudaStream_t add_stream(unsigned flags, int priority);
+  Stream& add_stream(int device_number, unsigned flags, int priority);
+  static cudaStream_t handle_of(int stream);
+  Message name_of_stream(int stream) const;
   void remove_stream(cudaStream_t handle);
 
   // Ends all checks of the buffer, and frees it.
@@ -78,14 +105,19 @@ class Runtime {
   const Options& options;
   const Profile& gpu;
   const gpu::Compiler& compiler;
-  Device device;
+  Device device;  // the memory of all devices, since they share one range of addresses
   Memory memory;
   Modules modules;
   Guards guards;
   Pitches pitches;
   StreamOrder stream_order;
   DeviceSettings settings{gpu, device};
-  Timeline timeline;
+  Timeline timeline{options.devices};
+  Events events;
+  Graphs graphs;
+  Captures captures{graphs, timeline};
+  std::set<std::pair<int, int>> peers;  // the first's kernels may use the second's memory
+  std::shared_ptr<Launcher> launcher;
   Record record;
   Findings findings;
 
@@ -112,8 +144,10 @@ class Runtime {
 
   Caller caller_;
   double call_start_ = 0;
-  std::map<uint64_t, Stream> streams_;  // by handle
-  std::map<uint64_t, Stream> threads_streams_;
+  const Node* node_ = nullptr;
+  std::deque<Stream> streams_;                               // by number
+  std::map<std::pair<uint64_t, int>, int> threads_streams_;  // by thread and device
+  std::map<uint64_t, int> current_devices_;                  // by thread
 };
 
 }  // namespace warploom::runtime

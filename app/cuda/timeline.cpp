@@ -17,21 +17,36 @@ void Moment::join(const Moment& other) {
   for (const auto& [stream, serial] : other.done) done[stream] = std::max(done[stream], serial);
 }
 
-int Timeline::add_stream(bool is_blocking) {
-  streams_.push_back({is_blocking});
+Timeline::Timeline(int devices) : devices_(devices) {
+  for (int device = 0; device < devices; ++device) add_stream(device, true);
+}
+
+int Timeline::add_stream(int device, bool is_blocking) {
+  streams_.push_back({device, is_blocking});
   return streams() - 1;
 }
 
+std::optional<int> Timeline::takes_turns_with(int stream) const {
+  return streams_[stream].is_blocking && !is_default(stream) ? std::optional(device_of(stream)) : std::nullopt;
+}
+
 Moment Timeline::end_of(int stream) const {
-  if (stream == kDefaultStream) return blocking_;
+  if (is_default(stream)) return devices_[stream].blocking;
   Moment end = streams_[stream].end;
-  if (streams_[stream].is_blocking) end.join(streams_[kDefaultStream].end);
+  if (const std::optional<int> other = takes_turns_with(stream)) end.join(streams_[*other].end);
   return end;
 }
 
+Moment Timeline::end_of_all() const {
+  Moment end;
+  for (const Device& device : devices_) end.join(device.all);
+  return end;
+}
+
+double Timeline::time_to_start() const { return is_in_a_graph ? costs::kToStartInAGraph : costs::kToStart; }
+
 // The earliest time from which the work fits beside all that has its place already.
-double Timeline::find_room(const Work& work, double ready) {
-  std::vector<Busy>& busy = busy_[work.engine];
+double Timeline::find_room(std::vector<Busy>& busy, const Work& work, double ready) const {
   std::erase_if(busy, [&](const Busy& it) { return it.end <= now(); });
   if (busy.size() > kMostRemembered) busy.erase(busy.begin());
   double start = ready;
@@ -53,15 +68,16 @@ double Timeline::find_room(const Work& work, double ready) {
 Ticket Timeline::enqueue(int stream, const Work& work, const Moment& after) {
   Moment moment = end_of(stream);
   moment.join(after);
-  const double ready = std::max(moment.time, now() + costs::kToReachTheDevice);
-  const double start = work.engine == Engine::none ? ready : find_room(work, ready);
-  moment.time = start + work.microseconds;
+  Device& device = devices_[device_of(stream)];
+  const double ready = work.ready_at.value_or(std::max(moment.time, now() + costs::kToReachTheDevice));
+  const double start = work.engine == Engine::none ? ready : find_room(device.busy[work.engine], work, ready);
+  moment.time = std::max(moment.time, start + work.microseconds);
   moment.done[stream] = ++serial_;
   last_enqueued_ = now();
-  all_.join(moment);
-  if (streams_[stream].is_blocking) blocking_.join(moment);
+  device.all.join(moment);
+  if (streams_[stream].is_blocking) device.blocking.join(moment);
   streams_[stream].end = moment;
-  return {stream, serial_, start, moment.time};
+  return {stream, serial_, start, start + work.microseconds};
 }
 
 void Timeline::wait_for(const Moment& moment) {

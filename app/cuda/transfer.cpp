@@ -75,27 +75,61 @@ void move_bytes(Runtime& runtime, const End& to, const End& from) {
 }
 
 double in_device_memory(const Profile& gpu, uint64_t bytes) {
-  return costs::kToStart + double(bytes) / (1000 * gpu.dram_gb_per_second * gpu.dram_efficiency);
+  return double(bytes) / (1000 * gpu.dram_gb_per_second * gpu.dram_efficiency);
 }
 
 Direction direction_of(const End& to, const End& from) {
+  const auto is_allocated = [](const End& end) { return end.is_on_the_device() && !end.buffer->is_a_symbol; };
+  if (is_allocated(to) && is_allocated(from) && to.buffer->device != from.buffer->device)
+    return Direction::between_devices;
   return to.counts_as_device() ? (from.counts_as_device() ? Direction::on_device : Direction::to_device)
                                : (from.counts_as_device() ? Direction::to_host : Direction::on_host);
 }
 
-Timeline::Work work_of(const Profile& gpu, const End& to, const End& from) {
+// Devices are joined by PCIe. Unless they are peers, a copy goes up to the host and down again.
+Timeline::Work work_of(const Runtime& runtime, const End& to, const End& from) {
   const Direction direction = direction_of(to, from);
-  if (direction == Direction::on_device) return {Engine::kernels, in_device_memory(gpu, 2 * to.bytes())};
-  const double rate = to.is_pageable() || from.is_pageable() ? costs::kPageableRate : costs::kPinnedRate;
-  return {direction == Direction::to_device ? Engine::to_device : Engine::to_host,
-          costs::kToStart + double(to.bytes()) / rate};
+  const double start = runtime.timeline.time_to_start();
+  if (direction == Direction::on_device)
+    return {Engine::kernels, start + in_device_memory(runtime.gpu, 2 * to.bytes())};
+  double rate = to.is_pageable() || from.is_pageable() ? costs::kPageableRate : costs::kPinnedRate;
+  if (direction == Direction::between_devices && !runtime.peers.contains({to.buffer->device, from.buffer->device}) &&
+      !runtime.peers.contains({from.buffer->device, to.buffer->device}))
+    rate /= 2;
+  return {direction == Direction::to_device ? Engine::to_device : Engine::to_host, start + double(to.bytes()) / rate};
+}
+
+// Between devices, a copy that names no stream takes its turn with all the work of both.
+Ticket enqueue_copy(Runtime& runtime, const End& to, const End& from, Queue queue, const Timeline::Work& work) {
+  Timeline& timeline = runtime.timeline;
+  const int stream = runtime.stream(queue.stream).number;
+  if (queue.is_async || direction_of(to, from) != Direction::between_devices) return timeline.enqueue(stream, work);
+  Moment both = timeline.end_of_device(to.buffer->device);
+  both.join(timeline.end_of_device(from.buffer->device));
+  const Ticket ticket = timeline.enqueue(stream, work, both);
+  for (const End* end : {&to, &from}) {
+    if (end->buffer->device != stream) timeline.enqueue(end->buffer->device, {}, timeline.end_of(stream));
+  }
+  return ticket;
+}
+
+void add_to_totals(ProgramTotals& totals, Direction direction, uint64_t bytes, double microseconds) {
+  if (direction == Direction::to_device) totals.bytes_to_device += bytes, totals.to_device_microseconds += microseconds;
+  if (direction == Direction::to_host) totals.bytes_to_host += bytes, totals.to_host_microseconds += microseconds;
+  if (direction == Direction::between_devices)
+    totals.bytes_between_devices += bytes, totals.between_devices_microseconds += microseconds;
+}
+
+void fill_row(std::span<std::byte> row, Filling filling) {
+  if (filling.bytes == 1) return void(std::memset(row.data(), filling.value, row.size()));
+  for (size_t at = 0; at < row.size(); at += filling.bytes) std::memcpy(&row[at], &filling.value, filling.bytes);
 }
 
 // Returns whether the call waits. One that only waits for its source to be staged does not know that it has arrived.
 bool wait_for_copy(Runtime& runtime, const End& to, const End& from, Queue queue, const Ticket& ticket) {
   const bool returns_at_once = queue.is_async ? !to.is_pageable() && (!from.is_pageable() || to.bytes() <= kStagedBytes)
                                               : to.is_on_the_device() && from.is_on_the_device();
-  if (returns_at_once) return false;
+  if (returns_at_once || runtime.is_in_a_graph()) return false;
   Moment end = runtime.timeline.end_of(ticket.stream);
   if (queue.is_async && to.is_on_the_device()) end.done[ticket.stream] = ticket.serial - 1;
   runtime.wait_for(end);
@@ -115,7 +149,7 @@ void follow_copy(Runtime& runtime, const End& to, const End& from, const Ticket&
     forget_fill(*to.buffer, to.extent());
     if (!from.is_on_the_device()) to.buffer->last_upload = runtime.site();
   }
-  runtime.stream_order.add_transfer(runtime, ticket, to, &from);
+  runtime.stream_order.add_transfer(runtime, ticket, {&to, 1}, {&from, 1});
 }
 
 }  // namespace
@@ -123,17 +157,19 @@ void follow_copy(Runtime& runtime, const End& to, const End& from, const Ticket&
 void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExtent size, int kind, Queue queue) {
   if (unsigned(kind) > cudaMemcpyDefault)
     fail(cudaErrorInvalidMemcpyDirection, FindingKind::copy_direction, {"cuda.no_direction"_id, {{"number", kind}}});
-  const int stream = runtime.stream(queue.stream).number;
+  runtime.stream(queue.stream);
   if (size.width == 0 || size.height == 0 || size.depth == 0) return;
   const End to = find_end_of_copy(runtime, "cuda.destination"_id, to_rows, size);
   const End from = find_end_of_copy(runtime, "cuda.source"_id, from_rows, size);
   const uint64_t bytes = to.bytes();
   check_ends(runtime, to, from, kind);
+  const auto later = [=](Runtime& it, Queue in) { copy(it, to_rows, from_rows, size, kind, in); };
+  if (defer(runtime, queue, cudaGraphNodeTypeMemcpy, later)) return;
 
   const Direction direction = direction_of(to, from);
-  const Timeline::Work work = work_of(runtime.gpu, to, from);
+  const Timeline::Work work = work_of(runtime, to, from);
   runtime.timeline.spend(direction == Direction::on_device ? costs::kLaunch : costs::kEnqueue);
-  const Ticket ticket = runtime.timeline.enqueue(stream, work);
+  const Ticket ticket = enqueue_copy(runtime, to, from, queue, work);
   const bool has_waited = wait_for_copy(runtime, to, from, queue, ticket);
   move_bytes(runtime, to, from);
   follow_copy(runtime, to, from, ticket);
@@ -142,10 +178,7 @@ void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExte
       runtime.guards.add(*end->buffer, end->extent(), end == &to, ticket,
                          {"slip.the_copy"_id, {{"site", runtime.site().name()}}});
   }
-  ProgramTotals& totals = runtime.record.totals;
-  if (direction == Direction::to_device)
-    totals.bytes_to_device += bytes, totals.to_device_microseconds += work.microseconds;
-  if (direction == Direction::to_host) totals.bytes_to_host += bytes, totals.to_host_microseconds += work.microseconds;
+  add_to_totals(runtime.record.totals, direction, bytes, work.microseconds);
   const Buffer* named = to.counts_as_device() || from.buffer == nullptr ? to.buffer : from.buffer;
   runtime.log({.kind = HostEvent::Kind::copy,
                .label = Message::as_is(named != nullptr ? named->name : ""),
@@ -154,7 +187,7 @@ void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExte
               ticket);
 }
 
-void fill(Runtime& runtime, const Rows& to_rows, int value, cudaExtent size, Queue queue) {
+void fill(Runtime& runtime, const Rows& to_rows, Filling filling, cudaExtent size, Queue queue) {
   const int stream = runtime.stream(queue.stream).number;
   if (size.width == 0 || size.height == 0 || size.depth == 0) return;
   if (size.height * size.depth > 1 && to_rows.pitch < size.width)
@@ -167,18 +200,22 @@ void fill(Runtime& runtime, const Rows& to_rows, int value, cudaExtent size, Que
   }
   const End to = find_end(runtime, "cuda.destination"_id, to_rows, size, heap ? &*heap : nullptr);
   check_end_of_fill(runtime, to);
+  if (defer(runtime, queue, cudaGraphNodeTypeMemset,
+            [=](Runtime& it, Queue in) { fill(it, to_rows, filling, size, in); }))
+    return;
   for (uint64_t row = 0; row < to.row_count(); ++row) {
     std::byte* data = runtime.device.at(to.row(row), size.width);
-    std::memset(data, value, size.width);
+    fill_row({data, size.width}, filling);
     if (to.buffer->kind == Buffer::Kind::registered) runtime.host.write(to.row(row), {data, size.width});
   }
   runtime.timeline.spend(costs::kLaunch);
-  const Ticket ticket = runtime.timeline.enqueue(stream, {Engine::kernels, in_device_memory(runtime.gpu, to.bytes())});
+  const Ticket ticket = runtime.timeline.enqueue(
+      stream, {Engine::kernels, runtime.timeline.time_to_start() + in_device_memory(runtime.gpu, to.bytes())});
   if (!queue.is_async && !to.is_on_the_device()) runtime.wait_for(runtime.timeline.end_of(stream));
   follow_written_bytes(to, nullptr);
-  check_fill(runtime, to, value);
+  if (filling.bytes == 1) check_fill(runtime, to, filling.value);
   runtime.pitches.follow_fill(runtime, to);
-  runtime.stream_order.add_transfer(runtime, ticket, to, nullptr);
+  runtime.stream_order.add_transfer(runtime, ticket, {&to, 1}, {});
   runtime.log({.kind = HostEvent::Kind::fill,
                .label = Message::as_is(to.buffer->name),
                .bytes = to.bytes(),

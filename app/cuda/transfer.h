@@ -2,19 +2,19 @@
 #pragma once
 
 #include "app/cuda/end.h"
-#include "app/cuda/runtime.h"
+#include "app/cuda/queue.h"
 
 namespace warploom::runtime {
 
-// A call whose name has Async in it names a stream, and the others use the default one.
-struct Queue {
-  cudaStream_t stream = nullptr;
-  bool is_async = false;
+// Only a graph's node can fill with more than single bytes.
+struct Filling {
+  int value = 0;
+  unsigned bytes = 1;
 };
 
 // Widths are in bytes. Both throw Failure.
 // `kind` should be a cudaMemcpyKind, but a program may pass any number.
 void copy(Runtime& runtime, const Rows& to, const Rows& from, cudaExtent size, int kind, Queue queue);
-void fill(Runtime& runtime, const Rows& to, int value, cudaExtent size, Queue queue);
+void fill(Runtime& runtime, const Rows& to, Filling filling, cudaExtent size, Queue queue);
 
 }  // namespace warploom::runtime

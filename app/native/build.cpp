@@ -1,12 +1,14 @@
 #include "app/native/build.h"
 
-#include <cuda_runtime_api.h>
-
 #include <algorithm>
+#include <cstring>
+#include <fstream>
 
 #include "app/native/lacking.h"
+#include "app/native/nvcc.h"
+#include "app/native/protocol.h"
+#include "app/text/encoding.h"
 #include "sim/core/text.h"
-#include "sim/os/process.h"
 #include "sim/os/surroundings.h"
 
 namespace warploom::runtime {
@@ -14,11 +16,9 @@ namespace {
 
 using os::Parcel;
 using os::Path;
-using Words = std::vector<std::string>;
 
 constexpr uint64_t kLargestSource = 16 << 20;
 constexpr uint64_t kLargestOutput = 1 << 30;
-constexpr int kMajorVersion = 13;  // the runtime's structs change with it
 
 Path real_path(const Path& path) {
   std::error_code ignored;
@@ -27,14 +27,6 @@ Path real_path(const Path& path) {
 
 bool is_within(const Path& path, const Path& folder) {
   return !folder.empty() && path.string().starts_with(real_path(folder).string() + "/");
-}
-
-Path on_the_path(const std::string& program) {
-  const std::string folders = os::environment("PATH").value_or("");
-  for (const std::string_view folder : split(folders, ':')) {
-    if (std::error_code ignored; is_regular_file(Path(folder) / program, ignored)) return Path(folder) / program;
-  }
-  return {};
 }
 
 // The files that a make rule lists after its colon.
@@ -54,53 +46,68 @@ Words prerequisites_in(std::string rule) {
   return files;
 }
 
+bool is_compiled_already(const Path& path) {
+  return path.extension() == ".o" || path.extension() == ".a" || path.extension() == ".so";
+}
+
+bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"); }
+
+std::string as_compiled(const std::string& bytes) { return is_utf16(bytes) ? app::decode_text(bytes) : bytes; }
+
+// nvcc hands a file's name to a shell, and makes symbols of it.
+bool is_plain(std::string_view path) {
+  return std::ranges::all_of(
+      path, [](char it) { return uint8_t(it) < 128 && (std::isalnum(it) != 0 || std::strchr("_-+./ ", it)); });
+}
+
+std::string as_c_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char it : text) quoted += it == '"' || it == '\\' ? std::string{'\\', it} : std::string{it};
+  return quoted + '"';
+}
+
+std::vector<Path> others_folders(const gpu::Toolkit& toolkit) {
+  return {toolkit.headers, client_folder(), client_folder() / "library_headers"};
+}
+
 class Builder {
  public:
   Builder(const BuildRequest& request, const NvccFlags& flags, const gpu::Toolkit& toolkit, Progress* progress)
-      : request_(request), toolkit_(toolkit), progress_(progress), cache_(request.limits.cache, false) {
+      : request_(request),
+        progress_(progress),
+        cache_(request.limits.cache, false),
+        nvcc_(toolkit, request.limits, progress),
+        flags_(nvcc_.own_flags(flags.target, std::ranges::count(flags.rest, "-G") > 0)),
+        is_separate_(flags.is_separate) {
     built_.name = request.sources.front().stem();
     built_.folder = real_path(absolute(request.sources.front()).parent_path());
     built_.target = flags.target;
-    find_tools();
-    // -arch=compute_90a would add PTX for compute_90. The program holds only one PTX, as plain text. Host code gets
-    // line numbers and, as with nvcc alone, no optimising.
-    flags_.insert(flags_.end(), {fmt::format("-gencode=arch=compute_{0},code=compute_{0}", flags.target.name()),
-                                 "--compress-mode=none", "-lineinfo", "-Wno-deprecated-gpu-targets",
-                                 "-Xcompiler=-g1,-fno-optimize-sibling-calls"});
+    built_.compiler = nvcc_.version;
+    built_.addr2line = nvcc_.addr2line;
+    built_.others_folders = others_folders(toolkit);
+    if (std::ranges::none_of(flags.rest, [](const std::string& it) { return it.starts_with("-ccbin="); }))
+      flags_.insert(flags_.end(), {"-ccbin", nvcc_.host_compiler});
+    if (is_separate_) flags_.emplace_back("-rdc=true");
     for (const Path& folder : request.include_folders) flags_.push_back("-I" + from_the_folder(folder));
     for (const std::string& define : request.defines) flags_.push_back("-D" + define);
     flags_.insert(flags_.end(), flags.rest.begin(), flags.rest.end());
-    flags_.insert(flags_.end(), {"-isystem", client_ / "include"});
   }
 
   Built build() {
-    built_.compiler = version();
     for (const std::string& flag : flags_) {
       if (flag.starts_with("-D")) built_.defines.push_back(flag.substr(2));
     }
-    Parcel objects{{"client", os::read_file(client_ / "libwarploom-cudart.a", kLargestOutput)}};
-    for (const Path& source : request_.sources) objects.add("object", compile(source));
-    for (const std::string& library : request_.libraries) {
-      if (!is_nvidias_library(library)) objects.add("library", "-l" + library);
+    Parcel inputs{{"client", os::read_file(client_folder() / "libwarploom-cudart.a", kLargestOutput)}};
+    for (const Path& source : request_.sources) {
+      inputs.add("kind", is_compiled_already(source) ? source.extension() : ".o");
+      inputs.add("object", is_compiled_already(source) ? os::read_file(source, kLargestOutput) : compile(source));
     }
-    built_.executable = cache_.get(with_flags(objects), nvcc_, [&] { return link(objects); }).text("executable");
+    for (const std::string& library : request_.libraries) inputs.add("library", "-l" + library);
+    built_.executable = cache_.get(with_flags(inputs), nvcc_.path, [&] { return link(inputs); }).text("executable");
     return std::move(built_);
   }
 
  private:
-  void find_tools() {
-    nvcc_ = toolkit_.ptxas.parent_path() / "nvcc";
-    if (toolkit_.ptxas.empty() || !exists(nvcc_)) throw gpu::ToolMissing("native.no_nvcc"_id);
-    Path compiler = os::environment("NVCC_CCBIN").value_or("");
-    if (compiler.empty()) compiler = os::read_file_if_there(client_ / "host_compiler", 4096).value_or("");
-    if (compiler.empty()) compiler = on_the_path("g++");
-    if (compiler.empty()) throw gpu::ToolMissing("native.no_compiler"_id);
-    flags_ = {"-ccbin", compiler};
-    const std::string name = compiler;
-    built_.addr2line = name.substr(0, name.rfind("g++")) + "addr2line";
-    if (!exists(built_.addr2line)) built_.addr2line = on_the_path("addr2line");
-  }
-
   // Paths get into the program through __FILE__, and from there into traces.
   std::string from_the_folder(const Path& path) const {
     const std::string near =
@@ -115,47 +122,39 @@ class Builder {
     return parcel;
   }
 
-  // Returns all that it said.
-  std::string run_nvcc(Words words, const os::ScratchFolder& scratch) const try {
-    words.insert(words.begin(), nvcc_);
-    os::Process child(words, {request_.limits.memory_bytes,
-                              built_.folder,
-                              {"LC_ALL=C", "TMPDIR=" + scratch.path().string()},
-                              progress_,
-                              {},
-                              request_.limits.seconds});
-    const os::Process::Ending ending = child.wait();
-    const std::string said(trimmed(ending.output + ending.errors));
-    if (ending.status != 0) refuse(explain_failed_build(said));
-    return said;
-  } catch (const os::ProcessFailed& failure) {
-    if (failure.why == os::ProcessFailed::Why::timed_out)
-      throw gpu::ToolFailed({"compile.stalled"_id, {{"tool", "nvcc"}}});
-    refuse("native.nvcc_too_slow"_id, {{"seconds", request_.limits.seconds}});
+  Parcel run_nvcc(const Words& words, const os::ScratchFolder& scratch) const {
+    const Nvcc::Outcome outcome = nvcc_.run(words, built_.folder, scratch.path());
+    const std::string said(trimmed(outcome.ending.output + outcome.ending.errors));
+    if (outcome.ending.status != 0) refuse(explain_failed_build(said));
+    return {{"log", said}, {"older_errors", outcome.older_errors}};
   }
 
-  std::string version() const {
-    const auto ask = [&] { return Parcel{{"said", run_nvcc({"--version"}, {})}}; };
-    const std::string said = cache_.get({{"nvcc", "version"}}, nvcc_, ask).text("said");
-    const size_t first = said.find("release ") + 8;
-    const std::string number = said.substr(std::min(first, said.size()), said.find(',', first) - first);
-    if (!number.starts_with(fmt::format("{}.", kMajorVersion)))
-      throw gpu::ToolMissing(
-          Message("native.wrong_nvcc"_id, {{"wanted", kMajorVersion}, {"path", nvcc_.string()}, {"found", number}}));
-    return "nvcc " + number;
+  // A source that nvcc cannot take as it is goes as a copy, which still has its own name and finds its own headers.
+  Words words_for(const Path& source, const std::string& bytes, const Path& scratch) const {
+    const Path name = from_the_folder(source);
+    if (is_plain(name.string()) && !is_utf16(bytes)) return {name};
+    const Path copy = scratch / fmt::format("source_{:x}{}", std::hash<std::string>()(name), name.extension().string());
+    const std::string text = as_compiled(bytes);
+    os::write_file(copy, fmt::format("#line 1 {}\n{}", as_c_string(name.string()),
+                                     text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0)));
+    create_directory_symlink(real_path(absolute(source).parent_path()), scratch / "beside");
+    return {copy, "-Xcompiler=-iquote," + (scratch / "beside").string()};
   }
 
-  Parcel compile_afresh(const Path& source) const {
+  Parcel compile_afresh(const Path& source, const std::string& bytes) const {
     if (progress_ != nullptr) progress_->begin("stage.compiling"_id);
     const os::ScratchFolder scratch;
     Words words = flags_;
-    words.insert(words.end(), {"-c", from_the_folder(source), "-o", scratch.path() / "object.o", "-MMD", "-MT",
-                               "object", "-MF", scratch.path() / "rule"});
-    Parcel made{{"log", run_nvcc(words, scratch)}};
+    std::ranges::copy(words_for(source, bytes, scratch.path()), std::back_inserter(words));
+    words.insert(words.end(),
+                 {"-c", "-o", scratch.path() / "object.o", "-MMD", "-MT", "object", "-MF", scratch.path() / "rule"});
+    Parcel made = run_nvcc(words, scratch);
     made["object"] = os::read_file(scratch.path() / "object.o", kLargestOutput);
-    for (const std::string& name : prerequisites_in(os::read_file(scratch.path() / "rule", kLargestSource))) {
+    Words names = prerequisites_in(os::read_file(scratch.path() / "rule", kLargestSource));
+    names.insert(names.begin(), absolute(source));
+    for (const std::string& name : names) {
       const Path path = real_path(built_.folder / name);
-      if (is_within(path, toolkit_.headers) || is_within(path, client_)) continue;
+      if (built_.is_anothers(path) || is_within(path, scratch.path()) || !exists(path)) continue;
       made.add("path", path);
       made.add("text", os::read_file_if_there(path, kLargestSource).value_or(""));
     }
@@ -164,64 +163,106 @@ class Builder {
 
   // Which headers count is known only from an earlier compile. If they have changed since, they join the key.
   std::string compile(const Path& source) {
-    Parcel key = with_flags({{"path", real_path(absolute(source))},
-                             {"folder", built_.folder},
-                             {"source", os::read_file(source, kLargestSource)}});
+    const std::string bytes = os::read_file(source, kLargestSource);
+    Parcel key = with_flags({{"path", real_path(absolute(source))}, {"folder", built_.folder}, {"source", bytes}});
     while (true) {
-      const Parcel made = cache_.get(key, nvcc_, [&] { return compile_afresh(source); });
+      const Parcel made = cache_.get(key, nvcc_.path, [&] { return compile_afresh(source, bytes); });
       Words texts;
       for (const std::string_view path : made.list("path"))
         key.add("header", texts.emplace_back(os::read_file_if_there(path, kLargestSource).value_or("")));
       if (!std::ranges::equal(texts, made.list("text"))) continue;
-      for (size_t i = 0; i < texts.size(); ++i) add_file(made.list("path")[i], texts[i]);
+      for (size_t i = 0; i < texts.size(); ++i) built_.add_file(made.list("path")[i], texts[i]);
       if (!made.text("log").empty()) built_.log += made.text("log") + "\n";
+      built_.older_errors += made.text("older_errors");
       return made.text("object");
     }
   }
 
-  void add_file(const Path& path, const std::string& text) {
-    std::string name = is_within(path, built_.folder) ? path.lexically_relative(built_.folder) : path.filename();
-    while (std::ranges::any_of(built_.files, [&](const auto& it) { return it.second.name == name; }))
-      name.insert(0, "other/");
-    built_.files.try_emplace(path, name, text);
-  }
-
-  Parcel link(const Parcel& objects) const {
+  Parcel link(const Parcel& inputs) const {
     if (progress_ != nullptr) progress_->begin("stage.linking"_id);
     const os::ScratchFolder scratch;
     Words words = flags_;
-    for (const std::string_view object : objects.list("object"))
-      os::write_file(words.emplace_back(scratch.path() / fmt::format("{}.o", words.size())), object);
-    words.insert(words.end(), {client_ / "libwarploom-cudart.a", "-o", scratch.path() / "program", "-cudart=none",
-                               "-cudadevrt=none", "--no-device-link", "-lpthread", "-ldl", "-lrt"});
-    for (const std::string_view library : objects.list("library")) words.emplace_back(library);
+    std::erase_if(words, [](const std::string& it) { return it.starts_with("-x="); });
+    for (size_t i = 0; i < inputs.list("object").size(); ++i) {
+      os::write_file(words.emplace_back(scratch.path() / fmt::format("{}{}", i, inputs.list("kind")[i])),
+                     inputs.list("object")[i]);
+    }
+    words.insert(words.end(), {"-o", scratch.path() / "program"});
+    if (!is_separate_) words.emplace_back("--no-device-link");
+    for (const std::string_view library : inputs.list("library")) words.emplace_back(library);
     run_nvcc(words, scratch);
     return {{"executable", os::read_file(scratch.path() / "program", kLargestOutput)}};
   }
 
   const BuildRequest& request_;
-  const gpu::Toolkit& toolkit_;
   Progress* progress_;
   gpu::Cache cache_;
-  Path client_ = os::program_folder().parent_path() / "lib" / "warploom";
-  Path nvcc_;
+  Nvcc nvcc_;
   Words flags_;
+  bool is_separate_;
   Built built_;
 };
 
+// Our client may be in one of its shared libraries, so only a sign of another runtime counts against it.
+void require_built_for_us(const Path& path, const std::string& bytes) {
+  const auto has = [&](std::string_view text) { return bytes.find(text) != std::string::npos; };
+  if (has(kClientMark)) return;
+  if (has(kClientMark.substr(0, kClientMark.rfind(' ')))) refuse("native.other_version"_id, {{"file", path.string()}});
+  if (has("libcuda.so") || has("libcudart.so")) refuse("native.for_a_real_gpu"_id, {{"file", path.string()}});
+}
+
+Built take_as_built(const BuildRequest& request, const gpu::Toolkit& toolkit, Progress* progress) {
+  const Path& path = request.sources.front();
+  if (!request.include_folders.empty() || !request.defines.empty() || !request.flags.empty() ||
+      !request.libraries.empty())
+    refuse("native.built_already"_id, {{"file", path.string()}});
+  require_built_for_us(path, os::read_file(path, kLargestOutput));
+  const Nvcc nvcc(toolkit, request.limits, progress);
+  return {.name = path.filename(),
+          .path = path,
+          .compiler = nvcc.version,
+          .folder = real_path(absolute(path).parent_path()),
+          .others_folders = others_folders(toolkit),
+          .addr2line = nvcc.addr2line};
+}
+
 }  // namespace
 
-const gpu::SourceFile* Built::file_at(const Path& path) const {
-  const auto found = files.find(real_path(folder / path));
+bool Built::is_anothers(const Path& file) const {
+  return std::ranges::any_of(others_folders, [&](const Path& it) { return is_within(file, it); });
+}
+
+void Built::add_file(const Path& file, const std::string& bytes) const {
+  std::string shown = is_within(file, folder) ? file.lexically_relative(folder) : file.filename();
+  while (std::ranges::any_of(files, [&](const auto& it) { return it.second.name == shown; })) shown.insert(0, "other/");
+  files.try_emplace(file, shown, as_compiled(bytes));
+}
+
+const gpu::SourceFile* Built::file_at(const Path& named) const {
+  const Path file = real_path(folder / named);
+  const auto is_the_compilers = [&] {
+    return is_within(file, "/usr/include") || std::ranges::count(file, "c++") + std::ranges::count(file, "gcc") > 0;
+  };
+  // A source that has changed since the build would show the wrong lines.
+  std::error_code absent;
+  if (!path.empty() && !files.contains(file) && !is_anothers(file) && !is_the_compilers() &&
+      is_regular_file(file, absent) && last_write_time(file, absent) <= last_write_time(path, absent))
+    add_file(file, os::read_file_if_there(file, kLargestSource).value_or(""));
+  const auto found = files.find(file);
   return found == files.end() ? nullptr : &found->second;
 }
 
+bool is_executable(const Path& path) {
+  constexpr std::string_view kElf = "\177ELF";
+  std::string start(kElf.size(), '\0');
+  return !is_compiled_already(path) && std::ifstream(path).read(start.data(), std::ssize(start)) && start == kElf;
+}
+
 Built build(const BuildRequest& request, int architecture, const gpu::Toolkit& toolkit, Progress* progress) {
-  if (CUDART_VERSION / 1000 != kMajorVersion)
-    throw gpu::ToolMissing(Message("native.wrong_headers"_id, {{"wanted", kMajorVersion}}));
-  for (const Path& source : request.sources) os::read_file(source, kLargestSource);
-  const NvccFlags flags = read_nvcc_flags(request.flags, architecture, request.sources.size());
-  return Builder(request, flags, toolkit, progress).build();
+  if (is_executable(request.sources.front())) return take_as_built(request, toolkit, progress);
+  for (const Path& source : request.sources)
+    os::read_file(source, is_compiled_already(source) ? kLargestOutput : kLargestSource);
+  return Builder(request, read_nvcc_flags(request.flags, architecture), toolkit, progress).build();
 }
 
 }  // namespace warploom::runtime

@@ -1,12 +1,17 @@
 #include "app/native/build_log.h"
 
+#include "app/native/older_cuda.h"
 #include "sim/core/text.h"
 
 namespace warploom::runtime {
 
 // add.cu(11): warning #20091-D: a __device__ variable "total" cannot be directly read in a host function
 std::vector<Finding> findings_in_the_log(const Built& built) {
-  std::vector<Finding> findings;
+  std::vector<Finding> findings = older_cuda_in(built.older_errors);
+  for (Finding& note : findings) {
+    const gpu::SourceFile* file = built.file_at(note.file);
+    note.file = file != nullptr ? file->name : os::Path(note.file).filename().string();
+  }
   for (const std::string_view line : split(built.log, '\n')) {
     const size_t read = line.find("): warning #20091-D");
     const size_t written = line.find("): warning #20092-D");

@@ -1,5 +1,5 @@
-// A mistake that only nvcc can see: the host uses a __device__ variable as if it were its own. Nothing crashes, since
-// the host has a stand-in of the same name.
+// What only nvcc can see: CUDA that has been removed, and a host that uses a __device__ variable as if it were its own.
+// Nothing crashes then, since the host has a stand-in of the same name.
 #pragma once
 
 #include "app/native/build.h"

@@ -68,7 +68,7 @@ std::optional<uint64_t> Child::size_on_the_heap(Address address) const {
 }
 
 app::Sources Child::sources() const {
-  app::Sources all{.defines = built_.defines};
+  app::Sources all{.defines = built_.defines, .may_lack_defines = !built_.path.empty()};
   for (const auto& [path, file] : built_.files) all.files.push_back(file);
   return all;
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <ranges>
 #include <set>
 
+#include "app/native/older_cuda.h"
 #include "gpu/compile/specific_target.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
@@ -32,15 +32,14 @@ constexpr auto kLibraries = std::to_array<std::pair<std::string_view, std::strin
 constexpr auto kFeatures = std::to_array<std::pair<std::string_view, MessageId>>({
     {"cudaGraphics", "native.graphics"_id},
     {"cudaGL", "native.graphics"_id},
-    {"cudaGraph", "native.graphs"_id},
-    {"cudaStreamBeginCapture", "native.graphs"_id},
-    {"cudaStreamEndCapture", "native.graphs"_id},
     {"cuTensorMapEncodeIm2col", "native.im2col"_id},
     {"cudaIpc", "native.ipc"_id},
 });
 
 // Empty for a name that is not NVIDIA's.
 Message part_of(std::string_view name) {
+  // A C++ function is the program's own, whatever it is called.
+  if (name.find('(') != std::string_view::npos) return {};
   for (const auto& [start, library] : kLibraries) {
     if (name.starts_with(start)) return Message::as_is(library);
   }
@@ -50,9 +49,7 @@ Message part_of(std::string_view name) {
   const auto is_like = [&](std::string_view start) {
     return name.starts_with(start) && name.size() > start.size() && std::isupper(uint8_t(name[start.size()])) != 0;
   };
-  // A C++ function is the program's own, whatever it is called.
-  if (name.find('(') != std::string_view::npos) return {};
-  if (is_like("cuda") || is_like("__cuda")) return "native.runtime_calls"_id;
+  if (is_like("cuda")) return "native.runtime_calls"_id;
   return is_like("cu") ? "native.driver_api"_id : Message();
 }
 
@@ -72,30 +69,42 @@ std::string_view between(std::string_view line, std::string_view before, std::st
   return line.substr(at + before.size(), end - at - before.size());
 }
 
+std::string_view undefined_in(std::string_view line) { return between(line, "undefined reference to `", "'"); }
+
 }  // namespace
 
 Message explain_failed_build(const std::string& said) {
-  std::map<std::string, std::set<std::string>> missing;  // by part, in the order of their English names
+  std::set<std::string> undefined;
   for (const std::string_view line : split(said, '\n')) {
-    const std::string_view function = between(line, "undefined reference to `", "'");
+    if (const std::string_view function = undefined_in(line); !function.empty()) undefined.emplace(function);
     const std::string_view header = between(line, "fatal error: ", ": No such file");
-    if (!function.empty()) missing[part_of(function).english()].emplace(function);
-    if (!part_of(header).empty()) missing[part_of(header).english()].emplace(header);
+    if (part_of(header).empty()) continue;
+    const bool is_served = header.starts_with("cublas") || header.starts_with("curand");
+    return {is_served ? "native.no_header"_id : "native.lacks_header"_id,
+            {{"part", part_of(header)}, {"header", header}}};
   }
-  std::vector<Message> parts;
-  for (const auto& [part, names] : missing) {
-    if (!part.empty())
-      parts.push_back({"native.part"_id, {{"part", part_of(*names.begin())}, {"names", some_of(names)}}});
-  }
-  if (!parts.empty()) return {"native.lacking"_id, {{"parts", joined("text.list"_id, parts)}}};
-  if (missing[""].contains("main")) return "native.no_main"_id;
-  if (!missing[""].empty()) return {"native.undefined"_id, {{"names", some_of(missing[""])}}};
+  if (undefined.contains("main")) return "native.no_main"_id;
+  if (!undefined.empty()) return {"native.undefined"_id, {{"names", some_of(undefined)}}};
   if (gpu::wants_specific_target(said)) return {"native.needs_specific_target"_id, {{"said", said}}};
-  if (said.find("requires separate compilation") != std::string::npos) return "native.dynamic_parallelism"_id;
-  if (said.find("Unresolved extern function") != std::string::npos) return "native.separate_code"_id;
-  return {"native.does_not_build"_id, {{"said", said}}};
+  Message advice = explain_what_is_gone(said);
+  if (said.find("requires separate compilation") != std::string::npos ||
+      said.find("Unresolved extern function") != std::string::npos)
+    advice = "native.needs_linking"_id;
+  return joined("text.lines"_id, std::array{Message("native.does_not_build"_id, {{"said", said}}), advice});
 }
 
-bool is_nvidias_library(std::string_view name) { return name.starts_with("cuda") || !part_of(name).empty(); }
+std::string stand_ins_for_undefined(std::string_view said) {
+  std::set<std::string_view> names;
+  for (const std::string_view line : split(said, '\n')) {
+    if (const std::string_view name = undefined_in(line); !part_of(name).empty()) names.insert(name);
+  }
+  std::string source = names.empty() ? "" : "#include <warploom_lacking.h>\n";
+  for (const std::string_view name : names) source += fmt::format("LACKING({})\n", name);
+  return source;
+}
+
+Message describe_lacking_call(std::string_view name) {
+  return {"native.lacks_call"_id, {{"call", name}, {"part", part_of(name)}}};
+}
 
 }  // namespace warploom::runtime

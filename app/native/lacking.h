@@ -1,4 +1,4 @@
-// The parts of CUDA that whole programs cannot use, and how to say so in one message.
+// The parts of CUDA that whole programs cannot use, and how to say so.
 #pragma once
 
 #include <string>
@@ -11,7 +11,10 @@ namespace warploom::runtime {
 // Names what is lacking, if that is why the build failed. Otherwise it gives the compiler's own words.
 Message explain_failed_build(const std::string& said);
 
-// Such a library is left out of the link, so that only a real use of it is refused.
-bool is_nvidias_library(std::string_view name);
+// C code that defines each of NVIDIA's functions that the linker has missed, or nothing if there is none.
+std::string stand_ins_for_undefined(std::string_view said);
+
+// When the program calls such a function.
+Message describe_lacking_call(std::string_view name);
 
 }  // namespace warploom::runtime

@@ -12,6 +12,8 @@
 namespace warploom::runtime {
 namespace {
 
+constexpr int kOldestTarget = 75;  // that CUDA 13 compiles for
+
 struct KnownFlag {
   enum class Use : uint8_t {
     alone,       // it takes no value
@@ -20,6 +22,7 @@ struct KnownFlag {
     ours,        // exec has an option of the short name
     target,      // from here on, none is passed to nvcc
     separation,  // of device code
+    packing,     // of device code, which must stay plain PTX
     idle_alone,  // about files that we do not keep, or what we choose ourselves
     idle_value,  // the same, with a value
   };
@@ -28,7 +31,7 @@ struct KnownFlag {
   std::string_view long_name;
   Use use = Use::alone;
 
-  bool takes_value() const { return use != Use::alone && use != Use::idle_alone; }
+  bool takes_value() const { return use != Use::alone && use != Use::idle_alone && name != "-dc" && name != "-dlto"; }
 };
 using Use = KnownFlag::Use;
 
@@ -36,13 +39,15 @@ using Use = KnownFlag::Use;
 constexpr auto kKnownFlags = std::to_array<KnownFlag>({
     {"-arch", "--gpu-architecture", Use::target}, {"-gencode", "--generate-code", Use::target},
     {"-code", "--gpu-code", Use::target}, {"-rdc", "--relocatable-device-code", Use::separation},
+    {"-dc", "--device-c", Use::separation}, {"-dlto", "--dlink-time-opt", Use::packing},
+    {"-compress-mode", "--compress-mode", Use::packing}, {"-Xfatbin", "--fatbin-options", Use::packing},
 
     {"-I", "--include-path", Use::ours}, {"-D", "--define-macro", Use::ours}, {"-l", "--library", Use::ours},
     {"-O", "--optimize", Use::ours},
     {"-L", "--library-path", Use::path}, {"-isystem", "--system-include", Use::path},
 
     {"-std", "--std", Use::value}, {"-U", "--undefine-macro", Use::value}, {"-include", "--pre-include", Use::value},
-    {"-x", "--x", Use::value}, {"-Xcompiler", "--compiler-options", Use::value},
+    {"-ccbin", "--compiler-bindir", Use::value}, {"-x", "--x", Use::value}, {"-Xcompiler", "--compiler-options", Use::value},
     {"-Xlinker", "--linker-options", Use::value}, {"-Xptxas", "--ptxas-options", Use::value},
     {"-Xcudafe", "--cudafe-options", Use::value}, {"-maxrregcount", "--maxrregcount", Use::value},
     {"-ftz", "--ftz", Use::value}, {"-prec-div", "--prec-div", Use::value}, {"-prec-sqrt", "--prec-sqrt", Use::value},
@@ -54,7 +59,7 @@ constexpr auto kKnownFlags = std::to_array<KnownFlag>({
     {"-expt-relaxed-constexpr", "--expt-relaxed-constexpr"}, {"-extended-lambda", "--extended-lambda"},
     {"-expt-extended-lambda", "--expt-extended-lambda"}, {"-use_fast_math", "--use_fast_math"},
     {"-extra-device-vectorization", "--extra-device-vectorization"}, {"-restrict", "--restrict"},
-    {"-g", "--debug"}, {"-G", "--device-debug"}, {"-w", "--disable-warnings"},
+    {"-enable-tile", "--enable-tile"}, {"-g", "--debug"}, {"-G", "--device-debug"}, {"-w", "--disable-warnings"},
     {"-Wno-deprecated-declarations", "--Wno-deprecated-declarations"},
     {"-allow-unsupported-compiler", "--allow-unsupported-compiler"},
     {"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler"},
@@ -62,6 +67,7 @@ constexpr auto kKnownFlags = std::to_array<KnownFlag>({
     {"-lineinfo", "--generate-line-info", Use::idle_alone}, {"-m64", "--m64", Use::idle_alone},
     {"-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets", Use::idle_alone},
     {"-keep", "--keep", Use::idle_alone}, {"-res-usage", "--resource-usage", Use::idle_alone},
+    {"-c", "--compile", Use::idle_alone},
     {"-run", "--run", Use::idle_alone}, {"-o", "--output-file", Use::idle_value},
     {"-cudart", "--cudart", Use::idle_value}, {"-Xnvlink", "--nvlink-options", Use::idle_value},
 });
@@ -104,7 +110,7 @@ void add_targets(const GivenFlag& flag, int architecture, std::vector<Target>& t
     Target target;
     const char* end = std::from_chars(&text[at + 1], text.data() + text.size(), target.architecture).ptr;
     if (*end == 'a' || *end == 'f') target.suffix = *end;
-    if (target.architecture > 0) targets.push_back(target);
+    if (target.architecture > 0) targets.push_back({std::max(target.architecture, kOldestTarget), target.suffix});
   }
   if (targets.size() == before) refuse("native.bad_target"_id, {{"flag", flag.known->name}, {"value", text}});
 }
@@ -140,20 +146,57 @@ std::vector<std::string> as_options_of_exec(const std::vector<std::string>& word
   return options;
 }
 
-NvccFlags read_nvcc_flags(const std::vector<std::string>& flags, int architecture, size_t sources) {
+NvccFlags read_nvcc_flags(const std::vector<std::string>& flags, int architecture) {
   NvccFlags read;
   std::vector<Target> targets;
   for (std::span rest(flags); !rest.empty();) {
     const GivenFlag flag = take_flag(rest);
     const Use use = flag.known == nullptr ? Use::alone : flag.known->use;
-    // A program of one source is the same whether or not its device code is linked.
-    const bool is_separate = use == Use::separation ? flag.value != "false" && sources > 1 : flag.value == "-dc";
-    if (is_separate) refuse("native.separate_code"_id);
+    if (use == Use::separation) read.is_separate = flag.value != "false";
     if (use == Use::target) add_targets(flag, architecture, targets);
     if (use < Use::target) read.rest.push_back(spelling_of(flag));
   }
   read.target = best_target(std::move(targets), architecture);
   return read;
+}
+
+StandInFlags read_stand_in_flags(const std::vector<std::string>& words, int architecture) {
+  constexpr auto kOtherOutputs =
+      std::to_array<std::string_view>({"-cubin", "--cubin", "-fatbin", "--fatbin", "-ptx", "--ptx"});
+  StandInFlags read;
+  std::vector<Target> targets;
+  for (std::span rest(words); !rest.empty();) {
+    const auto first = rest.begin();
+    const GivenFlag flag = take_flag(rest);
+    const KnownFlag known = flag.known != nullptr ? *flag.known : KnownFlag();
+    read.has_debug_code |= known.name == "-G";
+    read.names_host_compiler |= known.name == "-ccbin";
+    if (known.use == Use::target) add_targets(flag, architecture, targets);
+    if (known.use != Use::target && known.use != Use::packing) read.rest.insert(read.rest.end(), first, rest.begin());
+  }
+  if (std::ranges::find_first_of(words, kOtherOutputs) != words.end()) return read.rest = words, read;
+  // Like nvcc, it builds by default what every GPU can run. What this GPU cannot may be for another --model.
+  const bool can_run = std::ranges::any_of(targets, [&](const Target& it) { return runs_on(it, architecture); });
+  read.target = targets.empty() ? Target{kOldestTarget}
+                : can_run       ? best_target(targets, architecture)
+                                : targets.front();
+  return read;
+}
+
+std::vector<std::string> with_standard_20(const std::vector<std::string>& words) {
+  std::vector<std::string> kept;
+  std::string standard = "c++20";
+  for (std::span rest(words); !rest.empty();) {
+    const auto first = rest.begin();
+    const GivenFlag flag = take_flag(rest);
+    if (flag.known != nullptr && flag.known->name == "-std") {
+      standard = std::max(standard, flag.value);
+    } else {
+      kept.insert(kept.end(), first, rest.begin());
+    }
+  }
+  kept.push_back("-std=" + standard);
+  return kept;
 }
 
 }  // namespace warploom::runtime

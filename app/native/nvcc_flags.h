@@ -1,6 +1,7 @@
 // nvcc's flags as users type them, and what they mean for a program that is simulated.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,23 @@ struct Target {
 
 struct NvccFlags {
   Target target;                  // of those that were asked for, the one that the GPU would take
+  bool is_separate = false;       // device code is compiled separately, and linked
   std::vector<std::string> rest;  // to pass on
 };
 
-// Throws InputError if the program that they ask for could not run on the GPU, or in the simulator.
-NvccFlags read_nvcc_flags(const std::vector<std::string>& flags, int architecture, size_t sources);
+// Throws InputError if the program that they ask for could not run on the GPU.
+NvccFlags read_nvcc_flags(const std::vector<std::string>& flags, int architecture);
+
+// The whole command line of `warploom nvcc`, which keeps all its words but those that choose what code is made.
+struct StandInFlags {
+  std::optional<Target> target;  // none if what is asked for is no part of a program, such as a cubin
+  bool has_debug_code = false;
+  bool names_host_compiler = false;
+  std::vector<std::string> rest;
+};
+StandInFlags read_stand_in_flags(const std::vector<std::string>& words, int architecture);
+
+// The same words, with C++20 in place of an earlier standard or of none.
+std::vector<std::string> with_standard_20(const std::vector<std::string>& words);
 
 }  // namespace warploom::runtime

@@ -6,8 +6,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace warploom::runtime {
+
+// It stands in each program. The number goes up whenever the protocol, or the arguments of a call, change.
+inline constexpr std::string_view kClientMark = "built for Warploom's protocol 2";
 
 // The program inherits these.
 inline constexpr int kChannel = 198;
@@ -25,14 +29,16 @@ struct Request {
   Frames frames{};
   uint64_t thread = 0;
   bool is_in_a_callback = false;
-  std::array<std::byte, 128> arguments{};  // one after another, with no padding
+  bool has_read_a_clock = false;
+  int64_t own_nanoseconds = 0;             // since the last call ended
+  std::array<std::byte, 160> arguments{};  // one after another, with no padding
 };
 
 struct Order {
   static constexpr int kMayRead = 1;
   static constexpr int kMayWrite = 2;
   enum class Kind : uint32_t {
-    done,     // `value` is the result
+    done,     // `value` is the result, and `bytes` the simulated nanoseconds that the call took
     map,      // shared memory
     unmap,    //
     protect,  // `value` is the access that is left

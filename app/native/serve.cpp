@@ -1,16 +1,17 @@
 #include "app/native/serve.h"
 
+#include <cmath>
+
 #include "app/cuda/calls/calls.h"
 #include "app/cuda/checks/mistakes.h"
 #include "app/native/build_log.h"
 #include "app/native/child.h"
+#include "app/native/lacking.h"
 
 namespace warploom::runtime {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-// Two calls are the client's own. The first answers whether its output should go unbuffered.
+// Three calls are the client's own. The first answers whether its output should go unbuffered.
 Calls calls_for(Child& child, const Invocation& invocation) {
   Calls calls;
   calls.add("start", [&](Runtime&, Address heap_table) {
@@ -18,6 +19,12 @@ Calls calls_for(Child& child, const Invocation& invocation) {
     return cudaError_t(invocation.streams != os::Streams::shared);
   });
   calls.add("fault", explain_host_fault, Calls::AfterAFault::works);
+  calls.add(
+      "lacking",
+      [](Runtime& runtime, Address name, size_t letters) {
+        refuse(describe_lacking_call(runtime.take_bytes(name, letters)));
+      },
+      Calls::AfterAFault::works);
   return calls;
 }
 
@@ -28,17 +35,27 @@ Caller caller_of(const Request& request) {
   return {std::string(call), request.thread, has_its_own_stream, request.is_in_a_callback};
 }
 
+// Once the program reads a clock, its own time counts, so that its clocks and its events agree.
+void pass_own_time(Runtime& runtime, const Request& request, const Invocation& invocation) {
+  const double microseconds = double(request.own_nanoseconds) / 1000;
+  if (!invocation.counts_host_time && !request.has_read_a_clock) {
+    runtime.uncounted_microseconds += microseconds;
+  } else if (!runtime.record.events.empty()) {
+    runtime.timeline.spend(microseconds);
+    runtime.record.totals.host_microseconds += microseconds;
+  }
+}
+
 void answer_all(Child& child, Runtime& runtime, const Invocation& invocation) {
   const Calls calls = calls_for(child, invocation);
-  for (Clock::time_point left = Clock::now(); const Request* request = child.next_request(); left = Clock::now()) {
-    const double own = std::chrono::duration<double, std::micro>(Clock::now() - left).count();
-    if (invocation.counts_host_time && !runtime.record.events.empty()) runtime.timeline.spend(own);
-    if (!invocation.counts_host_time) runtime.uncounted_microseconds += own;
+  while (const Request* request = child.next_request()) {
+    pass_own_time(runtime, *request, invocation);
+    const double start = runtime.timeline.now();
     const Caller caller = caller_of(*request);
     if (calls.find(caller.call) == nullptr) refuse("native.overwritten"_id);
     const cudaError_t result = calls.answer(runtime, caller, as_text(request->arguments));
     if (Progress* progress = runtime.options.simulation.progress) progress->begin({});
-    child.tell({Order::Kind::done, result});
+    child.tell({Order::Kind::done, result, 0, uint64_t(std::llround(1000 * (runtime.timeline.now() - start)))});
   }
 }
 
@@ -47,9 +64,11 @@ void answer_all(Child& child, Runtime& runtime, const Invocation& invocation) {
 Record serve(const Built& built, const Invocation& invocation, const Options& options, const Profile& gpu,
              const gpu::Compiler& compiler) {
   const os::ScratchFolder scratch;
-  const os::Path executable = scratch.path() / built.name;
-  os::write_file(executable, built.executable);
-  permissions(executable, std::filesystem::perms::owner_all);
+  const os::Path executable = built.path.empty() ? scratch.path() / built.name : built.path;
+  if (built.path.empty()) {
+    os::write_file(executable, built.executable);
+    permissions(executable, std::filesystem::perms::owner_all);
+  }
   if (Progress* progress = options.simulation.progress) progress->begin({});
 
   Child child(built, executable,

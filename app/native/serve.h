@@ -13,7 +13,7 @@ struct Invocation {
   std::vector<std::string> arguments;
   os::Path folder;  // to run in; empty for ours
   os::Streams streams = os::Streams::captured;
-  bool counts_host_time = false;  // otherwise the host's own code takes no simulated time
+  bool counts_host_time = false;  // otherwise the host's own code takes no simulated time, until it reads a clock
   os::Guest::Limits limits;
 };
 

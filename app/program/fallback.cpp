@@ -37,7 +37,8 @@ bool may_give_up_at(const runtime::Built& built, const Finding& place) {
 void explain_fallbacks(runtime::Record& record, const runtime::BuildRequest& request, const runtime::Built& built,
                        int architecture, const gpu::Toolkit& toolkit, Progress* progress) try {
   const auto asks = [](const auto& file) { return gpu::mentions_specific_target(file.second.text); };
-  if (architecture < 90 || built.target.suffix == "a" || std::ranges::none_of(built.files, asks)) return;
+  if (architecture < 90 || !built.path.empty() || built.target.suffix == "a" || std::ranges::none_of(built.files, asks))
+    return;
   runtime::BuildRequest specific = request;
   specific.flags.push_back(fmt::format("-arch=sm_{}a", architecture));
   for (runtime::KernelRecord& kernel : record.kernels) {

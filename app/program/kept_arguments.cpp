@@ -33,21 +33,18 @@ class ArgumentWriter {
   ArgumentWriter(const ProgramTrace& trace, const KeptLaunch& launch, Files& files)
       : record_(trace.record), launch_(launch), files_(files), names_(launch.buffers.size()) {}
 
-  std::string write(const Kernel& kernel, std::vector<std::string> names) {
-    const std::vector<uint32_t> offsets = kernel.parameter_offsets();
-    const std::vector<std::string> types = runtime::types_of_parameters(kernel);
-    if (offsets.back() != launch_.parameters.size()) refuse("kept.damaged"_id);
+  std::string write(const std::vector<runtime::Parameter>& parameters, std::vector<std::string> names) {
+    if (end_of(parameters) != launch_.parameters.size()) refuse("kept.damaged"_id);
     std::string text;
     for (size_t i = 0; i < launch_.buffers.size(); ++i) {
       if (launch_.buffers[i].is_variable)
         text += fmt::format("  {},\n", buffer(i, launch_.buffers[i].name, std::nullopt, 0));
     }
     text = (text.empty() ? "" : "variables = [\n" + text + "]\n") + "args = [\n";
-    if (names.size() != types.size()) names.assign(types.size(), "");
-    for (size_t i = 0; i < types.size(); ++i) {
+    if (names.size() != parameters.size()) names.assign(parameters.size(), "");
+    for (size_t i = 0; i < parameters.size(); ++i) {
       const std::string name = names[i].empty() ? fmt::format("argument_{}", i + 1) : names[i];
-      text += fmt::format("  {},\n",
-                          argument(name, types[i], kernel.module->variables[kernel.entry().parameters[i]], offsets[i]));
+      text += fmt::format("  {},\n", argument(name, parameters[i]));
     }
     return text + "]\n";
   }
@@ -100,16 +97,16 @@ class ArgumentWriter {
   }
 
   // Whatever is neither a buffer nor a plain number goes as a struct of its bits.
-  std::string argument(const std::string& name, const std::string& type, const ptx::Variable& parameter,
-                       uint32_t first) {
+  std::string argument(const std::string& name, const runtime::Parameter& parameter) {
+    const std::string& type = parameter.type;
+    const uint32_t first = parameter.offset;
     const uint32_t end = first + parameter.bytes;
     if (const auto text =
-            parameter.is_array || parameter.bytes != sizeof(uint64_t) ? std::nullopt : pointer(name, type, first))
+            parameter.is_struct || parameter.bytes != sizeof(uint64_t) ? std::nullopt : pointer(name, type, first))
       return *text;
-    const std::string from_ptx = fmt::format(
-        "{}{}", parameter.type == ptx::Type::f32 || parameter.type == ptx::Type::f64 ? 'f' : 'i', 8 * parameter.bytes);
+    const std::string from_ptx = fmt::format("{}{}", parameter.is_real ? 'f' : 'i', 8 * parameter.bytes);
     const std::optional<runtime::Numbers> numbers = runtime::numbers_in(type.empty() ? from_ptx : type);
-    if (numbers && !parameter.is_array && !type.ends_with('*') &&
+    if (numbers && !parameter.is_struct && !type.ends_with('*') &&
         uint64_t(bytes_of(numbers->element)) == parameter.bytes &&
         std::isfinite(load_element(numbers->element, reinterpret_cast<const std::byte*>(&launch_.parameters[first]))))
       return scalar(name, numbers->element, first);
@@ -132,9 +129,10 @@ class ArgumentWriter {
 
 }  // namespace
 
-std::string write_arguments(const ProgramTrace& trace, const KeptLaunch& launch, const Kernel& kernel,
-                            std::vector<std::string> names, Files& files) {
-  return ArgumentWriter(trace, launch, files).write(kernel, std::move(names));
+std::string write_arguments(const ProgramTrace& trace, const KeptLaunch& launch,
+                            const std::vector<runtime::Parameter>& parameters, std::vector<std::string> names,
+                            Files& files) {
+  return ArgumentWriter(trace, launch, files).write(parameters, std::move(names));
 }
 
 }  // namespace warploom::app

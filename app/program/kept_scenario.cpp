@@ -65,6 +65,14 @@ Sources sources_of(const ProgramTrace& trace) {
   return sources;
 }
 
+// The file that has the kernel's first line.
+std::string home_of(const Code& code) {
+  if (code.threads) return code.threads->module->file_of(code.threads->entry().first);
+  const std::vector<tile::Op>& ops = code.tiles->body.ops;
+  const auto located = std::ranges::find_if(ops, [](const tile::Op& it) { return !it.file.empty(); });
+  return located == ops.end() ? "" : located->file;
+}
+
 enum class Source : uint8_t { own, ptx };
 
 KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, Source source) {
@@ -75,12 +83,14 @@ KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, 
                                           .file = trace.name,
                                           .compiler = trace.compiler,
                                           .architecture = trace.gpu.architecture,
-                                          .ptx = trace.record.modules[kernel.module],
                                           .machine = kernel.machine});
+  (kernel.is_of_tiles ? code->tile_ir : code->ptx) = trace.record.modules[kernel.module];
   code->read(sources_of(trace));
-  const std::string& home = code->threads->module->file_of(code->threads->entry().first);
+  const std::string home = home_of(*code);
   const std::string stem = fmt::format("launch_{}", launch.launch);
   const bool is_own = source == Source::own && trace.files.contains(home);
+  if (!is_own && kernel.is_of_tiles)
+    refuse("kept.not_alone"_id, {{"launch", launch.launch}, {"why", "kept.tiles_need_source"_id}});
   code->file = is_own ? home : stem + ".ptx";
 
   Files files = trace.files;
@@ -99,7 +109,9 @@ KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, 
     if (is_called(trace.gpu, model)) text += "model = " + app::quoted(model) + "\n";
   }
   if (is_own) text += defines_of(trace).value_or("");
-  text += write_arguments(trace, launch, *code->threads, parameter_names(trace, home, kernel.name), files);
+  text += write_arguments(trace, launch,
+                          code->threads ? runtime::parameters_of(*code->threads) : runtime::parameters_of(*code->tiles),
+                          parameter_names(trace, home, kernel.name), files);
 
   const auto scenario =
       parse_scenario(stem + ".toml", text, [&](const std::string& path) { return file_for(files, path); });
@@ -114,7 +126,7 @@ bool is_inside(const std::string& path) {
 // NVRTC must find the same kernel in the source alone, with nothing but what a scenario can tell it.
 bool stands_alone(const ProgramTrace& trace, const KeptScenario& kept, const gpu::Compiler& compiler) try {
   const Scenario& scenario = *kept.scenario;
-  if (trace.has_own_flags || !defines_of(trace) || !scenario.main.source.ends_with(".cu") ||
+  if ((trace.has_own_flags && kept.code->threads) || !defines_of(trace) || !scenario.main.source.ends_with(".cu") ||
       !std::ranges::all_of(scenario.files, [](const auto& it) { return is_inside(it.first); }))
     return false;
   const Job job = make_job(scenario, scenario.main, {}, false, {});

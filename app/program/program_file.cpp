@@ -22,11 +22,12 @@ namespace codec {
 void for_fields(auto& field, HostEvent& it) {
   FIELD(kind); FIELD(call); FIELD(label); FIELD(file); FIELD(line); FIELD(host_start); FIELD(host_end); FIELD(stream);
   FIELD(device_start); FIELD(device_end); FIELD(bytes); FIELD(direction); FIELD(launch); FIELD(kernel); FIELD(shape);
-  FIELD(cycles); FIELD(is_estimated);
+  FIELD(cycles); FIELD(is_estimated); FIELD(origin); FIELD(parent);
 }
 void for_fields(auto& field, runtime::KernelRecord& it) {
   FIELD(name); FIELD(symbol); FIELD(module); FIELD(machine); FIELD(launches); FIELD(timed_launches);
   FIELD(estimated_launches); FIELD(cycles); FIELD(warp_instructions); FIELD(microseconds); FIELD(findings);
+  FIELD(is_of_tiles);
 }
 void for_fields(auto& field, Sampling& it) { FIELD(edge); FIELD(linear); FIELD(normalized); }
 void for_fields(auto& field, Texture& it) {
@@ -40,11 +41,14 @@ void for_fields(auto& field, KeptLaunch& it) {
 }
 void for_fields(auto& field, runtime::ProgramTotals& it) {
   FIELD(launches); FIELD(bytes_to_device); FIELD(bytes_to_host); FIELD(peak_bytes); FIELD(kernel_microseconds);
-  FIELD(to_device_microseconds); FIELD(to_host_microseconds); FIELD(microseconds);
+  FIELD(to_device_microseconds); FIELD(to_host_microseconds); FIELD(microseconds); FIELD(host_microseconds);
+  FIELD(graph_launches); FIELD(nested_launches); FIELD(library_calls); FIELD(library_microseconds);
+  FIELD(bytes_between_devices); FIELD(between_devices_microseconds);
 }
 void for_fields(auto& field, Record& it) {
   FIELD(events); FIELD(events_left_out); FIELD(streams); FIELD(totals); FIELD(kernels); FIELD(modules); FIELD(kept);
   FIELD(contents); FIELD(findings); FIELD(output); FIELD(errors); FIELD(exit_status); FIELD(stopped);
+  FIELD(stream_devices);
 }
 void for_fields(auto& field, ProgramTrace& it) {
   FIELD(name); FIELD(files); FIELD(defines); FIELD(has_own_flags); FIELD(compiler); FIELD(log); FIELD(gpu);
@@ -68,9 +72,10 @@ void validate_findings(const std::vector<Finding>& findings) {
 }
 
 void validate_event(const HostEvent& it, const Record& record) {
-  require_sense(it.kind <= HostEvent::Kind::failure && it.direction <= HostEvent::Direction::on_host &&
-                    is_span(it.host_start, it.host_end) && is_span(it.device_start, it.device_end) &&
-                    it.stream >= HostEvent::kNone && it.stream < record.streams &&
+  require_sense(it.kind <= HostEvent::Kind::graph && it.direction <= HostEvent::Direction::between_devices &&
+                    it.origin <= HostEvent::Origin::kernel && is_span(it.host_start, it.host_end) &&
+                    is_span(it.device_start, it.device_end) && it.stream >= HostEvent::kNone &&
+                    it.stream < record.streams &&
                     (it.kind == HostEvent::Kind::launch ? is_index(it.kernel, record.kernels.size())
                                                         : it.kernel == HostEvent::kNone),
                 "trace.its_events"_id);
@@ -99,6 +104,8 @@ void validate_program(const ProgramTrace& trace) {
   require_sound(trace.gpu);
   require_sense(record.streams > 0 && record.streams <= kMostStreams && is_span(0, record.totals.microseconds),
                 "trace.its_times"_id);
+  require_sense(record.stream_devices.empty() || std::ssize(record.stream_devices) == record.streams,
+                "trace.its_events"_id);
   validate_findings(record.findings);
   for (const HostEvent& event : record.events) validate_event(event, record);
   for (const KeptLaunch& launch : record.kept) validate_launch(launch, record);

@@ -37,6 +37,8 @@ Message describe(const std::vector<Finding>& findings, size_t most) {
 }
 
 Message time_of(const KernelRecord& kernel) {
+  if (kernel.is_of_tiles && kernel.cycles > 0)
+    return {"summary.tile_time"_id, {{"time", duration(kernel.microseconds)}}};
   if (kernel.timed_launches == 0) return "summary.not_timed"_id;
   Message time("summary.time"_id, {{"cycles", kernel.cycles}, {"time", duration(kernel.microseconds)}});
   if (kernel.timed_launches >= kernel.launches) return time;
@@ -58,13 +60,22 @@ Message describe_totals(const ProgramTrace& trace) {
   const auto copies = [](MessageId way, uint64_t bytes, double microseconds) {
     return bytes == 0 ? Message() : Message(way, {{"bytes", bytes}, {"time", duration(microseconds)}});
   };
-  return as_lines({{"summary.program"_id,
-                    {{"file", trace.name},
-                     {"gpu", trace.gpu.name},
-                     {"launches", totals.launches},
-                     {"time", duration(totals.microseconds)}}},
-                   copies("summary.to_device"_id, totals.bytes_to_device, totals.to_device_microseconds),
-                   copies("summary.to_host"_id, totals.bytes_to_host, totals.to_host_microseconds)});
+  const auto counted = [](MessageId what, uint64_t count, double microseconds = 0) {
+    return count == 0 ? Message() : Message(what, {{"count", count}, {"time", duration(microseconds)}});
+  };
+  return as_lines(
+      {{"summary.program"_id,
+        {{"file", trace.name},
+         {"gpu", trace.gpu.name},
+         {"launches", totals.launches},
+         {"time", duration(totals.microseconds)}}},
+       copies("summary.to_device"_id, totals.bytes_to_device, totals.to_device_microseconds),
+       copies("summary.to_host"_id, totals.bytes_to_host, totals.to_host_microseconds),
+       copies("summary.between_devices"_id, totals.bytes_between_devices, totals.between_devices_microseconds),
+       counted("summary.libraries"_id, totals.library_calls, totals.library_microseconds),
+       counted("summary.graphs"_id, totals.graph_launches),
+       counted("summary.nested"_id, totals.nested_launches),
+       counted("summary.own_code"_id, uint64_t(totals.host_microseconds > 0), totals.host_microseconds)});
 }
 
 Json to_json(const std::vector<Finding>& findings) {
@@ -81,9 +92,10 @@ Json to_json(const std::vector<Finding>& findings) {
 }
 
 Json to_json(const HostEvent& event, const ProgramTrace& trace) {
-  constexpr std::array kKinds{"allocate", "free", "copy",        "fill",     "launch",
-                              "wait",     "mark", "stream_wait", "callback", "failure"};
-  constexpr std::array kDirections{"none", "to_device", "to_host", "on_device", "on_host"};
+  constexpr std::array kKinds{"allocate", "free",        "copy",     "fill",    "launch",  "wait",
+                              "mark",     "stream_wait", "callback", "failure", "library", "graph"};
+  constexpr std::array kDirections{"none", "to_device", "to_host", "on_device", "on_host", "between_devices"};
+  constexpr std::array kOrigins{"host", "graph", "kernel"};
   Json json{{"kind", kKinds[int(event.kind)]},
             {"call", event.call},
             {"label",
@@ -93,6 +105,12 @@ Json to_json(const HostEvent& event, const ProgramTrace& trace) {
             {"host", {event.host_start, event.host_end}}};
   if (event.stream != HostEvent::kNone)
     json.update({{"stream", event.stream}, {"device", {event.device_start, event.device_end}}});
+  if (const std::vector<int>& devices = trace.record.stream_devices;
+      event.stream != HostEvent::kNone && !devices.empty())
+    json["device_number"] = devices[event.stream];
+  if (event.origin != HostEvent::Origin::host) json["origin"] = kOrigins[int(event.origin)];
+  if (event.parent != 0) json["parent"] = event.parent;
+  if (event.kind == HostEvent::Kind::library) json["is_estimated"] = event.is_estimated;
   if (event.bytes > 0) json["bytes"] = event.bytes;
   if (event.kind == HostEvent::Kind::copy) json["direction"] = kDirections[int(event.direction)];
   if (event.kind != HostEvent::Kind::launch) return json;
@@ -137,12 +155,13 @@ std::string to_json(const ProgramTrace& trace) {
     json["figures"][name] = figure.is_real ? Json(figure.real) : Json(figure.integer);
   json["kernels"] = Json::array();
   for (const KernelRecord& it : record.kernels) {
+    const bool has_a_time = it.timed_launches + it.estimated_launches > 0;
     json["kernels"].push_back({{"name", it.name},
                                {"launches", it.launches},
                                {"timed_launches", it.timed_launches},
                                {"estimated_launches", it.estimated_launches},
-                               {"cycles", it.timed_launches > 0 ? Json(it.cycles) : Json()},
-                               {"microseconds", it.timed_launches > 0 ? Json(it.microseconds) : Json()},
+                               {"cycles", has_a_time ? Json(it.cycles) : Json()},
+                               {"microseconds", has_a_time ? Json(it.microseconds) : Json()},
                                {"warp_instructions", it.warp_instructions},
                                {"registers_per_thread", it.machine.registers},
                                {"findings", to_json(it.findings)}});

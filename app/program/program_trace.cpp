@@ -40,6 +40,13 @@ Settings figures_of(const ProgramTrace& trace) {
                    {"kernel_microseconds", Number::of_real(totals.kernel_microseconds)},
                    {"to_device_microseconds", Number::of_real(totals.to_device_microseconds)},
                    {"to_host_microseconds", Number::of_real(totals.to_host_microseconds)},
+                   {"host_microseconds", Number::of_real(totals.host_microseconds)},
+                   {"graph_launches", Number::of(int64_t(totals.graph_launches))},
+                   {"nested_launches", Number::of(int64_t(totals.nested_launches))},
+                   {"library_calls", Number::of(int64_t(totals.library_calls))},
+                   {"library_microseconds", Number::of_real(totals.library_microseconds)},
+                   {"bytes_between_devices", Number::of(int64_t(totals.bytes_between_devices))},
+                   {"between_devices_microseconds", Number::of_real(totals.between_devices_microseconds)},
                    {"microseconds", Number::of_real(totals.microseconds)}};
   const auto first = std::ranges::find(trace.record.events, HostEvent::Kind::launch, &HostEvent::kind);
   if (first == trace.record.events.end()) return figures;

@@ -23,7 +23,7 @@ ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Op
       runtime::build(request, gpu.architecture, compiler.toolkit(), options.simulation.progress);
   ProgramTrace trace{.name = request.sources.front().filename(),
                      .defines = request.defines,
-                     .has_own_flags = !request.flags.empty(),
+                     .has_own_flags = !request.flags.empty() || !built.path.empty(),
                      .compiler = built.compiler,
                      .log = built.log,
                      .gpu = gpu,

@@ -56,6 +56,9 @@ int parse_and_perform(std::span<char*> arguments, Request& request, const Descri
   if (!words.empty() && words.front() == "exec") {
     if (dashes != arguments.end()) request.program_arguments.assign(dashes + 1, arguments.end());
     words = runtime::as_options_of_exec({arguments.begin() + 1, dashes});
+  } else if (!words.empty() && words.front() == "nvcc") {
+    request.program_arguments.assign(words.begin() + 1, words.end());
+    words.resize(1);
   }
   CLI::App app("", "warploom");
   word_the_help(app, request);

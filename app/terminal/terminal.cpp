@@ -15,10 +15,10 @@ using namespace std::chrono_literals;
 
 std::atomic<Progress*> watched = nullptr;
 
-// A second Ctrl-C ends the process at once.
+// A second Ctrl-C ends the process at once. `timeout` sends its SIGTERM twice, so that stays caught.
 void on_interrupt(int signal) {
   if (Progress* progress = watched) progress->cancelled = true;
-  std::signal(signal, SIG_DFL);
+  if (signal == SIGINT) std::signal(signal, SIG_DFL);
 }
 
 // A log gets a line now and then; a terminal gets one line that changes.
@@ -59,15 +59,17 @@ Message describe_progress(const Progress& progress) {
   return {"command.progress"_id, {{"stage", stage}, {"percent", 100 * progress.done / total}}};
 }
 
-TerminalProgress::TerminalProgress(Language language)
-    : painter_([this, language](const std::stop_token& stop) { paint(progress_, language, stop); }) {
-  watched = &progress_;
-  std::signal(SIGINT, on_interrupt);
+Interruptible::Interruptible(Progress& progress) {
+  watched = &progress;
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_interrupt);
 }
 
-TerminalProgress::~TerminalProgress() {
-  std::signal(SIGINT, SIG_DFL);
+Interruptible::~Interruptible() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
   watched = nullptr;
 }
+
+TerminalProgress::TerminalProgress(Language language)
+    : painter_([this, language](const std::stop_token& stop) { paint(progress_, language, stop); }) {}
 
 }  // namespace warploom::app

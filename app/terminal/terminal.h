@@ -17,18 +17,27 @@ void print_error(std::string_view message);
 // "simulating 40%", or nothing between stages.
 Message describe_progress(const Progress& progress);
 
-// While it lives, Ctrl-C cancels the work, and work that takes a while shows how far it is.
+// While it lives, Ctrl-C or a request to end cancels the work, so that its processes and files are cleared away.
+class Interruptible {
+ public:
+  explicit Interruptible(Progress& progress);
+  Interruptible(const Interruptible&) = delete;
+  Interruptible& operator=(const Interruptible&) = delete;
+  ~Interruptible();
+};
+
+// The same, and work that takes a while shows how far it is.
 class TerminalProgress {
  public:
   explicit TerminalProgress(Language language);
   TerminalProgress(const TerminalProgress&) = delete;
   TerminalProgress& operator=(const TerminalProgress&) = delete;
-  ~TerminalProgress();
 
   Progress* get() { return &progress_; }
 
  private:
   Progress progress_;
+  Interruptible interruptible_{progress_};
   std::jthread painter_;
 };
 

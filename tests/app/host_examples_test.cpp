@@ -22,7 +22,9 @@ class Anthology {
     os::write_file(path_, includes_ + programs_ + "int main(int, char** arguments) {\n" + choices_ + "}\n");
   }
 
-  app::ProgramTrace run(const std::string& name) const { return run_program(path_, {.arguments = {name}}); }
+  app::ProgramTrace run(const std::string& name, int devices) const {
+    return run_program(path_, {.arguments = {name}}, {.devices = devices});
+  }
 
  private:
   os::ScratchFolder folder_;
@@ -41,18 +43,21 @@ TEST_CASE("Host findings: the manual has an example of each kind, and its cure w
     CHECK(std::ranges::count(examples, it.name, &Example::kind) > 0);
   }
   Anthology all;
+  Anthology older;  // its note comes from the build, and so with every run
+  const auto faulty = [&](size_t i) -> Anthology& { return examples[i].kind == "older_cuda" ? older : all; };
   for (size_t i = 0; i < examples.size(); ++i) {
-    all.add(fmt::format("faulty_{}", i), examples[i].source);
+    faulty(i).add(fmt::format("faulty_{}", i), examples[i].source);
     all.add(fmt::format("mended_{}", i), examples[i].mended().source);
   }
   for (size_t i = 0; i < examples.size(); ++i) {
     CAPTURE(examples[i].kind);
-    const std::vector<Finding> findings = all.run(fmt::format("faulty_{}", i)).record.findings;
+    const int devices = examples[i].kind == "other_device" ? 2 : 1;
+    const std::vector<Finding> findings = faulty(i).run(fmt::format("faulty_{}", i), devices).record.findings;
     const auto found = std::ranges::find(findings, finding_kind_named(examples[i].kind), &Finding::kind);
     REQUIRE(found != findings.end());
     CHECK(std::regex_replace(found->message.english(), std::regex("faulty_[0-9]+(::|/)"), "") == examples[i].message);
 
-    const app::ProgramTrace mended = all.run(fmt::format("mended_{}", i));
+    const app::ProgramTrace mended = all.run(fmt::format("mended_{}", i), devices);
     CHECK(mended.record.exit_status == 0);
     CHECK(mended.record.findings.empty());
     CHECK(!has_error(mended.findings()));

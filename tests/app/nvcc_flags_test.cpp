@@ -15,7 +15,7 @@ Words words_of(std::string_view line) {
 }
 
 std::string target_of(std::string_view flags, int architecture = 90) {
-  return runtime::read_nvcc_flags(words_of(flags), architecture, 1).target.name();
+  return runtime::read_nvcc_flags(words_of(flags), architecture).target.name();
 }
 
 }  // namespace
@@ -26,14 +26,16 @@ TEST_CASE("nvcc's flags: they are told from exec's own, however they are spelt")
         words_of("exec --nvcc=-std=c++17 a.cu --nvcc=-lineinfo -lcuda -DN=4 -O3 --threads 2 "
                  "--nvcc=-w --nvcc=-arch=sm_90a --nvcc=-U=X"));
   CHECK_THROWS_WITH(runtime::as_options_of_exec({"a.cu", "-arch"}), ContainsSubstring("-arch needs a value"));
-  CHECK(runtime::read_nvcc_flags(words_of("-o out -arch=sm_80 -rdc=true -Xcompiler -Wall -dopt=on"), 90, 1).rest ==
+  CHECK(runtime::read_nvcc_flags(words_of("-o out -arch=sm_80 -rdc=true -Xcompiler -Wall -dopt=on"), 90).rest ==
         words_of("-Xcompiler=-Wall -dopt=on"));
-  CHECK_THROWS_WITH(runtime::read_nvcc_flags({"-rdc=true"}, 90, 2), ContainsSubstring("separately compiled"));
+  CHECK(runtime::read_nvcc_flags(words_of("-dc a.cu"), 90).is_separate);
+  CHECK(!runtime::read_nvcc_flags(words_of("-rdc false"), 90).is_separate);
 }
 
 TEST_CASE("nvcc's flags: the target is the one that the GPU would take") {
   CHECK(target_of("-w") == "90");
   CHECK(target_of("-arch=native", 86) == "86");
+  CHECK(target_of("-arch=sm_35") == "75");
   CHECK(target_of("-arch=sm_80") == "80");
   CHECK(target_of("-arch=compute_90a -code=sm_90a") == "90a");
   const char* several =
@@ -44,6 +46,19 @@ TEST_CASE("nvcc's flags: the target is the one that the GPU would take") {
   CHECK(target_of(several, 121) == "120f");
   CHECK_THROWS_WITH(target_of("-arch=sm_90a", 120), ContainsSubstring("code for sm_90a cannot run"));
   CHECK_THROWS_WITH(target_of("-arch=hopper"), ContainsSubstring("names no architecture"));
+}
+
+TEST_CASE("nvcc's flags: the stand-in changes only what code is made") {
+  const auto read = [](std::string_view flags) { return runtime::read_stand_in_flags(words_of(flags), 90); };
+  const runtime::StandInFlags usual =
+      read("-c a.cu -gencode arch=compute_80,code=sm_80 -o a.o -arch sm_120 -L lib -dlto");
+  CHECK(usual.rest == words_of("-c a.cu -o a.o -L lib"));
+  CHECK(usual.target->name() == "80");
+  CHECK(read("a.cu").target->name() == "75");
+  CHECK(read("a.cu -arch=sm_120").target->name() == "120");
+  CHECK(read("-cubin a.cu -arch=sm_80").rest == words_of("-cubin a.cu -arch=sm_80"));
+  CHECK(runtime::with_standard_20(words_of("-std c++17 a.cu")) == words_of("a.cu -std=c++20"));
+  CHECK(runtime::with_standard_20(words_of("--std=c++23")) == words_of("-std=c++23"));
 }
 
 TEST_CASE("nvcc's flags: a program that traps only for want of the a is told so") {

@@ -2,14 +2,15 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <thread>
 
 #include "app/cuda/call_names.h"
-#include "app/cuda/calls/calls.h"
 #include "app/native/client/include/cuda_profiler_api.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
 #include "sim/core/text.h"
+#include "tests/support/local_program.h"
 #include "tests/support/programs.h"
 
 namespace warploom::test {
@@ -43,11 +44,6 @@ Trace run_alone(const app::KeptScenario& kept, const ProgramTrace& trace) {
   return trace_of(run);
 }
 
-template <typename... Arguments>
-size_t argument_bytes(cudaError_t (*)(Arguments...)) {
-  return (sizeof(Arguments) + ... + 0);  // NOLINT(bugprone-sizeof-expression)
-}
-
 // A few lines of host code, which build much faster than a kernel does.
 struct HostProgram {
   explicit HostProgram(const std::string& text) { os::write_file(path, "#include <cuda_runtime_api.h>\n" + text); }
@@ -62,17 +58,20 @@ TEST_CASE("Whole programs print what the H100 printed") {
   size_t compared = 0;
   for (const auto& entry : std::filesystem::directory_iterator(in_tests("programs/h100"))) {
     const std::string name = entry.path().stem();
-    if (name == "several") continue;
-    CAPTURE(name);
     const std::string program = name.substr(0, name.find('.'));
-    const ProgramTrace trace = run_case(program, name.substr(name.find('.') + 1));
+    const std::string argument = name.substr(name.find('.') + 1);
+    if (!exists(in_tests("programs/" + program + ".cu")) || name == "curand.numbers") continue;  // they have their own
+    CAPTURE(name);
+    const ProgramTrace trace = run_case(program, argument);
     CHECK(trace.record.output == text_of(entry.path()));
     CHECK(trace.record.exit_status == 0);
-    // Those two fail some calls on purpose.
-    if (program != "errors" && program != "textures") CHECK(kinds_and_lines(trace.record.findings).empty());
+    const std::set<std::string> fail_on_purpose{"errors",  "textures",     "changed", "misused",
+                                                "refused", "host_pointer", "fault"};
+    if (!fail_on_purpose.contains(program) && !fail_on_purpose.contains(argument))
+      CHECK(kinds_and_lines(trace.record.findings).empty());
     ++compared;
   }
-  CHECK(compared == 12);
+  CHECK(compared == 25);
 }
 
 TEST_CASE("Whole programs: the streams, the arguments and the status pass through") {
@@ -182,9 +181,7 @@ TEST_CASE("Whole programs: a kept launch runs alone as it ran in the program") {
 
 TEST_CASE("Whole programs: what is lacking is named in one line") {
   const auto [text, named] = GENERATE(table<std::string, std::string>({
-      {"int main() { cudaGraphCreate(0, 0); cudaGraphLaunch(0, 0); }",
-       "CUDA graphs (cudaGraphCreate, cudaGraphLaunch)"},
-      {"extern \"C\" int cublasCreate_v2(void*); int main() { cublasCreate_v2(0); }", "cuBLAS (cublasCreate_v2)"},
+      {"#include <cufft.h>", "includes cufft.h, and the simulator lacks cuFFT"},
       {"void elsewhere(int); int main() { elsewhere(1); }", "nothing defines elsewhere(int)"},
       {"void nothing() {}", "has no main()"},
   }));
@@ -194,21 +191,43 @@ TEST_CASE("Whole programs: what is lacking is named in one line") {
   CHECK(std::ranges::count(ending.errors, '\n') == 1);
 }
 
+TEST_CASE("Whole programs: a call that is lacking stops the program only if it is made") {
+  const HostProgram program(R"(#include <cublas_v2.h>
+    extern "C" int cufftDestroy(int);
+    int main(int count, char**) {
+      if (count == 2) cudaGraphicsMapResources(0, nullptr);
+      if (count == 3) cublasZscal(nullptr, 0, nullptr, nullptr, 0);
+      if (count == 4) cufftDestroy(0);
+    })");
+  const auto run = [&](const Texts& arguments) {
+    return app::run_program({.sources = {program.path}, .libraries = {"cublas", "cufft"}}, {},
+                            app::load_profile("h100"), runner().compiler(), {.arguments = arguments})
+        .record.stopped;
+  };
+  CHECK(run({}).empty());
+  CHECK_THAT(run({""}).english(),
+             ContainsSubstring("cpp:5: the program calls cudaGraphicsMapResources, a part of graphics"));
+  CHECK_THAT(run({"", ""}).english(), ContainsSubstring("calls cublasZscal_v2, a part of cuBLAS"));
+  CHECK_THAT(run({"", "", ""}).english(), ContainsSubstring("calls cufftDestroy, a part of cuFFT"));
+}
+
 TEST_CASE("Whole programs are built again only when a source or a header changes") {
   const HostProgram program("#include \"a status.h\"\nint main() { return kStatus; }");
-  const auto run_with = [&](int status, double seconds) {
+  // No compiler gets anywhere once the work is cancelled, so then only the cache can serve.
+  const auto build_with = [&](int status, bool is_cancelled) {
     os::write_file(program.folder.path() / "a status.h", fmt::format("const int kStatus = {};", status));
-    return app::run_program(
-               {.sources = {program.path}, .limits = {.seconds = seconds, .cache = program.folder.path() / "cache"}},
-               {}, app::load_profile("h100"), runner().compiler())
-        .record.exit_status;
+    Progress progress;
+    progress.cancelled = is_cancelled;
+    return runtime::build({.sources = {program.path}, .limits = {.cache = program.folder.path() / "cache"}}, 90,
+                          runner().compiler().toolkit(), &progress)
+        .executable;
   };
-  CHECK(run_with(3, 60) == 3);
-  CHECK(run_with(4, 60) == 4);
-  // With no time for a compiler, only the cache can serve.
-  CHECK(run_with(3, 0) == 3);
-  CHECK(run_with(4, 0) == 4);
-  CHECK_THROWS_WITH(run_with(5, 0), ContainsSubstring("did not finish"));
+  const std::string three = build_with(3, false);
+  const std::string four = build_with(4, false);
+  CHECK((three != four));
+  CHECK((build_with(3, true) == three));
+  CHECK((build_with(4, true) == four));
+  CHECK_THROWS_AS(build_with(5, true), Cancelled);
 }
 
 TEST_CASE("Whole programs can be stopped, and get no input in the background") {
@@ -229,14 +248,8 @@ TEST_CASE("Whole programs can be stopped, and get no input in the background") {
 
 TEST_CASE("Whole programs: every call is served with the arguments that NVIDIA's header gives it") {
   const runtime::Calls calls;
-  const auto check = [&](const char* name, size_t bytes) {
-    CAPTURE(name);
-    REQUIRE(calls.find(name) != nullptr);
-    CHECK(calls.find(name)->argument_bytes == bytes);
-  };
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-#define CHECK_CALL(name) check(#name, argument_bytes(decltype (&(name))()));
   WARPLOOM_FOR_EACH_CALL(CHECK_CALL)
 #pragma GCC diagnostic pop
 }

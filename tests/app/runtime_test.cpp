@@ -1,5 +1,8 @@
+#include <cublas_v2.h>
+#include <curand.h>
 #include <vector_types.h>
 
+#include "app/cuda/call_names.h"
 #include "tests/support/local_program.h"
 
 namespace warploom::test {
@@ -46,6 +49,11 @@ TEST_CASE("The runtime serves a program in its own process") {
   CHECK(record.kernels.at(0).cycles > 0);
   REQUIRE(record.findings.size() == 1);
   CHECK(record.findings[0].message.english() == "cudaFree failed: memory was freed at an unknown line.");
+}
+
+TEST_CASE("The runtime serves each library call with the arguments that NVIDIA's header gives it") {
+  const runtime::Calls calls;
+  WARPLOOM_FOR_EACH_LIBRARY_CALL(CHECK_CALL)
 }
 
 TEST_CASE("The runtime follows a buffer's bytes only until all are written, and only with checks on") {

@@ -7,8 +7,9 @@ built=$(mktemp -d)
 trap 'rm -r "$built"' EXIT
 mkdir -p "$out"
 
-programs="device errors host_memory launches memory streams textures"
-for name in $programs; do nvcc -arch=sm_90 "$name.cu" -o "$built/$name" & done
+programs="cublas curand device errors graphs host_memory launches memory nested streams textures"
+for name in $programs; do nvcc -arch=sm_90 "$name.cu" -o "$built/$name" $(sed -n 's|^// Flags: ||p' "$name.cu") & done
+nvcc -arch=sm_90 -rdc=true separate/*.cu -o "$built/separate" &
 nvcc -arch=sm_90 several/main.cpp several/series.cu -I several/include -D POWER=3 -o "$built/several"
 wait
 
@@ -22,4 +23,5 @@ for source in hopper/*.cu; do
   nvcc -std=c++17 -arch=sm_90a "$source" -o "$built/$name" -lcuda
   "$built/$name" > "hopper/$name.txt"
 done
+"$built/separate" > "$out/separate.txt"
 echo 10 | "$built/several" "two words" > "$out/several.txt" || [ $? = 7 ]

@@ -6,6 +6,16 @@
 
 namespace warploom::test {
 
+template <typename Result, typename... Arguments>
+void check_served(const runtime::Calls& calls, const char* name, Result (* /*declared*/)(Arguments...)) {
+  CAPTURE(name);
+  REQUIRE(calls.find(name) != nullptr);
+  CHECK(calls.find(name)->argument_bytes == (sizeof(Arguments) + ... + 0));  // NOLINT(bugprone-sizeof-expression)
+}
+
+// That `calls` takes as many bytes for a call as NVIDIA's header gives it.
+#define CHECK_CALL(name) check_served(calls, #name, decltype (&(name))());
+
 class LocalProgram final : public runtime::Host {
  public:
   using Address = runtime::Address;

@@ -22,7 +22,8 @@ uint64_t saturated_product(uint64_t a, uint64_t b) { return b != 0 && a > UINT64
 
 Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address = 0) {
   const uint64_t total = memory_bytes_of(runtime.gpu);
-  if (bytes > total - std::min(total, runtime.memory.device_bytes())) {
+  const int device = runtime.current_device();
+  if (bytes > total - std::min(total, runtime.memory.device_bytes(device))) {
     fail(cudaErrorMemoryAllocation, kFailedCall,
          {"cuda.out_of_memory"_id, {{"bytes", bytes}, {"gpu", runtime.gpu.name}, {"total", total >> 20}}});
   }
@@ -30,8 +31,8 @@ Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address 
     refuse("cuda.memory_limit"_id,
            {{"wanted", (runtime.memory.all_bytes() + bytes) >> 20}, {"most", runtime.options.most_memory_bytes >> 20}});
   }
-  Buffer& buffer = runtime.memory.add({kind, runtime.host.buffer_name(), bytes, runtime.site(), address});
-  runtime.record.totals.peak_bytes = std::max(runtime.record.totals.peak_bytes, runtime.memory.device_bytes());
+  Buffer& buffer = runtime.memory.add({kind, runtime.host.buffer_name(), bytes, runtime.site(), address, device});
+  runtime.record.totals.peak_bytes = std::max(runtime.record.totals.peak_bytes, runtime.memory.device_bytes(device));
   return buffer;
 }
 
@@ -50,9 +51,15 @@ Buffer& to_be_freed(Runtime& runtime, Address address, std::initializer_list<Kin
   return *buffer;
 }
 
+int stream_outside_a_capture(Runtime& runtime, cudaStream_t handle) {
+  const int stream = runtime.stream(handle).number;
+  if (runtime.captures.of(stream) != nullptr) refuse("graph.allocates"_id, {{"call", runtime.call()}});
+  return stream;
+}
+
 void add_stream_ordered_calls(Calls& calls) {
   calls.add("cudaMallocAsync", [](Runtime& runtime, Pointer<Address> result, size_t bytes, cudaStream_t stream) {
-    runtime.stream(stream);
+    stream_outside_a_capture(runtime, stream);
     runtime.give(result, 0);
     if (bytes == 0) return;
     const Buffer& buffer = add_buffer(runtime, Kind::device, bytes);
@@ -61,7 +68,7 @@ void add_stream_ordered_calls(Calls& calls) {
     runtime.log({.kind = HostEvent::Kind::allocate, .label = Message::as_is(buffer.name), .bytes = bytes});
   });
   calls.add("cudaFreeAsync", [](Runtime& runtime, Address address, cudaStream_t stream) {
-    const int number = runtime.stream(stream).number;
+    const int number = stream_outside_a_capture(runtime, stream);
     runtime.timeline.spend(costs::kEnqueue);
     if (address == 0) return;
     Buffer& buffer = to_be_freed(runtime, address, {Kind::device});
@@ -69,7 +76,7 @@ void add_stream_ordered_calls(Calls& calls) {
     release(runtime, buffer);
   });
   calls.add("cudaDeviceGetDefaultMemPool", [](Runtime& runtime, Pointer<Address> pool, int device) {
-    require_device(device);
+    runtime.require_device(device);
     runtime.give(pool, kDefaultPool);
   });
   calls.accept<Address, cudaMemPoolAttr, Address>("cudaMemPoolSetAttribute");
@@ -144,7 +151,7 @@ void add_hints(Calls& calls) {
     runtime.stream(stream);
     require_argument(flags == 0, "cuda.bad_flags"_id);
     location.require_valid();
-    if (location.type == cudaMemLocationTypeDevice) require_device(location.id);
+    if (location.type == cudaMemLocationTypeDevice) runtime.require_device(location.id);
     require_managed(runtime, address, bytes);
   });
   calls.add("cudaMemAdvise", [](Runtime& runtime, Address address, size_t bytes, int advice, Location location) {
@@ -153,12 +160,13 @@ void add_hints(Calls& calls) {
     location.require_valid();
     const bool names_a_device = location.type == cudaMemLocationTypeDevice &&
                                 (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy);
-    require_argument(!names_a_device || location.id == 0, {"cuda.no_device"_id, {{"number", location.id}}});
+    require_argument(!names_a_device || (location.id >= 0 && location.id < runtime.options.devices),
+                     runtime.describe_missing_device(location.id));
     require_managed(runtime, address, bytes);
   });
   calls.add(
       "cudaStreamAttachMemAsync", [](Runtime& runtime, cudaStream_t stream, Address address, size_t, unsigned flags) {
-        require_argument(flags != cudaMemAttachSingle || runtime.stream(stream).number != Timeline::kDefaultStream,
+        require_argument(flags != cudaMemAttachSingle || !runtime.timeline.is_default(runtime.stream(stream).number),
                          "cuda.attach_to_default"_id);
         require_managed(runtime, address, 1);
       });
@@ -172,12 +180,13 @@ void describe_pointer(Runtime& runtime, Pointer<cudaPointerAttributes> result, A
   const cudaMemoryType type = buffer->is_on_the_device()      ? cudaMemoryTypeDevice
                               : buffer->kind == Kind::managed ? cudaMemoryTypeManaged
                                                               : cudaMemoryTypeHost;
-  runtime.give(result, {type, 0, pointer, buffer->is_on_the_device() ? nullptr : pointer});
+  runtime.give(result, {type, buffer->device, pointer, buffer->is_on_the_device() ? nullptr : pointer});
 }
 
 }  // namespace
 
 Buffer& allocate(Runtime& runtime, Kind kind, uint64_t bytes) {
+  runtime.captures.forbid_unless_relaxed(runtime.thread());
   Buffer& buffer = add_buffer(runtime, kind, bytes);
   runtime.timeline.spend(costs::kAllocate);
   runtime.log({.kind = HostEvent::Kind::allocate, .label = Message::as_is(buffer.name), .bytes = bytes});
@@ -193,7 +202,9 @@ void release(Runtime& runtime, Buffer& buffer) {
 void free_after_waiting(Runtime& runtime, Address address, std::initializer_list<Kind> kinds) {
   if (address == 0) return;
   Buffer& buffer = to_be_freed(runtime, address, kinds);
-  runtime.wait_for(runtime.timeline.end_of_all());
+  runtime.captures.forbid_unless_relaxed(runtime.thread());
+  runtime.wait_for(buffer.is_on_the_device() ? runtime.timeline.end_of_device(buffer.device)
+                                             : runtime.timeline.end_of_all());
   runtime.timeline.spend(costs::kFree);
   release(runtime, buffer);
 }
@@ -225,14 +236,15 @@ void add_memory_calls(Calls& calls) {
 
   calls.add("cudaPointerGetAttributes", describe_pointer);
   calls.add("cudaMemGetInfo", [](Runtime& runtime, Pointer<size_t> free, Pointer<size_t> total) {
-    if (free.address != 0) runtime.give(free, memory_bytes_of(runtime.gpu) - runtime.memory.device_bytes());
+    if (free.address != 0)
+      runtime.give(free, memory_bytes_of(runtime.gpu) - runtime.memory.device_bytes(runtime.current_device()));
     if (total.address != 0) runtime.give(total, memory_bytes_of(runtime.gpu));
   });
   calls.add("cudaGetSymbolAddress", [](Runtime& runtime, Pointer<Address> result, Address symbol) {
-    runtime.give(result, runtime.modules.variable(symbol).address);
+    runtime.give(result, runtime.modules.variable(symbol, runtime.current_device()).address);
   });
   calls.add("cudaGetSymbolSize", [](Runtime& runtime, Pointer<size_t> result, Address symbol) {
-    runtime.give(result, runtime.modules.variable(symbol).bytes);
+    runtime.give(result, runtime.modules.variable(symbol, runtime.current_device()).bytes);
   });
 }
 

@@ -5,19 +5,20 @@
 namespace warploom::runtime {
 namespace {
 
-// As an H100 answers. The last is the client's own.
+// As an H100 answers. The last two are the client's own.
 bool works_in_a_callback(std::string_view call) {
-  constexpr auto kCalls =
-      std::to_array<std::string_view>({"cudaGetLastError", "cudaPeekAtLastError", "cudaGetErrorName",
-                                       "cudaGetErrorString", "cudaGetDeviceCount", "cudaEventQuery", "fault"});
+  constexpr auto kCalls = std::to_array<std::string_view>({"cudaGetLastError", "cudaPeekAtLastError",
+                                                           "cudaGetErrorName", "cudaGetErrorString",
+                                                           "cudaGetDeviceCount", "cudaEventQuery", "fault", "lacking"});
   return std::ranges::count(kCalls, call) > 0;
 }
 
 }  // namespace
 
 Calls::Calls() {
-  for (const auto add_family : {add_device_calls, add_memory_calls, add_copy_calls, add_texture_calls, add_stream_calls,
-                                add_kernel_calls, add_tensor_map_calls})
+  for (const auto add_family :
+       {add_device_calls, add_memory_calls, add_copy_calls, add_texture_calls, add_stream_calls, add_kernel_calls,
+        add_tensor_map_calls, add_graph_calls, add_cublas_calls, add_curand_calls})
     add_family(*this);
 }
 
@@ -33,6 +34,7 @@ cudaError_t Calls::answer(Runtime& runtime, const Caller& caller, std::string_vi
     return call.serve(runtime, reader);
   } catch (const Failure& failure) {
     report_failure(runtime, failure);
+    if (call.library_status) return cudaError_t(failure.status.value_or(*call.library_status));
     return runtime.last_errors[caller.thread] = failure.code;
   }
 }

@@ -3,7 +3,8 @@
 // throws Failure; one that returns a code does so without setting the thread's last error.
 #pragma once
 
-#include "app/cuda/runtime.h"
+#include "app/cuda/launchable.h"
+#include "app/cuda/queue.h"
 
 namespace warploom::runtime {
 
@@ -14,6 +15,7 @@ class Calls {
     std::function<cudaError_t(Runtime&, ByteReader&)> serve;
     size_t argument_bytes;
     AfterAFault after_a_fault;
+    std::optional<int> library_status;
   };
 
   Calls();
@@ -26,6 +28,14 @@ class Calls {
   void add(const char* name, Serve serve, AfterAFault after_a_fault = AfterAFault::fails) {
     using Signature = decltype(std::function(serve));
     table_[name] = bind(std::move(serve), after_a_fault, static_cast<Signature*>(nullptr));
+  }
+
+  // A library's call has codes of its own, and leaves the thread's last error alone. `status` is for a Failure that
+  // names none.
+  template <typename Serve>
+  void add_library_call(const char* name, int status, Serve serve, AfterAFault after_a_fault = AfterAFault::fails) {
+    add(name, std::move(serve), after_a_fault);
+    table_[name].library_status = status;
   }
 
   // For hints, which change nothing that a program can see.
@@ -63,6 +73,9 @@ void add_texture_calls(Calls& calls);
 void add_stream_calls(Calls& calls);
 void add_kernel_calls(Calls& calls);
 void add_tensor_map_calls(Calls& calls);
+void add_graph_calls(Calls& calls);
+void add_cublas_calls(Calls& calls);
+void add_curand_calls(Calls& calls);
 
 // What several families need. Each throws Failure.
 Buffer& allocate(Runtime& runtime, Buffer::Kind kind, uint64_t bytes);
@@ -70,5 +83,13 @@ void free_after_waiting(Runtime& runtime, Address address, std::initializer_list
 void release(Runtime& runtime, Buffer& buffer);
 cudaFuncCache cache_preference(unsigned number);
 Buffer& array_at(Runtime& runtime, Address handle);
+void launch_kernel(Runtime& runtime, const Queue& queue, Address stub, const cudaLaunchConfig_t& sizes,
+                   Address arguments, const LaunchAttributes& attributes = {});
+void copy_1d(Runtime& runtime, Queue queue, Address to, Address from, size_t bytes, int kind);
+void copy_3d(Runtime& runtime, Queue queue, Pointer<cudaMemcpy3DParms> parameters);
+Node host_node(Runtime& runtime, const HostCall& call);
+// These two are nodes of a graph, and do not just join its branches.
+void record_for_the_host(Runtime& runtime, Queue queue, Address event);
+void wait_for_an_outside_event(Runtime& runtime, Queue queue, Address event);
 
 }  // namespace warploom::runtime

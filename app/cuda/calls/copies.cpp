@@ -1,6 +1,5 @@
 // Each way to ask for a copy or a fill, turned into the one that transfer.h knows.
 #include "app/cuda/calls/calls.h"
-#include "app/cuda/properties.h"
 #include "app/cuda/transfer.h"
 
 namespace warploom::runtime {
@@ -16,13 +15,9 @@ void add_both(Calls& calls, const char* name, const char* async_name, void (*ser
   });
 }
 
-void copy_1d(Runtime& runtime, Queue queue, Address to, Address from, size_t bytes, int kind) {
-  copy(runtime, {to}, {from}, {bytes, 1, 1}, kind, queue);
-}
-
 void copy_to_peer(Runtime& runtime, Queue queue, Address to, int to_device, Address from, int from_device,
                   size_t bytes) {
-  for (const int device : {to_device, from_device}) require_device(device);
+  for (const int device : {to_device, from_device}) runtime.require_device(device);
   copy_1d(runtime, queue, to, from, bytes, cudaMemcpyDeviceToDevice);
 }
 
@@ -32,7 +27,7 @@ void copy_2d(Runtime& runtime, Queue queue, Address to, size_t to_pitch, Address
 }
 
 Address in_symbol(Runtime& runtime, Address shadow, size_t offset, int kind, cudaMemcpyKind usual) {
-  const Address address = runtime.modules.variable(shadow).address;
+  const Address address = runtime.modules.variable(shadow, runtime.current_device()).address;
   if (kind != usual && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
     fail(cudaErrorInvalidMemcpyDirection, FindingKind::copy_direction, "cuda.symbol_direction"_id);
   require_argument(offset <= UINT32_MAX, "cuda.huge_offset"_id);
@@ -88,6 +83,24 @@ Rows in_volume(const cudaPitchedPtr& volume, const cudaPos& at = {}) {
   return rows;
 }
 
+void fill_1d(Runtime& runtime, Queue queue, Address to, int value, size_t bytes) {
+  fill(runtime, {to}, {value}, {bytes, 1, 1}, queue);
+}
+
+void fill_2d(Runtime& runtime, Queue queue, Address to, size_t pitch, int value, size_t width, size_t height) {
+  fill(runtime, {to, pitch}, {value}, {width, height, 1}, queue);
+}
+
+void fill_3d(Runtime& runtime, Queue queue, cudaPitchedPtr to, int value, cudaExtent size) {
+  fill(runtime, in_volume(to), {value}, size, queue);
+}
+
+}  // namespace
+
+void copy_1d(Runtime& runtime, Queue queue, Address to, Address from, size_t bytes, int kind) {
+  copy(runtime, {to}, {from}, {bytes, 1, 1}, kind, queue);
+}
+
 // If an array takes part, the width counts its texels.
 void copy_3d(Runtime& runtime, Queue queue, Pointer<cudaMemcpy3DParms> parameters) {
   const cudaMemcpy3DParms it = runtime.take(parameters);
@@ -103,20 +116,6 @@ void copy_3d(Runtime& runtime, Queue queue, Pointer<cudaMemcpy3DParms> parameter
   };
   copy(runtime, rows(it.dstArray, it.dstPtr, it.dstPos), rows(it.srcArray, it.srcPtr, it.srcPos), size, it.kind, queue);
 }
-
-void fill_1d(Runtime& runtime, Queue queue, Address to, int value, size_t bytes) {
-  fill(runtime, {to}, value, {bytes, 1, 1}, queue);
-}
-
-void fill_2d(Runtime& runtime, Queue queue, Address to, size_t pitch, int value, size_t width, size_t height) {
-  fill(runtime, {to, pitch}, value, {width, height, 1}, queue);
-}
-
-void fill_3d(Runtime& runtime, Queue queue, cudaPitchedPtr to, int value, cudaExtent size) {
-  fill(runtime, in_volume(to), value, size, queue);
-}
-
-}  // namespace
 
 void add_copy_calls(Calls& calls) {
   add_both(calls, "cudaMemcpy", "cudaMemcpyAsync", copy_1d);

@@ -1,4 +1,4 @@
-// Choosing, describing and resetting the device, and asking about errors.
+// Choosing, describing and resetting a device, making peers of two, and asking about errors.
 #include <cuda_runtime_api.h>
 
 #include "app/cuda/calls/calls.h"
@@ -32,14 +32,16 @@ cudaError_t peek_at_last_error(Runtime& runtime) {
 
 void reset(Runtime& runtime) {
   runtime.fault.reset();
-  runtime.wait_for(runtime.timeline.end_of_all());
+  const int device = runtime.current_device();
+  runtime.wait_for(runtime.timeline.end_of_device(device));
   std::vector<Address> live;
   for (const auto& [address, buffer] : runtime.memory.buffers()) {
-    if (!buffer.freed_at && !buffer.is_a_symbol) live.push_back(address);
+    if (!buffer.freed_at && !buffer.is_a_symbol && buffer.device == device) live.push_back(address);
   }
   runtime.log({.kind = HostEvent::Kind::wait});
   for (const Address address : live) runtime.free(*runtime.memory.find(address));
-  runtime.modules.reset_variables();
+  runtime.modules.reset_variables(device);
+  std::erase_if(runtime.peers, [&](const auto& it) { return it.first == device || it.second == device; });
   runtime.settings.reset();
 }
 
@@ -68,6 +70,31 @@ void add_settings(Calls& calls) {
     calls.accept<>(name);
 }
 
+// Any two devices can be peers.
+void add_peer_calls(Calls& calls) {
+  calls.add("cudaDeviceCanAccessPeer", [](Runtime& runtime, Pointer<int> can, int device, int peer) {
+    for (const int number : {device, peer}) runtime.require_device(number);
+    runtime.give(can, int(device != peer));
+  });
+  calls.add("cudaDeviceGetP2PAttribute", [](Runtime& runtime, Pointer<int> value, int attribute, int device, int peer) {
+    for (const int number : {device, peer}) runtime.require_device(number);
+    if (device == peer) fail(cudaErrorInvalidDevice, kFailedCall, "cuda.own_peer"_id);
+    runtime.give(value, int(attribute == cudaDevP2PAttrAccessSupported));
+  });
+  calls.add("cudaDeviceEnablePeerAccess", [](Runtime& runtime, int peer, unsigned flags) {
+    runtime.require_device(peer);
+    if (peer == runtime.current_device()) fail(cudaErrorPeerAccessUnsupported, kFailedCall, "cuda.own_peer"_id);
+    require_argument(flags == 0, "cuda.bad_flags"_id);
+    if (!runtime.peers.emplace(runtime.current_device(), peer).second)
+      fail(cudaErrorPeerAccessAlreadyEnabled, kFailedCall, "cuda.peer_already"_id);
+  });
+  calls.add("cudaDeviceDisablePeerAccess", [](Runtime& runtime, int peer) {
+    runtime.require_device(peer);
+    if (runtime.peers.erase({runtime.current_device(), peer}) == 0)
+      fail(cudaErrorPeerAccessNotEnabled, kFailedCall, "cuda.not_a_peer"_id);
+  });
+}
+
 }  // namespace
 
 cudaFuncCache cache_preference(unsigned number) {
@@ -77,6 +104,7 @@ cudaFuncCache cache_preference(unsigned number) {
 
 void add_device_calls(Calls& calls) {
   add_settings(calls);
+  add_peer_calls(calls);
   for (const char* name : {"cudaGetErrorName", "cudaGetErrorString"}) calls.add(name, describe_error, kAlways);
   calls.add("cudaPeekAtLastError", peek_at_last_error, kAlways);
   calls.add(
@@ -89,41 +117,36 @@ void add_device_calls(Calls& calls) {
 
   for (const char* name : {"cudaDriverGetVersion", "cudaRuntimeGetVersion"})
     calls.add(name, [](Runtime& runtime, Pointer<int> version) { runtime.give(version, CUDART_VERSION); }, kAlways);
-  calls.add("cudaGetDeviceCount", [](Runtime& runtime, Pointer<int> count) { runtime.give(count, 1); }, kAlways);
-  calls.add("cudaGetDevice", [](Runtime& runtime, Pointer<int> device) { runtime.give(device, 0); }, kAlways);
+  calls.add(
+      "cudaGetDeviceCount", [](Runtime& runtime, Pointer<int> count) { runtime.give(count, runtime.options.devices); },
+      kAlways);
+  calls.add(
+      "cudaGetDevice", [](Runtime& runtime, Pointer<int> device) { runtime.give(device, runtime.current_device()); },
+      kAlways);
   calls.add("cudaChooseDevice",
             [](Runtime& runtime, Pointer<int> device, Address /*wishes*/) { runtime.give(device, 0); });
-  calls.add("cudaSetDevice", [](Runtime&, int device) { require_device(device); }, kAlways);
+  calls.add(
+      "cudaSetDevice",
+      [](Runtime& runtime, int device) { runtime.require_device(device), runtime.current_device() = device; }, kAlways);
   calls.add("cudaDeviceReset", reset, kAlways);
   calls.add(
       "cudaGetDeviceProperties",
       [](Runtime& runtime, Pointer<cudaDeviceProp> properties, int device) {
-        require_device(device);
-        runtime.give(properties, properties_of(runtime.gpu));
+        runtime.require_device(device);
+        cudaDeviceProp it = properties_of(runtime.gpu);
+        it.pciBusID = device;
+        runtime.give(properties, it);
       },
       kAlways);
   calls.add(
       "cudaDeviceGetAttribute",
       [](Runtime& runtime, Pointer<int> result, cudaDeviceAttr attribute, int device) {
-        require_device(device);
+        runtime.require_device(device);
         const std::optional<int> value = attribute_of(runtime.gpu, attribute);
         require_argument(value.has_value(), "cuda.no_attribute"_id);
-        runtime.give(result, *value);
+        runtime.give(result, attribute == cudaDevAttrPciBusId ? device : *value);
       },
       kAlways);
-
-  calls.add("cudaDeviceCanAccessPeer", [](Runtime& runtime, Pointer<int> can, int device, int peer) {
-    for (const int number : {device, peer}) require_device(number);
-    runtime.give(can, 0);
-  });
-  calls.add("cudaDeviceEnablePeerAccess", [](Runtime&, int peer, unsigned /*flags*/) {
-    require_device(peer);
-    fail(cudaErrorPeerAccessUnsupported, kFailedCall, "cuda.own_peer"_id);
-  });
-  calls.add("cudaDeviceDisablePeerAccess", [](Runtime&, int peer) {
-    require_device(peer);
-    fail(cudaErrorPeerAccessNotEnabled, kFailedCall, "cuda.own_peer"_id);
-  });
 }
 
 }  // namespace warploom::runtime

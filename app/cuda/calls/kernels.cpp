@@ -8,11 +8,6 @@
 namespace warploom::runtime {
 namespace {
 
-struct LaunchAttributes {
-  bool is_cooperative = false;
-  std::optional<Dim3> cluster;
-};
-
 LaunchAttributes attributes_of(Runtime& runtime, const cudaLaunchConfig_t& configuration) {
   LaunchAttributes all;
   for (unsigned i = 0; i < configuration.numAttrs; ++i) {
@@ -24,82 +19,31 @@ LaunchAttributes attributes_of(Runtime& runtime, const cudaLaunchConfig_t& confi
   return all;
 }
 
-void require_launchable(const Runtime& runtime, const Function& function, const LaunchShape& shape,
-                        bool is_cooperative) {
-  constexpr FindingKind kKind = FindingKind::failed_launch;
-  try {
-    require_valid(shape);
-  } catch (const InputError& error) {
-    fail(cudaErrorInvalidValue, kKind, error.message);
-  }
-  const uint64_t threads = shape.block.volume();
-  if (const std::optional<Dim3>& bound = function.kernel->entry().max_threads; bound && threads > bound->volume())
-    fail(cudaErrorInvalidValue, kKind, {"cuda.launch_bounds"_id, {{"threads", threads}, {"most", bound->volume()}}});
-  if (shape.dynamic_shared_bytes > uint64_t(function.most_dynamic_shared_bytes)) {
-    fail(cudaErrorInvalidValue, kKind,
-         {"cuda.dynamic_shared"_id,
-          {{"bytes", shape.dynamic_shared_bytes}, {"most", function.most_dynamic_shared_bytes}}});
-  }
-  const uint64_t room = uint64_t(blocks_per_sm(runtime.gpu, function, threads, shape.dynamic_shared_bytes,
-                                               carveout_of(function, runtime.settings.cache))) *
-                        runtime.gpu.sms;
-  if (room == 0) {
-    fail(cudaErrorLaunchOutOfResources, kKind,
-         {"cuda.registers"_id,
-          {{"threads", threads},
-           {"registers", function.kernel->code.registers},
-           {"most", most_threads(runtime.gpu, function)}}});
-  }
-  if (is_cooperative && shape.grid.volume() > room)
-    fail(cudaErrorCooperativeLaunchTooLarge, kKind,
-         {"cuda.not_resident"_id, {{"blocks", shape.grid.volume()}, {"room", room}}});
-}
-
-void launch(Runtime& runtime, Launcher& launcher, Address stub, const cudaLaunchConfig_t& it, Address arguments,
-            const LaunchAttributes& attributes) {
-  const bool is_cooperative = attributes.is_cooperative;
-  Function& function = runtime.modules.function(stub);
-  Launch launch{{std::bit_cast<Dim3>(it.gridDim), std::bit_cast<Dim3>(it.blockDim),
-                 uint32_t(it.dynamicSmemBytes)}};  // the driver drops the rest too
-  launch.carveout = carveout_of(function, runtime.settings.cache);
-  require_launchable(runtime, function, launch.shape, is_cooperative);
-  launch.shape.cluster = cluster_for(function, attributes.cluster);
-  require_launchable_cluster(runtime.gpu, function, launch.shape);
-  launch.names_a_cluster = attributes.cluster.has_value();
-  const Kernel& kernel = *function.kernel;
-  if (kernel.is_cooperative() && !is_cooperative) {
-    runtime.report(FindingKind::not_cooperative, Severity::warning,
-                   {"slip.not_cooperative"_id, {{"kernel", function.name()}}});
-  }
-  const std::vector<uint32_t> offsets = kernel.parameter_offsets();
-  for (size_t i = 0; i + 1 < offsets.size(); ++i) {
-    launch.parameters.resize(offsets[i]);
-    launch.parameters += runtime.take_bytes(runtime.take(Pointer<Address>{arguments + i * sizeof(Address)}),
-                                            kernel.module->variables[kernel.entry().parameters[i]].bytes);
-  }
-  launcher.launch(runtime, function, launch, runtime.stream(it.stream).number);
+Function& kernel_of_threads(Runtime& runtime, Address stub) {
+  Function& function = runtime.modules.function(stub, runtime.current_device());
+  if (!function.kernel) refuse("cuda.not_for_tiles"_id, {{"call", runtime.call()}, {"kernel", function.name()}});
+  return function;
 }
 
 void add_launches(Calls& calls) {
-  const auto launcher = std::make_shared<Launcher>();
   for (const char* name : {"<<<>>>", "cudaLaunchKernel", "cudaLaunchCooperativeKernel"}) {
-    calls.add(name, [launcher](Runtime& runtime, Address stub, dim3 grid, dim3 block, Address arguments,
-                               size_t shared_bytes, cudaStream_t stream) {
-      launch(runtime, *launcher, stub, {grid, block, shared_bytes, stream}, arguments,
-             {runtime.call() == "cudaLaunchCooperativeKernel"});
+    calls.add(name, [](Runtime& runtime, Address stub, dim3 grid, dim3 block, Address arguments, size_t shared_bytes,
+                       cudaStream_t stream) {
+      launch_kernel(runtime, {stream, true}, stub, {grid, block, shared_bytes}, arguments,
+                    {runtime.call() == "cudaLaunchCooperativeKernel"});
     });
   }
   calls.add("cudaLaunchKernelExC",
-            [launcher](Runtime& runtime, Pointer<cudaLaunchConfig_t> pointer, Address stub, Address arguments) {
-              const cudaLaunchConfig_t configuration = runtime.take(pointer);
-              launch(runtime, *launcher, stub, configuration, arguments, attributes_of(runtime, configuration));
+            [](Runtime& runtime, Pointer<cudaLaunchConfig_t> pointer, Address stub, Address arguments) {
+              const cudaLaunchConfig_t it = runtime.take(pointer);
+              launch_kernel(runtime, {it.stream, true}, stub, it, arguments, attributes_of(runtime, it));
             });
 }
 
 void add_registration(Calls& calls) {
   calls.accept<Address>("__cudaRegisterFatBinary");
   calls.add(
-      "__cudaInitModule", [](Runtime& runtime, Address binary) { runtime.modules.load(binary); },
+      "__cudaInitModule", [](Runtime& runtime, Address binary) { runtime.modules.initialise(binary); },
       Calls::AfterAFault::works);
   calls.add("__cudaRegisterFunction", [](Runtime& runtime, Address binary, Address stub, Address name, size_t letters) {
     runtime.modules.add_function(binary, stub, runtime.take_bytes(name, letters));
@@ -115,7 +59,7 @@ void add_registration(Calls& calls) {
 }
 
 void describe(Runtime& runtime, Pointer<cudaFuncAttributes> result, Address stub) {
-  const Function& function = runtime.modules.function(stub);
+  const Function& function = kernel_of_threads(runtime, stub);
   const Kernel& kernel = *function.kernel;
   size_t constant_bytes = 0;
   for (const ptx::Variable& variable : kernel.module->variables)
@@ -138,7 +82,7 @@ void describe(Runtime& runtime, Pointer<cudaFuncAttributes> result, Address stub
 }
 
 void set_attribute(Runtime& runtime, Address stub, int attribute, int value) {
-  Function& function = runtime.modules.function(stub);
+  Function& function = kernel_of_threads(runtime, stub);
   require_argument(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax &&
                        attribute != cudaFuncAttributeClusterDimMustBeSet,
                    "cuda.no_attribute"_id);
@@ -160,7 +104,7 @@ void set_attribute(Runtime& runtime, Address stub, int attribute, int value) {
 }
 
 void give_occupancy(Runtime& runtime, Pointer<int> blocks, Address stub, int threads, size_t shared_bytes) {
-  const Function& function = runtime.modules.function(stub);
+  const Function& function = kernel_of_threads(runtime, stub);
   require_argument(threads > 0, "cuda.no_threads"_id);
   runtime.give(blocks, blocks_per_sm(runtime.gpu, function, threads, shared_bytes,
                                      carveout_of(function, runtime.settings.cache)));
@@ -168,13 +112,13 @@ void give_occupancy(Runtime& runtime, Pointer<int> blocks, Address stub, int thr
 
 void give_largest_cluster(Runtime& runtime, Pointer<int> size, Address stub,
                           Pointer<cudaLaunchConfig_t> configuration) {
-  const Function& function = runtime.modules.function(stub);
+  const Function& function = kernel_of_threads(runtime, stub);
   cluster_for(function, attributes_of(runtime, runtime.take(configuration)).cluster);
   runtime.give(size, runtime.gpu.architecture < kFirstWithClusters ? 0 : largest_cluster(function));
 }
 
 void give_resident_clusters(Runtime& runtime, Pointer<int> count, Address stub, Pointer<cudaLaunchConfig_t> pointer) {
-  const Function& function = runtime.modules.function(stub);
+  const Function& function = kernel_of_threads(runtime, stub);
   const cudaLaunchConfig_t it = runtime.take(pointer);
   const std::optional<Dim3> asked = attributes_of(runtime, it).cluster;
   const uint64_t size = cluster_for(function, asked).volume();
@@ -186,13 +130,42 @@ void give_resident_clusters(Runtime& runtime, Pointer<int> count, Address stub, 
 
 }  // namespace
 
+void launch_kernel(Runtime& runtime, const Queue& queue, Address stub, const cudaLaunchConfig_t& sizes,
+                   Address arguments, const LaunchAttributes& attributes) {
+  const int stream = runtime.stream(queue.stream).number;
+  if (runtime.timeline.device_of(stream) != runtime.current_device()) {
+    fail(cudaErrorInvalidResourceHandle, FindingKind::other_device,
+         {"cuda.other_devices_stream"_id,
+          {{"owner", runtime.timeline.device_of(stream)}, {"device", runtime.current_device()}}});
+  }
+  Function& function = runtime.modules.function(stub, runtime.current_device());
+  const LaunchShape shape{std::bit_cast<Dim3>(sizes.gridDim), std::bit_cast<Dim3>(sizes.blockDim),
+                          uint32_t(sizes.dynamicSmemBytes)};  // the driver drops the rest too
+  Launch launch;
+  try {
+    launch = checked_launch(runtime, function, shape, attributes);
+  } catch (const Failure&) {
+    if (Capture* capture = runtime.captures.of(stream)) capture->is_spoilt = true;
+    throw;
+  }
+  Pointer<Address> argument{arguments};
+  for (const Parameter& it : function.parameters) {
+    launch.parameters.resize(it.offset);
+    launch.parameters += runtime.take_bytes(runtime.take(std::exchange(argument, argument + 1)), it.bytes);
+  }
+  const auto perform = [&function, launch](Runtime& it, Queue in) {
+    it.launcher->launch(it, function, launch, it.stream(in.stream).number);
+  };
+  if (!defer(runtime, queue, cudaGraphNodeTypeKernel, perform)) perform(runtime, queue);
+}
+
 void add_kernel_calls(Calls& calls) {
   add_launches(calls);
   add_registration(calls);
   calls.add("cudaFuncGetAttributes", describe);
   calls.add("cudaFuncSetAttribute", set_attribute);
   calls.add("cudaFuncSetCacheConfig", [](Runtime& runtime, Address stub, unsigned cache) {
-    runtime.modules.function(stub).cache = cache_preference(cache);
+    kernel_of_threads(runtime, stub).cache = cache_preference(cache);
   });
   calls.accept<Address, cudaSharedMemConfig>("cudaFuncSetSharedMemConfig");
   calls.add("cudaOccupancyMaxPotentialClusterSize", give_largest_cluster);

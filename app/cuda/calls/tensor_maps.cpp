@@ -22,7 +22,7 @@ cudaError_t hand_over_map(Runtime& runtime, Pointer<MapBytes> result, const Tens
 
 template <typename T>
 void take_each(Runtime& runtime, Pointer<T> from, std::span<T> to) {
-  for (size_t i = 0; i < to.size(); ++i) to[i] = runtime.take(Pointer<T>{from.address + i * sizeof(T)});
+  for (size_t i = 0; i < to.size(); ++i) to[i] = runtime.take(from + i);
 }
 
 cudaError_t encode_tiled(Runtime& runtime, Pointer<MapBytes> result, unsigned type, unsigned rank, Address address,

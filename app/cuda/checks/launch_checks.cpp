@@ -19,7 +19,9 @@ bool is_far_out(const Finding& finding, const Trace& trace) {
 }
 
 // Such a kernel is written to share memory with a host that is running.
-bool talks_to_the_host(const Kernel& kernel) {
+bool talks_to_the_host(const Function& function) {
+  if (!function.kernel) return false;
+  const Kernel& kernel = *function.kernel;
   bool talks = false;
   kernel.flow.for_each_instruction([&](int i) {
     const ptx::Instruction& it = kernel.instruction(i);
@@ -53,11 +55,32 @@ void follow_uses(Runtime& runtime, const Ran& ran, const Trace& trace, const Tic
     buffer->filled.add(use.written);
     buffer->written_by_kernels.add(use.written);
     if (!use.read.empty() || use.is_sampled) buffer->short_copy.reset();
-    if (!buffer->is_shared() || !runtime.options.simulation.checks || talks_to_the_host(*ran.function.kernel)) continue;
+    if (!buffer->is_shared() || !runtime.options.simulation.checks || talks_to_the_host(ran.function)) continue;
     const Message user("slip.the_launch"_id, {{"kernel", ran.function.name()}, {"site", runtime.site().name()}});
     runtime.guards.add(*buffer, use.written, true, ticket, user);
     if (!use.written.covers(use.read)) runtime.guards.add(*buffer, use.read, false, ticket, user);
   }
+}
+
+bool check_devices(Runtime& runtime, const Ran& ran) {
+  for (size_t i = 0; runtime.options.devices > 1 && i < std::min(ran.journal.uses.size(), ran.allocations_before);
+       ++i) {
+    const Buffer* buffer =
+        ran.journal.uses[i].any() ? runtime.memory.find(runtime.device.allocations()[i].address) : nullptr;
+    if (buffer != nullptr && !check_within_reach(runtime, *buffer, ran.function.device, ran.function.name()))
+      return false;
+  }
+  return true;
+}
+
+bool check_within_reach(Runtime& runtime, const Buffer& buffer, int device, std::string_view user) {
+  if (!buffer.is_on_the_device() || buffer.is_a_symbol || buffer.device == device ||
+      runtime.peers.contains({device, buffer.device}))
+    return true;
+  runtime.report(FindingKind::other_device, Severity::error,
+                 {"slip.other_device"_id,
+                  {{"user", user}, {"device", device}, {"buffer", buffer.name}, {"owner", buffer.device}}});
+  return false;
 }
 
 cudaError_t fault_of(const Trace& trace) {

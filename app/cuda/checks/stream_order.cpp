@@ -17,23 +17,20 @@ uint64_t weight_of(const StreamWork& work) {
   return weight;
 }
 
-Message name_of_stream(int number) {
-  return number == Timeline::kDefaultStream ? "cuda.default_stream"_id
-                                            : Message("cuda.stream"_id, {{"number", number}});
-}
-
-Message between(MessageId id, const StreamWork& work, const StreamWork& earlier) {
+Message between(const Runtime& runtime, MessageId id, const StreamWork& work, const StreamWork& earlier) {
   return {id,
           {{"work", work.name},
-           {"stream", name_of_stream(work.ticket.stream)},
+           {"stream", runtime.name_of_stream(work.ticket.stream)},
            {"other", earlier.name},
            {"site", earlier.site.name()},
-           {"other_stream", name_of_stream(earlier.ticket.stream)}}};
+           {"other_stream", runtime.name_of_stream(earlier.ticket.stream)}}};
 }
 
-// Only a non-blocking stream can race with the default one.
-Message cure_for(const StreamWork& a, const StreamWork& b) {
-  const bool has_default = std::min(a.ticket.stream, b.ticket.stream) == Timeline::kDefaultStream;
+// On one device, only a non-blocking stream can race with the default one.
+Message cure_for(const Runtime& runtime, const StreamWork& a, const StreamWork& b) {
+  const auto [first, second] = std::minmax(a.ticket.stream, b.ticket.stream);
+  if (runtime.is_in_a_graph() && b.is_in_a_graph) return "slip.order_nodes"_id;
+  const bool has_default = runtime.timeline.device_of(second) == first;
   return sentences({has_default ? "slip.non_blocking"_id : Message(), "slip.order_streams"_id});
 }
 
@@ -119,12 +116,13 @@ class Judge {
 
   void describe(const StreamWork& earlier, const Message& place, bool writes, bool other_writes, bool is_harmless) {
     const auto verb = [](bool is_write) { return is_write ? "kernel.writes"_id : "kernel.reads"_id; };
-    const Message facts = between("slip.unordered"_id, work_, earlier)
+    const Message facts = between(runtime_, "slip.unordered"_id, work_, earlier)
                               .with({"place", place})
                               .with({"verb", verb(writes)})
                               .with({"other_verb", verb(other_writes)});
-    worst = runtime_.finding(FindingKind::stream_race, is_harmless ? Severity::warning : Severity::error,
-                             sentences({facts, is_harmless ? "slip.same_values"_id : cure_for(work_, earlier)}));
+    worst =
+        runtime_.finding(FindingKind::stream_race, is_harmless ? Severity::warning : Severity::error,
+                         sentences({facts, is_harmless ? "slip.same_values"_id : cure_for(runtime_, work_, earlier)}));
   }
 
   Runtime& runtime_;
@@ -146,6 +144,7 @@ void StreamOrder::check(Runtime& runtime, const StreamWork& work, const Journal*
 }
 
 void StreamOrder::add(Runtime& runtime, StreamWork work, const Journal* journal) {
+  work.is_in_a_graph = runtime.is_in_a_graph();
   check(runtime, work, journal);
   if (work.ticket.is_done_by(runtime.timeline.waited_for())) return;
   pending_.push_back(std::move(work));
@@ -164,11 +163,16 @@ void StreamOrder::add_launch(Runtime& runtime, StreamWork work, Journal& journal
   add(runtime, std::move(work), &journal);
 }
 
-void StreamOrder::add_transfer(Runtime& runtime, const Ticket& ticket, const End& to, const End* from) {
+void StreamOrder::add_transfer(Runtime& runtime, const Ticket& ticket, std::span<const End> written,
+                               std::span<const End> read) {
   if (!runtime.options.simulation.checks) return;
   StreamWork work{ticket, std::string(runtime.call()), runtime.site()};
-  if (!to.is_pageable()) work.reaches.push_back({.allocation = to.buffer->address, .written = bytes_in(to)});
-  if (from != nullptr && !from->is_pageable()) work.reaches.push_back({from->buffer->address, bytes_in(*from)});
+  for (const End& it : written) {
+    if (!it.is_pageable()) work.reaches.push_back({.allocation = it.buffer->address, .written = bytes_in(it)});
+  }
+  for (const End& it : read) {
+    if (!it.is_pageable()) work.reaches.push_back({it.buffer->address, bytes_in(it)});
+  }
   add(runtime, std::move(work), nullptr);
 }
 
@@ -179,8 +183,9 @@ void StreamOrder::check_freeing(Runtime& runtime, int stream, const Buffer& buff
         std::ranges::count(earlier.reaches, buffer.address, &Reach::allocation) == 0)
       continue;
     const StreamWork work{{stream}, std::string(runtime.call())};
-    const Message facts = between("slip.frees_unordered"_id, work, earlier).with({"buffer", buffer.name});
-    return runtime.report(FindingKind::stream_race, Severity::error, sentences({facts, cure_for(work, earlier)}));
+    const Message facts = between(runtime, "slip.frees_unordered"_id, work, earlier).with({"buffer", buffer.name});
+    return runtime.report(FindingKind::stream_race, Severity::error,
+                          sentences({facts, cure_for(runtime, work, earlier)}));
   }
 }
 

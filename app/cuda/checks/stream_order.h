@@ -19,13 +19,15 @@ struct StreamWork {
   Site site;
   const Kernel* kernel = nullptr;
   std::vector<Reach> reaches;
+  bool is_in_a_graph = false;
 };
 
 class StreamOrder {
  public:
-  // Each comes just after the work has had its place on the timeline. A fill has no source.
+  // Each comes just after the work has had its place on the timeline. A fill reads nothing, and a library may reach
+  // several.
   void add_launch(Runtime& runtime, StreamWork work, Journal& journal);
-  void add_transfer(Runtime& runtime, const Ticket& ticket, const End& to, const End* from);
+  void add_transfer(Runtime& runtime, const Ticket& ticket, std::span<const End> written, std::span<const End> read);
   // Memory that is freed in a stream must be out of use in all others.
   void check_freeing(Runtime& runtime, int stream, const Buffer& buffer);
 

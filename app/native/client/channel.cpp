@@ -5,19 +5,29 @@
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
+
+#include "app/native/client/clocks.h"
+
+// The header of the file that the client was linked into.
+extern "C" [[gnu::visibility("hidden")]] const ElfW(Ehdr) __ehdr_start;  // NOLINT(bugprone-reserved-identifier)
 
 namespace warploom::runtime::client {
 namespace {
 
 static_assert(Order::kMayRead == PROT_READ && Order::kMayWrite == PROT_WRITE);
+
+constexpr const char* kHowToRun = "this program runs only under `warploom exec`";
 
 pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 thread_local bool is_speaking = false;
@@ -45,16 +55,16 @@ void print(size_t bytes) {
   }
 }
 
-int converse(const Request& request) {
+Order converse(const Request& request) {
   while (::send(kChannel, &request, sizeof(request), MSG_NOSIGNAL) < 0) {
-    if (errno != EINTR) give_up("this program runs only under `warploom exec`");
+    if (errno != EINTR) give_up(kHowToRun);
   }
   while (true) {
     Order order;
     receive(&order, sizeof(order));
     void* const memory = reinterpret_cast<void*>(order.address);  // NOLINT(performance-no-int-to-ptr)
     switch (order.kind) {
-      case Order::Kind::done: return order.value;
+      case Order::Kind::done: return order;
       case Order::Kind::map:
         if (::mmap(memory, order.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, kSharedFile,
                    off_t(order.address - kSharedStart)) != memory)
@@ -89,8 +99,20 @@ void catch_faults() {
   ::sigaction(SIGSEGV, &action, nullptr);
 }
 
+// A program that is started alone, as by `make test`, starts again under Warploom. A shared library cannot do that.
+[[gnu::constructor(101)]] void find_warploom(int count, char** arguments) {
+  ::fcntl(kSharedFile, F_SETFD, FD_CLOEXEC);
+  const bool is_the_program = uint64_t(&__ehdr_start) + __ehdr_start.e_phoff == ::getauxval(AT_PHDR);
+  if (::fcntl(kChannel, F_SETFD, FD_CLOEXEC) == 0 || !is_the_program) return;
+  const std::array<const char*, 4> start{"warploom", "exec", std::bit_cast<const char*>(::getauxval(AT_EXECFN)), "--"};
+  auto** const words = static_cast<const char**>(std::calloc(start.size() + count, sizeof(char*)));
+  std::copy_n(arguments + 1, count - 1, std::ranges::copy(start, words).out);
+  ::execvp(start.front(), const_cast<char**>(words));
+  std::fprintf(stderr, "%s is %s.\n", arguments[0], kClientMark.data());
+  give_up(kHowToRun);
+}
+
 void start() {
-  for (const int file : {kChannel, kSharedFile}) ::fcntl(file, F_SETFD, FD_CLOEXEC);
   const auto take_first = [](dl_phdr_info* executable, size_t, void*) {
     return load_address = executable->dlpi_addr, 1;
   };
@@ -101,7 +123,7 @@ void start() {
   const void* table = heap_sizes.data();
   std::memcpy(request.arguments.data(), static_cast<const void*>(&table), sizeof(table));
   // Output that is on its way to a reader should not wait in a buffer, as it would for a pipe.
-  if (converse(request) != 0) std::setvbuf(stdout, nullptr, _IONBF, 0);
+  if (converse(request).value != 0) std::setvbuf(stdout, nullptr, _IONBF, 0);
 }
 
 Frames frames_from(const void* site) {
@@ -121,16 +143,19 @@ int send(Request& request, const void* site) {
   const int programs_errno = errno;
   ::pthread_mutex_lock(&turn);
   is_speaking = true;
+  request.own_nanoseconds = stop_clocks();
+  request.has_read_a_clock = has_read_a_clock();
   if (!has_started) start();
   has_started = true;
   request.frames = frames_from(site);
   request.thread = ::pthread_self();
   request.is_in_a_callback = is_in_a_callback;
-  const int result = converse(request);
+  const Order done = converse(request);
+  restart_clocks(int64_t(done.bytes));
   is_speaking = false;
   ::pthread_mutex_unlock(&turn);
   errno = programs_errno;
-  return result;
+  return done.value;
 }
 
 }  // namespace warploom::runtime::client

@@ -2,16 +2,13 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
-#include "app/native/client/channel.h"
+#include "app/native/client/forward.h"
+
+using warploom::runtime::client::ask;
 
 namespace {
 
-template <typename... Arguments>
-CUresult ask(const char* name, Arguments... arguments) {
-  return CUresult(warploom::runtime::client::ask_from(nullptr, name, arguments...));
-}
-
-CUresult refuse_im2col() { return ask("cuTensorMapEncodeIm2col"); }
+CUresult refuse_im2col() { return ask<CUresult>("cuTensorMapEncodeIm2col"); }
 
 cudaError_t look_up(const char* name, void** function, cudaDriverEntryPointQueryResult* found) {
   const auto is = [&](const char* known, auto* address) {
@@ -41,10 +38,11 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuui
                                 const cuuint64_t* sizes, const cuuint64_t* strides, const cuuint32_t* box,
                                 const cuuint32_t* steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
                                 CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
-  return ask(__func__, map, type, rank, address, sizes, strides, box, steps, interleave, swizzle, promotion, fill);
+  return ask<CUresult>(__func__, map, type, rank, address, sizes, strides, box, steps, interleave, swizzle, promotion,
+                       fill);
 }
 
-CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address) { return ask(__func__, map, address); }
+CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address) { return ask<CUresult>(__func__, map, address); }
 
 // These calls give no other codes.
 CUresult cuGetErrorName(CUresult error, const char** name) {

@@ -2,22 +2,16 @@
 #include <cuda_runtime_api.h>
 
 #include "app/cuda/call_names.h"
-#include "app/native/client/channel.h"
+#include "app/native/client/forward.h"
 #include "app/native/client/include/cuda_profiler_api.h"
 
-namespace {
-
+using warploom::runtime::client::ask;
 using warploom::runtime::client::ask_from;
 using warploom::runtime::client::is_in_a_callback;
+using warploom::runtime::client::result_of;
+using warploom::runtime::client::type_of;
 
-template <typename... Arguments>
-cudaError_t ask(const char* name, Arguments... arguments) {
-  return cudaError_t(ask_from(nullptr, name, arguments...));
-}
-
-// A function's type with no default arguments, which a second declaration may not repeat.
-template <typename... Arguments>
-std::type_identity<cudaError_t(Arguments...)> type_of(cudaError_t (*)(Arguments...));
+namespace {
 
 // A <<<>>> puts its configuration here, then works out its arguments, which may launch kernels too.
 struct Configuration {
@@ -53,16 +47,28 @@ cudaError_t add_callback(const char* call, cudaStream_t stream, cudaStreamCallba
   return call_back(ask(call, stream, &status, flags), [&] { function(stream, status, data); });
 }
 
+// The runtime empties `call` if it goes into a graph.
+cudaError_t launch_host_function(const char* name, cudaStream_t stream, cudaHostNodeParams call) {
+  const cudaError_t error = ask(name, stream, &call);
+  return call.fn == nullptr ? error : call_back(error, [&] { call.fn(call.userData); });
+}
+
+// The runtime stops at each host node.
+cudaError_t launch_graph(const char* name, cudaGraphExec_t graph, cudaStream_t stream) {
+  cudaHostNodeParams next{};
+  cudaError_t error = ask(name, graph, stream, &next);
+  while (error == cudaSuccess && next.fn != nullptr) {
+    call_back(error, [&] { next.fn(next.userData); });
+    error = ask("resume_graph", &next);
+  }
+  return error;
+}
+
 }  // namespace
 
-// The loader binds each name to a function that takes whatever NVIDIA's header says that it takes.
-#define FORWARD_AS(name, linked)                                         \
-  [[gnu::used]] static decltype(&(name)) find_##linked() {               \
-    return [](auto... arguments) { return ask(#linked, arguments...); }; \
-  }                                                                      \
-  [[gnu::ifunc("find_" #linked)]] decltype(type_of(name))::type linked;
 // With nvcc's --default-stream per-thread, the header gives a call that has a stream one of these two endings.
-#define FORWARD(name) FORWARD_AS(name, name) FORWARD_AS(name, name##_ptds) FORWARD_AS(name, name##_ptsz)
+#define FORWARD_NAMED(name, linked) FORWARD_AS(name, linked, find_##linked, #linked)
+#define FORWARD(name) FORWARD_NAMED(name, name) FORWARD_NAMED(name, name##_ptds) FORWARD_NAMED(name, name##_ptsz)
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-redundant-declaration): the names are NVIDIA's
 extern "C" {
@@ -77,11 +83,11 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChan
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_back(ask(__func__, stream), [&] { function(data); });
+  return launch_host_function(__func__, stream, {function, data});
 }
 
 cudaError_t cudaLaunchHostFunc_ptsz(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_back(ask(__func__, stream), [&] { function(data); });
+  return launch_host_function(__func__, stream, {function, data});
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned flags) {
@@ -91,6 +97,16 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
 cudaError_t cudaStreamAddCallback_ptsz(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned flags) {
   return add_callback(__func__, stream, function, data, flags);
 }
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
+  return launch_graph(__func__, graph, stream);
+}
+cudaError_t cudaGraphLaunch_ptsz(cudaGraphExec_t graph, cudaStream_t stream) {
+  return launch_graph(__func__, graph, stream);
+}
+
+// See warploom_lacking.h.
+void warploom_lacks(const char* name) { ask("lacking", name, std::strlen(name)); }
 
 // The rest are called by the code that nvcc generates.
 void** __cudaRegisterFatBinary(void* binary) { return ask(__func__, binary), static_cast<void**>(binary); }

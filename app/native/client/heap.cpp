@@ -27,10 +27,14 @@ void* __libc_calloc(size_t, size_t);
 void* __libc_realloc(void*, size_t);
 void __libc_free(void*);
 
-[[gnu::weak]] void* malloc(size_t bytes) { return noted(__libc_malloc(bytes), bytes); }
-[[gnu::weak]] void* calloc(size_t count, size_t each) { return noted(__libc_calloc(count, each), count * each); }
-[[gnu::weak]] void* realloc(void* old, size_t bytes) { return noted(__libc_realloc(forgotten(old), bytes), bytes); }
-[[gnu::weak]] void free(void* memory) { __libc_free(forgotten(memory)); }
+[[gnu::weak]] void* malloc(size_t bytes) noexcept { return noted(__libc_malloc(bytes), bytes); }
+[[gnu::weak]] void* calloc(size_t count, size_t each) noexcept {
+  return noted(__libc_calloc(count, each), count * each);
+}
+[[gnu::weak]] void* realloc(void* old, size_t bytes) noexcept {
+  return noted(__libc_realloc(forgotten(old), bytes), bytes);
+}
+[[gnu::weak]] void free(void* memory) noexcept { __libc_free(forgotten(memory)); }
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -1,5 +1,7 @@
-// A whole program: its calls on the host, and what they set going in each stream of the device.
+// A whole program: its calls on the host, and what they set going in each stream of each device.
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "app/program/program_trace.h"
 #include "app/ui/views/view.h"
@@ -10,16 +12,48 @@ namespace {
 using runtime::HostEvent;
 using Kind = HostEvent::Kind;
 
-constexpr int kMostStreams = 8;
+using Origin = HostEvent::Origin;
+
+constexpr size_t kMostRows = 8;
+
+// The timeline has a row for each stream, device by device. If there are too many, the last row takes the rest.
+struct StreamRows {
+  explicit StreamRows(const runtime::Record& record) : devices(record.stream_devices) {
+    std::set<std::pair<int, int>> used{{0, 0}};
+    for (const HostEvent& it : record.events) {
+      if (it.stream != HostEvent::kNone) used.emplace(devices.empty() ? 0 : devices[it.stream], it.stream);
+    }
+    for (const auto& [device, stream] : used) {
+      row_of[stream] = std::min(streams.size(), kMostRows - 1);
+      if (streams.size() < kMostRows) streams.push_back(stream);
+    }
+  }
+
+  Message label_of(size_t row) const {
+    const int stream = streams[row];
+    const int device = devices.empty() ? 0 : devices[stream];
+    const MessageId id = row + 1 == kMostRows && row_of.size() > kMostRows ? "host_view.streams"_id
+                         : devices.empty()  ? (streams.size() == 1 ? "host_view.device"_id : "host_view.stream"_id)
+                         : stream == device ? "host_view.gpu"_id
+                                            : "host_view.gpu_stream"_id;
+    return {id, {{"stream", stream}, {"device", device}}};
+  }
+
+  const std::vector<int>& devices;
+  std::vector<int> streams;  // the first of each row
+  std::map<int, size_t> row_of;
+};
 
 struct HostView : Frame {
   const app::ProgramTrace& program;
   const std::vector<HostEvent>& events;
+  StreamRows rows{program.record};
 };
 
 Colour colour_of(const Theme& theme, const HostEvent& event) {
   switch (event.kind) {
     case Kind::launch: return theme.blue;
+    case Kind::library: return theme.violet;
     case Kind::copy: return event.direction == HostEvent::Direction::to_host ? theme.green : theme.orange;
     case Kind::fill: return theme.orange;
     case Kind::wait: return theme.pink;
@@ -43,14 +77,25 @@ Message call_of(const HostEvent& event) {
           {{"call", event.call}, {"what", event.label}, {"size", in_bytes(double(event.bytes))}}};
 }
 
+// A graph's nodes and a kernel's children stand under what launched them.
+float indent_of(const HostEvent& event) { return event.origin == Origin::host ? 0 : em(1.2F); }
+
 Message describe(const HostEvent& event) {
   const auto lasts = [](MessageId id, double microseconds) { return Message(id, {{"time", in_time(microseconds)}}); };
-  Message host = lasts("host_view.host_time"_id, event.host_end - event.host_start);
+  Message host = event.origin == Origin::graph    ? "host_view.of_a_graph"_id
+                 : event.origin == Origin::kernel ? Message("host_view.of_a_kernel"_id, {{"launch", event.parent}})
+                                                  : lasts("host_view.host_time"_id, event.host_end - event.host_start);
   if (event.stream == HostEvent::kNone) return host;
-  return sentences({host, lasts("host_view.device_time"_id, event.device_end - event.device_start),
-                    event.device_end > event.host_end
+  return sentences({host,
+                    lasts(event.is_estimated ? "host_view.estimated_time"_id : "host_view.device_time"_id,
+                          event.device_end - event.device_start),
+                    event.device_end > event.host_end && event.origin == Origin::host
                         ? lasts("host_view.ends_later"_id, event.device_end - event.host_end)
                         : Message()});
+}
+
+ViewKind first_view_of(const HostView& view, const HostEvent& launch) {
+  return view.program.record.kernels[launch.kernel].is_of_tiles ? ViewKind::tile : ViewKind::overview;
 }
 
 void select(const HostView& view, size_t index) {
@@ -59,17 +104,19 @@ void select(const HostView& view, size_t index) {
   const runtime::KeptLaunch* kept = event.kind == Kind::launch ? view.program.kept(event.launch) : nullptr;
   if (kept == nullptr || !kept->problem.empty()) return;
   view.session.show_launch(event.launch);
-  view.choices.view = ViewKind::overview;
+  view.choices.view = first_view_of(view, event);
 }
 
 // Events that fall on a pixel that is already drawn are skipped, so thousands of launches cost little.
-void draw_row(const HostView& view, const Rect& area, int stream, double first, double span) {
+void draw_row(const HostView& view, const Rect& area, std::optional<size_t> row, double first, double span) {
   Canvas::fill(area, view.theme.background, 3);
   float drawn_to = area.x - 2;
   for (size_t i = 0; i < view.events.size(); ++i) {
     const HostEvent& event = view.events[i];
-    const bool is_host = stream == HostEvent::kNone;
-    if (!is_host && std::min(event.stream, kMostStreams - 1) != stream) continue;
+    const bool is_host = !row;
+    if (is_host ? event.origin != Origin::host
+                : event.stream == HostEvent::kNone || view.rows.row_of.at(event.stream) != row)
+      continue;
     const auto x_of = [&](double time) {
       return area.x + float(std::clamp((time - first) / span, -0.01, 1.01)) * area.w;
     };
@@ -80,7 +127,8 @@ void draw_row(const HostView& view, const Rect& area, int stream, double first, 
     drawn_to = bar.right();
     const Colour colour = colour_of(view.theme, event);
     Canvas::fill(bar, is_host ? mix(view.theme.panel, colour, 0.6F) : colour, 2);
-    const Text label = event.kind == Kind::launch || !is_host ? event.label : as_is(event.call);
+    const Text label =
+        event.kind == Kind::launch || (!is_host && event.kind != Kind::library) ? event.label : as_is(event.call);
     if (view.canvas.width_of(label, Face::small_mono) < bar.w - 6)
       view.canvas.text(bar, label, {Face::small_mono, is_host ? 0 : view.theme.panel, Align::centre});
     if (i == view.choices.host_event) view.canvas.mark_selected(bar.inset(-2));
@@ -115,7 +163,7 @@ std::optional<Stretch> close_up(const HostView& view) {
 }
 
 void draw_timeline(const HostView& view, Rect area, Stretch& stretch) {
-  const Rect labels = area.cut_left(em(5.5F));
+  const Rect labels = area.cut_left(em(view.rows.devices.empty() ? 5.5F : 8));
   const Rect ticks = area.cut_top(em(1.2F));
   zoom_and_drag(area, stretch);
   const auto [start, share] = stretch;
@@ -126,15 +174,11 @@ void draw_timeline(const HostView& view, Rect area, Stretch& stretch) {
     view.canvas.text(place.inset(4, 0), as_is(in_time(whole * (start + share * part / 5))),
                      {Face::small, view.theme.dim});
   }
-  const int streams = std::clamp(view.program.record.streams, 1, kMostStreams);
-  for (int stream = HostEvent::kNone; stream < streams; ++stream) {
-    const Rect row = area.row(float(stream + 1), float(streams + 1), 4);
-    view.canvas.text({labels.x, row.y, labels.w, row.h}, {stream < 0                   ? "host_view.host"_id
-                                                          : streams == 1               ? "host_view.device"_id
-                                                          : stream + 1 == kMostStreams ? "host_view.streams"_id
-                                                                                       : "host_view.stream"_id,
-                                                          {{"stream", stream}}});
-    draw_row(view, row, stream, whole * start, whole * share);
+  const size_t rows = view.rows.streams.size() + 1;
+  for (size_t i = 0; i < rows; ++i) {
+    const Rect row = area.row(float(i), float(rows), 4);
+    view.canvas.text({labels.x, row.y, labels.w, row.h}, i == 0 ? "host_view.host"_id : view.rows.label_of(i - 1));
+    draw_row(view, row, i == 0 ? std::nullopt : std::optional(i - 1), whole * start, whole * share);
   }
 }
 
@@ -149,7 +193,7 @@ void draw_calls(const HostView& view, Rect area) {
     if (kept == nullptr && nearest != nullptr &&
         view.canvas.button_at(Align::left, buttons, {"host_view.open_launch"_id, {{"launch", nearest->launch}}})) {
       view.session.show_launch(nearest->launch);
-      view.choices.view = ViewKind::overview;
+      view.choices.view = first_view_of(view, event);
     }
     if (kept == nullptr && view.session.can_run_program() &&
         view.canvas.button_at(Align::left, buttons, "host_view.keep"_id))
@@ -167,8 +211,9 @@ void draw_calls(const HostView& view, Rect area) {
                      {Face::small, view.theme.dim});
     const double time =
         event.stream != HostEvent::kNone ? event.device_end - event.device_start : event.host_end - event.host_start;
-    view.canvas.text(row.cut_right(em(4.6F)).inset(4, 0), as_is(in_time(time)),
+    view.canvas.text(row.cut_right(em(4.6F)).inset(4, 0), as_is((event.is_estimated ? "~" : "") + in_time(time)),
                      {Face::small, view.theme.dim, Align::right});
+    row.cut_left(indent_of(event));
     view.canvas.text(row, call_of(event), {Face::small_mono});
   });
 }
@@ -177,9 +222,14 @@ Message summary_of(const runtime::Record& record) {
   const runtime::ProgramTotals& totals = record.totals;
   const Message times("host_view.totals"_id,
                       {{"kernels", in_time(totals.kernel_microseconds)},
-                       {"copies", in_time(totals.to_device_microseconds + totals.to_host_microseconds)}});
+                       {"copies", in_time(totals.to_device_microseconds + totals.to_host_microseconds +
+                                          totals.between_devices_microseconds)}});
+  const Message libraries("host_view.library_total"_id, {{"time", in_time(totals.library_microseconds)}});
+  const Message own(totals.host_microseconds > 0 ? "host_view.own_time"_id : "host_view.no_own_time"_id,
+                    {{"time", in_time(totals.host_microseconds)}});
   const Message rest("host_view.left_out"_id, {{"calls", record.events_left_out}});
-  return sentences({times, record.events_left_out > 0 ? rest : Message()});
+  return sentences(
+      {times, totals.library_calls > 0 ? libraries : Message(), own, record.events_left_out > 0 ? rest : Message()});
 }
 
 }  // namespace
@@ -193,7 +243,7 @@ void host_view(const Frame& frame, Rect area) {
       std::exchange(view.choices.host_line, line) != line && line > 0 && call != view.events.end())
     view.choices.host_event = call - view.events.begin();
   Rect beside;
-  const float height = std::min(em(7.5F + 3.2F * float(std::min(record.streams, kMostStreams) + 1)), area.h * 0.6F);
+  const float height = std::min(em(7.5F + 3.2F * float(view.rows.streams.size() + 1)), area.h * 0.6F);
   Rect inside =
       view.card(area.cut_top(height, gap()), {"host_view.title"_id, {{"gpu", view.program.gpu.name}}}, {}, &beside);
   const bool is_stale = view.session.document().is_program_stale;
@@ -202,6 +252,7 @@ void host_view(const Frame& frame, Rect area) {
   view.canvas.caption(inside, summary_of(record));
   view.canvas.legend(inside, {{theme.orange, "host_view.copy_in"_id},
                               {theme.blue, "host_view.kernel"_id},
+                              {theme.violet, "host_view.library"_id},
                               {theme.green, "host_view.copy_out"_id},
                               {theme.pink, "host_view.waits"_id},
                               {theme.neutral, "host_view.other"_id},

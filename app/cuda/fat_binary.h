@@ -1,0 +1,17 @@
+// The device code that nvcc puts into a program, as a fat binary.
+#pragma once
+
+#include "app/cuda/memory.h"
+
+namespace warploom::runtime {
+
+struct DeviceCode {
+  std::vector<std::string> ptx;  // one text, or with `needs_linking` one for each source
+  bool needs_linking = false;    // it was compiled with -rdc=true
+  std::string tile_ir;           // instead
+};
+
+// No path of this machine stays in it, since it goes into traces. Throws InputError.
+DeviceCode read_fat_binary(Memory& memory, const Host& host, Address binary);
+
+}  // namespace warploom::runtime
