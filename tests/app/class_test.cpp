@@ -54,6 +54,7 @@ std::vector<std::string> students_in(const FileTexts& files) {
   app::Roster roster({"k", ""}, 1 << 30);
   roster.add(folder.path(""));
   std::vector<std::string> students;
+  students.reserve(roster.submissions.size());
   for (const app::Submission& it : roster.submissions) students.push_back(it.student + (it.problem.empty() ? "" : "!"));
   return students;
 }

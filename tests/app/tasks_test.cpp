@@ -44,6 +44,7 @@ class TidyTask : public Folder {
 
 std::vector<std::string> kinds_in(const app::Mark& mark) {
   std::vector<std::string> kinds;
+  kinds.reserve(mark.failures.size());
   for (const app::Verdict& it : mark.failures) kinds.push_back(it.kind);
   return kinds;
 }
