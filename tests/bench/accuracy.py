@@ -11,7 +11,7 @@ from pathlib import Path
 REFERENCE = Path(__file__).resolve().parent.parent / "reference"
 SETS = {
     "studied": ([".", "practice", "unseen", "survey/studied"], "#0072b2"),
-    "set aside": (["survey/aside"], "#d55e00"),
+    "Hopper": (["hopper"], "#d55e00"),
 }
 
 
@@ -41,9 +41,10 @@ def row(label, results):
         len(errors),
         f"{statistics.fmean(sizes):.1%}",
         f"{statistics.fmean(errors.values()):+.1%}",
+        sum(size > 0.25 for size in sizes),
         f"{errors[worst]:+.0%}, `{worst}`",
-        f"{statistics.fmean(abs(simulated / measured - 1) for measured, simulated in pairs):.1%}",
-        f"{sum(in_order)} of {len(in_order)}",
+        f"{statistics.fmean(abs(simulated / measured - 1) for measured, simulated in pairs):.1%}" if pairs else "",
+        f"{sum(in_order)} of {len(in_order)}" if pairs else "",
     ]
     return "| " + " | ".join(map(str, cells)) + " |"
 
