@@ -60,6 +60,13 @@ bool is_plain(std::string_view path) {
       path, [](char it) { return uint8_t(it) < 128 && (std::isalnum(it) != 0 || std::strchr("_-+./ ", it)); });
 }
 
+// In the host's line tables, nvcc leaves only the octal digits of each byte that is not ASCII.
+std::string as_in_line_tables(const Path& path) {
+  std::string text;
+  for (const char it : path.string()) text += uint8_t(it) < 128 ? std::string{it} : fmt::format("{:o}", uint8_t(it));
+  return text;
+}
+
 std::string as_c_string(std::string_view text) {
   std::string quoted = "\"";
   for (const char it : text) quoted += it == '"' || it == '\\' ? std::string{'\\', it} : std::string{it};
@@ -248,7 +255,8 @@ const gpu::SourceFile* Built::file_at(const Path& named) const {
   if (!path.empty() && !files.contains(file) && !is_anothers(file) && !is_the_compilers() &&
       is_regular_file(file, absent) && last_write_time(file, absent) <= last_write_time(path, absent))
     add_file(file, os::read_file_if_there(file, kLargestSource).value_or(""));
-  const auto found = files.find(file);
+  const auto found =
+      std::ranges::find(files, as_in_line_tables(file), [](const auto& it) { return as_in_line_tables(it.first); });
   return found == files.end() ? nullptr : &found->second;
 }
 
