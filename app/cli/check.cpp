@@ -61,6 +61,7 @@ std::vector<Marked> take_roll(const Request& request, const MarkingWishes& wishe
   }
   if (!roster.strays.empty()) print_error(request.say({"check.strays"_id, {{"files", listed(roster.strays)}}}));
   std::vector<Marked> all;
+  all.reserve(roster.submissions.size());
   for (Submission& submission : roster.submissions) all.push_back({std::move(submission)});
   return all;
 }

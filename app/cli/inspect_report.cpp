@@ -32,6 +32,7 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
 std::string in_full(const debug::Datum& value, const Request& request) {
   if (value.parts.empty()) return request.say(debug::describe_value(value));
   std::vector<std::string> parts;
+  parts.reserve(value.parts.size() + 1);
   for (const debug::Datum& it : value.parts)
     parts.push_back((it.name.empty() ? "" : it.name + " = ") + in_full(it, request));
   if (value.parts.size() < value.count) parts.emplace_back("…");

@@ -21,7 +21,7 @@ std::optional<Object> part_at(const Object& whole, uint64_t address) {
     return Object{fmt::format("{}[{}]", whole.name, index), whole.address + index * type.of->bytes, type.of};
   }
   for (const DataType::Member& it : type.members) {
-    const Object member{it.name.empty() ? whole.name : whole.name + "." + it.name, whole.address + it.offset, it.type};
+    Object member{it.name.empty() ? whole.name : whole.name + "." + it.name, whole.address + it.offset, it.type};
     if (member.holds(address)) return member;
   }
   return std::nullopt;

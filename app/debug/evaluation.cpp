@@ -81,6 +81,7 @@ Value evaluate_member(const Formula& formula, const ThreadView& thread) {
     record = pointed_to(scalar_of(record, thread));
   if (const std::optional<Value> member = member_of(record, formula.text)) return thread.through_reference(*member);
   std::vector<std::string> names;
+  names.reserve(record.type->members.size());
   for (const DataType::Member& it : record.type->members) names.push_back(it.name);
   refuse(sentences({{"watch.no_member"_id, {{"type", record.type->name}, {"name", formula.text}}},
                     app::did_you_mean(formula.text, names)}));

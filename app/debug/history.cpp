@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 
 namespace warploom::debug {
 namespace {
@@ -212,8 +213,8 @@ History Historian::ask(const Question& question, int most_depth, size_t most_rea
   for (; !open.empty(); open.pop_front()) {
     const auto [history, depth] = open.front();
     if (history != &root && depth <= most_depth && reads_left_ > 0) explore(*history);
-    for (auto write = history->writes.rbegin(); write != history->writes.rend(); ++write) {
-      for (History& source : write->from) open.emplace_back(&source, depth + 1);
+    for (auto& write : std::views::reverse(history->writes)) {
+      for (History& source : write.from) open.emplace_back(&source, depth + 1);
     }
   }
   return root;

@@ -54,12 +54,12 @@ bool is_signed(Element element) {
 }
 
 // As on the GPU, a real that is out of range gives the nearest integer that there is.
-int64_t as_integer(Element element, uint64_t bits) {
+int64_t as_integer(Element element, uint64_t value) {
   if (!is_float(element)) {
-    const int width = 8 * bytes_of(element);
-    return is_signed(element) ? sign_extend(bits, width) : int64_t(low_bits(bits, width));
+    const int bits = 8 * bytes_of(element);
+    return is_signed(element) ? sign_extend(value, bits) : int64_t(low_bits(value, bits));
   }
-  const double real = as_real(element, bits);
+  const double real = as_real(element, value);
   return std::isnan(real) ? 0 : real >= 0x1p63 ? INT64_MAX : int64_t(std::max(real, -0x1p63));
 }
 

@@ -63,6 +63,7 @@ class Chooser {
 
   Submission choose() const {
     std::vector<Candidate> candidates;
+    candidates.reserve(own_.size());
     for (const OwnFile& file : own_) candidates.push_back(candidate_of(file));
     std::ranges::stable_sort(candidates, {}, &Candidate::merits);
     const bool has_work = !candidates.empty() && candidates.back().has_a_kernel;

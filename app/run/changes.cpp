@@ -93,10 +93,10 @@ Message compare_run_times(const Sides& a, const Sides& b) {
   const Trace& first = a.simulated->trace;
   const Trace& second = b.simulated->trace;
   if (!first.microseconds || !second.microseconds || !first.cycles || !second.cycles) return "changes.not_timed"_id;
-  const Message simulated(first.is_sampled() || second.is_sampled() ? "changes.sampled"_id : "changes.simulated"_id,
-                          {{"speed", compare_speeds(*first.microseconds, *second.microseconds)},
-                           {"before", *first.cycles},
-                           {"after", *second.cycles}});
+  Message simulated(first.is_sampled() || second.is_sampled() ? "changes.sampled"_id : "changes.simulated"_id,
+                    {{"speed", compare_speeds(*first.microseconds, *second.microseconds)},
+                     {"before", *first.cycles},
+                     {"after", *second.cycles}});
   if (!a.measured || !b.measured || !a.measured->trace.cycles || !b.measured->trace.cycles ||
       a.measured->trace.device != b.measured->trace.device)
     return simulated;

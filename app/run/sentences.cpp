@@ -114,7 +114,7 @@ Message describe_guesses(const Side& side) {
 }
 
 Message describe_roofline(const analysis::Roofline& it, Trace::Origin timed_by) {
-  const Message work("roofline.work"_id, {{"flop", it.flop()}, {"kinds", describe_kinds(it)}});
+  Message work("roofline.work"_id, {{"flop", it.flop()}, {"kinds", describe_kinds(it)}});
   if (!it.flop_per_second) return work;
   return clauses({work,
                   {timed_by == Trace::Origin::measured ? "roofline.measured_rate"_id : "roofline.rate"_id,

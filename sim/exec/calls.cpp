@@ -1,6 +1,7 @@
 #include "sim/exec/calls.h"
 
 #include <cstring>
+#include <ranges>
 
 #include "sim/exec/paths.h"
 
@@ -99,7 +100,7 @@ void leave_function(Warp& warp, const Path& path) {
     const auto segment = int(pop());
     const SegmentCode& site = program.segments[segment];
     LoopWords words{};
-    if (is_in_polling_loop(warp, segment)) std::generate(words.rbegin(), words.rend(), pop);
+    if (is_in_polling_loop(warp, segment)) std::ranges::generate(std::views::reverse(words), pop);
     const auto loop = read_as<LoopMemory>(words.data());
     const FunctionCode& caller = program.functions[site.function];
     for (size_t i = caller.saved.size(); i-- > 0;) warp.set(caller.saved[i], lane, pop());

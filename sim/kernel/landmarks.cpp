@@ -247,6 +247,7 @@ std::vector<Landmark> find_landmarks(const ptx::Module& module, const ptx::Flow&
   Surveyor surveyor(module, flow, code, graph);
   surveyor.gather(origins);
   std::vector<Landmark> landmarks;
+  landmarks.reserve(flow.segments.size());
   for (int segment = 0; segment < int(flow.segments.size()); ++segment)
     landmarks.push_back(surveyor.landmark_of(segment));
   drop_loop_counters(flow, landmarks);

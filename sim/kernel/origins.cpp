@@ -94,6 +94,7 @@ std::vector<int> origins_of(const ptx::Module& module, const ptx::Flow& flow, co
   std::multimap<int64_t, int> on_line;
   flow.for_each_instruction([&](int i) { on_line.emplace(module.instructions[i].ptx_line, i); });
   std::vector<int> origins;
+  origins.reserve(code.instructions.size());
   for (const sass::Instruction& it : code.instructions) origins.push_back(origin_by_line(module, it, on_line));
   mend_accesses(module, flow, code, origins);
   mend_branches(module, flow, code, origins);

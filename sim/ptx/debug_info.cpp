@@ -1,6 +1,7 @@
 #include "sim/ptx/debug_info.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "sim/core/bytes.h"
@@ -105,8 +106,8 @@ class DebugReader {
 
   void read_array(const Entry& entry, DataType& type) {
     const DataType* element = type_of(entry);
-    for (auto child = entry.children.rbegin(); child != entry.children.rend(); ++child) {
-      const Entry& extent = entry_at(*child);
+    for (const auto child : std::views::reverse(entry.children)) {
+      const Entry& extent = entry_at(child);
       const uint64_t count = find(extent, Key::upper_bound) != nullptr ? get(extent, Key::upper_bound).number + 1
                                                                        : get(extent, Key::count).number;
       type = {.kind = DataType::Kind::array, .bytes = count * element->bytes, .of = element, .count = count};
@@ -263,9 +264,10 @@ std::vector<SourceLine> lines_of(const Module& module) {
   bool is_copying = false;
   for (int i = 0; i < int(lines.size()); ++i) {
     const Instruction& it = module.instructions[i];
-    auto directive = directives.upper_bound(it.begin);
-    if (directive == directives.begin() || (--directive)->first < module.functions[it.function].parameters_end)
-      continue;
+    const auto next = directives.upper_bound(it.begin);
+    if (next == directives.begin()) continue;
+    const auto directive = std::prev(next);
+    if (directive->first < module.functions[it.function].parameters_end) continue;
     const bool has_own = i == 0 || directive->first > module.instructions[i - 1].begin;
     is_copying = (is_copying || joins.contains(i)) && !has_own && only_passes_on(it);
     if (!is_copying) lines[i] = directive->second;

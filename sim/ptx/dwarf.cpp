@@ -57,7 +57,7 @@ std::map<uint64_t, Abbreviation> abbreviations_in(const Section& section) {
   ByteReader reader = section.reader();
   while (const uint64_t code = reader.at_end() ? 0 : reader.varint()) {
     const uint64_t tag = reader.varint();
-    Abbreviation& it = all[code] = {tag > UINT8_MAX ? Tag() : Tag(tag), reader.read<uint8_t>() != 0};
+    Abbreviation& it = all[code] = {tag > UINT8_MAX ? Tag::other : Tag(tag), reader.read<uint8_t>() != 0};
     while (const uint64_t key = reader.varint()) it.attributes.emplace_back(key, Form(reader.varint()));
     reader.varint();
   }

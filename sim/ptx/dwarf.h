@@ -14,7 +14,7 @@ namespace warploom::ptx::dwarf {
 // The numbers are those of the DWARF standard.
 // clang-format off
 enum class Tag : uint8_t {
-  array = 0x01, class_type = 0x02, enumeration = 0x04, parameter = 0x05, block = 0x0b, member = 0x0d, pointer = 0x0f,
+  other = 0, array = 0x01, class_type = 0x02, enumeration = 0x04, parameter = 0x05, block = 0x0b, member = 0x0d, pointer = 0x0f,
   reference = 0x10, structure = 0x13, alias = 0x16, union_type = 0x17, inheritance = 0x1c, inlined_call = 0x1d,
   subrange = 0x21, base_type = 0x24, constant = 0x26, enumerator = 0x28, function = 0x2e, variable = 0x34,
   volatile_type = 0x35, restricted = 0x37, rvalue_reference = 0x42,

@@ -45,7 +45,7 @@ double LoadStoreUnit::load(double now, Line line) {
 
 // A partial write joins one to the same line that has not left yet.
 bool LoadStoreUnit::joins_a_write(double now, Line line) {
-  const auto earlier = std::ranges::find(unsent_, uint64_t{line.number}, &UnsentWrite::line);
+  auto* const earlier = std::ranges::find(unsent_, uint64_t{line.number}, &UnsentWrite::line);
   if (earlier == unsent_.end()) return false;
   if (earlier->leaves_at > now) return true;
   *earlier = {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <queue>
+#include <ranges>
 
 namespace warploom::timing {
 namespace {
@@ -161,7 +162,7 @@ void Roads::travel(int from, int to, std::vector<int32_t>& way) {
   const Ways& ways = ways_from(from);
   std::vector<int> backwards{to};
   while (ways.previous[backwards.back()] != from) backwards.push_back(ways.previous[backwards.back()]);
-  for (auto it = backwards.rbegin(); it != backwards.rend(); ++it) enter(*it, way);
+  for (const int stretch : std::views::reverse(backwards)) enter(stretch, way);
 }
 
 void Roads::enter(int stretch, std::vector<int32_t>& way) const {

@@ -78,7 +78,7 @@ class Sm {
     void occupy(const Step& step, Cycle now);
   };
 
-  void choose(Scheduler& scheduler);
+  static void choose(Scheduler& scheduler);
   void issue(Scheduler& scheduler, TimedWarp& warp, Cycle now);
   void start_work(TimedWarp& warp, const Step& step, Cycle now);
   void account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction);

@@ -25,7 +25,7 @@ void TimelineClock::block_starts(uint64_t block, size_t seat, Attention attentio
   const auto& [like, warps] =
       own != earlier_->blocks.end() ? *own : *earlier_->blocks.lower_bound(block % earlier_->blocks.size());
   const int64_t waves_later = int64_t(block / earlier_->blocks_in_wave) -
-                              int64_t(warps.front().readings.empty() ? 0 : warps.front().readings.front().cycle) /
+                              (warps.front().readings.empty() ? 0 : warps.front().readings.front().cycle) /
                                   std::max<int64_t>(earlier_->wave_cycles, 1);
   for (size_t number = 0; number < warps.size(); ++number) {
     WarpState& warp = state.warps[number];

@@ -118,6 +118,7 @@ TEST_CASE("Replay: it says when it has lost its way") {
   const app::Run run = run_file(in_tests("reference/steering/cases/strips.toml"));
   const Kernel& kernel = *run.main.simulated->kernel();
   std::vector<timing::Visit> straight_through;
+  straight_through.reserve(kernel.flow.segments.size());
   for (int segment = 0; segment < int(kernel.flow.segments.size()); ++segment)
     straight_through.push_back({segment, kAllLanes});
   // One turn of a loop that ptxas unrolled whole is something that the machine code cannot do.

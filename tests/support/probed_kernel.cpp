@@ -174,7 +174,7 @@ args = [{ name = "in", type = "i32", count = 64, init = "i * 7 % 23" }, { name =
       if (std::ranges::count(names_, name, &Name::name) == 0 && line.out_of_scope.size() < 3)
         line.out_of_scope.push_back(name);
     }
-    add(statement, fmt::format("printf(\"{}\\n\", {}); {}", format, values, statement));
+    add(statement, fmt::format(R"(printf("{}\n", {}); {})", format, values, statement));
   }
 
   void braces(const std::string& head, int depth, const std::string& counter = "", const std::string& last = "") {

@@ -1,4 +1,6 @@
 // Threads against variables.
+#include <numeric>
+
 #include "app/debug/wording.h"
 #include "app/ui/debugger/debugger.h"
 #include "sim/core/text.h"

@@ -162,7 +162,7 @@ Message describe_copy(const Copies& copies, const AsyncEvent& copy) {
 
 Message describe_flight(const Copies& copies, const AsyncEvent& copy) {
   const uint32_t start = copies.event_of(copy).cycle;
-  const Message time =
+  Message time =
       copy.end_cycle > start ? Message("copies_view.time"_id, {{"start", start}, {"end", copy.end_cycle}}) : Message();
   if (copy.waiting_warp == Event::kNone) return time;
   const Event& wait = copies.block.warps[copy.waiting_warp].events[copy.waiting_event];

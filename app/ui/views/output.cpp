@@ -1,5 +1,6 @@
 // What the launch left behind, on each side: its printed text and its buffers, with the wrong elements marked.
 #include <cmath>
+#include <numeric>
 
 #include "app/ui/debugger/debugger.h"
 #include "sim/core/text.h"

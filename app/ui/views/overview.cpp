@@ -31,7 +31,7 @@ Message note_on(const View& view, const Side& side) {
 }
 
 Message explain_model(const View& view) {
-  const Message model = app::describe_model(view.explorer.run().gpu);
+  Message model = app::describe_model(view.explorer.run().gpu);
   const Trace& trace = view.simulated().trace;
   if (view.measured() == nullptr || !trace.as_probed) return model;
   return sentences(

@@ -1,6 +1,7 @@
 #include "app/ui/views/parameters.h"
 
 #include <cmath>
+#include <set>
 
 #include "app/run/figures.h"
 

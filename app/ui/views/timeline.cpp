@@ -76,10 +76,10 @@ void draw_track(const View& view, const Rect& area, const Axis& axis, const Trac
 }
 
 Message label_of(const Track& track, bool names_block, bool names_warp, Role role) {
-  const Message label("timeline_view.track"_id,
-                      {{"side", is_measured(*track.side) ? "timeline_view.gpu"_id : "timeline_view.sim"_id},
-                       {"place", (names_block ? fmt::format(" b{}", track.block) : "") +
-                                     (names_warp ? fmt::format(" w{}", track.warp) : "")}});
+  Message label("timeline_view.track"_id,
+                {{"side", is_measured(*track.side) ? "timeline_view.gpu"_id : "timeline_view.sim"_id},
+                 {"place", (names_block ? fmt::format(" b{}", track.block) : "") +
+                               (names_warp ? fmt::format(" w{}", track.warp) : "")}});
   if (role == Role::ordinary) return label;
   return {role == Role::producer ? "stages_view.producer"_id : "stages_view.consumer"_id, {{"warp", label}}};
 }
@@ -140,6 +140,17 @@ std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t
   return keys;
 }
 
+// The line at the selected cycle, which a drag moves.
+void draw_cursor(const View& view, const Axis& axis, float top) {
+  const Rect area = axis.area;
+  if (Canvas::hovered(area) && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+      area.contains(ImGui::GetIO().MouseClickedPos[0])) {
+    view.explorer.select_cycle(std::round(axis.cycle_at(ImGui::GetMousePos().x)));
+  }
+  const float now = std::clamp(axis.x_of(view.selection().cycle), area.x, area.right());
+  Canvas::line({now, top - 2}, {now, area.bottom() + 2}, view.theme.selection, em(0.1F));
+}
+
 void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks,
                 const std::vector<uint64_t>& measured_blocks, const analysis::Pipeline* pipeline) {
   std::vector<Track> tracks = tracks_of(view.simulated(), blocks);
@@ -191,12 +202,7 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     if (Canvas::hovered(row) && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
       view.explorer.select_warp(track.block, track.warp);
   }
-  if (Canvas::hovered(area) && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
-      area.contains(ImGui::GetIO().MouseClickedPos[0])) {
-    view.explorer.select_cycle(std::round(axis.cycle_at(ImGui::GetMousePos().x)));
-  }
-  const float now = std::clamp(axis.x_of(view.selection().cycle), area.x, area.right());
-  Canvas::line({now, (stages > 0 ? above.y : area.y) - 2}, {now, area.bottom() + 2}, view.theme.selection, em(0.1F));
+  draw_cursor(view, axis, stages > 0 ? above.y : area.y);
 }
 
 void timeline_view(const View& view, Rect area) {

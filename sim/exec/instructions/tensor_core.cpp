@@ -109,8 +109,8 @@ void add_batch(const LeftTerms& a, const RightTerms& b, size_t first, const Term
 // A sum in f32 is cut off, not rounded, and a zero has no sign.
 uint32_t cut_to_f32(double value, uint32_t kept) {
   const auto nearest = float(value);
-  const bool went_up = (std::abs(double{nearest}) > std::abs(value)) & (std::abs(value) < 0x1p128);
-  const uint32_t bits = (std::bit_cast<uint32_t>(nearest) - uint32_t{went_up}) & kept;
+  const uint32_t went_up = uint32_t{std::abs(double{nearest}) > std::abs(value)} & uint32_t{std::abs(value) < 0x1p128};
+  const uint32_t bits = (std::bit_cast<uint32_t>(nearest) - went_up) & kept;
   return bits << 1 == 0 ? 0 : bits;
 }
 
