@@ -75,8 +75,9 @@ TEST_CASE("Hopper programs print what the H100 printed") {
   const app::ProgramTrace trace = run_program(in_tests("programs/hopper/" + name + ".cu"));
   CAPTURE(name, trace.record.stopped.english());
   CHECK(trace.record.output == in_hopper(name + ".txt"));
-  for (const runtime::KernelRecord& kernel : trace.record.kernels) CHECK(mistakes_among(kernel.findings) == "");
-  if (name != "host_calls") CHECK(mistakes_among(trace.record.findings) == "");
+  for (const runtime::KernelRecord& kernel : trace.record.kernels)
+    CHECK_THAT(mistakes_among(kernel.findings), Catch::Matchers::Equals(""));
+  if (name != "host_calls") CHECK_THAT(mistakes_among(trace.record.findings), Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("Deleting any one wait or fence from a pipeline gives a finding that names it") {
@@ -90,7 +91,7 @@ TEST_CASE("Deleting any one wait or fence from a pipeline gives a finding that n
     ++number;
     CAPTURE(line, number);
     if (std::cmatch it; std::regex_search(line.begin(), line.end(), it, start)) {
-      CHECK(mistakes_among(trace_of(run_pipeline(kernel = it.str(1), 0)).findings) == "");
+      CHECK_THAT(mistakes_among(trace_of(run_pipeline(kernel = it.str(1), 0)).findings), Catch::Matchers::Equals(""));
     } else if (std::regex_search(line.begin(), line.end(), it, needed)) {
       CHECK_THAT(mistakes_among(trace_of(run_pipeline(kernel, number)).findings), ContainsSubstring(it.str(1)));
       ++deleted;
@@ -210,7 +211,7 @@ TEST_CASE("Lanes that ask for the same bulk store start one, but each starts its
       finish_stores();
     })",
                     "grid = 1\nblock = 32\nargs = [{ name = 'data', type = 'u32', count = 80, init = '0' }]");
-  CHECK(mistakes_among(trace_of(run).findings) == "");
+  CHECK_THAT(mistakes_among(trace_of(run).findings), Catch::Matchers::Equals(""));
   CHECK(trace_of(run).buffers[0].sum == 64 + 32 * 8);
   const app::Settings figures = app::figures_of(run);
   CHECK(figures.at("bulk_requests").integer == 2 + 32 + 32);
