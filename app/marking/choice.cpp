@@ -119,8 +119,8 @@ class Chooser {
     for (const auto& [name, file] : pile_.shared) {
       if (name == path && file->problem.empty()) return &file->text;
     }
-    const auto found = std::find_if(own_.rbegin(), own_.rend(),
-                                    [name = loosely(path)](const OwnFile& it) { return loosely(it.name) == name; });
+    const auto found = std::ranges::find_if(
+        own_.rbegin(), own_.rend(), [name = loosely(path)](const OwnFile& it) { return loosely(it.name) == name; });
     return found == own_.rend() ? nullptr : &found->text;
   }
 
