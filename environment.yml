@@ -24,6 +24,7 @@ dependencies:
   - libdeflate
   - libzip
   - uchardet
+  - libiconv
   - libpng
   - zlib
   - font-ttf-source-code-pro

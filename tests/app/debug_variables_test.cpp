@@ -1,4 +1,5 @@
 // What the debugger shows of variables is what the kernel itself would print.
+#include <iterator>
 #include <sstream>
 
 #include "sim/core/text.h"
