@@ -12,8 +12,8 @@ namespace warploom::runtime {
 
 struct Failure : std::exception {
   explicit Failure(cudaError_t error, std::optional<FindingKind> finding_kind = std::nullopt,
-                   Message why = "cuda.earlier_fault"_id)
-      : code(error), kind(finding_kind), message(std::move(why)) {}
+                   Message why = "cuda.earlier_fault"_id, std::optional<int> library_status = std::nullopt)
+      : code(error), kind(finding_kind), message(std::move(why)), status(library_status) {}
 
   cudaError_t code;
   std::optional<FindingKind> kind;  // of the finding; none after an earlier fault
@@ -29,10 +29,7 @@ inline constexpr FindingKind kFailedCall = FindingKind::failed_call;
 }
 
 inline void require_for_library(bool holds, int status, const Message& otherwise) {
-  if (holds) return;
-  Failure failure(cudaErrorInvalidValue, kFailedCall, otherwise);
-  failure.status = status;
-  throw failure;
+  if (!holds) throw Failure(cudaErrorInvalidValue, kFailedCall, otherwise, status);
 }
 
 inline void require_argument(bool holds, const Message& otherwise) {

@@ -5,7 +5,7 @@
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
 #include "sim/ptx/lexer.h"
-#include "sim/tile/module.h"
+#include "sim/tile/tables.h"
 
 namespace warploom::runtime {
 namespace {
@@ -69,6 +69,7 @@ std::string tile_ir_with_shown_names(std::string bytecode, const Host& host) {
     for (size_t at = bytecode.find(path); at != std::string::npos; at = bytecode.find(path, at + path.size()))
       bytecode.replace(at, path.size(), std::string(path.size() - name.size(), '/') + name);
   };
+  bytecode.resize(tile::Tables(bytecode).size());  // tileiras refuses the fat binary's padding
   std::set<std::string> files;
   for (const tile::Function& kernel : tile::read_bytecode(bytecode).kernels) add_files_of(kernel.body, files);
   for (const std::string& file : files)

@@ -11,7 +11,7 @@ struct DeviceCode {
   std::string tile_ir;           // instead
 };
 
-// No path of this machine stays in it, since it goes into traces. Throws InputError.
+// The user's files get the names that findings and traces show. Throws InputError.
 DeviceCode read_fat_binary(Memory& memory, const Host& host, Address binary);
 
 }  // namespace warploom::runtime

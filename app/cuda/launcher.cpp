@@ -189,7 +189,7 @@ Launcher::Done Launcher::run(Runtime& runtime, Function& function, const Launch&
   const cudaError_t fault = check_devices(runtime, ran) ? fault_of(trace) : cudaErrorIllegalAddress;
   if (fault != cudaSuccess) runtime.fault = {fault, ticket};
   if (!trace.ran_to_end && !runtime.fault) refuse("cuda.unfinished"_id, {{"kernel", function.name()}});
-  return {ran.number, ticket.end, std::move(children)};
+  return {record.totals.launches, ticket.end, std::move(children)};
 }
 
 Launcher::Done Launcher::run_child(Runtime& runtime, const Function& parent, const NestedLaunch& child,

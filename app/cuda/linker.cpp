@@ -135,7 +135,9 @@ class Linker {
 
   void write_settings() {
     std::string_view target;
-    const auto is_later = [&](std::string_view it) { return std::atoi(&it[3]) > std::atoi(&target[3]); };
+    const auto is_later = [&](std::string_view it) {
+      return std::strtol(&it[3], nullptr, 10) > std::strtol(&target[3], nullptr, 10);
+    };
     for (const Item& it : items_) {
       if (it.tokens[0].text == ".target" && (target.empty() || is_later(it.tokens[1].text))) target = it.tokens[1].text;
     }

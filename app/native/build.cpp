@@ -84,7 +84,7 @@ class Builder {
         progress_(progress),
         cache_(request.limits.cache, false),
         nvcc_(toolkit, request.limits, progress),
-        flags_(nvcc_.own_flags(flags.target, std::ranges::count(flags.rest, "-G") > 0)),
+        flags_(Nvcc::own_flags(flags.target, std::ranges::count(flags.rest, "-G") > 0)),
         is_separate_(flags.is_separate) {
     built_.name = request.sources.front().stem();
     built_.folder = real_path(absolute(request.sources.front()).parent_path());

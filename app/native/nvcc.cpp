@@ -78,7 +78,7 @@ os::Path Nvcc::choose_host_compiler() const {
 }
 
 // -arch=compute_90a would add PTX for compute_90. Host code gets line numbers and, as with nvcc alone, no optimising.
-Words Nvcc::own_flags(const Target& target, bool has_debug_code) const {
+Words Nvcc::own_flags(const Target& target, bool has_debug_code) {
   const os::Path client = client_folder();
   Words flags{fmt::format("-gencode=arch=compute_{0},code=compute_{0}", target.name()),
               "--compress-mode=none",

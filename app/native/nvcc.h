@@ -28,7 +28,7 @@ class Nvcc {
   Outcome run(Words words, const os::Path& folder, const os::Path& scratch) const;
 
   // To go before the user's flags.
-  Words own_flags(const Target& target, bool has_debug_code) const;
+  static Words own_flags(const Target& target, bool has_debug_code);
 
   os::Path path;
   os::Path host_compiler;

@@ -66,7 +66,7 @@ StoodIn stand_in_for_nvcc(const Words& words, int architecture, const gpu::Toolk
   Nvcc nvcc(toolkit, {.seconds = kNoCompileLimit, .memory_bytes = 0, .cache = cache}, progress);
   nvcc.path = stand_in_toolkit(toolkit, cache) / "tools/nvcc";
   const StandInFlags flags = read_stand_in_flags(words, architecture);
-  Words all = flags.target ? nvcc.own_flags(*flags.target, flags.has_debug_code) : Words();
+  Words all = flags.target ? Nvcc::own_flags(*flags.target, flags.has_debug_code) : Words();
   if (!flags.names_host_compiler) all.insert(all.end(), {"-ccbin", nvcc.host_compiler});
   all.insert(all.end(), flags.rest.begin(), flags.rest.end());
   const Nvcc::Outcome outcome = nvcc.run(all, {}, os::ScratchFolder().path());

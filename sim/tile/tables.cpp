@@ -83,6 +83,7 @@ Tables::Tables(std::string_view bytecode) {
     if ((id & kIsAligned) != 0) in.align(std::clamp<uint64_t>(in.varint(), 1, 4096));
     sections_[id & ~kIsAligned] = in.take(length);
   }
+  size_ = in.position();
   strings_ = read_table<uint32_t>(section(string_section));
   constants_ = read_table<uint64_t>(section(constant_section));
   for (const std::string_view entry : read_table<uint32_t>(section(type_section)))

@@ -14,6 +14,7 @@ class Tables {
  public:
   explicit Tables(std::string_view bytecode);
 
+  size_t size() const { return size_; }  // of the bytecode, without any padding after it
   bool is_at_least_13_4() const { return minor_ >= 4; }
   ByteReader functions() const;
   std::vector<Global> globals() const;
@@ -34,6 +35,7 @@ class Tables {
   Type read_view(ByteReader& in, uint64_t tag) const;
   bool find_users_line(uint64_t location, Op& op, int& steps_left) const;
 
+  size_t size_ = 0;
   int minor_ = 0;
   std::map<int, std::string_view> sections_;
   std::vector<std::string_view> strings_;

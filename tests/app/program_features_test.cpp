@@ -46,6 +46,7 @@ TEST_CASE("Tiles in a program: they share memory with threads, and a launch open
   CHECK(trace.findings().empty());
   CHECK(only(Event::Kind::launch, trace).at(0).is_estimated);
   CHECK_THAT(app::summary_of(trace).english(), ContainsSubstring("scale: 1 launch, about"));
+  CHECK_NOTHROW(runner().compiler().assemble_tiles(trace.record.modules.at(0), 90, nullptr));
   const Trace alone = run_kept(trace, 1);
   CHECK(alone.tile_traffic->stores.bytes == 20 * sizeof(int));
   CHECK(alone.buffers.at(1).sum == 3 * 190);

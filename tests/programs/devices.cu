@@ -1,4 +1,4 @@
-// Two devices. No GPU that we could use had a second, so the codes are those of NVIDIA's manual.
+// Two devices. The codes that it should print are those of NVIDIA's manual, and not of a recording.
 #include "show.h"
 
 constexpr int kCount = 1 << 14;

@@ -108,7 +108,7 @@ void catch_faults() {
   auto** const words = static_cast<const char**>(std::calloc(start.size() + count, sizeof(char*)));
   std::copy_n(arguments + 1, count - 1, std::ranges::copy(start, words).out);
   ::execvp(start.front(), const_cast<char**>(words));
-  std::fprintf(stderr, "%s is %s.\n", arguments[0], kClientMark.data());
+  std::fprintf(stderr, "%s is %.*s.\n", arguments[0], int(kClientMark.size()), kClientMark.data());
   give_up(kHowToRun);
 }
 
