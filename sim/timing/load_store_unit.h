@@ -67,11 +67,7 @@ class LoadStoreUnit {
   Server incoming_;
   Server outgoing_;
   std::array<double, 64> swapped_{};      // by a hash of the address: when the next loop of swaps can have it
-<<<<<<< HEAD
   std::array<UnsentWrite, 24> unsent_{};  // a place for each sector
-=======
-  std::array<UnsentWrite, 16> unsent_{};  // a place for each sector
->>>>>>> 7ca9ab2 (Let tileiras take a whole program's Tile IR, and mend what clang-tidy found)
   size_t partial_writes_ = 0;
   std::deque<double> on_their_way_;  // for each of the last packets sent, when L2 takes it
   size_t lane_atomics_ = 0;
