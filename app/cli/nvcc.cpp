@@ -17,6 +17,7 @@ int nvcc_command(const Request& request) {
   const runtime::StoodIn result = runtime::stand_in_for_nvcc(words, load_profile(kDefaultModel).architecture,
                                                              installed_toolkit(), request.compiler.cache, &progress);
   print_exactly(result.ending.output);
+  if (words.front() == "--help") print(request.say("nvcc.usage"_id) + "\n");
   std::fputs(result.ending.errors.c_str(), stderr);
   for (const Finding& it : result.notes)
     print_error(request.say({"text.at_line"_id, {{"file", it.file}, {"line", it.line}, {"problem", it.message}}}));

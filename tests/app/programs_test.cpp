@@ -181,7 +181,7 @@ TEST_CASE("Whole programs: a kept launch runs alone as it ran in the program") {
 
 TEST_CASE("Whole programs: what is lacking is named in one line") {
   const auto [text, named] = GENERATE(table<std::string, std::string>({
-      {"#include <cufft.h>", "includes cufft.h, and the simulator lacks cuFFT"},
+      {"#include <cufft_absent.h>", "includes cufft_absent.h, and the simulator lacks cuFFT"},
       {"void elsewhere(int); int main() { elsewhere(1); }", "nothing defines elsewhere(int)"},
       {"void nothing() {}", "has no main()"},
   }));
