@@ -108,6 +108,28 @@ std::vector<uint64_t> sm_mates(const Trace& trace, uint64_t selected) {
   return blocks;
 }
 
+// The measured warps start where the simulated ones issue their first instruction.
+Axis axis_for(const View& view, const std::vector<Track>& simulated, const std::vector<Track>& measured) {
+  const double start_up =
+      simulated.empty() ? 0 : double(view.simulated().trace.as_probed.value_or(ProbedCycles()).start_up);
+  Axis axis{.first = start_of(simulated), .measured_shift = start_of(simulated) + start_up - start_of(measured)};
+  axis.last = std::max(axis.last, axis.first + 1);
+  for (const Track& track : simulated) axis.last = std::max<double>(axis.last, track.run->end);
+  for (const Track& track : measured) axis.last = std::max(axis.last, track.run->end + axis.measured_shift);
+  return axis;
+}
+
+// The line at the selected cycle, which a drag moves.
+void draw_cursor(const View& view, const Axis& axis, float top) {
+  const Rect area = axis.area;
+  if (Canvas::hovered(area) && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+      area.contains(ImGui::GetIO().MouseClickedPos[0])) {
+    view.explorer.select_cycle(std::round(axis.cycle_at(ImGui::GetMousePos().x)));
+  }
+  const float now = std::clamp(axis.x_of(view.selection().cycle), area.x, area.right());
+  Canvas::line({now, top - 2}, {now, area.bottom() + 2}, view.theme.selection, em(0.1F));
+}
+
 }  // namespace
 
 std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t>& blocks) {
@@ -140,17 +162,6 @@ std::vector<Canvas::Key> stall_keys(const View& view, const std::vector<uint64_t
   return keys;
 }
 
-// The line at the selected cycle, which a drag moves.
-void draw_cursor(const View& view, const Axis& axis, float top) {
-  const Rect area = axis.area;
-  if (Canvas::hovered(area) && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
-      area.contains(ImGui::GetIO().MouseClickedPos[0])) {
-    view.explorer.select_cycle(std::round(axis.cycle_at(ImGui::GetMousePos().x)));
-  }
-  const float now = std::clamp(axis.x_of(view.selection().cycle), area.x, area.right());
-  Canvas::line({now, top - 2}, {now, area.bottom() + 2}, view.theme.selection, em(0.1F));
-}
-
 void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks,
                 const std::vector<uint64_t>& measured_blocks, const analysis::Pipeline* pipeline) {
   std::vector<Track> tracks = tracks_of(view.simulated(), blocks);
@@ -160,13 +171,8 @@ void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks
     return view.message(area,
                         view.simulated().trace.timing ? "timeline_view.block_not_timed"_id : "views.not_timed"_id);
   }
-  const double start_up =
-      tracks.empty() ? 0 : double(view.simulated().trace.as_probed.value_or(ProbedCycles()).start_up);
-  Axis axis{.first = start_of(tracks), .measured_shift = start_of(tracks) + start_up - start_of(measured)};
+  Axis axis = axis_for(view, tracks, measured);
   tracks.insert(tracks.end(), measured.begin(), measured.end());
-  for (const Track& track : tracks)
-    axis.last =
-        std::max({axis.last, axis.first + 1, track.run->end + (is_measured(*track.side) ? axis.measured_shift : 0)});
 
   const bool has_many = blocks.size() > 1 || measured_blocks.size() > 1;
   const bool has_roles = pipeline != nullptr && pipeline->has_roles();
