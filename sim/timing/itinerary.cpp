@@ -10,9 +10,9 @@ constexpr size_t kMostStretchesKept = 1 << 27;
 
 }  // namespace
 
-Navigator::Navigator(const Kernel& kernel)
+Navigator::Navigator(const Kernel& kernel, const Polls& polls)
     : flow_(kernel.flow),
-      polls_(kernel),
+      polls_(polls),
       roads_(kernel),
       pathfinder_(roads_),
       convoy_(kernel, roads_.graph, polls_),
@@ -80,7 +80,7 @@ Itinerary Navigator::follow(std::span<const Visit> visits) {
     Convoy::Way way = way_of(first_lane(company), visits, lost_at);
     if (std::ranges::find(ways, way) == ways.end()) ways.push_back(std::move(way));
   }
-  Itinerary itinerary = convoy_.drive(ways, ways.size() > 1 && lanes_queue(visits));
+  Itinerary itinerary = convoy_.drive(ways, ways.size() > 1 && !polls_.empty() && lanes_queue(visits));
   itinerary.lost_at = lost_at;
   return itinerary;
 }

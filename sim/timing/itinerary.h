@@ -16,7 +16,7 @@ namespace warploom::timing {
 
 class Navigator {
  public:
-  explicit Navigator(const Kernel& kernel);
+  Navigator(const Kernel& kernel, const Polls& polls);
   Navigator(const Navigator&) = delete;
   Navigator& operator=(const Navigator&) = delete;
 
@@ -28,7 +28,7 @@ class Navigator {
   Convoy::Way way_of(int lane, std::span<const Visit> visits, std::optional<int>& lost_at);
 
   const ptx::Flow& flow_;
-  Polls polls_;
+  const Polls& polls_;
   Roads roads_;
   Pathfinder pathfinder_;
   Convoy convoy_;

@@ -23,7 +23,7 @@ Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
       gpu_(gpu),
       setup_(std::move(setup)),
       steps_(kernel, gpu),
-      navigator_(kernel),
+      navigator_(kernel, steps_.duties.polls()),
       memory_(gpu, setup_.uploaded_bytes, setup_.sample.sms, share_of(gpu, setup_)),
       stalls_(kernel.module->instructions.size()),
       chip_{gpu,

@@ -122,7 +122,8 @@ TEST_CASE("Replay: it says when it has lost its way") {
   for (int segment = 0; segment < int(kernel.flow.segments.size()); ++segment)
     straight_through.push_back({segment, kAllLanes});
   // One turn of a loop that ptxas unrolled whole is something that the machine code cannot do.
-  CHECK(timing::Navigator(kernel).follow(straight_through).lost_at.has_value());
+  const timing::Polls polls(kernel);
+  CHECK(timing::Navigator(kernel, polls).follow(straight_through).lost_at.has_value());
 
   app::Side side = *run.main.simulated;
   CHECK_THAT(app::describe_time(run.main, side).english(), !ContainsSubstring("rough"));
