@@ -23,6 +23,7 @@ dependencies:
   - libtree-sitter=0.26
   - libdeflate
   - libzip
+  - cmark-gfm
   - uchardet
   - libiconv
   - libpng
