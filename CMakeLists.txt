@@ -40,7 +40,7 @@ warploom_folder(gpu/probe)
 warploom_folder(gpu/measure)
 
 warploom_folder(app/text USES iconv_library uchardet)
-warploom_folder(app/scenario FAST WITH data USES toml zip)
+warploom_folder(app/scenario FAST WITH data generators USES toml zip PNG::PNG)
 warploom_folder(app/run)
 warploom_folder(app/debug)
 # The engine ends here. It looks nothing up about the machine: the folders that follow do, and pass it in.
@@ -56,7 +56,7 @@ warploom_folder(app/marking)
 warploom_folder(app/session)
 warploom_folder(app/terminal USES command_line)
 # `warploom` itself must run on a server with no OpenGL, so nothing but the window links what draws.
-warploom_folder(app/ui LEAF WITH kit panels views debugger USES imgui::imgui glfw OpenGL::OpenGL PNG::PNG)
+warploom_folder(app/ui LEAF WITH kit panels views debugger USES imgui::imgui glfw OpenGL::OpenGL)
 
 warploom_folder(app/cli FRONT_END)
 warploom_folder(app/desktop FRONT_END USES app_ui)

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "app/scenario/generators/generators.h"
+#include "app/scenario/generators/random.h"
 #include "app/text/suggestion.h"
 #include "sim/core/bytes.h"
+#include "sim/core/error.h"
 
 namespace warploom::app {
 namespace {
@@ -40,14 +43,6 @@ Column zip(const std::vector<T>& a, const std::vector<T>& b, Function function) 
   return result;
 }
 
-// SplitMix64's finaliser: the same on every machine, and with no state, so elements can be made in any order.
-double random_at(int64_t index, int64_t seed) {
-  uint64_t x = (uint64_t(index) + 1) * 0x9e3779b97f4a7c15 + uint64_t(seed) * 0xd1342543de82ef95;
-  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-  x = (x ^ x >> 27) * 0x94d049bb133111eb;
-  return double((x ^ x >> 31) >> 11) * 0x1p-53;
-}
-
 const std::map<std::string, double (*)(double)> kFunctions{
     {"sqrt", std::sqrt},   {"sin", std::sin},
     {"cos", std::cos},     {"exp", std::exp},
@@ -60,12 +55,16 @@ class Evaluator {
   // As in C, the side of a condition that is not taken cannot fail. `Live` says where a value counts.
   using Live = std::vector<bool>;
 
-  Evaluator(const Expression& expression, const Scope& scope, std::optional<int64_t> first, size_t count)
-      : expression_(expression), scope_(scope), first_(first), count_(count) {}
+  Evaluator(const Expression& expression, const Scope& scope, Generated& generated, std::optional<int64_t> first,
+            size_t count)
+      : expression_(expression), scope_(scope), generated_(generated), first_(first), count_(count) {}
 
   Column evaluate(const Node& node, const Live& live) {
     if (node.kind == Node::Kind::number) return uniform(node.number);
     if (node.kind == Node::Kind::name) return look_up(node.text);
+    if (const Generator* generator = generator_named(node.text);
+        generator != nullptr && node.kind == Node::Kind::operation)
+      return generate(*generator, node, live);
     Column a = evaluate(node.operands[0], live);
     if (node.kind == Node::Kind::element) return read_array(node.text, a, live);
     if (node.text == "?" || node.text == "&&" || node.text == "||") return choose(node, a, live);
@@ -121,6 +120,27 @@ class Evaluator {
         values.integers[at] = size == 8 ? read_as<int64_t>(element) : int64_t(load_element(array.element, element));
     }
     return values;
+  }
+
+  Column generate(const Generator& generator, const Node& node, const Live& live) {
+    if (node.operands.size() < generator.fewest_values || node.operands.size() > generator.most_values)
+      fail({"expression.value_count"_id, {{"name", node.text}, {"count", node.operands.size()}}});
+    std::vector<Column> operands;
+    for (const Node& operand : node.operands) {
+      if (operands.emplace_back(evaluate(operand, live)).is_real())
+        fail({"generator.not_whole"_id, {{"name", node.text}}});
+    }
+    Column result = uniform(Number());
+    std::vector<int64_t> values(operands.size());
+    for (size_t at = 0; at < count_; ++at) {
+      std::ranges::transform(operands, values.begin(), [&](const Column& it) { return it.integers[at]; });
+      try {
+        if (live[at]) result.integers[at] = generator.make(values, generated_);
+      } catch (const InputError& error) {
+        fail({"generator.fails"_id, {{"name", node.text}, {"problem", error.message}}}, at);
+      }
+    }
+    return result;
   }
 
   Column choose(const Node& node, const Column& test, const Live& live) {
@@ -195,6 +215,7 @@ class Evaluator {
 
   const Expression& expression_;
   const Scope& scope_;
+  Generated& generated_;
   std::optional<int64_t> first_;
   size_t count_;
 };
@@ -217,7 +238,8 @@ int64_t period_of(const Node& node) {
 }  // namespace
 
 Number Expression::evaluate(const Scope& scope) const {
-  const Column value = Evaluator(*this, scope, std::nullopt, 1).evaluate(*root_, {true});
+  Generated generated;
+  const Column value = Evaluator(*this, scope, generated, std::nullopt, 1).evaluate(*root_, {true});
   return value.is_real() ? Number::of_real(value.reals[0]) : Number::of(value.integers[0]);
 }
 
@@ -235,9 +257,10 @@ void Expression::fill(const Scope& scope, Element element, std::span<std::byte> 
   const size_t period = period_of(*root_);
   const size_t worked_out = std::min(bytes.size() / size, period == 0 ? SIZE_MAX : period * (kBatch / period + 1));
   const Evaluator::Live live(kBatch, true);
+  Generated generated;
   for (size_t first = 0; first < worked_out; first += kBatch) {
     const Column values =
-        Evaluator(*this, scope, int64_t(first), std::min(kBatch, worked_out - first)).evaluate(*root_, live);
+        Evaluator(*this, scope, generated, int64_t(first), std::min(kBatch, worked_out - first)).evaluate(*root_, live);
     values.is_real() ? store_elements(element, values.reals, &bytes[first * size])
                      : store_elements(element, values.integers, &bytes[first * size]);
   }

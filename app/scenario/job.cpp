@@ -7,6 +7,8 @@
 #include <mutex>
 
 #include "app/scenario/data/data_file.h"
+#include "app/scenario/data/picture.h"
+#include "app/scenario/records.h"
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
 #include "sim/device/occupancy.h"
@@ -26,12 +28,12 @@ std::string describe_source(const Job& job) {
   return text;
 }
 
-void add_source(const Scenario& scenario, const std::string& name, const std::string& path,
+void add_source(const Scenario& scenario, const Plan& plan, const std::string& name, const std::string& path,
                 std::vector<gpu::SourceFile>& files) {
   if (!scenario.files.contains(path) || std::ranges::count(files, name, &gpu::SourceFile::name) > 0) return;
   files.push_back({name, scenario.files.at(path)});
-  for (const auto& [written, header] : includes_of(path, scenario.files.at(path)))
-    add_source(scenario, written, header, files);
+  for (const auto& [written, header] : includes_of(path, scenario.files.at(path), plan.include))
+    add_source(scenario, plan, written, header, files);
 }
 
 Dim3 evaluate_sizes(const std::vector<Expression>& sizes, const Scope& scope, MessageId what) {
@@ -58,8 +60,10 @@ class JobMaker {
 
   Job make(const Plan& plan, bool as_written) {
     job_.place = plan.place;
+    name_sizes_of_pictures(plan.variables);
+    name_sizes_of_pictures(plan.arguments);
     for (const Argument& variable : plan.variables) {
-      if (!variable.fields.empty() || !variable.into.empty() || variable.offset || variable.tensor_map)
+      if (!variable.into.empty() || variable.offset || variable.tensor_map)
         variable.place.refuse("job.variable_keys"_id);
       job_.buffers[add_buffer(variable)].variable = variable.name;
     }
@@ -76,6 +80,17 @@ class JobMaker {
   }
 
  private:
+  // So that any expression can say `photo.rows`.
+  void name_sizes_of_pictures(const std::vector<Argument>& arguments) {
+    for (const Argument& it : arguments) {
+      name_sizes_of_pictures(it.fields);
+      if (it.file.empty() || !is_picture(it.file, scenario_.files.at(it.file), scenario_.format)) continue;
+      const PictureSize size = size_of_picture(it.file, scenario_.files.at(it.file));
+      scope_.names[it.name + ".rows"] = Number::of(size.rows);
+      scope_.names[it.name + ".columns"] = Number::of(size.columns);
+    }
+  }
+
   // It is filled just as an input is, but does not change what is run.
   void add_expectation(const Argument& argument, size_t index) {
     const Argument like_an_input{.name = argument.name,
@@ -83,7 +98,7 @@ class JobMaker {
                                  .count = Expression(Number::of(int64_t(job_.buffers[index].count)), argument.place),
                                  .init = argument.expected,
                                  .file = argument.expected_file};
-    Buffer buffer{argument.name, argument.element, job_.buffers[index].count};
+    Buffer buffer{argument.name, job_.buffers[index].element, job_.buffers[index].count};
     choose_contents(like_an_input, buffer);
     if (buffer.fill || !argument.expected_source.empty() || !argument.expected_kernel.empty())
       job_.expectations.push_back({index, buffer.fill, argument.expected_source, argument.expected_kernel});
@@ -115,7 +130,7 @@ class JobMaker {
 
   void settle_source(const Plan& plan, bool as_written) {
     gpu::CompileRequest& request = job_.request;
-    add_source(scenario_, os::Path(plan.source).filename(), plan.source, request.files);
+    add_source(scenario_, plan, os::Path(plan.source).filename(), plan.source, request.files);
     job_.kernel = plan.kernel;
     if (plan.kernel.find('<') != std::string::npos) request.instance = plan.kernel;
     for (const auto& [name, value] : plan.defines)
@@ -138,9 +153,12 @@ class JobMaker {
                  argument.offset->evaluate_within(scope_, Message::as_is("offset"), -kMostElements, kMostElements));
       if (argument.tensor_map) make_tensor_map(argument, passed);
     } else if (argument.value) {
-      argument.value->evaluate(scope_);  // here `i` is a mistake
-      passed.scalar = argument.element;
-      passed.bytes.resize(passed.alignment = bytes_of(argument.element));
+      if (!argument.repeat) {
+        argument.value->evaluate(scope_);  // here `i` is a mistake
+        passed.scalar = argument.element;
+      }
+      passed.alignment = bytes_of(argument.element);
+      passed.bytes.resize(passed.alignment * repeats_of(argument, scope_));
       argument.value->fill(scope_, argument.element, std::as_writable_bytes(std::span(passed.bytes)));
     } else {
       passed.bytes.clear();
@@ -183,12 +201,15 @@ class JobMaker {
           size.evaluate_within(scope_, "job.this_size"_id, 1, kMostElements / int64_t(buffer.count)));
     }
     const uint64_t shaped = buffer.count;
+    const bool has_shape = !buffer.shape.empty();
     if (argument.count)
       buffer.count = argument.count->evaluate_within(scope_, Message::as_is("count"), 0, kMostElements);
-    choose_contents(argument, buffer);
-    if (!buffer.shape.empty() && shaped != buffer.count)
+    if (argument.repeat) buffer.count = repeats_of(argument, scope_);
+    if (argument.fields.empty()) choose_contents(argument, buffer);
+    if (has_shape && shaped != buffer.count)
       argument.place.refuse(
           {"job.wrong_shape"_id, {{"name", buffer.name}, {"count", buffer.count}, {"shaped", shaped}}});
+    if (!argument.fields.empty()) make_records(argument, buffer);
     if (argument.texture) make_texture(argument, buffer);
     bytes_ += buffer.bytes();
     if (bytes_ > limits_.buffer_bytes) {
@@ -210,37 +231,85 @@ class JobMaker {
     return int(job_.buffers.size()) - 1;
   }
 
-  std::vector<std::byte> read_file(const Argument& argument, const Buffer& buffer) {
+  std::vector<std::byte> read_file(const Argument& argument, Buffer& buffer) {
     const bool has_size = argument.count || !argument.shape.empty();
     Data data = read_data(argument.file, scenario_.files.at(argument.file),
                           {buffer.element, scenario_.format, argument.name, argument.array, argument.header,
-                           has_size ? std::optional(buffer.count) : std::nullopt, limits_.buffer_bytes});
+                           has_size ? std::optional(buffer.count) : std::nullopt, limits_.buffer_bytes, buffer.shape,
+                           argument.channels, argument.has_characters});
+    if (buffer.shape.empty()) buffer.shape = data.shape;
     if (!data.warning.empty()) job_.warnings.push_back(data.warning);
     return std::move(data.bytes);
   }
 
+  std::vector<std::byte> listed_values(const Argument& argument) const {
+    const size_t size = bytes_of(argument.element);
+    std::vector<std::byte> bytes(argument.values.size() * size);
+    for (size_t i = 0; i < argument.values.size(); ++i) {
+      argument.values[i].evaluate(scope_);  // here `i` is a mistake
+      argument.values[i].fill(scope_, argument.element, std::span(bytes).subspan(i * size, size));
+    }
+    return bytes;
+  }
+
+  // From a file, a list or a text, any of which also gives it a count if it has none.
+  void fill_with(std::vector<std::byte> given, const Argument& argument, Buffer& buffer) {
+    const auto data = std::make_shared<const std::vector<std::byte>>(std::move(given));
+    const uint64_t count = data->size() / bytes_of(buffer.element);
+    if (!argument.count && argument.shape.empty()) buffer.count = count;
+    if (!argument.file.empty() && count < buffer.count) {
+      argument.place.refuse(
+          {"job.short_file"_id,
+           {{"name", buffer.name}, {"wanted", buffer.count}, {"file", argument.file}, {"count", count}}});
+    }
+    if (!argument.values.empty() && count != buffer.count)
+      argument.place.refuse(
+          {"job.value_count"_id, {{"name", buffer.name}, {"wanted", buffer.count}, {"count", count}}});
+    buffer.fill = [data](std::span<std::byte> bytes) {
+      for (size_t at = 0; at < bytes.size(); at += data->size())
+        std::copy_n(data->begin(), std::min(data->size(), bytes.size() - at), &bytes[at]);
+    };
+    inputs_ += digest(as_text(*data));
+  }
+
+  // Adds what an expression reads to `used`, which its buffer will keep.
+  void note_use(const Expression& expression, Scope& used) {
+    for (const std::string& name : expression.names()) {
+      if (scope_.arrays.contains(name)) used.arrays[name] = scope_.arrays[name];
+      if (scope_.names.contains(name)) inputs_ += scope_.names[name].to_string() + ",";
+    }
+    inputs_ += expression.text();
+  }
+
+  // So far it counts structs. From here on it counts the numbers in them.
+  void make_records(const Argument& argument, Buffer& buffer) {
+    const RecordLayout layout(argument.fields, scope_);
+    Scope used{scope_.names};
+    for (const RecordLayout::Member& it : layout.members) {
+      inputs_ += fmt::format(";{} {} {} ", it.offset, name_of(it.argument->element), it.repeats);
+      note_use(*it.argument->value, used);
+    }
+    buffer.element = layout.element();
+    const uint64_t width = layout.bytes / bytes_of(buffer.element);
+    if (buffer.shape.empty()) buffer.shape = {int64_t(buffer.count)};
+    buffer.shape.push_back(int64_t(width));
+    buffer.count *= width;
+    buffer.fill = filler_of(layout, used);
+  }
+
   void choose_contents(const Argument& argument, Buffer& buffer) {
     if (!argument.file.empty()) {
-      const auto data = std::make_shared<const std::vector<std::byte>>(read_file(argument, buffer));
-      const uint64_t count = data->size() / bytes_of(buffer.element);
-      if (!argument.count && argument.shape.empty()) buffer.count = count;
-      if (count < buffer.count)
-        argument.place.refuse(
-            {"job.short_file"_id,
-             {{"name", buffer.name}, {"wanted", buffer.count}, {"file", argument.file}, {"count", count}}});
-      buffer.fill = [data](std::span<std::byte> bytes) { std::copy_n(data->begin(), bytes.size(), bytes.begin()); };
-      inputs_ += digest(as_text(*data));
+      fill_with(read_file(argument, buffer), argument, buffer);
+    } else if (!argument.values.empty()) {
+      fill_with(listed_values(argument), argument, buffer);
+    } else if (!argument.text.empty()) {
+      fill_with(characters_as(buffer.element, argument.text), argument, buffer);
     } else if (const std::optional<Expression>& init = argument.init ? argument.init : argument.value) {
-      Scope used;
-      for (const std::string& name : init->names()) {
-        if (scope_.arrays.contains(name)) used.arrays[name] = scope_.arrays[name];
-        if (scope_.names.contains(name)) inputs_ += scope_.names[name].to_string() + ",";
-      }
-      used.names = scope_.names;
+      Scope used{scope_.names};
+      note_use(*init, used);
       buffer.fill = [init = *init, used, element = buffer.element](std::span<std::byte> bytes) {
         init.fill(used, element, bytes);
       };
-      inputs_ += init->text();
     }
     if (argument.prefix_sum && buffer.fill) {
       buffer.fill = [fill = buffer.fill, element = buffer.element](std::span<std::byte> bytes) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/scenario/argument.h"
 #include "app/scenario/parameter.h"
 #include "app/text/suggestion.h"
 #include "app/text/text_file.h"
@@ -15,79 +16,6 @@ namespace {
 
 constexpr uint64_t kLargestScenario = 1 << 20;
 constexpr size_t kMostFiles = 256;
-
-std::string tidy_path(std::string path) {
-  std::ranges::replace(path, '\\', '/');
-  return os::Path(path).lexically_normal();
-}
-
-Texture read_texture(Table table) {
-  const std::vector<std::string> edges{"wrap", "clamp", "mirror", "border"};
-  const auto edge = std::ranges::find(edges, table.text("edge").value_or("clamp"));
-  if (edge == edges.end()) table.fail("edge", {"key.not_among"_id, {{"choices", listed(edges)}}});
-  const Texture texture{.channels = int(table.integer("channels").value_or(1)),
-                        .sampling = {Sampling::Edge(edge - edges.begin()), table.flag("linear").value_or(false),
-                                     table.flag("normalized").value_or(false)}};
-  if (texture.channels != 1 && texture.channels != 2 && texture.channels != 4)
-    table.fail("channels", "key.channels"_id);
-  table.refuse_other_keys();
-  return texture;
-}
-
-std::vector<Argument> read_arguments(Table& owner, std::string_view key);
-
-void read_expectation(Table& table, Argument& argument) {
-  argument.expected = table.expression("expected");
-  argument.expected_file = tidy_path(table.text("expected_file").value_or(""));
-  argument.expected_source = tidy_path(table.text("expected_source").value_or(""));
-  argument.expected_kernel = table.text("expected_kernel").value_or("");
-  const int ways = int(argument.expected.has_value()) + int(!argument.expected_file.empty()) +
-                   int(!argument.expected_source.empty() || !argument.expected_kernel.empty());
-  if (ways > int(argument.is_buffer()))
-    argument.place.refuse({ways > 1 ? "expected.several"_id : "expected.no_buffer"_id, {{"name", argument.name}}});
-}
-
-Argument read_argument(Table& table) {
-  Argument argument{.name = table.text("name").value_or(""),
-                    .place = table.place(),
-                    .value = table.expression("value"),
-                    .count = table.expression("count"),
-                    .shape = table.expressions("shape"),
-                    .init = table.expression("init"),
-                    .file = table.text("file").value_or(""),
-                    .array = table.text("array").value_or(""),
-                    .header = table.flag("header"),
-                    .prefix_sum = table.flag("prefix_sum").value_or(false),
-                    .fields = read_arguments(table, "fields"),
-                    .into = table.text("into").value_or(""),
-                    .offset = table.expression("offset")};
-  if (!argument.file.empty()) argument.file = tidy_path(argument.file);
-  if (const auto texture = table.table("texture")) argument.texture = read_texture(*texture);
-  if (const auto map = table.table("tensor_map")) argument.tensor_map = read_tensor_map(*map);
-  if (argument.tensor_map && ((!argument.is_buffer() && argument.into.empty()) || argument.texture))
-    table.fail("tensor_map", "tensor_map.needs_a_buffer"_id);
-  read_expectation(table, argument);
-  const std::optional<std::string> type = table.text("type");
-  table.refuse_other_keys();
-  if (argument.name.empty()) table.fail("name", "key.no_name"_id);
-  if (argument.is_buffer() + argument.value.has_value() + !argument.fields.empty() + !argument.into.empty() != 1) {
-    argument.place.refuse({"scenario.count_or_value"_id, {{"name", argument.name}}});
-  }
-  if (argument.init && (!argument.is_buffer() || !argument.file.empty())) table.fail("init", "key.stray_init"_id);
-  if (argument.offset && ((!argument.is_buffer() && argument.into.empty()) || argument.texture))
-    table.fail("offset", "key.stray_offset"_id);
-  if (!argument.fields.empty() || !argument.into.empty()) return argument;
-  if (!type || !element_named(*type))
-    table.fail("type", {"key.not_among"_id, {{"choices", "i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64"}}});
-  argument.element = *element_named(*type);
-  return argument;
-}
-
-std::vector<Argument> read_arguments(Table& owner, std::string_view key) {
-  std::vector<Argument> arguments;
-  for (Table& table : owner.tables(key)) arguments.push_back(read_argument(table));
-  return arguments;
-}
 
 // What the table leaves out stays as it is in `plan`.
 Plan read_plan(Table& table, Plan plan) {
@@ -102,6 +30,8 @@ Plan read_plan(Table& table, Plan plan) {
   if (has("args")) plan.arguments = read_arguments(table, "args");
   if (has("variables")) plan.variables = read_arguments(table, "variables");
   if (has("max_registers")) plan.max_registers = table.expression("max_registers");
+  if (has("include")) plan.include = read_names(table, "include");
+  if (has("guessed")) plan.guessed = read_names(table, "guessed");
   plan.as_written = table.flag("as_written").value_or(plan.as_written);
   if (auto defines = table.table("defines")) {
     plan.defines.clear();
@@ -122,7 +52,7 @@ void require_complete(const Table& table, Plan& plan) {
   if (plan.cluster.size() > 3) table.fail("cluster", {"key.sizes"_id, {{"example", 2}}});
 }
 
-void load_source(Scenario& scenario, const std::string& path, const FileReader& read) {
+void load_source(Scenario& scenario, const Plan& plan, const std::string& path, const FileReader& read) {
   if (scenario.files.contains(path)) return;
   const std::string bytes = read(path);
   if (scenario.files.size() >= kMostFiles)
@@ -130,9 +60,12 @@ void load_source(Scenario& scenario, const std::string& path, const FileReader& 
   if (bytes.size() > kLargestSource)
     throw PastALimit({"scenario.large_source"_id, {{"file", path}, {"most", kLargestSource >> 20}}});
   const std::string& text = scenario.files[path] = decode_text(bytes);
-  for (const auto& [written, header] : includes_of(path, text)) {
+  std::string found;
+  for (const auto& [written, header] : includes_of(path, text, plan.include)) {
     try {
-      load_source(scenario, header, read);
+      if (written == found) continue;  // in an earlier folder
+      load_source(scenario, plan, header, read);
+      found = written;
     } catch (const PastALimit&) {
       throw;
     } catch (const InputError&) {
@@ -141,19 +74,19 @@ void load_source(Scenario& scenario, const std::string& path, const FileReader& 
   }
 }
 
-void load_data(Scenario& scenario, const std::vector<Argument>& arguments, const FileReader& read) {
+void load_data(Scenario& scenario, const Plan& plan, const std::vector<Argument>& arguments, const FileReader& read) {
   for (const Argument& argument : arguments) {
     if (!argument.file.empty()) scenario.files[argument.file] = read(argument.file);
     if (!argument.expected_file.empty()) scenario.files[argument.expected_file] = read(argument.expected_file);
-    if (!argument.expected_source.empty()) load_source(scenario, argument.expected_source, read);
-    load_data(scenario, argument.fields, read);
+    if (!argument.expected_source.empty()) load_source(scenario, plan, argument.expected_source, read);
+    load_data(scenario, plan, argument.fields, read);
   }
 }
 
 void load_files(Scenario& scenario, const Table& table, const Plan& plan, const FileReader& read) try {
-  load_source(scenario, plan.source, read);
-  load_data(scenario, plan.arguments, read);
-  load_data(scenario, plan.variables, read);
+  load_source(scenario, plan, plan.source, read);
+  load_data(scenario, plan, plan.arguments, read);
+  load_data(scenario, plan, plan.variables, read);
 } catch (const InputError& error) {
   table.fail("source", {"key.bad_source"_id, {{"problem", error.message}}});
 }
@@ -164,7 +97,9 @@ Plan complete(Scenario& scenario, const Table& table, Plan plan, const FileReade
   return plan;
 }
 
-Plan twin_of(const Plan& plan) { return {.source = plan.source, .arguments = plan.arguments, .defines = plan.defines}; }
+Plan twin_of(const Plan& plan) {
+  return {.source = plan.source, .arguments = plan.arguments, .defines = plan.defines, .include = plan.include};
+}
 
 // A variant's twin is the scenario's, with what its own `tile` table changes; `tile = false` leaves it with none.
 void read_variants(Scenario& scenario, Table& variants, std::optional<Table> shared_tile, const FileReader& read) {
@@ -197,13 +132,22 @@ const Plan& Plan::at(const Settings& settings) const {
              : *this;
 }
 
-std::vector<std::pair<std::string, std::string>> includes_of(const std::string& path, std::string_view text) {
+std::string tidy_path(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  return os::Path(path).lexically_normal();
+}
+
+std::vector<std::pair<std::string, std::string>> includes_of(const std::string& path, std::string_view text,
+                                                             const std::vector<std::string>& folders) {
   std::vector<std::pair<std::string, std::string>> found;
   for (const TextRun& run : runs_of(text)) {
-    if (run.kind != TextRun::Kind::directive) continue;
-    const std::vector<std::string_view> parts = split(text.substr(run.first + 1, run.end - run.first - 1), '"');
-    if (parts.size() < 2 || trimmed(parts[0]) != "include") continue;
-    found.emplace_back(parts[1], tidy_path(os::Path(path).parent_path() / parts[1]));
+    const std::string_view line = text.substr(run.first, run.end - run.first);
+    const size_t open = run.kind == TextRun::Kind::directive ? line.find_first_of("<\"") : std::string_view::npos;
+    if (open == std::string_view::npos || trimmed(line.substr(1, open - 1)) != "include") continue;
+    const bool is_quoted = line[open] == '"';
+    const std::string_view name = line.substr(open + 1, line.find(is_quoted ? '"' : '>', open + 1) - open - 1);
+    if (is_quoted) found.emplace_back(name, tidy_path(os::Path(path).parent_path() / name));
+    for (const std::string& folder : folders) found.emplace_back(name, tidy_path(os::Path(folder) / name));
   }
   return found;
 }

@@ -44,7 +44,8 @@ struct Parameter {
 // The values that a slider or a sweep visits, at most about `most` of them.
 std::vector<Number> values_of(const Parameter& parameter, int most);
 
-// A buffer if it has a count, a shape or a file; a struct if it has fields; otherwise a scalar.
+// A buffer if it has a size or contents that give one; a struct if it has fields, or an array of them if it has both;
+// otherwise a scalar.
 struct Argument {
   std::string name;
   Where place;
@@ -62,6 +63,12 @@ struct Argument {
   std::string into;                  // an earlier buffer that it points into, instead of having its own
   std::optional<Expression> offset;  // in bytes, from the start of either
   std::optional<TensorMapKey> tensor_map;
+  std::vector<Expression> values;    // of its elements, one by one
+  std::string text;                  // whose bytes fill it, over and over
+  int channels = 0;                  // to take from a picture; 0 if the scenario does not say
+  bool has_characters = false;       // its file is text, to be taken letter by letter
+  std::optional<Expression> repeat;  // for a member of a struct that is an array
+  std::vector<std::string> guessed;  // those of its keys that nobody has checked
 
   // What a buffer should hold after the launch: by one of an expression, a file, or another kernel's source or name.
   std::optional<Expression> expected;
@@ -69,7 +76,7 @@ struct Argument {
   std::string expected_source;
   std::string expected_kernel;
 
-  bool is_buffer() const { return count || !shape.empty() || !file.empty(); }
+  bool is_buffer() const { return count || !shape.empty() || !file.empty() || !values.empty() || !text.empty(); }
 };
 
 struct Plan {
@@ -85,6 +92,8 @@ struct Plan {
   std::vector<std::pair<std::string, Expression>> defines;
   std::optional<Expression> max_registers;
   bool as_written = false;
+  std::vector<std::string> include;  // folders of headers, from the scenario's own
+  std::vector<std::string> guessed;  // those of its keys, and of the parameters, that nobody has checked
 
   // If there are any, one of these is run instead. In a twin, those with no source are the variants that lack one.
   std::vector<Plan> variants;
@@ -140,7 +149,12 @@ FileReader files_beside(const os::Path& path, const std::map<std::string, std::s
 
 std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::string& text, const FileReader& read);
 
-// The headers that a source names in quotes: each as written, and as a path from the scenario's folder.
-std::vector<std::pair<std::string, std::string>> includes_of(const std::string& path, std::string_view text);
+// With / between its parts, and no needless ones.
+std::string tidy_path(std::string path);
+
+// The headers that a source names: each as written, and as a path from the scenario's folder. One comes once for each
+// place where it may be, in the compiler's order: beside the source if it is named in quotes, and then in `folders`.
+std::vector<std::pair<std::string, std::string>> includes_of(const std::string& path, std::string_view text,
+                                                             const std::vector<std::string>& folders = {});
 
 }  // namespace warploom::app

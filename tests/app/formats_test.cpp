@@ -46,7 +46,7 @@ TEST_CASE("Every file in tests/formats opens") {
     const std::string name = path.filename();
     CAPTURE(path);
     if (entry.is_directory() || name.starts_with("sentences_") || name.starts_with("unsaved_")) continue;
-    if (path.extension() == ".cu" || path.extension() == ".csv" || path.extension() == ".dat") continue;
+    if (std::ranges::count(std::array{".cu", ".cuh", ".csv", ".dat", ".png"}, path.extension()) > 0) continue;
     if (app::is_program_trace(path)) {
       CHECK(!app::load_program(path).record.events.empty());
     } else if (app::is_playlist(path)) {

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 
 here = Path(__file__).parent
 table = np.array([[1.5, 2, -3], [4000, 5, 6]])
@@ -35,3 +36,9 @@ with zipfile.ZipFile(inner, "w") as archive:
 with zipfile.ZipFile(here / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
     archive.writestr("ada_12_3456_work.zip", inner.getvalue())
     archive.writestr("Bo C_7_assignsubmission_file_/k.cu", "__global__ void k() {}")
+
+# Pictures of two rows of three pixels. The samples of the first are 0, 10, 20 and so on.
+colours = Image.fromarray(np.arange(0, 240, 10, dtype="u1").reshape(2, 3, 4))
+colours.save(here / "rgba.png")
+colours.convert("RGB").quantize(6).save(here / "palette.png")
+Image.fromarray(np.array([[0, 1, 256], [1000, 40000, 65535]], dtype="u2")).save(here / "deep.png")

@@ -5,6 +5,7 @@
 
 #include "app/scenario/data/csv.h"
 #include "app/scenario/data/npy.h"
+#include "app/scenario/data/picture.h"
 #include "app/text/encoding.h"
 #include "sim/core/error.h"
 #include "sim/core/text.h"
@@ -35,7 +36,6 @@ std::string_view foreign_kind_of(std::string_view bytes) {
                                                                                       {"\xd0\xcf\x11\xe0", ".xls"},
                                                                                       {"MATLAB ", ".mat"},
                                                                                       {"\x89HDF\r\n", "HDF5"},
-                                                                                      {"\x89PNG\r\n", "PNG"},
                                                                                       {"\x1f\x8b\x08", "gzip"},
                                                                                       {"PAR1", "Parquet"}});
   const auto* found = std::ranges::find_if(kSignatures, [&](const auto& it) { return bytes.starts_with(it[0]); });
@@ -53,12 +53,19 @@ Data read_raw(const std::string& name, std::string_view bytes, Element element, 
 
 // For a name such as "x.dat", which says nothing.
 Data read_by_contents(const std::string& name, std::string_view bytes, const DataRequest& request) {
+  if (bytes.starts_with("\x89PNG"))
+    return read_raw(name, bytes, request.element, {"data.picture_as_bytes"_id, {{"file", name}}});
   if (const std::string_view kind = foreign_kind_of(bytes); !kind.empty()) {
     const Message problem("data.foreign_kind"_id, {{"file", name}, {"kind", kind}});
     if (request.format > 1) refuse(problem);
     return read_raw(name, bytes, request.element, problem);
   }
-  if (!is_text(bytes)) return read_raw(name, bytes, request.element);
+  if (!is_text(bytes)) {
+    const bool is_other_picture =
+        ends_in(name, {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".pgm", ".ppm"});
+    return read_raw(name, bytes, request.element,
+                    is_other_picture ? Message("data.other_picture"_id, {{"file", name}}) : Message());
+  }
   if (request.format == 1) return read_raw(name, bytes, request.element, {"data.text_as_bytes"_id, {{"file", name}}});
   try {
     return read_csv(name, decode_text(bytes), request);
@@ -69,7 +76,16 @@ Data read_by_contents(const std::string& name, std::string_view bytes, const Dat
 
 }  // namespace
 
+std::vector<std::byte> characters_as(Element element, std::string_view text) {
+  std::vector<std::byte> bytes(text.size() * bytes_of(element));
+  for (size_t i = 0; i < text.size(); ++i)
+    store_elements(element, std::array{int64_t(uint8_t(text[i]))}, &bytes[i * bytes_of(element)]);
+  return bytes;
+}
+
 Data read_data(const std::string& name, std::string_view bytes, const DataRequest& request) {
+  if (request.has_characters) return {characters_as(request.element, decode_text(bytes))};
+  if (is_picture(name, bytes, request.format)) return read_picture(name, bytes, request);
   if (ends_in(name, {".npy"})) return {read_npy(name, bytes, request)};
   if (ends_in(name, {".npz"})) return {read_npz(name, bytes, request)};
   if (ends_in(name, {".csv", ".tsv", ".txt"})) return read_csv(name, decode_text(bytes), request);

@@ -1,4 +1,4 @@
-// A buffer's contents from a file: NumPy's .npy and .npz, numbers as text, or else raw little-endian elements.
+// A buffer's contents from a file: NumPy's .npy and .npz, a PNG, numbers as text, or else raw little-endian elements.
 #pragma once
 
 #include <optional>
@@ -20,12 +20,19 @@ struct DataRequest {
   std::optional<bool> header;               // whether a table's first row of numbers names its columns
   std::optional<uint64_t> count;            // of elements
   uint64_t most_bytes = uint64_t{1} << 30;  // once unpacked
+  std::vector<int64_t> shape;
+  int channels = 0;             // to take from a picture
+  bool has_characters = false;  // the file's letters are wanted, and not the numbers that they spell
 };
 
 struct Data {
   std::vector<std::byte> bytes;  // in the buffer's type
-  Message warning;               // if format 1 gives what the user may not have meant
+  Message warning;               // if these may not be what the user meant
+  std::vector<int64_t> shape;    // of a picture
 };
+
+// One element for each byte of the text.
+std::vector<std::byte> characters_as(Element element, std::string_view text);
 
 // Throws InputError.
 Data read_data(const std::string& name, std::string_view bytes, const DataRequest& request);

@@ -1,0 +1,4 @@
+struct Spot {
+  short pixel;
+  float light[2];
+};
