@@ -8,9 +8,11 @@
 
 namespace warploom::app {
 
-Opened::Opened(const os::Path& path, uint64_t most_trace_bytes, const std::map<std::string, std::string>& edits) {
+Opened::Opened(const os::Path& path, uint64_t most_trace_bytes, const std::map<std::string, std::string>& edits,
+               const std::string& launch) {
   if (is_trace_file(path)) saved = load_runs(path, most_trace_bytes);
-  scenario = saved.empty() ? load_scenario(path, edits, most_trace_bytes) : with_edits(*saved.front().scenario, edits);
+  scenario =
+      saved.empty() ? load_scenario(path, edits, most_trace_bytes, launch) : with_edits(*saved.front().scenario, edits);
   settings = scenario->settings_with(saved.empty() ? Settings() : saved.front().settings);
 }
 

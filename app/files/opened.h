@@ -6,7 +6,9 @@
 namespace warploom::app {
 
 struct Opened {
-  Opened(const os::Path& path, uint64_t most_trace_bytes, const std::map<std::string, std::string>& edits = {});
+  // `launch` is the text of a scenario for a bare source.
+  Opened(const os::Path& path, uint64_t most_trace_bytes, const std::map<std::string, std::string>& edits = {},
+         const std::string& launch = "");
 
   // A trace file's own run at these settings; null if it has none.
   const Run* saved_run(const Settings& changes) const;

@@ -7,15 +7,21 @@
 
 namespace warploom::app {
 
+bool is_bare_source(const os::Path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".cu" || extension == ".cuh" || extension == ".ptx";
+}
+
 std::shared_ptr<const Scenario> load_scenario(const os::Path& path, const std::map<std::string, std::string>& edits,
-                                              uint64_t most_file_bytes) {
+                                              uint64_t most_file_bytes, const std::string& launch) {
   const std::string name = path.filename();
   const FileReader read = files_beside(path, edits, most_file_bytes);
   const std::string text = decode_text(read(name));
-  const std::string extension = lower_case(path.extension().string());
-  const bool is_source = extension == ".cu" || extension == ".cuh" || extension == ".ptx";
-  const std::shared_ptr<Scenario> scenario =
-      parse_scenario(name, is_source ? guess_scenario(name, text, "") : text, read);
+  const std::shared_ptr<Scenario> scenario = parse_scenario(name,
+                                                            !is_bare_source(path) ? text
+                                                            : launch.empty()      ? guess_scenario(name, text, "")
+                                                                                  : launch,
+                                                            read);
   scenario->path = path;
   return scenario;
 }

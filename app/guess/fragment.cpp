@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "app/guess/guess.h"
 #include "app/guess/signature.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
@@ -139,17 +140,22 @@ Fragment complete_fragment(const std::string& file, std::string_view text) {
                head,
                "__global__ __device__ __constant__ __tile__ __tile_global__ enum namespace struct class typedef using");
   });
-  fragment.draft = guess_launch(file, fragment.source, "", text);
+  return fragment;
+}
+
+Draft guess_for_fragment(const std::string& file, const std::string& source, const std::string& kernel,
+                         std::string_view pasted) {
+  Draft draft = guess_launch(file, source, kernel, pasted);
 
   // Sizes such as TILE must be known when the kernel is compiled.
-  std::vector<Draft::Constant>& constants = fragment.draft.constants;
-  for (const Undeclared& it : undeclared_in(source::Syntax(fragment.source), fragment.source)) {
+  std::vector<Draft::Constant>& constants = draft.constants;
+  for (const Undeclared& it : undeclared_in(source::Syntax(source), source)) {
     if (it.is_indexed || !is_macro_name(it.name)) continue;
     auto known = std::ranges::find(constants, it.name, &Draft::Constant::name);
     if (known == constants.end()) known = constants.insert(known, {it.name, "32", "min = 1, max = 1024, log = true"});
     known->is_macro = true;
   }
-  return fragment;
+  return draft;
 }
 
 std::string with_parameters(const std::string& source, const Draft& draft) {

@@ -62,49 +62,7 @@ void follow(const HostLaunch& launch, const Signature& kernel, Draft& draft) {
   }
 }
 
-// A plain number needs no quotes.
-std::string expression(std::string_view text) {
-  text = trimmed(text);
-  const bool is_whole = !text.empty() && text.size() < 18 &&
-                        text.find_first_not_of("0123456789") == std::string_view::npos &&
-                        (text[0] != '0' || text.size() == 1);
-  return is_whole ? std::string(text) : app::quoted(text);
-}
-
-std::string axes(const std::string& text) {
-  std::string hidden = text;
-  std::ranges::replace(hidden, '<', '|');  // it is no bracket here
-  std::vector<std::string> sizes;
-  for (const std::string_view size : split_list(hidden))
-    sizes.push_back(expression(size.empty() ? "" : text.substr(size.data() - hidden.data(), size.size())));
-  return "[" + listed(sizes) + "]";
-}
-
 }  // namespace
-
-std::string Draft::to_toml() const {
-  std::string text = fmt::format(
-      "# Guessed from the source: check the sizes and the inputs.\nformat = 2\nsource = {}\nkernel = {}\ngrid = {}\n",
-      app::quoted(source), app::quoted(kernel), axes(grid));
-  if (!trimmed(block).empty()) text += fmt::format("block = {}\n", axes(block));
-  if (!trimmed(shared_bytes).empty()) text += fmt::format("shared_bytes = {}\n", expression(shared_bytes));
-  std::vector<std::string> macros;
-  for (const Constant& it : constants) {
-    if (it.is_macro) macros.push_back(fmt::format("{0} = \"{0}\"", it.name));
-  }
-  if (!macros.empty()) text += fmt::format("defines = {{ {} }}\n", listed(macros));
-  text += "args = [\n";
-  for (const Argument& it : arguments) {
-    text += fmt::format("  {{ name = {}, type = \"{}\", {} = {}{} }},\n", app::quoted(it.name), name_of(it.element),
-                        it.is_buffer ? "count" : "value", expression(it.size),
-                        it.is_buffer && !trimmed(it.init).empty() ? ", init = " + expression(it.init) : "");
-  }
-  text += "]\n\n[params]\n";
-  for (const Constant& it : constants)
-    text += it.slider.empty() ? fmt::format("{} = {}\n", it.name, it.value)
-                              : fmt::format("{} = {{ value = {}, {} }}\n", it.name, it.value, it.slider);
-  return text;
-}
 
 Draft guess_launch(const std::string& file, std::string_view source, const std::string& kernel,
                    std::string_view host_code) {

@@ -20,10 +20,9 @@ using Files = std::map<std::string, std::string>;
 std::vector<std::string> parameter_names(const ProgramTrace& trace, const std::string& file, std::string kernel) try {
   if (!trace.files.contains(file)) return {};
   kernel = kernel.substr(0, kernel.find('<'));
-  const std::string guess = guess_scenario("source.cu", trace.files.at(file), kernel.substr(kernel.rfind(':') + 1));
-  const auto scenario = parse_scenario("", guess, [](const std::string&) { return ""; });
+  const Draft guess = guess_launch("source.cu", trace.files.at(file), kernel.substr(kernel.rfind(':') + 1));
   std::vector<std::string> names;
-  std::ranges::transform(scenario->main.arguments, std::back_inserter(names), &Argument::name);
+  std::ranges::transform(guess.arguments, std::back_inserter(names), &Draft::Argument::name);
   return names;
 } catch (const InputError&) {
   return {};

@@ -1,7 +1,9 @@
 #include "app/session/document.h"
 
+#include "app/files/scenario_file.h"
 #include "app/files/trace_file.h"
 #include "app/guess/fragment.h"
+#include "app/guess/guess.h"
 #include "app/scenario/table.h"
 #include "app/text/text_file.h"
 #include "sim/core/text.h"
@@ -15,14 +17,21 @@ constexpr const char* kForm = "launch-form.toml";
 }  // namespace
 
 Document Document::from_clipboard(std::string_view text) {
-  Fragment fragment = complete_fragment(kPasted, decode_text(text));
-  return {kPasted, {{kPasted, fragment.source}}, {}, std::move(fragment.draft), true, fragment.is_wrapped};
+  const std::string clipboard = decode_text(text);
+  const Fragment fragment = complete_fragment(kPasted, clipboard);
+  return {.path = kPasted,
+          .edits = {{kPasted, fragment.source}},
+          .clipboard = clipboard,
+          .is_pasted = true,
+          .is_wrapped = fragment.is_wrapped};
 }
 
-bool Document::is_source() const {
-  const std::string ending = lower_case(path.extension().string());
-  return ending == ".cu" || ending == ".cuh" || ending == ".ptx";
+Draft Document::guess() const {
+  return is_pasted ? guess_for_fragment(kPasted, source_text(), kernel, clipboard)
+                   : guess_launch(path.filename(), source_text(), kernel);
 }
+
+bool Document::is_source() const { return is_bare_source(path); }
 
 void Document::set_draft(Draft changed) {
   if (is_wrapped) edits[kPasted] = with_parameters(edits[kPasted], changed);
@@ -76,7 +85,8 @@ void Document::save_scenario(const os::Path& scenario, Draft launch) {
   const os::Path source = is_pasted ? os::Path(scenario).replace_extension(".cu") : path;
   if (is_pasted && exists(source)) refuse("session.source_exists"_id, {{"file", source.string()}});
   is_pasted ? os::write_file(source, source_text()) : void(save_edits());
-  launch.source = proximate(source, absolute(scenario).parent_path());
+  launch.move(path.parent_path(), scenario.parent_path());
+  if (is_pasted) launch.source = source.filename();
   os::write_file(scenario, launch.to_toml());
 }
 

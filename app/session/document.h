@@ -5,7 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "app/guess/guess.h"
+#include "app/guess/draft.h"
+#include "sim/core/message.h"
 #include "sim/os/files.h"
 
 namespace warploom::app {
@@ -20,6 +21,8 @@ struct Document {
   bool is_source() const;
   bool has_changes() const { return !edits.empty() || draft; }
   void set_draft(Draft changed);
+  // A bare source's launch, as far as its text tells.
+  Draft guess() const;
 
   // The file to load, and the texts that stand in for files on disk.
   os::Path path_to_load() const;
@@ -40,6 +43,8 @@ struct Document {
   std::map<std::string, std::string> edits;
   std::map<std::string, std::string> originals;  // what each edited file said when its editing began
   std::optional<Draft> draft;                    // a bare source's launch, once it is more than our guess
+  std::string kernel;                            // that our guess is for; empty if the user has chosen none
+  std::string clipboard;                         // as it was pasted, with its host code
   bool is_pasted = false;
   bool is_wrapped = false;  // its kernel's parameters follow the draft
   os::Path submission;      // for a task: the student's file, in place of its starter

@@ -35,6 +35,11 @@ Selection selection_of(const TourStep& step) {
   return {.block = step.block, .warp = step.warp, .line = step.line, .tile_block = step.tile_line > 0 ? step.block : 0};
 }
 
+std::optional<Draft> first_launch_of(const Document& document) {
+  if (!document.is_source() || document.draft || document.launch != 0) return std::nullopt;
+  return document.guess();
+}
+
 void run_as_wished(const Wish& wish, Runner& runner, Progress& progress, Outcome& outcome) {
   const Loaded& loaded = *outcome.loaded;
   const Scenario& scenario = *loaded.scenario;
@@ -83,8 +88,8 @@ void run_as_wished(const Wish& wish, Runner& runner, Progress& progress, Outcome
 
 }  // namespace
 
-Loaded::Loaded(const Document& document, uint64_t most_trace_bytes)
-    : program(document.program), launch(document.launch) {
+Loaded::Loaded(const Document& document, uint64_t most_trace_bytes, std::optional<Draft> first_launch)
+    : guess(std::move(first_launch)), program(document.program), launch(document.launch) {
   times_[document.path] = time_of(document.path);
   if (is_program_trace(document.path)) {
     if (!program) program = std::make_shared<const ProgramTrace>(load_program(document.path, most_trace_bytes));
@@ -101,7 +106,7 @@ Loaded::Loaded(const Document& document, uint64_t most_trace_bytes)
 void Loaded::load_file(const Document& document, uint64_t most_trace_bytes) {
   const os::Path& path = document.path;
   const os::Path folder = path.parent_path();
-  opened_.emplace(document.path_to_load(), most_trace_bytes, document.stand_ins());
+  opened_.emplace(document.path_to_load(), most_trace_bytes, document.stand_ins(), guess ? guess->to_toml() : "");
   scenario = opened_->scenario;
   settings = opened_->settings;
   recorded = opened_->saved;
@@ -112,7 +117,6 @@ void Loaded::load_file(const Document& document, uint64_t most_trace_bytes) {
         with_submission(*task, document.submission.empty() ? folder / starter : document.submission, document.edits);
   }
   for (const auto& [file, text] : scenario->files) times_[folder / file] = time_of(folder / file);
-  if (document.is_source() && !document.draft) guess = guess_launch(path.filename(), document.source_text(), "");
   try {
     if (path.extension() == ".toml" && exists(recording_path(path)))
       recorded = load_runs(recording_path(path), most_trace_bytes);
@@ -134,7 +138,9 @@ bool Loaded::has_changed_on_disk() const {
 }
 
 Outcome work_out(const Wish& wish, Runner& runner, Progress& progress) {
-  Outcome outcome{wish.loaded ? wish.loaded : std::make_shared<const Loaded>(wish.document, wish.most_trace_bytes)};
+  Outcome outcome{wish.loaded ? wish.loaded
+                              : std::make_shared<const Loaded>(wish.document, wish.most_trace_bytes,
+                                                               first_launch_of(wish.document))};
   Wish settled = wish;
   // An edit may have removed a parameter that a slider had set.
   if (!wish.loaded)

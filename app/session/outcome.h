@@ -12,7 +12,8 @@ namespace warploom::app {
 
 // A document with all that goes with it, as it was on disk at one time.
 struct Loaded {
-  Loaded(const Document& document, uint64_t most_trace_bytes);
+  // `first_launch` is for a bare source that has no draft.
+  Loaded(const Document& document, uint64_t most_trace_bytes, std::optional<Draft> first_launch);
 
   // True once for each change.
   bool has_changed_on_disk() const;

@@ -162,11 +162,13 @@ void Session::set_draft(Draft draft) {
 
 void Session::choose_kernel(const std::string& kernel) {
   wish_.options.changes.clear();
-  set_draft(guess_launch(draft()->source, document().source_text(), kernel));
+  wish_.document.kernel = kernel;
+  wish_.document.draft.reset();
+  load_again();
 }
 
 void Session::save_scenario(const os::Path& path) {
-  Draft launch = draft() != nullptr ? *draft() : guess_launch(document().path.filename(), document().source_text(), "");
+  Draft launch = draft() != nullptr ? *draft() : document().guess();
   for (Draft::Constant& constant : launch.constants) {
     if (const auto set = settings().find(constant.name); set != settings().end() && !set->second.is_real)
       constant.value = set->second.to_string();

@@ -1,5 +1,6 @@
 // Launches that are made from bare sources and pasted fragments.
 #include "app/guess/fragment.h"
+#include "app/guess/guess.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {
@@ -8,7 +9,8 @@ namespace {
 app::Run run_pasted(const std::string& text) {
   const app::Fragment fragment = app::complete_fragment("k.cu", text);
   const auto scenario =
-      app::parse_scenario("k.toml", fragment.draft.to_toml(), [&](const std::string&) { return fragment.source; });
+      app::parse_scenario("k.toml", app::guess_for_fragment("k.cu", fragment.source, "", text).to_toml(),
+                          [&](const std::string&) { return fragment.source; });
   return runner().simulate(scenario, app::load_profile("h100"), {});
 }
 
@@ -38,7 +40,8 @@ TEST_CASE("The names that a fragment does not declare become its index, buffers,
   const std::string text = "__shared__ float s[SIZE];\ns[i % SIZE] = 0;\nif (i < n) y[i] = a * x[from[i]];";
   const app::Fragment fragment = app::complete_fragment("k.cu", text);
   CHECK_THAT(fragment.source, ContainsSubstring("pasted(int n, float* y, float a, float* x, int* from)"));
-  CHECK(std::ranges::find(fragment.draft.constants, "SIZE", &app::Draft::Constant::name)->is_macro);
+  const app::Draft draft = app::guess_for_fragment("k.cu", fragment.source, "", text);
+  CHECK(std::ranges::find(draft.constants, "SIZE", &app::Draft::Constant::name)->is_macro);
   CHECK(trace_of(run_pasted(text)).ran_to_end);
   CHECK_THROWS_WITH(app::complete_fragment("k.cu", "// nothing\n"), ContainsSubstring("no kernel code"));
 }
