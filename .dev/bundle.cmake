@@ -30,9 +30,9 @@ foreach(program ${programs})
   file(RPATH_SET FILE "${root}/bin/${program}" NEW_RPATH "$ORIGIN/../lib/warploom")
 endforeach()
 
-foreach(package bzip2 cli11 fmt font-ttf-source-code-pro font-ttf-ubuntu glfw imgui libdeflate libgcc libiconv libopengl
-                libpng libstdcxx libtree-sitter libvulkan-loader libzip libzlib nlohmann_json openssl sdl2 sdl3 tomlplusplus
-                uchardet xxhash zstd)
+foreach(package bzip2 cli11 cmark-gfm fmt font-ttf-source-code-pro font-ttf-ubuntu glfw imgui libdeflate libgcc libiconv
+                libopengl libpng libstdcxx libtree-sitter libvulkan-loader libzip libzlib nlohmann_json openssl sdl2 sdl3
+                tomlplusplus uchardet xxhash zstd)
   file(GLOB found "${records}/${package}-[0-9]*.json")
   foreach(record ${found})
     file(READ "${record}" json)

@@ -19,6 +19,7 @@ set(libraries
     "toml=toml\\+\\+/"
     "nlohmann_json::nlohmann_json=nlohmann/"
     "zstd::libzstd_shared=zstd\\.h"
+    "cmark=cmark-gfm\\.h"
     "command_line=CLI/"
     "imgui::imgui=imgui"
     "glfw=GLFW/"

@@ -63,7 +63,7 @@ std::string listing(const std::string& name, std::string_view text, int marked, 
 }  // namespace
 
 Handout::Handout(const Words& title, const Words& summary, Language language) : title_(title), language_(language) {
-  body_ = fmt::format("<h1>{}</h1>\n<p class=summary>{}</p>\n", say(title), say(summary));
+  body_ = fmt::format("<h1>{}</h1>\n<p class=summary>{}</p>\n", say(title), from_markdown(summary.in(language)));
 }
 
 std::string Handout::say(const Words& words) const { return escaped(words.in(language_)); }
@@ -120,7 +120,7 @@ std::string Handout::findings(const Run& run) const {
 
 // A check box hides the answer to a question. Unlike <details>, the style sheet can open it for printing.
 void Handout::add_step(const TourStep& step, const Run& run, const Quoted& quoted, std::string_view picture) {
-  const auto tell = [&](const Words& words) { return escaped(fill_in(words.in(language_), run, quoted)); };
+  const auto tell = [&](const Words& words) { return from_markdown(fill_in(words.in(language_), run, quoted)); };
   ++steps_;
   const std::string heading = say(Message("handout.step"_id, {{"step", steps_}}));
   const std::string code = sources(run, step.line, step.tile_line);
@@ -134,12 +134,14 @@ void Handout::add_step(const TourStep& step, const Run& run, const Quoted& quote
   for (const Words& choice : step.prediction->choices) choices += fmt::format("<li>{}", tell(choice));
   const std::optional<size_t> right = step.prediction->right;
   body_ += fmt::format(
-      "<div class=pair><div class=question><p>{0}</p><ol>{1}</ol></div>{2}</div>\n"
+      "<div class=pair><div class=question><p>{0}</p><ol type=A>{1}</ol></div>{2}</div>\n"
       "<input type=checkbox id=answer{3}><label for=answer{3}>{4}</label>\n"
       "<div class=answer><p class=right>{5}</p>{6}{7}{8}</div></section>\n",
       tell(step.prediction->question), choices, code, steps_, say("guide.show_answer"_id),
-      right ? fmt::format("{}. {}", *right + 1, tell(step.prediction->choices[*right])) : "", seen, figures(run),
-      findings(run));
+      right ? fmt::format("{} {}", say(Message("handout.right"_id, {{"letter", letter_of_choice(*right)}})),
+                          tell(step.prediction->choices[*right]))
+            : "",
+      seen, figures(run), findings(run));
 }
 
 void Handout::add_run(const Run& run, std::span<const std::string> pictures) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/course/markdown.h"
 #include "sim/core/text.h"
 #include "sim/os/surroundings.h"
 
@@ -17,6 +18,18 @@ std::string escaped(std::string_view text) {
   for (const char letter : printable(text)) {
     const bool is_markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
     html += is_markup ? fmt::format("&#{};", int(letter)) : std::string(1, letter);
+  }
+  return html;
+}
+
+std::string from_markdown(std::string_view text) {
+  std::string html;
+  for (const Phrase& phrase : read_markdown(text)) {
+    std::string part = escaped(phrase.text);
+    if (phrase.is_code) part = fmt::format("<code>{}</code>", part);
+    if (phrase.is_emphasised) part = fmt::format("<em>{}</em>", part);
+    if (phrase.is_strong) part = fmt::format("<strong>{}</strong>", part);
+    html += phrase.link.empty() ? part : fmt::format("<a href=\"{}\">{}</a>", escaped(phrase.link), part);
   }
   return html;
 }

@@ -232,6 +232,10 @@ std::string describe_settings(const Run& run) {
   return parts.empty() ? run.scenario->name : listed(parts);
 }
 
+std::string letter_of_choice(size_t index) {
+  return (index < 26 ? "" : letter_of_choice(index / 26 - 1)) + char('A' + index % 26);
+}
+
 std::string to_words(double figure) {
   const double size = std::abs(figure);
   if (size < 10 || !(size < 1e18)) return fmt::format("{:.2g}", figure);

@@ -63,6 +63,8 @@ std::vector<Bar> bars_of(const Scenario& scenario, const TourStep& step, const Q
 
 // "variant = padded, n = 64"
 std::string describe_settings(const Run& run);
+// "A" for the first. A number would be taken for a part of the answer.
+std::string letter_of_choice(size_t index);
 // "1,024", "33" or "1.9"
 std::string to_words(double figure);
 

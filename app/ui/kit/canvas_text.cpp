@@ -22,6 +22,8 @@ size_t bytes_that_fit(Font font, std::string_view text, float width) {
   return end - text.begin();
 }
 
+}  // namespace
+
 bool may_break_at(std::string_view text, size_t at) {
   const auto is_ideograph = [&](size_t start) { return uint8_t(text[start]) >= 0xe3; };  // its first byte of three
   if (text[at] == ' ' || text[at - 1] == ' ') return true;
@@ -31,8 +33,6 @@ bool may_break_at(std::string_view text, size_t at) {
                       std::string_view("，。、：；？！）》”…").find(text.substr(at, 3)) != std::string_view::npos;
   return !closes && !text.substr(0, at).ends_with("（") && !text.substr(0, at).ends_with("“");
 }
-
-}  // namespace
 
 std::pair<ImFont*, float> Canvas::font_of(Face face) const {
   constexpr std::array kSizes{1.0F, 0.86F, 1.15F, 1.0F, 1.15F, 1.03F, 0.9F};

@@ -33,4 +33,7 @@ inline Text as_is(std::string_view words) {
   return text;
 }
 
+// Whether a new line may start at this byte, which is not the first.
+bool may_break_at(std::string_view text, size_t at);
+
 }  // namespace warploom::ui
