@@ -36,33 +36,6 @@ std::vector<os::Path> lessons_in(const os::Path& path) {
   return paths;
 }
 
-// Its defaults, its steps and its cases.
-std::vector<Case> cases_of(const Scenario& scenario) {
-  std::vector<Case> all(1);
-  all.insert(all.end(), scenario.steps.begin(), scenario.steps.end());
-  all.insert(all.end(), scenario.cases.begin(), scenario.cases.end());
-  return all;
-}
-
-// A case that names a model needs that architecture's code, wherever it was measured. Its simulation carries it.
-void add_other_models(const Request& request, Progress* progress, std::vector<Run>& runs) {
-  const Scenario& scenario = *runs.front().scenario;
-  for (const Case& of : cases_of(scenario)) {
-    if (of.model.empty()) continue;
-    const Profile gpu = model_of(scenario, of, {});
-    const Settings settings = settings_of(scenario, of, gpu);
-    const auto has_code = [&](const Run& it) {
-      return it.settings == settings && it.gpu.architecture == gpu.architecture;
-    };
-    if (std::ranges::any_of(runs, has_code)) continue;
-    Runner runner({installed_toolkit(), request.compiler});
-    RunOptions options = request.run;
-    options.changes = settings;
-    options.simulation.progress = progress;
-    runs.push_back(runner.simulate(runs.front().scenario, gpu, options));
-  }
-}
-
 void record(Request request, const os::Path& path) {
   request.measures = request.looks_beneath = true;
   request.run.simulation.timing = launch::Timing::off;
@@ -85,14 +58,16 @@ void record(Request request, const os::Path& path) {
       print_error(request.say(problem));
       continue;
     }
-    runs.push_back(as_recording(std::move(run)));
+    runs.push_back(as_recording(run, detail_bytes_for(run)));
   }
   if (runs.empty()) throw gpu::GpuError({"teaching.nothing_measured"_id, {{"file", path.string()}}});
-  const size_t measured = runs.size();
-  add_other_models(request, progress.get(), runs);
-  if (!request.compiler.prepares) save_runs(recording_path(path), runs);
+  Runner runner({installed_toolkit(), request.compiler});
+  request.run.simulation.progress = progress.get();
+  runs.front().spare_codes =
+      spare_codes_for({performer.opened().scenario, runner, runs, runs.front().gpu, request.run});
+  if (!request.compiler.prepares) os::write_file(recording_path(path), pack_runs(runs, Packing::tight));
   print(request.say({request.compiler.prepares ? "teaching.compiled"_id : "teaching.recorded"_id,
-                     {{"file", path.string()}, {"settings", measured}}}) +
+                     {{"file", path.string()}, {"settings", runs.size()}}}) +
         '\n');
 }
 

@@ -56,11 +56,31 @@ class Prover {
              find_round(analysis::tell_story(*side.kernel(), *warp, side.trace.shape.lanes_of_warp(step.warp)), *warp,
                         step.line, step.round);
     }
-    const Job job = make_job(scenario_, scenario_.main, run.settings, false, cases_.options.limits);
-    debug::Debugger debugger({job, run.gpu}, cases_.runner.compiler(), cases_.options.simulation.progress);
+    debug::Debugger debugger = debugger_for(run);
     return find_pass(debugger.walk_of(step.block), step.warp, kAllLanes,
-                     debugger.listing().lines_at(job.request.files.front().name, step.line), step.round)
+                     debugger.listing().lines_at(debugger.listing().code().file, step.line), step.round)
         .has_value();
+  }
+
+  debug::Debugger debugger_for(const Run& run) const {
+    return {{.job = make_job(scenario_, scenario_.main, run.settings, false, cases_.options.limits),
+             .gpu = run.gpu,
+             .saved_codes = spare_codes_in(cases_.recorded)},
+            cases_.runner.compiler(),
+            cases_.options.simulation.progress};
+  }
+
+  void check_element(const TourStep& step, const Run& run, std::vector<Message>& problems) const try {
+    if (!step.element.empty() && run.main.simulated->kernel() != nullptr)
+      debugger_for(run).about(step.element, step.block);
+  } catch (const InputError& error) {
+    problems.push_back(error.message);
+  }
+
+  bool speaks_of_a_gpu() const {
+    return std::ranges::any_of(scenario_.claims, &Claim::is_of_measurement) ||
+           std::ranges::any_of(scenario_.steps, &TourStep::shows_measured) ||
+           std::ranges::any_of(names_, [](const std::string& it) { return it.find("measured.") != std::string::npos; });
   }
 
   void check_step(const TourStep& step) {
@@ -76,6 +96,7 @@ class Prover {
     if (!has_line(scenario_.main.at(run.settings), step.line) || !has_line(twin, step.tile_line))
       problems.emplace_back("proof.no_line"_id);
     if (problems.empty() && !has_round(step, run)) problems.emplace_back("proof.no_pass"_id);
+    check_element(step, run, problems);
     if (step.unknown_view) problems.push_back(no_such_view(*step.unknown_view));
     results_.push_back({problems.empty(),
                         {"proof.step"_id,
@@ -117,7 +138,7 @@ class Prover {
     if (comparison) {
       results_.push_back({comparison->verdict() != analysis::Comparison::Verdict::disagreement,
                           {"proof.compared"_id, {{"settings", where}, {"summary", comparison->summary()}}}});
-    } else if (!reason_not_to_measure(run)) {
+    } else if (speaks_of_a_gpu() && !reason_not_to_measure(run)) {
       results_.push_back({false, {"proof.no_recording"_id, {{"settings", where}}}});
     }
   }

@@ -10,8 +10,9 @@ struct Tested {
   Message text;
 };
 
-// Tests each claim. Also, that every figure in the steps is known, that every line and view they select exists, and
-// that each setting has a recording and a twin which agree with its simulation. Throws what Runner does.
+// Tests each claim. Also, that every figure in the steps is known, that every line, element and view they select
+// exists, and that each setting's recording and twin agree with its simulation. Only a lesson that says something about
+// a real GPU must have a recording. Throws what Runner does.
 std::vector<Tested> prove(const CaseRunner& cases);
 
 }  // namespace warploom::app

@@ -11,8 +11,8 @@ struct WalkTaker final : Visitor {
 }  // namespace
 
 Debugger::Debugger(const Subject& subject, const gpu::Compiler& compiler, Progress* progress)
-    : replay_(compile_listing(subject.job, subject.gpu.architecture, compiler, progress), subject.job, subject.gpu,
-              subject.instruction_budget),
+    : replay_(compile_listing(subject.job, subject.gpu.architecture, compiler, progress, subject.saved_codes),
+              subject.job, subject.gpu, subject.instruction_budget),
       atlas_(replay_),
       historian_(replay_, atlas_) {
   report_to(progress);

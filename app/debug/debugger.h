@@ -14,6 +14,7 @@ struct Subject {
   app::Job job;
   Profile gpu;
   uint64_t instruction_budget = launch::Options().instruction_budget;
+  std::vector<std::shared_ptr<const app::Code>> saved_codes;  // if the debugger's is among them, no compiler is needed
 };
 
 // One thread at a time may use it. Everything throws InputError and Cancelled.

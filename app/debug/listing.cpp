@@ -203,18 +203,23 @@ bool Listing::is_live(int reg, int instruction) const {
 }
 
 std::shared_ptr<const Listing> compile_listing(app::Job job, int architecture, const gpu::Compiler& compiler,
-                                               Progress* progress) {
+                                               Progress* progress,
+                                               const std::vector<std::shared_ptr<const app::Code>>& saved) {
   const std::string& file = job.request.files.front().name;
   if (lower_case(file).ends_with(".ptx")) refuse("debug.only_ptx"_id, {{"file", file}});
   job.request.as_written = true;
   job.request.max_registers = 0;
   app::Job pinned = job;
   for (gpu::SourceFile& it : pinned.request.files) it.text = with_pins(it.text);
+  const auto code_for = [&](const app::Job& it) {
+    const auto known = std::ranges::find(saved, code_key(it, architecture), &app::Code::key);
+    return known != saved.end() ? *known : app::compile(it, architecture, compiler, progress);
+  };
   std::shared_ptr<const app::Code> code;
   try {
-    code = app::compile(pinned, architecture, compiler, progress);
+    code = code_for(pinned);
   } catch (const InputError&) {
-    code = app::compile(job, architecture, compiler, progress);
+    code = code_for(job);
   }
   return std::make_shared<const Listing>(code, app::sources_of(job));
 }

@@ -76,9 +76,10 @@ class Listing {
 };
 
 // Compiles a job's kernel with -G and with pins, or without them if the compiler will not take them.
-// Throws InputError.
+// It takes the code from `saved` if that has it. Throws InputError.
 std::shared_ptr<const Listing> compile_listing(app::Job job, int architecture, const gpu::Compiler& compiler,
-                                               Progress* progress);
+                                               Progress* progress,
+                                               const std::vector<std::shared_ptr<const app::Code>>& saved = {});
 
 bool is_same_file(const std::string& a, const std::string& b);
 

@@ -56,11 +56,11 @@ std::string decompress(std::string_view bytes, Format format, uint64_t most_byte
 
 }  // namespace
 
-std::string pack(const Json& root, Format format) {
+std::string pack(const Json& root, Format format, Packing packing) {
   const std::vector<uint8_t> unpacked = Json::to_msgpack(root);
   std::string bytes(sizeof(Header) + ZSTD_compressBound(unpacked.size()), '\0');
   char* body = &bytes[sizeof(Header)];
-  const int level = unpacked.size() < (64 << 20) ? 9 : 1;
+  const int level = unpacked.size() >= (64 << 20) ? 1 : packing == Packing::tight ? 20 : 9;
   const size_t size = ZSTD_compress(body, bytes.size() - sizeof(Header), unpacked.data(), unpacked.size(), level);
   if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
   write_as(bytes.data(), Header{kMagic, format, libdeflate_crc32(0, body, size), unpacked.size()});

@@ -5,6 +5,7 @@
 
 #include "app/files/saved_message.h"
 #include "app/files/trace_fields.h"
+#include "app/files/trace_file.h"
 #include "app/files/trace_validation.h"
 #include "sim/core/error.h"
 
@@ -14,7 +15,7 @@ using Json = nlohmann::json;
 
 enum class Format : uint32_t { runs = 1, program = 2 };
 
-std::string pack(const Json& root, Format format);
+std::string pack(const Json& root, Format format, Packing packing = Packing::quick);
 // Throws InputError if the bytes are cut, damaged or of another format.
 Json unpack(std::string_view bytes, Format format, uint64_t most_bytes);
 // Whether a file starts as one of that format does.

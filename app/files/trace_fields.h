@@ -70,7 +70,7 @@ void for_fields(auto& field, Number& it) { FIELD(is_real); FIELD(integer); FIELD
 void for_fields(auto& field, Scenario& it) { FIELD(name); FIELD(text); FIELD(files); }
 void for_fields(auto& field, Run& it) {
   FIELD(settings); FIELD(gpu); FIELD(main); FIELD(twin); FIELD(twin_problem); FIELD(twin_buffers); FIELD(beneath);
-  FIELD(beneath_problem); FIELD(choices);
+  FIELD(beneath_problem); FIELD(choices); FIELD(spare_codes);
 }
 // clang-format on
 

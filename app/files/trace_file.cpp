@@ -34,11 +34,11 @@ std::vector<Run> read_runs(const Json& root) {
 
 }  // namespace
 
-std::string pack_runs(const std::vector<Run>& runs) {
+std::string pack_runs(const std::vector<Run>& runs, Packing packing) {
   codec::Writer writer;
   Json root{{"scenario", writer.write(*runs.front().scenario)}, {"runs", writer.write(runs)}};
   root["codes"] = std::move(writer.codes);
-  return codec::pack(root, codec::Format::runs);
+  return codec::pack(root, codec::Format::runs, packing);
 }
 
 std::vector<Run> unpack_runs(const std::string& name, std::string_view bytes, uint64_t most_bytes) {

@@ -8,8 +8,11 @@
 
 namespace warploom::app {
 
+// Tight packing takes seconds, and is as quick to unpack.
+enum class Packing : uint8_t { quick, tight };
+
 // The runs must all be of one scenario.
-std::string pack_runs(const std::vector<Run>& runs);
+std::string pack_runs(const std::vector<Run>& runs, Packing packing = Packing::quick);
 // Throws InputError if the bytes are cut, damaged or of a newer format. There is at least one run.
 std::vector<Run> unpack_runs(const std::string& name, std::string_view bytes, uint64_t most_bytes);
 

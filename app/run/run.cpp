@@ -31,6 +31,12 @@ std::vector<Finding> Run::findings() const {
   return all;
 }
 
+std::vector<std::shared_ptr<const Code>> spare_codes_in(const std::vector<Run>& recorded) {
+  std::vector<std::shared_ptr<const Code>> codes;
+  for (const Run& run : recorded) codes.insert(codes.end(), run.spare_codes.begin(), run.spare_codes.end());
+  return codes;
+}
+
 void add_recording(Run& run, const std::vector<Run>& recorded) {
   const auto take = [](Sides& sides, const Sides& saved) {
     if (!sides.measured && sides.fingerprint == saved.fingerprint) sides.measured = saved.measured;

@@ -76,11 +76,16 @@ struct Run {
   Message beneath_problem;
   std::vector<TileChoice> choices;
 
+  // In a recording: code that its lesson needs and that no GPU ran, such as the debugger's.
+  std::vector<std::shared_ptr<const Code>> spare_codes;
+
   std::vector<Message> warnings;  // about the scenario's data files; not saved
 
   const Sides* tiles() const;
   std::vector<Finding> findings() const;
 };
+
+std::vector<std::shared_ptr<const Code>> spare_codes_in(const std::vector<Run>& recorded);
 
 // Gives a run the measurements of any recorded run that had the same source and inputs.
 void add_recording(Run& run, const std::vector<Run>& recorded);

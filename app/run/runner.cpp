@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/run/execute.h"
 #include "app/run/placement.h"
@@ -122,6 +123,13 @@ void Runner::adopt(const Run& saved) {
       if (side) adopt(side->code);
     }
   }
+  for (const std::shared_ptr<const Code>& code : saved.spare_codes) adopt(code);
+}
+
+std::vector<std::shared_ptr<const Code>> Runner::codes() {
+  const std::scoped_lock lock(mutex_);
+  const auto all = std::views::values(codes_);
+  return {all.begin(), all.end()};
 }
 
 std::shared_ptr<const Code> Runner::code_for(const Job& job, int architecture, Need need, Progress* progress) {

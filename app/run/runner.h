@@ -36,6 +36,8 @@ class Runner {
   // Code from a trace file serves for simulation, so that it opens with no compiler.
   void adopt(const Run& saved);
   void adopt(const std::shared_ptr<const Code>& code);
+  // What it has adopted or compiled.
+  std::vector<std::shared_ptr<const Code>> codes();
 
   Run simulate(std::shared_ptr<const Scenario> scenario, const Profile& gpu, const RunOptions& options);
   // Adds what the tile compiler makes of the run's tile kernel, if it has one.

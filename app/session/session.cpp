@@ -360,7 +360,7 @@ Awaited<Verdict> Session::verdict() {
 void Session::follow_with_debugger() {
   const auto make = [run = shown_.run, loaded = shown_.loaded, options = setup_.run] {
     debug::Subject subject{make_job(*run->scenario, run->scenario->main, run->settings, false, options.limits),
-                           run->gpu, options.simulation.instruction_budget};
+                           run->gpu, options.simulation.instruction_budget, spare_codes_in(loaded->recorded)};
     if (loaded->launch != 0) subject.job.request.defines = loaded->program->defines;
     return subject;
   };

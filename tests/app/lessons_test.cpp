@@ -69,9 +69,9 @@ TEST_CASE("Lessons: printf, a lock, spills and float atomics take about as long 
   CHECK(std::abs(figures.at("probed_cycles").real / figures.at("measured.cycles").real - 1) < 0.25);
 }
 
-TEST_CASE("Lessons: there are 24, each with a prediction, and both languages quote the same figures") {
+TEST_CASE("Lessons: they are numbered with no gap, each has a prediction, and both languages quote the same figures") {
   const std::vector<app::ListedLesson> lessons = app::bundled_lessons();
-  REQUIRE(lessons.size() == 24);
+  REQUIRE(lessons.size() >= 24);
   uint64_t bytes = 0;
   for (const app::ListedLesson& lesson : lessons) {
     const auto scenario = app::load_scenario(lesson.path);
@@ -87,6 +87,28 @@ TEST_CASE("Lessons: there are 24, each with a prediction, and both languages quo
     }
   }
   CHECK(bytes < 8'000'000);
+}
+
+TEST_CASE("Lessons: always picking the first choice, the last or the longest does little better than chance") {
+  double by_chance = 0;
+  std::map<std::string, int> right_when;
+  for (const app::ListedLesson& lesson : app::bundled_lessons()) {
+    const auto scenario = app::load_scenario(lesson.path);
+    for (const app::TourStep& step : scenario->steps) {
+      if (!step.prediction || !step.prediction->right) continue;
+      const auto& [question, choices, right] = *step.prediction;
+      const auto length = [](const app::Words& it) { return it.english.size(); };
+      const auto as_long = [&](const app::Words& it) { return length(it) >= length(choices[*right]); };
+      by_chance += 1.0 / double(choices.size());
+      right_when["first"] += *right == 0;
+      right_when["last"] += *right + 1 == choices.size();
+      right_when["longest"] += std::ranges::count_if(choices, as_long) == 1;
+    }
+  }
+  for (const auto& [habit, times] : right_when) {
+    CAPTURE(habit);
+    CHECK(times < 1.25 * by_chance);
+  }
 }
 
 TEST_CASE("Lessons: variants, cases and ranges follow their names and the GPU") {
@@ -146,6 +168,38 @@ claims = { simulated = ['wide.sum.out == sum.out'], both = ['wide.sum.out == 4 *
     CHECK_THAT(ending.output, ContainsSubstring(line));
 }
 
+TEST_CASE("Lessons: prove asks for a recording only if the lesson says something about a GPU") {
+  const auto [step, status] = GENERATE(table<std::string, int>({{"text = 'It is {wide.sum.out}.'", 0},
+                                                                {"chart = { figure = 'cycles', cases = ['wide'] }", 0},
+                                                                {"text = 'It took {wide.measured.cycles}.'", 1},
+                                                                {"text = 'Look.', measured = true", 1}}));
+  const Folder folder;
+  const auto ending =
+      warploom({"prove", write_lesson(folder, "claims.simulated = ['sum.out == 32']\nsteps = [{ " + step + " }]")});
+  CAPTURE(step, ending.output);
+  CHECK(ending.status == status);
+  CHECK((ending.output.find("there is no recording") != std::string::npos) == (status == 1));
+}
+
+TEST_CASE("Lessons: a recording carries the code that no GPU ran, so that its lesson needs no compiler") {
+  const Folder folder;
+  const std::string lesson = write_lesson(folder, R"(
+steps = [{ text = 'a', view = 'debug', line = 2, round = 1 }, { text = 'b', case = 'wide', element = 'out[1]' },
+         { text = 'c', model = 'rtx3090' }])");
+  const auto scenario = app::load_scenario(lesson);
+  const auto proves = [&](const std::vector<app::Run>& runs) {
+    app::save_runs(app::recording_path(lesson), runs);
+    return warploom({"prove", lesson}, {"WARPLOOM_CUDA=/nowhere", "WARPLOOM_CACHE=" + folder.path("cache")}).status ==
+           0;
+  };
+  std::vector<app::Run> runs{runner().simulate(scenario, app::load_profile("h100"), {})};
+  CHECK(!proves(runs));
+  app::Runner fresh(runner().compiler());
+  runs.front().spare_codes = app::spare_codes_for({scenario, fresh, runs, runs.front().gpu, {}});
+  CHECK(runs.front().spare_codes.size() == 4);
+  CHECK(proves(runs));
+}
+
 TEST_CASE("Lessons: a playlist orders steps, and rehearsing it compiles them") {
   const Folder folder;
   write_lesson(folder, "steps = [{ text = 'a' }, { text = 'b', case = 'wide' }]");
@@ -166,10 +220,21 @@ TEST_CASE("Lessons: a playlist orders steps, and rehearsing it compiles them") {
       warploom({"run", folder.path("mine.toml"), "--set", "variant=1", "--compile-seconds", "0.001"}, {cache}).status ==
       0);
 
-  CHECK_THROWS_WITH(app::load_playlist(playlist("{ lesson = 25 }")), ContainsSubstring("from 1 to 24"));
+  CHECK_THROWS_WITH(app::load_playlist(playlist("{ lesson = 99 }")),
+                    ContainsSubstring(fmt::format("from 1 to {}", app::bundled_lessons().size())));
   CHECK_THROWS_WITH(app::load_playlist(playlist("{ lesson = 'mine.toml', steps = [3] }")),
                     ContainsSubstring("from 1 to 2"));
   CHECK_THROWS_WITH(app::load_playlist(playlist("")), ContainsSubstring("'play' is missing"));
+}
+
+TEST_CASE("Lessons: a handout letters its choices, and sets Markdown") {
+  const Folder folder;
+  const std::string lesson = write_lesson(
+      folder, "steps = [{ text = '**{n}** is a*b*c', question = 'Is `n` 4?', choices = ['4', '{n}'], answer = 2 }]");
+  REQUIRE(warploom({"export", lesson, "--html", folder.path("a.html"), "--no-pictures", "--lang", "en"}).status == 0);
+  for (const char* part :
+       {"<ol type=A><li>4<li>32</ol>", "The answer is B: 32", "Is <code>n</code> 4?", "<strong>32</strong> is a*b*c"})
+    CHECK(folder.read("a.html").find(part) != std::string::npos);
 }
 
 TEST_CASE("Lessons: a handout holds its pictures, follows the language, and keeps text as text") {
