@@ -70,6 +70,7 @@ std::vector<ListedLesson> bundled_lessons() {
       const std::shared_ptr<const Scenario> scenario = load_scenario(lesson.path);
       lesson.title = scenario->titles;
       lesson.summary = scenario->summary;
+      lesson.steps = scenario->steps.size();
     } catch (const InputError& error) {
       lesson.title = {lesson.path.filename()};
       lesson.problem = error.message;

@@ -1,6 +1,7 @@
 // Lessons in order: the course that comes with Warploom, and a teacher's playlists.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "app/text/language.h"
@@ -13,7 +14,10 @@ struct ListedLesson {
   os::Path path;
   Words title;
   Words summary;
+  size_t steps = 0;
   Message problem;  // if it cannot be read
+
+  std::string name() const { return path.parent_path().filename(); }
 };
 
 // The scenarios in the numbered folders of scenarios/. One that cannot be read goes by its file's name.

@@ -1,5 +1,7 @@
 #include "app/session/guide.h"
 
+#include <algorithm>
+
 namespace warploom::app {
 
 void Guide::follow(Playlist playlist) {
@@ -8,9 +10,9 @@ void Guide::follow(Playlist playlist) {
   open_(playlist_->stops[0].lesson, playlist_->stops[0].step);
 }
 
-const std::vector<ListedLesson>& Guide::course() {
-  if (!course_) course_ = bundled_lessons();
-  return *course_;
+const Contents& Guide::contents() {
+  if (!contents_) contents_ = bundled_contents();
+  return *contents_;
 }
 
 size_t Guide::place_in_course() {
@@ -21,6 +23,26 @@ size_t Guide::place_in_course() {
                                        equivalent(it.path, session_.document().path, ignored);
                               }) -
          course().begin();
+}
+
+const Exercise* Guide::exercise_to_offer() {
+  if (playlist_ || can_go(1) || lesson() == nullptr) return nullptr;
+  const auto found = std::ranges::find(contents().exercises, lesson()->number, &Exercise::lesson);
+  return found != contents().exercises.end() ? &*found : nullptr;
+}
+
+void Guide::note_progress(Studied& studied) {
+  const Outcome& outcome = session_.outcome();
+  if (!outcome.run) return;
+  if (outcome.is_at_step && !is_asking() && lesson() != nullptr)
+    studied.steps[lesson()->name()].insert(int(outcome.step - outcome.run->scenario->steps.data()) + 1);
+  if (!outcome.loaded->task) return;
+  // The user works on a copy, so an exercise is known by its title.
+  for (const Exercise& exercise : contents().exercises) {
+    if (exercise.title.english != outcome.loaded->task->title) continue;
+    if (const auto& verdict = session_.verdict().value; verdict && verdict->passes())
+      studied.exercises.insert(exercise.name);
+  }
 }
 
 const TourStep* Guide::poll() {

@@ -2,7 +2,8 @@
 // for.
 #pragma once
 
-#include "app/course/course.h"
+#include "app/course/contents.h"
+#include "app/session/preferences.h"
 #include "app/session/session.h"
 
 namespace warploom::app {
@@ -16,9 +17,19 @@ class Guide {
   void follow(Playlist playlist);
   void leave_playlist() { playlist_.reset(); }
 
-  const std::vector<ListedLesson>& course();
+  const Contents& contents();
+  const std::vector<ListedLesson>& course() { return contents().lessons; }
+  const ListedLesson* lesson() { return is_in_course() ? &course()[place_in_course()] : nullptr; }
   bool is_in_course() { return place_in_course() < course().size(); }
   bool has_next_lesson() { return !playlist_ && place_in_course() + 1 < course().size(); }
+
+  // The one that goes with the lesson, at its last step.
+  const Exercise* exercise_to_offer();
+  void ask_for(const Exercise& exercise) { wanted_ = &exercise; }
+  // The one that was asked for, once.
+  const Exercise* take_wanted_exercise() { return std::exchange(wanted_, nullptr); }
+  // Adds the step on show once its answer is out, or the exercise on show once it passes.
+  void note_progress(Studied& studied);
 
   // The step that has just come on show, if one has.
   const TourStep* poll();
@@ -36,7 +47,8 @@ class Guide {
   size_t place_in_course();
 
   Session& session_;
-  std::optional<std::vector<ListedLesson>> course_;
+  std::optional<Contents> contents_;
+  const Exercise* wanted_ = nullptr;
   Open open_;
   std::optional<Playlist> playlist_;
   size_t stop_ = 0;

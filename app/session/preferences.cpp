@@ -1,5 +1,7 @@
 #include "app/session/preferences.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "app/scenario/table.h"
@@ -13,6 +15,30 @@ namespace {
 constexpr int64_t kFormat = 1;
 constexpr size_t kMostRecent = 8;
 constexpr uint64_t kLargestFile = 1 << 20;
+
+Studied read_studied(Table& table) {
+  Studied studied;
+  for (const toml::node* name : table.list("exercises_passed")) studied.exercises.insert(name->value_or(std::string()));
+  if (auto lessons = table.table("steps_seen")) {
+    for (const std::string& name : lessons->keys()) {
+      for (const toml::node* step : lessons->list(name)) studied.steps[name].insert(step->value_or(0));
+    }
+  }
+  return studied;
+}
+
+std::string quoted_list(const auto& texts) {
+  std::vector<std::string> each;
+  for (const std::string& text : texts) each.push_back(app::quoted(text));
+  return fmt::format("[{}]", listed(each));
+}
+
+std::string to_toml(const Studied& studied) {
+  std::string text = fmt::format("exercises_passed = {}\n\n[steps_seen]\n", quoted_list(studied.exercises));
+  for (const auto& [lesson, steps] : studied.steps)
+    text += fmt::format("{} = [{}]\n", app::quoted(lesson), fmt::join(steps, ", "));
+  return text;
+}
 
 }  // namespace
 
@@ -45,19 +71,17 @@ Preferences load_preferences(const os::Path& path) {
   it.language = table.text("language").value_or("");
   it.remote = table.text("remote").value_or("");
   for (const toml::node* file : table.list("recent")) it.recent.push_back(file->value_or(std::string()));
+  it.studied = read_studied(table);
   return it;
 }
 
 void save_preferences(const os::Path& path, const Preferences& it) {
-  std::vector<std::string> recent;
-  std::ranges::transform(it.recent, std::back_inserter(recent),
-                         [](const std::string& file) { return app::quoted(file); });
   std::error_code ignored;
   create_directories(path.parent_path(), ignored);
   os::write_file(path, fmt::format("format = {}\nlight = {}\nlanguage = {}\nzoom = {}\nsource_share = {}\nwidth = "
-                                   "{}\nheight = {}\nremote = {}\nrecent = [{}]\n",
+                                   "{}\nheight = {}\nremote = {}\nrecent = {}\n{}",
                                    kFormat, it.is_light, app::quoted(it.language), it.zoom, it.source_share, it.width,
-                                   it.height, app::quoted(it.remote), listed(recent)));
+                                   it.height, app::quoted(it.remote), quoted_list(it.recent), to_toml(it.studied)));
 }
 
 }  // namespace warploom::app

@@ -1,12 +1,22 @@
 // What the window remembers from one start to the next.
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "sim/os/files.h"
 
 namespace warploom::app {
+
+// How far the user has got in the course. Lessons and exercises go by their folders' names.
+struct Studied {
+  std::map<std::string, std::set<int>> steps;  // those that were seen, from 1
+  std::set<std::string> exercises;             // those that passed
+
+  bool operator==(const Studied&) const = default;
+};
 
 struct Preferences {
   bool is_light = false;
@@ -17,6 +27,7 @@ struct Preferences {
   int height = 900;
   std::string remote;
   std::vector<std::string> recent;  // the latest first
+  Studied studied;
 
   void note_opened(const os::Path& path);
   bool operator==(const Preferences&) const = default;

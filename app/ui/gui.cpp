@@ -58,6 +58,7 @@ void Gui::frame() try {
   session.poll();
   if (const app::TourStep* step = guide.poll())
     choices = {.view = step->view, .colour_by = step->colour_by, .side = step->shows_measured ? 1U : 0U};
+  guide.note_progress(preferences.studied);
   if (window_.is_asked_to_close()) leave_file([this] { is_closed_ = true; });
   if (const auto path = window_.take_dropped_file()) leave_file([this, path] { open(*path); });
   window_.set_title(session.document().path.filename().string() + (session.document().has_changes() ? " *" : "") +
@@ -144,6 +145,7 @@ void Gui::draw_workspace(const View& view, Rect area) {
   if (!is_presenting || shown != ViewKind::overview || view.is_veiled) draw_left(view, &view, area);
   draw_banners(area, true);  // beside the editor and not above it, so that it stays still under a typist
   if (view.is_veiled) return veil(view, guide, area);
+  answered_question(view, guide, area);
   if (!is_presenting) {
     const std::vector<ViewKind> views = views_on_offer();
     size_t chosen = std::ranges::find(views, shown) - views.begin();

@@ -6,6 +6,7 @@
 #include "app/ui/panels/file_dialog.h"
 #include "app/ui/panels/panels.h"
 #include "app/ui/window.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::ui {
 
@@ -30,6 +31,7 @@ class Gui {
   Canvas canvas;
   Choices choices;
   app::Preferences preferences;
+  os::Path exercises_folder = os::settings_folder() / "exercises";  // for the user's own copies
   Message notice;
   bool is_presenting = false;
   bool shows_view_alone = false;

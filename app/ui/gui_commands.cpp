@@ -194,8 +194,17 @@ void Gui::draw_dialogs() {
   draw_help(canvas);
   if (std::exchange(opens_gallery_, false)) ImGui::OpenPopup("gallery");
   if (ImGui::IsPopupOpen("gallery")) {
-    if (const auto lesson = draw_gallery(canvas, guide.course(), session.document().path, canvas.language))
-      leave_file([=, this] { open(*lesson); });
+    const CourseChoice choice = draw_course(canvas, guide, preferences.studied);
+    if (choice.lesson != nullptr) leave_file([=, this] { open(choice.lesson->path); });
+    if (choice.exercise != nullptr) guide.ask_for(*choice.exercise);
+    if (choice.forgets)
+      question_ = {"course.really_forget"_id, {{"course.forget"_id, [this] { preferences.studied = {}; }}}};
+  }
+  if (const app::Exercise* exercise = guide.take_wanted_exercise()) {
+    leave_file([=, this] {
+      open(app::copy_to_work_on(*exercise, exercises_folder));
+      choices.source_tab = SourceTab::edit;
+    });
   }
   if (const auto then =
           question_ && !ImGui::IsPopupOpen("gallery") ? draw_question(canvas, *question_) : std::nullopt) {

@@ -76,10 +76,11 @@ TEST_CASE("A profile and a playlist of format 1 open whole") {
 }
 
 TEST_CASE("Settings of format 1 open whole, and are saved as they were") {
-  const app::Preferences expected{true, "zh", 1.2, 0.3, 1280, 720, "me@lab", {"/课程/a \"b\".cu", "/c.toml"}};
+  app::Preferences expected{true, "zh", 1.2, 0.3, 1280, 720, "me@lab", {"/课程/a \"b\".cu", "/c.toml"}};
   CHECK(app::load_preferences(in_tests("formats/window_1.toml")) == expected);
   const Folder folder;
   CHECK(app::load_preferences(folder.path("new/window.toml")) == app::Preferences());
+  expected.studied = {{{"04_ragged_tail", {1, 3}}, {"my \"own\"", {2}}}, {"1_guard"}};
   app::save_preferences(folder.path("new/window.toml"), expected);
   CHECK(app::load_preferences(folder.path("new/window.toml")) == expected);
   CHECK_THROWS_WITH(app::load_preferences(folder.write("later.toml", "format = 2")), ContainsSubstring("newer"));

@@ -12,20 +12,74 @@ TEST_CASE("A prediction hides the results until it is made, and a step can be le
   User user;
   user.open(lesson(2));
   CHECK((user.sees("veil") && !user.sees("Printed")));
-  user.click("choice 3");
+  user.click("choice 2");
   CHECK((user.sees("You were right") && !user.sees("veil")));
   user.click("Next");
   user.click("Next");
   user.click("choice 0");
   CHECK(user.sees("Not quite"));
+  CHECK((user.sees("answered question") && user.sees("wrong choice 0") && user.sees("right choice 1")));
   CHECK((user.gui->choices.view == app::ViewKind::mapping && user.selection().block == 3));
   user.click("slider grid", 1);
   CHECK(user.figure("blocks") == 16);
+  CHECK(!user.sees("answered question"));
   user.click("Return");
   CHECK(user.figure("blocks") == 4);
   user.click("Lessons");
   user.click("lesson 4");
   CHECK(user.gui->session.document().path == lesson(4));
+}
+
+TEST_CASE("The Lessons dialog shows what was finished, and opens a copy of an exercise that keeps its edits") {
+  User user({.language = GENERATE("en", "zh"), .width = 1280, .height = 720});
+  user.gui->exercises_folder = user.folder.path("mine");
+  app::Guide& guide = user.gui->guide;
+  const app::Studied& studied = user.gui->preferences.studied;
+  const auto press = [&](MessageId button) { user.click(user.gui->canvas.say(button)); };
+  user.open(lesson(4));
+  press("guide.next"_id);
+  CHECK(studied.steps.at("04_ragged_tail") == std::set{1});  // the second is still asking
+  while (guide.can_go(1)) user.press(ImGuiKey_PageDown);
+
+  press("guide.exercise"_id);
+  REQUIRE(user.gui->session.document().path == user.folder.path("mine/1_guard/task.toml"));
+  CHECK(studied.exercises.empty());
+  const std::string answer = user.folder.read("mine/1_guard/answer.cu");
+  user.gui->session.edit("starter.cu", answer);
+  user.press(ImGuiKey_S, ImGuiMod_Ctrl);
+  press("menu.lessons"_id);
+  CHECK((user.sees("done 04_ragged_tail") && user.sees("done 1_guard") && !user.sees("done 05_mapping")));
+  CHECK_THAT(user.gui->canvas.cut_texts, IsEmpty());
+  for (const app::ListedLesson& it : guide.course()) CHECK(user.sees(fmt::format("lesson {}", it.number)));
+  for (const app::Exercise& it : guide.contents().exercises) CHECK(user.sees("exercise " + it.name));
+
+  user.click("exercise 1_guard");
+  CHECK(user.gui->session.editable_files().at("starter.cu") == answer);
+  user.open(lesson(2));
+  press("menu.lessons"_id);
+  press("course.forget"_id);
+  CHECK(studied != app::Studied());
+  press("course.forget"_id);
+  CHECK(studied == app::Studied());
+}
+
+TEST_CASE("A lesson's Markdown is set, and its link opens when it is clicked") {
+  User user;
+  std::string drawn;
+  user.gui->canvas.on_drawn = [&](const ui::Text& text, ui::Face) { drawn += user.gui->canvas.say(text); };
+  static std::string opened;
+  ImGui::GetPlatformIO().Platform_OpenInShellFn = [](ImGuiContext*, const char* link) {
+    return !(opened = link).empty();
+  };
+  user.folder.write("a.cu", "__global__ void k() {}\n");
+  user.open(user.folder.write("a.toml", R"(source = 'a.cu'
+grid = 1
+block = 32
+steps = [{ text = 'A *warp* has `{threads}` lanes, or a*b*c. See [this](https://example.org/a).' }])"));
+  CHECK_THAT(drawn, ContainsSubstring("A warp has 32 lanes, or a*b*c. See this."));
+  CHECK(opened.empty());
+  user.click("https://example.org/a");
+  CHECK(opened == "https://example.org/a");
 }
 
 TEST_CASE("A clicker leads through a playlist, from one lesson to another") {

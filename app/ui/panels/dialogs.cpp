@@ -6,14 +6,11 @@
 #include "app/ui/views/view.h"
 
 namespace warploom::ui {
-namespace {
 
 void end_dialog(bool closes) {
   if (closes || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
-
-}  // namespace
 
 void draw_help(Canvas& canvas) {
   constexpr auto kKeys = std::to_array<std::pair<MessageId, MessageId>>({
@@ -42,38 +39,6 @@ void draw_help(Canvas& canvas) {
   }
   Rect buttons = area.cut_bottom(em(1.9F));
   end_dialog(canvas.button_at(Align::right, buttons, "keys.done"_id));
-}
-
-std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
-                                     const os::Path& current, app::Language language) {
-  const std::optional<Rect> inside = Canvas::begin_dialog("gallery", em(88), em(44));
-  if (!inside) return std::nullopt;
-  Rect area = *inside;
-  Rect top = area.cut_top(em(1.9F), em(0.6F));
-  const bool is_closed = canvas.button_at(Align::right, top, "window.close"_id);
-  canvas.text(top, "menu.lessons"_id, {Face::heading});
-  const auto across = size_t(std::max(area.w / em(20), 1.0F));
-  std::optional<os::Path> chosen;
-  Canvas::list(
-      "lessons", area, divide_up(lessons.size(), across), em(7.8F), std::nullopt, [&](size_t number, const Rect& row) {
-        for (size_t i = number * across; i < std::min((number + 1) * across, lessons.size()); ++i) {
-          const Rect whole = row.column(float(i % across), float(across)).inset(em(0.25F));
-          if (canvas.button(whole, {}, lessons[i].path == current ? canvas.theme.highlight : canvas.theme.background))
-            chosen = lessons[i].path;
-          canvas.name(fmt::format("lesson {}", lessons[i].number), whole);
-          Rect card = whole.inset(em(0.7F), em(0.6F));
-          canvas.text(card.cut_left(em(1.9F)).cut_top(em(1.2F)), as_is(std::to_string(lessons[i].number)),
-                      {Face::heading, canvas.theme.blue});
-          const Text title = as_is(lessons[i].title.in(language));
-          canvas.paragraph(card.cut_top(canvas.height_of(title, card.w, Face::bold) + 1, em(0.2F)), title,
-                           {Face::bold});
-          canvas.paragraph(card,
-                           lessons[i].problem.empty() ? as_is(lessons[i].summary.in(language)) : lessons[i].problem,
-                           {Face::small, canvas.theme.dim});
-        }
-      });
-  end_dialog(is_closed || chosen);
-  return chosen;
 }
 
 std::optional<std::function<void()>> draw_question(Canvas& canvas, const Question& question) {

@@ -1,17 +1,25 @@
 // Dialogs over the whole window. Each draws only while its popup is open.
 #pragma once
 
-#include "app/course/course.h"
+#include "app/session/guide.h"
 #include "app/ui/kit/canvas.h"
 
 namespace warploom::ui {
 
+// Follows Canvas::begin_dialog(). Escape closes any dialog.
+void end_dialog(bool closes);
+
 // Popup "help".
 void draw_help(Canvas& canvas);
 
-// Popup "gallery". Gives the lesson that was chosen.
-std::optional<os::Path> draw_gallery(Canvas& canvas, const std::vector<app::ListedLesson>& lessons,
-                                     const os::Path& current, app::Language language);
+struct CourseChoice {
+  const app::ListedLesson* lesson = nullptr;
+  const app::Exercise* exercise = nullptr;
+  bool forgets = false;  // all progress
+};
+
+// Popup "gallery".
+CourseChoice draw_course(Canvas& canvas, app::Guide& guide, const app::Studied& studied);
 
 struct Question {
   struct Answer {

@@ -1,4 +1,5 @@
-// A lesson's words, its question, and the buttons that lead through it.
+// A lesson's words, and the buttons that lead through it.
+#include "app/ui/kit/prose.h"
 #include "app/ui/panels/panels.h"
 
 namespace warploom::ui {
@@ -23,7 +24,7 @@ void draw_title(const View& view, const app::Guide& guide, Rect area) {
   view.canvas.name(view.canvas.say(text), area);
 }
 
-void draw_buttons(const View& view, app::Guide& guide, Rect area) {
+void draw_buttons(const View& view, app::Guide& guide, Rect& area) {
   Canvas& canvas = view.canvas;
   if (canvas.button_at(Align::left, area, "guide.back"_id, 0, guide.can_go(-1))) guide.go(-1);
   if (canvas.button_at(Align::left, area,
@@ -41,47 +42,31 @@ void draw_buttons(const View& view, app::Guide& guide, Rect area) {
 void lesson_panel(const View& view, app::Guide& guide, Rect& area) {
   if (view.session.outcome().step == nullptr) return;
   const auto [text, colour] = words_of(view, guide);
-  const Face face = view.canvas.height_of(text, area.w) > area.h * 0.42F ? Face::small : Face::body;
-  const float height = view.canvas.height_of(text, area.w, face) + 1;
-  Rect room = area.cut_bottom(height + em(4.5F), em(0.3F));
+  const std::string words = view.canvas.say(text);
+  const bool is_long = Prose(view.canvas, words, area.w).height() > area.h * 0.42F;
+  const Prose prose(view.canvas, words, area.w, is_long ? Face::small : Face::body);
+  Rect room = area.cut_bottom(prose.height() + em(4.5F), em(0.3F));
   Canvas::line(room.min(), {room.right(), room.y}, view.theme.control);
   draw_title(view, guide, room.cut_top(em(2)));
-  view.canvas.paragraph(room.cut_top(height, em(0.4F)), text, {face, colour});
-  draw_buttons(view, guide, room.cut_top(em(1.9F)));
+  prose.draw(room.cut_top(prose.height(), em(0.4F)), colour);
+  Rect buttons = room.cut_top(em(1.9F));
+  draw_buttons(view, guide, buttons);
+  const app::Exercise* exercise = view.session.outcome().is_at_step ? guide.exercise_to_offer() : nullptr;
+  if (exercise != nullptr && view.canvas.button_at(Align::left, buttons, "guide.exercise"_id)) guide.ask_for(*exercise);
 }
 
 void lesson_banner(const View& view, app::Guide& guide, Rect& area) {
   if (view.session.outcome().step == nullptr) return;
   const auto [text, colour] = words_of(view, guide);
-  Rect room =
-      area.cut_top(std::max(view.canvas.height_of(text, area.w - em(17.4F), Face::large) + em(1.1F), em(4.6F)), gap());
+  const Prose prose(view.canvas, view.canvas.say(text), area.w - em(17.4F), Face::large);
+  Rect room = area.cut_top(std::max(prose.height() + em(1.1F), em(4.6F)), gap());
   Canvas::fill(room, view.theme.panel, em(0.4F));
   room = room.inset(em(0.7F), em(0.5F));
   Rect right = room.cut_right(em(15), em());
-  view.canvas.paragraph(room, text, {Face::large, colour});
+  prose.draw(room, colour);
   draw_title(view, guide, right.cut_top(em(1.5F), em(0.2F)));
-  draw_buttons(view, guide, right.cut_top(em(1.9F)));
-}
-
-void veil(const View& view, app::Guide& guide, const Rect& area) {
-  Canvas& canvas = view.canvas;
-  Canvas::fill(area, view.theme.panel, em(0.4F));
-  canvas.name("veil", area);
-  if (!guide.is_asking()) return view.message(area, "guide.expect"_id);
-  const app::Prediction& prediction = *view.session.outcome().step->prediction;
-  const Text question = view.lesson_text(prediction.question);
-  Rect room = area.inset(std::max((area.w - em(36)) / 2, em()), em());
-  const float height = canvas.height_of(question, room.w, Face::heading) + 1;
-  room.cut_top(std::max((room.h - height - em(2.9F) * float(prediction.choices.size() + 2)) / 2, 0.0F));
-  canvas.text(room.cut_top(em(1.8F)), "guide.predict"_id, {Face::bold, view.theme.blue});
-  canvas.paragraph(room.cut_top(height, em()), question, {Face::heading});
-  for (size_t i = 0; i < prediction.choices.size(); ++i) {
-    const Rect place = room.cut_top(em(2.4F), em(0.5F));
-    canvas.name(fmt::format("choice {}", i), place);
-    if (canvas.button(place, view.lesson_text(prediction.choices[i]))) guide.answer(i);
-  }
-  if (prediction.choices.empty() && canvas.button(room.cut_top(em(2.4F)), "guide.show_answer"_id, view.theme.accent))
-    guide.answer(std::nullopt);
+  right.h = em(1.9F);
+  draw_buttons(view, guide, right);
 }
 
 }  // namespace warploom::ui

@@ -19,6 +19,8 @@ void lesson_panel(const View& view, app::Guide& guide, Rect& area);
 
 // The lesson's step in large type, at the top of `area`.
 void lesson_banner(const View& view, app::Guide& guide, Rect& area);
+// The step's question and its choices, marked, at the top of `area`.
+void answered_question(const View& view, const app::Guide& guide, Rect& area);
 // What stands in for the pictures while a class guesses.
 void veil(const View& view, app::Guide& guide, const Rect& area);
 
