@@ -137,6 +137,7 @@ class Parser {
     function.is_defined = true;
     function.first = int(module_.instructions.size());
     position_ = {};
+    lineless_from_ = -1;
     while (scopes_.depth() > 1) {
       if (function.declarations_end == 0 && !lexer_.at_directive()) function.declarations_end = lexer_.peek().offset;
       if (lexer_.at("}") && scopes_.depth() == 2) end_with_return(function);
@@ -190,7 +191,16 @@ class Parser {
       }
     }
     chains_[here] = chain;
-    if (chain.back().line != 0) position_ = std::move(chain);  // line 0 is code that belongs to no line
+    // Line 0 is code that belongs to no line. It goes with what comes before it, unless it follows a label: the text
+    // above may then be the other side of a branch, so it goes with the next line.
+    if (chain.back().line == 0) {
+      if (lineless_from_ < 0) lineless_from_ = int(positions_.size());
+      return;
+    }
+    if (lineless_from_ >= 0 && last_label_ >= lineless_from_)
+      std::fill(positions_.begin() + last_label_, positions_.end(), chain);
+    lineless_from_ = -1;
+    position_ = std::move(chain);
   }
 
   void parse_label(std::string_view name) {
@@ -264,6 +274,7 @@ class Parser {
   std::map<int, int> aliases_;  // the function that each stands for
   int function_ = -1;
   int last_label_ = -1;
+  int lineless_from_ = -1;            // the first instruction since a .loc of line 0
   std::vector<SourceLine> position_;  // the current .loc, then the lines that it was inlined into
   std::vector<std::vector<SourceLine>> positions_;
   std::map<Position, std::vector<SourceLine>> chains_;
