@@ -1,0 +1,151 @@
+// Lays a flow of values out as a network: time runs down, and each element keeps its column.
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "sim/analysis/value_flow.h"
+
+namespace warploom::analysis {
+namespace {
+
+using FlowNode = ValueFlow::Node;
+
+// Rows are drawn in this order.
+struct RowKey {
+  int phase;
+  int level;
+  int region;
+  bool is_made;  // or else it is a row of inputs, just above that one
+  int input_region;
+  auto operator<=>(const RowKey&) const = default;
+};
+
+RowKey key_of(const Dated& when, int level, int region) { return {when.phase, level, region, true, 0}; }
+
+void mark_ancestors(const ValueFlow& flow, std::vector<int> open, std::vector<bool>& marked) {
+  while (!open.empty()) {
+    const int node = open.back();
+    open.pop_back();
+    if (marked[node]) continue;
+    marked[node] = true;
+    open.insert(open.end(), flow.nodes[node].sources.begin(), flow.nodes[node].sources.end());
+  }
+}
+
+// A loop's bounds are compared too, but only an array that the block writes can be sorted.
+void drop_idle_comparisons(ValueFlow& flow) {
+  std::set<int> written;
+  for (const FlowNode& node : flow.nodes) {
+    if (!node.is_input) written.insert(node.region);
+  }
+  std::erase_if(flow.comparisons, [&](const auto& it) { return !written.contains(flow.nodes[it.first].region); });
+}
+
+// An input that nothing is made of, such as an index, gets no row.
+void make_rows(ValueFlow& flow, const Kernel& kernel, const BlockDetail& block) {
+  std::vector<std::optional<RowKey>> keys(flow.nodes.size());
+  const auto note_use = [&](int source, const RowKey& user) {
+    const RowKey above{user.phase, user.level, user.region, false, flow.nodes[source].region};
+    if (flow.nodes[source].is_input) keys[source] = std::min(keys[source].value_or(above), above);
+  };
+  std::map<RowKey, ValueFlow::Row> rows;
+  const auto row_for = [&](const RowKey& key, const Dated& when) -> ValueFlow::Row& {
+    const int line = kernel.instruction(block.warps[when.warp].events[when.event].instruction).source.line;
+    const ValueFlow::Row row{key.is_made ? key.region : key.input_region, !key.is_made, key.phase, line};
+    return rows.try_emplace(key, row).first->second;
+  };
+  for (size_t i = 0; i < flow.nodes.size(); ++i) {
+    FlowNode& node = flow.nodes[i];
+    if (node.is_input) continue;
+    std::ranges::sort(node.sources);
+    node.sources.erase(std::ranges::unique(node.sources).begin(), node.sources.end());
+    const RowKey key = keys[i].emplace(key_of(node.when, node.level, node.region));
+    row_for(key, node.when).edges += node.sources.size();
+    for (const int source : node.sources) note_use(source, key);
+  }
+  for (int i = 0; i < std::ssize(flow.comparisons); ++i) {
+    const ValueFlow::Comparison& it = flow.comparisons[i];
+    const RowKey key = key_of(it.when, it.level, flow.nodes[it.first].region);
+    row_for(key, it.when).comparisons.push_back(i);
+    for (const int source : {it.first, it.second}) note_use(source, key);
+  }
+  for (int i = 0; i < std::ssize(flow.nodes); ++i) {
+    if (const std::optional<RowKey>& key = keys[i]) row_for(*key, flow.nodes[i].when).nodes.push_back(i);
+  }
+  for (auto& [key, row] : rows) {
+    std::ranges::stable_sort(row.nodes, {}, [&](int node) { return flow.nodes[node].index; });
+    for (const int node : row.nodes) flow.nodes[node].row = int(flow.rows.size());
+    for (const int comparison : row.comparisons) flow.comparisons[comparison].row = int(flow.rows.size());
+    flow.rows.push_back(std::move(row));
+  }
+}
+
+// Arrays of about one size share a pitch and a centre, so that a halo stands out on both sides. A much smaller one is
+// spread over the width, and a lone result lies under its source.
+void place_columns(ValueFlow& flow) {
+  std::map<int, std::map<int64_t, int>> ranks;  // by region and index
+  for (const ValueFlow::Row& row : flow.rows) {
+    for (const int node : row.nodes) ranks[row.region][flow.nodes[node].index];
+  }
+  for (auto& [region, indices] : ranks) {
+    int next = 0;
+    for (auto& [index, rank] : indices) rank = next++;
+    flow.columns = std::max(flow.columns, next);
+  }
+  std::map<int, float> lone;
+  for (const ValueFlow::Row& row : flow.rows) {
+    for (const int index : row.nodes) {
+      FlowNode& node = flow.nodes[index];
+      const auto count = float(ranks[row.region].size());
+      const float width = 2 * count > float(flow.columns) ? float(flow.columns) : count;
+      node.x = (float(ranks[row.region][node.index]) + 0.5F + (width - count) / 2) / width;
+      if (count == 1)
+        node.x = lone.try_emplace(row.region, node.sources.size() == 1 ? flow.nodes[node.sources[0]].x : node.x)
+                     .first->second;
+    }
+  }
+}
+
+void find_clear_ways(ValueFlow& flow) {
+  std::map<int64_t, int> next_row;  // by column
+  const auto column_of = [&](int node) { return std::llround(flow.nodes[node].x * 2 * float(flow.columns)); };
+  for (int row = int(flow.rows.size()) - 1; row >= 0; --row) {
+    for (const int node : flow.rows[row].nodes)
+      flow.nodes[node].clear_until = next_row.try_emplace(column_of(node), int(flow.rows.size())).first->second - 1;
+    for (const int node : flow.rows[row].nodes) next_row[column_of(node)] = row;
+  }
+}
+
+void find_needed(ValueFlow& flow, const Trace& trace) {
+  std::vector<int> results;
+  for (int i = 0; i < std::ssize(flow.nodes); ++i) {
+    const FlowNode& node = flow.nodes[i];
+    if (!node.is_input && node.region != ValueFlow::kRegisters &&
+        trace.regions[node.region].space != ptx::Space::shared)
+      results.push_back(i);
+  }
+  // Where the trail breaks off, nothing can be said to be in vain.
+  std::vector<bool> is_needed(flow.nodes.size(), results.empty() || flow.is_cut || flow.has_gaps || flow.is_racy);
+  mark_ancestors(flow, results, is_needed);
+  for (size_t i = 0; i < flow.nodes.size(); ++i) flow.nodes[i].is_needed = is_needed[i];
+}
+
+}  // namespace
+
+std::vector<bool> ValueFlow::ancestry_of(int node) const {
+  std::vector<bool> marked(nodes.size());
+  mark_ancestors(*this, {node}, marked);
+  return marked;
+}
+
+void arrange(ValueFlow& flow, const Kernel& kernel, const Trace& trace, const BlockDetail& block) {
+  drop_idle_comparisons(flow);
+  make_rows(flow, kernel, block);
+  place_columns(flow);
+  find_clear_ways(flow);
+  find_needed(flow, trace);
+}
+
+}  // namespace warploom::analysis
