@@ -16,6 +16,8 @@ void main() {
   int index = first + cell.y * counts.x + cell.x;
   int width = textureSize(colours, 0).x;
   colour = texelFetch(colours, ivec2(index % width, index / width), 0);
+  // What was not traced is striped: see Theme::untraced().
+  if (abs(colour.a * 255.0 - 254.0) < 0.5) colour.a = mod(pixel.x + pixel.y, 7.0) < 3.0 ? 1.0 : 0.2;
 
   // Edges lie on whole pixels, so that every gap has the same width.
   vec2 gap = step(3.5, pitch) + step(9.0, pitch);

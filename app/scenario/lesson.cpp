@@ -113,6 +113,11 @@ TourStep read_step(Table& table, const Scenario& scenario) {
   const std::vector<std::string> colours{"block", "warp", "lane"};
   step.colour_by = std::ranges::find(colours, table.text("colour").value_or("block")) - colours.begin();
   if (step.colour_by == colours.size()) table.fail("colour", {"key.not_among"_id, {{"choices", listed(colours)}}});
+  const std::vector<std::string> crews{"block", "warp", "thread"};
+  step.follows = std::ranges::find(crews, table.text("follow").value_or("block")) - crews.begin();
+  if (step.follows == crews.size()) table.fail("follow", {"key.not_among"_id, {{"choices", listed(crews)}}});
+  step.lane = place("lane");
+  step.picture = table.text("picture").value_or("");
   step.shows_measured = table.flag("measured").value_or(false);
   step.shows_beneath = table.flag("beneath").value_or(false);
   table.refuse_other_keys();

@@ -51,8 +51,11 @@ struct TourStep : Case {
   std::vector<std::string> watches;  // for the debugger
   std::string element;               // whose history to show
   size_t colour_by = 0;              // block, warp or lane
-  bool shows_measured = false;       // in a view with room for only one side
-  bool shows_beneath = false;        // the tile compiler's threads
+  size_t follows = 0;                // block, warp or thread, in the Arrays and Flow views
+  int lane = 0;
+  std::string picture;          // the one of its view to show in Present mode
+  bool shows_measured = false;  // in a view with room for only one side
+  bool shows_beneath = false;   // the tile compiler's threads
 };
 
 struct Claim {

@@ -13,8 +13,8 @@ namespace warploom::app {
 // In the order of their tabs.
 // clang-format off
 enum class ViewKind : uint8_t {
-  overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, output, debug, compare,
-  roofline, copies, matrices, chart, host,
+  overview, mapping, chip, divergence, memory, timeline, occupancy, tile, values, hierarchy, arrays, flow, output,
+  debug, compare, roofline, copies, matrices, chart, host,
 };
 // clang-format on
 
@@ -51,6 +51,8 @@ inline constexpr auto kViews = [] {
       {ViewKind::tile, "tile", "view.tile"_id, run, one_moment},
       {ViewKind::values, "values", "view.values"_id, threads, one_moment},
       {ViewKind::hierarchy, "hierarchy", "view.hierarchy"_id, threads, whole_run},
+      {ViewKind::arrays, "arrays", "view.arrays"_id, threads, one_moment},
+      {ViewKind::flow, "flow", "view.flow"_id, threads, one_moment},
       {ViewKind::output, "output", "view.output"_id, run, whole_run},
       {ViewKind::debug, "debug", "view.debug"_id, run, whole_run},
       {ViewKind::compare, "compare", "view.compare"_id, run, whole_run},

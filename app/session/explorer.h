@@ -15,6 +15,8 @@
 
 namespace warploom::app {
 
+class Pictures;
+
 struct Selection {
   uint64_t block = 0;
   int warp = 0;
@@ -89,6 +91,7 @@ class Explorer {
   const analysis::Contents* contents(int region);
   // As the scenario or the source declares it.
   Element element_of(int region);
+  Pictures& pictures();
 
  private:
   const Side* simulated() const { return threads_ != nullptr ? threads_->simulated.get() : nullptr; }
@@ -118,6 +121,7 @@ class Explorer {
   std::optional<std::optional<analysis::Comparison>> comparison_;
   std::optional<std::vector<LineFigures>> lines_;
   std::map<std::shared_ptr<const Run>, std::vector<LineChange>> changes_;
+  std::shared_ptr<Pictures> pictures_;
   std::optional<Settings> figures_;
   std::optional<std::optional<analysis::Roofline>> roofline_;
 };

@@ -3,6 +3,7 @@
 
 #include "app/run/figures.h"
 #include "app/session/explorer.h"
+#include "app/session/pictures.h"
 #include "sim/ptx/matrices.h"
 #include "sim/ptx/roles.h"
 #include "sim/source/declarations.h"
@@ -202,6 +203,11 @@ const analysis::Contents* Explorer::contents(int region) {
   return &contents;
 }
 
+Pictures& Explorer::pictures() {
+  if (!pictures_) pictures_ = std::make_shared<Pictures>(run_, simulated() != nullptr ? threads_ : nullptr);
+  return *pictures_;
+}
+
 // PTX gives shared variables no type, so the source is searched for it.
 Element Explorer::element_of(int region) {
   return remembered(elements_, region, [&] {
@@ -211,7 +217,11 @@ Element Explorer::element_of(int region) {
     const source::Syntax syntax(run_->scenario->files.at(run_->scenario->main.at(run_->settings).source));
     Element element = Element::u32;
     for (const source::Variable& declared : source::variables_in(syntax.root())) {
-      if (!declared.is("__shared__") || (declared.name != it.name && !declared.is("extern"))) continue;
+      const bool is_named = declared.name == it.name && (declared.is("__constant__") || declared.is("__device__"));
+      if (it.space != ptx::Space::shared
+              ? !is_named
+              : !declared.is("__shared__") || (declared.name != it.name && !declared.is("extern")))
+        continue;
       element = source::numbers_of(declared.type).value_or(source::Numbers{Element::f32}).element;
       if (declared.name == it.name) break;
     }

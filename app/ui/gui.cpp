@@ -12,6 +12,7 @@ constexpr ImVec2 kViewDesignSize{1100, 600};
 constexpr float kSmallestScale = 0.8F;
 constexpr float kEditorShare = 0.4F;  // of the width, at least
 constexpr float kDebuggerShare = 0.32F;
+constexpr float kWidestSourceShare = 0.42F;
 constexpr float kPresentingScale = 1.3F;
 
 }  // namespace
@@ -57,7 +58,12 @@ void Gui::set_style() {
 void Gui::frame() try {
   session.poll();
   if (const app::TourStep* step = guide.poll())
-    choices = {.view = step->view, .colour_by = step->colour_by, .side = step->shows_measured ? 1U : 0U};
+    choices = {.view = step->view,
+               .colour_by = step->colour_by,
+               .side = step->shows_measured ? 1U : 0U,
+               .follows = Crew(step->follows),
+               .lane = step->lane,
+               .picture = step->picture};
   guide.note_progress(preferences.studied);
   if (window_.is_asked_to_close()) leave_file([this] { is_closed_ = true; });
   if (const auto path = window_.take_dropped_file()) leave_file([this, path] { open(*path); });
@@ -87,7 +93,7 @@ void Gui::frame() try {
 }
 
 void Gui::lay_out(Rect area) {
-  const Frame frame{canvas, canvas.theme, session, choices, canvas.language, preferences.remote};
+  const Frame frame{canvas, canvas.theme, session, choices, canvas.language, preferences.remote, is_presenting};
   std::optional<View> view;
   if (session.explorer() != nullptr)
     view.emplace(frame, *session.explorer(), guide.is_asking() || choices.hides_figures);
@@ -137,24 +143,34 @@ bool Gui::draw_banner(Rect& area, const Text& text, Colour colour, const Text& a
 
 void Gui::draw_workspace(const View& view, Rect area) {
   const ViewKind shown = view_on_show();
-  const bool shows_playback = !view.is_veiled && traits_of(shown).time == app::ViewTraits::Time::one_moment &&
-                              (!is_presenting || shown == ViewKind::chip);
+  const bool shows_playback =
+      !view.is_veiled && traits_of(shown).time == app::ViewTraits::Time::one_moment &&
+      (!is_presenting || shown == ViewKind::chip || shown == ViewKind::arrays || shown == ViewKind::flow);
   if (is_presenting) lesson_banner(view, guide, area);
-  if (shows_playback) playback_panel(view, area.cut_bottom(em(6.9F), gap()), playback_);
+  if (shows_playback) playback_panel(view, area.cut_bottom(em(is_presenting ? 2.6F : 6.9F), gap()), playback_);
   playback_.is_playing &= shows_playback;
-  if (!is_presenting || shown != ViewKind::overview || view.is_veiled) draw_left(view, &view, area);
+  draw_left(view, &view, area);
   draw_banners(area, true);  // beside the editor and not above it, so that it stays still under a typist
   if (view.is_veiled) return veil(view, guide, area);
   answered_question(view, guide, area);
-  if (!is_presenting) {
-    const std::vector<ViewKind> views = views_on_offer();
-    size_t chosen = std::ranges::find(views, shown) - views.begin();
-    std::vector<Text> titles;
-    std::ranges::transform(views, std::back_inserter(titles), [](ViewKind it) { return traits_of(it).title; });
-    Rect tabs = area.cut_top(em(1.6F), em(0.3F)).inset(em(0.3F), 0);
-    if (canvas.tabs(tabs, titles, chosen)) choices.view = views[chosen];
-  }
+  if (!is_presenting) draw_view_tabs(area);
   draw_view_on_show(view, area);
+}
+
+// They take a second row if they would touch in one.
+void Gui::draw_view_tabs(Rect& area) {
+  const std::vector<ViewKind> views = views_on_offer();
+  std::vector<Text> titles;
+  std::ranges::transform(views, std::back_inserter(titles), [](ViewKind it) { return traits_of(it).title; });
+  const bool fits = canvas.width_of_tabs(titles) - float(titles.size()) * em(0.55F) < area.w - em(0.6F);
+  const size_t in_a_row = fits ? titles.size() : divide_up(titles.size(), 2);
+  const size_t shown = std::ranges::find(views, view_on_show()) - views.begin();
+  for (size_t first = 0; first < titles.size(); first += in_a_row) {
+    const auto row = std::span(titles).subspan(first, std::min(in_a_row, titles.size() - first));
+    Rect tabs = area.cut_top(em(1.6F), em(0.3F)).inset(em(0.3F), 0);
+    size_t chosen = shown - first;
+    if (canvas.tabs(tabs, {row.begin(), row.end()}, chosen)) choices.view = views[first + chosen];
+  }
 }
 
 void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
@@ -163,7 +179,10 @@ void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
                       : choices.view == ViewKind::debug     ? kDebuggerShare
                                                             : 0;
   const float least = std::max(width * share, is_presenting ? em(25) : 0);
-  const float wanted = std::max(width * float(preferences.source_share), least);
+  // Until the user drags its edge, the panel is as wide as the source's lines, within reason.
+  const bool fits_source = view != nullptr && preferences.source_share == app::Preferences().source_share;
+  const float wanted = std::max({width * float(preferences.source_share), least,
+                                 fits_source ? std::min(width_of_source(*view), width * kWidestSourceShare) : 0});
   Rect left = area.cut_left(std::round(view == nullptr && session.program() == nullptr ? width * 0.6F : wanted));
   const Rect handle = area.cut_left(gap() * 1.2F);
   ImGui::SetCursorScreenPos(handle.min());
@@ -178,6 +197,7 @@ void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
   size_t tab = size_t(choices.source_tab) < tabs.size() ? size_t(choices.source_tab) : 0;
   Rect top = left.cut_top(em(1.7F), em(0.3F));
   if (canvas.tabs(top, tabs, tab)) choices.source_tab = SourceTab(tab);
+  if (view != nullptr) draw_launch(*view, left, view->explorer.run().main);
   if (view != nullptr) notes_panel(*view, left, left.h * 0.18F);
   if (view != nullptr && !is_presenting && SourceTab(tab) != SourceTab::edit) lesson_panel(*view, guide, left);
   if (SourceTab(tab) == SourceTab::launch) {

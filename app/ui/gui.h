@@ -43,6 +43,7 @@ class Gui {
   void draw_banners(Rect& area, bool has_run);
   bool draw_banner(Rect& area, const Text& text, Colour colour, const Text& action);
   void draw_workspace(const View& view, Rect area);
+  void draw_view_tabs(Rect& area);
   void draw_left(const Frame& frame, const View* view, Rect& area);
   void draw_view_on_show(const View& view, const Rect& area);
   std::vector<ViewKind> views_on_offer() const;

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -61,15 +62,18 @@ class Canvas {
   void paragraph(const Rect& area, const Text& text, Style style = {}) const;
   // Both take the room that they need from the bottom of `area`.
   void caption(Rect& area, const Text& text, Style style = {}) const;
-  void legend(Rect& area, const std::vector<Key>& keys) const;
+  void legend(Rect& area, const std::vector<Key>& keys);
+  std::vector<std::string_view> lines_of(std::string_view text, float width, Face face) const;
+  // For numbers in cells: the size of type at which they fit, or 0 if it would be too small to read.
+  float size_to_fit(const Rect& cell, const std::string& text) const;
+  void stamp(const Rect& cell, const std::string& text, float size, Colour ground) const;
   void push_font(Face face) const;
   std::pair<ImFont*, float> font_of(Face face) const;
 
   // Asks for at most one colour for each pixel or two. Returns the cell under the mouse.
   std::optional<Cell> cells(const Rect& area, int64_t columns, int64_t rows, const CellColour& colour_of);
-  // The same with square cells, which the wheel zooms and dragging moves.
-  std::optional<Cell> zoomable_cells(const char* id, Rect area, int64_t columns, int64_t rows,
-                                     const CellColour& colour_of, std::optional<Cell> selected = std::nullopt);
+  // For CellMap, which fills in its colours.
+  std::span<Colour> raster(const Rect& area, int columns, int rows) { return painter_.add(area, columns, rows); }
 
   static bool hovered(const Rect& area);
   static bool clicked(const Rect& area);
@@ -80,6 +84,7 @@ class Canvas {
   bool icon_button(const Rect& area, const Text& meaning, Icon icon, Colour colour = 0);
   // Takes the room for a row of choices from the left of `area`. Returns true if `chosen` changed.
   bool tabs(Rect& area, const std::vector<Text>& labels, size_t& chosen);
+  float width_of_tabs(const std::vector<Text>& labels) const;
 
   // One line of code to edit. Returns true if it was changed.
   bool field(const Rect& area, const std::string& id, std::string& text);
@@ -108,7 +113,6 @@ class Canvas {
 
  private:
   std::string shown(const Text& text, Face face) const;
-  std::vector<std::string_view> lines_of(std::string_view text, float width, Face face) const;
   void put(const Rect& area, std::string_view text, Style style) const;
 
   Fonts fonts_;

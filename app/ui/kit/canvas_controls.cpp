@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/ui/kit/canvas.h"
+#include "app/ui/kit/cell_map.h"
 
 namespace warploom::ui {
 
@@ -29,58 +30,10 @@ void Canvas::tooltip(const Text& text) const {
 }
 
 std::optional<Cell> Canvas::cells(const Rect& area, int64_t columns, int64_t rows, const CellColour& colour_of) {
-  if (columns < 1 || rows < 1 || area.w < 1 || area.h < 1) return std::nullopt;
-  const auto samples = [](int64_t count, float pixels) {
-    return count <= int64_t(pixels) / 2 + 1 ? count : int64_t(pixels) / 2 + 1;
-  };
-  const int64_t across = samples(columns, area.w);
-  const int64_t down = samples(rows, area.h);
-  const std::span<Colour> colours = painter_.add(area, int(across), int(down));
-  for (int64_t y = 0; y < down; ++y) {
-    for (int64_t x = 0; x < across; ++x) colours[y * across + x] = colour_of(x * columns / across, y * rows / down);
-  }
-  if (!hovered(area)) return std::nullopt;
-  const ImVec2 mouse = ImGui::GetMousePos();
-  return Cell{std::min(int64_t((mouse.x - area.x) / area.w * double(columns)), columns - 1),
-              std::min(int64_t((mouse.y - area.y) / area.h * double(rows)), rows - 1)};
-}
-
-std::optional<Cell> Canvas::zoomable_cells(const char* id, Rect area, int64_t columns, int64_t rows,
-                                           const CellColour& colour_of, std::optional<Cell> selected) {
-  if (columns < 1 || rows < 1 || area.w < 1 || area.h < 1) return std::nullopt;
-  ImGui::PushID(id);
-  const auto kept = [](const char* key) { return ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID(key)); };
-  for (const char* key : {"zoom", "left", "top"}) kept(key);  // adding one moves the others
-  float& zoom = *kept("zoom");
-  float& left = *kept("left");  // as shares of the whole
-  float& top = *kept("top");
-  ImGui::PopID();
-
-  const float fitting = std::min({area.w / float(columns), area.h / float(rows), em(2.2F)});
-  const ImGuiIO& io = ImGui::GetIO();
-  const float before = fitting * std::exp2(zoom);
-  zoom = std::clamp(zoom + (hovered(area) ? io.MouseWheel / 2 : 0), 0.0F, std::log2(em(2.2F) / fitting));
-  const float pitch = fitting * std::exp2(zoom);
-  const bool drags = hovered(area) && ImGui::IsMouseDragging(ImGuiMouseButton_Left);
-  const auto window_on = [&](float& start, int64_t count, float& length, float mouse, float moved) {
-    const int64_t shown = std::clamp<int64_t>(int64_t(length / pitch + 0.01F), 1, count);
-    if (hovered(area)) start += (mouse / before - mouse / pitch - (drags ? moved / pitch : 0)) / float(count);
-    start = std::clamp(start, 0.0F, 1 - float(shown) / float(count));
-    length = std::max(float(shown) * pitch, 2.0F);
-    return std::pair(std::min<int64_t>(std::llround(double(start) * double(count)), count - shown), shown);
-  };
-  Rect map = area;
-  const auto [first_column, across] = window_on(left, columns, map.w, io.MousePos.x - area.x, io.MouseDelta.x);
-  const auto [first_row, down] = window_on(top, rows, map.h, io.MousePos.y - area.y, io.MouseDelta.y);
-  name(id, map);
-  const auto cell =
-      cells(map, across, down, [&](int64_t x, int64_t y) { return colour_of(first_column + x, first_row + y); });
-  if (selected) {
-    const Rect place = map.column(float(selected->column - first_column), float(across))
-                           .row(float(selected->row - first_row), float(down));
-    if (map.contains(place.centre())) mark_selected(Rect{place.x - 1, place.y - 1, place.w, place.h}.inset(-1.5F));
-  }
-  return cell ? std::optional(Cell{first_column + cell->column, first_row + cell->row}) : std::nullopt;
+  if (area.w < 1 || area.h < 1) return std::nullopt;
+  const CellWindow window{area, {0, 0}, std::max<int64_t>(columns, 0), std::max<int64_t>(rows, 0)};
+  const CellMap map(*this, window, colour_of);
+  return window.hovered();
 }
 
 bool Canvas::button(const Rect& area, const Text& label, Colour colour, bool enabled) {
@@ -120,6 +73,12 @@ bool Canvas::tabs(Rect& area, const std::vector<Text>& labels, size_t& chosen) {
     if (i == chosen) fill(tab.cut_bottom(em(0.12F)), theme.blue);
   }
   return chosen != before;
+}
+
+float Canvas::width_of_tabs(const std::vector<Text>& labels) const {
+  float width = 0;
+  for (const Text& label : labels) width += width_of(label, Face::bold) + em();
+  return width;
 }
 
 bool Canvas::field(const Rect& area, const std::string& id, std::string& text) {

@@ -107,11 +107,27 @@ void Canvas::paragraph(const Rect& area, const Text& text, Style style) const {
   }
 }
 
+float Canvas::size_to_fit(const Rect& cell, const std::string& text) const {
+  const float width = measure({fonts_.regular, em()}, text) / em();
+  const float size = std::floor(std::min({(cell.w * 0.92F - 2) / width, cell.h * 0.85F - 1, em(1.5F)}));
+  return size >= em(0.6F) ? std::min(size, std::max(std::floor(cell.h * 0.4F), std::round(em(0.86F)))) : 0;
+}
+
+void Canvas::stamp(const Rect& cell, const std::string& text, float size, Colour ground) const {
+  if (on_drawn) on_drawn(as_is(text), Face::small_mono);
+  const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(ground);
+  const bool is_bright = 0.3F * parts.x + 0.59F * parts.y + 0.11F * parts.z > 0.52F;
+  ImGui::GetWindowDrawList()->AddText(
+      fonts_.regular, size,
+      {std::round(cell.centre().x - measure({fonts_.regular, size}, text) / 2), std::round(cell.centre().y - size / 2)},
+      is_bright ? IM_COL32_BLACK : IM_COL32_WHITE, text.c_str());
+}
+
 void Canvas::caption(Rect& area, const Text& text, Style style) const {
   if (!text.empty()) paragraph(area.cut_bottom(height_of(text, area.w, style.face) + 1, em(0.15F)), text, style);
 }
 
-void Canvas::legend(Rect& area, const std::vector<Key>& keys) const {
+void Canvas::legend(Rect& area, const std::vector<Key>& keys) {
   std::vector<Rect> places;
   ImVec2 next{0, 0};
   for (const auto& [colour, label] : keys) {
@@ -124,7 +140,12 @@ void Canvas::legend(Rect& area, const std::vector<Key>& keys) const {
   if (!keys.empty() && room.h < next.y + em(1.1F) - 1) cut_texts.emplace(say(keys.back().second));
   for (size_t i = 0; i < keys.size(); ++i) {
     Rect place{room.x + places[i].x, room.y + places[i].y, places[i].w, places[i].h};
-    fill(place.cut_left(em(0.62F), em(0.33F)).inset(0, em(0.24F)), keys[i].first, 2);
+    const Rect swatch = place.cut_left(em(0.62F), em(0.33F)).inset(0, em(0.24F));
+    if (keys[i].first == theme.untraced()) {
+      raster(swatch.inset(-2), 1, 1).front() = keys[i].first;
+    } else {
+      fill(swatch, keys[i].first, 2);
+    }
     text(place, keys[i].second, {Face::small, theme.dim});
   }
 }

@@ -1,4 +1,8 @@
-// Colours and type. The hues are Okabe and Ito's, which stay apart for colour-blind viewers.
+// Colours and type. In pictures, a hue means one thing:
+//   blue    instructions running        orange  memory being read, or waited for
+//   pink    memory being written        red     waiting for other threads, and mistakes
+//   series  which block it is, with a shade for each warp; these four mean nothing else
+// Those of the first two rows are Okabe and Ito's, which stay apart for colour-blind viewers.
 #pragma once
 
 #include <imgui.h>
@@ -18,12 +22,19 @@ struct Theme {
   Colour background, panel, control, accent, highlight;
   Colour text, dim, empty, neutral, selection;
   Colour blue, green, pink, violet, orange, red;
+  Colour sand, brown;  // shared and constant memory, where they must be told from global
+  std::array<Colour, 4> hues;
 
   static Theme dark();
   static Theme light();
 
-  // Tells neighbours apart: blocks, warps or passes.
-  Colour series(uint64_t index) const { return std::array{blue, green, pink, violet}[index % 4]; }
+  Colour series(uint64_t index) const { return hues[index % hues.size()]; }
+  // Tells neighbours of one kind apart: a block's warps, or a request's passes.
+  Colour shade(Colour colour, uint64_t index) const {
+    return std::array{colour, mix(colour, panel, 0.45F), mix(colour, text, 0.5F)}[index % 3];
+  }
+  // Of what the trace does not know. shaders/cells.frag knows it by its alpha, and stripes it.
+  Colour untraced() const { return (mix(empty, neutral, 0.15F) & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 254); }
   Colour faded(Colour colour) const { return mix(panel, colour, 0.35F); }
   // Of a warp whose waits are not known, as on a real GPU. No stall has it.
   Colour unexplained() const { return mix(neutral, text, 0.6F); }

@@ -21,7 +21,7 @@ std::map<int, Message> errors_in(const std::vector<Remark>& remarks, const os::P
 }
 
 void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const std::string& file,
-                std::string_view text) {
+                const std::string& text) {
   const ImGuiWindow& child = *ImGui::GetCurrentWindow()->DC.ChildWindows.back();
   const ImGuiInputTextState* state = ImGui::GetInputTextState(ImGui::GetID("##text"));
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
@@ -31,6 +31,7 @@ void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const s
       ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
   const std::map<int, Message> errors = errors_in(frame.session.remarks(), file);
   const std::vector<std::string_view> lines = split(text, '\n');
+  const std::vector<bool>& left_out = lines_left_out(frame, file, text);
   ImGui::PushClipRect(gutter.min(), box.max(), true);
   child.DrawList->PushClipRect(child.InnerRect.Min, child.InnerRect.Max);
   for (auto index = size_t(std::max(child.Scroll.y / height - 1, 0.0F)); index < lines.size(); ++index) {
@@ -44,11 +45,19 @@ void draw_lines(const Frame& frame, const Rect& gutter, const Rect& box, const s
     }
     frame.canvas.text({gutter.x, row.y, gutter.w - 3, height}, as_is(std::to_string(index + 1)),
                       {Face::small_mono, error != errors.end() ? frame.theme.red : frame.theme.dim, Align::right});
+    const bool is_left_out = index < left_out.size() && left_out[index];
+    const auto width_of = [&](std::string_view part) {
+      return ImGui::GetFont()->CalcTextSizeA(height, FLT_MAX, 0, part.begin(), part.end()).x;
+    };
     float x = left;
     for (const auto& [part, colour] : coloured(lines[index], frame.theme)) {
-      child.DrawList->AddText({x, row.y}, colour, part.begin(), part.end());
-      x += ImGui::GetFont()->CalcTextSizeA(height, FLT_MAX, 0, part.begin(), part.end()).x;
+      child.DrawList->AddText({x, row.y}, is_left_out ? frame.theme.neutral : colour, part.begin(), part.end());
+      x += width_of(part);
     }
+    if (!is_left_out || trimmed(lines[index]).empty()) continue;
+    const float indent = width_of(lines[index].substr(0, lines[index].find_first_not_of(" \t")));
+    child.DrawList->AddLine({left + indent, row.centre().y}, {x, row.centre().y}, frame.theme.dim);
+    frame.canvas.name(fmt::format("line {} left out", index + 1), row);
   }
   child.DrawList->PopClipRect();
   ImGui::PopClipRect();

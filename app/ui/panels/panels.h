@@ -8,6 +8,11 @@ namespace warploom::ui {
 
 // The user's source, its PTX or its machine code, as the tab says. The tile twin's source stands below.
 void source_panel(const View& view, Rect area);
+float width_of_source(const View& view);  // at which the panel would have to break no line
+// "add<<<4, 64>>>". It takes the room that it needs from the top of `area`.
+void draw_launch(const View& view, Rect& area, const app::Sides& sides);
+// For each line of a file as it now reads, whether an #if leaves it out of the run on show. It may be empty.
+const std::vector<bool>& lines_left_out(const Frame& frame, const std::string& path, const std::string& text);
 
 // These need no run, so that a source that never compiled can be mended. The form returns true to be saved.
 bool editor_panel(const Frame& frame, const Rect& area);  // true if Save was pressed

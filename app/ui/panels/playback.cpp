@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "app/ui/panels/panels.h"
 
 namespace warploom::ui {
@@ -16,6 +18,21 @@ std::pair<double, double> range_of(const View& view) {
   return {std::ranges::min(runs, {}, &WarpRun::start).start, std::ranges::max(runs, {}, &WarpRun::end).end};
 }
 
+// For Present mode, where the timeline would be a second picture.
+void draw_progress_bar(const View& view, Rect area) {
+  const auto [start, end] = range_of(view);
+  if (end <= start) return;
+  view.canvas.text(area.cut_right(em(9)), {"playback.cycle"_id, {{"cycle", uint64_t(view.selection().cycle)}}},
+                   {Face::mono, 0, Align::right});
+  view.canvas.name("timeline", area);
+  if (Canvas::hovered(area) && ImGui::IsMouseDown(ImGuiMouseButton_Left))
+    view.explorer.select_cycle(std::round(start + (end - start) * (ImGui::GetMousePos().x - area.x) / area.w));
+  Rect bar = area.inset(0, area.h / 2 - em(0.2F));
+  Canvas::fill(bar, view.theme.empty, em(0.2F));
+  Canvas::fill(bar.cut_left(bar.w * float((view.selection().cycle - start) / (end - start))), view.theme.selection,
+               em(0.2F));
+}
+
 }  // namespace
 
 void toggle_playing(const View& view, Playback& playback) {
@@ -29,7 +46,7 @@ void playback_panel(const View& view, Rect area, Playback& playback) {
   Canvas& canvas = view.canvas;
   Canvas::fill(area, view.theme.panel, em(0.4F));
   area = area.inset(em(0.7F), em(0.35F));
-  if (view.explorer.threads() != nullptr) {
+  if (view.explorer.threads() != nullptr && !view.is_presenting) {
     std::vector<Canvas::Key> keys = stall_keys(view, {view.selection().block});
     if (view.measured() != nullptr) keys.emplace_back(view.theme.unexplained(), "views.on_the_gpu"_id);
     canvas.legend(area, keys);
@@ -57,6 +74,7 @@ void playback_panel(const View& view, Rect area, Playback& playback) {
                    start, end));
     playback.is_playing = view.selection().cycle < end;
   }
+  if (view.is_presenting) return draw_progress_bar(view, area);
   Rect title = left.cut_top(em(1.4F));
   const Text cycle =
       view.simulated().trace.timing ? Text("playback.cycle"_id, {{"cycle", uint64_t(view.selection().cycle)}}) : Text();

@@ -25,9 +25,9 @@ void draw_cluster(const View& view, Rect area, const Side& side) {
   for (const analysis::PeerTraffic& it : traffic) all = {all.read + it.read, all.written + it.written};
   std::vector<Canvas::Key> keys;
   if (all.read > 0)
-    keys.emplace_back(view.theme.blue, Text("cluster_view.reads"_id, {{"bytes", in_bytes(double(all.read))}}));
+    keys.emplace_back(view.theme.orange, Text("cluster_view.reads"_id, {{"bytes", in_bytes(double(all.read))}}));
   if (all.written > 0)
-    keys.emplace_back(view.theme.orange, Text("cluster_view.writes"_id, {{"bytes", in_bytes(double(all.written))}}));
+    keys.emplace_back(view.theme.pink, Text("cluster_view.writes"_id, {{"bytes", in_bytes(double(all.written))}}));
   view.canvas.legend(area, keys);
   const Rect row = area.cut_top(em(2.4F));
   const auto box_of = [&](int rank) { return row.column(float(rank), float(shape.cluster_size()), em(0.4F)); };
@@ -45,8 +45,8 @@ void draw_cluster(const View& view, Rect area, const Side& side) {
     const analysis::PeerTraffic moved = traffic.empty() ? analysis::PeerTraffic() : traffic[rank];
     const float depth =
         area.h * (0.6F + 0.6F * float(std::abs(rank - shape.rank_of(own))) / float(shape.cluster_size()));
-    if (moved.read > 0) draw_arc(box, box_of(shape.rank_of(own)), -em(0.5F), depth * 0.8F, view.theme.blue);
-    if (moved.written > 0) draw_arc(box_of(shape.rank_of(own)), box, em(0.5F), depth, view.theme.orange);
+    if (moved.read > 0) draw_arc(box, box_of(shape.rank_of(own)), -em(0.5F), depth * 0.8F, view.theme.orange);
+    if (moved.written > 0) draw_arc(box_of(shape.rank_of(own)), box, em(0.5F), depth, view.theme.pink);
     if (!Canvas::hovered(box)) continue;
     const Message place("cluster_view.rank"_id, {{"block", block_name(side, block)}, {"rank", rank}});
     const Message use("cluster_view.peer"_id, {{"read", moved.read}, {"written", moved.written}});

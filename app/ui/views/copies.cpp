@@ -216,12 +216,18 @@ void copies_view(const View& view, Rect area) {
 
   const size_t shown = copy_on_show(view, copies);
   const AsyncEvent& copy = *copies.all[shown];
-  draw_copy_list(view, view.card(area.cut_left(em(19), gap()), title), copies, shown);
+  const Rect whole = area;
+  std::vector<Picture> pictures{{"list", title, area.cut_left(em(19), gap()),
+                                 [&](Rect inside, Rect) { draw_copy_list(view, inside, copies, shown); }}};
   if (copy.map != Event::kNone && block->maps[copy.map].rows() > 1)
-    draw_swizzle(view, view.card(area.cut_bottom(area.h * 0.48F, gap()), "swizzle_view.title"_id),
-                 block->maps[copy.map], copy.shared_address);
-  draw_flight(view, view.card(area, {"copies_view.flight"_id, {{"number", shown + 1}, {"count", copies.all.size()}}}),
-              copies, shown);
+    pictures.push_back(
+        {"swizzle", "swizzle_view.title"_id, area.cut_bottom(area.h * 0.48F, gap()),
+         [&](Rect inside, Rect) { draw_swizzle(view, inside, block->maps[copy.map], copy.shared_address); }});
+  pictures.insert(pictures.begin(), {"copy",
+                                     {"copies_view.flight"_id, {{"number", shown + 1}, {"count", copies.all.size()}}},
+                                     area,
+                                     [&](Rect inside, Rect) { draw_flight(view, inside, copies, shown); }});
+  view.show(whole, pictures);
 }
 
 }  // namespace warploom::ui

@@ -30,8 +30,8 @@ void draw_row(const View& view, Rect area, const Side& side, const analysis::Sto
                    {Face::small_mono});
   const auto cell =
       view.canvas.cells({area.x, area.y + 1, area.w, area.h}, kWarpSize, 1, [&](int64_t lane, int64_t) -> Colour {
-        if (has_lane(row.active, int(lane))) return row.active == lanes ? theme.blue : theme.orange;
-        if (has_lane(row.waiting, int(lane))) return mix(theme.panel, theme.pink, 0.5F);
+        if (has_lane(row.active, int(lane))) return theme.blue;
+        if (has_lane(row.waiting, int(lane))) return mix(theme.panel, theme.red, 0.7F);
         return has_lane(row.masked, int(lane)) ? theme.faded(theme.blue) : has_lane(lanes, int(lane)) ? theme.empty : 0;
       });
   if (is_selected) view.canvas.mark_selected(whole.inset(1, 0.5F));
@@ -77,7 +77,7 @@ void draw_branch_costs(const View& view, Rect area) {
     view.canvas.text(row.cut_right(em(7.5F), em(0.4F)), {"divergence_view.lost"_id, {{"percent", 100 * lost / all}}},
                      {Face::small, view.theme.dim, Align::right});
     Canvas::fill(row.inset(0, em(0.45F)), view.theme.empty, 2);
-    Canvas::fill(row.cut_left(row.w * float(lost / all)).inset(0, em(0.45F)), view.theme.orange, 2);
+    Canvas::fill(row.cut_left(row.w * float(lost / all)).inset(0, em(0.45F)), view.theme.red, 2);
   });
 }
 
@@ -94,10 +94,9 @@ void draw_story(const View& view, Rect area, const Side& side) {
     return std::ranges::any_of(story.rows, [&](const auto& row) { return row.*lanes != 0; });
   };
   const bool is_large = area.h > em(20);
-  std::vector<Canvas::Key> keys{{theme.blue, "divergence_view.all_run"_id},
-                                {theme.orange, "divergence_view.some_run"_id}};
+  std::vector<Canvas::Key> keys{{theme.blue, "divergence_view.runs"_id}};
   if (is_large || has(&analysis::StoryRow::waiting))
-    keys.emplace_back(mix(theme.panel, theme.pink, 0.5F), "divergence_view.waits"_id);
+    keys.emplace_back(mix(theme.panel, theme.red, 0.7F), "divergence_view.waits"_id);
   if (is_large || has(&analysis::StoryRow::masked)) keys.emplace_back(theme.faded(theme.blue), "views.masked"_id);
   keys.emplace_back(theme.empty, "divergence_view.has_left"_id);
   view.canvas.legend(area, keys);
@@ -110,7 +109,7 @@ void draw_story(const View& view, Rect area, const Side& side) {
   view.canvas.text(top, "divergence_view.lanes"_id, {Face::small, theme.dim, Align::right});
   const int event = view.explorer.event_in(side);
   const std::optional<size_t> selected = event < 0 ? std::nullopt : std::optional(story.row_of(event));
-  const float wanted = std::clamp(area.h / float(story.rows.size()), em(0.95F), em(1.6F));
+  const float wanted = std::clamp(area.h / float(story.rows.size()), em(0.95F), em(2.2F));
   const float height = std::floor(area.h / std::max(std::floor(area.h / wanted + 0.01F), 1.0F));
   area.h = height * std::floor(area.h / std::max(height, 1.0F));
   Canvas::list("story", area, story.rows.size(), height, selected, [&](size_t row, const Rect& place) {
@@ -120,16 +119,14 @@ void draw_story(const View& view, Rect area, const Side& side) {
 }
 
 void divergence_view(const View& view, Rect area) {
+  const Rect whole = area;
   const Rect bottom = area.cut_bottom(em(8.5F), gap());
-  const float sides = view.measured() != nullptr ? 2 : 1;
-  draw_story(view, view.card(area.column(0, sides, gap()), "views.simulated_title"_id), view.simulated());
-  if (view.measured() != nullptr) {
-    ImGui::PushID("measured");
-    draw_story(view, view.card(area.column(1, sides, gap()), title_of(*view.measured())), *view.measured());
-    ImGui::PopID();
-  }
-  draw_branch_costs(view, view.card(bottom.column(0, 2, gap()), "divergence_view.costs"_id));
-  draw_lane_values(view, view.card(bottom.column(1, 2, gap()), "views.lane_values"_id));
+  std::vector<Picture> pictures = view.both_sides(area, "views.simulated_title"_id, draw_story);
+  pictures.push_back({"costs", "divergence_view.costs"_id, bottom.column(0, 2, gap()),
+                      [&](Rect inside, Rect) { draw_branch_costs(view, inside); }});
+  pictures.push_back({"lanes", "views.lane_values"_id, bottom.column(1, 2, gap()),
+                      [&](Rect inside, Rect) { draw_lane_values(view, inside); }});
+  view.show(whole, pictures);
 }
 
 }  // namespace warploom::ui

@@ -1,6 +1,7 @@
 // Each kind of memory: who can see it, how large and how slow it is, and how much this launch moved through it.
 #include <cmath>
 
+#include "app/cuda/board.h"
 #include "app/scenario/profiles.h"
 #include "app/ui/views/view.h"
 #include "sim/analysis/traffic.h"
@@ -17,13 +18,14 @@ struct Level {
   Text size;
   std::optional<double> latency;
   std::optional<double> moved;
-  MessageId note;
+  Message note;
 };
 
 std::vector<Level> levels_of(const Profile& gpu, const analysis::Traffic& moved) {
   const auto on_each_sm = [](double bytes) {
     return Text("hierarchy_view.on_each_sm"_id, {{"size", in_bytes(bytes)}});
   };
+  const std::optional<runtime::Board> board = runtime::known_board_of(gpu);
   return {
       {"hierarchy_view.registers"_id, "hierarchy_view.one_thread"_id, on_each_sm(4.0 * gpu.registers_per_sm),
        std::nullopt, moved.registers, "hierarchy_view.registers_note"_id},
@@ -39,9 +41,12 @@ std::vector<Level> levels_of(const Profile& gpu, const analysis::Traffic& moved)
        "hierarchy_view.l1_note"_id},
       {"hierarchy_view.l2"_id, "hierarchy_view.all_sms"_id, as_is(in_bytes(gpu.l2_bytes)), gpu.l2_latency, moved.l2,
        "hierarchy_view.l2_note"_id},
-      {"hierarchy_view.dram"_id, "hierarchy_view.grid_and_host"_id,
-       as_is(fmt::format("{} GB/s", with_commas(uint64_t(gpu.dram_gb_per_second)))), gpu.l2_latency + gpu.dram_latency,
-       moved.dram, "hierarchy_view.dram_note"_id},
+      {"hierarchy_view.dram"_id,
+       "hierarchy_view.grid_and_host"_id,
+       board ? as_is(in_bytes(double(board->memory_bytes))) : "hierarchy_view.size_unknown"_id,
+       gpu.l2_latency + gpu.dram_latency,
+       moved.dram,
+       {"hierarchy_view.dram_note"_id, {{"rate", uint64_t(gpu.dram_gb_per_second)}}}},
   };
 }
 
@@ -65,7 +70,7 @@ void hierarchy_view(const View& view, Rect area) {
   if (busiest.moved > 0)
     view.canvas.caption(area,
                         {"hierarchy_view.busiest"_id, {{"level", busiest.name}, {"bytes", in_bytes(*busiest.moved)}}});
-  view.canvas.legend(area, {{view.theme.pink, "hierarchy_view.latency_means"_id},
+  view.canvas.legend(area, {{view.theme.neutral, "hierarchy_view.latency_means"_id},
                             {view.theme.orange, "hierarchy_view.traffic_means"_id}});
   const double most_moved = std::max({levels.front().moved.value_or(0), busiest.moved.value_or(0), 1.0});
   const auto columns_of = [](Rect row) {
@@ -92,7 +97,7 @@ void hierarchy_view(const View& view, Rect area) {
     view.canvas.text(columns[1], level.scope);
     view.canvas.text(columns[2], level.size);
     draw_bar(view, columns[3], level.latency, *levels.back().latency,
-             {"hierarchy_view.cycles"_id, {{"cycles", uint64_t(level.latency.value_or(0))}}}, view.theme.pink);
+             {"hierarchy_view.cycles"_id, {{"cycles", uint64_t(level.latency.value_or(0))}}}, view.theme.neutral);
     draw_bar(view, columns[4], level.moved, most_moved, as_is(in_bytes(level.moved.value_or(0))), view.theme.orange);
   }
 }

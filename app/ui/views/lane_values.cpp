@@ -41,10 +41,13 @@ std::string format_value(const ptx::Instruction& instruction, Type type, uint64_
 
 }  // namespace
 
-std::string lane_value(const Side& side, const WarpDetail& warp, const Event& event, int lane) {
+std::string format_result(const Side& side, int instruction, uint64_t bits) {
   const ptx::Module& module = *side.kernel()->module;
-  return format_value(module.instructions[event.instruction], type_of_result(module, event.instruction),
-                      warp.values[event.values][lane]);
+  return format_value(module.instructions[instruction], type_of_result(module, instruction), bits);
+}
+
+std::string lane_value(const Side& side, const WarpDetail& warp, const Event& event, int lane) {
+  return format_result(side, event.instruction, warp.values[event.values][lane]);
 }
 
 void draw_lane_values(const View& view, Rect area) {
@@ -56,10 +59,16 @@ void draw_lane_values(const View& view, Rect area) {
   std::ranges::replace(statement, '\t', ' ');
   view.canvas.text(area.cut_top(em(1.3F)), as_is(statement), {Face::small_mono, view.theme.dim});
   if (event.values == Event::kNone) return view.message(area, "views.no_value"_id);
-  for (const int lane : LanesOf(event.executed)) {
+  const Rect labels = area.cut_left(em(3));
+  for (int row = 0; row < 4; ++row)
+    view.canvas.text(labels.row(float(row), 4), as_is(fmt::format("{}–{}", 8 * row, 8 * row + 7)),
+                     {Face::small, view.theme.dim});
+  for (const int lane : LanesOf(side.trace.shape.lanes_of_warp(view.selection().warp))) {
     const int row = lane / 8;
-    Rect place = area.row(float(row), 4).column(float(lane % 8), 8, 4);
-    view.canvas.text(place, as_is(lane_value(side, *warp, event, lane)), {Face::small_mono, 0, Align::right});
+    const bool has_one = has_lane(event.executed, lane);
+    view.canvas.text(area.row(float(row), 4).column(float(lane % 8), 8, 4),
+                     as_is(has_one ? lane_value(side, *warp, event, lane) : "·"),
+                     {Face::small_mono, has_one ? 0 : view.theme.dim, Align::right});
   }
 }
 

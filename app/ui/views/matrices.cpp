@@ -178,18 +178,23 @@ void matrices_view(const View& view, Rect area) {
   if (product.operands.empty()) return view.message(view.card(area, "view.matrices"_id), "matrices_view.none"_id);
   view.choices.holder %= product.threads;
 
-  draw_holdings(view,
-                view.card(area.cut_right(em(17), gap()),
-                          {"matrices_view.holdings"_id, {{"lane", product.name_of(view.choices.holder)}}}),
-                product);
-  Rect beside;
-  Rect inside = view.card(area, {"matrices_view.title"_id, {{"line", line_name(side, number)}, {"warp", shown.warp}}},
-                          {}, &beside);
-  offer_neighbours(view, beside, events, shown);
-  view.canvas.text(inside.cut_top(em(1.1F)), as_is(side.kernel()->module->spelling(number)),
-                   {Face::small_mono, view.theme.dim});
-  view.canvas.caption(inside, sentences({describe_product(product), "matrices_view.click"_id}));
-  draw_product(view, inside.inset(0, em(0.2F)), product);
+  const auto draw_matrices = [&](Rect inside, Rect beside) {
+    offer_neighbours(view, beside, events, shown);
+    view.canvas.text(inside.cut_top(em(1.1F)), as_is(side.kernel()->module->spelling(number)),
+                     {Face::small_mono, view.theme.dim});
+    view.canvas.caption(inside, sentences({describe_product(product), "matrices_view.click"_id}));
+    draw_product(view, inside.inset(0, em(0.2F)), product);
+  };
+  const Rect whole = area;
+  const Rect right = area.cut_right(em(17), gap());
+  view.show(whole, {{"matrices",
+                     {"matrices_view.title"_id, {{"line", line_name(side, number)}, {"warp", shown.warp}}},
+                     area,
+                     draw_matrices},
+                    {"registers",
+                     {"matrices_view.holdings"_id, {{"lane", product.name_of(view.choices.holder)}}},
+                     right,
+                     [&](Rect inside, Rect) { draw_holdings(view, inside, product); }}});
 }
 
 }  // namespace warploom::ui

@@ -29,7 +29,7 @@ Lanes<ImVec2> draw_lanes(const View& view, const Rect& area, const Request& requ
                          const std::function<Colour(int)>& colour_of) {
   const auto cell = view.canvas.cells(area, kWarpSize, 1, [&](int64_t lane, int64_t) {
     return !has_lane(request.access.lanes, int(lane)) ? view.theme.empty
-           : request.strays(int(lane))                ? view.theme.pink
+           : request.strays(int(lane))                ? view.theme.red
                                                       : colour_of(int(lane));
   });
   if (cell && has_lane(request.access.lanes, int(cell->column))) {
@@ -57,7 +57,7 @@ void draw_cache_line(const View& view, const Rect& area, const Request& request,
     view.canvas.cells({place.x + margin, place.y + margin, place.w - 1.5F * margin, place.h - 1.5F * margin}, cells, 1,
                       [&](int64_t x, int64_t) {
                         if (!is_used[sector * cells + x]) return moves ? theme.faded(theme.orange) : theme.empty;
-                        return request.is_outside(start + x * kSectorBytes / cells) ? theme.pink : theme.orange;
+                        return request.is_outside(start + x * kSectorBytes / cells) ? theme.red : theme.orange;
                       });
     if (!is_small) Canvas::outline(place, moves ? theme.orange : theme.empty);
     if (Canvas::hovered(place))
@@ -89,7 +89,7 @@ void draw_sectors(const View& view, Rect area, const Request& request) {
                                 {theme.faded(theme.orange), "memory_view.wasted"_id},
                                 {theme.empty, "memory_view.not_moved"_id}};
   for (const int lane : LanesOf(access.lanes)) {
-    if (request.strays(lane) && keys.size() == 3) keys.emplace_back(theme.pink, "memory_view.strays"_id);
+    if (request.strays(lane) && keys.size() == 3) keys.emplace_back(theme.red, "memory_view.strays"_id);
   }
   if (area.h > em(8)) view.canvas.legend(area, keys);
 
@@ -131,17 +131,17 @@ void draw_banks(const View& view, Rect area, const Request& request) {
                        {{"passes", plan.count}, {"ideal", plan.ideal}}},
                       {Face::bold});
   const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6)), request,
-                                          [&](int lane) { return theme.series(plan.pass[lane]); });
+                                          [&](int lane) { return theme.shade(theme.orange, plan.pass[lane]); });
   const Rect banks = area.cut_bottom(std::min(float(plan.count) * em(1.2F), area.h * 0.7F));
   std::vector<LaneMask> busy(std::max(plan.count, kWarpSize));
   for (const int lane : LanesOf(access.lanes)) {
     for (int at = 0; at < request.bytes; at += costs::kBankBytes)
       busy[plan.pass[lane]] |= lane_bit(costs::bank_of(access.offsets[lane] + at));
     Canvas::line(starts[lane], top_of(banks.column(float(costs::bank_of(access.offsets[lane])), costs::kBanks)),
-                 mix(theme.panel, theme.series(plan.pass[lane]), 0.7F));
+                 mix(theme.panel, theme.shade(theme.orange, plan.pass[lane]), 0.7F));
   }
   view.canvas.cells(banks, costs::kBanks, plan.count, [&](int64_t bank, int64_t pass) {
-    return has_lane(busy[pass], int(bank)) ? theme.series(pass) : theme.empty;
+    return has_lane(busy[pass], int(bank)) ? theme.shade(theme.orange, pass) : theme.empty;
   });
 }
 
@@ -158,12 +158,12 @@ void draw_addresses(const View& view, Rect area, const Request& request) {
   view.canvas.caption(area,
                       {is_local ? "memory_view.offsets"_id : "memory_view.constants"_id, {{"count", order.size()}}},
                       {Face::bold});
-  const auto colour_of = [&](int lane) { return view.theme.series(order[access.offsets[lane]]); };
+  const auto colour_of = [&](int lane) { return view.theme.shade(view.theme.orange, order[access.offsets[lane]]); };
   const Lanes<ImVec2> starts = draw_lanes(view, area.cut_top(std::min(em(1.4F), area.h / 6)), request, colour_of);
   const Rect shelf = area.cut_bottom(em(1.2F));
   for (const int lane : LanesOf(access.lanes))
     Canvas::line(starts[lane], top_of(shelf.column(float(order[access.offsets[lane]]), float(next))), colour_of(lane));
-  view.canvas.cells(shelf, next, 1, [&](int64_t index, int64_t) { return view.theme.series(index); });
+  view.canvas.cells(shelf, next, 1, [&](int64_t index, int64_t) { return view.theme.shade(view.theme.orange, index); });
 }
 
 void draw_traffic(const View& view, Rect area) {
@@ -181,7 +181,7 @@ void draw_traffic(const View& view, Rect area) {
     view.canvas.text(row.cut_right(em(4.5F), em(0.3F)), as_is(in_bytes(levels[i].second)),
                      {Face::small, view.theme.dim, Align::right});
     Canvas::fill(row.cut_left(row.w * float(levels[i].second / most)).inset(0, row.h * 0.25F),
-                 i < 3 ? view.theme.blue : view.theme.orange, 2);
+                 i == 0 ? view.theme.blue : view.theme.orange, 2);
   }
 }
 
@@ -246,14 +246,15 @@ void draw_access(const View& view, Rect area, const Side& side) {
 }
 
 void memory_view(const View& view, Rect area) {
+  const Rect whole = area;
   const Rect bottom = area.cut_bottom(em(11.5F), gap());
-  const float sides = view.measured() != nullptr ? 2 : 1;
-  draw_access(view, view.card(area.column(0, sides, gap()), {"memory_view.title"_id, {{"warp", view.warp_name()}}}),
-              view.simulated());
-  if (view.measured() != nullptr)
-    draw_access(view, view.card(area.column(1, sides, gap()), title_of(*view.measured())), *view.measured());
-  draw_lines(view, view.card(bottom.column(0, 2, gap()), "memory_view.lines"_id));
-  draw_traffic(view, view.card(bottom.column(1, 2, gap()), "memory_view.traffic"_id, ViewKind::hierarchy));
+  std::vector<Picture> pictures =
+      view.both_sides(area, {"memory_view.title"_id, {{"warp", view.warp_name()}}}, draw_access);
+  pictures.push_back({"lines", "memory_view.lines"_id, bottom.column(0, 2, gap()),
+                      [&](Rect inside, Rect) { draw_lines(view, inside); }});
+  pictures.push_back({"traffic", "memory_view.traffic"_id, bottom.column(1, 2, gap()),
+                      [&](Rect inside, Rect) { draw_traffic(view, inside); }, ViewKind::hierarchy});
+  view.show(whole, pictures);
 }
 
 }  // namespace warploom::ui

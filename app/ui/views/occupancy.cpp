@@ -9,6 +9,7 @@ namespace warploom::ui {
 namespace {
 
 struct Curve {
+  const char* name;
   MessageId title;
   int BlockNeeds::* need;
   int step;
@@ -47,7 +48,7 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const BlockNeed
       Canvas::line(point(value, share), point(value, occupancy_at(value + curve.step).possible), theme.blue, 2);
   }
   ImGui::GetWindowDrawList()->AddCircleFilled(point(needs.*curve.need, occupancy_at(needs.*curve.need).possible),
-                                              em(0.33F), theme.orange);
+                                              em(0.33F), theme.selection);
   if (!Canvas::hovered(area)) return;
   const int value =
       std::clamp(round_up(int((ImGui::GetMousePos().x - area.x) / area.w * float(curve.most)), curve.step), curve.step,
@@ -60,6 +61,21 @@ void draw_curve(const View& view, Rect area, const Curve& curve, const BlockNeed
                         {"limiter", words_for(there.limiter)}}});
 }
 
+std::vector<Canvas::Key> keys_of_curves(const View& view) {
+  return {{view.theme.selection, "occupancy_view.this_launch"_id}, {view.theme.blue, "occupancy_view.curve"_id}};
+}
+
+Message summarise_occupancy(const View& view) {
+  const Side& side = view.simulated();
+  const Side* measured = view.measured();
+  Message text("occupancy_view.summary"_id, {{"occupancy", app::describe_occupancy(side.trace)}});
+  if (measured == nullptr || !measured->trace.occupancy || measured->code->architecture != side.code->architecture)
+    return text;
+  return sentences({text,
+                    {"occupancy_view.driver"_id,
+                     {{"gpu", measured->trace.device}, {"blocks", measured->trace.occupancy->blocks_per_sm}}}});
+}
+
 }  // namespace
 
 void occupancy_view(const View& view, Rect area) {
@@ -67,23 +83,26 @@ void occupancy_view(const View& view, Rect area) {
   const Profile& gpu = view.explorer.run().gpu;
   const BlockNeeds needs =
       needs_of(*side.kernel(), side.trace.shape, side.trace.occupancy.value_or(Occupancy{}).carveout);
-  Rect inside = view.card(area.cut_top(em(6.6F), gap()), {"occupancy_view.title"_id, {{"gpu", gpu.name}}});
-  view.canvas.legend(
-      inside, {{view.theme.orange, "occupancy_view.this_launch"_id}, {view.theme.blue, "occupancy_view.curve"_id}});
-  Message text("occupancy_view.summary"_id, {{"occupancy", app::describe_occupancy(side.trace)}});
-  if (view.measured() != nullptr && view.measured()->trace.occupancy &&
-      view.measured()->code->architecture == side.code->architecture)
-    text = sentences(
-        {text,
-         {"occupancy_view.driver"_id,
-          {{"gpu", view.measured()->trace.device}, {"blocks", view.measured()->trace.occupancy->blocks_per_sm}}}});
-  view.canvas.paragraph(inside, text);
   const std::array curves{
-      Curve{"occupancy_view.threads"_id, &BlockNeeds::threads, kWarpSize, kMostThreadsInBlock},
-      Curve{"occupancy_view.registers"_id, &BlockNeeds::registers, 8, 256},
-      Curve{"occupancy_view.shared_bytes"_id, &BlockNeeds::shared_bytes, 1024, gpu.shared_bytes_per_block}};
-  for (size_t i = 0; i < curves.size(); ++i)
-    draw_curve(view, view.card(area.row(float(i), curves.size(), gap()), curves[i].title), curves[i], needs);
+      Curve{"threads", "occupancy_view.threads"_id, &BlockNeeds::threads, kWarpSize, kMostThreadsInBlock},
+      Curve{"registers", "occupancy_view.registers"_id, &BlockNeeds::registers, 8, 256},
+      Curve{"shared", "occupancy_view.shared_bytes"_id, &BlockNeeds::shared_bytes, 1024, gpu.shared_bytes_per_block}};
+  const Rect whole = area;
+  if (!view.is_presenting) {
+    Rect inside = view.card(area.cut_top(em(6.6F), gap()), {"occupancy_view.title"_id, {{"gpu", gpu.name}}});
+    view.canvas.legend(inside, keys_of_curves(view));
+    view.canvas.paragraph(inside, summarise_occupancy(view));
+  }
+  std::vector<Picture> pictures;
+  for (const Curve& curve : curves) {
+    pictures.push_back(
+        {curve.name, curve.title, area.row(float(pictures.size()), curves.size(), gap()), [&](Rect inside, Rect) {
+           if (view.is_presenting) view.canvas.caption(inside, summarise_occupancy(view));
+           if (view.is_presenting) view.canvas.legend(inside, keys_of_curves(view));
+           draw_curve(view, inside, curve, needs);
+         }});
+  }
+  view.show(whole, pictures);
 }
 
 }  // namespace warploom::ui

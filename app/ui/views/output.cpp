@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "app/ui/debugger/debugger.h"
+#include "app/ui/views/array_shape.h"
+#include "app/ui/views/matrix_table.h"
 #include "sim/core/text.h"
 
 namespace warploom::ui {
@@ -19,7 +21,10 @@ struct Shelf {
   const BufferSummary& summary;
   const app::BufferResult* whole;
   const std::vector<double>* others;  // the other side's samples, if it has any
+  Region region;
+  app::ArrayShape shape;
 
+  bool is_matrix() const { return !shape.extents.empty() && cells() == array.count; }
   uint64_t sampling() const { return array.count / kMostSamples | 1; }
   uint64_t step() const { return whole != nullptr ? 1 : sampling(); }
   uint64_t cells() const { return whole != nullptr ? array.count : summary.samples.size(); }
@@ -93,13 +98,36 @@ void draw_heading(const View& view, Rect row, const Shelf& shelf, size_t buffer,
     view.canvas.text(row.cut_right(view.canvas.width_of(verdict, Face::small) + 1, em(0.5F)), verdict,
                      {Face::small, wrong == 0 ? view.theme.green : view.theme.red});
   }
-  const std::string heading = fmt::format("{}: {} × {}, Σ = {:.9g}", shelf.array.name, with_commas(shelf.array.count),
-                                          name_of(shelf.array.element), shelf.summary.sum);
+  offer_shapes(view, row, shelf.region);
+  const std::string heading =
+      fmt::format("{}: {} {}, Σ = {:.9g}", shelf.array.name, size_in_words(shelf.shape, int64_t(shelf.array.count)),
+                  name_of(shelf.array.element), shelf.summary.sum);
   view.canvas.text(row,
                    shelf.cells() < shelf.array.count
                        ? Text("output_view.sampled"_id, {{"buffer", heading}, {"step", shelf.step()}})
                        : as_is(heading),
-                   {face, view.theme.blue});
+                   {face});
+}
+
+// On its map, greater values are stronger.
+void draw_as_matrix(const View& view, const Rect& area, const Shelf& shelf, size_t buffer,
+                    std::optional<uint64_t> focus) {
+  const Theme& theme = view.theme;
+  double least = INFINITY;
+  double most = -INFINITY;
+  for (const double value : shelf.summary.samples) {
+    if (std::isfinite(value)) least = std::min(least, value), most = std::max(most, value);
+  }
+  const auto colour_of = [&](int64_t at) {
+    if (shelf.is_wrong(at) || shelf.differs(at)) return shelf.is_wrong(at) ? theme.red : theme.orange;
+    const double share = (shelf.value(at) - least) / (most - least);
+    return mix(theme.empty, theme.neutral, std::isnan(share) ? 0 : float(std::clamp(share, 0.0, 1.0)));
+  };
+  draw_matrix_table(
+      view, area,
+      {int64_t(shelf.array.count), shelf.shape.extents, focus, colour_of,
+       [&](int64_t at, const Rect& cell) { draw_element(view, cell, shelf, buffer, at, Face::small_mono); },
+       shelf.whole != nullptr ? std::span(shelf.whole->wrong) : std::span<const uint64_t>()});
 }
 
 void draw_shelf(const View& view, Rect area, const Shelf& shelf, size_t buffer, uint64_t columns, float row_height) {
@@ -107,6 +135,10 @@ void draw_shelf(const View& view, Rect area, const Shelf& shelf, size_t buffer, 
   Rect top = area.cut_top(em(1.9F));
   const bool is_chosen = shelf.whole != nullptr && view.choices.element && view.choices.element->first == buffer;
   const std::optional<uint64_t> focus = is_chosen ? view.choices.element->second : shelf.first_of_note();
+  if (shelf.is_matrix()) {
+    draw_heading(view, top, shelf, buffer, face);
+    return draw_as_matrix(view, area, shelf, buffer, focus);
+  }
   const uint64_t rows = divide_up(shelf.cells(), columns);
   const uint64_t first_row = std::min(focus.value_or(0) / columns, rows) / kRowsInAPage * kRowsInAPage;
   if (rows > kRowsInAPage) {
@@ -141,13 +173,16 @@ void draw_buffers(const View& view, const Rect& area, const app::Sides& sides, c
   for (size_t i = 0; i < std::min(buffers.size(), sides.arrays.size()); ++i) {
     const bool has_other = other != nullptr && i < other->trace.buffers.size() &&
                            other->trace.buffers[i].samples.size() == buffers[i].samples.size();
+    const Region region = region_for(side, sides.arrays[i]);
     shelves.push_back({sides.arrays[i], buffers[i],
                        sides.outputs && !is_measured(side) ? &sides.outputs->buffers[i] : nullptr,
-                       has_other ? &other->trace.buffers[i].samples : nullptr});
+                       has_other ? &other->trace.buffers[i].samples : nullptr, region, shape_on_show(view, region)});
     rows += float(divide_up(shelves.back().cells(), columns) + 1);
   }
   const float row_height = em(rows * em(2) < area.h ? 2 : 1.3F);
   const auto height_of = [&](const Shelf& it, float most) {
+    if (it.is_matrix())
+      return std::min(em(2) + height_of_rows(divide_up(int64_t(it.cells()), it.shape.extents.back())), most);
     return std::min(em(2) + row_height * float(divide_up(it.cells(), columns)), most);
   };
   const auto height_of_all = [&](float most) {
@@ -194,11 +229,16 @@ void output_view(const View& view, Rect area) {
   const Message sentence = !trouble.empty() ? trouble
                            : sides.measured ? sides.comparison()->summary()
                                             : "output_view.about"_id;
-  Rect inside =
-      view.card(area.cut_top(view.canvas.height_of(sentence, area.w - em(1.4F)) + em(4), gap()), "view.output"_id);
-  view.canvas.legend(inside, {{view.theme.faded(view.theme.red), "output_view.not_expected"_id},
-                              {view.theme.faded(view.theme.orange), "output_view.differs"_id}});
-  view.canvas.paragraph(inside, sentence);
+  // A key for what was never looked for would suggest that none was found.
+  std::vector<Canvas::Key> keys;
+  if (sides.outputs && std::ranges::any_of(sides.outputs->buffers, [](const auto& it) { return !it.expected.empty(); }))
+    keys.emplace_back(view.theme.faded(view.theme.red), "output_view.not_expected"_id);
+  if (sides.measured && !sides.arrays.empty())
+    keys.emplace_back(view.theme.faded(view.theme.orange), "output_view.differs"_id);
+  Rect below = area;
+  if (!keys.empty()) view.canvas.legend(below, keys);
+  view.canvas.caption(below, sentence);
+  area.h = below.h - gap();
   const debug::History* history = debugging.history();
   const float count = sides.measured || history != nullptr ? 2 : 1;
   draw_side(view, view.card(area.column(0, count, gap()), "views.simulated_title"_id), sides, *sides.simulated);

@@ -67,84 +67,113 @@ void judge_row(const View& view, const Rect& area, int row) {
   verdict(view, area, !difference, text, difference ? difference->message : "overview.same_means"_id);
 }
 
-void threads_column(const View& view, const Rect& area, const Side& side) {
+// With no side, it is the one that the tabs beside the title choose.
+std::vector<Picture> thread_pictures(const View& view, const Rect& area, const Side* side) {
+  constexpr std::array kNames{"mapping", "divergence", "coalescing"};
   constexpr std::array kTitles{"view.mapping"_id, "view.divergence"_id, "overview.coalescing"_id};
   constexpr std::array kEnlarged{ViewKind::mapping, ViewKind::divergence, ViewKind::memory};
-  constexpr std::array kDraw{draw_warps, draw_story, draw_access};
-  ImGui::PushID(name_of(side));
+  static constexpr std::array kDraw{draw_warps, draw_story, draw_access};
+  std::vector<Picture> pictures;
   for (int row = 0; row < 3; ++row) {
-    Rect beside;
-    kDraw[row](view, view.card(area.row(float(row), 3, gap()), kTitles[row], kEnlarged[row], &beside), side);
-    if (is_measured(side)) judge_row(view, beside, row);
+    const auto draw = [&view, side, row](Rect inside, Rect beside) {
+      const Side& shown = side != nullptr ? *side : view.chosen_side(beside);
+      kDraw[row](view, inside, shown);
+      if (is_measured(shown)) judge_row(view, beside, row);
+    };
+    pictures.push_back({kNames[row], kTitles[row], area.row(float(row), 3, gap()), draw, kEnlarged[row]});
   }
-  ImGui::PopID();
+  return pictures;
 }
 
 // A simulated figure never stands in for a measured one, nor a recording for other settings.
-void offer_measurement(const View& view, const Rect& area) {
-  Canvas::fill(area, view.theme.panel, em(0.4F));
+void offer_measurement(const View& view, Rect& area) {
   const std::optional<app::Settings> nearest = view.session.nearest_recorded();
-  const MessageId text = view.explorer.threads() != &view.explorer.run().main ? "overview.threads_not_measured"_id
-                         : nearest                                            ? "overview.recorded_elsewhere"_id
-                                                                              : "overview.no_recording"_id;
-  Rect inside = area.inset(em(1.2F), area.h / 2 - em(6));
-  view.message(inside.cut_top(em(6)), text);
-  view.canvas.name("no recording", area);
-  if (!nearest || *nearest == view.explorer.run().settings) return;
+  const Text text = view.explorer.threads() != &view.explorer.run().main ? "overview.threads_not_measured"_id
+                    : nearest                                            ? "overview.recorded_elsewhere"_id
+                                                                         : "overview.no_recording"_id;
   std::vector<std::string> changes;
-  for (const auto& [name, value] : *nearest) {
+  for (const auto& [name, value] : nearest.value_or(app::Settings())) {
     if (view.session.settings().contains(name) && view.session.settings().at(name) != value)
       changes.push_back(fmt::format("{} = {}", name, value.to_string()));
   }
-  const Rect button = inside.cut_top(em(2));
+  const bool has_button = nearest && *nearest != view.explorer.run().settings;
+  const Text label("overview.go_to"_id, {{"settings", listed(changes)}});
+  const Text title = "views.measured_title"_id;
+  const float title_width = view.canvas.width_of(title, Face::bold);
+  const float button_width = has_button ? std::min(view.canvas.width_of(label) + em(1.3F), area.w / 2) : 0;
+  const float height = view.canvas.height_of(text, area.w - title_width - button_width - em(3), Face::small) + 1;
+  Rect strip = area.cut_bottom(std::max(height, em(1.7F)) + em(0.7F), gap());
+  Canvas::fill(strip, view.theme.panel, em(0.4F));
+  view.canvas.name("no recording", strip);
+  strip = strip.inset(em(0.7F), em(0.35F));
+  view.canvas.text(strip.cut_left(title_width, em(0.8F)), title, {Face::bold});
+  const Rect button = strip.cut_right(button_width, em(0.7F));
+  view.canvas.paragraph(strip.inset(0, (strip.h - height) / 2), text, {Face::small, view.theme.dim});
+  if (!has_button) return;
   view.canvas.name("nearest recording", button);
-  if (view.canvas.button(button, {"overview.go_to"_id, {{"settings", listed(changes)}}}, view.theme.accent))
-    view.session.set(*nearest);
+  if (view.canvas.button(button, label, view.theme.accent)) view.session.set(*nearest);
 }
 
-void tile_column(const View& view, const Rect& title, const Rect& area) {
+std::vector<Picture> tile_pictures(const View& view, const Rect& area) {
+  if (view.explorer.tiles() == nullptr)
+    return {{"footprint", "buffer_map.footprints"_id, area,
+             [&](Rect inside, Rect) { draw_derived_footprints(view, inside); }, ViewKind::arrays}};
+  const auto draw_with_verdict = [&](Rect inside, Rect beside) {
+    draw_tiles(view, inside);
+    const app::Run& run = view.explorer.run();
+    const bool agrees = std::ranges::all_of(run.twin_buffers, &app::TwinBuffer::agrees);
+    if (!run.twin_buffers.empty())
+      verdict(view, beside, agrees, agrees ? "overview.twin_agrees"_id : "overview.twin_disagrees"_id,
+              app::describe_agreement(run));
+  };
+  return {{"tiles", "overview.tiles"_id, area.row(0, 3, gap()), draw_with_verdict, ViewKind::tile},
+          {"operations", "overview.tile_operations"_id, area.row(1, 3, gap()),
+           [&](Rect inside, Rect) { draw_tile_operations(view, inside); }, ViewKind::tile},
+          {"footprint", "overview.footprint"_id, area.row(2, 3, gap()),
+           [&](Rect inside, Rect) { draw_tile_footprint(view, inside); }, ViewKind::tile}};
+}
+
+void tile_column(const View& view, Rect area) {
   const Side* tiles = view.explorer.tiles();
-  if (tiles == nullptr) {
-    heading(view, title, "view.tile"_id, "overview.derived"_id);
-    return draw_derived_footprints(view, area);
-  }
-  heading(view, title, "view.tile"_id, {"overview.interpreted"_id, {{"blocks", tiles->trace.shape.grid.volume()}}});
-  Rect beside;
-  draw_tiles(view, view.card(area.row(0, 3, gap()), "overview.tiles"_id, ViewKind::tile, &beside));
-  const app::Run& run = view.explorer.run();
-  const bool agrees = std::ranges::all_of(run.twin_buffers, &app::TwinBuffer::agrees);
-  if (!run.twin_buffers.empty())
-    verdict(view, beside, agrees, agrees ? "overview.twin_agrees"_id : "overview.twin_disagrees"_id,
-            app::describe_agreement(run));
-  draw_tile_operations(view, view.card(area.row(1, 3, gap()), "overview.tile_operations"_id, ViewKind::tile));
-  draw_tile_footprint(view, view.card(area.row(2, 3, gap()), "overview.footprint"_id, ViewKind::tile));
+  heading(view, area.cut_top(em(1.8F)), "view.tile"_id,
+          tiles == nullptr ? "overview.derived"_id
+                           : Message("overview.interpreted"_id, {{"blocks", tiles->trace.shape.grid.volume()}}));
+  view.show(area, tile_pictures(view, area));
+}
+
+void threads_column(const View& view, Rect area, const Side& side) {
+  const Rect title = area.cut_top(em(1.8F));
+  heading(view, title, is_measured(side) ? "views.measured_title"_id : "views.simulated_title"_id, note_on(view, side));
+  if (Canvas::hovered(title))
+    view.canvas.tooltip(is_measured(side)
+                            ? Message("overview.probes"_id,
+                                      {{"origin", app::provenance(side)}, {"probes", app::describe_probes(side.trace)}})
+                            : explain_model(view));
+  if (is_measured(side)) view.canvas.name("recording", area);
+  ImGui::PushID(name_of(side));
+  view.show(area, thread_pictures(view, area, &side));
+  ImGui::PopID();
 }
 
 }  // namespace
 
 void overview(const View& view, Rect area) {
-  const Rect titles = area.cut_top(em(1.8F));
-  const auto column = [&](const Rect& of, int index) { return of.column(float(index), 3, gap()); };
-  tile_column(view, column(titles, 2), column(area, 2));
-  if (view.explorer.threads() == nullptr) {
-    const Rect both{area.x, area.y, column(area, 1).right() - area.x, area.h};
-    Canvas::fill(both, view.theme.panel, em(0.4F));
-    return view.explain_no_threads(both);
+  const bool has_threads = view.explorer.threads() != nullptr;
+  if (view.is_presenting) {
+    std::vector<Picture> pictures = has_threads ? thread_pictures(view, area, nullptr) : std::vector<Picture>();
+    std::ranges::move(tile_pictures(view, area), std::back_inserter(pictures));
+    return view.show(area, pictures);
   }
-  heading(view, column(titles, 0), "views.simulated_title"_id, note_on(view, view.simulated()));
-  if (Canvas::hovered(column(titles, 0))) view.canvas.tooltip(explain_model(view));
-  threads_column(view, column(area, 0), view.simulated());
-  heading(view, column(titles, 1), "views.measured_title"_id,
-          view.measured() != nullptr                         ? note_on(view, *view.measured())
-          : view.session.outcome().recorded_settings.empty() ? Message()
-                                                             : "overview.not_here"_id);
-  if (view.measured() == nullptr) return offer_measurement(view, column(area, 1));
-  if (Canvas::hovered(column(titles, 1)))
-    view.canvas.tooltip(
-        {"overview.probes"_id,
-         {{"origin", app::provenance(*view.measured())}, {"probes", app::describe_probes(view.measured()->trace)}}});
-  view.canvas.name("recording", column(area, 1));
-  threads_column(view, column(area, 1), *view.measured());
+  if (!has_threads) {
+    view.canvas.caption(area, {"views.no_threads"_id, {{"why", view.explorer.run().beneath_problem}}},
+                        {Face::body, view.theme.dim});
+    return tile_column(view, area);
+  }
+  if (view.measured() == nullptr) offer_measurement(view, area);
+  const float columns = view.measured() != nullptr ? 3 : 2;
+  tile_column(view, area.column(columns - 1, columns, gap()));
+  threads_column(view, area.column(0, columns, gap()), view.simulated());
+  if (view.measured() != nullptr) threads_column(view, area.column(1, columns, gap()), *view.measured());
 }
 
 }  // namespace warploom::ui

@@ -31,8 +31,8 @@ struct StageRow {
 Colour colour_of(const Theme& theme, const Span& span) {
   switch (span.awaited) {
     case Awaited::nothing: return theme.of(span.stall);
-    case Awaited::copy: return mix(theme.panel, theme.orange, 0.5F);
-    case Awaited::product: return mix(theme.panel, theme.pink, 0.5F);
+    case Awaited::copy: return mix(theme.panel, theme.pink, 0.6F);
+    case Awaited::product: return mix(theme.blue, theme.text, 0.6F);
     default: return mix(theme.panel, theme.red, 0.5F);
   }
 }
@@ -54,7 +54,7 @@ size_t rows_of(const Pipeline& pipeline) {
 
 std::vector<Canvas::Key> keys_of(const Theme& theme, const Pipeline& pipeline) {
   if (pipeline.stages.empty()) return {};
-  return {{theme.orange, "stages_view.filling"_id}, {theme.green, "stages_view.in_use"_id}};
+  return {{theme.pink, "stages_view.filling"_id}, {theme.blue, "stages_view.in_use"_id}};
 }
 
 void draw_stages(const View& view, const Rect& labels, const Rect& area, const Pipeline& pipeline,
@@ -68,13 +68,14 @@ void draw_stages(const View& view, const Rect& labels, const Rect& area, const P
   };
   for (size_t i = 0; i < std::min(pipeline.stages.size(), kMostStages); ++i) {
     const StageRow row = next_row({"stages_view.stage"_id, {{"number", i}}});
-    row.draw(pipeline.stages[i].in_use, view.theme.green, "stages_view.used"_id);
-    row.draw(pipeline.stages[i].filling, view.theme.orange, "stages_view.copied"_id);
+    row.draw(pipeline.stages[i].in_use, view.theme.blue, "stages_view.used"_id);
+    row.draw(pipeline.stages[i].filling, view.theme.pink, "stages_view.copied"_id);
   }
   if (!pipeline.other_copies.empty())
-    next_row("stages_view.copies"_id).draw(pipeline.other_copies, view.theme.orange, "stages_view.copied"_id);
+    next_row("stages_view.copies"_id).draw(pipeline.other_copies, view.theme.pink, "stages_view.copied"_id);
   if (!pipeline.products.empty())
-    next_row("stages_view.products"_id).draw(pipeline.products, view.theme.pink, "stages_view.multiplied"_id);
+    next_row("stages_view.products"_id)
+        .draw(pipeline.products, mix(view.theme.blue, view.theme.text, 0.6F), "stages_view.multiplied"_id);
 }
 
 }  // namespace warploom::ui

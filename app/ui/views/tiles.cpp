@@ -5,7 +5,7 @@
 
 #include "app/run/figures.h"
 #include "app/run/sentences.h"
-#include "app/ui/views/view.h"
+#include "app/ui/views/array_shape.h"
 #include "sim/core/text.h"
 #include "sim/costs/coalescing.h"
 #include "sim/trace/reporter.h"
@@ -119,14 +119,16 @@ void draw_compiler(const View& view, Rect area) {
 
 Message compare_traffic(const app::Run& run) {
   const TileTraffic traffic = run.tiles()->simulated->trace.tile_traffic.value_or(TileTraffic());
-  Message moved("tile_view.traffic"_id, {{"bytes", traffic.loads.bytes + traffic.stores.bytes},
-                                         {"sectors", traffic.loads.sectors + traffic.stores.sectors}});
-  if (!run.twin) return {"tile_view.traffic_alone"_id, {{"tiles", moved}}};
+  Message moved("tile_view.traffic"_id, {{"loaded", traffic.loads.sectors}, {"stored", traffic.stores.sectors}});
   const Side& threads = *run.main.simulated;
-  const uint64_t sectors =
-      threads.kernel() != nullptr ? analysis::counters_of(*threads.kernel(), threads.trace)->memory().sectors : 0;
-  return sentences(
-      {app::describe_agreement(run), {"tile_view.traffic_of_both"_id, {{"tiles", moved}, {"sectors", sectors}}}});
+  const auto counters =
+      run.twin && threads.kernel() != nullptr ? analysis::counters_of(*threads.kernel(), threads.trace) : std::nullopt;
+  if (!counters) return {"tile_view.traffic_alone"_id, {{"tiles", moved}}};
+  return sentences({app::describe_agreement(run),
+                    {"tile_view.traffic_of_both"_id,
+                     {{"tiles", moved},
+                      {"loaded", counters->loads.sectors},
+                      {"stored", counters->stores.sectors + counters->atomics.sectors}}}});
 }
 
 Message compare_measured_times(const app::Run& run) {
@@ -137,6 +139,17 @@ Message compare_measured_times(const app::Run& run) {
           {{"gpu", app::provenance(*tiles.measured)},
            {"time", app::describe_time(tiles, *tiles.measured)},
            {"threads", threads != nullptr ? threads->trace.microseconds.value_or(0) : 0}}};
+}
+
+void draw_tiled_arrays(const View& view, Rect area) {
+  const app::Run& run = view.explorer.run();
+  const Side& side = *view.explorer.tiles();
+  view.canvas.caption(area, sentences({compare_traffic(run), compare_measured_times(run)}), {Face::small});
+  view.canvas.legend(area, {{view.theme.orange, "tile_view.selected"_id},
+                            {view.colour_of_block(side, view.selection().tile_block), "tile_view.colours"_id},
+                            key_of_unowned(view, side)});
+  const std::vector<app::Sides::Array>& arrays = run.tiles()->arrays;
+  for (size_t i = 0; i < arrays.size(); ++i) draw_buffer(view, share_of(area, i, arrays.size()), side, arrays[i], 0);
 }
 
 }  // namespace
@@ -189,7 +202,7 @@ void draw_tiles(const View& view, Rect area) {
       draw_buffer(view, area, *view.explorer.tiles(), *array, 0);
     return;
   }
-  area.h = std::min(area.h, blocks * em(3));
+  area.h = std::min(area.h, blocks * em(5));
   for (const BlockDetail& block : trace.details) {
     Rect row = area.row(float(block.block), blocks, em(0.3F));
     view.canvas.text(row.cut_left(em(3.8F)), block_name(*view.explorer.tiles(), block.block), {Face::small});
@@ -256,25 +269,27 @@ void draw_tile_footprint(const View& view, Rect area) {
 }
 
 void tile_view(const View& view, Rect area) {
-  if (view.explorer.tiles() == nullptr) return draw_derived_footprints(view, area);
+  if (view.explorer.tiles() == nullptr)
+    return draw_derived_footprints(view, view.card(area, "buffer_map.footprints"_id, ViewKind::arrays));
   view.session.look_beneath();
   const app::Run& run = view.explorer.run();
-  Rect inside = view.card(area.cut_top(area.h * 0.5F, gap()), "tile_view.arrays"_id);
-  view.canvas.caption(inside, sentences({compare_traffic(run), compare_measured_times(run)}), {Face::small});
-  view.canvas.legend(inside, {{view.theme.orange, "tile_view.selected"_id},
-                              {view.theme.blue, "tile_view.colours"_id},
-                              {view.theme.empty, "views.no_traced_block"_id}});
-  const std::vector<app::Sides::Array>& arrays = run.tiles()->arrays;
-  for (size_t i = 0; i < arrays.size(); ++i)
-    draw_buffer(view, inside.column(float(i), float(arrays.size()), em()), *view.explorer.tiles(), arrays[i], 0);
-  draw_tile_operations(view, view.card(area.column(0, 3, gap()), "tile_view.operations"_id));
-  const Rect values = view.card(area.column(1, 3, gap()), "view.values"_id);
-  if (const TileEvent* tile = view.explorer.tile_event()) draw_tile_values(view, values, *tile);
+  const Rect whole = area;
+  const Rect top = area.cut_top(area.h * 0.5F, gap());
   Rect last = area.column(2, 3, gap());
+  const Rect lowered = run.beneath ? last.cut_bottom(last.h - em(run.twin ? 11.8F : 9.9F), gap()) : Rect();
+  std::vector<Picture> pictures{
+      {"arrays", "tile_view.arrays"_id, top, [&](Rect inside, Rect) { draw_tiled_arrays(view, inside); }},
+      {"operations", "tile_view.operations"_id, area.column(0, 3, gap()),
+       [&](Rect inside, Rect) { draw_tile_operations(view, inside); }},
+      {"values", "view.values"_id, area.column(1, 3, gap()),
+       [&](Rect inside, Rect) {
+         if (const TileEvent* tile = view.explorer.tile_event()) draw_tile_values(view, inside, *tile);
+       }},
+      {"compiler", "tile_view.choices"_id, last, [&](Rect inside, Rect) { draw_compiler(view, inside); }}};
   if (run.beneath)
-    draw_lowered_parts(
-        view, view.card(last.cut_bottom(last.h - em(run.twin ? 11.8F : 9.9F), gap()), "lowered_view.title"_id));
-  draw_compiler(view, view.card(last, "tile_view.choices"_id));
+    pictures.push_back({"instructions", "lowered_view.title"_id, lowered,
+                        [&](Rect inside, Rect) { draw_lowered_parts(view, inside); }});
+  view.show(whole, pictures);
 }
 
 }  // namespace warploom::ui

@@ -3,6 +3,7 @@
 
 #include "app/ui/views/stages.h"
 #include "sim/core/text.h"
+#include "sim/device/occupancy.h"
 
 namespace warploom::ui {
 namespace {
@@ -50,7 +51,7 @@ void draw_track(const View& view, const Rect& area, const Axis& axis, const Trac
     return Rect{axis.x_of(start + shift), area.y, std::max(axis.x_of(end) - axis.x_of(start), 1.0F), area.h};
   };
   const Rect whole = bar(track.run->start, track.run->end);
-  Canvas::fill(whole, view.theme.unexplained());
+  Canvas::fill(whole, is_measured(*track.side) ? view.theme.unexplained() : view.theme.empty);
   std::vector<Message> pointed_at;
   const std::span<const Span> spans = detail != nullptr ? std::span(detail->spans) : std::span<const Span>();
   for (auto span = spans.begin(); span != spans.end();) {
@@ -106,6 +107,18 @@ std::vector<uint64_t> sm_mates(const Trace& trace, uint64_t selected) {
       blocks.push_back(block);
   }
   return blocks;
+}
+
+// A warp stays with one scheduler, so only the others of that scheduler can fill its waits.
+Message describe_hiding(const Trace& trace, const std::vector<uint64_t>& blocks) {
+  std::array<int, kSchedulers> warps{};
+  for (const uint64_t block : blocks) {
+    for (int warp = 0; warp < trace.shape.warps_per_block(); ++warp)
+      ++warps[trace.run_of(block, warp)->slot % kSchedulers];
+  }
+  if (blocks.empty()) return {};
+  if (std::ranges::max(warps) > 1) return "timeline_view.hiding"_id;
+  return std::ranges::count(warps, 1) == 1 ? "timeline_view.alone"_id : "timeline_view.one_each"_id;
 }
 
 // The measured warps start where the simulated ones issue their first instruction.
@@ -222,10 +235,11 @@ void timeline_view(const View& view, Rect area) {
   if (!measured.empty())
     title = {"timeline_view.both"_id, {{"simulated", title}, {"sm", view.measured()->trace.run_of(block, 0)->sm}}};
   Rect inside = view.card(area, title);
-  if (trace.timing) view.canvas.caption(inside, sentences({trace.timing->bound, "timeline_view.hiding"_id}));
+  if (trace.timing) view.canvas.caption(inside, sentences({trace.timing->bound, describe_hiding(trace, blocks)}));
   std::vector<Canvas::Key> keys = stall_keys(view, blocks);
-  if (std::ranges::any_of(blocks, [&](uint64_t it) { return trace.detail_of(it) == nullptr; }))
-    keys.emplace_back(view.theme.unexplained(), "timeline_view.no_detail"_id);
+  if (std::ranges::any_of(
+          blocks, [&](uint64_t it) { return trace.detail_of(it) == nullptr || !trace.detail_of(it)->complete; }))
+    keys.emplace_back(view.theme.empty, "timeline_view.no_detail"_id);
   if (!measured.empty()) keys.emplace_back(view.theme.unexplained(), "views.on_the_gpu"_id);
   const analysis::Pipeline& pipeline = view.explorer.pipeline();
   view.canvas.legend(inside, keys);

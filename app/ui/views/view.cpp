@@ -35,6 +35,50 @@ Rect Frame::card(const Rect& area, const Text& title, std::optional<ViewKind> en
   return inside;
 }
 
+void View::show(const Rect& whole, const std::vector<Picture>& pictures) const {
+  const auto draw = [](const Picture& picture, const Rect& inside, const Rect& beside) {
+    ImGui::PushID(picture.name.c_str());
+    picture.draw(inside, beside);
+    ImGui::PopID();
+  };
+  Rect beside;
+  if (!is_presenting || pictures.size() == 1) {
+    for (const Picture& it : pictures) {
+      const Rect inside = card(is_presenting ? whole : it.place, it.title, it.enlarges_to, &beside);
+      canvas.name("picture " + it.name, inside);
+      draw(it, inside, beside);
+    }
+    return;
+  }
+  const auto named = std::ranges::find(pictures, choices.picture, &Picture::name);
+  const Picture& chosen = named != pictures.end() ? *named : pictures.front();
+  Canvas::fill(whole, theme.panel, em(0.4F));
+  Rect inside = whole.inset(em(0.7F), em(0.4F));
+  beside = inside.cut_top(em(1.7F), em(0.4F));
+  canvas.drop_down(beside.cut_left(canvas.width_of(chosen.title) + em(2.4F), em()), "pictures", chosen.title, [&] {
+    for (const Picture& it : pictures) {
+      if (canvas.menu_item(it.title, &it == &chosen)) choices.picture = it.name;
+    }
+  });
+  if (ImGui::IsKeyPressed(ImGuiKey_P, false) && !ImGui::GetIO().WantTextInput)
+    choices.picture = pictures[(&chosen - pictures.data() + 1) % pictures.size()].name;
+  canvas.name("picture " + chosen.name, inside);
+  draw(chosen, inside, beside);
+}
+
+std::vector<Picture> View::both_sides(const Rect& area, const Text& simulated_title,
+                                      void (*draw)(const View&, Rect, const Side&)) const {
+  std::vector<Picture> pictures;
+  for (const Side* side : {&simulated(), measured()}) {
+    if (side == nullptr) continue;
+    pictures.push_back({name_of(*side), is_measured(*side) ? title_of(*side) : simulated_title,
+                        area.column(float(pictures.size()), measured() != nullptr ? 2 : 1, gap()),
+                        [this, side, draw](Rect inside, Rect) { draw(*this, inside, *side); }});
+  }
+  if (choices.side == 1) std::ranges::reverse(pictures);
+  return pictures;
+}
+
 void Frame::message(const Rect& area, const Text& text) const {
   const Rect room = area.inset(std::max((area.w - em(26)) / 2, 0.0F), 0);
   canvas.paragraph(room.inset(0, std::max((area.h - canvas.height_of(text, room.w)) / 2 - 1, 0.0F)), text,
@@ -88,6 +132,8 @@ void draw_view(ViewKind kind, const View& view, const Rect& area) {
     case ViewKind::tile: return tile_view(view, area);
     case ViewKind::values: return values_view(view, area);
     case ViewKind::hierarchy: return hierarchy_view(view, area);
+    case ViewKind::arrays: return arrays_view(view, area);
+    case ViewKind::flow: return flow_view(view, area);
     case ViewKind::output: return output_view(view, area);
     case ViewKind::debug: return debug_view(view, area);
     case ViewKind::compare: return compare_view(view, area);

@@ -12,13 +12,22 @@ using app::ViewKind;
 
 enum class SourceTab : uint8_t { cuda, ptx, sass, edit, launch };
 
+enum class Crew : uint8_t { block, warp, thread };
+
 // What the user has chosen to look at. It outlives runs.
 struct Choices {
   ViewKind view = ViewKind::overview;
   SourceTab source_tab = SourceTab::cuda;
   std::string edited_file;
   size_t colour_by = 0;
-  size_t side = 0;  // of an enlarged view that has room for only one: simulated, or measured
+  size_t side = 0;             // of an enlarged view that has room for only one: simulated, or measured
+  Crew follows = Crew::block;  // in the Arrays and Flow views
+  int lane = 0;
+  std::string picture;                                 // of a view, for Present mode
+  std::map<std::string, std::vector<int64_t>> shapes;  // of arrays, less their first extent
+  std::string typed_shape;
+  std::optional<bool> shades_arrays;                 // by their contents
+  std::optional<std::pair<int, int64_t>> flow_node;  // its row and its index
   std::string swept_parameter;
   std::string swept_figure = "cycles";
   size_t copy = 0;  // among a block's operations, where one event started several
@@ -49,11 +58,21 @@ struct Frame {
   Choices& choices;
   app::Language language;
   const std::string& remote;  // where the GPU is
+  bool is_presenting = false;
 
   // Draws a card with its title, and gives the room inside. `enlarges_to` names the view that its corner opens.
   Rect card(const Rect& area, const Text& title, std::optional<ViewKind> enlarges_to = {},
             Rect* beside_title = nullptr) const;
   void message(const Rect& area, const Text& text) const;
+};
+
+// One card of a view. `beside` is the room next to its title.
+struct Picture {
+  std::string name;  // in a lesson's step
+  Text title;
+  Rect place;
+  std::function<void(Rect inside, Rect beside)> draw;
+  std::optional<ViewKind> enlarges_to;
 };
 
 struct View : Frame {
@@ -65,6 +84,13 @@ struct View : Frame {
   const Side* measured() const { return explorer.threads()->measured.get(); }
   // The same, for views that show one side at a time, with tabs to choose it.
   const Side& chosen_side(Rect& tabs) const;
+
+  // Draws each in its place. In Present mode one fills `whole`, by default the first, and its title is a menu of the
+  // rest.
+  void show(const Rect& whole, const std::vector<Picture>& pictures) const;
+  // A picture for each side that there is, the chosen one first.
+  std::vector<Picture> both_sides(const Rect& area, const Text& simulated_title,
+                                  void (*draw)(const View&, Rect, const Side&)) const;
 
   // For a warp that a side has no events for.
   void explain_no_detail(const Rect& area, const Side& side) const;
@@ -99,6 +125,7 @@ void draw_findings(const Frame& frame, const Rect& area, const std::vector<Findi
                    const std::function<void(const Finding&)>& debug = nullptr);
 void draw_printed(const Canvas& canvas, const Rect& area, std::string_view text);
 std::string lane_value(const Side& side, const WarpDetail& warp, const Event& event, int lane);
+std::string format_result(const Side& side, int instruction, uint64_t bits);
 void draw_lane_values(const View& view, Rect area);
 void draw_sweep(const View& view, const Rect& whole);
 
@@ -110,9 +137,11 @@ void draw_tiles(const View& view, Rect area);
 void draw_tile_values(const View& view, Rect area, const TileEvent& tile);
 void draw_tile_operations(const View& view, Rect area);
 void draw_tile_footprint(const View& view, Rect area);
-void draw_derived_footprints(const View& view, const Rect& area);
+void draw_derived_footprints(const View& view, Rect area);
 // A buffer as a map, coloured by who touches each element. A click selects them.
 void draw_buffer(const View& view, Rect area, const Side& side, const app::Sides::Array& array, size_t colour_by);
+// Of the elements that draw_buffer() finds no one for: untouched if the trace is whole, and otherwise unknown.
+Canvas::Key key_of_unowned(const View& view, const Side& side);
 // The warps of some simulated blocks against time, and below them those of some measured blocks.
 void draw_spans(const View& view, Rect area, const std::vector<uint64_t>& blocks,
                 const std::vector<uint64_t>& measured_blocks, const analysis::Pipeline* pipeline = nullptr);
@@ -134,6 +163,8 @@ void occupancy_view(const View& view, Rect area);
 void tile_view(const View& view, Rect area);
 void values_view(const View& view, Rect area);
 void hierarchy_view(const View& view, Rect area);
+void arrays_view(const View& view, Rect area);
+void flow_view(const View& view, Rect area);
 void output_view(const View& view, Rect area);
 void debug_view(const View& view, Rect area);
 void compare_view(const View& view, Rect area);
