@@ -101,9 +101,9 @@ void place_columns(ValueFlow& flow) {
       const auto count = float(ranks[row.region].size());
       const float width = 2 * count > float(flow.columns) ? float(flow.columns) : count;
       node.x = (float(ranks[row.region][node.index]) + 0.5F + (width - count) / 2) / width;
+      const bool is_under_source = node.sources.size() == 1 || node.sources.size() == 2;
       if (count == 1)
-        node.x = lone.try_emplace(row.region, node.sources.size() == 1 ? flow.nodes[node.sources[0]].x : node.x)
-                     .first->second;
+        node.x = lone.try_emplace(row.region, is_under_source ? flow.nodes[node.sources[0]].x : node.x).first->second;
     }
   }
 }

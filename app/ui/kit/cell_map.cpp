@@ -6,8 +6,8 @@
 namespace warploom::ui {
 namespace {
 
-constexpr float kLargestCell = 9;  // in ems
-constexpr float kClosestZoom = 3;  // to which smaller cells can be enlarged
+constexpr float kLargestCell = 14;  // in ems
+constexpr float kClosestZoom = 3;   // to which smaller cells can be enlarged
 constexpr float kThinnestMap = 0.6F;
 
 int64_t samples_of(int64_t cells, float pixels) { return std::clamp<int64_t>(int64_t(pixels) / 2 + 1, 0, cells); }

@@ -56,52 +56,23 @@ Colour mix(Colour from, Colour to, float share) {
 }
 
 Theme Theme::dark() {
-  return {rgb(0x13161b),
-          rgb(0x1d2128),
-          rgb(0x2a303a),
-          rgb(0x2d6384),
-          rgb(0x27445a),
-          rgb(0xe8ebf0),
-          rgb(0x9aa3b2),
-          rgb(0x363c47),
-          rgb(0x7f8aa0),
-          rgb(0xf0e442),
-          rgb(0x56b4e9),
-          rgb(0x2bb689),
-          rgb(0xcc79a7),
-          rgb(0x949cf5),
-          rgb(0xe69f00),
-          rgb(0xf7665a),
-          rgb(0xf3dcae),
-          rgb(0x96693c),
-          {rgb(0x35c2b4), rgb(0x958cf2), rgb(0x8fbf3f), rgb(0xcb62d6)}};
+  return {rgb(0x13161b), rgb(0x1d2128), rgb(0x2a303a), rgb(0x2d6384),
+          rgb(0x27445a), rgb(0xe8ebf0), rgb(0x9aa3b2), rgb(0x363c47),
+          rgb(0x7f8aa0), rgb(0xf0e442), rgb(0x56b4e9), rgb(0x2bb689),
+          rgb(0xcc79a7), rgb(0x949cf5), rgb(0xe69f00), rgb(0xf7665a),
+          rgb(0xf3dcae), rgb(0x96693c), rgb(0x3563c0), {rgb(0x35c2b4), rgb(0x958cf2), rgb(0x8fbf3f), rgb(0xcb62d6)}};
 }
 
 Theme Theme::light() {
-  return {rgb(0xdfe3e9),
-          rgb(0xffffff),
-          rgb(0xe6e9ef),
-          rgb(0xa6d2ee),
-          rgb(0xd3e9f8),
-          rgb(0x14181f),
-          rgb(0x4f5867),
-          rgb(0xd5d9e0),
-          rgb(0x6c7789),
-          rgb(0x14181f),
-          rgb(0x0072b2),
-          rgb(0x008561),
-          rgb(0xb8508c),
-          rgb(0x6259cf),
-          rgb(0xc47a00),
-          rgb(0xc4301c),
-          rgb(0xe6cb96),
-          rgb(0x70491f),
-          {rgb(0x0b948b), rgb(0x655ad6), rgb(0x62931a), rgb(0xa838b8)}};
+  return {rgb(0xdfe3e9), rgb(0xffffff), rgb(0xe6e9ef), rgb(0xa6d2ee),
+          rgb(0xd3e9f8), rgb(0x14181f), rgb(0x4f5867), rgb(0xd5d9e0),
+          rgb(0x6c7789), rgb(0x14181f), rgb(0x0072b2), rgb(0x008561),
+          rgb(0xb8508c), rgb(0x6259cf), rgb(0xc47a00), rgb(0xc4301c),
+          rgb(0xe6cb96), rgb(0x70491f), rgb(0x8db9f2), {rgb(0x0b948b), rgb(0x655ad6), rgb(0x62931a), rgb(0xa838b8)}};
 }
 
 Colour Theme::of(Stall stall) const {
-  return std::array{
-      blue, mix(panel, blue, 0.45F), orange, sand, brown, red, neutral, mix(neutral, panel, 0.5F)}[int(stall)];
+  return std::array{blue, navy, orange, sand, brown, red, neutral, mix(neutral, panel, 0.5F)}[int(stall)];
 }
 
 void Theme::apply(float scale) const {

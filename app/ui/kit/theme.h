@@ -23,6 +23,7 @@ struct Theme {
   Colour text, dim, empty, neutral, selection;
   Colour blue, green, pink, violet, orange, red;
   Colour sand, brown;  // shared and constant memory, where they must be told from global
+  Colour navy;         // waiting for an instruction's result
   std::array<Colour, 4> hues;
 
   static Theme dark();

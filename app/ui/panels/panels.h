@@ -34,6 +34,7 @@ inline constexpr int kAllTheWay = 1 << 28;  // steps
 struct Playback {
   bool is_playing = false;
   double speed = 1;
+  double left_over = 0;  // of an instruction, where there are no cycles to play
 };
 
 // Play and step, and the selected block's timeline.

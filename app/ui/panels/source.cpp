@@ -9,6 +9,8 @@
 namespace warploom::ui {
 namespace {
 
+constexpr size_t kShortLine = 46;  // longer ones seldom have room to spare for their share of the time
+
 float line_height() { return std::round(em(1.32F)); }
 
 std::string as_drawn(std::string_view line) {
@@ -105,7 +107,7 @@ struct LineCost {
     return as_is(wastes ? requests() : line.time_share >= 0.005 ? fmt::format("{:.0f}%", 100 * line.time_share) : "");
   }
   float width(const Canvas& canvas) const {
-    return text().empty() ? 0 : canvas.width_of(text(), Face::small) + em(0.3F);
+    return text().empty() ? 0 : canvas.width_of(text(), Face::small) + em(0.5F);
   }
 
   const app::LineFigures& line;
@@ -115,7 +117,7 @@ struct LineCost {
 
 void draw_cost(const View& view, Rect row, const LineCost& cost) {
   const Rect place = row.cut_right(cost.width(view.canvas));
-  view.canvas.text(place, cost.text(),
+  view.canvas.text(place.inset(em(0.25F), 0), cost.text(),
                    {Face::small, cost.wastes                   ? view.theme.orange
                                  : cost.line.time_share > 0.25 ? view.theme.text
                                                                : view.theme.dim});
@@ -237,7 +239,7 @@ float width_of_source(const View& view) {
   size_t longest = 0;
   for (const std::string_view line : split(run.scenario->files.at(run.scenario->main.at(run.settings).source), '\n'))
     longest = std::max(longest, line.size());
-  return float(longest) * view.canvas.width_of(as_is("m"), Face::mono) + em(3.8F);
+  return float(longest) * view.canvas.width_of(as_is("m"), Face::mono) + em(longest > kShortLine ? 6.5F : 3.8F);
 }
 
 void draw_launch(const View& view, Rect& area, const app::Sides& sides) {

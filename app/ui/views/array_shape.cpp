@@ -124,7 +124,7 @@ Rect share_of(const Rect& area, size_t index, size_t count) {
     return std::min(area.w / float(across), area.h / float(divide_up(count, across)));
   };
   size_t across = 1;
-  for (size_t more = 2; more <= count; ++more) across = side_with(more) > side_with(across) ? more : across;
+  for (size_t more = 2; more <= count; ++more) across = side_with(more) > 1.1F * side_with(across) ? more : across;
   const size_t row = index / across;
   return area.row(float(row), float(divide_up(count, across)), em(0.5F))
       .column(float(index % across), float(across), em());

@@ -1,5 +1,7 @@
 #include "app/ui/views/folding.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -32,7 +34,7 @@ Folding::Folding(int64_t count, std::span<const int64_t> extents, const Rect& ro
   width_ = extents.back();
   height_ = extents[extents.size() - 2];
   layers_ = std::max<int64_t>(divide_up(count, width_ * height_ * channels_), 1);
-  gap_ = layers_ > 1 ? std::max<int64_t>(std::min(width_, height_) / 8, 1) : 0;
+  gap_ = layers_ > 1 ? std::max<int64_t>(std::min(width_, height_) / 4, 1) : 0;
   const auto pitch_with = [&](int64_t across) {
     return std::min(room.w / float(across * (width_ + gap_) - gap_),
                     room.h / float(divide_up(layers_, across) * (height_ + gap_) - gap_));
@@ -82,18 +84,29 @@ void Folding::paint(CellMap& map, int64_t first, int64_t count, Colour colour, f
   }
 }
 
-std::string Folding::row_label(int64_t row) const {
-  return std::to_string(is_list_ ? first_ + row * width_ : row % (height_ + gap_));
-}
+std::string Folding::row_label(int64_t row) const { return std::to_string(is_list_ ? first_ + row * width_ : row); }
 
 bool Folding::make_room_for_rulers(const Canvas& canvas, Rect& area) const {
-  if (area.h < Canvas::em(5) || area.w < Canvas::em(8) || layers_ > 1) return false;
-  area.cut_left(canvas.width_of(as_is(row_label(height_ - 1)), Face::small_mono) + Canvas::em(0.4F));
+  if (area.h < Canvas::em(5) || area.w < Canvas::em(8)) return false;
+  if (layers_ == 1) area.cut_left(canvas.width_of(as_is(row_label(height_ - 1)), Face::small_mono) + Canvas::em(0.4F));
   area.cut_top(Canvas::em(1));
   return true;
 }
 
+void Folding::number_layers(const Canvas& canvas, const CellWindow& window) const {
+  const Rect between = window.place_of({0, 0}, width_, gap_);
+  if (between.w < Canvas::em(2) || (across_ < layers_ && between.h < Canvas::em(0.7F))) return;
+  for (int64_t layer = 0; layer < layers_; ++layer) {
+    const Cell corner = cell_of(layer * width_ * height_ * channels_);
+    const Rect place = window.place_of(corner);
+    if (window.shows(corner))
+      canvas.text({place.x, place.y - Canvas::em(0.9F), between.w, Canvas::em(0.9F)}, as_is(fmt::format("[{}]", layer)),
+                  {Face::small_mono, canvas.theme.dim});
+  }
+}
+
 void Folding::draw_rulers(const Canvas& canvas, const CellWindow& window) const {
+  if (layers_ > 1) return number_layers(canvas, window);
   ui::draw_rulers(
       canvas, window, [&](int64_t column) { return (is_list_ ? "+" : "") + std::to_string(column); },
       [&](int64_t row) { return row_label(row); });

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 
 #include "app/ui/kit/cell_map.h"
 #include "sim/core/geometry.h"
@@ -20,7 +21,6 @@ class Folding {
 
   bool is_list() const { return is_list_; }
   int64_t channels() const { return channels_; }
-  int64_t layers() const { return layers_; }
   int64_t columns() const { return across_ * (width_ + gap_) - gap_; }
   int64_t rows() const { return divide_up(layers_, across_) * (height_ + gap_) - gap_; }
   CellFit fit() const { return {is_list_ ? 2.0F : 1.0F}; }
@@ -35,6 +35,7 @@ class Folding {
 
  private:
   void fold(const Rect& room);
+  void number_layers(const Canvas& canvas, const CellWindow& window) const;
   std::string row_label(int64_t row) const;
 
   int64_t first_ = 0;

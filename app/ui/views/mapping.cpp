@@ -93,7 +93,7 @@ void draw_every_block(const View& view, const Rect& area, const Side& side) {
   const LaunchShape& shape = side.trace.shape;
   const auto blocks = float(shape.grid.volume());
   const auto warps = float(shape.warps_per_block());
-  const float height = std::min((area.h + gap()) / blocks, warps * em(2.6F) + gap());
+  const float height = std::min((area.h + gap()) / blocks, warps * em(4) + gap());
   const float names = view.canvas.width_of(block_name(side, shape.grid.volume() - 1), Face::small) + em(0.4F);
   for (uint64_t block = 0; block < shape.grid.volume(); ++block) {
     Rect row{area.x, area.y + float(block) * height, area.w - 2, height - gap()};
