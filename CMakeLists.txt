@@ -48,7 +48,7 @@ warploom_folder(app/installed)
 warploom_folder(app/guess)
 warploom_folder(app/files USES nlohmann_json::nlohmann_json zstd::libzstd_shared)
 warploom_folder(app/libraries FAST USES Eigen3::Eigen library_headers)
-warploom_folder(app/cuda WITH calls checks graphs library_calls)
+warploom_folder(app/cuda WITH calls checks driver_calls graphs library_calls)
 warploom_folder(app/native)
 warploom_folder(app/program)
 warploom_folder(app/course USES cmark)
@@ -82,7 +82,7 @@ target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim
 
 add_subdirectory(app/native/client)
 
-add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker warploom-cudart)
+add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker warploom-cudart warploom-driver)
 
 # The build folder has the shape of an installed copy.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom)

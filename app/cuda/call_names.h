@@ -51,6 +51,46 @@
   X(cudaGraphExecKernelNodeSetParams) X(cudaGraphExecMemcpyNodeSetParams) X(cudaGraphExecMemcpyNodeSetParams1D) \
   X(cudaGraphExecMemsetNodeSetParams) X(cudaGraphExecHostNodeSetParams)
 
+// Of the driver's, first those that have no stream, and then those whose names end in _ptds or _ptsz for a program
+// in which each thread has its own.
+#define WARPLOOM_FOR_EACH_DRIVER_CALL(X) \
+  X(cuInit) X(cuDriverGetVersion) X(cuDeviceGet) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetUuid) \
+  X(cuDeviceGetPCIBusId) X(cuDeviceTotalMem) X(cuDeviceGetAttribute) X(cuDeviceComputeCapability) \
+  X(cuDeviceCanAccessPeer) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuDevicePrimaryCtxReset) \
+  X(cuDevicePrimaryCtxGetState) X(cuDevicePrimaryCtxSetFlags) X(cuCtxCreate) X(cuCtxDestroy) X(cuCtxDetach) \
+  X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxSetCurrent) X(cuCtxGetCurrent) X(cuCtxGetDevice) \
+  X(cuCtxGetDevice_v2) X(cuCtxGetId) X(cuCtxGetFlags) X(cuCtxGetApiVersion) X(cuCtxSynchronize) \
+  X(cuCtxSynchronize_v2) X(cuCtxGetLimit) X(cuCtxSetLimit) X(cuCtxGetCacheConfig) X(cuCtxSetCacheConfig) \
+  X(cuCtxGetStreamPriorityRange) X(cuCtxEnablePeerAccess) X(cuCtxDisablePeerAccess) \
+  \
+  X(cuMemAlloc) X(cuMemAllocPitch) X(cuMemAllocManaged) X(cuMemAllocHost) X(cuMemHostAlloc) X(cuMemFree) \
+  X(cuMemFreeHost) X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemHostGetDevicePointer) X(cuMemGetInfo) \
+  X(cuMemGetAddressRange) X(cuMemAdvise) X(cuPointerGetAttribute) X(cuPointerGetAttributes) X(cuArrayCreate) \
+  X(cuDeviceGetMemPool) X(cuDeviceGetDefaultMemPool) X(cuMemPoolGetAttribute) X(cuMemPoolSetAttribute) \
+  X(cuMemPoolTrimTo) X(cuThreadExchangeStreamCaptureMode) \
+  X(cuArrayDestroy) X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuTensorMapEncodeTiled) X(cuTensorMapReplaceAddress) \
+  \
+  X(cuStreamCreate) X(cuStreamCreateWithPriority) X(cuStreamDestroy) X(cuEventCreate) X(cuEventDestroy) \
+  X(cuEventQuery) X(cuEventSynchronize) X(cuEventElapsedTime) X(cuGraphCreate) X(cuGraphDestroy) \
+  X(cuGraphInstantiateWithFlags) X(cuGraphExecDestroy) \
+  \
+  X(cuModuleLoadData) X(cuModuleLoadDataEx) X(cuModuleLoadFatBinary) X(cuModuleUnload) X(cuModuleGetFunction) \
+  X(cuModuleGetGlobal) X(cuLibraryLoadData) X(cuLibraryUnload) X(cuLibraryGetKernel) X(cuLibraryGetGlobal) \
+  X(cuLibraryGetModule) X(cuKernelGetFunction) X(cuKernelGetAttribute) X(cuKernelSetAttribute) \
+  X(cuKernelSetCacheConfig) X(cuKernelGetParamInfo) X(cuFuncGetAttribute) X(cuFuncSetAttribute) \
+  X(cuFuncSetCacheConfig) X(cuFuncSetBlockShape) X(cuFuncGetParamInfo) X(cuOccupancyMaxActiveClusters) \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)
+
+#define WARPLOOM_FOR_EACH_DRIVER_CALL_IN_A_STREAM(X) \
+  X(cuMemAllocFromPoolAsync) \
+  X(cuMemAllocAsync) X(cuMemFreeAsync) X(cuMemPrefetchAsync) X(cuStreamAttachMemAsync) X(cuMemcpy) X(cuMemcpyAsync) \
+  X(cuMemcpyHtoD) X(cuMemcpyHtoDAsync) X(cuMemcpyDtoH) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoD) X(cuMemcpyDtoDAsync) \
+  X(cuMemcpy2D) X(cuMemcpy2DAsync) X(cuMemcpy2DUnaligned) X(cuMemsetD8) X(cuMemsetD8Async) X(cuMemsetD16) \
+  X(cuMemsetD16Async) X(cuMemsetD32) X(cuMemsetD32Async) X(cuStreamGetFlags) X(cuStreamGetPriority) \
+  X(cuStreamGetDevice) X(cuStreamGetCtx) X(cuStreamGetId) X(cuStreamQuery) X(cuStreamSynchronize) \
+  X(cuStreamWaitEvent) X(cuStreamWaitValue32) X(cuEventRecord) X(cuEventRecordWithFlags) X(cuStreamBeginCapture) \
+  X(cuStreamEndCapture) X(cuStreamIsCapturing) X(cuLaunchKernel) X(cuLaunchKernelEx) X(cuLaunchCooperativeKernel)
+
 #define WARPLOOM_FOR_EACH_LIBRARY_CALL(X) \
   X(cublasCreate) X(cublasDestroy) X(cublasGetVersion) X(cublasSetStream) X(cublasGetStream) X(cublasSetPointerMode) \
   X(cublasGetPointerMode) X(cublasSetMathMode) X(cublasGetMathMode) X(cublasSetAtomicsMode) X(cublasSetWorkspace) \

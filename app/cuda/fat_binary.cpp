@@ -43,38 +43,11 @@ std::string escaped_for_ptx(std::string_view text) {
   return escaped;
 }
 
-std::string ptx_with_shown_names(std::string ptx, const Host& host) {
-  for (size_t at = ptx.find("\n.file"); at != std::string::npos; at = ptx.find("\n.file", at + 1)) {
-    const size_t first = ptx.find('"', at) + 1;
-    const size_t size = ptx.find('"', first) - first;
-    const os::Path path = ptx::text_of_string(std::string_view(ptx).substr(first - 1, size + 2));
-    ptx.replace(
-        first, size,
-        escaped_for_ptx(host.shown_name(path).value_or(std::string(ptx::kToolkitFolder) + path.filename().string())));
-  }
-  return ptx;
-}
-
 void add_files_of(const tile::Body& body, std::set<std::string>& files) {
   for (const tile::Op& op : body.ops) {
     if (!op.file.empty()) files.insert(op.file);
     for (const tile::Body& inner : op.bodies) add_files_of(inner, files);
   }
-}
-
-// The bytecode's strings cannot change their lengths. But its reader drops the slashes that a path starts with.
-std::string tile_ir_with_shown_names(std::string bytecode, const Host& host) {
-  const auto rename = [&](const std::string& path, const std::string& name) {
-    if (name.size() > path.size()) return;
-    for (size_t at = bytecode.find(path); at != std::string::npos; at = bytecode.find(path, at + path.size()))
-      bytecode.replace(at, path.size(), std::string(path.size() - name.size(), '/') + name);
-  };
-  bytecode.resize(tile::Tables(bytecode).size());  // tileiras refuses the fat binary's padding
-  std::set<std::string> files;
-  for (const tile::Function& kernel : tile::read_bytecode(bytecode).kernels) add_files_of(kernel.body, files);
-  for (const std::string& file : files)
-    rename("/" + file, host.shown_name("/" + file).value_or(os::Path(file).filename()));
-  return bytecode;
 }
 
 class FatBinaryReader {
@@ -87,6 +60,11 @@ class FatBinaryReader {
     if (!code_.needs_linking) add_source(wrapper.header);
     for (Address at = wrapper.sources; code_.needs_linking && read_at<Address>(at) != 0; at += sizeof(Address))
       add_source(read_at<Address>(at));
+    return std::move(code_);
+  }
+
+  DeviceCode read_bare(Address start) {
+    add_source(start);
     return std::move(code_);
   }
 
@@ -123,8 +101,41 @@ class FatBinaryReader {
 
 }  // namespace
 
+std::string ptx_with_shown_names(std::string ptx, const Host& host) {
+  for (size_t at = ptx.find(".file"); at != std::string::npos; at = ptx.find(".file", at + 1)) {
+    const size_t before = ptx.find_last_not_of(" \t", at - 1);
+    if (before >= at || ptx[before] != '\n' || ptx.find('"', at) > ptx.find('\n', at)) continue;
+    const size_t first = ptx.find('"', at) + 1;
+    const size_t size = ptx.find('"', first) - first;
+    const os::Path path = ptx::text_of_string(std::string_view(ptx).substr(first - 1, size + 2));
+    ptx.replace(
+        first, size,
+        escaped_for_ptx(host.shown_name(path).value_or(std::string(ptx::kToolkitFolder) + path.filename().string())));
+  }
+  return ptx;
+}
+
+// The bytecode's strings cannot change their lengths. But its reader drops the slashes that a path starts with.
+std::string tile_ir_with_shown_names(std::string bytecode, const Host& host) {
+  const auto rename = [&](const std::string& path, const std::string& name) {
+    if (name.size() > path.size()) return;
+    for (size_t at = bytecode.find(path); at != std::string::npos; at = bytecode.find(path, at + path.size()))
+      bytecode.replace(at, path.size(), std::string(path.size() - name.size(), '/') + name);
+  };
+  bytecode.resize(tile::Tables(bytecode).size());  // tileiras refuses the fat binary's padding
+  std::set<std::string> files;
+  for (const tile::Function& kernel : tile::read_bytecode(bytecode).kernels) add_files_of(kernel.body, files);
+  for (const std::string& file : files)
+    rename("/" + file, host.shown_name("/" + file).value_or(os::Path(file).filename()));
+  return bytecode;
+}
+
 DeviceCode read_fat_binary(Memory& memory, const Host& host, Address binary) {
   return FatBinaryReader(memory, host).read(binary);
+}
+
+DeviceCode read_bare_fat_binary(Memory& memory, const Host& host, Address start) {
+  return FatBinaryReader(memory, host).read_bare(start);
 }
 
 }  // namespace warploom::runtime

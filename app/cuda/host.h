@@ -58,6 +58,12 @@ class Host {
   // An argument of a copy or a fill as the source writes it, or nothing.
   virtual std::string_view argument_text(size_t /*index*/) { return ""; }
 
+  // A source that the program compiles for itself, and for a script the line that makes the calls which follow.
+  virtual void add_source(const std::string& /*path*/, const std::string& /*text*/) {}
+  virtual void set_line(const std::string& /*path*/, int /*line*/, const std::string& /*assigned*/) {}
+  // Python's libraries check every call and free all memory, so neither is the user's to get right.
+  virtual bool is_a_script() const { return false; }
+
   virtual std::string name() const { return "program"; }
   virtual app::Sources sources() const { return {}; }
   // For a path as a compiler wrote it, if it is that of one of the user's own files.

@@ -66,9 +66,11 @@ class Gatherer {
     const Buffer* buffer = runtime_.memory.find(address);
     if (buffer == nullptr || buffer->freed_at || (!buffer->holds(address) && !word.type.ends_with('*'))) return;
     const int number =
-        add(*runtime_.device.near(address), {.name = buffer->name,
+        add(*runtime_.device.near(address), {.name = buffer->array_shape ? buffer->region->name : buffer->name,
                                              .bytes = buffer->bytes,
-                                             .texture = texture != nullptr ? std::optional(*texture) : std::nullopt});
+                                             .texture = texture != nullptr ? std::optional(*texture) : std::nullopt,
+                                             .element = buffer->array_shape ? buffer->element : std::nullopt,
+                                             .shape = buffer->array_shape.value_or(std::vector<int64_t>())});
     const bool is_plain =
         texture == nullptr || (address == buffer->address && uint64_t(texture->bytes()) == buffer->bytes &&
                                texture->depth == 1 && texture->padding == 0 && !texture->sampling.edges &&

@@ -8,6 +8,7 @@ namespace warploom::runtime {
 struct LaunchAttributes {
   bool is_cooperative = false;
   std::optional<Dim3> cluster;
+  std::optional<std::string> packed_arguments;  // in place of a pointer to each
 };
 
 // The launch, as yet with no parameters. Throws Failure.

@@ -22,7 +22,7 @@ int add_kernel(Record& record, const Function& function) {
   const auto is_same = [&](const KernelRecord& it) { return it.module == module && it.symbol == function.symbol; };
   const int number = int(std::ranges::find_if(record.kernels, is_same) - record.kernels.begin());
   if (number < int(record.kernels.size())) return number;
-  record.kernels.push_back({.name = ptx::readable_name(function.symbol),
+  record.kernels.push_back({.name = function.full_name,
                             .symbol = function.symbol,
                             .module = module,
                             .machine = function.kernel ? function.kernel->code : sass::Code(),

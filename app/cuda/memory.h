@@ -43,7 +43,8 @@ struct Buffer {
 
   std::optional<Element> element;  // of each number in it, as the last kernel's parameter had it
   int element_bytes = 0;           // as the last kernel's parameter had it; 0 if that was not a number or a vector
-  Extent filled;                   // by anything at all, for memory that the host cannot write unseen
+  std::optional<std::vector<int64_t>> array_shape;  // if Python has described it; empty unless the array fills it
+  Extent filled;                                    // by anything at all, for memory that the host cannot write unseen
   Extent written_by_kernels;
   std::optional<ByteSet>* written = nullptr;  // its allocation's, if checks follow each byte
   uint64_t written_up_to = 0;                 // when that was last looked at

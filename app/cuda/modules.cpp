@@ -2,7 +2,6 @@
 
 #include "app/cuda/device_runtime.h"
 #include "app/cuda/failure.h"
-#include "app/cuda/fat_binary.h"
 #include "app/cuda/linker.h"
 #include "app/run/declared_variables.h"
 
@@ -34,7 +33,8 @@ void Modules::load_ptx(Module& module, Address binary, std::string text) {
 Modules::Module& Modules::load(Address binary, int device) {
   Module& module = modules_[{binary, device}];
   if (module.ptx || module.tiles) return module;
-  DeviceCode code = read_fat_binary(memory_, host_, binary);
+  DeviceCode code = images_.contains(binary) ? images_.at(binary) : read_fat_binary(memory_, host_, binary);
+  if (!code.cubin.empty()) module.machine = sass::read_cubin(code.cubin);
   if (!code.tile_ir.empty()) {
     TileCode& tiles = module.tiles.emplace(code.tile_ir, tile::read_bytecode(code.tile_ir));
     module.variables = tiles.globals = tile::place_globals(tiles.module, device_);
@@ -89,6 +89,8 @@ void Modules::prepare(Function& function, Module& module) {
 Function& Modules::function_in(Address binary, const std::string& symbol, int device) {
   Module& module = load(binary, device);
   Function& function = module.functions.try_emplace(symbol, binary, symbol, device).first->second;
+  if (function.full_name.empty())
+    function.full_name = names_of_kernels.contains(symbol) ? names_of_kernels.at(symbol) : ptx::readable_name(symbol);
   if (!function.kernel && function.tiles == nullptr) prepare(function, module);
   return function;
 }
@@ -113,7 +115,10 @@ Buffer& Modules::variable(Address shadow, int device) {
   const Module& module = load(binary, device);
   if (!module.variables.contains(symbol))
     fail(cudaErrorInvalidSymbol, kFailedCall, {"cuda.undefined_symbol"_id, {{"name", ptx::readable_name(symbol)}}});
-  const Address address = module.variables.at(symbol);
+  return buffer_of_variable(module.variables.at(symbol), symbol, device);
+}
+
+Buffer& Modules::buffer_of_variable(Address address, const std::string& symbol, int device) {
   if (Buffer* known = memory_.find(address)) return *known;
   return memory_.add({.kind = Buffer::Kind::variable,
                       .name = ptx::readable_name(symbol),
@@ -121,6 +126,47 @@ Buffer& Modules::variable(Address shadow, int device) {
                       .address = address,
                       .device = device,
                       .is_a_symbol = true});
+}
+
+Address Modules::add_image(DeviceCode code) {
+  images_[next_handle_] = std::move(code);
+  return next_handle_++;
+}
+
+Modules::Module& Modules::load_image(Address image, int device) {
+  if (!images_.contains(image))
+    fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "driver_api.no_module"_id);
+  return load(image, device);
+}
+
+// What was made of it stays, since a graph may still launch one of its kernels.
+void Modules::remove_image(Address image) {
+  if (images_.erase(image) == 0)
+    fail(cudaErrorInvalidResourceHandle, FindingKind::bad_handle, "driver_api.no_module"_id);
+  std::erase_if(stubs_, [&](const auto& it) { return it.second.binary == image; });
+}
+
+Address Modules::kernel_of_image(Address image, const std::string& symbol, int device) {
+  const Module& module = load_image(image, device);
+  std::vector<std::string> symbols;
+  if (module.tiles)
+    std::ranges::transform(module.tiles->module.kernels, std::back_inserter(symbols), &tile::Function::name);
+  for (size_t i = 0; module.ptx && i < module.ptx->functions.size(); ++i) {
+    if (module.ptx->functions[i].is_kernel) symbols.push_back(module.ptx->functions[i].name);
+  }
+  if (std::ranges::count(symbols, symbol) == 0) {
+    const auto mangled = std::ranges::find(symbols, symbol, ptx::readable_name);
+    fail(cudaErrorSymbolNotFound, kFailedCall,
+         mangled == symbols.end() ? Message("cuda.kernel_missing"_id, {{"kernel", symbol}})
+                                  : Message("driver_api.mangled"_id, {{"kernel", symbol}, {"symbol", *mangled}}));
+  }
+  add_function(image, next_handle_, symbol);
+  return next_handle_++;
+}
+
+Buffer* Modules::variable_of_image(Address image, const std::string& symbol, int device) {
+  const Module& module = load_image(image, device);
+  return module.variables.contains(symbol) ? &buffer_of_variable(module.variables.at(symbol), symbol, device) : nullptr;
 }
 
 std::optional<std::string> Modules::shadowed_at(Address address) const {

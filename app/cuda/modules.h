@@ -6,6 +6,7 @@
 #include <driver_types.h>
 
 #include "app/cuda/arguments.h"
+#include "app/cuda/fat_binary.h"
 #include "app/cuda/memory.h"
 #include "gpu/compile/compiler.h"
 #include "sim/device/profile.h"
@@ -27,6 +28,7 @@ struct Function {
   Address binary = 0;
   std::string symbol;
   int device = 0;
+  std::string full_name;
   std::optional<PreparedKernel> kernel;
   const tile::Function* tiles = nullptr;  // instead
   const TileCode* tile_code = nullptr;
@@ -40,7 +42,7 @@ struct Function {
   bool allows_large_clusters = false;
   std::array<uint32_t, 3> cluster{};  // that it has been told to require
 
-  std::string name() const { return short_name(ptx::readable_name(symbol)); }
+  std::string name() const { return short_name(full_name); }
 };
 
 // A program names a kernel by the address of its host stub, and a variable by that of its shadow on the host.
@@ -55,6 +57,15 @@ class Modules {
     variables_[shadow] = {binary, std::move(symbol), bytes};
   }
   Address add_managed_variable(Address binary, const std::string& symbol, uint64_t bytes);
+
+  // Code that the program has loaded through the driver. Its handle stands in for a binary, and a kernel's for a stub.
+  // The last three throw Failure.
+  Address add_image(DeviceCode code);
+  void remove_image(Address image);
+  Address kernel_of_image(Address image, const std::string& symbol, int device);
+  Buffer* variable_of_image(Address image, const std::string& symbol, int device);  // null if it has none
+  std::map<size_t, std::string> ptx_of_cubins;                                      // by the cubin's hash
+  std::map<std::string, std::string> names_of_kernels;  // by symbol, where that would make a poor name
 
   // The program is about to use its managed variables.
   void initialise(Address binary) { load(binary, 0); }
@@ -88,6 +99,8 @@ class Modules {
   };
 
   Module& load(Address binary, int device);
+  Module& load_image(Address image, int device);
+  Buffer& buffer_of_variable(Address address, const std::string& symbol, int device);
   void load_ptx(Module& module, Address binary, std::string text);
   Function& function_in(Address binary, const std::string& symbol, int device);
   void prepare(Function& function, Module& module);
@@ -103,6 +116,8 @@ class Modules {
   std::set<Address> initialised_;                              // of those
   std::map<Address, Symbol> stubs_;
   std::map<Address, Symbol> variables_;
+  std::map<Address, DeviceCode> images_;
+  Address next_handle_ = uint64_t{0xcde} << 48;  // no address of the host's
 };
 
 }  // namespace warploom::runtime

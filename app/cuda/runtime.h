@@ -5,6 +5,7 @@
 #include "app/cuda/checks/guards.h"
 #include "app/cuda/checks/pitches.h"
 #include "app/cuda/checks/stream_order.h"
+#include "app/cuda/contexts.h"
 #include "app/cuda/device_settings.h"
 #include "app/cuda/failure.h"
 #include "app/cuda/graphs/captures.h"
@@ -113,6 +114,7 @@ class Runtime {
   StreamOrder stream_order;
   DeviceSettings settings{gpu, device};
   Timeline timeline{options.devices};
+  Contexts contexts{options.devices};
   Events events;
   Graphs graphs;
   Captures captures{graphs, timeline};

@@ -6,7 +6,7 @@
 
 namespace warploom::runtime {
 
-// Only a graph's node can fill with more than single bytes.
+// Only a graph's node and the driver can fill with more than single bytes.
 struct Filling {
   int value = 0;
   unsigned bytes = 1;

@@ -7,6 +7,7 @@
 #include "app/native/lacking.h"
 #include "app/native/nvcc.h"
 #include "app/native/protocol.h"
+#include "app/scenario/python_source.h"
 #include "app/text/encoding.h"
 #include "sim/core/text.h"
 #include "sim/os/surroundings.h"
@@ -233,6 +234,19 @@ Built take_as_built(const BuildRequest& request, const gpu::Toolkit& toolkit, Pr
           .addr2line = nvcc.addr2line};
 }
 
+// Python says for itself which files are the user's, as it comes to them.
+Built take_as_script(const Path& script, const gpu::Toolkit& toolkit) {
+  const Path python = os::environment("WARPLOOM_PYTHON").value_or("");
+  if (python.empty()) refuse("script.needs_python"_id, {{"file", script.string()}});
+  os::read_file(script, kLargestSource);
+  return {.name = script.filename(),
+          .path = python,
+          .arguments = {"-P", "-m", "warploom.script", client_folder() / "driver/libcuda.so.1",
+                        toolkit.ptxas.parent_path(), script},
+          .compiler = "Python",
+          .folder = real_path(absolute(script).parent_path())};
+}
+
 }  // namespace
 
 bool Built::is_anothers(const Path& file) const {
@@ -252,7 +266,7 @@ const gpu::SourceFile* Built::file_at(const Path& named) const {
   };
   // A source that has changed since the build would show the wrong lines.
   std::error_code absent;
-  if (!path.empty() && !files.contains(file) && !is_anothers(file) && !is_the_compilers() &&
+  if (!path.empty() && !is_a_script() && !files.contains(file) && !is_anothers(file) && !is_the_compilers() &&
       is_regular_file(file, absent) && last_write_time(file, absent) <= last_write_time(path, absent))
     add_file(file, os::read_file_if_there(file, kLargestSource).value_or(""));
   const auto found =
@@ -267,6 +281,7 @@ bool is_executable(const Path& path) {
 }
 
 Built build(const BuildRequest& request, int architecture, const gpu::Toolkit& toolkit, Progress* progress) {
+  if (app::is_python(request.sources.front().string())) return take_as_script(request.sources.front(), toolkit);
   if (is_executable(request.sources.front())) return take_as_built(request, toolkit, progress);
   for (const Path& source : request.sources)
     os::read_file(source, is_compiled_already(source) ? kLargestOutput : kLargestSource);

@@ -21,8 +21,9 @@ struct BuildRequest {
 struct Built {
   std::string name;  // for the executable
   std::string executable;
-  os::Path path;         // instead, for one that was built already
-  std::string compiler;  // "nvcc 13.4"
+  os::Path path;                       // instead, for one that was built already
+  std::vector<std::string> arguments;  // for Python, before a script's own
+  std::string compiler;                // "nvcc 13.4"
   Target target;
   std::string log;
   std::string older_errors;              // see Nvcc::Outcome
@@ -37,6 +38,7 @@ struct Built {
   // Null unless the path, as a compiler wrote it, is of one of the user's files.
   const gpu::SourceFile* file_at(const os::Path& named) const;
   void add_file(const os::Path& file, const std::string& bytes) const;
+  bool is_a_script() const { return !arguments.empty(); }
   bool is_anothers(const os::Path& file) const;
 };
 

@@ -10,8 +10,13 @@ namespace {
 constexpr size_t kLongestCall = 4096;
 
 // By how their names start. The toolkit's templates turn one allocating call into another.
-constexpr auto kFamilies = std::to_array<std::pair<std::string_view, size_t>>(
-    {{"cudaMalloc", 0}, {"cudaHostAlloc", 0}, {"cudaHostRegister", 0}, {"cudaMemcpy", 1}, {"cudaMemset", 2}});
+constexpr auto kFamilies = std::to_array<std::pair<std::string_view, size_t>>({{"cudaMalloc", 0},
+                                                                               {"cudaHostAlloc", 0},
+                                                                               {"cudaHostRegister", 0},
+                                                                               {"cuMemAlloc", 0},
+                                                                               {"cuMemHostAlloc", 0},
+                                                                               {"cudaMemcpy", 1},
+                                                                               {"cudaMemset", 2}});
 
 std::optional<size_t> family_of(std::string_view code) {
   for (const auto& [start, family] : kFamilies) {

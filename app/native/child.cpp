@@ -67,6 +67,21 @@ std::optional<uint64_t> Child::size_on_the_heap(Address address) const {
   return address != 0 && entry.is_for(address) ? std::optional(entry.bytes) : std::nullopt;
 }
 
+std::string Child::buffer_name() {
+  const std::string& assigned = lines_[request_.thread].assigned;
+  return assigned.empty() ? texts_.buffer_name(site()) : assigned;
+}
+
+void Child::add_source(const std::string& path, const std::string& text) {
+  std::error_code ignored;
+  built_.add_file(weakly_canonical(os::Path(path), ignored), text);
+}
+
+void Child::set_line(const std::string& path, int line, const std::string& assigned) {
+  const gpu::SourceFile* file = built_.file_at(path);
+  lines_[request_.thread] = {file != nullptr ? Site{file->name, line} : Site(), assigned};
+}
+
 app::Sources Child::sources() const {
   app::Sources all{.defines = built_.defines, .may_lack_defines = !built_.path.empty()};
   for (const auto& [path, file] : built_.files) all.files.push_back(file);

@@ -27,8 +27,11 @@ class Child final : public Host {
   void print(std::string_view text) override;
   void protect(Address address, uint64_t bytes, Access left) override;
   std::optional<uint64_t> size_on_the_heap(Address address) const override;
-  Site site() override { return sites_.of(request_.frames); }
-  std::string buffer_name() override { return texts_.buffer_name(site()); }
+  Site site() override { return is_a_script() ? lines_[request_.thread].site : sites_.of(request_.frames); }
+  std::string buffer_name() override;
+  void add_source(const std::string& path, const std::string& text) override;
+  void set_line(const std::string& path, int line, const std::string& assigned) override;
+  bool is_a_script() const override { return built_.is_a_script(); }
   std::string_view argument_text(size_t index) override { return texts_.argument(index); }
   std::string name() const override { return built_.name; }
   app::Sources sources() const override;
@@ -37,6 +40,11 @@ class Child final : public Host {
   Address heap_table = 0;
 
  private:
+  struct ScriptLine {
+    Site site;
+    std::string assigned;  // the name that it gives a value to
+  };
+
   std::optional<Address> find_room(uint64_t bytes);
 
   const Built& built_;
@@ -44,7 +52,8 @@ class Child final : public Host {
   Sites sites_;
   CallTexts texts_;
   Request request_;
-  std::map<Address, uint64_t> shared_;  // the size of each piece
+  std::map<uint64_t, ScriptLine> lines_;  // by thread
+  std::map<Address, uint64_t> shared_;    // the size of each piece
   Address next_shared_ = kSharedStart;
 };
 

@@ -71,8 +71,10 @@ Record serve(const Built& built, const Invocation& invocation, const Options& op
   }
   if (Progress* progress = options.simulation.progress) progress->begin({});
 
+  std::vector<std::string> arguments = built.arguments;
+  arguments.insert(arguments.end(), invocation.arguments.begin(), invocation.arguments.end());
   Child child(built, executable,
-              {invocation.arguments, invocation.folder, invocation.streams, kChannel, kSharedFile, kSharedBytes,
+              {arguments, invocation.folder, invocation.streams, kChannel, kSharedFile, kSharedBytes,
                options.simulation.progress, invocation.limits});
   Runtime runtime(child, options, gpu, compiler);
   Record& record = runtime.record;

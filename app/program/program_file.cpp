@@ -34,7 +34,7 @@ void for_fields(auto& field, Texture& it) {
   FIELD(element); FIELD(channels); FIELD(width); FIELD(height); FIELD(sampling);
 }
 void for_fields(auto& field, KeptLaunch::Buffer& it) {
-  FIELD(name); FIELD(bytes); FIELD(contents); FIELD(is_variable); FIELD(texture);
+  FIELD(name); FIELD(bytes); FIELD(contents); FIELD(is_variable); FIELD(texture); FIELD(element); FIELD(shape);
 }
 void for_fields(auto& field, KeptLaunch& it) {
   FIELD(launch); FIELD(kernel); FIELD(shape); FIELD(parameters); FIELD(pointers); FIELD(buffers); FIELD(problem);
@@ -93,6 +93,7 @@ void validate_launch(const KeptLaunch& launch, const Record& record) {
     require_sense(!it.contents || (is_index(*it.contents, record.contents.size()) &&
                                    record.contents[*it.contents].size() == it.bytes),
                   "trace.its_buffers"_id);
+    require_sense(!it.element || *it.element <= Element::f64, "trace.its_buffers"_id);
     require_sense(!it.texture || (it.texture->element <= Element::f64 && it.texture->height > 0 &&
                                   it.texture->sampling.edge <= Sampling::Edge::border),
                   "trace.its_textures"_id);

@@ -85,6 +85,8 @@ struct KeptLaunch {
     std::optional<int> contents;  // in Record::contents, as they were before the launch; none for zeros
     bool is_variable = false;
     std::optional<Texture> texture;
+    std::optional<Element> element;  // of an array of Python's. It then has the name of the kernel's parameter
+    std::vector<int64_t> shape;      // the same, if it is known
   };
   // Eight bytes of the parameters that stand for a buffer. They hold the offset into it.
   struct Pointer {

@@ -66,12 +66,12 @@ TEST_CASE("Whole programs print what the H100 printed") {
     CHECK(trace.record.output == text_of(entry.path()));
     CHECK(trace.record.exit_status == 0);
     const std::set<std::string> fail_on_purpose{"errors",  "textures",     "changed", "misused",
-                                                "refused", "host_pointer", "fault"};
+                                                "refused", "host_pointer", "fault",   "mixed"};
     if (!fail_on_purpose.contains(program) && !fail_on_purpose.contains(argument))
       CHECK(kinds_and_lines(trace.record.findings).empty());
     ++compared;
   }
-  CHECK(compared == 25);
+  CHECK(compared == 29);
 }
 
 TEST_CASE("Whole programs: the streams, the arguments and the status pass through") {

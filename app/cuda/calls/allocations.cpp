@@ -20,22 +20,6 @@ void allocate_into(Runtime& runtime, Pointer<Address> result, Kind kind, uint64_
 
 uint64_t saturated_product(uint64_t a, uint64_t b) { return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b; }
 
-Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address = 0) {
-  const uint64_t total = memory_bytes_of(runtime.gpu);
-  const int device = runtime.current_device();
-  if (bytes > total - std::min(total, runtime.memory.device_bytes(device))) {
-    fail(cudaErrorMemoryAllocation, kFailedCall,
-         {"cuda.out_of_memory"_id, {{"bytes", bytes}, {"gpu", runtime.gpu.name}, {"total", total >> 20}}});
-  }
-  if (runtime.memory.all_bytes() + bytes > runtime.options.most_memory_bytes) {
-    refuse("cuda.memory_limit"_id,
-           {{"wanted", (runtime.memory.all_bytes() + bytes) >> 20}, {"most", runtime.options.most_memory_bytes >> 20}});
-  }
-  Buffer& buffer = runtime.memory.add({kind, runtime.host.buffer_name(), bytes, runtime.site(), address, device});
-  runtime.record.totals.peak_bytes = std::max(runtime.record.totals.peak_bytes, runtime.memory.device_bytes(device));
-  return buffer;
-}
-
 Buffer& to_be_freed(Runtime& runtime, Address address, std::initializer_list<Kind> kinds) {
   if (runtime.memory.on_the_kernels_heap(address) != nullptr)
     fail(cudaErrorInvalidValue, FindingKind::kernel_heap, "cuda.frees_heap"_id);
@@ -58,15 +42,7 @@ int stream_outside_a_capture(Runtime& runtime, cudaStream_t handle) {
 }
 
 void add_stream_ordered_calls(Calls& calls) {
-  calls.add("cudaMallocAsync", [](Runtime& runtime, Pointer<Address> result, size_t bytes, cudaStream_t stream) {
-    stream_outside_a_capture(runtime, stream);
-    runtime.give(result, 0);
-    if (bytes == 0) return;
-    const Buffer& buffer = add_buffer(runtime, Kind::device, bytes);
-    runtime.give(result, buffer.address);
-    runtime.timeline.spend(costs::kEnqueue);
-    runtime.log({.kind = HostEvent::Kind::allocate, .label = Message::as_is(buffer.name), .bytes = bytes});
-  });
+  calls.add("cudaMallocAsync", allocate_in_stream);
   calls.add("cudaFreeAsync", [](Runtime& runtime, Address address, cudaStream_t stream) {
     const int number = stream_outside_a_capture(runtime, stream);
     runtime.timeline.spend(costs::kEnqueue);
@@ -185,12 +161,43 @@ void describe_pointer(Runtime& runtime, Pointer<cudaPointerAttributes> result, A
 
 }  // namespace
 
+Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address) {
+  const uint64_t total = memory_bytes_of(runtime.gpu);
+  const int device = runtime.current_device();
+  if (bytes > total - std::min(total, runtime.memory.device_bytes(device))) {
+    fail(cudaErrorMemoryAllocation, kFailedCall,
+         {"cuda.out_of_memory"_id, {{"bytes", bytes}, {"gpu", runtime.gpu.name}, {"total", total >> 20}}});
+  }
+  if (runtime.memory.all_bytes() + bytes > runtime.options.most_memory_bytes) {
+    refuse("cuda.memory_limit"_id,
+           {{"wanted", (runtime.memory.all_bytes() + bytes) >> 20}, {"most", runtime.options.most_memory_bytes >> 20}});
+  }
+  Buffer& buffer = runtime.memory.add({kind, runtime.host.buffer_name(), bytes, runtime.site(), address, device});
+  runtime.record.totals.peak_bytes = std::max(runtime.record.totals.peak_bytes, runtime.memory.device_bytes(device));
+  return buffer;
+}
+
 Buffer& allocate(Runtime& runtime, Kind kind, uint64_t bytes) {
   runtime.captures.forbid_unless_relaxed(runtime.thread());
   Buffer& buffer = add_buffer(runtime, kind, bytes);
   runtime.timeline.spend(costs::kAllocate);
   runtime.log({.kind = HostEvent::Kind::allocate, .label = Message::as_is(buffer.name), .bytes = bytes});
   return buffer;
+}
+
+void allocate_in_stream(Runtime& runtime, Pointer<Address> result, size_t bytes, cudaStream_t stream) {
+  stream_outside_a_capture(runtime, stream);
+  runtime.give(result, 0);
+  if (bytes == 0) return;
+  const Buffer& buffer = add_buffer(runtime, Kind::device, bytes);
+  runtime.give(result, buffer.address);
+  runtime.timeline.spend(costs::kEnqueue);
+  runtime.log({.kind = HostEvent::Kind::allocate, .label = Message::as_is(buffer.name), .bytes = bytes});
+}
+
+void allocate_pitched(Runtime& runtime, Pointer<Address> result, Pointer<size_t> pitch, size_t width, size_t height) {
+  runtime.give(pitch, round_up(width, kPitchAlignment));
+  allocate_rows(runtime, result, width, height);
 }
 
 void release(Runtime& runtime, Buffer& buffer) {
@@ -216,11 +223,7 @@ void add_memory_calls(Calls& calls) {
   calls.add("cudaMalloc", [](Runtime& runtime, Pointer<Address> result, size_t bytes) {
     allocate_into(runtime, result, Kind::device, bytes);
   });
-  calls.add("cudaMallocPitch",
-            [](Runtime& runtime, Pointer<Address> result, Pointer<size_t> pitch, size_t width, size_t height) {
-              runtime.give(pitch, round_up(width, kPitchAlignment));
-              allocate_rows(runtime, result, width, height);
-            });
+  calls.add("cudaMallocPitch", allocate_pitched);
   calls.add("cudaMalloc3D", [](Runtime& runtime, Pointer<cudaPitchedPtr> result, cudaExtent size) {
     const uint64_t pitch = round_up(size.width, kPitchAlignment);
     runtime.give(result, {nullptr, pitch, size.width, size.height});

@@ -3,6 +3,9 @@
 // throws Failure; one that returns a code does so without setting the thread's last error.
 #pragma once
 
+#include <texture_types.h>
+
+#include "app/cuda/end.h"
 #include "app/cuda/launchable.h"
 #include "app/cuda/queue.h"
 
@@ -16,6 +19,7 @@ class Calls {
     size_t argument_bytes;
     AfterAFault after_a_fault;
     std::optional<int> library_status;
+    bool is_the_drivers = false;  // so it leaves the thread's last error alone
   };
 
   Calls();
@@ -44,6 +48,7 @@ class Calls {
     add(name, [](Runtime&, Arguments...) {});
   }
 
+  void put(const char* name, Call call) { table_[name] = std::move(call); }
   const Call* find(std::string_view name) const {
     const auto found = table_.find(name);
     return found == table_.end() ? nullptr : &found->second;
@@ -76,13 +81,30 @@ void add_tensor_map_calls(Calls& calls);
 void add_graph_calls(Calls& calls);
 void add_cublas_calls(Calls& calls);
 void add_curand_calls(Calls& calls);
+void add_driver_calls(Calls& calls);  // once the others are there
 
 // What several families need. Each throws Failure.
 Buffer& allocate(Runtime& runtime, Buffer::Kind kind, uint64_t bytes);
+Buffer& add_buffer(Runtime& runtime, Buffer::Kind kind, uint64_t bytes, Address address = 0);  // in no time
+void allocate_in_stream(Runtime& runtime, Pointer<Address> result, size_t bytes, cudaStream_t stream);
+void allocate_pitched(Runtime& runtime, Pointer<Address> result, Pointer<size_t> pitch, size_t width, size_t height);
 void free_after_waiting(Runtime& runtime, Address address, std::initializer_list<Buffer::Kind> kinds);
 void release(Runtime& runtime, Buffer& buffer);
 cudaFuncCache cache_preference(unsigned number);
+void reset_device(Runtime& runtime, int device);
+void wait_for_device(Runtime& runtime, int device);
+void enable_peer(Runtime& runtime, int peer, unsigned flags);
+void disable_peer(Runtime& runtime, int peer);
+Address add_array(Runtime& runtime, const cudaChannelFormatDesc& format, cudaExtent size, unsigned flags);
 Buffer& array_at(Runtime& runtime, Address handle);
+// Here x and the width count bytes.
+Rows in_array(Runtime& runtime, Address array, const cudaPos& at, const cudaExtent& size);
+Texture texture_in(Runtime& runtime, const cudaResourceDesc& resource);
+uint64_t add_texture(Runtime& runtime, const cudaResourceDesc& where, const cudaTextureDesc& wishes);
+LaunchAttributes attributes_of(Runtime& runtime, const cudaLaunchConfig_t& configuration);
+cudaFuncAttributes attributes_of_kernel(Runtime& runtime, Address stub);
+void set_attribute(Runtime& runtime, Address stub, int attribute, int value);
+int resident_clusters_of(Runtime& runtime, Address stub, const cudaLaunchConfig_t& it);
 void launch_kernel(Runtime& runtime, const Queue& queue, Address stub, const cudaLaunchConfig_t& sizes,
                    Address arguments, const LaunchAttributes& attributes = {});
 void copy_1d(Runtime& runtime, Queue queue, Address to, Address from, size_t bytes, int kind);

@@ -44,18 +44,6 @@ void copy_from_symbol(Runtime& runtime, Queue queue, Address to, Address symbol,
   copy_1d(runtime, queue, to, in_symbol(runtime, symbol, offset, kind, cudaMemcpyDeviceToHost), bytes, kind);
 }
 
-// Here x and the width count bytes.
-Rows in_array(Runtime& runtime, Address array, const cudaPos& at, const cudaExtent& size) {
-  const Texture& shape = array_at(runtime, array).shape;
-  const auto fits = [](size_t first, size_t count, size_t all) { return first <= all && count <= all - first; };
-  if (!fits(at.x, size.width, shape.row_bytes()) || !fits(at.y, size.height, shape.height) ||
-      !fits(at.z, size.depth, shape.depth))
-    fail(cudaErrorInvalidValue, FindingKind::copy_size,
-         {"cuda.outside_array"_id, {{"rows", shape.height}, {"bytes", shape.row_bytes()}}});
-  return {array + shape.offset_of_row(int64_t(at.y), int64_t(at.z)) + at.x, uint64_t(shape.row_bytes()),
-          uint64_t(shape.height)};
-}
-
 void copy_to_array(Runtime& runtime, Queue queue, Address array, size_t x, size_t y, Address from, size_t bytes,
                    int kind) {
   copy_1d(runtime, queue, in_array(runtime, array, {x, y, 0}, {}).address, from, bytes, kind);
@@ -96,6 +84,17 @@ void fill_3d(Runtime& runtime, Queue queue, cudaPitchedPtr to, int value, cudaEx
 }
 
 }  // namespace
+
+Rows in_array(Runtime& runtime, Address array, const cudaPos& at, const cudaExtent& size) {
+  const Texture& shape = array_at(runtime, array).shape;
+  const auto fits = [](size_t first, size_t count, size_t all) { return first <= all && count <= all - first; };
+  if (!fits(at.x, size.width, shape.row_bytes()) || !fits(at.y, size.height, shape.height) ||
+      !fits(at.z, size.depth, shape.depth))
+    fail(cudaErrorInvalidValue, FindingKind::copy_size,
+         {"cuda.outside_array"_id, {{"rows", shape.height}, {"bytes", shape.row_bytes()}}});
+  return {array + shape.offset_of_row(int64_t(at.y), int64_t(at.z)) + at.x, uint64_t(shape.row_bytes()),
+          uint64_t(shape.height)};
+}
 
 void copy_1d(Runtime& runtime, Queue queue, Address to, Address from, size_t bytes, int kind) {
   copy(runtime, {to}, {from}, {bytes, 1, 1}, kind, queue);

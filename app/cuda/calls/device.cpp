@@ -30,21 +30,6 @@ cudaError_t peek_at_last_error(Runtime& runtime) {
   return runtime.last_errors[runtime.thread()];
 }
 
-void reset(Runtime& runtime) {
-  runtime.fault.reset();
-  const int device = runtime.current_device();
-  runtime.wait_for(runtime.timeline.end_of_device(device));
-  std::vector<Address> live;
-  for (const auto& [address, buffer] : runtime.memory.buffers()) {
-    if (!buffer.freed_at && !buffer.is_a_symbol && buffer.device == device) live.push_back(address);
-  }
-  runtime.log({.kind = HostEvent::Kind::wait});
-  for (const Address address : live) runtime.free(*runtime.memory.find(address));
-  runtime.modules.reset_variables(device);
-  std::erase_if(runtime.peers, [&](const auto& it) { return it.first == device || it.second == device; });
-  runtime.settings.reset();
-}
-
 void add_settings(Calls& calls) {
   calls.add("cudaSetDeviceFlags", [](Runtime& runtime, unsigned flags) {
     require_argument(flags <= cudaDeviceMask && std::popcount(flags & cudaDeviceScheduleMask) <= 1,
@@ -81,21 +66,39 @@ void add_peer_calls(Calls& calls) {
     if (device == peer) fail(cudaErrorInvalidDevice, kFailedCall, "cuda.own_peer"_id);
     runtime.give(value, int(attribute == cudaDevP2PAttrAccessSupported));
   });
-  calls.add("cudaDeviceEnablePeerAccess", [](Runtime& runtime, int peer, unsigned flags) {
-    runtime.require_device(peer);
-    if (peer == runtime.current_device()) fail(cudaErrorPeerAccessUnsupported, kFailedCall, "cuda.own_peer"_id);
-    require_argument(flags == 0, "cuda.bad_flags"_id);
-    if (!runtime.peers.emplace(runtime.current_device(), peer).second)
-      fail(cudaErrorPeerAccessAlreadyEnabled, kFailedCall, "cuda.peer_already"_id);
-  });
-  calls.add("cudaDeviceDisablePeerAccess", [](Runtime& runtime, int peer) {
-    runtime.require_device(peer);
-    if (runtime.peers.erase({runtime.current_device(), peer}) == 0)
-      fail(cudaErrorPeerAccessNotEnabled, kFailedCall, "cuda.not_a_peer"_id);
-  });
+  calls.add("cudaDeviceEnablePeerAccess", enable_peer);
+  calls.add("cudaDeviceDisablePeerAccess", disable_peer);
 }
 
 }  // namespace
+
+void reset_device(Runtime& runtime, int device) {
+  runtime.fault.reset();
+  runtime.wait_for(runtime.timeline.end_of_device(device));
+  std::vector<Address> live;
+  for (const auto& [address, buffer] : runtime.memory.buffers()) {
+    if (!buffer.freed_at && !buffer.is_a_symbol && buffer.device == device) live.push_back(address);
+  }
+  runtime.log({.kind = HostEvent::Kind::wait});
+  for (const Address address : live) runtime.free(*runtime.memory.find(address));
+  runtime.modules.reset_variables(device);
+  std::erase_if(runtime.peers, [&](const auto& it) { return it.first == device || it.second == device; });
+  runtime.settings.reset();
+}
+
+void enable_peer(Runtime& runtime, int peer, unsigned flags) {
+  runtime.require_device(peer);
+  if (peer == runtime.current_device()) fail(cudaErrorPeerAccessUnsupported, kFailedCall, "cuda.own_peer"_id);
+  require_argument(flags == 0, "cuda.bad_flags"_id);
+  if (!runtime.peers.emplace(runtime.current_device(), peer).second)
+    fail(cudaErrorPeerAccessAlreadyEnabled, kFailedCall, "cuda.peer_already"_id);
+}
+
+void disable_peer(Runtime& runtime, int peer) {
+  runtime.require_device(peer);
+  if (runtime.peers.erase({runtime.current_device(), peer}) == 0)
+    fail(cudaErrorPeerAccessNotEnabled, kFailedCall, "cuda.not_a_peer"_id);
+}
 
 cudaFuncCache cache_preference(unsigned number) {
   require_argument(number <= cudaFuncCachePreferEqual, "cuda.bad_value"_id);
@@ -127,8 +130,12 @@ void add_device_calls(Calls& calls) {
             [](Runtime& runtime, Pointer<int> device, Address /*wishes*/) { runtime.give(device, 0); });
   calls.add(
       "cudaSetDevice",
-      [](Runtime& runtime, int device) { runtime.require_device(device), runtime.current_device() = device; }, kAlways);
-  calls.add("cudaDeviceReset", reset, kAlways);
+      [](Runtime& runtime, int device) {
+        runtime.require_device(device);
+        runtime.contexts.follow_the_runtime(runtime.thread(), runtime.current_device() = device);
+      },
+      kAlways);
+  calls.add("cudaDeviceReset", [](Runtime& runtime) { reset_device(runtime, runtime.current_device()); }, kAlways);
   calls.add(
       "cudaGetDeviceProperties",
       [](Runtime& runtime, Pointer<cudaDeviceProp> properties, int device) {

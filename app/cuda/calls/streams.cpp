@@ -150,6 +150,11 @@ void create_stream(Runtime& runtime, Pointer<cudaStream_t> stream, unsigned flag
 
 }  // namespace
 
+void wait_for_device(Runtime& runtime, int device) {
+  runtime.captures.forbid_on(device);
+  wait(runtime, runtime.timeline.end_of_device(device), "cuda.the_device"_id);
+}
+
 Node host_node(Runtime& runtime, const HostCall& call) {
   require_argument(call.function != 0, "cuda.null_argument"_id);
   return {.type = cudaGraphNodeTypeHost,
@@ -197,10 +202,7 @@ void add_stream_calls(Calls& calls) {
     runtime.give(device, runtime.timeline.device_of(runtime.stream(stream).number));
   });
 
-  calls.add("cudaDeviceSynchronize", [](Runtime& runtime) {
-    runtime.captures.forbid_on(runtime.current_device());
-    wait(runtime, runtime.timeline.end_of_device(runtime.current_device()), "cuda.the_device"_id);
-  });
+  calls.add("cudaDeviceSynchronize", [](Runtime& runtime) { wait_for_device(runtime, runtime.current_device()); });
   calls.add("cudaStreamSynchronize", [](Runtime& runtime, cudaStream_t handle) {
     const int stream = runtime.stream(handle).number;
     wait(runtime, moment_of_stream(runtime, stream), {"cuda.stream"_id, {{"number", stream}}});

@@ -37,10 +37,44 @@ bool is_an_arrays_size(const cudaExtent& size, unsigned flags) {
   return size.height > 0 && (is_within(16384, 16384, 16384) || is_within(8192, 8192, 32768));
 }
 
+Sampling sampling_of(const cudaTextureDesc& wishes, const Texture& texture) {
+  std::array<Sampling::Edge, 3> edges{};
+  for (int axis = 0; axis < 3; ++axis) edges[axis] = Sampling::Edge(wishes.addressMode[axis] & 3);
+  Sampling sampling{edges[0], wishes.filterMode == cudaFilterModeLinear, wishes.normalizedCoords != 0};
+  // Even a single row is blended with the border above it.
+  const bool y_matters =
+      texture.height > 1 || (sampling.linear && std::max(edges[0], edges[1]) == Sampling::Edge::border);
+  if ((y_matters && edges[1] != edges[0]) || (texture.depth > 1 && edges[2] != edges[0])) sampling.edges = edges;
+  sampling.as_fraction = wishes.readMode == cudaReadModeNormalizedFloat && !is_float(texture.element);
+  sampling.border = std::bit_cast<Texture::Texel>(wishes.borderColor);
+  if (wishes.readMode == cudaReadModeNormalizedFloat && bytes_of(texture.element) > 2)
+    fail(cudaErrorInvalidNormSetting, kFailedCall, "cuda.not_fractions"_id);
+  if (sampling.linear && !sampling.as_fraction && !is_float(texture.element))
+    fail(cudaErrorInvalidFilterSetting, kFailedCall, "cuda.cannot_blend"_id);
+  if (wishes.sRGB != 0) refuse("cuda.no_srgb"_id);
+  return sampling;
+}
+
 void allocate_array(Runtime& runtime, Pointer<Address> result, Pointer<cudaChannelFormatDesc> format, cudaExtent size,
                     unsigned flags) {
+  runtime.give(result, add_array(runtime, runtime.take(format), size, flags));
+}
+
+void create_texture(Runtime& runtime, Pointer<uint64_t> result, Pointer<cudaResourceDesc> resource,
+                    Pointer<cudaTextureDesc> wishes, Address view) {
+  if (view != 0) refuse("cuda.no_texture_views"_id);
+  runtime.give(result, add_texture(runtime, runtime.take(resource), runtime.take(wishes)));
+}
+
+void destroy(Runtime& runtime, uint64_t object) {
+  require_argument(object == 0 || runtime.device.remove_texture(object), "cuda.no_object"_id);
+}
+
+}  // namespace
+
+Address add_array(Runtime& runtime, const cudaChannelFormatDesc& format, cudaExtent size, unsigned flags) {
   require_argument(is_an_arrays_size(size, flags), "cuda.array_size"_id);
-  Texture shape = texture_of(runtime.take(format));
+  Texture shape = texture_of(format);
   shape.width = int64_t(size.width);
   shape.height = std::max<int64_t>(int64_t(size.height), 1);
   shape.depth = std::max<int64_t>(int64_t(size.depth), 1);
@@ -48,10 +82,10 @@ void allocate_array(Runtime& runtime, Pointer<Address> result, Pointer<cudaChann
   Buffer& array = allocate(runtime, Buffer::Kind::array, shape.bytes());
   shape.address = array.address;
   array.shape = shape;
-  runtime.give(result, array.address);
+  return array.address;
 }
 
-Texture texture_of(Runtime& runtime, const cudaResourceDesc& resource) {
+Texture texture_in(Runtime& runtime, const cudaResourceDesc& resource) {
   if (resource.resType == cudaResourceTypeArray) return array_at(runtime, Address(resource.res.array.array)).shape;
   require_argument(resource.resType == cudaResourceTypeLinear || resource.resType == cudaResourceTypePitch2D,
                    "cuda.bad_resource"_id);
@@ -75,39 +109,12 @@ Texture texture_of(Runtime& runtime, const cudaResourceDesc& resource) {
   return texture;
 }
 
-Sampling sampling_of(const cudaTextureDesc& wishes, const Texture& texture) {
-  std::array<Sampling::Edge, 3> edges{};
-  for (int axis = 0; axis < 3; ++axis) edges[axis] = Sampling::Edge(wishes.addressMode[axis] & 3);
-  Sampling sampling{edges[0], wishes.filterMode == cudaFilterModeLinear, wishes.normalizedCoords != 0};
-  // Even a single row is blended with the border above it.
-  const bool y_matters =
-      texture.height > 1 || (sampling.linear && std::max(edges[0], edges[1]) == Sampling::Edge::border);
-  if ((y_matters && edges[1] != edges[0]) || (texture.depth > 1 && edges[2] != edges[0])) sampling.edges = edges;
-  sampling.as_fraction = wishes.readMode == cudaReadModeNormalizedFloat && !is_float(texture.element);
-  sampling.border = std::bit_cast<Texture::Texel>(wishes.borderColor);
-  if (wishes.readMode == cudaReadModeNormalizedFloat && bytes_of(texture.element) > 2)
-    fail(cudaErrorInvalidNormSetting, kFailedCall, "cuda.not_fractions"_id);
-  if (sampling.linear && !sampling.as_fraction && !is_float(texture.element))
-    fail(cudaErrorInvalidFilterSetting, kFailedCall, "cuda.cannot_blend"_id);
-  if (wishes.sRGB != 0) refuse("cuda.no_srgb"_id);
-  return sampling;
-}
-
-void create_texture(Runtime& runtime, Pointer<uint64_t> result, Pointer<cudaResourceDesc> resource,
-                    Pointer<cudaTextureDesc> wishes, Address view) {
-  if (view != 0) refuse("cuda.no_texture_views"_id);
-  const cudaResourceDesc where = runtime.take(resource);
-  Texture texture = texture_of(runtime, where);
-  texture.sampling = sampling_of(runtime.take(wishes), texture);
+uint64_t add_texture(Runtime& runtime, const cudaResourceDesc& where, const cudaTextureDesc& wishes) {
+  Texture texture = texture_in(runtime, where);
+  texture.sampling = sampling_of(wishes, texture);
   if (where.resType == cudaResourceTypeLinear) texture.sampling.border = {};
-  runtime.give(result, runtime.device.add_texture(texture));
+  return runtime.device.add_texture(texture);
 }
-
-void destroy(Runtime& runtime, uint64_t object) {
-  require_argument(object == 0 || runtime.device.remove_texture(object), "cuda.no_object"_id);
-}
-
-}  // namespace
 
 Buffer& array_at(Runtime& runtime, Address handle) {
   Buffer* array = runtime.memory.find(handle);
@@ -129,7 +136,7 @@ void add_texture_calls(Calls& calls) {
             [](Runtime& runtime, Pointer<uint64_t> result, Pointer<cudaResourceDesc> resource) {
               const cudaResourceDesc where = runtime.take(resource);
               require_argument(where.resType == cudaResourceTypeArray, "cuda.surface_needs_array"_id);
-              runtime.give(result, runtime.device.add_texture(texture_of(runtime, where)));
+              runtime.give(result, runtime.device.add_texture(texture_in(runtime, where)));
             });
   for (const char* name : {"cudaDestroyTextureObject", "cudaDestroySurfaceObject"}) calls.add(name, destroy);
 }

@@ -85,6 +85,7 @@ bool check_within_reach(Runtime& runtime, const Buffer& buffer, int device, std:
 
 cudaError_t fault_of(const Trace& trace) {
   for (const Finding& finding : trace.findings) {
+    if (trace.tile_traffic && finding.severity != Severity::error) continue;
     if (finding.kind == FindingKind::assertion) return cudaErrorAssert;
     if (finding.kind == FindingKind::trap) return cudaErrorLaunchFailure;
     if (finding.kind == FindingKind::misaligned) return cudaErrorMisalignedAddress;

@@ -37,6 +37,7 @@ void report_leaks(Runtime& runtime) {
 }  // namespace
 
 void report_failure(Runtime& runtime, const Failure& failure) {
+  if (failure.kind == kFailedCall && runtime.host.is_a_script()) return;
   runtime.log({.kind = HostEvent::Kind::failure, .label = failure.message});
   if (!failure.kind) return;
   const FindingKind kind = *failure.kind;
@@ -101,7 +102,7 @@ void report_what_was_left(Runtime& runtime) {
     runtime.report(
         {FindingKind::lost_output, Severity::warning, printed.site.file, printed.site.line, "slip.lost_output"_id});
   }
-  if (runtime.record.exit_status == 0 && !runtime.fault) report_leaks(runtime);
+  if (runtime.record.exit_status == 0 && !runtime.fault && !runtime.host.is_a_script()) report_leaks(runtime);
 }
 
 }  // namespace warploom::runtime

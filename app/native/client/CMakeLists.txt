@@ -13,6 +13,7 @@ foreach(header ${headers} ${library_headers})
   list(APPEND names ${found})
 endforeach()
 list(TRANSFORM names REPLACE "^API[ \n]+" "")
+list(APPEND names cuProfilerInitialize)  # its header is not in the toolkit that pip has
 list(FILTER names EXCLUDE REGEX "_pt(sz|ds)$")
 list(REMOVE_DUPLICATES names)
 list(TRANSFORM names REPLACE ".+" "LACKING(\\0)\n")
@@ -21,7 +22,8 @@ file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/lacking.c CONTENT "#include \"
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/lacking.c PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The sources make one object, so that a linker which takes any of it takes all.
-add_library(warploom-cudart STATIC channel.cpp clocks.cpp driver.cpp entries.cpp heap.cpp libraries.cpp
+add_library(warploom-cudart STATIC channel.cpp clocks.cpp driver.cpp entries.cpp heap.cpp libraries.cpp nvrtc.cpp
+                                   python.cpp
                                    ${CMAKE_CURRENT_BINARY_DIR}/lacking.c)
 target_link_libraries(warploom-cudart PRIVATE cuda_headers library_headers)
 target_compile_options(warploom-cudart PRIVATE -fno-exceptions -fno-sanitize=all -g0 -Wno-deprecated-declarations)
@@ -30,6 +32,24 @@ file(GLOB_RECURSE copied CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 foreach(file ${copied})
   configure_file(${file} ${client_folder}/${file} COPYONLY)
 endforeach()
+
+# The names of the driver's errors
+file(STRINGS ${CUDA_INCLUDE_DIR}/cuda.h errors REGEX "^ +CUDA_(SUCCESS|ERROR_[A-Z0-9_]+) += ")
+list(TRANSFORM errors REPLACE "^ +([A-Z0-9_]+).*" "X(\\1)")
+list(JOIN errors " " errors)
+file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/made/errors_of_the_driver.h CONTENT "#define WARPLOOM_FOR_EACH_ERROR(X) ${errors}\n")
+target_include_directories(warploom-cudart PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/made)
+
+# The same code as libcuda.so.1, for what loads the driver as it runs: Python's libraries, and our own worker.
+file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/exports CONTENT "{ global: cu[A-Z]*; warploom_*; local: *; };\n")
+file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/nothing.c CONTENT "")
+add_library(warploom-driver SHARED ${CMAKE_CURRENT_BINARY_DIR}/nothing.c)
+add_dependencies(warploom-driver warploom-cudart)
+target_link_libraries(warploom-driver PRIVATE -Wl,--whole-archive $<TARGET_FILE:warploom-cudart> -Wl,--no-whole-archive
+                                              Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(warploom-driver PRIVATE LINKER:-Bsymbolic,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports)
+set_target_properties(warploom-driver PROPERTIES PREFIX "" OUTPUT_NAME libcuda SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY ${client_folder}/driver LINK_DEPENDS ${client_folder}/libwarploom-cudart.a)
 
 # It answers to the name of each of NVIDIA's libraries.
 file(MAKE_DIRECTORY ${client_folder}/stand_ins)
@@ -45,4 +65,5 @@ file(WRITE ${client_folder}/host_compiler ${CMAKE_CXX_COMPILER})
 file(CREATE_LINK ${LIBRARY_HEADERS_DIR} ${client_folder}/library_headers SYMBOLIC)
 
 install(TARGETS warploom-cudart ARCHIVE DESTINATION lib/warploom)
+install(TARGETS warploom-driver LIBRARY DESTINATION lib/warploom/driver)
 install(DIRECTORY include older ${client_folder}/stand_ins DESTINATION lib/warploom)

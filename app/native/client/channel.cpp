@@ -141,6 +141,7 @@ thread_local bool is_in_a_callback = false;
 int send(Request& request, const void* site) {
   if (is_forked) return cudaErrorInitializationError;
   const int programs_errno = errno;
+  tell_pythons_line();
   ::pthread_mutex_lock(&turn);
   is_speaking = true;
   request.own_nanoseconds = stop_clocks();

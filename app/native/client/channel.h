@@ -10,6 +10,9 @@ namespace warploom::runtime::client {
 extern std::array<HeapEntry, HeapEntry::kCount> heap_sizes;
 extern thread_local bool is_in_a_callback;
 
+// Under Python, has it say which line is making the call.
+void tell_pythons_line();
+
 // `site` is the return address in the program, if the stack would not show it.
 int send(Request& request, const void* site);
 

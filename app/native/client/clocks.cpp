@@ -79,6 +79,8 @@ void restart_clocks(int64_t simulated) {
   stopped_at = 0;
 }
 
+int64_t lag_of_clocks() { return lag; }
+
 bool has_read_a_clock() { return is_watched; }
 
 // These stand before the C library's. std::chrono and omp_get_wtime call the first.

@@ -10,6 +10,9 @@ namespace warploom::runtime::client {
 int64_t stop_clocks();
 void restart_clocks(int64_t simulated);
 
+// How far they are behind the machine's.
+int64_t lag_of_clocks();
+
 // One that is finer than seconds.
 bool has_read_a_clock();
 
