@@ -40,13 +40,15 @@ void draw_off_screen(int width, int height) {
 }  // namespace
 
 Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), size_(float(width), float(height)) {
-  if (!os::environment("DISPLAY") && !os::environment("WAYLAND_DISPLAY")) {
-    refuse("desktop.no_display"_id);
-  }
+  const bool has_display = os::environment("DISPLAY") || os::environment("WAYLAND_DISPLAY");
+  if (!has_display && !is_hidden) refuse("desktop.no_display"_id);
 #ifdef GLFW_PLATFORM
-  if (!os::environment("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  // A picture needs no display, since Mesa's EGL can draw with none.
+  if (!os::environment("WAYLAND_DISPLAY"))
+    glfwInitHint(GLFW_PLATFORM, has_display ? GLFW_PLATFORM_X11 : GLFW_PLATFORM_NULL);
 #endif
   if (glfwInit() == GLFW_FALSE) refuse_window("desktop.display_unreached"_id);
+  if (!has_display) glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -57,7 +59,7 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "warploom");
 #endif
   window_ = glfwCreateWindow(width, height, "Warploom", nullptr, nullptr);
-  if (window_ == nullptr) refuse_window("desktop.no_opengl"_id);
+  if (window_ == nullptr) refuse_window(has_display ? "desktop.no_opengl"_id : "desktop.no_egl"_id);
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
   glfwSetWindowUserPointer(window_, this);
