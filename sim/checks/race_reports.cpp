@@ -18,6 +18,9 @@ bool changes_nothing(const Access& access, int lane) {
   return std::memcmp(before, access.stored + lane * bytes, bytes) == 0;
 }
 
+// Triton's compiler alone decides what goes there, and in a reduction it has many threads store the same value.
+constexpr std::string_view kTritonsSharedMemory = "global_smem";
+
 bool is_plain_read_of_atomic(const Party& a, const Party& b) {
   return a.writes != b.writes && (a.writes ? a : b).is_strong;
 }
@@ -116,6 +119,7 @@ void RaceReports::write_after(const Access& write, int lane, const Party& earlie
   const Party writer{watch_.culprit(write, lane), true, write.site->is_strong};
   // A store that happens to give what is there would still wipe out what the atomics of a real run had added.
   const bool is_harmless = !(earlier.writes && earlier.is_strong) && changes_nothing(write, lane);
+  if (is_harmless && watch_.regions[write.area.region].name == kTritonsSharedMemory) return;
   const Severity severity = severity_of(writer, earlier, is_harmless);
   note_reach(writer.who, earlier.who);
   if (earlier.writes || (!plan_.can_run_again && !foresees())) {

@@ -57,6 +57,7 @@ Access Access::through_view(Step& step, Kind kind, size_t view_operand) {
   const size_t rank = view.shape.size();
   const Shape sizes(tensor.begin() + 1, tensor.begin() + 1 + int64_t(rank));
   bool is_ragged = false;
+  bool is_outside = false;
   bool promised_inside = false;
   Cells addresses{tensor[0]};
   for (size_t axis = 0; axis < rank; ++axis) {
@@ -69,21 +70,29 @@ Access Access::through_view(Step& step, Kind kind, size_t view_operand) {
       for (const uint64_t at : coordinates) *next++ = start == kMasked || at >= size ? kMasked : start + at * stride;
     }
     addresses = std::move(finer);
-    const bool overhangs = std::ranges::any_of(coordinates, [&](uint64_t at) { return at >= size; });
+    const auto is_beyond = [&](uint64_t at) { return at >= size; };
+    const bool overhangs = std::ranges::any_of(coordinates, is_beyond);
+    is_outside |= int(axis) != view.gathered_axis && std::ranges::all_of(coordinates, is_beyond);
     is_ragged |= overhangs;
     promised_inside |= overhangs && axis < step.op.list.size() && step.op.list[axis] != 0;
   }
-  if (promised_inside || (is_ragged && (kind == Kind::load ? !view.padding : is_plain_store(step)))) {
-    step.report(FindingKind::out_of_bounds, [&](Finding& finding) {
+  const auto report = [&](const Message& message, Severity severity) {
+    const auto describe = [&](Finding& finding) {
       const Allocation* allocation = step.machine.device.near(tensor[0]);
       if (allocation != nullptr) finding.buffer = allocation->region.name;
-      return Message("tile.ragged"_id,
-                     {{"verb", verb_for(kind)},
-                      {"shape", fmt::format("{}", fmt::join(view.shape, " × "))},
-                      {"buffer", allocation != nullptr ? allocation->region.title() : "tile.the_array"_id},
-                      {"sizes", fmt::format("{}", fmt::join(sizes, " × "))},
-                      {"operation", kind == Kind::load ? "load_masked" : "store_masked"}});
-    });
+      return message.with({"verb", verb_for(kind)})
+          .with({"shape", fmt::format("{}", fmt::join(view.shape, " × "))})
+          .with({"buffer", allocation != nullptr ? allocation->region.title() : "tile.the_array"_id})
+          .with({"sizes", fmt::format("{}", fmt::join(sizes, " × "))});
+    };
+    step.report(FindingKind::out_of_bounds, describe, severity);
+  };
+  // cuTile Python masks every tile unless it is told not to, but promises nothing of one that is wholly outside.
+  if (step.op.file.ends_with(".py")) {
+    if (promised_inside) report("tile.unchecked"_id, Severity::error);
+    if (!promised_inside && is_outside) report("tile.outside"_id, Severity::warning);
+  } else if (promised_inside || (is_ragged && (kind == Kind::load ? !view.padding : is_plain_store(step)))) {
+    report({"tile.ragged"_id, {{"operation", kind == Kind::load ? "load_masked" : "store_masked"}}}, Severity::error);
   }
   Access access(step, kind, {.scalar = view.scalar, .shape = view.shape}, std::move(addresses));
   access.array_shape_ = sizes;

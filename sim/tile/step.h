@@ -49,8 +49,8 @@ class Step {
 
   // `describe` returns the message, which is given the running block as its {block}.
   template <typename Describe>
-  void report(FindingKind kind, Describe describe) const {
-    machine.findings.add(kind, Severity::error, op.file, op.line, [&](Finding& finding) {
+  void report(FindingKind kind, Describe describe, Severity severity = Severity::error) const {
+    machine.findings.add(kind, severity, op.file, op.line, [&](Finding& finding) {
       finding.block = machine.block;
       finding.message = describe(finding).with({"block", block_name()});
     });

@@ -188,7 +188,8 @@ bool Tables::find_users_line(uint64_t location, Op& op, int& steps_left) const {
   if (tag != place) return false;
   entry.varint();  // its scope
   std::string_view file = string(entry);
-  if (file.starts_with(ptx::kToolkitMount) || file.ends_with("cuda_tile.h") || file.ends_with("builtin_header.h"))
+  if (file.starts_with(ptx::kToolkitMount) || file.ends_with("cuda_tile.h") || file.ends_with("builtin_header.h") ||
+      file.find("/cuda/tile/") != std::string_view::npos)
     return false;
   file.remove_prefix(std::min(file.find_first_not_of('/'), file.size()));
   op.file = file;
