@@ -14,6 +14,7 @@ void describe_commands(CLI::App& app, Request& request) {
   run.add_option("--save", request.save, request.say("help.save"_id))->type_name("OUT.wlt");
   run.add_option("--perfetto", request.perfetto, request.say("help.perfetto"_id))->type_name("OUT.json");
   run.add_option("--csv", request.csv, request.say("help.csv"_id))->type_name("OUT.csv");
+  run.add_option("--outputs", request.output, request.say("script.outputs_help"_id))->type_name("DIR");
   run.add_flag("--tile-threads", request.looks_beneath, request.say("help.tile_threads"_id));
   add_run_options(run, request);
   add_measuring(run, request);
@@ -34,6 +35,7 @@ void describe_commands(CLI::App& app, Request& request) {
   create.add_option("--kernel", request.kernel, request.say("help.kernel"_id))->type_name("NAME");
   create.add_option("-o,--output", request.output, request.say("help.new_output"_id))->type_name("OUT.toml");
 
+  describe_compile(app, request);
   describe_exec(app, request);
   describe_nvcc(app, request);
   describe_check(app, request);

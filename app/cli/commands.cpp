@@ -20,6 +20,18 @@ int status_of(const Request& request, bool has_errors, const Performer& performe
   return has_errors ? kKernelHasError : performer.gpu_problem().empty() ? kFine : kNoGpu;
 }
 
+void write_outputs(const Sides& sides, const os::Path& folder) {
+  if (!sides.outputs) refuse("script.large_outputs"_id);
+  std::error_code ignored;
+  create_directories(folder, ignored);
+  std::vector<Output> files;
+  for (const Sides::Array& array : sides.arrays)
+    files.push_back({folder / os::Path(array.name + ".npy").filename(), Output::Kind::new_file});
+  require_safe_to_write(files);
+  for (size_t i = 0; i < files.size(); ++i)
+    os::write_file(files[i].path, to_npy(sides.arrays[i], sides.outputs->buffers[i].got));
+}
+
 }  // namespace
 
 int run_command(Request& request) {
@@ -35,6 +47,7 @@ int run_command(Request& request) {
   if (!request.save.empty()) save_runs(request.save, {run});
   if (!request.perfetto.empty()) os::write_file(request.perfetto, to_perfetto(run));
   if (!request.csv.empty()) os::write_file(request.csv, to_csv(run));
+  if (!request.output.empty()) write_outputs(run.main, request.output);
   if (const std::string& log = run.main.simulated->code->log; !log.empty() && !request.json) print_error(log);
   request.json ? print_exactly(to_json(run)) : print(report_on(run, request.terminal_language()));
   if (request.compiler.prepares)

@@ -13,6 +13,7 @@ int doctor_command(Request& request);
 
 // Adds every command to the command line. The others describe those of their own files.
 void describe_commands(CLI::App& app, Request& request);
+void describe_compile(CLI::App& app, Request& request);
 void describe_diff(CLI::App& app, Request& request);
 void describe_exec(CLI::App& app, Request& request);
 void describe_nvcc(CLI::App& app, Request& request);

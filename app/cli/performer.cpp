@@ -20,7 +20,8 @@ Performer::Performer(const Request& request, const os::Path& file, Progress* pro
 
 Run Performer::simulate(const RunOptions& options, const Profile& gpu) {
   const Run* saved = opened_.saved_run(options.changes);
-  if (saved != nullptr && saved->main.simulated && request_.model.empty() && !options.as_written && !request_.measures)
+  if (saved != nullptr && saved->main.simulated && request_.model.empty() && !options.as_written &&
+      !request_.measures && !wants_outputs())
     return *saved;
   Run run = runner_.simulate(opened_.scenario, gpu, options);
   if (request_.looks_beneath) runner_.look_beneath(run, options);
@@ -41,8 +42,8 @@ Run Performer::perform(const Settings& changes) {
   options.changes.insert(request_.run.changes.begin(), request_.run.changes.end());
   options.changes.insert(opened_.settings.begin(), opened_.settings.end());
   options.simulation.progress = progress_;
-  options.keeps_detail =
-      request_.measures || !request_.save.empty() || !request_.perfetto.empty() || !opened_.saved.empty();
+  options.keeps_detail = request_.measures || !request_.save.empty() || !request_.perfetto.empty() ||
+                         !opened_.saved.empty() || wants_outputs();
 
   Profile real = opened_.profile(request_.model);
   Profile model = real;

@@ -25,6 +25,7 @@ class Performer {
   const Message& gpu_problem() const { return gpu_problem_; }
 
  private:
+  bool wants_outputs() const { return request_.command == "run" && !request_.output.empty(); }
   Run simulate(const RunOptions& options, const Profile& gpu);
 
   const Request& request_;

@@ -21,6 +21,9 @@ std::string to_perfetto(const Run& run);
 // A row for each side and source line.
 std::string to_csv(const Run& run);
 
+// One buffer, for NumPy.
+std::string to_npy(const Sides::Array& array, std::span<const std::byte> bytes);
+
 // Quoted, and such that no spreadsheet takes it for a formula.
 std::string csv_text(std::string_view text);
 

@@ -33,7 +33,7 @@ class ArgumentWriter {
   ArgumentWriter(const ProgramTrace& trace, const KeptLaunch& launch, Files& files)
       : record_(trace.record), launch_(launch), files_(files), names_(launch.buffers.size()) {}
 
-  std::string write(const std::vector<runtime::Parameter>& parameters, std::vector<std::string> names) {
+  std::string write(const std::vector<runtime::Parameter>& parameters, const std::vector<std::string>& names) {
     if (end_of(parameters) != launch_.parameters.size()) refuse("kept.damaged"_id);
     std::string text;
     for (size_t i = 0; i < launch_.buffers.size(); ++i) {
@@ -41,11 +41,7 @@ class ArgumentWriter {
         text += fmt::format("  {},\n", buffer(i, launch_.buffers[i].name, std::nullopt, 0));
     }
     text = (text.empty() ? "" : "variables = [\n" + text + "]\n") + "args = [\n";
-    if (names.size() != parameters.size()) names.assign(parameters.size(), "");
-    for (size_t i = 0; i < parameters.size(); ++i) {
-      const std::string name = names[i].empty() ? fmt::format("argument_{}", i + 1) : names[i];
-      text += fmt::format("  {},\n", argument(name, parameters[i]));
-    }
+    for (size_t i = 0; i < parameters.size(); ++i) text += fmt::format("  {},\n", argument(names[i], parameters[i]));
     return text + "]\n";
   }
 
@@ -56,6 +52,7 @@ class ArgumentWriter {
     const std::string moved = offset == 0 ? "" : fmt::format(", offset = {}", offset);
     if (!names_[number].empty())
       return fmt::format("{{ name = {}, into = {}{} }}", app::quoted(name), app::quoted(names_[number]), moved);
+    if (it.element) name = as_identifier(it.name), numbers = {*it.element};
     while (std::ranges::count(names_, name) > 0) name += '_';
     names_[number] = name;
     Element element = it.texture ? it.texture->element : numbers ? numbers->element : Element::u32;
@@ -63,6 +60,7 @@ class ArgumentWriter {
     const uint64_t count = it.bytes / bytes_of(element);
     std::string text =
         fmt::format("{{ name = {}, type = \"{}\", count = {}", app::quoted(name), name_of(element), count);
+    if (it.shape.size() > 1) text += fmt::format(", shape = [{}]", fmt::join(it.shape, ", "));
     if (it.contents) {
       const std::string file = fmt::format("launch_{}_{}.bin", launch_.launch, as_identifier(name));
       files_[file] = record_.contents[*it.contents];
@@ -130,9 +128,9 @@ class ArgumentWriter {
 }  // namespace
 
 std::string write_arguments(const ProgramTrace& trace, const KeptLaunch& launch,
-                            const std::vector<runtime::Parameter>& parameters, std::vector<std::string> names,
+                            const std::vector<runtime::Parameter>& parameters, const std::vector<std::string>& names,
                             Files& files) {
-  return ArgumentWriter(trace, launch, files).write(parameters, std::move(names));
+  return ArgumentWriter(trace, launch, files).write(parameters, names);
 }
 
 }  // namespace warploom::app

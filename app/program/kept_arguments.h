@@ -9,7 +9,7 @@ namespace warploom::app {
 // The `variables` and `args` keys. The files that they name are added to `files`.
 // `names` are the parameters', and are used only if there is one for each. Throws InputError.
 std::string write_arguments(const ProgramTrace& trace, const runtime::KeptLaunch& launch,
-                            const std::vector<runtime::Parameter>& parameters, std::vector<std::string> names,
+                            const std::vector<runtime::Parameter>& parameters, const std::vector<std::string>& names,
                             std::map<std::string, std::string>& files);
 
 }  // namespace warploom::app

@@ -7,6 +7,7 @@
 #include "app/guess/guess.h"
 #include "app/installed/installed.h"
 #include "app/program/kept_arguments.h"
+#include "app/run/python_code.h"
 #include "app/scenario/table.h"
 #include "sim/core/text.h"
 
@@ -16,11 +17,9 @@ namespace {
 using runtime::KeptLaunch;
 using Files = std::map<std::string, std::string>;
 
-// As the source has them. None if its signature cannot be read.
-std::vector<std::string> parameter_names(const ProgramTrace& trace, const std::string& file, std::string kernel) try {
-  if (!trace.files.contains(file)) return {};
+std::vector<std::string> names_in_signature(const std::string& source, std::string kernel) try {
   kernel = kernel.substr(0, kernel.find('<'));
-  const Draft guess = guess_launch("source.cu", trace.files.at(file), kernel.substr(kernel.rfind(':') + 1));
+  const Draft guess = guess_launch("source.cu", source, kernel.substr(kernel.rfind(':') + 1));
   std::vector<std::string> names;
   std::ranges::transform(guess.arguments, std::back_inserter(names), &Draft::Argument::name);
   return names;
@@ -94,6 +93,7 @@ KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, 
 
   Files files = trace.files;
   files[stem + ".ptx"] = code->ptx;
+  if (is_own && is_python(home)) files[compiled_path_of(home)] = as_compiled_file(*code, files.at(home));
   const auto sizes = [](const Dim3& it) {
     return fmt::format("[{}]", fmt::join(std::span(std::array{it.x, it.y, it.z}.data(), it.rank()), ", "));
   };
@@ -108,9 +108,10 @@ KeptScenario make_scenario(const ProgramTrace& trace, const KeptLaunch& launch, 
     if (is_called(trace.gpu, model)) text += "model = " + app::quoted(model) + "\n";
   }
   if (is_own) text += defines_of(trace).value_or("");
-  text += write_arguments(trace, launch,
-                          code->threads ? runtime::parameters_of(*code->threads) : runtime::parameters_of(*code->tiles),
-                          parameter_names(trace, home, kernel.name), files);
+  const std::vector<runtime::Parameter> parameters =
+      code->threads ? runtime::parameters_of(*code->threads) : runtime::parameters_of(*code->tiles);
+  const std::string own_text = trace.files.contains(home) && !is_python(home) ? trace.files.at(home) : "";
+  text += write_arguments(trace, launch, parameters, parameter_names(own_text, kernel.name, parameters.size()), files);
 
   const auto scenario =
       parse_scenario(stem + ".toml", text, [&](const std::string& path) { return file_for(files, path); });
@@ -125,6 +126,7 @@ bool is_inside(const std::string& path) {
 // NVRTC must find the same kernel in the source alone, with nothing but what a scenario can tell it.
 bool stands_alone(const ProgramTrace& trace, const KeptScenario& kept, const gpu::Compiler& compiler) try {
   const Scenario& scenario = *kept.scenario;
+  if (is_python(scenario.main.source)) return is_inside(scenario.main.source);
   if ((trace.has_own_flags && kept.code->threads) || !defines_of(trace) || !scenario.main.source.ends_with(".cu") ||
       !std::ranges::all_of(scenario.files, [](const auto& it) { return is_inside(it.first); }))
     return false;
@@ -136,6 +138,13 @@ bool stands_alone(const ProgramTrace& trace, const KeptScenario& kept, const gpu
 }
 
 }  // namespace
+
+std::vector<std::string> parameter_names(const std::string& source, const std::string& kernel, size_t count) {
+  std::vector<std::string> names = names_in_signature(source, kernel);
+  names.resize(names.size() == count ? count : 0);
+  while (names.size() < count) names.push_back(fmt::format("argument_{}", names.size() + 1));
+  return names;
+}
 
 uint64_t first_usable_launch(const ProgramTrace& program) {
   const auto usable = std::ranges::find(program.record.kept, Message(), &runtime::KeptLaunch::problem);

@@ -22,4 +22,7 @@ KeptScenario scenario_of(const ProgramTrace& trace, const runtime::KeptLaunch& l
 os::Path save_scenario(const ProgramTrace& trace, const runtime::KeptLaunch& launch, const os::Path& folder,
                        const gpu::Compiler& compiler);
 
+// As the source has them, or numbered if its signature cannot be read.
+std::vector<std::string> parameter_names(const std::string& source, const std::string& kernel, size_t count);
+
 }  // namespace warploom::app

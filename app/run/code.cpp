@@ -4,6 +4,7 @@
 
 #include "app/run/declared_variables.h"
 #include "app/run/hidden_parameters.h"
+#include "app/run/python_code.h"
 #include "app/text/suggestion.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
@@ -49,6 +50,7 @@ gpu::Compiled compile_source(gpu::CompileRequest request, const gpu::Compiler& c
     ptx::parse(source.text, source.name);  // its complaints are clearer than the assembler's
     return compiler.compile_ptx(request, progress);
   }
+  if (is_python(source.name)) return read_compiled_file(request, compiler, progress);
   try {
     return compiler.compile(request, progress);
   } catch (const InputError&) {
@@ -153,7 +155,8 @@ std::shared_ptr<const Code> compile(const Job& job, int architecture, const gpu:
   gpu::CompileRequest request = job.request;
   request.architecture = architecture;
   gpu::Compiled compiled = compile_source(request, compiler, progress);
-  std::map<std::string, sass::Code> kernels = sass::read_cubin(compiled.cubin);
+  std::map<std::string, sass::Code> kernels;
+  if (!compiled.cubin.empty()) kernels = sass::read_cubin(compiled.cubin);
   std::vector<std::string> symbols;
   if (!compiled.tile_ir.empty())
     std::ranges::transform(tile::read_bytecode(compiled.tile_ir).kernels, std::back_inserter(symbols),

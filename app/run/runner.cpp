@@ -8,6 +8,7 @@
 #include "app/run/execute.h"
 #include "app/run/placement.h"
 #include "app/run/twin.h"
+#include "app/scenario/python_source.h"
 #include "gpu/measure/measure.h"
 #include "gpu/measure/obstacles.h"
 #include "sim/analysis/vanished.h"
@@ -22,7 +23,7 @@ constexpr uint64_t kWarpsWorthProbingAll = 1024;  // which gives measured counte
 constexpr size_t kMostCodesKept = 64;
 constexpr uint64_t kMostOutputBytesKept = uint64_t{1} << 30;
 
-bool is_from_a_program(const Code& code) { return code.compiler.starts_with("nvcc"); }
+bool is_from_a_program(const Code& code) { return code.compiler.starts_with("nvcc") || code.compiler == "Python"; }
 
 void require_launchable(const Job& job, const Kernel& kernel, const Profile& gpu) try {
   checked_occupancy(kernel, job.shape, gpu);
@@ -61,7 +62,7 @@ Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const Profi
   trace.device = gpu.name;
   trace.buffers = placed->summaries();
   trace.buffers.resize(job.buffers.size());
-  if (code->threads && !code->as_written) {
+  if (code->threads && !code->as_written && !is_python(code->file)) {
     const gpu::SourceFile& source = job.request.files.front();
     std::ranges::move(analysis::find_vanished_lines(*code->threads, source.name, source.text),
                       std::back_inserter(trace.findings));
@@ -139,7 +140,8 @@ std::shared_ptr<const Code> Runner::code_for(const Job& job, int architecture, N
     const std::scoped_lock lock(mutex_);
     if (const auto known = codes_.find(key); known != codes_.end()) code = known->second;
   }
-  const bool needs_cubin = need == Need::cubin && code && code->cubin.empty();
+  const bool needs_cubin =
+      need == Need::cubin && code && code->cubin.empty() && !(code->tiles != nullptr && is_from_a_program(*code));
   if (code && !needs_cubin && (code->knows_declarations || code->tiles != nullptr)) return code;
   if (code && (!needs_cubin || is_from_a_program(*code))) {
     auto completed = std::make_shared<Code>(*code);

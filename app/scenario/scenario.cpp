@@ -5,6 +5,7 @@
 
 #include "app/scenario/argument.h"
 #include "app/scenario/parameter.h"
+#include "app/scenario/python_source.h"
 #include "app/text/suggestion.h"
 #include "app/text/text_file.h"
 #include "sim/core/error.h"
@@ -139,6 +140,7 @@ std::string tidy_path(std::string path) {
 
 std::vector<std::pair<std::string, std::string>> includes_of(const std::string& path, std::string_view text,
                                                              const std::vector<std::string>& folders) {
+  if (is_python(path)) return {{compiled_path_of(os::Path(path).filename()), compiled_path_of(path)}};
   std::vector<std::pair<std::string, std::string>> found;
   for (const TextRun& run : runs_of(text)) {
     const std::string_view line = text.substr(run.first, run.end - run.first);

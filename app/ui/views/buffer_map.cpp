@@ -1,6 +1,7 @@
 // Buffers as maps of their elements, coloured by the thread or tile that touches each.
 #include <algorithm>
 
+#include "app/scenario/python_source.h"
 #include "app/ui/views/array_shape.h"
 #include "app/ui/views/folding.h"
 
@@ -97,8 +98,9 @@ void draw_buffer(const View& view, Rect area, const Side& side, const Array& arr
 
 void draw_derived_footprints(const View& view, Rect area) {
   const app::Run& run = view.explorer.run();
-  const Text why("buffer_map.derived"_id,
-                 {{"why", run.twin_problem.empty() ? "buffer_map.no_twin"_id : run.twin_problem}});
+  const Message no_tiles =
+      app::is_python(view.simulated().code->file) ? "script.footprints"_id : "buffer_map.no_twin"_id;
+  const Text why("buffer_map.derived"_id, {{"why", run.twin_problem.empty() ? no_tiles : run.twin_problem}});
   view.canvas.paragraph(area.cut_top(view.canvas.height_of(why, area.w, Face::small) + em(0.5F)), why,
                         {Face::small, view.theme.dim});
   view.canvas.legend(area, {{view.colour_of_block(view.simulated(), view.selection().block), "buffer_map.colours"_id},
