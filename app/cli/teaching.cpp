@@ -7,6 +7,7 @@
 #include "app/course/course.h"
 #include "app/course/proof.h"
 #include "app/course/recording.h"
+#include "app/files/overwriting.h"
 #include "app/files/scenario_file.h"
 #include "app/installed/installed.h"
 #include "app/terminal/options.h"
@@ -36,6 +37,30 @@ std::vector<os::Path> lessons_in(const os::Path& path) {
   return paths;
 }
 
+// `runs` get the rest of the code that their lesson needs, and are its recording from then on.
+void save_recording(const Request& request, const os::Path& path, const std::shared_ptr<const Scenario>& lesson,
+                    std::vector<Run> runs, Progress* progress) {
+  for (Run& run : runs) run.spare_codes.clear();
+  Runner runner({installed_toolkit(), request.compiler});
+  RunOptions options = request.run;
+  options.simulation.progress = progress;
+  runs.front().spare_codes = spare_codes_for({lesson, runner, runs, runs.front().gpu, options});
+  if (!request.compiler.prepares) os::write_file(recording_path(path), pack_runs(runs, Packing::tight));
+}
+
+// Measurements stay as they are. With none, a simulation stands in the file, which must hold a run.
+void record_code(Request request, const os::Path& path) {
+  request.run.simulation.timing = launch::Timing::off;
+  TerminalProgress progress(request.terminal_language());
+  const OpenLesson lesson(request, path, progress.get());
+  require_safe_to_write({{recording_path(path), Output::Kind::recording}}, files_of(lesson.scenario()));
+  std::vector<Run> runs = lesson.cases().recorded;
+  std::erase_if(runs, [](const Run& it) { return !it.main.measured; });
+  if (runs.empty()) runs.push_back(lesson.cases().run({}));
+  save_recording(request, path, lesson.opened().scenario, std::move(runs), progress.get());
+  print(request.say({"teaching.code_kept"_id, {{"file", path.string()}}}) + '\n');
+}
+
 void record(Request request, const os::Path& path) {
   request.measures = request.looks_beneath = true;
   request.run.simulation.timing = launch::Timing::off;
@@ -61,18 +86,15 @@ void record(Request request, const os::Path& path) {
     runs.push_back(as_recording(run, detail_bytes_for(run)));
   }
   if (runs.empty()) throw gpu::GpuError({"teaching.nothing_measured"_id, {{"file", path.string()}}});
-  Runner runner({installed_toolkit(), request.compiler});
-  request.run.simulation.progress = progress.get();
-  runs.front().spare_codes =
-      spare_codes_for({performer.opened().scenario, runner, runs, runs.front().gpu, request.run});
-  if (!request.compiler.prepares) os::write_file(recording_path(path), pack_runs(runs, Packing::tight));
+  save_recording(request, path, performer.opened().scenario, runs, progress.get());
   print(request.say({request.compiler.prepares ? "teaching.compiled"_id : "teaching.recorded"_id,
                      {{"file", path.string()}, {"settings", runs.size()}}}) +
         '\n');
 }
 
-int record_command(Request& request) {
-  for (const os::Path& path : lessons_in(request.file)) record(request, path);
+int record_command(Request& request, bool is_code_only) {
+  for (const os::Path& path : lessons_in(request.file))
+    is_code_only ? record_code(request, path) : record(request, path);
   return kFine;
 }
 
@@ -139,7 +161,10 @@ void OpenLesson::use_recorded_code() {
 }
 
 void describe_teaching(CLI::App& app, Request& request) {
-  CLI::App& record = add_command(app, request, "record", "help.record"_id, "help.lessons"_id, record_command);
+  const auto is_code_only = std::make_shared<bool>(false);
+  CLI::App& record = add_command(app, request, "record", "help.record"_id, "help.lessons"_id,
+                                 [is_code_only](Request& it) { return record_command(it, *is_code_only); });
+  record.add_flag("--code-only", *is_code_only, request.say("help.code_only"_id));
   record.add_flag("--prepare", request.compiler.prepares, request.say("help.only_compile"_id))
       ->group(request.say("help.real_gpu"_id));
   record.add_flag("--force", request.force, request.say("help.force_settings"_id))

@@ -29,6 +29,7 @@ Studied read_studied(Table& table) {
 
 std::string quoted_list(const auto& texts) {
   std::vector<std::string> each;
+  each.reserve(texts.size());
   for (const std::string& text : texts) each.push_back(app::quoted(text));
   return fmt::format("[{}]", listed(each));
 }

@@ -186,18 +186,27 @@ TEST_CASE("Lessons: a recording carries the code that no GPU ran, so that its le
   const std::string lesson = write_lesson(folder, R"(
 steps = [{ text = 'a', view = 'debug', line = 2, round = 1 }, { text = 'b', case = 'wide', element = 'out[1]' },
          { text = 'c', model = 'rtx3090' }])");
-  const auto scenario = app::load_scenario(lesson);
-  const auto proves = [&](const std::vector<app::Run>& runs) {
-    app::save_runs(app::recording_path(lesson), runs);
+  const auto proves = [&] {
     return warploom({"prove", lesson}, {"WARPLOOM_CUDA=/nowhere", "WARPLOOM_CACHE=" + folder.path("cache")}).status ==
            0;
   };
-  std::vector<app::Run> runs{runner().simulate(scenario, app::load_profile("h100"), {})};
-  CHECK(!proves(runs));
-  app::Runner fresh(runner().compiler());
-  runs.front().spare_codes = app::spare_codes_for({scenario, fresh, runs, runs.front().gpu, {}});
-  CHECK(runs.front().spare_codes.size() == 4);
-  CHECK(proves(runs));
+  CHECK(!proves());
+  REQUIRE(warploom({"record", "--code-only", lesson}).status == 0);
+  CHECK(app::spare_codes_in(app::load_runs(app::recording_path(lesson))).size() == 4);
+  CHECK(proves());
+}
+
+TEST_CASE("Lessons: adding code to a recording leaves its measurements as they were") {
+  const Folder folder;
+  copy(os::Path(in_tests("formats/lesson_1")), folder.path(""));
+  const auto measurements = [&] {
+    std::vector<app::Run> runs = app::load_runs(folder.path("ragged_tail.wlt"));
+    for (app::Run& run : runs) run.spare_codes.clear();
+    return app::pack_runs(runs);
+  };
+  const std::string before = measurements();
+  REQUIRE(warploom({"record", "--code-only", folder.path("ragged_tail.toml")}).status == 0);
+  CHECK((measurements() == before));
 }
 
 TEST_CASE("Lessons: a playlist orders steps, and rehearsing it compiles them") {

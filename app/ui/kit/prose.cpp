@@ -96,8 +96,11 @@ void Prose::draw_scrap(const Scrap& scrap, const Rect& area, Colour colour) cons
   }
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
   const int first_vertex = drawing.VtxBuffer.Size;
-  drawing.AddText(font, size, {std::round(area.x), std::round(area.y + (area.h - size) / 2)}, colour,
-                  scrap.text.c_str());
+  const ImVec2 start{std::round(area.x), std::round(area.y + (area.h - size) / 2)};
+  drawing.AddText(font, size, start, colour, scrap.text.c_str());
+  // The font for Chinese has one weight, so its bold is struck twice.
+  if (phrase.is_strong && canvas_.language == app::Language::chinese)
+    drawing.AddText(font, size, {start.x + 1, start.y}, colour, scrap.text.c_str());
   if (phrase.is_emphasised) lean(drawing, first_vertex, area.centre().y);
 }
 

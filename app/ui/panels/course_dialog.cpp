@@ -99,7 +99,8 @@ class CourseDialog {
     } else {
       for (size_t step = lesson.steps; step-- > 0;) {
         const Rect dot = area.cut_right(em(0.32F), em(0.14F)).inset(0, area.h / 2 - em(0.16F));
-        Canvas::fill(dot, has_seen(lesson, step) ? theme_.green : theme_.faded(theme_.neutral), em(0.16F));
+        Canvas::fill(dot, has_seen(lesson, step) ? theme_.green : mix(theme_.background, theme_.neutral, 0.6F),
+                     em(0.16F));
       }
     }
     canvas_.text(area, say(lesson.title));
