@@ -67,6 +67,16 @@ TEST_CASE("A lesson of format 1 opens whole, and still fits its recording") {
   CHECK_THAT(ending.output, ContainsSubstring("holds  measured: unguarded.crc32.c == guarded.crc32.c"));
 }
 
+TEST_CASE("A scenario of format 2 opens whole, and its generators give what they gave") {
+  const app::Run run = run_file(in_tests("formats/scenario_2/tint.toml"));
+  std::vector<uint32_t> checksums;
+  std::ranges::transform(trace_of(run).buffers, std::back_inserter(checksums), &BufferSummary::crc32);
+  CHECK(checksums == std::vector<uint32_t>{0x79f441ff, 0x8eefed1d, 0xe942a9d0, 0x23b608db, 0xd7346f94, 0x574d2b38,
+                                           0x519ae78f, 0xf4528077});
+  CHECK(trace_of(run).buffers[2].samples == std::vector<double>{200, 380, 660, 940, 1220, 1800});
+  CHECK(run.main.arrays[1].shape == std::vector<int64_t>{2, 3, 3});
+}
+
 TEST_CASE("A profile and a playlist of format 1 open whole") {
   const Profile gpu = app::load_profile(in_tests("formats/profile_1.toml"));
   CHECK((gpu.sms == 132 && gpu.l2_latency == 284 && gpu.dram_efficiency == 0.906));
