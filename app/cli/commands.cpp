@@ -5,11 +5,9 @@
 #include "app/cli/performer.h"
 #include "app/cli/report.h"
 #include "app/files/exports.h"
-#include "app/guess/guess.h"
 #include "app/run/figures.h"
 #include "app/run/sweep.h"
 #include "app/terminal/terminal.h"
-#include "app/text/text_file.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
@@ -90,11 +88,11 @@ int sweep_command(Request& request) {
 }
 
 int new_command(Request& request) {
-  const std::string source = decode_text(os::read_file(request.file, kLargestSource));
   const os::Path output = request.output.empty() ? os::Path(request.file).replace_extension(".toml") : request.output;
   require_safe_to_write({{output, Output::Kind::new_file}});
-  os::write_file(output,
-                 guess_scenario(proximate(request.file, absolute(output).parent_path()), source, request.kernel));
+  Draft draft = first_launch(request, request.file, nullptr);
+  draft.move(request.file.parent_path(), output.parent_path());
+  os::write_file(output, draft.to_toml());
   print(request.say({"command.wrote_scenario"_id, {{"file", output.string()}}}) + '\n');
   return kFine;
 }

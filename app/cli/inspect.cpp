@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/inspect_report.h"
+#include "app/cli/performer.h"
 #include "app/files/inspection_json.h"
 #include "app/files/opened.h"
 #include "app/program/kept_scenario.h"
@@ -44,7 +45,7 @@ debug::Subject subject_in_program(const Request& request, uint64_t launch) {
 debug::Subject subject_of(const Request& request, const Inquiry& inquiry) {
   if (is_program_trace(request.file)) return subject_in_program(request, inquiry.launch);
   if (inquiry.launch != 0) refuse("inspect.no_program"_id, {{"file", request.file.string()}});
-  const Opened opened(request.file, request.most_trace_bytes);
+  const Opened opened = open_for(request, request.file, nullptr);
   Settings changes = request.run.changes;
   changes.insert(opened.settings.begin(), opened.settings.end());
   const Scenario& scenario = *opened.scenario;

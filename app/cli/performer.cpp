@@ -1,15 +1,29 @@
 #include "app/cli/performer.h"
 
+#include "app/files/scenario_file.h"
+#include "app/guess/guess.h"
+#include "app/guess/mend.h"
 #include "app/installed/installed.h"
 #include "app/terminal/terminal.h"
 #include "gpu/measure/obstacles.h"
 
 namespace warploom::app {
 
+Draft first_launch(const Request& request, const os::Path& source, Progress* progress) {
+  const FileReader read = files_beside(source);
+  return mended(guess_for_file(source.filename(), read, request.kernel), read, {installed_toolkit(), request.compiler},
+                load_profile(request.model.empty() ? kDefaultModel : request.model), progress);
+}
+
+Opened open_for(const Request& request, const os::Path& file, Progress* progress) {
+  return {
+      file, request.most_trace_bytes, {}, is_bare_source(file) ? first_launch(request, file, progress).to_toml() : ""};
+}
+
 Performer::Performer(const Request& request, const os::Path& file, Progress* progress)
     : request_(request),
       progress_(progress),
-      opened_(file, request.most_trace_bytes),
+      opened_(open_for(request, file, progress)),
       runner_({installed_toolkit(), request.compiler}) {
   for (const Run& saved : opened_.saved) runner_.adopt(saved);
   // With no compiler, a scenario still runs at the settings whose code its recording holds.

@@ -3,9 +3,15 @@
 
 #include "app/files/opened.h"
 #include "app/files/overwriting.h"
+#include "app/guess/draft.h"
 #include "app/terminal/request.h"
 
 namespace warploom::app {
+
+// For a bare source. Throws InputError.
+Draft first_launch(const Request& request, const os::Path& source, Progress* progress);
+// Any file, with that launch if it is a bare source.
+Opened open_for(const Request& request, const os::Path& file, Progress* progress);
 
 class Performer {
  public:

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "app/run/figures.h"
+#include "app/run/guessed.h"
 #include "app/run/lines.h"
 #include "app/run/sentences.h"
 #include "app/terminal/wrapping.h"
+#include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
@@ -45,6 +47,8 @@ class Report {
   Report(const Run& run, Language language) : run_(run), language_(language) {
     add_title();
     text_ += say(launch_of(run.main)) + '\n';
+    if (const std::vector<std::string> guesses = guesses_in(run.scenario->main.at(run.settings)); !guesses.empty())
+      add_paragraph({"guess.still_guessed"_id, {{"names", listed(guesses)}}}, 0);
     add_sides(run.main);
     add_lines();
     add_tiles();

@@ -19,8 +19,8 @@ std::shared_ptr<const Scenario> load_scenario(const os::Path& path, const std::m
   const std::string text = decode_text(read(name));
   const std::shared_ptr<Scenario> scenario = parse_scenario(name,
                                                             !is_bare_source(path) ? text
-                                                            : launch.empty()      ? guess_scenario(name, text, "")
-                                                                                  : launch,
+                                                            : launch.empty() ? guess_for_file(name, read, "").to_toml()
+                                                                             : launch,
                                                             read);
   scenario->path = path;
   return scenario;

@@ -101,7 +101,7 @@ std::vector<Draft::Argument*> Draft::inputs() {
 
 void Draft::move(const std::filesystem::path& from, const std::filesystem::path& to) {
   const auto move_path = [&](std::string& path) {
-    path = proximate(absolute(from / trimmed(path)), absolute(to / ".")).generic_string();
+    path = proximate(absolute(from / trimmed(path)), absolute(to / ".").lexically_normal()).generic_string();
   };
   move_path(source);
   std::vector<std::string> folders = trimmed(include).empty() ? std::vector<std::string>() : parts_of_list(include);

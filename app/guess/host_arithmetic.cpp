@@ -89,6 +89,7 @@ std::string HostArithmetic::rewritten_name(const std::string& name, int depth) {
   const bool is_fixed = known != definitions.end() && fixed.contains(name);
   if (is_axis || is_fixed || name == "i" || !Expression(text, "").names().empty()) return text;
   constants[name] = value_of(text);
+  if (known == definitions.end()) unknown.insert(name);
   return name;
 }
 

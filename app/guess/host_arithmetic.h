@@ -19,6 +19,7 @@ struct HostArithmetic {
   std::map<std::string, std::string> definitions;  // as C++, such as "n" or "grid.x"
   std::set<std::string> fixed;                     // the kernel has these compiled in, so no slider may change them
   Settings constants;
+  std::set<std::string> unknown;  // those of the constants that the code gives no value
 
  private:
   std::string rewritten(std::string_view code, int depth);

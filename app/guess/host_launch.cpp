@@ -5,10 +5,13 @@
 #include "app/guess/host_arithmetic.h"
 #include "sim/core/error.h"
 #include "sim/core/source_text.h"
+#include "sim/core/text.h"
 #include "sim/source/declarations.h"
 
 namespace warploom::app {
 namespace {
+
+constexpr size_t kMostListedValues = 256;
 
 // `d_in` of `(void**)&d_in`, or `scale` of `kernels::scale`.
 std::string last_name(source::Node code) {
@@ -71,6 +74,7 @@ class Definitions {
   std::string argument(source::Node passed, const Signature::Parameter& parameter) {
     const Settings before = known.constants;
     try {
+      if (!parameter.members.empty() || (parameter.is_pointer && passed.is({"binary_expression"}))) return "";
       if (parameter.is_pointer) return count_of(passed ? last_name(passed) : parameter.name, parameter.element);
       const std::string code = passed ? std::string(passed.text()) : parameter.name;
       const bool is_name = !passed || passed.is({"identifier"});
@@ -81,9 +85,42 @@ class Definitions {
     }
   }
 
+  // What is copied to a pointer or a variable, if it is written out as numbers. Empty if not.
+  std::string values_for(const std::string& name) const try {
+    if (!copies_.contains(name) || !known.definitions.contains(copies_.at(name))) return "";
+    std::string list = known.definitions.at(copies_.at(name));
+    std::erase_if(list, [](char letter) { return letter == '{' || letter == '}'; });
+    std::vector<std::string> values;
+    for (const std::string_view item : split_list(list)) values.push_back(number_in(item));
+    return values.size() <= kMostListedValues ? listed(values) : "";
+  } catch (const InputError&) {
+    return "";
+  }
+
+  // `<float, TILE>` may name a constant that only the host's function sees.
+  std::string template_arguments(source::Node list) const {
+    std::vector<std::string> arguments;
+    for (const source::Node it : list.parts()) {
+      arguments.emplace_back(it.text());
+      try {
+        if (known.definitions.contains(arguments.back())) arguments.back() = number_in(it.text());
+      } catch (const InputError&) {
+        continue;  // it is a type
+      }
+    }
+    return "<" + listed(arguments) + ">";
+  }
+
   HostArithmetic known;
 
  private:
+  std::string number_in(std::string_view code) const {
+    HostArithmetic alone = known;
+    const Number value = alone.value_of(alone.expression(code));
+    if (alone.unknown != known.unknown) refuse(Message());
+    return value.to_string();
+  }
+
   void read(source::Node node) {
     if (node.is({"declaration"})) {
       for (const source::Variable& it : source::declared_by(node)) define(it.name, it.value, it.type == "dim3");
@@ -93,6 +130,8 @@ class Definitions {
       define(std::string(node.field("left").text()), node.field("right"), false);
     } else if (node.field("function").text().starts_with("cudaMalloc")) {
       bytes_[last_name(node.field("arguments").part(0))] = node.field("arguments").part(1).text();
+    } else if (node.field("function").text().starts_with("cudaMemcpy")) {
+      copies_.emplace(last_name(node.field("arguments").part(0)), last_name(node.field("arguments").part(1)));
     }
   }
 
@@ -127,7 +166,8 @@ class Definitions {
                       : fmt::format("({}) / {}", bytes, bytes_of(element));
   }
 
-  std::map<std::string, std::string> bytes_;  // that were allocated for each pointer
+  std::map<std::string, std::string> bytes_;   // that were allocated for each pointer
+  std::map<std::string, std::string> copies_;  // where each pointer or variable is first filled from
 };
 
 }  // namespace
@@ -149,22 +189,19 @@ std::optional<HostLaunch> read_launch(std::string_view text, const Signature& ke
   const std::string_view shared_bytes = chosen->part(2).text();
 
   Definitions host(text, syntax.root(), call, kernel);
-  HostLaunch launch{std::string(kernel.template_arguments.empty() || instance.empty() ? "" : instance.front().text()),
-                    host.axes(chosen->part(0)), host.axes(chosen->part(1)),
-                    shared_bytes.empty() || shared_bytes == "0" ? "" : host.known.expression(shared_bytes)};
-  const auto value_of = [&](const std::string& size) {
-    return int64_t(std::clamp(host.known.value_of(size).real, 1.0, 2e9));
-  };
-  launch.threads_across = value_of(launch.grid[0]) * value_of(launch.block[0]);
-  for (const auto* axes : {&launch.grid, &launch.block}) {
-    for (const std::string& size : *axes)
-      launch.threads = std::min<int64_t>(launch.threads * value_of(size), 1LL << 31);
-  }
+  HostLaunch launch{
+      kernel.template_arguments.empty() || instance.empty() ? "" : host.template_arguments(instance.front()),
+      host.axes(chosen->part(0)), host.axes(chosen->part(1)),
+      shared_bytes.empty() || shared_bytes == "0" ? "" : host.known.expression(shared_bytes)};
   const std::vector<source::Node> passed = call.field("arguments").parts();
   const bool is_passed = launched_with(*chosen) == kernel.name && passed.size() == kernel.parameters.size();
-  for (size_t i = 0; i < kernel.parameters.size(); ++i)
+  for (size_t i = 0; i < kernel.parameters.size(); ++i) {
     launch.arguments.push_back(host.argument(is_passed ? passed[i] : source::Node(), kernel.parameters[i]));
+    launch.contents.push_back(is_passed ? host.values_for(last_name(passed[i])) : "");
+  }
+  for (const Signature::Parameter& it : kernel.variables) launch.variables[it.name] = host.values_for(it.name);
   launch.constants = host.known.constants;
+  launch.unknown = host.known.unknown;
   return launch;
 } catch (const InputError&) {
   return std::nullopt;

@@ -1,7 +1,9 @@
 // What host code says of a launch, read from its text. It need not compile, and is never run.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 
 #include "app/guess/signature.h"
 #include "app/scenario/number.h"
@@ -15,9 +17,10 @@ struct HostLaunch {
   std::vector<std::string> block;
   std::string shared_bytes;
   std::vector<std::string> arguments;  // each buffer's count and each scalar's value; empty where it is not known
+  std::vector<std::string> contents;   // the same for the values that are copied to each buffer, with commas
+  std::map<std::string, std::string> variables;  // and for those that are copied to variables
   Settings constants;
-  int64_t threads = 1;
-  int64_t threads_across = 1;
+  std::set<std::string> unknown;  // of the constants, those that we chose
 };
 
 // The name before the first <<<, if there is one.

@@ -1,5 +1,7 @@
 #include "app/run/run.h"
 
+#include "app/run/guessed.h"
+
 namespace warploom::app {
 
 const Kernel* Sides::common_kernel() const {
@@ -28,6 +30,7 @@ std::vector<Finding> Run::findings() const {
                          [](const Finding& it) { return it.severity == Severity::error; });
   }
   rank(all);
+  if (scenario) admit_guesses(scenario->main.at(settings), all);
   return all;
 }
 

@@ -28,7 +28,7 @@ Document Document::from_clipboard(std::string_view text) {
 
 Draft Document::guess() const {
   return is_pasted ? guess_for_fragment(kPasted, source_text(), kernel, clipboard)
-                   : guess_launch(path.filename(), source_text(), kernel);
+                   : guess_for_file(path.filename(), files_beside(path, edits), kernel);
 }
 
 bool Document::is_source() const { return is_bare_source(path); }

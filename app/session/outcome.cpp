@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/guess/mend.h"
 #include "app/installed/installed.h"
 #include "app/marking/submission.h"
 #include "app/marking/task.h"
@@ -35,9 +36,11 @@ Selection selection_of(const TourStep& step) {
   return {.block = step.block, .warp = step.warp, .line = step.line, .tile_block = step.tile_line > 0 ? step.block : 0};
 }
 
-std::optional<Draft> first_launch_of(const Document& document) {
+std::optional<Draft> first_launch_of(const Wish& wish, const Runner& runner, Progress& progress) {
+  const Document& document = wish.document;
   if (!document.is_source() || document.draft || document.launch != 0) return std::nullopt;
-  return document.guess();
+  return mended(document.guess(), files_beside(document.path, document.edits), runner.compiler(),
+                load_profile(wish.model.empty() ? kDefaultModel : wish.model), &progress);
 }
 
 void run_as_wished(const Wish& wish, Runner& runner, Progress& progress, Outcome& outcome) {
@@ -140,7 +143,7 @@ bool Loaded::has_changed_on_disk() const {
 Outcome work_out(const Wish& wish, Runner& runner, Progress& progress) {
   Outcome outcome{wish.loaded ? wish.loaded
                               : std::make_shared<const Loaded>(wish.document, wish.most_trace_bytes,
-                                                               first_launch_of(wish.document))};
+                                                               first_launch_of(wish, runner, progress))};
   Wish settled = wish;
   // An edit may have removed a parameter that a slider had set.
   if (!wish.loaded)

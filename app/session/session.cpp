@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/guess/fillings.h"
 #include "app/installed/installed.h"
 #include "app/marking/marker.h"
 #include "app/program/kept_scenario.h"
@@ -152,6 +153,7 @@ const Draft* Session::draft() const {
 }
 
 void Session::set_draft(Draft draft) {
+  fit_to_pictures(draft, files_beside(document().path));
   for (const Draft::Constant& before : this->draft()->constants) {
     const auto now = std::ranges::find(draft.constants, before.name, &Draft::Constant::name);
     if (now == draft.constants.end() || now->value != before.value) wish_.options.changes.erase(before.name);
@@ -197,7 +199,14 @@ void Session::load_again() {
 
 void Session::run_again() {
   if (explorer_) wish_.selection = explorer_->selection();
-  const auto work = [this, wish = wish_](Progress& progress) -> Background::Finish {
+  Wish wish = wish_;
+  // A launch that is guessed anew keeps only the sliders that were moved.
+  if (!wish.loaded && !wish.document.draft && shown_.loaded && shown_.loaded->guess) {
+    const Settings& guessed = shown_.loaded->settings;
+    std::erase_if(wish.options.changes,
+                  [&](const auto& it) { return guessed.contains(it.first) && guessed.at(it.first) == it.second; });
+  }
+  const auto work = [this, wish](Progress& progress) -> Background::Finish {
     return [this, outcome = work_out(wish, runner_, progress), goes_to_step = wish.goes_to_step] {
       loaded_ = outcome.loaded;
       problem_ = outcome.problem;

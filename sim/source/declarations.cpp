@@ -34,7 +34,7 @@ std::string type_of(Node declaration) {
 std::optional<Variable> variable_of(Node declaration, Node declarator) {
   Variable it{.type = type_of(declaration), .value = declarator.field("value"), .declaration = declaration};
   for (Node at = declarator; at; at = inner(at)) {
-    if (at.is({"identifier"})) it.name = at.text();
+    if (at.is({"identifier", "field_identifier"})) it.name = at.text();
     if (at.is({"pointer_declarator", "abstract_pointer_declarator"})) {
       ++it.pointers;
       it.is_array = false;

@@ -66,7 +66,7 @@ TEST_CASE("A kernel is found in a whole program, and a launch is guessed for it"
       "{\n"
       "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) out[i] = fminf(2 * in[i], INFINITY);\n}\n"
       "int main() { std::vector<float> v; twice<float><<<1, 8>>>(0, 0, 8); }\n";
-  const auto scenario = app::parse_scenario("k.toml", app::guess_scenario("k.cu", program, ""),
+  const auto scenario = app::parse_scenario("k.toml", app::guess_launch("k.cu", program, "").to_toml(),
                                             [&](const std::string&) { return program; });
   const app::Run run = runner().simulate(scenario, app::load_profile("h100"), {});
   CHECK(trace_of(run).buffers[1].sum == 2 * trace_of(run).buffers[0].sum);
