@@ -20,14 +20,14 @@ test -f "$top/share/applications/warploom.desktop" -a -f "$top/share/icons/hicol
 lesson=$top/share/warploom/scenarios/01_host_and_device/host_and_device.toml
 as_user WARPLOOM_CUDA=/nowhere warploom run "${lesson%.toml}.wlt" --json >report.json
 grep -q '"origin": "recorded"' report.json
-# Each recording holds all the code that its lesson needs, but for a kernel that no GPU may run, and for the debugger.
-for each in "$top"/share/warploom/scenarios/[0-9]*/; do
-  case $each in *_clusters/ | *_debugging/) toolkit=$3 ;; *) toolkit=/nowhere ;; esac
-  as_user WARPLOOM_CUDA="$toolkit" XDG_CACHE_HOME="$scratch/$(basename "$each")" warploom prove "$each" >/dev/null
-done
+# Each recording holds all the code that its lesson needs.
+as_user WARPLOOM_CUDA=/nowhere warploom prove "$top"/share/warploom/scenarios >/dev/null
 if [[ -n ${DISPLAY:-} ]]; then
   as_user DISPLAY="$DISPLAY" XAUTHORITY="${XAUTHORITY:-}" WARPLOOM_CUDA=/nowhere warploom shot "$lesson" -o lesson.png
   test -s lesson.png
+  as_user DISPLAY="$DISPLAY" XAUTHORITY="${XAUTHORITY:-}" WARPLOOM_CUDA=/nowhere \
+    warploom shot "$top"/share/warploom/scenarios/23_clusters/clusters.toml --step 3 -o unsafe.png || test $? = 1
+  test -s unsafe.png
 fi
 
 cp -r "$top/share/warploom/scenarios/exercises/1_guard" .
