@@ -22,7 +22,8 @@ nlohmann::json measure_on_the_simulator(const std::string& name) {
   const auto ending =
       warploom({"run", in_tests("reference/" + name + ".toml"), "--gpu", "--json", "--gpu-seconds", "600"},
                {"WARPLOOM_WORKER=" + worker.string()});
-  REQUIRE(ending.errors.empty());
+  CAPTURE(ending.errors);
+  REQUIRE(ending.status == 0);
   return nlohmann::json::parse(ending.output);
 }
 

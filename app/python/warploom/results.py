@@ -144,20 +144,20 @@ class ProgramResult(_Traced):
     def __init__(self, words: Sequence[Word], arguments: Sequence[str] = (), folder: Word | None = None) -> None:
         super().__init__()
         report = self._folder / "report.json"
-        ended = engine.attempt(
-            "exec", *words, "--save", self._trace, "--report", report, "--", *arguments, folder=folder
-        )
+        flags = ("--quiet", "--save", self._trace, "--report", report)
+        ended = engine.attempt("exec", *words, *flags, "--", *arguments, folder=folder)
         if not report.exists():
             raise (CompileError if "error" in ended.stderr else Error)(engine.complaint(ended))
         self.json = json.loads(report.read_text(encoding="utf-8"))
         self.output = ended.stdout
-        self._said = ended.stderr
+        self._complaints = ended.stderr
         self.views = ("host", "overview") if any(it.get("is_kept") for it in self.json["events"]) else ("host",)
 
-    @property
+    @functools.cached_property
     def report(self) -> str:
         """What the program printed, and then what Warploom says of it."""
-        return "\n".join(filter(None, (self.output, self._said))).rstrip()
+        summary = engine.attempt("exec", self._trace).stderr
+        return "\n".join(filter(None, (self.output, self._complaints, summary))).rstrip()
 
     @property
     def figures(self) -> dict[str, float]:
