@@ -15,7 +15,8 @@ bool has_line_numbers(const std::vector<std::string_view>& lines) {
   int last = 0;
   int count = 0;
   for (std::string_view line : lines) {
-    if ((line = trimmed(line)).empty() || line.starts_with("```")) continue;
+    line = trimmed(line);
+    if (line.empty() || line.starts_with("```")) continue;
     int number = 0;
     std::from_chars(line.data(), line.data() + line.size(), number);
     if (number == 0 || (count++ > 0 && number != last + 1)) return false;

@@ -31,7 +31,7 @@ class Filler {
     for (Draft::Argument* it : buffers_) {
       const Usage::Array& use = use_of(*it);
       if (it->guesses_size) {
-        it->size = items_;
+        if (it->size != "1" || it->fields.empty()) it->size = items_;
         proposal_.open_sizes.insert(it->name);
         if (!use.is_steered && !use.is_written() && !knows_its_bounds()) proposal_.open_starts.insert(it->name);
       }
@@ -79,7 +79,7 @@ class Filler {
                : it.init;
   }
 
-  std::string bytes_for(const Draft::Argument& it, const Usage::Array& use) const {
+  static std::string bytes_for(const Draft::Argument& it, const Usage::Array& use) {
     const bool meets_letters = std::ranges::any_of(use.meets, [](int64_t number) {
       return number == ' ' || number == '\n' || (number >= 'a' - 1 && number <= 'z' + 1 && number != 100);
     });

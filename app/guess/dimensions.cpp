@@ -71,8 +71,8 @@ class Dimensioner {
     const Dim3 block = choices_.block;
     const bool slides = takes_any_block(clues_) && block == likeliest_block(clues_) && block.rank() < 3 &&
                         block.x > kWarpSize / block.y;
-    std::vector<std::string> axes;
-    for (int axis = 0; axis < 3; ++axis) axes.push_back(slides && block[axis] > 1 ? "block" : number_text(block[axis]));
+    std::vector<std::string> axes(3);
+    for (int axis = 0; axis < 3; ++axis) axes[axis] = slides && block[axis] > 1 ? "block" : number_text(block[axis]);
     if (slides) {
       guess_constant(draft_, "block", block.x,
                      block.rank() > 1 ? "choices = [4, 8, 16, 32]" : "choices = [32, 64, 128, 256, 512, 1024]");

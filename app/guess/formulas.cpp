@@ -22,7 +22,7 @@ bool follows_the_thread(const Polynomial& value) {
 }
 
 // Of the two that a clamp or a choice has, the one that says more.
-const Polynomial& livelier(const Polynomial& a, const Polynomial& b) {
+Polynomial livelier(const Polynomial& a, const Polynomial& b) {
   return a.is_constant() || (!follows_the_thread(a) && follows_the_thread(b)) ? b : a;
 }
 

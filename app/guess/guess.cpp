@@ -45,6 +45,9 @@ Draft::Argument guess_argument(const Signature::Parameter& it, const std::string
     argument.size = it.width > 1 ? fmt::format("{} * {}", it.width, as_factor(likely.cells)) : likely.cells;
     argument.init = !it.is_const && sounds_like_an_output(name) ? "" : "i % 7";
     argument.guesses_init = true;
+    // A struct of long arrays comes alone.
+    if (std::ranges::any_of(it.members, [](const Signature::Parameter& member) { return member.width >= 256; }))
+      argument.size = "1";
   } else if (it.width > 1) {
     argument.repeat = it.width;
     argument.size = "1 + i % 3";

@@ -21,13 +21,14 @@ struct Flaws {
   bool is_too_large = false;
   bool is_idle = false;
   int errors = 0;
+  int unwritten_reads = 0;
   int not_finite = 0;
   int unchanged = 0;  // outputs
-  // Only the block's shape is chosen by these two. A race is otherwise the kernel's own affair.
   int global_races = 0;
   int gaps = 0;
 
-  Flaws of_inputs() const { return {is_too_large, is_idle, errors, not_finite, unchanged}; }
+  // A block of the wrong shape can cause the others, but inputs that avoided them would only hide a mistake.
+  Flaws of_inputs() const { return {is_too_large, is_idle, errors, 0, not_finite, unchanged}; }
   auto operator<=>(const Flaws&) const = default;
 };
 
@@ -100,13 +101,10 @@ class Mender {
       unchanged += int(!it.tried.changed.contains(input->name));
     }
     // Borders and padding leave small gaps in any launch.
-    it.flaws = {it.tried.is_too_large,
-                it.tried.is_idle && outputs > 0,
-                it.tried.errors,
-                it.tried.not_finite,
-                unchanged,
-                it.tried.global_races,
-                int(4 * (it.tried.gaps + it.tried.unused_shared))};
+    it.flaws = {it.tried.is_too_large, it.tried.is_idle && outputs > 0,
+                it.tried.errors,       it.tried.unwritten_reads,
+                it.tried.not_finite,   unchanged,
+                it.tried.global_races, int(4 * (it.tried.gaps + it.tried.unused_shared))};
     return it;
   }
 
@@ -115,7 +113,8 @@ class Mender {
     for (const Dim3& block : possible_blocks(clues_)) {
       if (best_.flaws == Flaws() || !tryout_.has_time_left()) return;
       // A kernel that takes any block has the same flaws with each, but for its errors.
-      if (takes_any_block(clues_) && best_.flaws.errors == 0 && best_.flaws.global_races == 0) return;
+      if (takes_any_block(clues_) && best_.flaws.errors + best_.flaws.unwritten_reads + best_.flaws.global_races == 0)
+        return;
       Choices choices = start;
       choices.block = block;
       if (Attempt other = attempt(choices); other.flaws < best_.flaws) best_ = std::move(other);

@@ -5,7 +5,8 @@ namespace warploom::app {
 Term Term::operator*(const Term& other) const {
   Term product{powers, factor * other.factor};
   for (const auto& [name, power] : other.powers) {
-    if ((product.powers[name] += power) == 0) product.powers.erase(name);
+    product.powers[name] += power;
+    if (product.powers[name] == 0) product.powers.erase(name);
   }
   return product;
 }
@@ -29,7 +30,8 @@ double Polynomial::constant() const {
 }
 
 void Polynomial::add(const Term& term) {
-  if ((terms_[term.powers] += term.factor) == 0) terms_.erase(term.powers);
+  terms_[term.powers] += term.factor;
+  if (terms_[term.powers] == 0) terms_.erase(term.powers);
 }
 
 Polynomial Polynomial::operator+(const Polynomial& other) const {

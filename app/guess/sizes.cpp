@@ -64,7 +64,7 @@ class Sizer {
  public:
   Sizer(const std::vector<Measurement>& all, const Usage& usage) : all_(all), usage_(usage), draft_(all.front().draft) {
     std::vector<std::string> names;
-    for (const Draft::Constant& it : draft_.constants) names.push_back(it.name);
+    std::ranges::transform(draft_.constants, std::back_inserter(names), &Draft::Constant::name);
     for (const Draft::Argument* it : draft_.inputs()) {
       if (it->is_buffer || is_float(it->element)) continue;
       scalars_.emplace(it->size, it->name);

@@ -90,7 +90,8 @@ void note_findings(const Trace& trace, Tried& tried) {
     const auto region = std::ranges::find(trace.regions, it.buffer.value_or(""), &Region::name);
     const bool is_global = region != trace.regions.end() && region->space == ptx::Space::global;
     tried.global_races += int(it.kind == FindingKind::race && is_global);
-    tried.errors += int(it.kind != FindingKind::race);
+    tried.unwritten_reads += int(it.kind == FindingKind::uninitialized);
+    tried.errors += int(it.kind != FindingKind::race && it.kind != FindingKind::uninitialized);
   }
 }
 

@@ -27,7 +27,8 @@ struct Tried {
 
   bool is_too_large = false;  // to try, so that nothing else is known
   bool is_idle = true;        // it changed no memory, and printed nothing
-  int errors = 0;             // other than races
+  int errors = 0;             // other than the next two
+  int unwritten_reads = 0;
   int global_races = 0;
   int not_finite = 0;  // buffers that it left with such a number
   std::set<std::string> changed;

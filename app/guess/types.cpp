@@ -14,7 +14,7 @@ using Described = Signature::Parameter;
 
 constexpr int kDeepestType = 8;
 constexpr size_t kMostMembers = 256;
-constexpr int64_t kLongestMember = 1 << 14;
+constexpr int64_t kLongestMember = 1 << 24;
 
 std::string bare_type(std::string_view type) {
   std::string words;

@@ -33,7 +33,7 @@ bool is_hosts_statement(std::string_view head, std::string_view whole) {
 // What a tutorial takes for granted. Short names count only where they are used as indices.
 std::string usual_meaning_of(const Undeclared& it, bool works_within_a_block) {
   const std::string name = lower_case(it.name);
-  const std::string across = "blockIdx.x * blockDim.x + threadIdx.x";
+  const char* across = "blockIdx.x * blockDim.x + threadIdx.x";
   if (is_one_of(name, "tid threadid thread_id")) return works_within_a_block ? "threadIdx.x" : across;
   if (is_one_of(name, "i idx index id gid col globalidx global_id") || (name == "x" && it.is_integer)) return across;
   if (name == "row" || (is_one_of(name, "j y") && it.is_integer)) return "blockIdx.y * blockDim.y + threadIdx.y";

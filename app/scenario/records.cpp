@@ -7,7 +7,7 @@
 namespace warploom::app {
 
 int64_t repeats_of(const Argument& member, const Scope& scope) {
-  constexpr int64_t kMostRepeats = 1 << 16;
+  constexpr int64_t kMostRepeats = 1 << 24;
   return member.repeat ? member.repeat->evaluate_within(scope, Message::as_is("repeat"), 1, kMostRepeats) : 1;
 }
 

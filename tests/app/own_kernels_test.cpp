@@ -93,6 +93,8 @@ TEST_CASE("Own kernels: a mistake is not mended away, and its finding admits the
   const auto [body, error] = GENERATE(table<const char*, const char*>({
       {"if (i < n) out[i] = in[i - 1];", "out_of_bounds:3"},
       {"if (i < n) out[in[i]] += 1;", "race:3"},
+      {"__shared__ int s[1024]; if (i < 16) s[i] = in[i]; __syncthreads(); if (i < n) out[i] = s[i % 32];",
+       "uninitialized:3"},
       {"__shared__ int s[64]; s[threadIdx.x] = in[i]; if (i < n) out[i] = s[63 - threadIdx.x];", "race:3"},
   }));
   CAPTURE(body);
