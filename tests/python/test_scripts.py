@@ -68,6 +68,10 @@ def test_numba():
     assert 1e6 * float(result.output) >= result.figures["to_device_microseconds"] / 2
 
 
+def test_numba_links_cuda_and_waits_for_the_grid():
+    assert run("numba", "linked").errors == []
+
+
 def test_cutile():
     result = run("cutile", "correct")
     assert result.findings == []

@@ -20,6 +20,26 @@ def shift(values, out):
     out[i] = values[i + 1]  # planted
 
 
+triple = cuda.declare_device(
+    "triple",
+    "int32(int32)",
+    link=cuda.CUSource('extern "C" __device__ int triple(int* r, int x) { *r = 3 * x; return 0; }'),
+)
+
+
+@cuda.jit
+def reverse(values, out):
+    i = cuda.grid(1)
+    values[i] = triple(i)
+    cuda.cg.this_grid().sync()
+    out[i] = values[63 - i]
+
+
+def linked():
+    reverse[2, 32](np.zeros(64, np.int32), out := np.zeros(64, np.int32))
+    assert (out == 3 * np.arange(64)[::-1]).all()
+
+
 def correct():
     rows = np.arange(1024, dtype=np.float32).reshape(32, 32)
     columns = cuda.device_array_like(rows)

@@ -14,6 +14,16 @@ from .libraries import wrap
 
 _ADDRESS_OF_ARRAY = 4  # among the parameters that an array becomes
 
+# Numba takes these two from a library of NVIDIA's that has no PTX.
+_GRID_SYNC = b"""
+#include <cooperative_groups.h>
+extern "C" __device__ unsigned long long cudaCGGetIntrinsicHandle(enum cudaCGScope) { return 1; }
+extern "C" __device__ cudaError_t cudaCGSynchronize(unsigned long long, unsigned) {
+  cooperative_groups::this_grid().sync();
+  return cudaSuccess;
+}
+"""
+
 _names_by_id: dict[int, str] = {}  # of the arguments of the launch that is being made
 
 
@@ -22,10 +32,24 @@ def _make_dispatcher(plain: Callable[..., None], self: Any, py_func: Any, target
     plain(self, py_func, {**targetoptions, "lineinfo": not targetoptions.get("debug")}, **keywords)
 
 
-@wrap(_Linker, "__init__")
-def _make_linker(plain: Callable[..., None], self: Any, *arguments: Any, **keywords: Any) -> None:
-    plain(self, *arguments, **keywords)
-    self.lineinfo = True
+@wrap(_Linker, "_get_linker_options")
+def _link_with_lines(plain: Callable[..., Any], self: Any, ptx: bool) -> Any:
+    options = plain(self, ptx)
+    options.lineinfo = True
+    return options
+
+
+@wrap(CUDACodeLibrary, "_link_all")
+def _link(plain: Callable[..., None], library: Any, linker: Any, *arguments: Any, **keywords: Any) -> None:
+    # Code with lines links with NVRTC's only if both say alike what to do about another version of them.
+    library._llvm_strs = [it.replace('i32 2, !"Debug Info', 'i32 1, !"Debug Info') for it in library.llvm_strs]
+    needs_grid_sync, library.needs_cudadevrt = library.needs_cudadevrt, False
+    try:
+        plain(library, linker, *arguments, **keywords)
+    finally:
+        library.needs_cudadevrt = needs_grid_sync
+    if needs_grid_sync:
+        linker.add_cu(_GRID_SYNC, "grid_sync.cu")
 
 
 @wrap(_Kernel, "__init__")
