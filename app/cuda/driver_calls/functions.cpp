@@ -36,7 +36,7 @@ cudaLaunchConfig_t configuration_at(Runtime& runtime, Pointer<CUlaunchConfig> po
           {it.blockDimX, it.blockDimY, it.blockDimZ},
           it.sharedMemBytes,
           it.hStream,
-          std::bit_cast<cudaLaunchAttribute*>(it.attrs),
+          reinterpret_cast<cudaLaunchAttribute*>(it.attrs),
           it.numAttrs};
 }
 

@@ -24,7 +24,7 @@ void give_attribute(Runtime& runtime, Address to, int attribute, Address address
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT: return give(runtime.contexts.handle_on(it.device, runtime.thread()));
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-      return give(it.kind <= Buffer::Kind::managed ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST);
+      return give(int(it.kind <= Buffer::Kind::managed ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST));
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: return give(address);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER: return give(it.is_on_the_device() ? 0 : address);
     case CU_POINTER_ATTRIBUTE_IS_MANAGED: return give(unsigned(it.kind == Buffer::Kind::managed));

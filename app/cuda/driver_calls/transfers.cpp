@@ -7,6 +7,12 @@
 namespace warploom::runtime {
 namespace {
 
+// For structs with an enumeration that has no zero, which Runtime::take would start them with.
+template <typename T>
+T take_whole(Runtime& runtime, Pointer<T> from) {
+  return std::bit_cast<T>(runtime.take(Pointer<std::array<std::byte, sizeof(T)>>{from.address}));
+}
+
 // Adds a call, and its twin that takes a stream as well.
 template <typename... Arguments>
 void add_with_twin(DriverTable& table, const char* name, const char* async_name,
@@ -29,7 +35,7 @@ void fill_with(Runtime& runtime, Queue queue, Address to, Value value, size_t co
 }
 
 void copy_rectangle(Runtime& runtime, Queue queue, Pointer<CUDA_MEMCPY2D> description) {
-  const CUDA_MEMCPY2D it = runtime.take(description);
+  const CUDA_MEMCPY2D it = take_whole(runtime, description);
   const cudaExtent size{it.WidthInBytes, it.Height, 1};
   const auto rows = [&](CUmemorytype type, const void* host, Address device, CUarray array, size_t pitch,
                         const cudaPos& at) {
@@ -63,7 +69,7 @@ cudaResourceDesc as_the_runtime_has_it(const CUDA_RESOURCE_DESC& given) {
   const auto& [memory, format, channels, width, height, pitch] =
       given.res.pitch2D;  // linear memory starts the same way
   if (given.resType == CU_RESOURCE_TYPE_ARRAY) {
-    it.res.array.array = std::bit_cast<cudaArray_t>(given.res.array.hArray);
+    it.res.array.array = reinterpret_cast<cudaArray_t>(given.res.array.hArray);
   } else if (given.resType == CU_RESOURCE_TYPE_LINEAR) {
     it.res.linear = {std::bit_cast<void*>(memory), channels_of(format, channels), given.res.linear.sizeInBytes};
   } else if (given.resType == CU_RESOURCE_TYPE_PITCH2D) {
@@ -104,7 +110,7 @@ void add_driver_copy_calls(DriverTable& table) {
   add_with_twin(table, "cuMemsetD32", "cuMemsetD32Async", fill_with<uint32_t>);
 
   table.add("cuArrayCreate", [](Runtime& runtime, Pointer<Address> result, Pointer<CUDA_ARRAY_DESCRIPTOR> shape) {
-    const CUDA_ARRAY_DESCRIPTOR it = runtime.take(shape);
+    const CUDA_ARRAY_DESCRIPTOR it = take_whole(runtime, shape);
     runtime.give(result, add_array(runtime, channels_of(it.Format, it.NumChannels), {it.Width, it.Height, 0}, 0));
   });
   table.add_like("cuArrayDestroy", "cudaFreeArray");

@@ -17,6 +17,7 @@ using warploom::runtime::client::type_of;
 
 // The header turns many of the names into ones that end in _v2.
 #define FORWARD_TO_DRIVER(name) FORWARD_AS(name, name, find_##name, #name)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): two strings are joined
 #define FORWARD_WITH_ENDING(name, ending, asked) FORWARD_AS(name, name##ending, find_##name##ending, asked #ending)
 #define FORWARD_IN_A_STREAM(name)            \
   FORWARD_AS(name, name, find_##name, #name) \
@@ -148,6 +149,7 @@ CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* data) {
   return CUresult(cudaLaunchHostFunc(stream, function, data));
 }
 CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback function, void* data, unsigned flags) {
+  // NOLINTNEXTLINE(bugprone-casting-through-void): the two differ only in the name of the status's type
   const auto callback = reinterpret_cast<cudaStreamCallback_t>(reinterpret_cast<void*>(function));
   return CUresult(cudaStreamAddCallback(stream, callback, data, flags));
 }
