@@ -175,6 +175,10 @@ class Sizer {
     const SizeFormula formula = formula_for_size(counts, factors_, use.is_steered);
     const std::vector<std::string> shape = before > 0 ? std::vector<std::string>() : shape_of(formula, use, unit);
     buffer.size = shape.empty() ? formula.text() : listed(shape);
+    // A store to `out[n]` is far more often a slip than a buffer of n + 1, so it is left to be reported.
+    const std::string but_one = buffer.size.ends_with(" + 1") ? buffer.size.substr(0, buffer.size.size() - 4) : "";
+    if (use.is_stored && scalars_.contains(but_one) && !has_one_of(buffer.name, "offset ptr start prefix scan"))
+      buffer.size = but_one;
     if (const auto number = shape.empty() ? value_in({}, buffer.size) : std::nullopt)
       buffer.size = std::to_string(*number);
     buffer.offset = before > 0 ? std::to_string(before) : "";

@@ -87,8 +87,8 @@ TEST_CASE("In Chinese, an unknown id, an unfilled hole and English on the screen
 
 TEST_CASE("In Chinese, menus, the keys, findings and a scenario's errors are translated") {
   Reader reader("zh");
-  reader.open(reader.folder.write("a.cu", "__global__ void fill(int* out) { out[threadIdx.x + 100000] = 1; }\n"));
-  CHECK(reader.has_read("写入 out[100000]"));
+  reader.open(reader.folder.write("a.cu", "__global__ void fill(int* out) { out[int(threadIdx.x) - 100000] = 1; }\n"));
+  CHECK(reader.has_read("写入 out[-100000]"));
   for (const char* menu : {"open", "model", "export", "display", "?"}) {
     reader.click(menu);
     reader.check_screen();

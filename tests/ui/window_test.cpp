@@ -66,7 +66,7 @@ TEST_CASE("Stepping back takes a store back") {
   CHECK((user.sees("data[3] = 224") && user.sees("half[3] = 1.5")));
   user.press(ImGuiKey_LeftArrow);
   user.press(ImGuiKey_LeftArrow);
-  CHECK((user.sees("data[3] = 3") && user.sees("half[3] = 1.5")));
+  CHECK((user.sees("data[3] = 0") && user.sees("half[3] = 1.5")));
   user.press(ImGuiKey_Home);
   CHECK(user.sees("half[3] = ?"));
 }
