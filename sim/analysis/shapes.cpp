@@ -112,9 +112,11 @@ class ShapeFinder {
       if (step > kWidestPixel && step < row && row % step == 0 && (is_a_side(step) || spans_launch(step / unit_, 0)))
         return step;
     }
+    const int64_t covered = strides_.block[0] < row ? strides_.block[0] * (launch_.grid.x - 1) : 0;
     Length longest;
     for (const ScalarArgument& it : scalars_) {
-      if (is_a_side(it.value) && row % it.value == 0) longest = std::max(longest.value_or(0), it.value);
+      if (is_a_side(it.value) && row % it.value == 0 && it.value > covered)
+        longest = std::max(longest.value_or(0), it.value);
     }
     return is_argument(row) ? std::nullopt : longest;
   }

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
-#include <tuple>
 
 #include "sim/analysis/value_flow.h"
 
@@ -24,6 +24,11 @@ struct RowKey {
 
 RowKey key_of(const Dated& when, int level, int region) { return {when.phase, level, region, true, 0}; }
 
+bool is_result(const Trace& trace, const FlowNode& node) {
+  return !node.is_input && node.region != ValueFlow::kRegisters &&
+         trace.regions[node.region].space != ptx::Space::shared;
+}
+
 void mark_ancestors(const ValueFlow& flow, std::vector<int> open, std::vector<bool>& marked) {
   while (!open.empty()) {
     const int node = open.back();
@@ -34,13 +39,48 @@ void mark_ancestors(const ValueFlow& flow, std::vector<int> open, std::vector<bo
   }
 }
 
-// A loop's bounds are compared too, but only an array that the block writes can be sorted.
-void drop_idle_comparisons(ValueFlow& flow) {
+std::set<int> regions_written(const ValueFlow& flow) {
   std::set<int> written;
   for (const FlowNode& node : flow.nodes) {
     if (!node.is_input) written.insert(node.region);
   }
+  return written;
+}
+
+// A loop's bounds are compared too, but only an array that the block writes can be sorted.
+void drop_idle_comparisons(ValueFlow& flow) {
+  const std::set<int> written = regions_written(flow);
   std::erase_if(flow.comparisons, [&](const auto& it) { return !written.contains(flow.nodes[it.first].region); });
+}
+
+// One warp may have more to do than another before both store their results. Those still belong in one row.
+void align_results(ValueFlow& flow, const Trace& trace, const BlockDetail& block) {
+  std::map<std::pair<int, int64_t>, int> lasts;  // by region and index
+  std::vector<bool> is_used(flow.nodes.size());
+  for (int i = 0; i < std::ssize(flow.nodes); ++i) {
+    const FlowNode& node = flow.nodes[i];
+    if (is_result(trace, node)) lasts[{node.region, node.index}] = i;
+    for (const int source : node.sources) is_used[source] = true;
+  }
+  struct Store {
+    std::map<int, int> events;  // by warp
+    bool is_in_a_loop = false;
+    int level = 0;
+    std::vector<int> nodes;
+  };
+  std::map<std::pair<int, int>, Store> stores;  // by phase and instruction
+  for (const auto& [element, index] : lasts) {
+    const Dated& when = flow.nodes[index].when;
+    Store& store = stores[{when.phase, block.warps[when.warp].events[when.event].instruction}];
+    store.is_in_a_loop |= store.events.try_emplace(when.warp, when.event).first->second != when.event;
+    store.level = std::max(store.level, flow.nodes[index].level);
+    if (!is_used[index]) store.nodes.push_back(index);
+  }
+  for (const auto& [key, store] : stores) {
+    for (const int node : store.nodes) {
+      if (!store.is_in_a_loop) flow.nodes[node].level = store.level;
+    }
+  }
 }
 
 // An input that nothing is made of, such as an index, gets no row.
@@ -83,27 +123,32 @@ void make_rows(ValueFlow& flow, const Kernel& kernel, const BlockDetail& block) 
 }
 
 // Arrays of about one size share a pitch and a centre, so that a halo stands out on both sides. A much smaller one is
-// spread over the width, and a lone result lies under its source.
+// spread over the width, and a lone result lies under its source. An array that is only read has no columns to keep
+// from row to row, so each of its tiles takes the whole width.
 void place_columns(ValueFlow& flow) {
-  std::map<int, std::map<int64_t, int>> ranks;  // by region and index
+  using Track = std::pair<int, int>;
+  const std::set<int> written = regions_written(flow);
+  const auto track_of = [&](const FlowNode& it) { return Track(it.region, written.contains(it.region) ? 0 : it.row); };
+  std::map<Track, std::map<int64_t, int>> ranks;  // by index
   for (const ValueFlow::Row& row : flow.rows) {
-    for (const int node : row.nodes) ranks[row.region][flow.nodes[node].index];
+    for (const int node : row.nodes) ranks[track_of(flow.nodes[node])][flow.nodes[node].index];
   }
-  for (auto& [region, indices] : ranks) {
+  for (auto& [track, indices] : ranks) {
     int next = 0;
     for (auto& [index, rank] : indices) rank = next++;
     flow.columns = std::max(flow.columns, next);
   }
-  std::map<int, float> lone;
+  std::map<Track, float> lone;
   for (const ValueFlow::Row& row : flow.rows) {
     for (const int index : row.nodes) {
       FlowNode& node = flow.nodes[index];
-      const auto count = float(ranks[row.region].size());
+      const Track track = track_of(node);
+      const auto count = float(ranks[track].size());
       const float width = 2 * count > float(flow.columns) ? float(flow.columns) : count;
-      node.x = (float(ranks[row.region][node.index]) + 0.5F + (width - count) / 2) / width;
+      node.x = (float(ranks[track][node.index]) + 0.5F + (width - count) / 2) / width;
       const bool is_under_source = node.sources.size() == 1 || node.sources.size() == 2;
       if (count == 1)
-        node.x = lone.try_emplace(row.region, is_under_source ? flow.nodes[node.sources[0]].x : node.x).first->second;
+        node.x = lone.try_emplace(track, is_under_source ? flow.nodes[node.sources[0]].x : node.x).first->second;
     }
   }
 }
@@ -121,10 +166,7 @@ void find_clear_ways(ValueFlow& flow) {
 void find_needed(ValueFlow& flow, const Trace& trace) {
   std::vector<int> results;
   for (int i = 0; i < std::ssize(flow.nodes); ++i) {
-    const FlowNode& node = flow.nodes[i];
-    if (!node.is_input && node.region != ValueFlow::kRegisters &&
-        trace.regions[node.region].space != ptx::Space::shared)
-      results.push_back(i);
+    if (is_result(trace, flow.nodes[i])) results.push_back(i);
   }
   // Where the trail breaks off, nothing can be said to be in vain.
   std::vector<bool> is_needed(flow.nodes.size(), results.empty() || flow.is_cut || flow.has_gaps || flow.is_racy);
@@ -142,6 +184,7 @@ std::vector<bool> ValueFlow::ancestry_of(int node) const {
 
 void arrange(ValueFlow& flow, const Kernel& kernel, const Trace& trace, const BlockDetail& block) {
   drop_idle_comparisons(flow);
+  align_results(flow, trace, block);
   make_rows(flow, kernel, block);
   place_columns(flow);
   find_clear_ways(flow);

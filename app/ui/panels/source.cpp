@@ -9,8 +9,6 @@
 namespace warploom::ui {
 namespace {
 
-constexpr size_t kShortLine = 46;  // longer ones seldom have room to spare for their share of the time
-
 float line_height() { return std::round(em(1.32F)); }
 
 std::string as_drawn(std::string_view line) {
@@ -236,10 +234,13 @@ void draw_machine_code(const View& view, const Rect& area) {
 
 float width_of_source(const View& view) {
   const app::Run& run = view.explorer.run();
-  size_t longest = 0;
-  for (const std::string_view line : split(run.scenario->files.at(run.scenario->main.at(run.settings).source), '\n'))
-    longest = std::max(longest, line.size());
-  return float(longest) * view.canvas.width_of(as_is("m"), Face::mono) + em(longest > kShortLine ? 6.5F : 3.8F);
+  const float letter = view.canvas.width_of(as_is("m"), Face::mono);
+  float widest = 0;
+  for (const std::string_view line : split(run.scenario->files.at(run.scenario->main.at(run.settings).source), '\n')) {
+    const float for_its_cost = trimmed(line).starts_with("//") ? 0 : em(2.4F);
+    widest = std::max(widest, float(line.size()) * letter + for_its_cost);
+  }
+  return widest + em(3.6F);
 }
 
 void draw_launch(const View& view, Rect& area, const app::Sides& sides) {

@@ -254,7 +254,7 @@ void arrays_view(const View& view, Rect area) {
     if (is_shaded && buffer)
       array.shading.emplace(sides.outputs->buffers[*buffer], side.trace.buffers[*buffer].samples);
     Rect place = share_of(area.inset(0, em(0.2F)), i, shown.size());
-    Canvas::outline(place.inset(-em(0.3F), -em(0.15F)), view.theme.control);
+    Canvas::outline(place.inset(-em(0.3F), -em(0.15F)), view.theme.faded(view.theme.neutral));
     ImGui::PushID(shown[i]);
     draw_array_heading(view, place.cut_top(em(1.3F), 2), region,
                        region.space == ptx::Space::shared     ? "__shared__"

@@ -1,6 +1,7 @@
 // The values of one block as a network: a dot for each that is stored or shuffled, and lines from what it was made of.
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "app/session/pictures.h"
 #include "app/ui/views/following.h"
@@ -13,6 +14,8 @@ using analysis::ValueFlow;
 
 constexpr size_t kMostLinesInARow = 2500;  // beyond which they would be one blot
 constexpr size_t kMostSourcesNamed = 6;
+constexpr float kMargins = 9;          // in ems, for the rows' names and round the network
+constexpr float kClosestLines = 1.5F;  // in pixels
 
 bool is_dense(const ValueFlow::Row& row) { return row.edges > kMostLinesInARow; }
 
@@ -46,7 +49,7 @@ Viewport viewport_for(const View& view, const Rect& area, const ValueFlow& flow,
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const auto rows = float(flow.rows.size());
   Viewport port{area, storage.GetFloat(ImGui::GetID("left")), storage.GetFloat(ImGui::GetID("width"), 1),
-                storage.GetFloat(ImGui::GetID("top")), std::clamp(area.h / rows, em(0.9F), em(7))};
+                storage.GetFloat(ImGui::GetID("top")), std::max(area.h / rows, em(0.9F))};
   const auto has_changed = [&](const char* key, int mark) {
     return std::exchange(*storage.GetIntRef(ImGui::GetID(key), -1), mark) != mark;
   };
@@ -84,6 +87,13 @@ struct Network {
   ImVec2 place_of(const ValueFlow::Node& node) const { return {port.x_of(node.x), port.y_of(node.row)}; }
   float column_pitch() const { return port.area.w / port.width / float(flow.columns); }
   float thickness() const { return std::clamp(column_pitch() / 9, 1.0F, em(0.14F)); }
+  // Of a row with more values than pixels, one in so many is drawn. It is odd, so as not to fall in step with a
+  // network.
+  size_t sampling_of(size_t count) const {
+    return count <= kWarpSize || column_pitch() >= kClosestLines
+               ? 1
+               : size_t(std::ceil(kClosestLines / column_pitch())) | 1;
+  }
   bool is_in_focus(int node) const { return ancestry == nullptr || (*ancestry)[node]; }
   bool is_lit(int node) const { return is_in_focus(node) && (ancestry != nullptr || flow.nodes[node].is_needed); }
 
@@ -127,7 +137,9 @@ struct Network {
   // Where columns are close, lines let each other show through.
   void draw_lines_to(int row, bool lit) const {
     const auto alpha = Colour(std::clamp(column_pitch() * 50, 110.0F, 255.0F)) << IM_COL32_A_SHIFT;
-    for (const int index : flow.rows[row].nodes) {
+    const std::vector<int>& nodes = flow.rows[row].nodes;
+    for (size_t i = 0; i < nodes.size(); i += lit && ancestry != nullptr ? 1 : sampling_of(nodes.size())) {
+      const int index = nodes[i];
       const ValueFlow::Node& node = flow.nodes[index];
       if (is_lit(index) != lit || (is_dense(flow.rows[row]) && (ancestry == nullptr || !lit))) continue;
       const Colour colour = tinted(node.is_steered ? view.theme.neutral : view.theme.orange, index);
@@ -140,7 +152,8 @@ struct Network {
   void draw_comparisons(int row) const {
     const Colour colour = mix(view.theme.panel, view.theme.neutral, ancestry != nullptr ? 0.3F : 0.7F);
     const std::vector<int>& all = flow.rows[row].comparisons;
-    for (const int index : std::span(all).first(all.size() > kMostLinesInARow ? 0 : all.size())) {
+    for (size_t i = 0; all.size() <= kMostLinesInARow && i < all.size(); i += sampling_of(all.size())) {
+      const int index = all[i];
       const ValueFlow::Node& first = flow.nodes[flow.comparisons[index].first];
       const ValueFlow::Node& second = flow.nodes[flow.comparisons[index].second];
       Canvas::line({port.x_of(first.x), port.y_of(row - 1)}, {port.x_of(second.x), port.y_of(row)}, colour);
@@ -160,7 +173,7 @@ struct Network {
     const Theme& theme = view.theme;
     const Colour own = row.is_input ? theme.orange : row.region == ValueFlow::kRegisters ? theme.blue : theme.pink;
     const float spacing = spacing_in(row);
-    const bool has_boxes = spacing >= em(1.5F) && port.pitch >= em(1.9F);
+    const bool has_boxes = spacing >= em(1.5F) && port.pitch >= em(row.nodes.size() > 2 ? 1.9F : 1.3F);
     const float radius = std::clamp(std::min(spacing * 0.4F, port.pitch * 0.16F), 1.2F, em(0.35F));
     for (const int index : row.nodes) {
       const ImVec2 at = place_of(flow.nodes[index]);
@@ -195,16 +208,23 @@ struct Network {
     }
   }
 
-  // The indices of the widest row in sight.
+  // The indices of the widest row in sight. Where rows are narrow, its array's other rows fill the gaps.
   void draw_indices(const Rect& area) const {
-    const auto first = flow.rows.begin() + port.first_row();
-    const ValueFlow::Row& row =
-        *std::max_element(first, flow.rows.begin() + std::min<int64_t>(port.end_row(), std::ssize(flow.rows)),
-                          [](const auto& a, const auto& b) { return a.nodes.size() < b.nodes.size(); });
+    const auto in_sight =
+        std::span(flow.rows).first(std::min<size_t>(port.end_row(), flow.rows.size())).subspan(port.first_row());
+    const ValueFlow::Row& row = *std::ranges::max_element(in_sight, {}, [](const auto& it) { return it.nodes.size(); });
+    std::map<float, int> columns;
+    for (const ValueFlow::Row& other : in_sight) {
+      if (&other != &row &&
+          (other.region != row.region || row.nodes.size() > kWarpSize || (other.is_input && row.is_input)))
+        continue;
+      for (const int node : other.nodes) columns.emplace(flow.nodes[node].x, node);
+    }
     float free_from = area.x - em(9);
     const size_t step = std::bit_ceil(size_t(std::ceil(em(4.5F) / column_pitch())));
-    for (size_t i = 0; i < row.nodes.size(); i += step) {
-      const ValueFlow::Node& node = flow.nodes[row.nodes[i]];
+    for (size_t count = 0; const auto& [x, index] : columns) {
+      if (count++ % step != 0) continue;
+      const ValueFlow::Node& node = flow.nodes[index];
       const Text name = row.region == ValueFlow::kRegisters ? as_is(std::to_string(node.index)) : name_of_node(node);
       const float width = view.canvas.width_of(name, Face::small_mono) + 1;
       const Rect place{port.x_of(node.x) - width / 2, area.y, width, area.h};
@@ -286,12 +306,13 @@ int row_at(const ValueFlow& flow, const analysis::Moment& now) {
 
 void explain_flow(const View& view, Rect& area, const ValueFlow& flow, bool has_focus) {
   const Theme& theme = view.theme;
+  const bool is_crowded = float(flow.columns) * kClosestLines > area.w - kMargins * em();
   const auto has_row = [&](auto is_such) { return std::ranges::any_of(flow.rows, is_such); };
   view.canvas.caption(
       area,
       sentences({flow.is_cut ? "divergence_view.cut"_id : Message(), flow.is_racy ? "flow_view.racy"_id : Message(),
                  flow.has_gaps ? "flow_view.gaps"_id : Message(), has_row(is_dense) ? "flow_view.dense"_id : Message(),
-                 view.is_presenting ? Message() : "flow_view.how"_id}),
+                 is_crowded ? "flow_view.sampled"_id : Message(), view.is_presenting ? Message() : "flow_view.how"_id}),
       {Face::small, theme.dim});
   std::vector<Canvas::Key> keys{{theme.orange, "flow_view.read"_id}, {theme.pink, "flow_view.written"_id}};
   if (has_row([](const auto& it) { return it.region == ValueFlow::kRegisters; }))
@@ -327,8 +348,8 @@ void flow_view(const View& view, Rect area) {
   explain_flow(view, area, flow, focus.has_value());
 
   const Rect indices = area.cut_top(em(1.1F));
-  const Rect labels = area.cut_left(em(6), em(1.5F));
-  area.cut_right(em(1.2F));
+  const Rect labels = area.cut_left(em(kMargins - 3), em(1.5F));
+  area.cut_right(em(1.5F));
   if (area.w < 1 || area.h < 1) return;
   const analysis::Moment now = moment_on_show(view);
   ImGui::PushID("flow");

@@ -174,10 +174,12 @@ const Side& side_on_show(const View& view, Rect beside) {
 
 void draw_warps_of_block(const View& view, Rect area, Rect beside) {
   const Side& side = side_on_show(view, beside);
-  const std::vector<Canvas::Key> keys = keys_of_lanes(view, side, false);
-  const bool is_low = area.h < em(9) && area.w > em(40);
-  view.canvas.legend(is_low ? beside : area, keys);
   const int warps = side.trace.shape.warps_per_block();
+  const uint64_t blocks = side.trace.shape.grid.volume();
+  const bool is_wide = area.w > em(36);
+  const bool shows_every_block = is_wide && blocks > 1 && area.h >= float(blocks) * float(warps) * em(2);
+  view.canvas.legend(is_wide && !view.is_presenting ? beside : area, keys_of_lanes(view, side, shows_every_block));
+  if (shows_every_block) return draw_every_block(view, area, side);
   area.cut_left(em(2));
   area.cut_top(em(1.1F));
   area = area.cut_top(float(warps) * em(3.5F)).inset(3, 2);
@@ -234,7 +236,9 @@ void mapping_view(const View& view, Rect area) {
   const bool has_buffers = !view.explorer.threads()->arrays.empty();
   const bool has_strip = warps <= (has_buffers ? 2 : 8);
   const Rect buffers = has_buffers ? area.cut_bottom(area.h * (has_strip ? 0.5F : 0.55F), gap()) : Rect();
-  const Rect strip = has_strip ? area.cut_bottom(em(3.9F + float(warps) * (has_buffers ? 1.4F : 2.4F)), gap()) : Rect();
+  const uint64_t all_warps = view.simulated().trace.shape.grid.volume() * warps;
+  const auto rows = float(!has_buffers && all_warps <= 8 ? all_warps : warps);
+  const Rect strip = has_strip ? area.cut_bottom(em(3.9F + rows * (has_buffers ? 1.4F : 2.4F)), gap()) : Rect();
   const float across = has_strip ? 2 : 3;
   std::vector<Picture> pictures{
       {"grid", "mapping_view.grid"_id, area.column(0, across, gap()),

@@ -180,6 +180,7 @@ void draw_traffic(const View& view, Rect area) {
     view.canvas.text(row.cut_left(em(4.5F)), levels[i].first, {Face::small});
     view.canvas.text(row.cut_right(em(4.5F), em(0.3F)), as_is(in_bytes(levels[i].second)),
                      {Face::small, view.theme.dim, Align::right});
+    if (levels[i].second == 0) continue;
     Canvas::fill(row.cut_left(row.w * float(levels[i].second / most)).inset(0, row.h * 0.25F),
                  i == 0 ? view.theme.blue : view.theme.orange, 2);
   }

@@ -20,7 +20,8 @@ struct Shelf {
   const app::Sides::Array& array;
   const BufferSummary& summary;
   const app::BufferResult* whole;
-  const std::vector<double>* others;  // the other side's samples, if it has any
+  const std::vector<double>* others;   // the other side's samples, if it has any
+  const app::BufferResult* simulated;  // null if the run has not kept it
   Region region;
   app::ArrayShape shape;
 
@@ -32,7 +33,11 @@ struct Shelf {
     return whole != nullptr ? load_element(array.element, &whole->got[cell * bytes_of(array.element)])
                             : summary.samples[cell];
   }
-  bool is_wrong(uint64_t cell) const { return whole != nullptr && whole->is_wrong(cell); }
+  // The GPU's value is as wrong as the simulator's if it is the same.
+  bool is_wrong(uint64_t cell) const {
+    if (simulated == nullptr || !simulated->is_wrong(cell * step())) return false;
+    return whole != nullptr || (others != nullptr && !differs(cell));
+  }
   bool differs(uint64_t cell) const {
     const uint64_t index = cell * step();
     return others != nullptr && index % sampling() == 0 && index / sampling() < others->size() &&
@@ -40,7 +45,7 @@ struct Shelf {
   }
   // The first that is wrong, or else that differs from the other side's.
   std::optional<uint64_t> first_of_note() const {
-    if (whole != nullptr && !whole->wrong.empty()) return whole->wrong.front();
+    if (simulated != nullptr && !simulated->wrong.empty()) return simulated->wrong.front() / step();
     for (uint64_t cell = 0; others != nullptr && cell < cells(); cell += sampling() / step()) {
       if (differs(cell)) return cell;
     }
@@ -65,7 +70,10 @@ void draw_element(const View& view, const Rect& cell, const Shelf& shelf, size_t
   const std::string exact = shelf.whole != nullptr ? shelf.whole->got_at(at) : fmt::format("{:.17g}", shelf.value(at));
   is_float(shelf.array.element) ? view.canvas.number(cell.inset(3, 0), shelf.value(at), style)
                                 : view.canvas.text(cell.inset(3, 0), as_is(exact), style);
-  if (shelf.whole == nullptr) return;
+  if (shelf.whole == nullptr) {
+    if (shelf.is_wrong(at)) view.canvas.name("measured wrong " + name, cell);
+    return;
+  }
   view.canvas.name(shelf.is_wrong(at) ? "wrong " + name : name, cell);
   const debug::History* history = view.session.debugging().history();
   if (view.choices.element == std::pair(buffer, at) || (history != nullptr && history->element == name))
@@ -176,7 +184,8 @@ void draw_buffers(const View& view, const Rect& area, const app::Sides& sides, c
     const Region region = region_for(side, sides.arrays[i]);
     shelves.push_back({sides.arrays[i], buffers[i],
                        sides.outputs && !is_measured(side) ? &sides.outputs->buffers[i] : nullptr,
-                       has_other ? &other->trace.buffers[i].samples : nullptr, region, shape_on_show(view, region)});
+                       has_other ? &other->trace.buffers[i].samples : nullptr,
+                       sides.outputs ? &sides.outputs->buffers[i] : nullptr, region, shape_on_show(view, region)});
     rows += float(divide_up(shelves.back().cells(), columns) + 1);
   }
   const float row_height = em(rows * em(2) < area.h ? 2 : 1.3F);

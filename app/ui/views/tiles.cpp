@@ -89,14 +89,19 @@ void draw_compiler(const View& view, Rect area) {
     view.canvas.caption(area, {"tile_view.no_threads"_id, {{"why", run.beneath_problem}}},
                         {Face::small, view.theme.orange});
   if (run.choices.empty()) return view.message(area, "tile_view.asking"_id);
+  const bool is_roomy = area.h > em(14);
   const auto row = [&](const Text& title, const std::function<Text(const app::TileChoice&)>& cell, Face face) {
-    Rect line = area.cut_top(em(1.15F));
-    view.canvas.text(line.cut_left(em(6.2F)), title, {Face::small, view.theme.dim});
+    Rect line = area.cut_top(em(is_roomy ? 2.4F : 1.15F));
+    view.canvas.text(line.cut_left(em(is_roomy ? 8 : 6.2F)), title,
+                     {is_roomy ? Face::large : Face::small, view.theme.dim});
     for (size_t i = 0; i < run.choices.size(); ++i) {
       const Rect place = line.column(float(i), float(run.choices.size()));
       view.canvas.text(
           place, run.choices[i].problem.empty() || face == Face::bold ? cell(run.choices[i]) : run.choices[i].problem,
-          {face, 0, Align::right});
+          {!is_roomy            ? face
+           : face == Face::bold ? Face::heading
+                                : Face::large,
+           0, Align::right});
     }
   };
   row(

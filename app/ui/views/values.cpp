@@ -77,7 +77,7 @@ void draw_region(const View& view, const Rect& area, Rect beside, int index) {
     };
     return draw_matrix_table(view, area, {int64_t(count), shape.extents, focus, colour_on_map, draw_cell});
   }
-  const uint64_t columns = std::bit_floor(uint64_t(std::max((area.w - em(4)) / em(3.4F), 1.0F)));
+  const uint64_t columns = std::bit_floor(uint64_t(std::max((area.w - em(4)) / em(3.1F), 1.0F)));
   Canvas::list("values", area, divide_up(count, columns), em(1.25F), focus ? std::optional(*focus / columns) : focus,
                [&](size_t number, Rect row) {
                  view.canvas.text(row.cut_left(em(3.2F), em(0.4F)), as_is(fmt::format("[{}]", number * columns)),
