@@ -23,6 +23,8 @@ class Lineage {
     return !it.is_packed ? value : is_high ? it.second : it.first;
   }
 
+  bool is_from_data(Value value) const { return entries_[value].is_from_data; }
+
   // The node where the value was last put. It can stand for all that the value was made of.
   int copy_of(Value value) const { return entries_[value].copy; }
   void note_copy(Value value, int node) {
@@ -62,9 +64,11 @@ class Lineage {
     int copy = kNoNode;
     uint32_t search = 0;  // the last that came by
     bool is_packed = false;
+    bool is_from_data = false;
   };
 
-  Value add(const Entry& entry) {
+  Value add(Entry entry) {
+    entry.is_from_data = entry.node != kNoNode || is_from_data(entry.first) || is_from_data(entry.second);
     entries_.push_back(entry);
     return Value(entries_.size() - 1);
   }

@@ -60,7 +60,7 @@ class ValueFollower {
 
   struct WarpState {
     std::unordered_map<int, Lanes<Value>> values;   // by register
-    std::unordered_map<int, Lanes<uint64_t>> bits;  // the same, which only shuffles need
+    std::unordered_map<int, Lanes<uint64_t>> bits;  // the same, where they are on record
     Lanes<std::map<Cell, Value>> frames;            // local memory, and the parameters of calls
     Lanes<std::vector<const ptx::Instruction*>> calls;
     int phase = 0;
@@ -106,8 +106,7 @@ class ValueFollower {
     settle_level(first_new);
     if (it.is(Opcode::shfl) || it.is(Opcode::bar) || it.is(Opcode::barrier))
       warp_->level = std::max(warp_->level, warp_->highest) + 1;
-    if (has_shuffles_ && it.writes_first_operand() && event_->values != Event::kNone)
-      keep_bits(items_of(it.operands[0])[0]);
+    if (it.writes_first_operand()) keep_bits(it);
   }
 
   void execute(const ptx::Instruction& it) {
@@ -125,6 +124,9 @@ class ValueFollower {
       return fill(it, Lineage::kNothing);
     }
     if (it.is(Opcode::redux) || it.is(Opcode::vote) || it.is(Opcode::match)) return gather(it);
+    if (it.is(Opcode::selp) && it.operands[3].is(Operand::Kind::reg) && warp_->bits.contains(it.operands[3].index))
+      return select(it);
+    if (it.is(Opcode::bit_and)) return mask(it);
     if (it.writes_first_operand()) it.is(Opcode::mov) ? move(it) : compute(it);
   }
 
@@ -144,9 +146,14 @@ class ValueFollower {
   uint64_t bits_of(const Operand& operand, int lane) {
     return operand.is(Operand::Kind::reg) ? warp_->bits[operand.index][lane] : operand.value;
   }
-  void keep_bits(const Operand& result) {
-    for (const int lane : LanesOf(result.is(Operand::Kind::reg) ? event_->executed : 0))
-      warp_->bits[result.index][lane] = detail_->values[event_->values][lane];
+  // Only an instruction's first result is on record.
+  void keep_bits(const ptx::Instruction& it) {
+    bool is_on_record = event_->values != Event::kNone;
+    it.for_each_written([&](int reg) {
+      if (!std::exchange(is_on_record, false)) return void(warp_->bits.erase(reg));
+      Lanes<uint64_t>& bits = warp_->bits[reg];
+      for (const int lane : LanesOf(event_->executed)) bits[lane] = detail_->values[event_->values][lane];
+    });
   }
   // A value that is made of nothing needs to be told from others only if a shuffle may hand it on.
   Value derived(Value from) { return from != Lineage::kNothing || has_shuffles_ ? lineage_.made_of(from) : from; }
@@ -169,6 +176,28 @@ class ValueFollower {
       Lanes<Value>& values = warp_->values[reg];
       for (const int lane : LanesOf(event_->executed)) values[lane] = results[lane];
     });
+  }
+
+  // The side that is not chosen is no source, unless the choice depends on it.
+  void select(const ptx::Instruction& it) {
+    const Operand& predicate = it.operands[3];
+    for (const int lane : LanesOf(event_->executed)) {
+      const Operand& chosen = it.operands[(bits_of(predicate, lane) != 0) != predicate.negated ? 1 : 2];
+      set(it.operands[0], lane, derived(lineage_.merged(value_of(chosen, lane), value_of(predicate, lane))));
+    }
+  }
+
+  // The compiler also chooses by a mask that it makes from a thread's index. What that clears is no source.
+  void mask(const ptx::Instruction& it) {
+    LaneMask cleared = 0;
+    for (const Operand& operand : std::span(it.operands).subspan(1)) {
+      if (!operand.is(Operand::Kind::reg) || operand.negated || !warp_->bits.contains(operand.index)) continue;
+      for (const int lane : LanesOf(event_->executed)) {
+        if (bits_of(operand, lane) == 0 && !lineage_.is_from_data(value_of(operand, lane))) cleared |= lane_bit(lane);
+      }
+    }
+    compute(it);
+    for (const int lane : LanesOf(cleared)) set(it.operands[0], lane, derived(Lineage::kNothing));
   }
 
   void move(const ptx::Instruction& it) {

@@ -215,6 +215,17 @@ TEST_CASE("Pictures: the parts of a vector keep apart, and an index is no source
   CHECK(it.edges_into(1) == Lines{"out0 < in3", "out1 < in0 in1", "out2 < in8", "out3 < in0"});
 }
 
+TEST_CASE("Pictures: a value that a lane passes over is no source") {
+  const std::string type = GENERATE("int", "float");  // the compiler masks one, and selects the other
+  Pictured it("using T = " + type + R"(;
+  __global__ void odd(const T* in, T* out) {
+    T x = in[threadIdx.x], y = __shfl_xor_sync(0xf, x, 1);
+    out[threadIdx.x] = threadIdx.x % 2 ? x + y : x;
+  })",
+              in_and_out(4, 4, 4));
+  CHECK(it.edges_into(2) == Lines{"out0 < t0", "out1 < t0 t1", "out2 < t2", "out3 < t2 t3"});
+}
+
 TEST_CASE("Pictures: a histogram's bin comes from all that chose it") {
   Pictured it("__global__ void count(const int* in, int* out) { atomicAdd(&out[in[threadIdx.x] % 2], 1); }",
               in_and_out(4, 4, 2));
