@@ -144,18 +144,21 @@ void mark_finding(const View& view, const Rect& row, const std::string& file, in
   if (Canvas::hovered({row.x, row.y, em(2), row.h})) view.canvas.tooltip(finding->message);
 }
 
+int selected_line(const View& view, const std::string& file, bool is_tiles) {
+  if (is_tiles) return view.explorer.tile_event() != nullptr ? view.explorer.tile_event()->line : 0;
+  if (!is_debugging(view))
+    return view.explorer.threads() != nullptr && view.simulated().code->file == file ? view.selection().line : 0;
+  const debug::Sight* sight = view.session.debugging().sight();
+  return sight != nullptr ? sight->calls[sight->call].line : 0;
+}
+
 void draw_source(const View& view, const Rect& area, const std::string& path, bool is_tiles) {
   const std::string& source = view.explorer.run().scenario->files.at(path);
   const std::vector<std::string_view> lines = split(source, '\n');
   const std::string file = os::Path(path).filename();
-  const bool has_threads = view.explorer.threads() != nullptr && view.simulated().code->file == file;
-  const TileEvent* tile = view.explorer.tile_event();
   const bool debugs = !is_tiles && is_debugging(view);
   const debug::Sight* sight = debugs ? view.session.debugging().sight() : nullptr;
-  const int selected = is_tiles      ? (tile != nullptr ? tile->line : 0)
-                       : debugs      ? (sight != nullptr ? sight->calls[sight->call].line : 0)
-                       : has_threads ? view.selection().line
-                                     : 0;
+  const int selected = selected_line(view, file, is_tiles);
   std::map<int, LineCost> costs;
   for (const app::LineFigures& it : view.explorer.lines()) {
     if (it.file == file && !view.is_veiled) costs.emplace(it.line, it);

@@ -298,10 +298,11 @@ std::optional<int> focus_in(const View& view, const ValueFlow& flow) {
 }
 
 int row_at(const ValueFlow& flow, const analysis::Moment& now) {
-  const auto has_begun = [&](const ValueFlow::Row& it) {
-    return !it.nodes.empty() && flow.nodes[it.nodes.front()].when.is_by(now);
-  };
-  return std::max(int(flow.rows.rend() - std::find_if(flow.rows.rbegin(), flow.rows.rend(), has_begun)) - 1, 0);
+  for (int row = int(flow.rows.size()) - 1; row > 0; --row) {
+    const std::vector<int>& nodes = flow.rows[row].nodes;
+    if (!nodes.empty() && flow.nodes[nodes.front()].when.is_by(now)) return row;
+  }
+  return 0;
 }
 
 void explain_flow(const View& view, Rect& area, const ValueFlow& flow, bool has_focus) {

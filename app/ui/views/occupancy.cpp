@@ -94,6 +94,7 @@ void occupancy_view(const View& view, Rect area) {
     view.canvas.paragraph(inside, summarise_occupancy(view));
   }
   std::vector<Picture> pictures;
+  pictures.reserve(curves.size());
   for (const Curve& curve : curves) {
     pictures.push_back(
         {curve.name, curve.title, area.row(float(pictures.size()), curves.size(), gap()), [&](Rect inside, Rect) {
