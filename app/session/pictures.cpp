@@ -5,6 +5,7 @@
 #include "app/marking/submission.h"
 #include "app/program/program_trace.h"
 #include "app/run/inactive_lines.h"
+#include "app/scenario/python_source.h"
 #include "sim/analysis/owners.h"
 #include "sim/analysis/shapes.h"
 
@@ -124,6 +125,7 @@ const std::vector<bool>& Pictures::inactive_lines(const std::string& path, const
     const Scenario& scenario = *run_->scenario;
     const bool is_twin = scenario.tile && scenario.tile->at(run_->settings).source == path;
     const Plan& plan = (is_twin ? *scenario.tile : scenario.main).at(run_->settings);
+    if (is_python(path)) return std::vector<bool>();                          // where a # starts a comment
     if (path != plan.source && !is_header(path)) return std::vector<bool>();  // it is another variant's
     Sources others;
     for (const auto& [name, other] : scenario.files) {
