@@ -13,7 +13,7 @@ namespace {
 using analysis::Touches;
 using analysis::ValueFlow;
 using Extents = std::vector<int64_t>;
-using Lines = std::set<std::string>;
+using Spelt = std::set<std::string>;
 
 struct Pictured {
   Pictured(const std::string& source, const std::string& launch, bool as_written = false) {
@@ -40,19 +40,19 @@ struct Pictured {
     return fmt::format("{}{}", trace().regions[node.region].name, trace().regions[node.region].index_of(node.index));
   }
   // "s0 < s0 s4" for each node of a row.
-  Lines edges_into(size_t row) {
+  Spelt edges_into(size_t row) {
     REQUIRE(row < flow().rows.size());
-    Lines edges;
+    Spelt edges;
     for (const int node : flow().rows[row].nodes) {
-      Lines sources;
+      Spelt sources;
       for (const int source : flow().nodes[node].sources) sources.insert(name_of(source));
       edges.insert(fmt::format("{} < {}", name_of(node), fmt::join(sources, " ")));
     }
     return edges;
   }
-  Lines inputs_of(int node) {
+  Spelt inputs_of(int node) {
     const std::vector<bool> ancestry = flow().ancestry_of(node);
-    Lines inputs;
+    Spelt inputs;
     for (int i = 0; i < std::ssize(ancestry); ++i) {
       if (ancestry[i] && flow().nodes[i].is_input) inputs.insert(name_of(i));
     }
@@ -115,10 +115,10 @@ TEST_CASE("Pictures: a tree in shared memory halves its values between barriers"
   })",
               in_and_out(8, 8, 1), GENERATE(false, true));
   REQUIRE(it.flow().rows.size() == 6);
-  CHECK(it.edges_into(2) == Lines{"s0 < s0 s1", "s2 < s2 s3", "s4 < s4 s5", "s6 < s6 s7"});
-  CHECK(it.edges_into(3) == Lines{"s0 < s0 s2", "s4 < s4 s6"});
-  CHECK(it.edges_into(4) == Lines{"s0 < s0 s4"});
-  CHECK(it.edges_into(5) == Lines{"out0 < s0"});
+  CHECK(it.edges_into(2) == Spelt{"s0 < s0 s1", "s2 < s2 s3", "s4 < s4 s5", "s6 < s6 s7"});
+  CHECK(it.edges_into(3) == Spelt{"s0 < s0 s2", "s4 < s4 s6"});
+  CHECK(it.edges_into(4) == Spelt{"s0 < s0 s4"});
+  CHECK(it.edges_into(5) == Spelt{"out0 < s0"});
   CHECK(it.flow().nodes.back().bits == 10U);
   CHECK(!(it.flow().is_cut || it.flow().has_gaps || it.flow().is_racy));
 }
@@ -164,20 +164,20 @@ TEST_CASE("Pictures: a sort's butterflies show whether or not a pair is swapped"
               in_and_out(4, 4, 4));
   REQUIRE(it.flow().rows.size() == 6);
   const auto pairs_in = [&](size_t row) {
-    Lines pairs;
+    Spelt pairs;
     for (const int index : it.flow().rows[row].comparisons) {
       const ValueFlow::Comparison& pair = it.flow().comparisons[index];
-      pairs.insert(fmt::to_string(fmt::join(Lines{it.name_of(pair.first), it.name_of(pair.second)}, " ")));
+      pairs.insert(fmt::to_string(fmt::join(Spelt{it.name_of(pair.first), it.name_of(pair.second)}, " ")));
     }
     return pairs;
   };
-  CHECK(pairs_in(2) == Lines{"s0 s1", "s2 s3"});
-  CHECK(pairs_in(3) == Lines{"s0 s2", "s1 s3"});
-  CHECK(pairs_in(4) == Lines{"s0 s1", "s2 s3"});
+  CHECK(pairs_in(2) == Spelt{"s0 s1", "s2 s3"});
+  CHECK(pairs_in(3) == Spelt{"s0 s2", "s1 s3"});
+  CHECK(pairs_in(4) == Spelt{"s0 s1", "s2 s3"});
   // The keys are 5, 1, 8 and 4.
-  CHECK(it.edges_into(2) == Lines{"s0 < s1", "s1 < s0"});
-  CHECK(it.edges_into(3) == Lines{"s1 < s3", "s3 < s1"});
-  CHECK(it.inputs_of(it.flow().rows.back().nodes.back()) == Lines{"in2"});
+  CHECK(it.edges_into(2) == Spelt{"s0 < s1", "s1 < s0"});
+  CHECK(it.edges_into(3) == Spelt{"s1 < s3", "s3 < s1"});
+  CHECK(it.inputs_of(it.flow().rows.back().nodes.back()) == Spelt{"in2"});
 }
 
 TEST_CASE("Pictures: shuffles make a network of registers, through calls too") {
@@ -189,8 +189,8 @@ TEST_CASE("Pictures: shuffles make a network of registers, through calls too") {
   })",
               in_and_out(4, 4, 4), GENERATE(false, true));
   REQUIRE(it.flow().rows.size() == 4);
-  CHECK(it.edges_into(2) == Lines{"t0 < t0 t1", "t1 < t0 t1", "t2 < t2 t3", "t3 < t2 t3"});
-  CHECK(it.edges_into(3) == Lines{"out0 < t0 t2", "out1 < t1 t3", "out2 < t0 t2", "out3 < t1 t3"});
+  CHECK(it.edges_into(2) == Spelt{"t0 < t0 t1", "t1 < t0 t1", "t2 < t2 t3", "t3 < t2 t3"});
+  CHECK(it.edges_into(3) == Spelt{"out0 < t0 t2", "out1 < t1 t3", "out2 < t0 t2", "out3 < t1 t3"});
 }
 
 TEST_CASE("Pictures: of a warp's shuffles down, only a tree leads to the total") {
@@ -212,7 +212,7 @@ TEST_CASE("Pictures: the parts of a vector keep apart, and an index is no source
     reinterpret_cast<int4*>(out)[0] = make_int4(v.w, v.x + v.y, in[v.z], v.x);
   })",
               in_and_out(1, 12, 4));
-  CHECK(it.edges_into(1) == Lines{"out0 < in3", "out1 < in0 in1", "out2 < in8", "out3 < in0"});
+  CHECK(it.edges_into(1) == Spelt{"out0 < in3", "out1 < in0 in1", "out2 < in8", "out3 < in0"});
 }
 
 TEST_CASE("Pictures: a value that a lane passes over is no source") {
@@ -223,13 +223,13 @@ TEST_CASE("Pictures: a value that a lane passes over is no source") {
     out[threadIdx.x] = threadIdx.x % 2 ? x + y : x;
   })",
               in_and_out(4, 4, 4));
-  CHECK(it.edges_into(2) == Lines{"out0 < t0", "out1 < t0 t1", "out2 < t2", "out3 < t2 t3"});
+  CHECK(it.edges_into(2) == Spelt{"out0 < t0", "out1 < t0 t1", "out2 < t2", "out3 < t2 t3"});
 }
 
 TEST_CASE("Pictures: a histogram's bin comes from all that chose it") {
   Pictured it("__global__ void count(const int* in, int* out) { atomicAdd(&out[in[threadIdx.x] % 2], 1); }",
               in_and_out(4, 4, 2));
-  CHECK(it.edges_into(1) == Lines{"out0 < in2 in3", "out1 < in0 in1"});
+  CHECK(it.edges_into(1) == Spelt{"out0 < in2 in3", "out1 < in0 in1"});
   CHECK(it.flow().nodes.back().is_steered);
 }
 
