@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils._device import _device_constructors
 
 from . import torch_cuda
@@ -50,6 +51,13 @@ def _layer_norm(plain: Callable[..., Any], input: Any, *arguments: Any, **keywor
 
     widened_keywords = {name: widened(value) for name, value in keywords.items()}
     return plain(widened(input), *map(widened, arguments), **widened_keywords).to(input.dtype)
+
+
+@wrap(torch.nn.functional, "scaled_dot_product_attention")
+def _attention(plain: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+    """A script may have asked for a way of working it out that only a GPU has."""
+    with sdpa_kernel(SDPBackend.MATH):
+        return plain(*arguments, **keywords)
 
 
 class _Generator(torch.Generator):
