@@ -11,6 +11,7 @@ from pathlib import Path
 REFERENCE = Path(__file__).resolve().parent.parent / "reference"
 SETS = {
     "studied": ([".", "practice", "unseen", "survey/studied"], "#0072b2"),
+    "set aside": (["survey/aside"], "#009e73"),
     "Hopper": (["hopper"], "#d55e00"),
 }
 
