@@ -82,7 +82,8 @@ target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim
 
 add_subdirectory(app/native/client)
 
-add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker warploom-cudart warploom-driver)
+add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker warploom-cudart warploom-driver
+                                   warploom-watch)
 
 # The build folder has the shape of an installed copy.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom)

@@ -42,4 +42,5 @@ dependencies:
       - nvidia-cuda-nvdisasm==13.4.*
       - nvidia-cuda-runtime==13.4.*
       - nvidia-cuda-crt==13.4.*
+      - nvidia-cuda-cupti==13.4.*
       - nvidia-cuda-cccl==13.3.4.*

@@ -2,11 +2,13 @@
 #include <condition_variable>
 
 #include "app/cli/commands.h"
+#include "app/cli/real_gpu.h"
 #include "app/files/overwriting.h"
 #include "app/installed/installed.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/program_report.h"
 #include "app/program/run_program.h"
+#include "app/scenario/profiles.h"
 #include "app/terminal/options.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
@@ -43,6 +45,11 @@ class ProgressLines {
     launch_ = Message("exec.progress"_id).with({"number", number}).with({"kernel", kernel});
   }
 
+  void end_launches() {
+    const std::scoped_lock lock(mutex_);
+    launch_ = {};
+  }
+
  private:
   void print_lines(const std::stop_token& stop) {
     std::condition_variable_any waiting;
@@ -60,29 +67,51 @@ class ProgressLines {
   std::jthread printer_;
 };
 
-ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Compiler& compiler, Progress& progress) {
-  // What follows a program that is built already can only be its arguments.
-  std::vector<os::Path>& sources = wishes.build.sources;
-  std::vector<std::string> arguments;
-  if (runtime::is_executable(sources.front())) arguments.assign(sources.begin() + 1, sources.end()), sources.resize(1);
-  arguments.insert(arguments.end(), request.program_arguments.begin(), request.program_arguments.end());
-  wishes.build.limits = request.compiler;
-  if (!wishes.optimisation.empty()) wishes.build.flags.push_back("-O" + wishes.optimisation);
-  const Interruptible interruptible(progress);
-  ProgressLines lines(request, progress, wishes.is_quiet);
+runtime::Options options_for(const Request& request, const Wishes& wishes) {
   runtime::Options options;
   options.simulation = request.run.simulation;
-  options.simulation.progress = &progress;
   options.most_memory_bytes = request.run.limits.buffer_bytes;
   options.devices = wishes.devices;
   options.keeps_launches = !request.save.empty();
   if (!wishes.scenario_folder.empty() || !request.save.empty()) options.must_keep = {wishes.launch};
+  return options;
+}
+
+// A real GPU's timeline has the host's own time in it, so the one beside it counts that too.
+runtime::Invocation invocation_for(const Request& request, Wishes& wishes) {
+  runtime::Invocation invocation{
+      .streams = request.save.empty() && !request.measures ? os::Streams::shared : os::Streams::copied,
+      .counts_host_time = wishes.counts_host_time || request.measures};
+  // What follows a program that is built already can only be its arguments.
+  if (std::vector<os::Path>& sources = wishes.build.sources; runtime::is_executable(sources.front())) {
+    invocation.arguments.assign(sources.begin() + 1, sources.end());
+    sources.resize(1);
+  }
+  std::ranges::copy(request.program_arguments, std::back_inserter(invocation.arguments));
+  return invocation;
+}
+
+ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Compiler& compiler, RealGpu& real,
+                           Progress& progress) {
+  const runtime::Invocation invocation = invocation_for(request, wishes);
+  wishes.build.limits = request.compiler;
+  if (!wishes.optimisation.empty()) wishes.build.flags.push_back("-O" + wishes.optimisation);
+  const Interruptible interruptible(progress);
+  ProgressLines lines(request, progress, wishes.is_quiet);
+  runtime::Options options = options_for(request, wishes);
+  options.simulation.progress = &progress;
   options.on_launch = [&](uint64_t number, const std::string& kernel) { lines.begin_launch(number, kernel); };
-  return run_program(wishes.build, options, load_profile(request.model.empty() ? kDefaultModel : request.model),
-                     compiler,
-                     {.arguments = arguments,
-                      .streams = request.save.empty() ? os::Streams::shared : os::Streams::copied,
-                      .counts_host_time = wishes.counts_host_time});
+  const Profile model = request.model.empty() && real.profile
+                            ? *real.profile
+                            : load_profile(request.model.empty() ? kDefaultModel : request.model);
+  ProgramTrace trace = run_program(wishes.build, options, model, compiler, invocation);
+  if (progress.cancelled) return trace;
+  lines.end_launches();
+  real.measure(trace, request.force, [&] {
+    return measure_program(wishes.build, real.profile->architecture, trace.record, compiler.toolkit(), invocation,
+                           &progress);
+  });
+  return trace;
 }
 
 void write_scenario(const Request& request, const ProgramTrace& trace, const Wishes& wishes,
@@ -106,9 +135,11 @@ int exec_command(const Request& request, Wishes& wishes) {
   const gpu::Compiler compiler(installed_toolkit(), request.compiler);
   const os::Path& first = wishes.build.sources.front();
   const bool is_saved = is_trace_file(first);
+  if (request.measures && (is_saved || runtime::is_executable(first))) refuse("exec.gpu_needs_sources"_id);
   Progress progress;
-  const ProgramTrace trace =
-      is_saved ? load_program(first, request.most_trace_bytes) : build_and_run(request, wishes, compiler, progress);
+  RealGpu real(request, compiler, progress);
+  const ProgramTrace trace = is_saved ? load_program(first, request.most_trace_bytes)
+                                      : build_and_run(request, wishes, compiler, real, progress);
 
   if (is_saved) print(trace.record.output);
   if (!wishes.is_quiet && !trace.log.empty()) print_error(trimmed(trace.log));
@@ -118,7 +149,9 @@ int exec_command(const Request& request, Wishes& wishes) {
   if (!request.save.empty()) save_program(request.save, trace);
   if (!wishes.report.empty()) os::write_file(wishes.report, to_json(trace));
   if (!wishes.scenario_folder.empty()) write_scenario(request, trace, wishes, compiler);
-  return progress.cancelled ? kInterrupted : status_of(trace, wishes);
+  if (!real.problem.empty()) print_error(request.say(real.problem));
+  const int status = progress.cancelled ? kInterrupted : status_of(trace, wishes);
+  return status == kFine && !real.problem.empty() ? kNoGpu : status;
 }
 
 }  // namespace
@@ -155,6 +188,8 @@ void describe_exec(CLI::App& app, Request& request) {
   exec.add_flag("--host-time", wishes->counts_host_time, request.say("exec.host_time"_id));
   exec.add_flag("--strict", wishes->is_strict, request.say("exec.strict"_id));
   exec.add_flag("-q,--quiet", wishes->is_quiet, request.say("exec.quiet"_id));
+  exec.add_flag("--gpu", request.measures, request.say("exec.gpu"_id))->group(request.say("help.real_gpu"_id));
+  exec.add_flag("--force", request.force, request.say("help.force"_id))->group(request.say("help.real_gpu"_id));
   add_run_options(exec, request);
   for (const char* idle : {"--set", "--as-written", "--device", "--remote", "--gpu-seconds", "--max-threads"})
     exec.remove_option(exec.get_option(idle));

@@ -8,6 +8,8 @@
 
 namespace warploom::runtime {
 
+inline constexpr size_t kMostEvents = 20'000;  // that a record keeps
+
 struct Options {
   launch::Options simulation;
   uint64_t most_memory_bytes = uint64_t{8} << 30;

@@ -6,7 +6,6 @@
 namespace warploom::runtime {
 namespace {
 
-constexpr size_t kMostEvents = 20'000;
 constexpr uint64_t kFirstStreamHandle = 0x5700'0000;
 
 }  // namespace

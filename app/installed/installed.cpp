@@ -70,8 +70,8 @@ std::string toolkit_fetch_command(Generation generation) {
       command += fmt::format(" 'nvidia-cuda-{}-cu12==12.9.*'", part);
     return command;
   }
-  for (const char* part :
-       {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm", "cuda-runtime", "cuda-crt"}) {
+  for (const char* part : {"cuda-nvrtc", "cuda-nvcc", "nvvm", "nvjitlink", "cuda-tileiras", "cuda-nvdisasm",
+                           "cuda-runtime", "cuda-crt", "cuda-cupti"}) {
     command += fmt::format(" 'nvidia-{}==13.4.*'", part);
   }
   return command + " 'nvidia-cuda-cccl==13.3.4.*'";

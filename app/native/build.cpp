@@ -7,6 +7,7 @@
 #include "app/native/lacking.h"
 #include "app/native/nvcc.h"
 #include "app/native/protocol.h"
+#include "app/native/real_gpu.h"
 #include "app/scenario/python_source.h"
 #include "app/text/encoding.h"
 #include "sim/core/text.h"
@@ -85,7 +86,8 @@ class Builder {
         progress_(progress),
         cache_(request.limits.cache, false),
         nvcc_(toolkit, request.limits, progress),
-        flags_(Nvcc::own_flags(flags.target, std::ranges::count(flags.rest, "-G") > 0)),
+        flags_(request.is_for_a_real_gpu ? flags_for_a_real_gpu(flags.target, toolkit)
+                                         : Nvcc::own_flags(flags.target, std::ranges::count(flags.rest, "-G") > 0)),
         is_separate_(flags.is_separate) {
     built_.name = request.sources.front().stem();
     built_.folder = real_path(absolute(request.sources.front()).parent_path());
@@ -105,7 +107,8 @@ class Builder {
     for (const std::string& flag : flags_) {
       if (flag.starts_with("-D")) built_.defines.push_back(flag.substr(2));
     }
-    Parcel inputs{{"client", os::read_file(client_folder() / "libwarploom-cudart.a", kLargestOutput)}};
+    const Path client = client_folder() / (request_.is_for_a_real_gpu ? kWatcher : "libwarploom-cudart.a");
+    Parcel inputs{{"client", os::read_file(client, kLargestOutput)}};
     for (const Path& source : request_.sources) {
       inputs.add("kind", is_compiled_already(source) ? source.extension() : ".o");
       inputs.add("object", is_compiled_already(source) ? os::read_file(source, kLargestOutput) : compile(source));
@@ -251,6 +254,13 @@ Built take_as_script(const Path& script, const gpu::Toolkit& toolkit) {
 
 bool Built::is_anothers(const Path& file) const {
   return std::ranges::any_of(others_folders, [&](const Path& it) { return is_within(file, it); });
+}
+
+Path Built::written_to(const Path& scratch) const {
+  if (!path.empty()) return path;
+  os::write_file(scratch / name, executable);
+  permissions(scratch / name, std::filesystem::perms::owner_all);
+  return scratch / name;
 }
 
 void Built::add_file(const Path& file, const std::string& bytes) const {

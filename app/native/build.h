@@ -16,6 +16,7 @@ struct BuildRequest {
   std::vector<std::string> flags;  // for nvcc
   std::vector<std::string> libraries;
   gpu::Compiler::Options limits = app::installed_compiler_options();
+  bool is_for_a_real_gpu = false;
 };
 
 struct Built {
@@ -40,6 +41,8 @@ struct Built {
   void add_file(const os::Path& file, const std::string& bytes) const;
   bool is_a_script() const { return !arguments.empty(); }
   bool is_anothers(const os::Path& file) const;
+  // The file to run, which is put into `scratch` unless it was built already.
+  os::Path written_to(const os::Path& scratch) const;
 };
 
 bool is_executable(const os::Path& path);

@@ -64,11 +64,7 @@ void answer_all(Child& child, Runtime& runtime, const Invocation& invocation) {
 Record serve(const Built& built, const Invocation& invocation, const Options& options, const Profile& gpu,
              const gpu::Compiler& compiler) {
   const os::ScratchFolder scratch;
-  const os::Path executable = built.path.empty() ? scratch.path() / built.name : built.path;
-  if (built.path.empty()) {
-    os::write_file(executable, built.executable);
-    permissions(executable, std::filesystem::perms::owner_all);
-  }
+  const os::Path executable = built.written_to(scratch.path());
   if (Progress* progress = options.simulation.progress) progress->begin({});
 
   std::vector<std::string> arguments = built.arguments;

@@ -50,9 +50,12 @@ void for_fields(auto& field, Record& it) {
   FIELD(contents); FIELD(findings); FIELD(output); FIELD(errors); FIELD(exit_status); FIELD(stopped);
   FIELD(stream_devices);
 }
+void for_fields(auto& field, MeasuredProgram& it) {
+  FIELD(device); FIELD(record); FIELD(twins); FIELD(start_microseconds);
+}
 void for_fields(auto& field, ProgramTrace& it) {
   FIELD(name); FIELD(files); FIELD(defines); FIELD(has_own_flags); FIELD(compiler); FIELD(log); FIELD(gpu);
-  FIELD(record);
+  FIELD(record); FIELD(measured);
 }
 // NOLINTEND(misc-use-internal-linkage)
 // clang-format on
@@ -100,15 +103,29 @@ void validate_launch(const KeptLaunch& launch, const Record& record) {
   }
 }
 
-void validate_program(const ProgramTrace& trace) {
-  const Record& record = trace.record;
-  require_sound(trace.gpu);
+void validate_timeline(const Record& record) {
   require_sense(record.streams > 0 && record.streams <= kMostStreams && is_span(0, record.totals.microseconds),
                 "trace.its_times"_id);
   require_sense(record.stream_devices.empty() || std::ssize(record.stream_devices) == record.streams,
                 "trace.its_events"_id);
-  validate_findings(record.findings);
   for (const HostEvent& event : record.events) validate_event(event, record);
+}
+
+void validate_measurement(const MeasuredProgram& measured, const Record& simulated) {
+  validate_timeline(measured.record);
+  const auto is_sound = [&](int twin) {
+    return twin == HostEvent::kNone || is_index(twin, measured.record.events.size());
+  };
+  require_sense(measured.twins.size() == simulated.events.size() && std::ranges::all_of(measured.twins, is_sound),
+                "trace.its_events"_id);
+}
+
+void validate_program(const ProgramTrace& trace) {
+  const Record& record = trace.record;
+  require_sound(trace.gpu);
+  validate_timeline(record);
+  if (trace.measured) validate_measurement(*trace.measured, record);
+  validate_findings(record.findings);
   for (const KeptLaunch& launch : record.kept) validate_launch(launch, record);
   for (const runtime::KernelRecord& kernel : record.kernels) {
     require_sense(is_index(kernel.module, record.modules.size()), "trace.its_kernels"_id);

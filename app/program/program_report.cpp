@@ -1,8 +1,10 @@
 #include "app/program/program_report.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/run/sentences.h"
+#include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
@@ -13,6 +15,7 @@ using runtime::KernelRecord;
 
 constexpr int kFormat = 1;
 constexpr size_t kWorstOfAKernel = 3;
+constexpr size_t kMostDifferentLines = 8;
 
 std::string duration(double microseconds) {
   return microseconds < 1e3   ? fmt::format("{:.3g} µs", microseconds)
@@ -78,6 +81,56 @@ Message describe_totals(const ProgramTrace& trace) {
        counted("summary.own_code"_id, uint64_t(totals.host_microseconds > 0), totals.host_microseconds)});
 }
 
+// Lines are compared by their numbers, which suits programs that differ only in the times that they print.
+Message describe_output(const runtime::Record& simulated, const runtime::Record& measured) {
+  const std::string ours = simulated.output + simulated.errors;
+  const std::string theirs = measured.output + measured.errors;
+  if (ours == theirs) return ours.empty() ? Message() : "summary.same_output"_id;
+  std::vector<std::string_view> left = split(ours, '\n');
+  std::vector<std::string_view> right = split(theirs, '\n');
+  left.resize(std::max(left.size(), right.size()));
+  right.resize(left.size());
+  std::vector<Message> pairs;
+  size_t count = 0;
+  for (size_t i = 0; i < left.size(); ++i) {
+    if (left[i] != right[i] && count++ < kMostDifferentLines)
+      pairs.push_back({"summary.two_lines"_id, {{"simulated", left[i]}, {"measured", right[i]}}});
+  }
+  return as_lines({{"summary.other_output"_id, {{"count", count}}}, joined("text.lines"_id, pairs)});
+}
+
+Message describe(const MeasuredProgram& measured, const runtime::Record& simulated) {
+  const runtime::Record& record = measured.record;
+  std::vector<Message> lines{{"summary.measured"_id,
+                              {{"gpu", measured.device},
+                               {"launches", record.totals.launches},
+                               {"time", duration(record.totals.microseconds)},
+                               {"start", duration(measured.start_microseconds)}}}};
+  const auto add = [&](const Message& what, double there, double here) {
+    if (there > 0)
+      lines.push_back({here > 0 ? "summary.both_times"_id : "summary.one_time"_id,
+                       {{"what", what}, {"measured", duration(there)}, {"simulated", duration(here)}}});
+  };
+  add("summary.copies_in"_id, record.totals.to_device_microseconds, simulated.totals.to_device_microseconds);
+  add("summary.copies_out"_id, record.totals.to_host_microseconds, simulated.totals.to_host_microseconds);
+  for (const KernelRecord& kernel : record.kernels) {
+    const auto twin = std::ranges::find(simulated.kernels, kernel.name, &KernelRecord::name);
+    add(Message::as_is(runtime::short_name(kernel.name)), kernel.microseconds,
+        twin == simulated.kernels.end() ? 0 : twin->microseconds);
+  }
+  lines.push_back(describe_output(simulated, record));
+  lines.push_back(record.stopped);
+  if (record.exit_status != simulated.exit_status)
+    lines.push_back({"summary.other_status"_id, {{"status", record.exit_status}}});
+  return joined("text.lines"_id, lines);
+}
+
+Json to_json(const Settings& figures) {
+  Json json = Json::object();
+  for (const auto& [name, figure] : figures) json[name] = figure.is_real ? Json(figure.real) : Json(figure.integer);
+  return json;
+}
+
 Json to_json(const std::vector<Finding>& findings) {
   Json list = Json::array();
   for (const Finding& it : findings) {
@@ -91,22 +144,21 @@ Json to_json(const std::vector<Finding>& findings) {
   return list;
 }
 
-Json to_json(const HostEvent& event, const ProgramTrace& trace) {
+Json to_json(const HostEvent& event, const runtime::Record& record) {
   constexpr std::array kKinds{"allocate", "free",        "copy",     "fill",    "launch",  "wait",
                               "mark",     "stream_wait", "callback", "failure", "library", "graph"};
   constexpr std::array kDirections{"none", "to_device", "to_host", "on_device", "on_host", "between_devices"};
   constexpr std::array kOrigins{"host", "graph", "kernel"};
-  Json json{{"kind", kKinds[int(event.kind)]},
-            {"call", event.call},
-            {"label",
-             event.kind == HostEvent::Kind::launch ? trace.record.kernels[event.kernel].name : event.label.english()},
-            {"file", event.file},
-            {"line", event.line},
-            {"host", {event.host_start, event.host_end}}};
+  Json json{
+      {"kind", kKinds[int(event.kind)]},
+      {"call", event.call},
+      {"label", event.kind == HostEvent::Kind::launch ? record.kernels[event.kernel].name : event.label.english()},
+      {"file", event.file},
+      {"line", event.line},
+      {"host", {event.host_start, event.host_end}}};
   if (event.stream != HostEvent::kNone)
     json.update({{"stream", event.stream}, {"device", {event.device_start, event.device_end}}});
-  if (const std::vector<int>& devices = trace.record.stream_devices;
-      event.stream != HostEvent::kNone && !devices.empty())
+  if (const std::vector<int>& devices = record.stream_devices; event.stream != HostEvent::kNone && !devices.empty())
     json["device_number"] = devices[event.stream];
   if (event.origin != HostEvent::Origin::host) json["origin"] = kOrigins[int(event.origin)];
   if (event.parent != 0) json["parent"] = event.parent;
@@ -115,15 +167,41 @@ Json to_json(const HostEvent& event, const ProgramTrace& trace) {
   if (event.kind == HostEvent::Kind::copy) json["direction"] = kDirections[int(event.direction)];
   if (event.kind != HostEvent::Kind::launch) return json;
   const auto& [grid, block, shared_bytes, cluster] = event.shape;
-  const runtime::KeptLaunch* kept = trace.kept(event.launch);
   json.update({{"launch", event.launch},
                {"grid", {grid.x, grid.y, grid.z}},
                {"block", {block.x, block.y, block.z}},
-               {"shared_bytes", shared_bytes},
-               {"cycles", event.cycles ? Json(*event.cycles) : Json()},
+               {"shared_bytes", shared_bytes}});
+  if (cluster.volume() > 1) json["cluster"] = {cluster.x, cluster.y, cluster.z};
+  return json;
+}
+
+Json simulated_event(const HostEvent& event, const ProgramTrace& trace) {
+  Json json = to_json(event, trace.record);
+  if (event.kind != HostEvent::Kind::launch) return json;
+  const runtime::KeptLaunch* kept = trace.kept(event.launch);
+  json.update({{"cycles", event.cycles ? Json(*event.cycles) : Json()},
                {"is_estimated", event.is_estimated},
                {"is_kept", kept != nullptr && kept->problem.empty()}});
-  if (cluster.volume() > 1) json["cluster"] = {cluster.x, cluster.y, cluster.z};
+  return json;
+}
+
+Json to_json(const MeasuredProgram& measured, const runtime::Record& simulated) {
+  const runtime::Record& record = measured.record;
+  Json json{{"device", measured.device},
+            {"exit_status", record.exit_status},
+            {"output", record.output},
+            {"errors", record.errors},
+            {"same_output", record.output == simulated.output && record.errors == simulated.errors},
+            {"figures", to_json(figures_of(measured))},
+            {"kernels", Json::array()},
+            {"events", Json::array()},
+            {"events_left_out", record.events_left_out}};
+  for (const KernelRecord& it : record.kernels)
+    json["kernels"].push_back({{"name", it.name}, {"launches", it.launches}, {"microseconds", it.microseconds}});
+  for (const HostEvent& event : record.events) json["events"].push_back(to_json(event, record));
+  for (size_t i = 0; i < measured.twins.size(); ++i) {
+    if (measured.twins[i] != HostEvent::kNone) json["events"][measured.twins[i]]["simulated_event"] = i;
+  }
   return json;
 }
 
@@ -140,6 +218,7 @@ Message summary_of(const ProgramTrace& trace) {
   } else if (record.exit_status != 0) {
     paragraphs.push_back({"summary.exit_status"_id, {{"status", record.exit_status}}});
   }
+  if (trace.measured) paragraphs.push_back(describe(*trace.measured, record));
   return joined("summary.paragraphs"_id, paragraphs);
 }
 
@@ -151,8 +230,7 @@ std::string to_json(const ProgramTrace& trace) {
             {"compiler", trace.compiler},
             {"exit_status", record.exit_status},
             {"stopped", record.stopped.empty() ? Json() : Json(record.stopped.english())}};
-  for (const auto& [name, figure] : figures_of(trace))
-    json["figures"][name] = figure.is_real ? Json(figure.real) : Json(figure.integer);
+  json["figures"] = to_json(figures_of(record));
   json["kernels"] = Json::array();
   for (const KernelRecord& it : record.kernels) {
     const bool has_a_time = it.timed_launches + it.estimated_launches > 0;
@@ -168,8 +246,9 @@ std::string to_json(const ProgramTrace& trace) {
   }
   json["findings"] = to_json(trace.findings());
   json["events"] = Json::array();
-  for (const HostEvent& event : record.events) json["events"].push_back(to_json(event, trace));
+  for (const HostEvent& event : record.events) json["events"].push_back(simulated_event(event, trace));
   json["events_left_out"] = record.events_left_out;
+  if (trace.measured) json["measured"] = to_json(*trace.measured, record);
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

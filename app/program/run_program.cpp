@@ -1,6 +1,7 @@
 #include "app/program/run_program.h"
 
 #include "app/program/fallback.h"
+#include "app/program/measured_program.h"
 #include "app/text/text_file.h"
 #include "sim/core/source_text.h"
 
@@ -31,6 +32,15 @@ ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Op
   explain_fallbacks(trace.record, request, built, gpu.architecture, compiler.toolkit(), options.simulation.progress);
   for (const auto& [path, file] : built.files) trace.files[file.name] = decode_text(file.text);
   return trace;
+}
+
+MeasuredProgram measure_program(runtime::BuildRequest request, int architecture, const runtime::Record& simulated,
+                                const gpu::Toolkit& toolkit, const runtime::Invocation& invocation,
+                                Progress* progress) {
+  request.is_for_a_real_gpu = true;
+  const runtime::Built built = runtime::build(request, architecture, toolkit, progress);
+  if (progress != nullptr) progress->begin("stage.measuring"_id);
+  return match_to(simulated, runtime::watch(built, invocation, progress));
 }
 
 }  // namespace warploom::app

@@ -14,4 +14,8 @@ bool has_main(std::string_view source);
 ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Options& options, const Profile& gpu,
                          const gpu::Compiler& compiler, const runtime::Invocation& invocation = {});
 
+// Builds it again for a real GPU of that architecture, and runs it on this computer's. Throws GpuError too.
+MeasuredProgram measure_program(runtime::BuildRequest request, int architecture, const runtime::Record& simulated,
+                                const gpu::Toolkit& toolkit, const runtime::Invocation& invocation, Progress* progress);
+
 }  // namespace warploom::app

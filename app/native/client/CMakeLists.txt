@@ -60,10 +60,18 @@ foreach(name cuda cudadevrt cudart cublas cublasLt curand cudnn cufft culibos cu
   endforeach()
 endforeach()
 
+# For a real GPU, a program gets NVIDIA's own runtime, and this beside it.
+find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDA_INCLUDE_DIR} ${cuda_root}/extras/CUPTI/include REQUIRED)
+add_library(warploom-watch STATIC watch.cpp)
+target_include_directories(warploom-watch SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
+target_link_libraries(warploom-watch PRIVATE cuda_headers)
+target_compile_options(warploom-watch PRIVATE -fno-exceptions -fno-sanitize=all -g0)
+set_target_properties(warploom-watch PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${client_folder})
+
 # Only a build folder has these. An installed copy has what the user's machine and toolkit have.
 file(WRITE ${client_folder}/host_compiler ${CMAKE_CXX_COMPILER})
 file(CREATE_LINK ${LIBRARY_HEADERS_DIR} ${client_folder}/library_headers SYMBOLIC)
 
-install(TARGETS warploom-cudart ARCHIVE DESTINATION lib/warploom)
+install(TARGETS warploom-cudart warploom-watch ARCHIVE DESTINATION lib/warploom)
 install(TARGETS warploom-driver LIBRARY DESTINATION lib/warploom/driver)
 install(DIRECTORY include older ${client_folder}/stand_ins DESTINATION lib/warploom)
