@@ -95,7 +95,14 @@ struct Profile {
   double dram_least_bytes = 80;        // that any request costs
   double dram_refresh_cycles = 600;    // in each period, in each channel
   double dram_refresh_period = 7700;
-  int blocks_ready_per_sm = 19;  // when a launch begins
+  int blocks_ready_per_sm = 19;    // when a launch begins
+  int l2_links = 16;               // between its sides
+  int l2_run_lines = 32;           // in a row that are on one side
+  int sms_on_a_way = 4;            // that share a way to L2 and back
+  int joining_sectors = 24;        // for which an SM remembers a partial write, so that another can join it
+  double jam_trips = 11;           // to L2 and back, for which a jam of atomics can hold up a read
+  double shared_read_cost = 0.7;   // of a bulk read on its way back, if another SM has just asked for its line
+  double write_queue_cycles = 32;  // that L1 can be ahead of the writes that leave it
 
   // Waits, asynchronous work and clusters. A file may leave these out, and then has the H100's.
   double mbarrier_latency = 36;         // from the last arrival until a waiting warp goes on

@@ -45,7 +45,7 @@ double LoadStoreUnit::load(double now, Line line) {
 
 // A partial write joins one to the same line that has not left yet.
 bool LoadStoreUnit::joins_a_write(double now, Line line) {
-  auto* const earlier = std::ranges::find(unsent_, uint64_t{line.number}, &UnsentWrite::line);
+  const auto earlier = std::ranges::find(unsent_, uint64_t{line.number}, &UnsentWrite::line);
   if (earlier == unsent_.end()) return false;
   if (earlier->leaves_at > now) return true;
   *earlier = {};
@@ -80,7 +80,7 @@ double LoadStoreUnit::send(double now, Line line, const Request& request, const 
   // The atomics of several lanes take a third more room than those of one.
   const bool is_of_several = is_atomic && request.line_count > 1 && !step.is_aggregated;
   await_room(now, std::max(packets, is_of_several && ++lane_atomics_ % 3 == 0 ? 2 : 1), taken, is_of_several);
-  path_.hold_until(sent - kQueueCycles);
+  path_.hold_until(sent - gpu_.write_queue_cycles);
   return taken;
 }
 

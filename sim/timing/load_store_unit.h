@@ -41,8 +41,6 @@ class LoadStoreUnit {
   double l1_bytes() const { return l1_bytes_; }
 
  private:
-  static constexpr double kQueueCycles = 32;
-
   struct UnsentWrite {
     uint64_t line = 0;
     double leaves_at = 0;
@@ -66,8 +64,9 @@ class LoadStoreUnit {
   Server path_;
   Server incoming_;
   Server outgoing_;
-  std::array<double, 64> swapped_{};      // by a hash of the address: when the next loop of swaps can have it
-  std::array<UnsentWrite, 24> unsent_{};  // a place for each sector
+  std::array<double, 64> swapped_{};  // by a hash of the address: when the next loop of swaps can have it
+  std::vector<UnsentWrite> unsent_ =
+      std::vector<UnsentWrite>(std::clamp(gpu_.joining_sectors, 1, 1024));  // a place for each sector
   size_t partial_writes_ = 0;
   std::deque<double> on_their_way_;  // for each of the last packets sent, when L2 takes it
   size_t lane_atomics_ = 0;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "sim/core/bytes.h"
 #include "sim/costs/coalescing.h"
 
 namespace warploom::timing {
@@ -10,18 +11,9 @@ namespace {
 using costs::kLineBytes;
 using costs::kSectorBytes;
 
-constexpr uint64_t kLinesInASidesRun = 32;
-constexpr double kLinks = 16;
-constexpr double kSmsSharingAWayBack = 4;
 constexpr double kFewestWaysBack = 3;  // the first blocks of a launch go to SMs that are far apart
 
 double bytes_in(unsigned sectors) { return std::popcount(sectors) * kSectorBytes; }
-
-// Of each two runs, one is on each side.
-int home_of(Line line) {
-  const uint64_t run = line.number / kLinesInASidesRun;
-  return int(~(run ^ hashed(run / 2) >> 31) & 1);
-}
 
 // An upload passes through L2, and stays there if there is room to spare. The nearer it comes to filling L2, the
 // more of it the kernel's own reads push out before its turn comes.
@@ -35,6 +27,7 @@ double resident_share(const Profile& gpu, std::optional<uint64_t> uploaded_bytes
 
 MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_bytes, int sms, double share)
     : gpu_(gpu),
+      run_bits_(std::bit_width(unsigned(gpu.l2_run_lines) / 2)),
       share_(share),
       sms_in_use_(sms / share),
       is_cold_(!uploaded_bytes),
@@ -42,15 +35,23 @@ MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_
       cache_(gpu.l2_bytes, kLineBytes),
       slices_(gpu.l2_slices, share),
       atomic_units_(gpu.l2_slices, 1),
-      returns_(std::max(sms / share / kSmsSharingAWayBack, std::min(sms / share, kFewestWaysBack)), share),
+      returns_(std::max(sms / share / gpu.sms_on_a_way, std::min(sms / share, kFewestWaysBack)), share),
       ways_out_(double(returns_.size()), 1),
-      links_(kLinks, share),
+      links_(gpu.l2_links, share),
       dram_(gpu, share) {}
+
+uint64_t MemorySystem::run_of(Line line) const { return line.number >> run_bits_; }
+
+// Of each two runs, one is on each side.
+int MemorySystem::home_of(Line line) const {
+  const uint64_t run = run_of(line);
+  return int(~(run ^ hashed(run / 2) >> 31) & 1);
+}
 
 bool MemorySystem::is_far(int sm, Line line) const { return gpu_.l2_far_latency > 0 && home_of(line) != sm % 2; }
 
 bool MemorySystem::is_resident(Line line) const {
-  return double(hashed(hashed(line.number / kLinesInASidesRun)) % 256) < 256 * resident_share_;
+  return double(hashed(hashed(run_of(line))) % 256) < 256 * resident_share_;
 }
 
 // Eight lines are dealt in pairs to two slices, and the next eight go to the next two. Each stretch of addresses uses
@@ -79,7 +80,7 @@ double MemorySystem::read_code(double now) {
 }
 
 double MemorySystem::cross(double now, Server& link, double bytes) const {
-  return through(link, now, links_.slowness() * kLinks * bytes / gpu_.l2_far_bytes);
+  return through(link, now, links_.slowness() * gpu_.l2_links * bytes / gpu_.l2_far_bytes);
 }
 
 double MemorySystem::fetch(double now, int side, Line line) {
@@ -93,7 +94,7 @@ double MemorySystem::fetch(double now, int side, Line line) {
   entry.sectors |= line.sectors;
   const double bytes = bytes_in(line.sectors);
   // Each run of lines has its link. So a few megabytes load the links unevenly, and cross slower than a long stream.
-  Server& link = links_[hashed(hashed(line.number / kLinesInASidesRun)) >> 8];
+  Server& link = links_[hashed(hashed(run_of(line))) >> 8];
   const double arrival = is_home ? std::max(now, dram_.move(turn_, line.number, bytes)) + gpu_.dram_latency
                                  : cross(fetch(now, 1 - side, line), link, bytes) + gpu_.l2_far_latency;
   entry.ready = uint32_t(arrival);
@@ -105,18 +106,17 @@ double MemorySystem::read(double now, int sm, Line line) { return read(now, sm, 
 double MemorySystem::read_in_bulk(double now, int sm, Line line) {
   constexpr size_t kRemembered = 1 << 16;
   bulk_reads_.resize(kRemembered);
-  BulkRead& last = bulk_reads_[(hashed(line.number / kLinesInASidesRun) + line.number) * 2 % kRemembered + sm % 2];
+  BulkRead& last = bulk_reads_[(hashed(run_of(line)) + line.number) * 2 % kRemembered + sm % 2];
   const bool has_company = last.line == line.number && last.sm != sm && now < last.served;
   // An H100 shares its ways back less while fewer than a third of its SMs are in use.
   const double crowding = std::clamp(3 * sms_in_use_ / gpu_.sms, 0.5, 1.0);
-  constexpr double kJoined = 0.7;
-  const double back = read(now, sm, line, has_company, crowding, kJoined * crowding);
+  const double back = read(now, sm, line, has_company, crowding, gpu_.shared_read_cost * crowding);
   if (!has_company) last = {line.number, sm, back};
   return back;
 }
 
 double MemorySystem::echo(int sm, double bytes) {
-  return through(returns_[sm], turn_, returns_.slowness() * bytes / 2 / (kSmsSharingAWayBack * gpu_.sm_read_bytes));
+  return through(returns_[sm], turn_, returns_.slowness() * bytes / 2 / (gpu_.sms_on_a_way * gpu_.sm_read_bytes));
 }
 
 double MemorySystem::read(double now, int sm, Line line, bool has_company, double alone, double joined) {
@@ -131,7 +131,7 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company, doubl
   uint64_t& last = slice.just_read[line.number % 2 + line.number / 4 % 2 * 2];
   const bool joins = std::exchange(last, uint64_t{line.number}) == line.number || has_company;
   now = through(slice, now, slices_.slowness() * (joins ? request_cycles() / 2 : slice_cycles(line)));
-  const double way_back = bytes * (joins ? joined : alone) / (kSmsSharingAWayBack * gpu_.sm_read_bytes);
+  const double way_back = bytes * (joins ? joined : alone) / (gpu_.sms_on_a_way * gpu_.sm_read_bytes);
   const double distance = double(hashed(line.number / 2 * 131 + sm) % 65) / 32 - 1;
   return through(returns_[sm], now, returns_.slowness() * way_back) + gpu_.l2_latency +
          std::min(gpu_.l2_spread_latency, gpu_.l2_latency / 4) * distance;
@@ -143,8 +143,8 @@ double MemorySystem::write(double now, int sm, Line line, int packets) {
   const double bytes = bytes_in(line.sectors);
   l2_bytes_ += bytes;
   const double sent = bytes + (packets * kSectorBytes > bytes ? gpu_.l2_far_packet_bytes : 0);
-  // The way out that four SMs share is as wide as three of their own.
-  const double way_out = packets * kSectorBytes / ((kSmsSharingAWayBack - 1) * gpu_.sm_write_bytes);
+  // The way out that SMs share is as wide as all but one of their own.
+  const double way_out = packets * kSectorBytes / (std::max(gpu_.sms_on_a_way - 1, 1) * gpu_.sm_write_bytes);
   now = through(ways_out_[sm], now, returns_.slowness() * way_out);
   if (is_far(sm, line)) now = cross(now, links_[++far_writes_], sent);
   const double served = through(slices_[++writes_], now, slices_.slowness() * slice_cycles(line));
@@ -160,7 +160,7 @@ double MemorySystem::write(double now, int sm, Line line, int packets) {
 // Each slice has one unit for atomics, which takes a sector at a time, and longer if it has just had that one.
 double MemorySystem::update(double now, int sm, Line line, int packets, double cycles_for_a_sector) {
   // Only a line's home has it for this, so its side's slices share out every other run.
-  const Line on_its_side{line.number / (2 * kLinesInASidesRun) * kLinesInASidesRun + line.number % kLinesInASidesRun};
+  const Line on_its_side{run_of(line) / 2 << run_bits_ | low_bits(line.number, run_bits_)};
   AtomicUnit& unit = atomic_units_[slice_of(home_of(line), on_its_side)];
   const Line last = std::exchange(unit.last, line);
   const bool repeats = last.number == line.number && (last.sectors & line.sectors) != 0;
@@ -174,8 +174,7 @@ double MemorySystem::update(double now, int sm, Line line, int packets, double c
 
 double MemorySystem::overtaking(double end) const {
   if (longest_jam_ == 0) return 0;
-  constexpr double kFewestTrips = 11;
-  return std::clamp(atomics_done_ - end, 0.0, std::max(kFewestTrips * gpu_.l2_latency, longest_jam_ / 2));
+  return std::clamp(atomics_done_ - end, 0.0, std::max(gpu_.jam_trips * gpu_.l2_latency, longest_jam_ / 2));
 }
 
 }  // namespace warploom::timing

@@ -63,6 +63,8 @@ class MemorySystem {
 
   double through(Server& server, double now, double cycles) const { return std::max(now, server.serve(turn_, cycles)); }
   double cross(double now, Server& link, double bytes) const;
+  uint64_t run_of(Line line) const;
+  int home_of(Line line) const;
   bool is_far(int sm, Line line) const;
   bool is_resident(Line line) const;
   uint64_t slice_of(int side, Line line) const;
@@ -74,6 +76,7 @@ class MemorySystem {
   double fetch(double now, int side, Line line);
 
   const Profile& gpu_;
+  int run_bits_;  // a run's lines are a power of two
   double share_;
   double sms_in_use_;  // by the whole launch
   double turn_ = 0;
