@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <map>
 #include <vector>
 
@@ -119,7 +120,7 @@ struct Warp {
     }
   }
 
-  // Sets the chosen lanes of a slot to value(lane), which is called for every lane.
+  // Sets the chosen lanes of a slot to value(lane), which may be called for every lane.
   template <typename Word, typename Value>
   void write(Slot slot, LaneMask chosen, Value value) const {
     Lanes<Word>& to = lanes<Word>(slot);
@@ -127,6 +128,8 @@ struct Warp {
     if (chosen == kAllLanes) {
       WARPLOOM_LANES_ARE_APART
       for (int lane = 0; lane < kWarpSize; ++lane) to[lane] = value(lane);
+    } else if (std::has_single_bit(chosen)) {
+      to[first_lane(chosen)] = value(first_lane(chosen));
     } else {
       WARPLOOM_LANES_ARE_APART
       for (int lane = 0; lane < kWarpSize; ++lane) {

@@ -1,5 +1,7 @@
 // Single and double precision. The host does the arithmetic that rounds to nearest, which is nearly all of it.
 // Approximate instructions get the correctly rounded result, which is within their documented error.
+#include <numbers>
+
 #include "sim/core/rounding.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/float_rules.h"
@@ -14,6 +16,25 @@ using ptx::Type;
 
 template <typename T, typename>
 using Repeat = T;
+
+// to = usual(from...) for all lanes at once. Only if one comes to the least normal number does exact() decide.
+template <typename Usual, typename Exactly, typename... Slots>
+void flushing(Decoder& d, Slot to, Usual usual, Exactly exact, Slots... from) {
+  d.emit_vectorised([=](Warp& warp) {
+    constexpr uint32_t kLeast = to_word(std::numeric_limits<float>::min());
+    Lanes<uint32_t> results;
+    uint32_t is_in_doubt = 0;
+    [&](const auto*... in) {
+      for (int lane = 0; lane < kWarpSize; ++lane) {
+        results[lane] = to_word(canonical(flushed(float(usual(flushed(from_word<float>(in[lane]))...)))));
+        is_in_doubt |= uint32_t((results[lane] & INT32_MAX) == kLeast);
+      }
+      for (const int lane : LanesOf(is_in_doubt != 0 ? warp.active : 0))
+        results[lane] = to_word(exact(from_word<float>(in[lane])...));
+    }(warp.lanes<uint32_t>(from).data()...);
+    warp.write<uint32_t>(to, warp.active, [&](int lane) { return results[lane]; });
+  });
+}
 
 // to = operation(from...) to nearest, under the instruction's .ftz and .sat.
 template <Loop kLoop, typename Operation, typename... Slots>
@@ -35,6 +56,9 @@ void arithmetic_on(Decoder& d, Operation operation, Slots... from) {
         result *= 0;
       return saturates ? clamped_to_unit(result) : canonical(result);
     };
+    if constexpr (kLoop == Loop::vector && std::is_same_v<T, float>) {
+      if (!saturates) return flushing(d, to, operation, with_modes, from...);
+    }
     compute<Loop::scalar>(d, to, with_modes, from...);
   });
 }
@@ -217,17 +241,33 @@ void extreme(Decoder& d) {
   };
   if (d.operand_count() == 4) {
     arithmetic<3, Loop::scalar>(d, [=](auto a, auto b, auto c) { return pick(pick(a, b), c); });
+  } else if (d.type() == Type::f32 && !keeps_nan && !by_magnitude) {
+    arithmetic<2>(d, [](auto a, auto b) { return extreme_of<kMax>(float(a), float(b)); });
   } else {
     arithmetic<2, Loop::scalar>(d, pick);
   }
 }
 
-template <double (*kFunction)(double)>
+template <double (*kFunction)(double), Loop kLoop = Loop::scalar>
 void approximate(Decoder& d) {
-  arithmetic<1, Loop::scalar>(d, [](auto a) { return kFunction(a); });
+  arithmetic<1, kLoop>(d, [](auto a) { return kFunction(a); });
 }
 
 double reciprocal_root(double a) { return 1 / std::sqrt(a); }
+
+// Good to the last digits of a double within a float's range, and with no call that would hold up the other lanes.
+// The whole part of `a` goes straight into the exponent, and the rest into the series for e to the x.
+double power_of_two(double a) {
+  constexpr double kRounder = 0x1.8p52;  // a sum with it has the nearest whole number in its last bits
+  const float within = extreme_of<false>(extreme_of<true>(float(a), -200), 200);
+  const double shifted = within + kRounder;
+  const double x = (within - (shifted - kRounder)) * std::numbers::ln2;
+  double series = 1;
+#pragma GCC unroll 13
+  for (int term = 13; term > 0; --term) series = 1 + series * (x * (1.0 / term));
+  const double power = series * std::bit_cast<double>((std::bit_cast<uint64_t>(shifted) + 1023) << 52);
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(power) | (0 - uint64_t(std::isnan(a))));  // all ones is a NaN
+}
 
 void classify(Decoder& d) {
   const int test = d.require_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
@@ -256,11 +296,11 @@ const Family& float_family() {
       {Opcode::neg, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return -a; }); }},
       {Opcode::min, extreme<false>},
       {Opcode::max, extreme<true>},
-      {Opcode::rsqrt, approximate<reciprocal_root>},
+      {Opcode::rsqrt, approximate<reciprocal_root, Loop::vector>},
       {Opcode::sin, approximate<std::sin>},
       {Opcode::cos, approximate<std::cos>},
       {Opcode::lg2, approximate<std::log2>},
-      {Opcode::ex2, approximate<std::exp2>},
+      {Opcode::ex2, approximate<power_of_two, Loop::vector>},
       {Opcode::tanh, approximate<std::tanh>},
       {Opcode::testp, classify},
       {Opcode::copysign,

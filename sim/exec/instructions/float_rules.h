@@ -32,7 +32,10 @@ T with_payload(T result, T first, Operands... others) {
 // .ftz: subnormal numbers become zeros of the same sign.
 template <typename T>
 T flushed(T value) {
-  return std::abs(value) < std::numeric_limits<T>::min() ? std::copysign(T{0}, value) : value;
+  using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+  const auto bits = std::bit_cast<Bits>(value);
+  const bool has_no_exponent = (bits & std::bit_cast<Bits>(std::numeric_limits<T>::infinity())) == 0;
+  return std::bit_cast<T>(bits & (has_no_exponent ? std::bit_cast<Bits>(T{-0.0}) : ~Bits{0}));
 }
 
 inline uint32_t flushed(const FloatFormat& format, uint32_t bits) {
@@ -58,6 +61,19 @@ T extreme_of(T a, T b, bool is_max, bool keeps_nan) {
     return keeps_nan || (std::isnan(a) && std::isnan(b)) ? b + a : std::isnan(a) ? b : a;
   const bool a_is_less = a < b || (a == b && std::signbit(a));
   return a_is_less == is_max ? b : a;
+}
+
+// The same for the usual min and max, on bits alone so that all lanes can go at once.
+template <bool kMax>
+float extreme_of(float a, float b) {
+  constexpr int32_t kMagnitude = INT32_MAX;
+  constexpr int32_t kInfinity = 0x7f800000;
+  const auto x = std::bit_cast<int32_t>(a);
+  const auto y = std::bit_cast<int32_t>(b);
+  const auto rank = [](int32_t bits) { return bits ^ (bits >> 31 & kMagnitude); };
+  const int32_t better = (rank(x) < rank(y)) == kMax ? y : x;
+  const int32_t unless_y_is_nan = (y & kMagnitude) > kInfinity ? x : better;
+  return std::bit_cast<float>((x & kMagnitude) > kInfinity ? y : unless_y_is_nan);
 }
 
 constexpr FloatFormat format_of(ptx::Type type) {
