@@ -15,7 +15,9 @@ constexpr int kFramesToSettle = 3;  // lists scroll and popups size themselves a
 constexpr double kSecondsBetweenLooksAtFiles = 0.5;
 
 app::Session::Setup setup_for(const app::Request& request) {
-  return {request.model, request.run, request.compiler, request.worker, request.most_trace_bytes};
+  app::RunOptions options = request.run;
+  if (request.command.empty()) options.simulation.checked_instructions = launch::kUsualCheckedInstructions;
+  return {request.model, options, request.compiler, request.worker, request.most_trace_bytes};
 }
 
 void settle(Gui& gui) {

@@ -90,7 +90,11 @@ void add_run_options(CLI::App& command, Request& request) {
   choose(
       "--timing", {"off", "auto", "full"}, [&](size_t it) { simulation.timing = launch::Timing(it); },
       request.say("help.timing"_id));
-  choose("--checks", {"off", "on"}, [&](size_t it) { simulation.checks = it == 1; }, request.say("help.checks"_id));
+  const auto take_checks = [&](size_t it) {
+    simulation.checks = it > 0;
+    simulation.checked_instructions = it == 2 ? std::optional(launch::kUsualCheckedInstructions) : std::nullopt;
+  };
+  choose("--checks", {"off", "on", "auto"}, take_checks, request.say("help.checks"_id));
   command.add_flag("--cold", simulation.cold_caches, request.say("help.cold"_id));
   command.add_flag("--as-written", request.run.as_written, request.say("help.as_written"_id));
   command.add_option("--threads", simulation.host_threads, request.say("help.threads"_id))

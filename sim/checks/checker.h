@@ -39,11 +39,11 @@ class Checker final : public Observer {
         warpgroup_rules(watch),
         neighbours(watch, setup.origins, setup.variable_offsets) {}
 
-  void join(Observers& observers) {
+  void join(Observers& observers, const BlockChoice* choice) {
     for (Observer* each :
          std::initializer_list<Observer*>{this, &watch.follower, &agents, &signals, &copies, &presence, &races,
                                           &unwritten, &warp_rules, &warpgroup_rules, &neighbours})
-      observers.add(*each);
+      observers.add(*each, choice);
   }
 
   void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention /*attention*/) override {}

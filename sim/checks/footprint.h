@@ -12,7 +12,7 @@ class Footprint final : public Observer {
   Footprint(const Scope& scope, bool keeps_every_read) : scope_(scope), keeps_every_read_(keeps_every_read) {}
 
   void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) override {
-    attention.listen(Topic::accesses);
+    attention.listen(Topic::device_accesses);
     attention.listen(Topic::asynchrony);
   }
   void accesses(const Access& access) override;

@@ -48,6 +48,9 @@ Survey::Survey(const Kernel& kernel) : manners(kernel.module->instructions.size(
     has_operations |= manner.starts.has_value();
     if (const auto use = manner.starts ? ptx::memory_use_of(it) : std::nullopt; use && use->bytes < 16)
       finest_operation = 4;
+    may_order_blocks |= it.is(ptx::Opcode::membar) || it.is(ptx::Opcode::fence) || it.has("acquire") ||
+                        it.has("release") || it.has("acq_rel") ||
+                        (it.has("volatile") && it.space() != ptx::Space::shared);
     has_mbarriers |= it.is(ptx::Opcode::mbarrier);
     has_relaxed_signals |=
         (it.is(ptx::Opcode::mbarrier) || it.is(ptx::Opcode::barrier) || it.is(ptx::Opcode::cp)) && it.has("relaxed");

@@ -30,6 +30,7 @@ struct Survey {
   bool has_operations = false;  // asynchronous ones
   int finest_operation = 16;    // the bytes to which all of them are aligned
   bool has_mbarriers = false;
+  bool may_order_blocks = false;  // it has a fence, or an access that serves as one
   bool has_relaxed_signals = false;
   std::unordered_map<int, int> callees_result;  // by the variable in which a caller finds it
 };

@@ -101,12 +101,14 @@ void UnwrittenChecker::check_global(const Access& access, const ByteSet& earlier
 }
 
 void UnwrittenChecker::hand_over() const {
-  for (size_t index = 0; index < global_.size(); ++index) {
-    std::optional<ByteSet>& written = device_.allocation(index).written;
-    if (!written || global_[index].end() == 0) continue;
-    written->add(global_[index]);
-    if (!written->first_missing(0, written->capacity())) written.reset();
-  }
+  for (size_t index = 0; index < global_.size(); ++index) note_as_written(device_.allocation(index), global_[index]);
+}
+
+void note_as_written(Allocation& allocation, const ByteSet& bytes) {
+  std::optional<ByteSet>& written = allocation.written;
+  if (!written || bytes.end() == 0) return;
+  written->add(bytes);
+  if (!written->first_missing(0, written->capacity())) written.reset();
 }
 
 }  // namespace warploom::checks

@@ -8,6 +8,9 @@ namespace warploom::checks {
 // `bytes` has a bit for each of the lane's that is unwritten.
 void doubt_unwritten(Watch& watch, const Access& access, int lane, uint32_t bytes);
 
+// For later launches to know.
+void note_as_written(Allocation& allocation, const ByteSet& bytes);
+
 class UnwrittenChecker final : public Observer {
  public:
   UnwrittenChecker(Watch& watch, Device& device);

@@ -27,6 +27,14 @@ struct LaunchState {
 struct AddressPattern : Spread {
   uint64_t odd_bits = 0;  // every bit that is set in some lane's distance
   bool is_contiguous = false;
+  // Of each eight lanes, all have one address, or each is just after the one before.
+  static constexpr int kGroup = 8;
+  bool is_in_repeats = false;
+  bool is_in_runs = false;
+
+  // For the sites that follow the last one to use it: where that went, and its address without its own offset.
+  Area area;
+  uint64_t base = 0;
 };
 
 // Thrown, once its finding is made, by anything that ends the whole launch.
@@ -70,6 +78,12 @@ struct Context {
 template <typename Event, typename... Arguments>
 void tell(const Warp& warp, Topic topic, Event event, const Arguments&... arguments) {
   warp.context->observers.tell(warp.block->audience.of_topic[size_t(topic)], event, arguments...);
+}
+
+// Of a texture or a surface.
+inline void tell_of_image(const Warp& warp, uint64_t address, const Use& use) {
+  warp.context->observers.tell(warp.block->audience.of_accesses_to(ptx::Space::global), &Observer::uses_image,
+                               size_t(warp.context->state.device.near(address)->index), use);
 }
 
 // Numbers an asynchronous operation and tells of it. Returns its id.

@@ -108,6 +108,15 @@ void learn_from(const Lanes<Word>& bases, const MemorySite& site, LaneMask lanes
   pattern.odd_bits = odd_bits;
   pattern.is_contiguous = lanes == kAllLanes && gaps == 0;
   ++pattern.serial;
+  const auto steps_by = [&](int64_t step) {
+    for (int lane = 1; lane < kWarpSize; ++lane) {
+      if (lane % AddressPattern::kGroup != 0 && pattern.distances[lane] - pattern.distances[lane - 1] != step)
+        return false;
+    }
+    return lanes == kAllLanes;
+  };
+  pattern.is_in_repeats = steps_by(0);
+  pattern.is_in_runs = steps_by(bytes);
 }
 
 void learn(const Warp& warp, const MemorySite& site, LaneMask lanes, AddressPattern& pattern) {
@@ -196,14 +205,17 @@ bool check_bytes(const Warp& warp, const MemorySite& site, int lane, const Area&
 Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
   Context& context = *warp.context;
   const MemorySite& site = context.state.program.sites[site_index];
-  AddressPattern& pattern = context.patterns[site_index];
+  AddressPattern& pattern = context.patterns[site.leader.value_or(site_index)];
   const int first = first_lane(lanes);
   const uint64_t address = address_of(warp, site, first);
   const Area area = area_near(warp, address);
-  if (!kLiesAsBefore(warp, site.address, lanes, pattern)) kLearn(warp, site, lanes, pattern);
+  if (site.leader ? lanes != pattern.lanes : !kLiesAsBefore(warp, site.address, lanes, pattern))
+    kLearn(warp, site, lanes, pattern);
   const bool is_sound = holds(area, address + pattern.lowest, site.bytes) &&
                         holds(area, address + pattern.highest, site.bytes) &&
                         ((address | pattern.odd_bits) & (site.bytes - 1)) == 0 && permits(area, site);
+  pattern.area = is_sound ? area : Area();
+  pattern.base = address - site.offset;
   if (!is_sound && !keep_sound_lanes(warp, site, area, lanes, pattern)) [[unlikely]]
     return {};
   lanes &= ~pattern.lanes;
@@ -218,7 +230,8 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
                       area.space != previous,
                       site.kind == Kind::store && !site.is_asynchronous ? context.staged.data() : nullptr,
                       warp.frame};
-  if (!site.is_silent) tell(warp, Topic::accesses, &Observer::accesses, access);
+  if (!site.is_silent)
+    context.observers.tell(warp.block->audience.of_accesses_to(area.space), &Observer::accesses, access);
   return access;
 }
 

@@ -24,6 +24,17 @@ LaneMask for_each_part(Warp& warp, int site, Move move) {
   return served;
 }
 
+// The short way for a load that has a leader: where its first lane reads, if the leader's findings hold for all of
+// its lanes and no one is listening. Otherwise null.
+inline const std::byte* follow_leader(const Warp& warp, const AddressPattern& pattern, int64_t offset, int bytes) {
+  const Area& area = pattern.area;
+  const auto origin = int64_t(pattern.base + offset - area.address);
+  const bool is_sound = origin + pattern.lowest >= 0 && origin + pattern.highest + bytes <= int64_t(area.bytes) &&
+                        ((pattern.base + offset) & (bytes - 1)) == 0;
+  const bool is_simple = pattern.lanes == warp.active && area.lane_stride == 0 && area.peer == Area::kOwn;
+  return is_sound && is_simple && warp.block->audience.of_accesses_to(area.space) == 0 ? area.data + origin : nullptr;
+}
+
 uint64_t address_of(const Warp& warp, const MemorySite& site, int lane);  // a generic one
 Area area_at(const Warp& warp, uint64_t address);                         // that it is in or near
 // For an asynchronous operation. Returns false, and reports the first bad byte, unless the site may use them all.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "sim/core/bytes.h"
@@ -84,6 +85,8 @@ struct MemorySite : Site {
   int64_t offset = 0;
   Slot only;               // a predicate: the active lanes that take part
   bool is_silent = false;  // parameters, which are no one's business
+  // An earlier site of its segment whose addresses differ only by a constant, so that the two share a pattern.
+  std::optional<int> leader;
 };
 
 struct SharedVariable {

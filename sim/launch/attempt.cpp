@@ -58,7 +58,7 @@ void Attempt::time_block(timing::BlockActivity&& activity) {
 bool Attempt::run(int host_threads) {
   const LaunchShape& shape = state_.launch.shape;
   if (state_.progress != nullptr) state_.progress->begin("stage.simulating"_id, shape.grid.volume());
-  exec::GridRunner& runner = crews_.emplace_back(orders_, host_threads > 1).runner;
+  exec::GridRunner& runner = crews_.emplace_back(orders_, spots_, host_threads > 1).runner;
   if (orders_.options.timing != Timing::off && !state_.kernel.code.instructions.empty()) {
     runner.context().observers.add(
         listener_.emplace(state_.kernel, shape, crews_.front().meter,
@@ -70,6 +70,7 @@ bool Attempt::run(int host_threads) {
   const uint64_t first = orders_.options.first_turn / shape.cluster_size() * shape.cluster_size();
   ran_to_end_ = runner.run(first, first + shape.cluster_size());
   if (listener_ && !model_) start_timing();
+  spots_.plan(instructions_so_far(), timed_blocks_);
   const double shares =
       double(instructions_so_far()) * double(shape.grid.volume() - timed_blocks_) / kInstructionsWorthAThread;
   if (ran_to_end_)
@@ -87,9 +88,10 @@ bool Attempt::run_rest(uint64_t first, int host_threads) {
   };
   std::vector<std::future<bool>> others;
   for (int share = 1; share < host_threads; ++share) {
-    others.push_back(std::async(std::launch::async, [&, share, &runner = crews_.emplace_back(orders_, true).runner] {
-      return runner.run(start_of(share), start_of(share + 1)) && runner.finish();
-    }));
+    others.push_back(
+        std::async(std::launch::async, [&, share, &runner = crews_.emplace_back(orders_, spots_, true).runner] {
+          return runner.run(start_of(share), start_of(share + 1)) && runner.finish();
+        }));
   }
   exec::GridRunner& own = crews_.front().runner;
   bool ran_to_end = own.run(first, start_of(1)) && own.finish();
@@ -143,10 +145,20 @@ std::optional<int> Attempt::first_clock_reader() const {
   return std::nullopt;
 }
 
+void Attempt::make_up_for_blocks_left_out(Trace& trace) {
+  std::vector<uint64_t> counted(state_.kernel.flow.segments.size());
+  for (const Crew& crew : crews_) std::ranges::transform(counted, crew.tally->executions, counted.begin(), std::plus());
+  scale_up(state_.kernel.flow, counted, trace.totals);
+  trace.findings.push_back(spots_.note());
+  for (size_t i = 0; orders_.options.checks && i < state_.device.allocations().size(); ++i)
+    checks::note_as_written(state_.device.allocation(i), crews_.front().footprint->of(i).written);
+}
+
 timing::Demand Attempt::demand_of(const Trace& trace) {
   timing::DemandMeter& all = *crews_.front().demand_meter;
   for (size_t i = 1; i < crews_.size(); ++i) all.merge(*crews_[i].demand_meter);
   timing::Demand demand = all.demand(trace.totals);
+  demand.is_of_a_sample = spots_.leaves_blocks_out();
   const uint64_t on_an_sm = divide_up(trace.shape.grid.volume(), state_.gpu.sms);
   demand.measures[timing::Demand::bytes_in_use] = double(orders_.uploaded_bytes.value_or(0));
   demand.measures[timing::Demand::blocks_on_an_sm] = double(on_an_sm);
@@ -177,6 +189,7 @@ void Attempt::fill(Trace& trace) {
   }
   std::ranges::sort(trace.details, {}, &BlockDetail::block);
   spread_over_segments(state_.kernel.flow, trace.totals);
+  if (spots_.leaves_blocks_out()) make_up_for_blocks_left_out(trace);
   if (orders_.options.demand != nullptr) *orders_.options.demand = demand_of(trace);
   // A read that loses a race finds nothing written yet. The race is the mistake to name.
   std::erase_if(trace.findings, [&](const Finding& it) {
@@ -184,7 +197,7 @@ void Attempt::fill(Trace& trace) {
            findings.find(FindingKind::race, Severity::error, it.file, it.line) != nullptr;
   });
   if (ran_to_end_ && model_ && !too_long_to_time_) model_->finish(trace);
-  if (ran_to_end_)
+  if (ran_to_end_ && orders_.options.advises)
     analysis::advise({state_.kernel, state_.launch, state_.gpu, examples,
                       orders_.options.checks ? &*crews_.front().footprint : nullptr},
                      trace);

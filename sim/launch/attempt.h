@@ -11,7 +11,8 @@ namespace warploom::launch {
 
 class Attempt {
  public:
-  explicit Attempt(const Orders& orders) : orders_(orders), state_(orders.state) {}
+  explicit Attempt(const Orders& orders)
+      : orders_(orders), state_(orders.state), spots_(orders.options, orders.preparation, state_.launch.shape) {}
 
   // Returns false if the results may not be those of blocks run in order with every check made.
   // The launch must then start again from its inputs, on one thread and with no forecast of writes.
@@ -31,10 +32,12 @@ class Attempt {
   bool run_rest(uint64_t first, int host_threads);
   bool interfered();
   Findings findings_of_all();
+  void make_up_for_blocks_left_out(Trace& trace);
   timing::Demand demand_of(const Trace& trace);
 
   const Orders& orders_;
   const exec::LaunchState& state_;
+  SpotCheck spots_;
   std::deque<Crew> crews_;  // in block order
   std::optional<timing::Listener> listener_;
   std::optional<timing::Model> model_;

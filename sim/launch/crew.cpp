@@ -2,7 +2,7 @@
 
 namespace warploom::launch {
 
-Crew::Crew(const Orders& orders, bool is_one_of_many)
+Crew::Crew(const Orders& orders, const SpotCheck& spots, bool is_one_of_many)
     : runner(orders.state, uint64_t(orders.state.gpu.sms) * orders.occupancy.blocks_per_sm),
       meter(orders.state.program.sites.size(), runner.context().totals),
       mask_meter(*orders.state.kernel.module, orders.state.kernel.flow),
@@ -11,14 +11,18 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
   const Options& options = orders.options;
   const bool wants_every_byte = options.journal != nullptr && options.journal->wants_every_byte;
 
-  context.observers.add(meter);
+  context.observers.add(meter, &spots.counted);
+  if (spots.is_possible())
+    context.observers.add(tally.emplace(orders.state.kernel.flow.segments.size()), &spots.counted);
   if (mask_meter.has_work()) context.observers.add(mask_meter);
   context.observers.add(recorder);
   if (const UnrolledLoops& loops = orders.preparation.unrolled_loops; !loops.all.empty()) {
-    context.observers.add(regrouper.emplace(loops, orders.state.launch.shape.warps_per_block(), [this](const auto& it) {
-      it.correct(runner.context().totals);
-      if (listener != nullptr) listener->correct(it);
-    }));
+    context.observers.add(regrouper.emplace(loops, orders.state.launch.shape.warps_per_block(),
+                                            [this](const auto& it) {
+                                              it.correct(runner.context().totals);
+                                              if (listener != nullptr) listener->correct(it);
+                                            }),
+                          &spots.counted);
   }
   if (orders.preparation.clock_use.reads) {
     context.observers.add(clock.emplace(orders.state.gpu, orders.state.launch.shape, options.start_microseconds,
@@ -27,7 +31,8 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
   }
   if (options.demand != nullptr)
     context.observers.add(
-        demand_meter.emplace(orders.state.program.sites.size(), orders.state.launch.shape.warps_per_block()));
+        demand_meter.emplace(orders.state.program.sites.size(), orders.state.launch.shape.warps_per_block()),
+        &spots.typical);
   if (options.journal != nullptr) context.observers.add(journal_keeper.emplace(*options.journal));
   for (Observer* onlooker : options.onlookers) context.observers.add(*onlooker);
   // Footprints show whether two crews interfered.
@@ -42,7 +47,7 @@ Crew::Crew(const Orders& orders, bool is_one_of_many)
                                      orders.preparation.survey,
                                      state.program.variable_offsets,
                                      orders.races};
-  checker.emplace(setup, context.regions, context.reporter).join(context.observers);
+  checker.emplace(setup, context.regions, context.reporter).join(context.observers, &spots.checked);
 }
 
 }  // namespace warploom::launch

@@ -10,6 +10,7 @@
 #include "sim/launch/journal_keeper.h"
 #include "sim/launch/options.h"
 #include "sim/launch/preparation.h"
+#include "sim/launch/spot_check.h"
 #include "sim/timing/demand.h"
 #include "sim/timing/listener.h"
 #include "sim/timing/timeline_clock.h"
@@ -32,12 +33,13 @@ struct Orders {
 };
 
 struct Crew {
-  Crew(const Orders& orders, bool is_one_of_many);
+  Crew(const Orders& orders, const SpotCheck& spots, bool is_one_of_many);
 
   exec::GridRunner runner;
   costs::Meter meter;
   costs::MaskMeter mask_meter;
   Recorder recorder;
+  std::optional<Tally> tally;
   std::optional<costs::Regrouper> regrouper;
   timing::Listener* listener = nullptr;  // if it has the timed blocks
   std::optional<timing::TimelineClock> clock;

@@ -10,7 +10,7 @@ class JournalKeeper final : public Observer {
   explicit JournalKeeper(Journal& journal) : journal_(journal) {}
 
   void block_starts(uint64_t /*block*/, size_t /*seat*/, Attention attention) override {
-    attention.listen(Topic::accesses);
+    attention.listen(Topic::device_accesses);
     attention.listen(Topic::asynchrony);
   }
 

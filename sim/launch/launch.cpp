@@ -4,7 +4,6 @@
 #include "sim/device/fit.h"
 #include "sim/launch/attempt.h"
 #include "sim/launch/clocks.h"
-#include "sim/launch/writable.h"
 
 namespace warploom::launch {
 namespace {
@@ -93,7 +92,7 @@ Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& dev
   const std::function<void()> restore =
       orders.races.can_run_again ? restorer_of_inputs(kernel, device, options) : nullptr;
   const bool is_fast = restore && !workspace;
-  if (is_fast) orders.scope.may_be_written = forecast_writes(kernel, launch, device);
+  if (is_fast) orders.scope.may_be_written = preparation.writes.of(launch, device);
   int host_threads = is_fast && !program.observes_order ? options.host_threads : 1;
 
   ClockSetter clocks(orders);

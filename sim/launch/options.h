@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "sim/core/progress.h"
@@ -19,10 +20,17 @@ namespace warploom::launch {
 
 enum class Timing : uint8_t { off, automatic, full };
 
+// What `--checks auto` checks in full, in one launch or over a program.
+inline constexpr uint64_t kUsualCheckedInstructions = 100'000'000;
+
 struct Options {
   Timing timing = Timing::automatic;
   bool cold_caches = false;  // otherwise they are as just after an upload
   bool checks = true;        // for races and unwritten shared memory; bounds are always checked
+  // A launch of more warp instructions than this is counted and checked in only some of its blocks.
+  std::optional<uint64_t> checked_instructions;
+  uint64_t check_round = 0;  // launches that differ in this are checked in different blocks
+  bool advises = true;
   int host_threads = 1;
   uint64_t instruction_budget = 500'000'000;  // warp instructions for each block
   std::set<uint64_t> detailed_blocks;

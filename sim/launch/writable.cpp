@@ -11,22 +11,19 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-// The allocation that a load from a kernel's parameters gives a pointer into, if it does. A parameter whose address
-// is taken may be a tensor map, which starts with one.
-const Allocation* pointed_at(const Kernel& kernel, const Launch& launch, const Device& device,
-                             const ptx::Instruction& load) {
-  if (load.operands.size() < 2) return nullptr;
+// The place among a kernel's parameters that an instruction loads, if it does. A parameter whose address is taken may
+// be a tensor map, which starts with a pointer.
+std::optional<uint64_t> place_loaded_by(const Kernel& kernel, const ptx::Instruction& load) {
+  if (load.operands.size() < 2) return std::nullopt;
   const ptx::Operand& address = load.operands[1];
   const bool loads = load.is(ptx::Opcode::ld) && load.space() == ptx::Space::param && address.is(Kind::address);
   const ptx::Operand& variable = loads ? address.items[0] : address;
-  if (!variable.is(Kind::variable)) return nullptr;
-  if (!loads && kernel.module->variables[variable.index].alignment < TensorMap::kAlignment) return nullptr;
+  if (!variable.is(Kind::variable)) return std::nullopt;
+  if (!loads && kernel.module->variables[variable.index].alignment < TensorMap::kAlignment) return std::nullopt;
   const std::vector<int>& parameters = kernel.entry().parameters;
   const auto parameter = std::ranges::find(parameters, variable.index);
-  if (parameter == parameters.end()) return nullptr;
-  const uint64_t offset = kernel.parameter_offsets()[parameter - parameters.begin()] + address.value;
-  if (offset >= launch.parameters.size() || launch.parameters.size() - offset < sizeof(uint64_t)) return nullptr;
-  return device.near(read_as<uint64_t>(&launch.parameters[offset]));
+  if (parameter == parameters.end()) return std::nullopt;
+  return kernel.parameter_offsets()[parameter - parameters.begin()] + address.value;
 }
 
 const ptx::Operand* written_by(const ptx::Instruction& it) {
@@ -38,7 +35,7 @@ const ptx::Operand* written_by(const ptx::Instruction& it) {
 }  // namespace
 
 // Follows each written address back through the arithmetic that made it, as far as the parameters.
-std::vector<bool> forecast_writes(const Kernel& kernel, const Launch& launch, const Device& device) {
+WriteForecast::WriteForecast(const Kernel& kernel) {
   std::vector<std::vector<int>> writers(kernel.module->registers.size());
   std::vector<int> pending;
   kernel.flow.for_each_instruction([&](int i) {
@@ -47,20 +44,30 @@ std::vector<bool> forecast_writes(const Kernel& kernel, const Launch& launch, co
     if (address != nullptr && address->items[0].is(Kind::reg)) pending.push_back(address->items[0].index);
   });
 
-  std::vector<bool> written(device.allocations().size(), true);
   kernel.flow.for_each_instruction([&](int i) {
-    const Allocation* allocation = pointed_at(kernel, launch, device, kernel.instruction(i));
-    if (allocation != nullptr && kernel.flow.functions.size() == 1) written[allocation->index] = false;
+    const std::optional<uint64_t> place = place_loaded_by(kernel, kernel.instruction(i));
+    if (place && kernel.flow.functions.size() == 1) loaded_.push_back(*place);
   });
   while (!pending.empty()) {
     const std::vector<int> sources = std::exchange(writers[pending.back()], {});
     pending.pop_back();
     for (const int i : sources) {
       const ptx::Instruction& source = kernel.instruction(i);
-      if (const Allocation* allocation = pointed_at(kernel, launch, device, source)) written[allocation->index] = true;
+      if (const std::optional<uint64_t> place = place_loaded_by(kernel, source)) written_.push_back(*place);
       if (!ptx::memory_use_of(source)) source.for_each_read([&](int reg) { pending.push_back(reg); });
     }
   }
+}
+
+std::vector<bool> WriteForecast::of(const Launch& launch, const Device& device) const {
+  std::vector<bool> written(device.allocations().size(), true);
+  const auto mark = [&](uint64_t place, bool is_written) {
+    if (place >= launch.parameters.size() || launch.parameters.size() - place < sizeof(uint64_t)) return;
+    if (const Allocation* it = device.near(read_as<uint64_t>(&launch.parameters[place])))
+      written[it->index] = is_written;
+  };
+  for (const uint64_t place : loaded_) mark(place, false);
+  for (const uint64_t place : written_) mark(place, true);
   return written;
 }
 

@@ -9,7 +9,17 @@
 
 namespace warploom::launch {
 
-// By allocation.
-std::vector<bool> forecast_writes(const Kernel& kernel, const Launch& launch, const Device& device);
+class WriteForecast {
+ public:
+  explicit WriteForecast(const Kernel& kernel);
+
+  // By allocation.
+  std::vector<bool> of(const Launch& launch, const Device& device) const;
+
+ private:
+  // Places among the parameters that may hold pointers: those that the kernel loads, and those that it writes through.
+  std::vector<uint64_t> loaded_;
+  std::vector<uint64_t> written_;
+};
 
 }  // namespace warploom::launch

@@ -23,7 +23,7 @@ struct LaunchState {
   Device& device;
   const Sources& sources;
   const Globals& globals;
-  const Observers& observers;
+  Observers& observers;
   uint64_t instruction_budget;  // for each block, as if 32 cells made one
   Progress* progress;
 };

@@ -31,6 +31,7 @@ struct Demand {
   uint64_t fingerprint = 0;
   std::array<double, kMeasures> measures{};
   std::vector<uint64_t> executions;  // by PTX instruction
+  bool is_of_a_sample = false;       // of the blocks, but for its executions
 
   // The largest share by which they differ in any one way.
   double distance_to(const Demand& other) const;

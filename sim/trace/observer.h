@@ -8,15 +8,22 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 
 namespace warploom {
 
-enum class Topic : uint8_t { segments, accesses, synchronisation, asynchrony, tile_values };
+// `device_accesses` is the part of `accesses` that is outside shared and local memory.
+enum class Topic : uint8_t { segments, accesses, device_accesses, synchronisation, asynchrony, tile_values };
 
 // Who listens to one block: a bit for each observer.
 struct Audience {
-  std::array<uint32_t, 5> of_topic{};
+  std::array<uint32_t, 6> of_topic{};
   Lanes<uint32_t> of_warp{};  // instruction by instruction, which is slow
+
+  uint32_t of_accesses_to(ptx::Space space) const {
+    const bool is_own = space == ptx::Space::shared || space == ptx::Space::local;
+    return of_topic[size_t(Topic::accesses)] | (is_own ? 0 : of_topic[size_t(Topic::device_accesses)]);
+  }
 };
 
 // An observer hears only what it asks for, and may change its mind at any time while the block runs.
@@ -151,23 +158,28 @@ class Observer {
   virtual void wait_ends(const Execution&) {}
 };
 
+using BlockChoice = std::function<bool(uint64_t block)>;
+
 // The observers of one host thread. There can be 32.
 class Observers {
  public:
-  void add(Observer& observer) { all_.push_back(&observer); }
+  // With a choice, it hears nothing at all of the blocks that are not chosen.
+  void add(Observer& observer, const BlockChoice* choice = nullptr) {
+    const LaneMask bit = lane_bit(int(all_.size()));
+    all_.push_back(&observer);
+    (choice == nullptr ? for_all_ : for_some_[choice]) |= bit;
+  }
 
-  void start(uint64_t block, size_t seat, Audience& audience) const {
+  void start(uint64_t block, size_t seat, Audience& audience) {
     audience = {};
-    for (int i = 0; i < int(all_.size()); ++i) all_[i]->block_starts(block, seat, {audience, i});
+    if (present_.size() <= seat) present_.resize(seat + 1);
+    uint32_t& present = present_[seat] = for_all_;
+    for (const auto& [choice, observers] : for_some_) present |= (*choice)(block) ? observers : 0;
+    for (const int i : LanesOf(present)) all_[i]->block_starts(block, seat, {audience, i});
   }
 
-  void resume(uint64_t block, size_t seat) const {
-    for (Observer* observer : all_) observer->block_resumes(block, seat);
-  }
-
-  void end() const {
-    for (Observer* observer : all_) observer->block_ends();
-  }
+  void resume(uint64_t block, size_t seat) { tell(present_[seat_ = seat], &Observer::block_resumes, block, seat); }
+  void end() const { tell(present_[seat_], &Observer::block_ends); }
 
   template <typename... Parameters, typename... Arguments>
   void tell(uint32_t listeners, void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
@@ -176,6 +188,10 @@ class Observers {
 
  private:
   std::vector<Observer*> all_;
+  uint32_t for_all_ = 0;
+  std::map<const BlockChoice*, uint32_t> for_some_;
+  std::vector<uint32_t> present_;  // by seat
+  size_t seat_ = 0;                // of the block that resumed last
 };
 
 // Something that an observer keeps for each resident block.

@@ -33,12 +33,44 @@ bool load_parameter(Decoder& d) {
   return true;
 }
 
+// The register that a plain load or store with no guard adds its offset to.
+std::optional<int> base_of(const ptx::Instruction& it) {
+  if (it.guard || it.has("async") || !(it.is(Opcode::ld) || it.is(Opcode::st))) return std::nullopt;
+  const std::vector<ptx::Operand>& parts = it.operands[it.is(Opcode::ld) ? 1 : 0].items;
+  return parts.size() == 1 && parts[0].is(ptx::Operand::Kind::reg) ? std::optional(parts[0].index) : std::nullopt;
+}
+
+// An unrolled loop reaches many places from one register, and its lanes lie the same way at each.
+std::optional<int> leader_of(Decoder& d, const MemorySite& site) {
+  constexpr int kFarthestLook = 256;
+  const std::optional<int> base = base_of(d.instruction());
+  const std::vector<MemorySite>& sites = d.program().sites;
+  auto earlier = sites.rbegin();
+  for (int i = d.index() - 1; base && i >= std::max(d.segment().first, d.index() - kFarthestLook); --i) {
+    const ptx::Instruction& it = d.kernel().instruction(i);
+    bool may_differ = it.is(Opcode::call);
+    it.for_each_written([&](int reg) { may_differ |= reg == *base; });
+    if (may_differ) break;
+    for (; earlier != sites.rend() && earlier->instruction == i; ++earlier) {
+      if (base_of(it) == base && earlier->bytes == site.bytes && earlier->space == site.space)
+        return earlier->leader.value_or(earlier->number);
+    }
+  }
+  return std::nullopt;
+}
+
+MemorySite plain_site(Decoder& d, const ptx::Operand& address, Kind kind, int bytes) {
+  MemorySite site = site_at(d, address, d.instruction().space(), kind, bytes);
+  site.leader = leader_of(d, site);
+  return site;
+}
+
 void load(Decoder& d) {
   d.ignore({"unified"});
   if (load_parameter(d)) return;
   const Type type = register_type(d);
   const int bytes = bytes_of(type) * int(d.items(0).size());
-  const MemorySite site = site_at(d, d.operand(1), d.instruction().space(), Kind::load, bytes);
+  const MemorySite site = plain_site(d, d.operand(1), Kind::load, bytes);
   emit_load(d, site, type, d.results(0, type));
 }
 
@@ -46,7 +78,7 @@ void store(Decoder& d) {
   if (d.take("async")) return decode_asynchronous_store(d);
   const Type type = register_type(d);
   const int bytes = bytes_of(type) * int(d.items(1).size());
-  const MemorySite site = site_at(d, d.operand(0), d.instruction().space(), Kind::store, bytes);
+  const MemorySite site = plain_site(d, d.operand(0), Kind::store, bytes);
   const std::vector<Slot> values = d.sources(1, type);
   if (!site.is_silent) d.program().shown[d.index()] = values;
   emit_store(d, site, type, values);

@@ -38,8 +38,7 @@ void for_each_cell(Decoder& d, bool stores, int64_t bytes, const Visit& use) {
       const auto offset = uint64_t(surface.offset_of_row(near_y, near_z) + near_x);
       if (stores && is_served) {
         const Extent cells{offset, offset + size};
-        tell(warp, Topic::accesses, &Observer::uses_image,
-             size_t(warp.context->state.device.near(surface.address)->index), Use{.stored = cells, .written = cells});
+        tell_of_image(warp, surface.address, Use{.stored = cells, .written = cells});
       }
       use(warp, lane, surface, is_served ? data + offset : nullptr);
     }

@@ -74,8 +74,7 @@ Image image_in(const Warp& warp, Slot object, int lane, int instruction) {
   std::byte* data = texture == nullptr ? nullptr : device.at(texture->address, texture->bytes());
   if (data == nullptr)
     warp.context->stop(FindingKind::out_of_bounds, Context::culprit(warp, instruction, lane), "address.no_texture"_id);
-  tell(warp, Topic::accesses, &Observer::uses_image, size_t(device.near(texture->address)->index),
-       Use{.is_sampled = true});
+  tell_of_image(warp, texture->address, Use{.is_sampled = true});
   return {*texture, data};
 }
 

@@ -21,20 +21,33 @@ void with_element(Type type, Visit visit) {
   }
 }
 
+// `first` is the first lane's. `is_alone` unless the element is one of a vector's.
+template <typename T>
+void gather(Warp& warp, const AddressPattern& pattern, const std::byte* first, Slot to, bool is_alone) {
+  constexpr int kGroup = AddressPattern::kGroup;
+  const int64_t* spread = pattern.distances.data();
+  const auto by_groups = [&](size_t step) {
+    WordFor<T>* words = warp.lanes<WordFor<T>>(to).data();
+    for (int group = 0; group < kWarpSize; group += kGroup) {
+      std::array<WordFor<T>, kGroup> values;
+      for (int i = 0; i < kGroup; ++i) values[i] = to_word(read_as<T>(first + spread[group] + i * step));
+      std::memcpy(words + group, values.data(), sizeof(values));
+    }
+  };
+  if (pattern.is_in_repeats) return by_groups(0);
+  if (pattern.is_in_runs && is_alone) return by_groups(sizeof(T));
+  warp.write<WordFor<T>>(to, pattern.lanes, [=](int lane) { return to_word(read_as<T>(first + spread[lane])); });
+}
+
 template <typename T>
 void load_element(Warp& warp, const Access& access, Slot to, size_t element) {
   const std::byte* first = access.area.data + access.origin + element * sizeof(T);
-  const int64_t* spread = access.spread->distances.data();
-  const auto write = [&](auto distance) {
-    warp.write<WordFor<T>>(to, access.lanes, [=](int lane) { return to_word(read_as<T>(first + distance(lane))); });
-  };
-  if (access.is_contiguous && access.site->bytes == sizeof(T)) {
-    write([](int lane) { return lane * sizeof(T); });
-  } else if (access.area.lane_stride == 0) {
-    write([=](int lane) { return spread[lane]; });
-  } else {
-    write([=, stride = int64_t{access.area.lane_stride}](int lane) { return spread[lane] + lane * stride; });
-  }
+  const auto& pattern = static_cast<const AddressPattern&>(*access.spread);
+  const int64_t stride = access.area.lane_stride;
+  if (stride == 0) return gather<T>(warp, pattern, first, to, access.site->bytes == sizeof(T));
+  warp.write<WordFor<T>>(to, access.lanes, [=, spread = pattern.distances.data()](int lane) {
+    return to_word(read_as<T>(first + spread[lane] + lane * stride));
+  });
 }
 
 template <typename T>
@@ -125,13 +138,19 @@ int add_site(Decoder& d, const MemorySite& site) {
 void emit_load(Decoder& d, const MemorySite& description, Type type, const std::vector<Slot>& to) {
   require_whole(d, description, type, to.size());
   with_element(type, [&, site = add_site(d, description)]<typename T>(T) {
-    d.emit_vectorised([=](Warp& warp) {
+    const auto load = [=](Warp& warp) {
       const LaneMask served = for_each_part(warp, site, [&](const Access& access) {
         for (size_t i = 0; i < to.size(); ++i) load_element<T>(warp, access, to[i], i);
       });
       for (const int lane : LanesOf(warp.active & ~served)) {
         for (const Slot slot : to) warp.set(slot, lane, 0);
       }
+    };
+    if (!description.leader || to.size() > 1) return d.emit_vectorised(load);
+    d.emit_vectorised([=, slot = to[0], leader = *description.leader, offset = description.offset](Warp& warp) {
+      const AddressPattern& pattern = warp.context->patterns[leader];
+      const std::byte* first = follow_leader(warp, pattern, offset, sizeof(T));
+      first != nullptr ? gather<T>(warp, pattern, first, slot, true) : load(warp);
     });
   });
 }
