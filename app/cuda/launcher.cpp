@@ -13,6 +13,15 @@ namespace warploom::runtime {
 namespace {
 
 constexpr int kDeepestFamily = 1000;
+constexpr uint64_t kShareOfEachKernel = 20;  // of the program's allowance of checks, however late its first launch
+
+uint64_t instructions_in(const Trace& trace) {
+  uint64_t instructions = 0;
+  for (const Totals& totals : trace.totals) instructions += totals.executions;
+  return instructions;
+}
+
+uint64_t left_of(uint64_t allowance, uint64_t spent) { return allowance - std::min(allowance, spent); }
 
 // Several devices' launches of one kernel share a record.
 int add_kernel(Record& record, const Function& function) {
@@ -75,12 +84,14 @@ Trace Launcher::simulate(Runtime& runtime, const PreparedKernel& kernel, const L
       !preparation.program.allocates && !preparation.clock_use.matters && stopwatch.expects_a_repeat(launch);
   timing::Demand demand;
   options.demand = &demand;
+  options.advises = !tries_untimed;
   if (tries_untimed) options.timing = launch::Timing::off;
   Trace trace = run();
   if (!trace.ran_to_end) return trace;
   if (const std::optional<Stopwatch::Time> time = stopwatch.recall(launch, demand); time && tries_untimed) {
     event.cycles = time->cycles;
     event.is_estimated = time->is_estimated;
+    std::ranges::copy(time->advice, std::back_inserter(trace.findings));
     return trace;
   }
 
@@ -90,7 +101,9 @@ Trace Launcher::simulate(Runtime& runtime, const PreparedKernel& kernel, const L
     options.timing = wanted;
     options.checks = false;
     options.demand = nullptr;
+    options.advises = true;
     again = run();
+    std::ranges::copy(advice_in(*again), std::back_inserter(trace.findings));
   }
   const Trace& timed = again ? *again : trace;
   stopwatch.add(launch, std::move(demand), timed);
@@ -102,12 +115,10 @@ Trace Launcher::simulate(Runtime& runtime, const PreparedKernel& kernel, const L
 bool Launcher::account(Runtime& runtime, const Trace& trace, HostEvent& event) {
   KernelRecord& kernel = runtime.record.kernels[event.kernel];
   History& history = histories_[event.kernel];
-  uint64_t instructions = 0;
-  for (const Totals& totals : trace.totals) instructions += totals.executions;
   ++kernel.launches;
   kernel.estimated_launches += int(event.is_estimated);
   kernel.cycles += event.cycles.value_or(0);
-  kernel.warp_instructions += instructions;
+  kernel.warp_instructions += instructions_in(trace);
 
   bool shows_a_new_error = false;
   for (const Finding& finding : trace.findings) {
@@ -131,6 +142,17 @@ Trace Launcher::run_threads(Runtime& runtime, const Function& function, const La
   launch::Options options = runtime.options.simulation;
   options.journal = &journal;
   journal.wants_every_byte = timeline.may_overlap();
+  History& history = histories_[event.kernel];
+  if (const Repeats::Outcome* same = history.repeats.replay(runtime, function, launch, journal)) {
+    event.cycles = same->cycles;
+    event.is_estimated = same->is_estimated;
+    return same->trace;
+  }
+  if (std::optional<uint64_t>& allowance = options.checked_instructions) {
+    allowance =
+        std::max(left_of(*allowance, instructions_), left_of(*allowance / kShareOfEachKernel, history.instructions));
+    options.check_round = runtime.record.kernels[event.kernel].launches;
+  }
   if (options.checks) runtime.pitches.watch(runtime.device, journal);
   runtime.settings.has_used_the_heap |= function.kernel->preparation().program.allocates;
   options.start_microseconds =
@@ -138,7 +160,11 @@ Trace Launcher::run_threads(Runtime& runtime, const Function& function, const La
                               timeline.time_to_start());
   Trace trace = simulate(runtime, *function.kernel, launch, options, event);
   runtime.pitches.follow_launch(runtime, *function.kernel, journal, trace);
-  return trace;
+  history.instructions += instructions_in(trace);
+  instructions_ += instructions_in(trace);
+  Repeats::Outcome outcome{std::move(trace), event.cycles, event.is_estimated};
+  history.repeats.remember(runtime, function, launch, journal, outcome);
+  return std::move(outcome.trace);
 }
 
 Launcher::Done Launcher::run(Runtime& runtime, Function& function, const Launch& launch, const Start& start) {

@@ -1,8 +1,9 @@
-// Runs a program's launches on the simulator, each in full, and keeps each kernel's account.
+// Runs a program's launches on the simulator, and keeps each kernel's account.
 #pragma once
 
 #include "app/cuda/device_runtime.h"
 #include "app/cuda/keeper.h"
+#include "app/cuda/repeats.h"
 #include "app/cuda/stopwatch.h"
 
 namespace warploom::runtime {
@@ -15,7 +16,9 @@ class Launcher {
  private:
   struct History {
     Stopwatch stopwatch;
+    Repeats repeats;
     Findings findings;
+    uint64_t instructions = 0;  // that were simulated, and not repeats
   };
   // Where a launch comes from.
   struct Start {
@@ -47,7 +50,8 @@ class Launcher {
   // Adds the launch to its kernel's record. Returns whether it showed a new error.
   bool account(Runtime& runtime, const Trace& trace, HostEvent& event);
 
-  std::vector<History> histories_;  // as Record::kernels
+  std::deque<History> histories_;  // as Record::kernels
+  uint64_t instructions_ = 0;      // the sum of theirs
   Keeper keeper_;
 };
 

@@ -39,6 +39,7 @@ void Memory::lend(Buffer& buffer, const Region& region) {
 }
 
 Buffer& Memory::add(Buffer buffer) {
+  ++changes_;
   const Region region{buffer.name, ptx::Space::global, buffer.bytes, buffer.bytes % 4 == 0 ? 4 : 1};
   if (buffer.kind == Kind::device || buffer.kind == Kind::array) {
     Allocation& allocation = device_.reuse(region);
@@ -56,6 +57,7 @@ Buffer& Memory::add(Buffer buffer) {
 }
 
 void Memory::free(Buffer& buffer, const Site& site) {
+  ++changes_;
   if (buffer.is_shared()) host_.unshare({buffer.address, bytes_of(buffer)});
   if (buffer.kind <= Kind::managed) device_bytes_[buffer.device] -= buffer.bytes;
   all_bytes_ -= buffer.bytes;

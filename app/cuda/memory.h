@@ -80,6 +80,7 @@ class Memory {
   std::span<std::byte> bytes_of(const Buffer& buffer) const { return device_.near(buffer.address)->bytes(); }
   uint64_t device_bytes(int device) { return device_bytes_[device]; }
   uint64_t all_bytes() const { return all_bytes_; }
+  uint64_t changes() const { return changes_; }  // how often a buffer has been added or freed
 
   // As the program's own code would, but past any guard. False where that would crash.
   bool read(Address address, std::span<std::byte> into);
@@ -97,6 +98,7 @@ class Memory {
   std::deque<Address> freed_;
   std::map<int, uint64_t> device_bytes_;
   uint64_t all_bytes_ = 0;
+  uint64_t changes_ = 0;
 };
 
 }  // namespace warploom::runtime

@@ -23,6 +23,14 @@ bool has_same_blocks(const Launch& a, const Launch& b) {
 
 }  // namespace
 
+std::vector<Finding> advice_in(const Trace& trace) {
+  std::vector<Finding> advice;
+  std::ranges::copy_if(trace.findings, std::back_inserter(advice), [](const Finding& it) {
+    return it.kind >= FindingKind::wasted_sectors && it.kind <= FindingKind::no_branch;
+  });
+  return advice;
+}
+
 bool Stopwatch::expects_a_repeat(const Launch& launch) const {
   const auto is_same = [&](const Timed& it) {
     return it.launch.shape == launch.shape && it.launch.parameters == launch.parameters;
@@ -38,14 +46,14 @@ std::optional<Stopwatch::Time> Stopwatch::recall(const Launch& launch, const Dem
   for (const Timed& it : timed_) {
     if (!has_same_blocks(it.launch, launch)) continue;
     if (it.demand.fingerprint == demand.fingerprint && it.demand.measures == demand.measures) {
-      time = {it.cycles, false};
+      time = {it.cycles, demand.is_of_a_sample, it.advice};
       break;
     }
     const double distance = allowances > 0 && it.cycles ? demand.distance_to(it.demand) : least;
     if (distance >= least) continue;
     least = distance;
     const double scale = demand.measures[Demand::instructions] / it.demand.measures[Demand::instructions];
-    time = {std::llround(double(*it.cycles) * scale), true};
+    time = {std::llround(double(*it.cycles) * scale), true, it.advice};
   }
   last_was_new_ = !time;
   return time;
@@ -54,7 +62,7 @@ std::optional<Stopwatch::Time> Stopwatch::recall(const Launch& launch, const Dem
 void Stopwatch::add(const Launch& launch, Demand demand, const Trace& timed) {
   const double share = timed.timing ? double(timed.timing->timed_blocks) / double(launch.shape.grid.volume()) : 1;
   spent_ += std::max(uint64_t(share * demand.measures[Demand::instructions]), kLeastCharge);
-  if (last_was_new_) timed_.push_back({launch, std::move(demand), timed.cycles});
+  if (last_was_new_) timed_.push_back({launch, std::move(demand), timed.cycles, advice_in(timed)});
 }
 
 }  // namespace warploom::runtime

@@ -9,11 +9,14 @@
 
 namespace warploom::runtime {
 
+std::vector<Finding> advice_in(const Trace& trace);
+
 class Stopwatch {
  public:
   struct Time {
     std::optional<uint64_t> cycles;
-    bool is_estimated = false;  // from a launch that was not quite the same
+    bool is_estimated = false;    // from a launch that was not quite the same
+    std::vector<Finding> advice;  // which depends on the same things as the time, and is as slow to work out
   };
 
   // What a launch does is known only once it has run. This foresees whether recall() will have a time for it.
@@ -27,6 +30,7 @@ class Stopwatch {
     Launch launch;
     timing::Demand demand;
     std::optional<uint64_t> cycles;  // none if it was too long to time
+    std::vector<Finding> advice;
   };
 
   std::vector<Timed> timed_;

@@ -73,6 +73,7 @@ Ticket Timeline::enqueue(int stream, const Work& work, const Moment& after) {
   const double start = work.engine == Engine::none ? ready : find_room(device.busy[work.engine], work, ready);
   moment.time = std::max(moment.time, start + work.microseconds);
   moment.done[stream] = ++serial_;
+  pieces_of_work_ += int(work.engine != Engine::none || work.microseconds > 0);
   last_enqueued_ = now();
   device.all.join(moment);
   if (streams_[stream].is_blocking) device.blocking.join(moment);

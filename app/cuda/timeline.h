@@ -55,6 +55,8 @@ class Timeline {
   bool may_overlap() const { return streams() > 2 || (streams() == 2 && !takes_turns_with(1)); }
 
   Ticket enqueue(int stream, const Work& work, const Moment& after = {});
+  // How many launches, copies and the like there have been. Nothing else changes the device's own memory.
+  uint64_t pieces_of_work() const { return pieces_of_work_; }
   // When all that the stream has been given, and all that it would wait for, is done.
   Moment end_of(int stream) const;
   const Moment& end_of_device(int device) const { return devices_[device].all; }
@@ -93,6 +95,7 @@ class Timeline {
   std::vector<Device> devices_;
   Moment host_;
   uint64_t serial_ = 0;
+  uint64_t pieces_of_work_ = 0;
   double last_enqueued_ = 0;
 };
 

@@ -47,6 +47,23 @@ void Journal::wind_back(size_t allocation, std::span<std::byte> bytes) const {
   }
 }
 
+void Journal::look_back(size_t allocation, const Extent& extent,
+                        const std::function<void(std::span<const std::byte>)>& visit) const {
+  const std::span<const std::byte> present = device_.allocations()[allocation].bytes();
+  for (uint64_t at = extent.first; at < extent.end;) {
+    const uint64_t count = std::min(extent.end - at, kChunkBytes - at % kChunkBytes);
+    const bool is_saved = allocation < saved_.size() && !saved_[allocation].chunks.empty();
+    const std::span<const std::byte> kept =
+        is_saved ? saved_[allocation].chunks[at / kChunkBytes].bytes : std::span<const std::byte>();
+    if (kept.size() == 1) {
+      visit(std::vector(count, kept.front()));
+    } else {
+      visit(kept.empty() ? present.subspan(at, count) : kept.subspan(at % kChunkBytes, count));
+    }
+    at += count;
+  }
+}
+
 void Journal::undo() const {
   for (const Allocation& allocation : device_.allocations()) wind_back(allocation.index, allocation.bytes());
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -57,6 +58,9 @@ class Journal {
   // Turns an allocation's present bytes, or a copy of them, into those from before the launch.
   void wind_back(size_t allocation, std::span<std::byte> bytes) const;
   void undo() const;
+  // Shows some of an allocation's bytes as they were before the launch, piece by piece.
+  void look_back(size_t allocation, const Extent& extent,
+                 const std::function<void(std::span<const std::byte>)>& visit) const;
 
   std::vector<Use> uses;  // by allocation, once the launch has run
   // The same to the byte, from a checked launch. It may stop short. Since that costs time, it leaves out
