@@ -7,6 +7,7 @@
 #include "app/files/exports.h"
 #include "app/run/figures.h"
 #include "app/run/sweep.h"
+#include "app/terminal/pace.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 
@@ -33,7 +34,8 @@ void write_outputs(const Sides& sides, const os::Path& folder) {
 }  // namespace
 
 int run_command(Request& request) {
-  std::optional<TerminalProgress> progress(request.terminal_language());
+  std::optional<TerminalProgress> progress(std::in_place, request.terminal_language(),
+                                           way_to_hurry(request.run.simulation));
   Performer performer(request, request.file, progress->get());
   performer.require_safe({{request.save, request.measures ? Output::Kind::measured_trace : Output::Kind::trace},
                           {request.perfetto, Output::Kind::json},

@@ -1,5 +1,5 @@
 // warploom exec: a whole program. Standard output is the program's alone, so all that we say goes to standard error.
-#include <condition_variable>
+#include <mutex>
 
 #include "app/cli/commands.h"
 #include "app/cli/real_gpu.h"
@@ -10,13 +10,12 @@
 #include "app/program/run_program.h"
 #include "app/scenario/profiles.h"
 #include "app/terminal/options.h"
+#include "app/terminal/pace.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 
 namespace warploom::app {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr int kMostDevices = 16;
 
@@ -30,14 +29,17 @@ struct Wishes {
   uint64_t launch = 1;
   bool is_quiet = false;
   bool is_strict = false;
+  const CLI::Option* checks = nullptr;
 };
 
 // The terminal is shared with the program, so progress comes as whole lines, and never while its own code runs.
 class ProgressLines {
  public:
-  ProgressLines(const Request& request, const Progress& progress, bool is_quiet)
-      : request_(request), progress_(progress) {
-    if (!is_quiet) printer_ = std::jthread([this](const std::stop_token& stop) { print_lines(stop); });
+  ProgressLines(const Request& request, const launch::Options& options, bool is_quiet)
+      : request_(request), progress_(*options.progress), pace_(way_to_hurry(options)) {
+    if (!is_quiet)
+      printer_ = std::jthread(
+          [this](const std::stop_token& stop) { keep_ticking(stop, [this](double now) { print_lines(now); }); });
   }
 
   void begin_launch(uint64_t number, const std::string& kernel) {
@@ -51,17 +53,18 @@ class ProgressLines {
   }
 
  private:
-  void print_lines(const std::stop_token& stop) {
-    std::condition_variable_any waiting;
-    std::unique_lock lock(mutex_);
-    while (!waiting.wait_for(lock, stop, 5s, [&] { return stop.stop_requested(); })) {
-      const Message stage = describe_progress(progress_);
-      if (!stage.empty()) print_error(request_.say(launch_.empty() ? stage : launch_.with({"progress", stage})));
-    }
+  void print_lines(double now) {
+    const std::scoped_lock lock(mutex_);
+    const Message stage = pace_.look_at(progress_, now);
+    if (stage.empty()) return;
+    if (pace_.is_time_to_log(now))
+      print_error(request_.say(launch_.empty() ? stage : launch_.with({"progress", stage})));
+    if (const Message hint = pace_.take_hint(now); !hint.empty()) print_error(request_.say(hint));
   }
 
   const Request& request_;
   const Progress& progress_;
+  Pace pace_;
   std::mutex mutex_;
   Message launch_;
   std::jthread printer_;
@@ -70,6 +73,9 @@ class ProgressLines {
 runtime::Options options_for(const Request& request, const Wishes& wishes) {
   runtime::Options options;
   options.simulation = request.run.simulation;
+  // What a script relies on is checked in every block.
+  if (wishes.checks->empty() && !wishes.is_strict && wishes.report.empty())
+    options.simulation.checked_instructions = launch::kUsualCheckedInstructions;
   options.most_memory_bytes = request.run.limits.buffer_bytes;
   options.devices = wishes.devices;
   options.keeps_launches = !request.save.empty();
@@ -97,9 +103,9 @@ ProgramTrace build_and_run(const Request& request, Wishes& wishes, const gpu::Co
   wishes.build.limits = request.compiler;
   if (!wishes.optimisation.empty()) wishes.build.flags.push_back("-O" + wishes.optimisation);
   const Interruptible interruptible(progress);
-  ProgressLines lines(request, progress, wishes.is_quiet);
   runtime::Options options = options_for(request, wishes);
   options.simulation.progress = &progress;
+  ProgressLines lines(request, options.simulation, wishes.is_quiet);
   options.on_launch = [&](uint64_t number, const std::string& kernel) { lines.begin_launch(number, kernel); };
   const Profile model = request.model.empty() && real.profile
                             ? *real.profile
@@ -191,6 +197,7 @@ void describe_exec(CLI::App& app, Request& request) {
   exec.add_flag("--gpu", request.measures, request.say("exec.gpu"_id))->group(request.say("help.real_gpu"_id));
   exec.add_flag("--force", request.force, request.say("help.force"_id))->group(request.say("help.real_gpu"_id));
   add_run_options(exec, request);
+  wishes->checks = exec.get_option("--checks");
   for (const char* idle : {"--set", "--as-written", "--device", "--remote", "--gpu-seconds", "--max-threads"})
     exec.remove_option(exec.get_option(idle));
   exec.footer(request.say("exec.footer"_id));

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <mutex>
 
+#include "app/terminal/pace.h"
 #include "sim/core/text.h"
 #include "sim/os/reason.h"
 #include "sim/os/surroundings.h"
@@ -22,22 +23,23 @@ void on_interrupt(int signal) {
 }
 
 // A log gets a line now and then; a terminal gets one line that changes.
-void paint(const Progress& progress, Language language, const std::stop_token& stop) {
+void paint(const Progress& progress, Language language, Pace pace, const std::stop_token& stop) {
+  constexpr double kQuietSeconds = 0.7;
   const bool is_terminal = os::errors_go_to_a_terminal();
-  std::mutex mutex;
-  std::condition_variable_any waiting;
-  std::unique_lock lock(mutex);
+  const std::string wipe = is_terminal ? "\r\x1b[K" : "";
+  const auto put = [&](const std::string& text) { std::fputs((wipe + text).c_str(), stderr); };
+  const auto log = [&](const Message& it) {
+    if (!it.empty()) put("warploom: " + it.in(catalogue_of(language)) + "\n");
+  };
   bool has_painted = false;
-  while (!waiting.wait_for(lock, stop,
-                           !is_terminal  ? 5000ms
-                           : has_painted ? 200ms
-                                         : 700ms,
-                           [&] { return stop.stop_requested(); })) {
-    const std::string line = describe_progress(progress).in(catalogue_of(language));
-    std::fputs((is_terminal ? "\r" + line + "\x1b[K" : "warploom: " + line + "\n").c_str(), stderr);
-    has_painted = true;
-  }
-  if (is_terminal && has_painted) std::fputs("\r\x1b[K", stderr);
+  keep_ticking(stop, [&](double now) {
+    const Message line = pace.look_at(progress, now);
+    log(pace.take_hint(now));
+    if (!is_terminal && pace.is_time_to_log(now)) log(line);
+    has_painted = is_terminal && now >= kQuietSeconds;
+    if (has_painted) put(line.in(catalogue_of(language)));
+  });
+  if (has_painted) put("");
 }
 
 }  // namespace
@@ -51,12 +53,13 @@ void print_exactly(std::string_view text) {
 
 void print_error(std::string_view message) { std::fputs(("warploom: " + printable(message) + "\n").c_str(), stderr); }
 
-Message describe_progress(const Progress& progress) {
-  const Message stage = progress.stage.load();
-  const uint64_t total = progress.total;
-  if (stage.empty()) return {};
-  if (total == 0) return {"command.working"_id, {{"stage", stage}}};
-  return {"command.progress"_id, {{"stage", stage}, {"percent", 100 * progress.done / total}}};
+void keep_ticking(const std::stop_token& stop, const std::function<void(double now)>& tick) {
+  const auto start = std::chrono::steady_clock::now();
+  std::mutex mutex;
+  std::condition_variable_any waiting;
+  std::unique_lock lock(mutex);
+  while (!waiting.wait_for(lock, stop, 200ms, [&] { return stop.stop_requested(); }))
+    tick(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
 }
 
 Interruptible::Interruptible(Progress& progress) {
@@ -69,7 +72,7 @@ Interruptible::~Interruptible() {
   watched = nullptr;
 }
 
-TerminalProgress::TerminalProgress(Language language)
-    : painter_([this, language](const std::stop_token& stop) { paint(progress_, language, stop); }) {}
+TerminalProgress::TerminalProgress(Language language, const Message& hint)
+    : painter_([=, this](const std::stop_token& stop) { paint(progress_, language, Pace(hint), stop); }) {}
 
 }  // namespace warploom::app

@@ -1,6 +1,7 @@
 // Talking to a terminal. Users' text cannot drive it: control characters are replaced.
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <thread>
 
@@ -14,9 +15,6 @@ void print(std::string_view text);
 void print_exactly(std::string_view text);
 void print_error(std::string_view message);
 
-// "simulating 40%", or nothing between stages.
-Message describe_progress(const Progress& progress);
-
 // While it lives, Ctrl-C or a request to end cancels the work, so that its processes and files are cleared away.
 class Interruptible {
  public:
@@ -26,10 +24,13 @@ class Interruptible {
   ~Interruptible();
 };
 
-// The same, and work that takes a while shows how far it is.
+// Calls `tick` five times a second until it is stopped, with the seconds since it began.
+void keep_ticking(const std::stop_token& stop, const std::function<void(double now)>& tick);
+
+// It is Interruptible, and work that takes a while shows how far it is.
 class TerminalProgress {
  public:
-  explicit TerminalProgress(Language language);
+  explicit TerminalProgress(Language language, const Message& hint = {});
   TerminalProgress(const TerminalProgress&) = delete;
   TerminalProgress& operator=(const TerminalProgress&) = delete;
 
