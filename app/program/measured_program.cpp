@@ -105,8 +105,13 @@ class Matcher {
   void add_idle_call(HostEvent call) {
     const auto family = families_.find(family_of(call));
     if (family == families_.end()) return;
-    const HostEvent::Kind kind = simulated_.events[family->second.front()].kind;
-    if (kind != HostEvent::Kind::launch) call.kind = kind;
+    const HostEvent& like = simulated_.events[family->second.front()];
+    call.kind = like.kind;
+    if (call.kind == HostEvent::Kind::launch) {
+      call.kernel = number_of_kernel("");
+      call.launch = ++record_.totals.launches;
+      record_.stopped = "native.times_lost"_id;
+    }
     keep(call);
   }
 
@@ -127,13 +132,17 @@ class Matcher {
     return event;
   }
 
+  int number_of_kernel(const std::string& symbol) {
+    const auto [entry, is_new] = kernels_.try_emplace(symbol, int(kernels_.size()));
+    if (is_new) record_.kernels.push_back({.name = ptx::readable_name(symbol), .symbol = symbol});
+    return entry->second;
+  }
+
   void describe_launch(HostEvent& event, const Seen& work) {
-    const auto [entry, is_new] = kernels_.try_emplace(work.name, int(kernels_.size()));
-    if (is_new) record_.kernels.push_back({.name = ptx::readable_name(work.name), .symbol = work.name});
-    runtime::KernelRecord& kernel = record_.kernels[entry->second];
+    event.kernel = number_of_kernel(work.name);
+    runtime::KernelRecord& kernel = record_.kernels[event.kernel];
     event.kind = HostEvent::Kind::launch;
     event.label = Message::as_is(runtime::short_name(kernel.name));
-    event.kernel = entry->second;
     event.launch = ++record_.totals.launches;
     event.shape = {as_dim3(work.grid), as_dim3(work.block), uint32_t(work.bytes)};
     ++kernel.launches;
@@ -161,7 +170,7 @@ class Matcher {
   // A graph's nodes can run in any order, so they are not matched. Nor is a launch that was of another kernel.
   bool may_be_twins(const HostEvent& ours, const HostEvent& theirs) const {
     if (ours.origin != HostEvent::Origin::host) return false;
-    return ours.kernel == HostEvent::kNone ||
+    return ours.kernel == HostEvent::kNone || ours.stream == HostEvent::kNone ||
            (theirs.kernel != HostEvent::kNone &&
             record_.kernels[ours.kernel].name == simulated_.kernels[theirs.kernel].name);
   }
@@ -181,7 +190,9 @@ class Matcher {
         event.label = twin.label;
         event.file = twin.file;
         event.line = twin.line;
-        event.bytes = event.stream == HostEvent::kNone ? twin.bytes : event.bytes;
+        if (event.stream != HostEvent::kNone) continue;
+        event.bytes = twin.bytes;
+        event.shape = twin.shape;
       }
     }
   }

@@ -21,7 +21,7 @@ ViewKind first_view_of(const HostView& view, const HostEvent& launch) {
 
 void draw_time(const HostView& view, Rect& row, const HostEvent* event) {
   const Rect place = row.cut_right(em(4.6F)).inset(4, 0);
-  if (event == nullptr) return;
+  if (event == nullptr || (event->kind == Kind::launch && event->stream == HostEvent::kNone)) return;
   const double time =
       event->stream != HostEvent::kNone ? event->device_end - event->device_start : event->host_end - event->host_start;
   view.canvas.text(place, as_is((event->is_estimated ? "~" : "") + in_time(time)),
