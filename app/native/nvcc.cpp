@@ -25,7 +25,7 @@ bool asks_for_tiles(const std::string& said) {
 }
 
 void enable_tiles(Words& words) {
-  words = with_standard_20(words);
+  words = with_at_least("c++20", words);
   words.emplace_back("-enable-tile");
 }
 
@@ -114,6 +114,8 @@ Nvcc::Outcome Nvcc::run(Words words, const os::Path& folder, const os::Path& scr
     const std::string& said = outcome.ending.errors;
     if (!has("-enable-tile") && !has("--enable-tile") && asks_for_tiles(said)) {
       enable_tiles(words);
+    } else if (said.find("requires at least C++") != std::string::npos && words != with_at_least("c++17", words)) {
+      words = with_at_least("c++17", words);
     } else if (said.find("nvToolsExt.h: No such file") != std::string::npos && !has(older_headers)) {
       outcome.older_errors += said;
       words.push_back(older_headers);

@@ -23,8 +23,8 @@ class Nvcc {
   // Throws ToolMissing.
   Nvcc(const gpu::Toolkit& toolkit, const gpu::Compiler::Options& limits, Progress* progress);
 
-  // Tries again if the errors show that a source needs Tile C++ or older CUDA, or that a link needs functions which the
-  // simulator lacks. `scratch` takes its temporary files. Throws InputError if it takes too long.
+  // Tries again if the errors show that a source needs Tile C++, C++17 or older CUDA, or that a link needs functions
+  // which the simulator lacks. `scratch` takes its temporary files. Throws InputError if it takes too long.
   Outcome run(Words words, const os::Path& folder, const os::Path& scratch) const;
 
   // To go before the user's flags.

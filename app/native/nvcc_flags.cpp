@@ -183,9 +183,8 @@ StandInFlags read_stand_in_flags(const std::vector<std::string>& words, int arch
   return read;
 }
 
-std::vector<std::string> with_standard_20(const std::vector<std::string>& words) {
+std::vector<std::string> with_at_least(std::string standard, const std::vector<std::string>& words) {
   std::vector<std::string> kept;
-  std::string standard = "c++20";
   for (std::span rest(words); !rest.empty();) {
     const auto first = rest.begin();
     const GivenFlag flag = take_flag(rest);

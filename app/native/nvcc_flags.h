@@ -36,7 +36,7 @@ struct StandInFlags {
 };
 StandInFlags read_stand_in_flags(const std::vector<std::string>& words, int architecture);
 
-// The same words, with C++20 in place of an earlier standard or of none.
-std::vector<std::string> with_standard_20(const std::vector<std::string>& words);
+// The same words, with a standard such as "c++20" in place of an earlier one or of none.
+std::vector<std::string> with_at_least(std::string standard, const std::vector<std::string>& words);
 
 }  // namespace warploom::runtime

@@ -25,6 +25,9 @@ size_t last_at_top_level(std::string_view text, char wanted) {
 }
 
 std::string demangled(const std::string& symbol) {
+  // With -rdc=true, nvcc puts the file's name in front of a static function's symbol.
+  if (const size_t own = symbol.find("__Z"); symbol.starts_with("__nv_static_") && own != std::string::npos)
+    return demangled(symbol.substr(own + 1));
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
                                                          std::free);

@@ -62,6 +62,18 @@ TEST_CASE("warploom nvcc: it stands in for nvcc step by step, and exec runs what
   CHECK(repository.shell("warploom nvcc -c absent.cu").status != 0);
 }
 
+TEST_CASE("warploom nvcc: a C compiler can link its objects, and a handle of cuBLASLt's does no harm") {
+  const Repository repository;
+  if (repository.shell("command -v gcc").status != 0) SKIP("this machine has no gcc");
+  os::write_file(repository.folder.path() / "plain.cu", R"(#include <cublasLt.h>
+    __global__ void nothing() {}
+    int main() { cublasLtHandle_t it; nothing<<<1, 1>>>(); return 7 + cublasLtCreate(&it) + cublasLtDestroy(it); })");
+  const os::Process::Ending run = repository.shell(
+      "warploom nvcc -c plain.cu && gcc plain.o -L\"$(warploom nvcc --toolkit)/lib64\" -lcudart -o plain && ./plain");
+  INFO(run.errors);
+  CHECK(run.status == 7);
+}
+
 TEST_CASE("warploom nvcc: it serves as CMake's compiler, and its toolkit as CMake's") {
   const Repository repository;
   os::write_file(repository.folder.path() / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
@@ -76,6 +88,10 @@ TEST_CASE("warploom nvcc: it serves as CMake's compiler, and its toolkit as CMak
   INFO(built.output << built.errors);
   REQUIRE(built.status == 0);
   CHECK(repository.shell("warploom exec out/program").output == "2\n");
+}
+
+TEST_CASE("A static kernel keeps its name when device code is compiled separately") {
+  CHECK(ptx::readable_name("__nv_static_26__0a1b2c3d_7_scan_cu_4e5f6a7b__Z5sweepPii") == "sweep");
 }
 
 TEST_CASE("exec refuses a program that was built for a real GPU") {
@@ -100,6 +116,8 @@ TEST_CASE("Older CUDA runs, with a note on each thing that was removed") {
   CHECK_THAT(notes[20], ContainsSubstring("Today it is cudaDeviceSynchronize"));
 
   const Folder folder;
+  CHECK(warploom({"exec", folder.write("b.cu", "#include <cuda/std/cstddef>\nint main() { return 7; }"), "-std=c++11"})
+            .status == 7);
   CHECK_THAT(warploom({"exec", folder.write("a.cu", "texture<float> image;\nint main() {}")}).errors,
              ContainsSubstring("cudaCreateTextureObject"));
 }

@@ -57,8 +57,8 @@ TEST_CASE("nvcc's flags: the stand-in changes only what code is made") {
   CHECK(read("a.cu").target->name() == "75");
   CHECK(read("a.cu -arch=sm_120").target->name() == "120");
   CHECK(read("-cubin a.cu -arch=sm_80").rest == words_of("-cubin a.cu -arch=sm_80"));
-  CHECK(runtime::with_standard_20(words_of("-std c++17 a.cu")) == words_of("a.cu -std=c++20"));
-  CHECK(runtime::with_standard_20(words_of("--std=c++23")) == words_of("-std=c++23"));
+  CHECK(runtime::with_at_least("c++20", words_of("-std c++17 a.cu")) == words_of("a.cu -std=c++20"));
+  CHECK(runtime::with_at_least("c++20", words_of("--std=c++23")) == words_of("-std=c++23"));
 }
 
 TEST_CASE("nvcc's flags: a program that traps only for want of the a is told so") {

@@ -60,6 +60,9 @@ foreach(name cuda cudadevrt cudart cublas cublasLt curand cudnn cufft culibos cu
   endforeach()
 endforeach()
 
+# nvcc's code needs a little of the C++ library, which older Makefiles that link with gcc do not name.
+file(WRITE ${client_folder}/stand_ins/libcudart.so "INPUT(libcudart_static.a -lstdc++)\n")
+
 # For a real GPU, a program gets NVIDIA's own runtime, and this beside it.
 find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDA_INCLUDE_DIR} ${cuda_root}/extras/CUPTI/include REQUIRED)
 add_library(warploom-watch STATIC watch.cpp)

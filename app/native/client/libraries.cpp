@@ -1,4 +1,5 @@
 // The functions of cuBLAS and cuRAND, as a program links against them.
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <curand.h>
 
@@ -53,6 +54,15 @@ WARPLOOM_FOR_EACH_LIBRARY_CALL(
 
 const char* cublasGetStatusName(cublasStatus_t status) { return warploom::runtime::client::describe(status).name; }
 const char* cublasGetStatusString(cublasStatus_t status) { return warploom::runtime::client::describe(status).text; }
+
+// Many programs make a handle of cuBLASLt's as they start, and never use it. Any use stops the program by name.
+cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
+  static char any = 0;
+  if (handle == nullptr) return CUBLAS_STATUS_INVALID_VALUE;
+  *handle = reinterpret_cast<cublasLtHandle_t>(&any);
+  return CUBLAS_STATUS_SUCCESS;
+}
+cublasStatus_t cublasLtDestroy(cublasLtHandle_t /*handle*/) { return CUBLAS_STATUS_SUCCESS; }
 
 // The header overloads these three, so their types cannot be taken from it.
 cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n,
