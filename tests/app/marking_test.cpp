@@ -86,12 +86,14 @@ TEST_CASE("A class's folder is marked row by row, whatever is in it") {
 }
 
 TEST_CASE("Each exercise's answer passes, and its starter fails for the reason that it teaches") {
-  const std::map<std::string, std::string> kinds{
-      {"1_guard", "out_of_bounds"}, {"2_two_dimensions", "output"}, {"3_divergence", "figure"},
-      {"4_coalescing", "figure"},   {"5_padding", "figure"},        {"6_tiles", "output"},
-      {"7_convolution", "output"},  {"8_stencil", "figure"},        {"9_histogram", "figure"},
-      {"10_scan", "race"},          {"11_shuffles", "figure"},      {"12_sparse", "figure"},
-      {"13_coarsening", "figure"},  {"14_matmul", "figure"}};
+  const std::map<std::string, std::string> kinds{{"1_guard", "out_of_bounds"}, {"2_two_dimensions", "output"},
+                                                 {"3_divergence", "figure"},   {"4_coalescing", "figure"},
+                                                 {"5_padding", "figure"},      {"6_tiles", "output"},
+                                                 {"7_convolution", "output"},  {"8_stencil", "figure"},
+                                                 {"9_histogram", "figure"},    {"10_scan", "race"},
+                                                 {"11_shuffles", "figure"},    {"12_sparse", "figure"},
+                                                 {"13_coarsening", "figure"},  {"14_matmul", "figure"},
+                                                 {"15_parts", "output"},       {"16_bad_indices", "out_of_bounds"}};
   const os::Path exercises = os::data_folder() / "scenarios/exercises";
   CHECK(std::ranges::distance(std::filesystem::directory_iterator(exercises)) == std::ssize(kinds));
   for (const auto& [name, kind] : kinds) {

@@ -94,7 +94,7 @@ void tell_of_any(const CUpti_Activity* note) {
 }
 
 void lend_buffer(uint8_t** buffer, size_t* bytes, size_t* most_notes) {
-  *buffer = static_cast<uint8_t*>(std::calloc(kBufferBytes, 1));
+  *buffer = static_cast<uint8_t*>(std::malloc(kBufferBytes));
   *bytes = kBufferBytes;
   *most_notes = 0;
 }
@@ -123,10 +123,6 @@ void on_context(void* /*ours*/, CUpti_CallbackDomain /*domain*/, CUpti_CallbackI
   CUpti_SubscriberHandle subscriber = nullptr;
   require(cuptiSubscribe(&subscriber, on_context, nullptr));
   require(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED));
-  // Otherwise it would clear each buffer itself, and hold the program up for milliseconds.
-  uint8_t are_zeroed = 1;
-  size_t size = sizeof(are_zeroed);
-  require(cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &are_zeroed));
   require(cuptiActivityRegisterCallbacks(lend_buffer, empty_buffer));
   for (const CUpti_ActivityKind kind :
        {CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
