@@ -60,7 +60,8 @@ TEST_CASE("Window: from a running sum's wrong output to its bug") {
   CHECK(user.gui->session.debugging().thread() == 8);
   user.click("Back to the last breakpoint or watchpoint");
 
-  // The debugger stays where it was while the source is mended.
+  // The debugger stays where it was while the source is mended. One watch goes, to leave room for every variable.
+  user.click("unwatch t > gap");
   user.gui->session.edit("running_sum.cu", right);
   user.settle();
   CHECK(line_and_round(user) == std::pair(10, 3));
