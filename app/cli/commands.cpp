@@ -24,6 +24,7 @@ void write_outputs(const Sides& sides, const os::Path& folder) {
   std::error_code ignored;
   create_directories(folder, ignored);
   std::vector<Output> files;
+  files.reserve(sides.arrays.size());
   for (const Sides::Array& array : sides.arrays)
     files.push_back({folder / os::Path(array.name + ".npy").filename(), Output::Kind::new_file});
   require_safe_to_write(files);
