@@ -87,6 +87,8 @@ def test_with_no_gpu_nothing_is_called_measured(pick, monkeypatch):
 
 
 def test_ctrl_c_stops_a_run():
+    # A program that is started in the background ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     spin = kernel("spin")
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
