@@ -47,9 +47,11 @@ warploom_folder(app/debug)
 warploom_folder(app/installed)
 warploom_folder(app/guess)
 warploom_folder(app/files USES nlohmann_json::nlohmann_json zstd::libzstd_shared)
-warploom_folder(app/libraries FAST USES Eigen3::Eigen library_headers)
-warploom_folder(app/cuda WITH calls checks driver_calls graphs library_calls)
-warploom_folder(app/native)
+if(WARPLOOM_SYSTEM STREQUAL posix)
+  warploom_folder(app/libraries FAST USES Eigen3::Eigen library_headers)
+endif()
+warploom_folder(app/cuda WITH calls checks driver_calls graphs library_calls LINUX_BUT arguments)
+warploom_folder(app/native LINUX_BUT nvcc_flags refusals_${WARPLOOM_SYSTEM})
 warploom_folder(app/program)
 warploom_folder(app/course USES cmark)
 warploom_folder(app/marking)
@@ -80,10 +82,12 @@ target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only 
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
 target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim/os/parcel_${WARPLOOM_SYSTEM}.cpp)
 
-add_subdirectory(app/native/client)
+add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker)
 
-add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker warploom-cudart warploom-driver
-                                   warploom-watch)
+if(WARPLOOM_SYSTEM STREQUAL posix)
+  add_subdirectory(app/native/client)
+  add_dependencies(programs warploom-cudart warploom-driver warploom-watch)
+endif()
 
 # The build folder has the shape of an installed copy.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom)

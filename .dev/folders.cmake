@@ -28,10 +28,11 @@ target_compile_options(fast_headers PRIVATE ${fast})
 #   WITH       folders inside it that are part of it
 #   APART      the same, where each file is compiled alone
 #   USES       libraries that it is the first to need. No earlier folder may include their headers
+#   LINUX_BUT  it serves whole programs, which need Linux. Elsewhere only the files named here are built
 #   LEAF       later folders link it only if they name it
 #   FRONT_END  no other folder may use it
 function(warploom_folder folder)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "FAST;LEAF;FRONT_END" "" "WITH;APART;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "FAST;LEAF;FRONT_END" "" "WITH;APART;USES;LINUX_BUT")
   string(REPLACE / _ target ${folder})
   list(TRANSFORM ARG_WITH REPLACE ".+" "${folder}/\\0/*.cpp")
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${ARG_WITH})
@@ -39,6 +40,10 @@ function(warploom_folder folder)
     file(GLOB apart CONFIGURE_DEPENDS ${folder}/${ARG_APART}/*.cpp)
     set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     list(APPEND sources ${apart})
+  endif()
+  if(ARG_LINUX_BUT AND NOT WARPLOOM_SYSTEM STREQUAL posix)
+    list(JOIN ARG_LINUX_BUT | kept)
+    list(FILTER sources INCLUDE REGEX "/${folder}/(${kept})\\.cpp$")
   endif()
   list(FILTER sources EXCLUDE REGEX "(/main|_(${other_systems}))\\.cpp$")
   if(sources)
@@ -65,7 +70,9 @@ function(warploom_folder folder)
                      COMMAND ${CMAKE_COMMAND} -E touch ${checked}
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Checking what ${folder} includes")
   add_custom_target(${target}_includes DEPENDS ${checked})
-  add_dependencies(${target} ${target}_includes)
+  if(NOT CMAKE_CROSSCOMPILING)  # the check reads every system's files
+    add_dependencies(${target} ${target}_includes)
+  endif()
 
   if(NOT ARG_FRONT_END)
     set(folders_below ${folders_below} ${folder} PARENT_SCOPE)
