@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "sim/core/error.h"
+#include "sim/core/give_way.h"
 
 namespace warploom {
 
@@ -21,6 +22,7 @@ struct Progress {
   }
 
   void stop_if_cancelled() const {
+    give_way();
     if (cancelled.load(std::memory_order_relaxed)) throw Cancelled();
   }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -12,7 +13,7 @@ class Pages {
   enum class Use { sparse, dense };  // dense memory is worth huge pages
 
   Pages() = default;
-  explicit Pages(size_t bytes, Use use = Use::sparse);
+  explicit Pages(uint64_t bytes, Use use = Use::sparse);
 
   explicit operator bool() const { return memory_ != nullptr; }
   std::byte* data() const { return memory_.get(); }

@@ -9,7 +9,7 @@
 
 namespace warploom {
 
-Pages::Pages(size_t bytes, Use use) : size_(bytes) {
+Pages::Pages(uint64_t bytes, Use use) : size_(bytes) {
   constexpr size_t kWorthMapping = 64 << 10;
   constexpr size_t kHugePage = 2 << 20;
   if (bytes < kWorthMapping) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "sim/core/give_way.h"
 #include "sim/timing/verdict.h"
 
 namespace warploom::timing {
@@ -118,6 +119,7 @@ void Model::on_block_end(Sm& sm, const TimedBlock& block) {
 // Blocks must be at hand when an SM asks for one, so time passes only while more than `blocks` wait.
 void Model::run_while_waiting(size_t blocks) {
   while (waiting_.size() > blocks || blocks == 0) {
+    give_way();
     Cycle next = kNever;
     for (Sm& sm : sms_) {
       while (sm.resident_blocks() < setup_.blocks_per_sm && !waiting_.empty() && has_room_for_cluster(sm))
