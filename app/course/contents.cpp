@@ -12,7 +12,7 @@ constexpr uint64_t kLargestCourseFile = 1 << 20;
 constexpr const char* kStarter = "starter.cu";
 
 toml::table read_course_file(const os::Path& path) {
-  return parse_toml(path.filename(), os::read_file_if_there(path, kLargestCourseFile).value_or(""));
+  return parse_toml(path.filename().string(), os::read_file_if_there(path, kLargestCourseFile).value_or(""));
 }
 
 // One that cannot be read goes by its folder's name, and says what is wrong when it is opened.
@@ -20,7 +20,7 @@ Exercise exercise_named(const std::string& name, int lesson) {
   Exercise exercise{name, os::data_folder() / "scenarios/exercises" / name / "task.toml", {}, lesson};
   try {
     const toml::table root = read_course_file(exercise.task);
-    Table table(root, exercise.task.filename());
+    Table table(root, exercise.task.filename().string());
     exercise.title = read_words(table, "title");
   } catch (const InputError&) {
     exercise.title = {name};

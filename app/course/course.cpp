@@ -21,7 +21,7 @@ std::vector<ListedLesson> lesson_files() {
   std::vector<ListedLesson> lessons;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(os::data_folder() / "scenarios/", ignored)) {
-    const std::string folder = entry.path().parent_path().filename();
+    const std::string folder = entry.path().parent_path().filename().string();
     int number = 0;
     std::from_chars(folder.data(), folder.data() + folder.size(), number);
     const bool is_at_top = entry.path().parent_path().parent_path().filename() == "scenarios";
@@ -72,7 +72,7 @@ std::vector<ListedLesson> bundled_lessons() {
       lesson.summary = scenario->summary;
       lesson.steps = scenario->steps.size();
     } catch (const InputError& error) {
-      lesson.title = {lesson.path.filename()};
+      lesson.title = {lesson.path.filename().string()};
       lesson.problem = error.message;
     }
   }
@@ -82,11 +82,11 @@ std::vector<ListedLesson> bundled_lessons() {
 bool is_playlist(const os::Path& path) { return lower_case(path.extension().string()) == ".playlist"; }
 
 Playlist load_playlist(const os::Path& path) {
-  const toml::table root = parse_toml(path.filename(), decode_text(os::read_file(path, kLargestPlaylist)));
-  Table table(root, path.filename());
+  const toml::table root = parse_toml(path.filename().string(), decode_text(os::read_file(path, kLargestPlaylist)));
+  Table table(root, path.filename().string());
   table.require_format(kFormat);
   Playlist playlist{read_words(table, "title")};
-  if (playlist.title.empty()) playlist.title = {path.stem()};
+  if (playlist.title.empty()) playlist.title = {path.stem().string()};
   for (Table& entry : table.tables("play")) add_stops(entry, path.parent_path(), playlist.stops);
   table.refuse_other_keys();
   if (playlist.stops.empty()) table.fail("play", "key.nothing_to_play"_id);

@@ -17,7 +17,7 @@ struct ListedLesson {
   size_t steps = 0;
   Message problem;  // if it cannot be read
 
-  std::string name() const { return path.parent_path().filename(); }
+  std::string name() const { return path.parent_path().filename().string(); }
 };
 
 // The scenarios in the numbered folders of scenarios/. One that cannot be read goes by its file's name.

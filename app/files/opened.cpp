@@ -27,7 +27,8 @@ Profile Opened::profile(const std::string& model) const {
   if (!model.empty()) return load_profile(model);
   if (!saved.empty() && saved.front().main.simulated) return saved.front().gpu;
   const std::string& own = scenario->model;
-  if (own.ends_with(".toml") && !scenario->path.empty()) return load_profile(scenario->path.parent_path() / own);
+  if (own.ends_with(".toml") && !scenario->path.empty())
+    return load_profile((scenario->path.parent_path() / own).string());
   return load_profile(own.empty() ? kDefaultModel : own);
 }
 

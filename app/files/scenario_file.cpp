@@ -14,7 +14,7 @@ bool is_bare_source(const os::Path& path) {
 
 std::shared_ptr<const Scenario> load_scenario(const os::Path& path, const std::map<std::string, std::string>& edits,
                                               uint64_t most_file_bytes, const std::string& launch) {
-  const std::string name = path.filename();
+  const std::string name = path.filename().string();
   const FileReader read = files_beside(path, edits, most_file_bytes);
   const std::string text = decode_text(read(name));
   const std::shared_ptr<Scenario> scenario = parse_scenario(name,

@@ -168,7 +168,7 @@ void gather_headers(const std::string& path, std::string_view text, const FileRe
       const std::string own = decode_text(read(header));
       seen.insert(written);
       const std::string folder = header.substr(0, header.size() - std::min(header.size(), written.size() + 1));
-      const bool is_beside = header == tidy_path(os::Path(path).parent_path() / written);
+      const bool is_beside = header == tidy_path((os::Path(path).parent_path() / written).string());
       if (!is_beside && std::ranges::count(folders, folder) == 0) folders.push_back(folder);
       gather_headers(header, own, read, seen, folders, headers);
       headers += own + "\n";

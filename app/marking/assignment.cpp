@@ -43,7 +43,7 @@ std::map<std::string, std::string> files_to_hand_out(const Marker& marker) {
     const Submission own = read_submission(folder / starter);
     if (!own.problem.empty()) refuse(own.problem);
     for (const auto& [path, text] : own.files)
-      files[(os::Path(starter).parent_path() / path).lexically_normal()] = text;
+      files[(os::Path(starter).parent_path() / path).lexically_normal().generic_string()] = text;
   }
   if (task.model.ends_with(".toml")) files[task.model] = os::read_file(folder / task.model, kLargestSubmission);
   files[kAnswerAsPtx] = code.ptx;

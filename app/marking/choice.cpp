@@ -22,7 +22,7 @@ struct OwnFile {
 
 // Sites put numbers after a name, and underscores or plus signs for its spaces. Windows minds no case.
 std::string loosely(const os::Path& path) {
-  std::string name = lower_case(without_copy_number(path.filename()));
+  std::string name = lower_case(without_copy_number(path.filename().string()));
   if (name.ends_with(".txt") && os::Path(name).stem().has_extension()) name.resize(name.size() - 4);
   std::ranges::replace_if(name, [](char c) { return c == ' ' || c == '+'; }, '_');
   return name;
@@ -70,10 +70,12 @@ class Chooser {
     // An empty or broken .cu file is best explained by the compiler, unless something could not be read.
     if (!has_work && (candidates.empty() || !problem_.empty() || !candidates.back().is_cu)) return nothing_to_mark();
     const Candidate& best = candidates.back();
-    Submission submission{pile_.student, pile_.id, best.file->from->path, best.file->name, best.files};
+    Submission submission{pile_.student, pile_.id, best.file->from->path.generic_string(),
+                          best.file->name.generic_string(), best.files};
     std::vector<std::string> others;
     for (const Candidate& it : candidates) {
-      if (it.has_the_kernel && !best.files.contains(it.file->name)) others.push_back(it.file->name);
+      if (it.has_the_kernel && !best.files.contains(it.file->name.generic_string()))
+        others.push_back(it.file->name.generic_string());
     }
     if (!others.empty())
       submission.note = {"roster.chosen"_id, {{"file", submission.source}, {"others", few_names(others)}}};
@@ -101,7 +103,7 @@ class Chooser {
     if (!file.problem.empty()) refuse(file.problem);
     if (file.kind == FileKind::source || file.kind == FileKind::header) own_.push_back({name, file.text, &file});
     if (file.kind == FileKind::notebook) {
-      for (auto& [cell, text] : sources_in_notebook(name, file.text)) {
+      for (auto& [cell, text] : sources_in_notebook(name.generic_string(), file.text)) {
         if (text.size() <= kLargestSubmission)
           own_.push_back({name / os::Path(cell).filename(), std::move(text), &file});
       }
@@ -136,7 +138,7 @@ class Chooser {
     Candidate it{.file = &file,
                  .is_own_work = trimmed(file.text) != trimmed(wanted_.starter),
                  .is_cu = loosely(file.name).ends_with(".cu")};
-    add_with_headers(file.name, file.text, it.files);
+    add_with_headers(file.name.generic_string(), file.text, it.files);
     for (const auto& [path, text] : it.files) {
       it.has_a_kernel |= text.find("_global__") != std::string::npos;
       it.has_the_kernel |= wanted_.kernel.empty() ? has_main(text) : defines_kernel(text, wanted_.kernel);
@@ -150,13 +152,13 @@ class Chooser {
     for (const auto& [name, file] : pile_.files) {
       if (file->kind == FileKind::folder) continue;
       if (names.empty()) place = file->path;
-      names.push_back(name);
+      names.push_back(name.generic_string());
     }
     const Message why =
         names.empty() ? "roster.nothing"_id : Message("roster.no_source"_id, {{"files", few_names(names)}});
     return {.student = pile_.student,
             .id = pile_.id,
-            .file = place,
+            .file = place.generic_string(),
             .problem = problem_.empty() ? why : problem_,
             .is_unreadable = is_unreadable_};
   }

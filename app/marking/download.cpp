@@ -114,7 +114,7 @@ class Lister {
   // One that is not the whole class's download is a student's own, and has only a little of the room.
   void add_archive(HandedFile file, const std::string& bytes, int depth) {
     if (depth > kDeepestArchive) use_up(UINT64_MAX);
-    const Zip zip(file.path, bytes);
+    const Zip zip(file.path.generic_string(), bytes);
     const bool is_download = !is_a_sites(file.path) && std::ranges::any_of(zip.names(), is_a_sites);
     if (!file.archive.empty() || is_download) return add_members(zip, file, depth);
     file.archive = file.path;
@@ -134,7 +134,7 @@ class Lister {
 
 FileKind kind_of_file(const os::Path& name) {
   // Windows hides the .txt that Notepad adds, and Canvas puts its number before the last ending: kernel.cu-1.txt.
-  const os::Path lower = lower_case(without_copy_number(name.filename()));
+  const os::Path lower = lower_case(without_copy_number(name.filename().string()));
   const os::Path ending = lower.extension();
   if (is_header(lower) || (ending == ".txt" && is_header(lower.stem()))) return FileKind::header;
   if (lower == "cmakelists.txt") return FileKind::other;

@@ -24,7 +24,7 @@ class Workplace {
     for (const auto& [path, text] : scenario.files) {
       os::Path file = (deep / path).lexically_normal();
       if (path == scenario.main.source) source = file = file.replace_extension(".cu");
-      if (!file.string().starts_with(folder_.path().string() + "/")) continue;
+      if (!file.generic_string().starts_with(folder_.path().generic_string() + "/")) continue;
       create_directories(file.parent_path());
       os::write_file(file, text);
     }
@@ -151,7 +151,7 @@ Mark ProgramMarker::run_all(const Scenario& submission, Progress* progress) cons
     throw;
   } catch (const InputError& error) {
     if (error.message.id().starts_with("system.")) throw;
-    return failed(compile_failures(error, workplace.source.filename()), rules_);
+    return failed(compile_failures(error, workplace.source.filename().string()), rules_);
   }
   Tally tally(*task_, rules_, options_.changes);
   for (size_t i = 0; i < answers_.size(); ++i) {

@@ -139,7 +139,7 @@ class Sorter {
   }
 
   Pile& pile_named(const os::Path& name) {
-    piles[name].student = name;
+    piles[name].student = name.generic_string();
     return piles[name];
   }
 
@@ -156,12 +156,13 @@ std::string student_of(const Pile& pile, const std::map<os::Path, Pile>& all) {
   const os::Path folder = os::Path(pile.student).parent_path();
   if (!pile.id.empty() || folder.empty()) return pile.student;
   const auto is_beside = [&](const auto& other) { return lies_in(other.first, folder); };
-  return std::ranges::count_if(all, is_beside) == 1 ? folder.string() : pile.student;
+  return std::ranges::count_if(all, is_beside) == 1 ? folder.generic_string() : pile.student;
 }
 
 std::vector<HandedFile> files_at(const os::Path& path, uint64_t most_bytes) {
   if (std::error_code ignored; is_directory(path, ignored)) return list_folder(path, most_bytes);
-  if (kind_of_file(path) == FileKind::archive) return list_archive(path, os::read_file(path, most_bytes), most_bytes);
+  if (kind_of_file(path) == FileKind::archive)
+    return list_archive(path.generic_string(), os::read_file(path, most_bytes), most_bytes);
   return {{.path = decode_text(path.filename().string()),
            .kind = kind_of_file(path),
            .text = decode_text(os::read_file(path, most_bytes))}};
@@ -186,9 +187,9 @@ void Roster::add_class(const os::Path& top, const std::vector<HandedFile>& files
   for (const auto& [name, pile] : sorter.piles) {
     Submission& submission = submissions.emplace_back(choose_source(pile, wanted_));
     submission.student = student_of(pile, sorter.piles);
-    submission.file = top / submission.file;
+    submission.file = (top / submission.file).generic_string();
   }
-  for (const os::Path& stray : sorter.strays) strays.push_back(top / stray);
+  for (const os::Path& stray : sorter.strays) strays.push_back((top / stray).generic_string());
 }
 
 void Roster::add_one_student(const std::vector<os::Path>& paths) {

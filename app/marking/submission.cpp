@@ -78,10 +78,10 @@ std::shared_ptr<const Scenario> put_in_place(const Scenario& task, const os::Pat
   const std::set<std::string> headers = headers_of(task);
   const FileReader read = [&](const std::string& path) {
     const os::Path written = os::Path(path).lexically_relative(source.parent_path());
-    const std::string tasks = (os::Path(task.main.source).parent_path() / written).lexically_normal();
+    const std::string tasks = (os::Path(task.main.source).parent_path() / written).lexically_normal().generic_string();
     return path != source && headers.contains(tasks) ? task.files.at(tasks) : own(path);
   };
-  const auto sources = parse_scenario(task.name, "grid = 1\nsource = " + app::quoted(source.string()), read);
+  const auto sources = parse_scenario(task.name, "grid = 1\nsource = " + app::quoted(source.generic_string()), read);
 
   auto submission = std::make_shared<Scenario>(task);
   const auto replace_source = [&](Plan& plan) {
@@ -97,9 +97,9 @@ std::shared_ptr<const Scenario> put_in_place(const Scenario& task, const os::Pat
 
 // The compiler cannot take every name.
 std::string usable_name(const std::string& path) {
-  std::string name = os::Path(path).filename();
+  std::string name = os::Path(path).filename().string();
   std::ranges::replace_if(name, [](char c) { return uint8_t(c) < ' ' || c == '"' || c == '\\'; }, '_');
-  return os::Path(path).parent_path() / (name.starts_with('-') ? "_" + name : name);
+  return (os::Path(path).parent_path() / (name.starts_with('-') ? "_" + name : name)).generic_string();
 }
 
 void read_headers(const os::Path& folder, const std::string& path, Submission& submission) {
@@ -123,7 +123,8 @@ bool is_header(const os::Path& path) {
 
 Submission read_submission(const os::Path& file) {
   const std::string name = decode_text(file.filename().string());
-  Submission submission{.student = os::Path(name).stem(), .file = file.parent_path() / name, .source = name};
+  Submission submission{
+      .student = os::Path(name).stem().string(), .file = (file.parent_path() / name).generic_string(), .source = name};
   try {
     submission.files[name] = decode_text(os::read_file(file, kLargestSubmission));
     read_headers(file.parent_path(), name, submission);
@@ -173,7 +174,7 @@ std::shared_ptr<const Scenario> with_submission(const Scenario& task, const os::
     if (!is_header(written)) refuse("task.not_a_header"_id, {{"file", path}});
     return os::read_file(file.parent_path() / written, kLargestSubmission);
   };
-  read(source);  // so that a complaint names the file, and not the task
+  read(source.generic_string());  // so that a complaint names the file, and not the task
   return put_in_place(task, source, read);
 }
 

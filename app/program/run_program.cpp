@@ -22,7 +22,7 @@ ProgramTrace run_program(const runtime::BuildRequest& request, const runtime::Op
                          const gpu::Compiler& compiler, const runtime::Invocation& invocation) {
   const runtime::Built built =
       runtime::build(request, gpu.architecture, compiler.toolkit(), options.simulation.progress);
-  ProgramTrace trace{.name = request.sources.front().filename(),
+  ProgramTrace trace{.name = request.sources.front().filename().string(),
                      .defines = request.defines,
                      .has_own_flags = !request.flags.empty() || !built.path.empty(),
                      .compiler = built.compiler,

@@ -38,9 +38,10 @@ std::vector<os::Path> benchmark_paths(const os::Path& folder) {
 }
 
 Benchmark::Benchmark(const os::Path& path, const Profile& gpu, const gpu::Compiler& compiler, Progress* progress)
-    : figure_(path.stem()), progress_(progress) {
+    : figure_(path.stem().string()), progress_(progress) {
   const FileReader read = files_beside(path);
-  const std::shared_ptr<const Scenario> scenario = parse_scenario(path.filename(), read(path.filename()), read);
+  const std::string name = path.filename().string();
+  const std::shared_ptr<const Scenario> scenario = parse_scenario(name, read(name), read);
   const Settings sizes{{"sms", Number::of(gpu.sms)},
                        {"l2_bytes", Number::of(gpu.l2_bytes)},
                        {"blocks_of_256", Number::of(gpu.sms * gpu.warps_per_sm / 8)}};

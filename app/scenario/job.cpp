@@ -130,7 +130,7 @@ class JobMaker {
 
   void settle_source(const Plan& plan, bool as_written) {
     gpu::CompileRequest& request = job_.request;
-    add_source(scenario_, plan, os::Path(plan.source).filename(), plan.source, request.files);
+    add_source(scenario_, plan, os::Path(plan.source).filename().string(), plan.source, request.files);
     job_.kernel = plan.kernel;
     if (plan.kernel.find('<') != std::string::npos) request.instance = plan.kernel;
     for (const auto& [name, value] : plan.defines)

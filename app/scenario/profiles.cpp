@@ -72,13 +72,13 @@ Profile load(const std::string& name, const ProfileFolders& folders, int depth) 
                       {"profile.known"_id, {{"names", listed(names)}}}}));
   }
   const os::Path path = is_path ? os::Path(name) : known.at(squeezed(name));
-  const toml::table root = parse_toml(path.filename(), decode_text(os::read_file(path, kLargestProfile)));
-  Table table(root, path.filename());
+  const toml::table root = parse_toml(path.filename().string(), decode_text(os::read_file(path, kLargestProfile)));
+  Table table(root, path.filename().string());
   table.require_format(kProfileFormat);
   const std::optional<std::string> base = table.text("based_on");
   if (base && depth == kLongestChain) table.fail("based_on", "key.circle"_id);
   Profile profile = base ? load(*base, folders, depth + 1) : Profile();
-  profile.name = table.text("name").value_or(path.stem());
+  profile.name = table.text("name").value_or(path.stem().string());
   profile.standing = table.text("standing").value_or(Message("standing.unchecked"_id).english());
   for (const Profile::Field& field : Profile::fields()) read_field(table, field, base.has_value(), profile);
   table.refuse_other_keys();

@@ -135,12 +135,12 @@ const Plan& Plan::at(const Settings& settings) const {
 
 std::string tidy_path(std::string path) {
   std::ranges::replace(path, '\\', '/');
-  return os::Path(path).lexically_normal();
+  return os::Path(path).lexically_normal().generic_string();
 }
 
 std::vector<std::pair<std::string, std::string>> includes_of(const std::string& path, std::string_view text,
                                                              const std::vector<std::string>& folders) {
-  if (is_python(path)) return {{compiled_path_of(os::Path(path).filename()), compiled_path_of(path)}};
+  if (is_python(path)) return {{compiled_path_of(os::Path(path).filename().string()), compiled_path_of(path)}};
   std::vector<std::pair<std::string, std::string>> found;
   for (const TextRun& run : runs_of(text)) {
     const std::string_view line = text.substr(run.first, run.end - run.first);
@@ -148,8 +148,8 @@ std::vector<std::pair<std::string, std::string>> includes_of(const std::string& 
     if (open == std::string_view::npos || trimmed(line.substr(1, open - 1)) != "include") continue;
     const bool is_quoted = line[open] == '"';
     const std::string_view name = line.substr(open + 1, line.find(is_quoted ? '"' : '>', open + 1) - open - 1);
-    if (is_quoted) found.emplace_back(name, tidy_path(os::Path(path).parent_path() / name));
-    for (const std::string& folder : folders) found.emplace_back(name, tidy_path(os::Path(folder) / name));
+    if (is_quoted) found.emplace_back(name, tidy_path((os::Path(path).parent_path() / name).string()));
+    for (const std::string& folder : folders) found.emplace_back(name, tidy_path((os::Path(folder) / name).string()));
   }
   return found;
 }
@@ -179,7 +179,7 @@ std::shared_ptr<Scenario> parse_scenario(const std::string& name, const std::str
   auto scenario = std::make_shared<Scenario>(name, text);
   scenario->format = table.require_format(kScenarioFormat);
   scenario->titles = read_words(table, "title");
-  if (scenario->titles.empty()) scenario->titles = {os::Path(name).stem()};
+  if (scenario->titles.empty()) scenario->titles = {os::Path(name).stem().string()};
   scenario->title = scenario->titles.in(Language::english);
   scenario->model = table.text("model").value_or("");
   scenario->rtol = table.number("rtol").value_or(Number::of_real(scenario->rtol)).real;

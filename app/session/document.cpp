@@ -28,7 +28,7 @@ Document Document::from_clipboard(std::string_view text) {
 
 Draft Document::guess() const {
   return is_pasted ? guess_for_fragment(kPasted, source_text(), kernel, clipboard)
-                   : guess_for_file(path.filename(), files_beside(path, edits), kernel);
+                   : guess_for_file(path.filename().string(), files_beside(path, edits), kernel);
 }
 
 bool Document::is_source() const { return is_bare_source(path); }
@@ -47,7 +47,7 @@ std::map<std::string, std::string> Document::stand_ins() const {
 }
 
 std::string Document::source_text() const {
-  const auto edited = edits.find(path.filename());
+  const auto edited = edits.find(path.filename().string());
   return edited != edits.end() ? edited->second : decode_text(os::read_file(path, kLargestSource));
 }
 
@@ -86,7 +86,7 @@ void Document::save_scenario(const os::Path& scenario, Draft launch) {
   if (is_pasted && exists(source)) refuse("session.source_exists"_id, {{"file", source.string()}});
   is_pasted ? os::write_file(source, source_text()) : void(save_edits());
   launch.move(path.parent_path(), scenario.parent_path());
-  if (is_pasted) launch.source = source.filename();
+  if (is_pasted) launch.source = source.filename().string();
   os::write_file(scenario, launch.to_toml());
 }
 

@@ -45,7 +45,7 @@ std::string to_toml(const Studied& studied) {
 
 void Preferences::note_opened(const os::Path& path) {
   std::error_code ignored;
-  const std::string whole = absolute(path, ignored).lexically_normal();
+  const std::string whole = absolute(path, ignored).lexically_normal().string();
   // TOML can hold only UTF-8.
   if (decode_text(whole) != whole) return;
   std::erase(recent, whole);
@@ -57,8 +57,9 @@ os::Path preferences_path() { return os::settings_folder() / "window.toml"; }
 
 Preferences load_preferences(const os::Path& path) {
   Preferences it;
-  const toml::table root = parse_toml(path, decode_text(os::read_file_if_there(path, kLargestFile).value_or("")));
-  Table table(root, path);
+  const toml::table root =
+      parse_toml(path.string(), decode_text(os::read_file_if_there(path, kLargestFile).value_or("")));
+  Table table(root, path.string());
   table.require_format(kFormat);
   const auto read = [&]<typename T>(const char* key, T& value, double least, double most) {
     if (const auto number = table.number(key); number && number->real >= least && number->real <= most)

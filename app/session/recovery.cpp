@@ -47,8 +47,8 @@ std::string text_of_copy(const Document& document) {
 }
 
 std::optional<Document> read_copy(const os::Path& file) try {
-  const toml::table root = parse_toml(file, os::read_file(file, 8 * kLargestSource));
-  Table table(root, file);
+  const toml::table root = parse_toml(file.string(), os::read_file(file, 8 * kLargestSource));
+  Table table(root, file.string());
   table.require_format(kRecoveryFormat);
   Document document{.path = read_path(table, "path"), .submission = read_path(table, "submission")};
   for (Table& edit : table.tables("edits"))

@@ -31,7 +31,7 @@ std::map<std::string, std::string> texts_of(const Document& document, const Load
                                             const Settings& settings) try {
   std::map<std::string, std::string> texts = document.edits;
   if (loaded == nullptr || loaded->launch != 0 || !loaded->scenario) {
-    if (!is_trace_file(document.path)) texts.try_emplace(document.path.filename(), document.source_text());
+    if (!is_trace_file(document.path)) texts.try_emplace(document.path.filename().string(), document.source_text());
     return texts;
   }
   const Scenario& scenario = *loaded->scenario;
@@ -187,7 +187,7 @@ void Session::note_change_of_source() {
 
 void Session::read_texts() {
   editable_ = texts_of(document(), loaded_.get(), settings());
-  const auto source = editable_.find(document().path.filename());
+  const auto source = editable_.find(document().path.filename().string());
   has_main_ = document().is_source() && !document().is_pasted && source != editable_.end() && has_main(source->second);
 }
 

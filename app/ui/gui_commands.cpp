@@ -106,7 +106,7 @@ void Gui::model_menu() {
 }
 
 void Gui::export_menu() {
-  const std::string stem = session.document().path.stem();
+  const std::string stem = session.document().path.stem().string();
   using Kind = app::Output::Kind;
   const auto ask = [&](MessageId label, const char* ending, const std::function<void(const os::Path&)>& write) {
     if (!canvas.menu_item(label)) return;

@@ -33,7 +33,7 @@ ImFont* load_font(std::initializer_list<const char*> names) {
   constexpr int kSimplifiedInNoto = 2;
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   const std::optional<os::Path> path = find_font(names);
-  ImFont* font = path ? atlas.AddFontFromFileTTF(path->c_str()) : atlas.AddFontDefault();
+  ImFont* font = path ? atlas.AddFontFromFileTTF(path->string().c_str()) : atlas.AddFontDefault();
   if (const auto chinese = chinese_font()) {
     const bool is_noto = chinese->stem().string().starts_with("Noto");
     ImFontConfig merged;
@@ -41,7 +41,7 @@ ImFont* load_font(std::initializer_list<const char*> names) {
     merged.FontNo = is_noto ? kSimplifiedInNoto : 0;
     // A size counts from ascender to descender, which these fonts set far apart.
     merged.ExtraSizeScale = is_noto ? 1.3F : 1.15F;
-    atlas.AddFontFromFileTTF(chinese->c_str(), 0, &merged);
+    atlas.AddFontFromFileTTF(chinese->string().c_str(), 0, &merged);
   }
   return font;
 }

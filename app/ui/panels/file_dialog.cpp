@@ -20,7 +20,7 @@ void FileDialog::enter(const os::Path& folder) {
   folder_ = weakly_canonical(absolute(folder.empty() ? "." : folder / ".", ignored), ignored);
   entries_ = {"../"};
   for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     const std::string type = lower_case(entry.path().extension().string());
     if (name.starts_with('.')) continue;
     if (entry.is_directory(ignored)) entries_.push_back(name + "/");

@@ -155,7 +155,7 @@ int selected_line(const View& view, const std::string& file, bool is_tiles) {
 void draw_source(const View& view, const Rect& area, const std::string& path, bool is_tiles) {
   const std::string& source = view.explorer.run().scenario->files.at(path);
   const std::vector<std::string_view> lines = split(source, '\n');
-  const std::string file = os::Path(path).filename();
+  const std::string file = os::Path(path).filename().string();
   const bool debugs = !is_tiles && is_debugging(view);
   const debug::Sight* sight = debugs ? view.session.debugging().sight() : nullptr;
   const int selected = selected_line(view, file, is_tiles);
