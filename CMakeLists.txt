@@ -15,11 +15,14 @@ add_compile_options(-fwrapv -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno
 include_directories(${PROJECT_SOURCE_DIR})
 
 include(.dev/libraries.cmake)
+if(WIN32)
+  include(.dev/windows/settings.cmake)
+endif()
 include(.dev/folders.cmake)
 
 # From the bottom up. Each folder is a library, and may include only those that are named before it.
 warploom_folder(sim/core FAST USES fmt::fmt Threads::Threads)
-warploom_folder(sim/os USES ${CMAKE_DL_LIBS})
+warploom_folder(sim/os USES ${CMAKE_DL_LIBS} iconv_library)
 warploom_folder(sim/source USES tree_sitter)
 warploom_folder(sim/ptx)
 warploom_folder(sim/sass)
@@ -39,7 +42,7 @@ warploom_folder(gpu/worker)
 warploom_folder(gpu/probe)
 warploom_folder(gpu/measure)
 
-warploom_folder(app/text USES iconv_library uchardet)
+warploom_folder(app/text USES uchardet)
 warploom_folder(app/scenario FAST WITH data generators USES toml zip PNG::PNG)
 warploom_folder(app/run)
 warploom_folder(app/debug)
@@ -57,10 +60,14 @@ warploom_folder(app/course USES cmark)
 warploom_folder(app/marking)
 warploom_folder(app/session)
 warploom_folder(app/terminal USES command_line)
+if(WARPLOOM_SYSTEM STREQUAL posix)
+  warploom_folder(app/serve LEAF USES httplib)
+  set(server app_serve)
+endif()
 # `warploom` itself must run on a server with no OpenGL, so nothing but the window links what draws.
 warploom_folder(app/ui LEAF WITH kit panels views debugger USES imgui::imgui glfw OpenGL::OpenGL)
 
-warploom_folder(app/cli FRONT_END)
+warploom_folder(app/cli FRONT_END USES ${server})
 warploom_folder(app/desktop FRONT_END USES app_ui)
 
 warploom_catalogue(sim/core en english)
@@ -80,7 +87,8 @@ add_executable(warploom-worker ${sources} sim/os/packed_message.cpp sim/os/parce
                                sim/core/catalogue.cpp sim/core/error.cpp sim/core/message.cpp $<TARGET_OBJECTS:english>)
 target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
-target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim/os/parcel_${WARPLOOM_SYSTEM}.cpp)
+target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim/os/parcel_${WARPLOOM_SYSTEM}.cpp
+                                       $<$<BOOL:${WIN32}>:sim/os/win32_windows.cpp$<SEMICOLON>sim/core/text.cpp>)
 
 add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker)
 
@@ -95,7 +103,11 @@ foreach(folder assets scenarios shaders)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/warploom/${folder} SYMBOLIC)
 endforeach()
 
-include(.dev/package.cmake)
+if(WIN32)
+  include(.dev/windows/package.cmake)
+else()
+  include(.dev/package.cmake)
+endif()
 
 include(CTest)
 if(BUILD_TESTING)

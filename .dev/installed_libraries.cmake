@@ -42,3 +42,9 @@ find_path(LIBRARY_HEADERS_DIR curand_kernel.h HINTS ${CUDA_INCLUDE_DIR} ${fetche
           REQUIRED)
 add_library(library_headers INTERFACE)
 target_include_directories(library_headers SYSTEM INTERFACE ${LIBRARY_HEADERS_DIR})
+
+# A class connects all at once, and the library would have the system turn away all but five.
+find_path(HTTPLIB_INCLUDE_DIR httplib.h HINTS ${PROJECT_SOURCE_DIR}/.env/http/include REQUIRED)
+add_library(httplib INTERFACE)
+target_include_directories(httplib SYSTEM INTERFACE ${HTTPLIB_INCLUDE_DIR})
+target_compile_definitions(httplib INTERFACE CPPHTTPLIB_LISTEN_BACKLOG=1024)

@@ -21,6 +21,7 @@ set(libraries
     "zstd::libzstd_shared=zstd\\.h"
     "cmark=cmark-gfm\\.h"
     "command_line=CLI/"
+    "httplib=httplib\\.h"
     "imgui::imgui=imgui"
     "glfw=GLFW/"
     "OpenGL::OpenGL=GL(ES3)?/"

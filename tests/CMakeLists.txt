@@ -22,6 +22,15 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitized")  # a package has no sanitizer's li
 endif()
 add_test(NAME "The build refuses includes that break the layers"
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh ${CMAKE_COMMAND})
+find_package(Python3 3.11 REQUIRED)
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitized")  # a sanitizer needs more memory and files than the server allows
+  foreach(part Serving Access Confinement Limits)
+    add_test(NAME "The server: ${part}" COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/serve/serve_test.py
+                                                ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${part})
+    set_tests_properties("The server: ${part}" PROPERTIES
+                         ENVIRONMENT "WARPLOOM_CACHE=${PROJECT_BINARY_DIR}/cache;WARPLOOM_CUDA=${cuda_root}")
+  endforeach()
+endif()
 
 # nvcc builds this one while the tests run. The target is there so that clang-tidy knows its flags.
 add_library(warploom-several OBJECT EXCLUDE_FROM_ALL programs/several/main.cpp)

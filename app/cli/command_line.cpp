@@ -40,6 +40,7 @@ void describe_commands(CLI::App& app, Request& request) {
   describe_nvcc(app, request);
   describe_check(app, request);
   describe_teaching(app, request);
+  describe_serve(app, request);
 
   CLI::App& calibrate = add_command(app, request, "calibrate", "help.calibrate"_id, {}, calibrate_command);
   calibrate.add_option("-o,--output", request.output, request.say("help.profile"_id))

@@ -10,6 +10,8 @@
 #include "app/terminal/pace.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
+#include "sim/os/surroundings.h"
+#include "sim/os/system.h"
 
 namespace warploom::app {
 namespace {
@@ -33,6 +35,8 @@ void write_outputs(const Sides& sides, const os::Path& folder) {
 }
 
 }  // namespace
+
+std::string window_program() { return os::program_in(os::program_folder(), "warploom-window").string(); }
 
 int run_command(Request& request) {
   std::optional<TerminalProgress> progress(std::in_place, request.terminal_language(),

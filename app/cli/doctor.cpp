@@ -6,6 +6,7 @@
 #include "sim/core/text.h"
 #include "sim/os/shell.h"
 #include "sim/os/surroundings.h"
+#include "sim/os/system.h"
 
 namespace warploom::app {
 namespace {
@@ -60,6 +61,13 @@ class Doctor {
     say("doctor.compiler"_id, kIsUnusable, error.message);
   }
 
+  void check_nvcc(const gpu::Toolkit& toolkit) {
+    if (os::kIsWindows) return say(Message::as_is("nvcc"), "windows.not_here"_id, "windows.nvcc"_id);
+    const os::Path nvcc = toolkit.ptxas.parent_path() / "nvcc";
+    check_tool(Message::as_is("nvcc"), !toolkit.ptxas.empty() && exists(nvcc) ? nvcc : "", "doctor.needs_nvcc_13"_id,
+               kOldestNvccForPrograms);
+  }
+
   void check_compilers(const gpu::Compiler& compiler) {
     const gpu::Toolkit& toolkit = compiler.toolkit();
     check_nvrtc(compiler);
@@ -67,9 +75,7 @@ class Doctor {
     check_tool(Message::as_is("ptxas"), toolkit.ptxas, "doctor.needs_ptxas"_id);
     can_measure_ = has_all_tools_;
     check_tool("doctor.tile_tools"_id, toolkit.tileiras, "doctor.needs_tileiras"_id, kOldestNvrtcForTiles);
-    const os::Path nvcc = toolkit.ptxas.parent_path() / "nvcc";
-    check_tool(Message::as_is("nvcc"), !toolkit.ptxas.empty() && exists(nvcc) ? nvcc : "", "doctor.needs_nvcc_13"_id,
-               kOldestNvccForPrograms);
+    check_nvcc(toolkit);
     check_tool(Message::as_is("nvdisasm"), toolkit.nvdisasm, "doctor.needs_nvdisasm"_id);
   }
 
@@ -114,8 +120,7 @@ class Doctor {
 
   // Only the window's program links OpenGL, so that this one starts without it.
   void check_opengl() const {
-    os::Process window({os::program_folder() / "warploom-window", "doctor"},
-                       {.environment = {"WARPLOOM_LANG=" + request_.language}});
+    os::Process window({window_program(), "doctor"}, {.environment = {"WARPLOOM_LANG=" + request_.language}});
     const os::Process::Ending ending = window.wait();
     const std::string_view problem = trimmed(ending.errors).substr(ending.errors.starts_with("warploom: ") ? 10 : 0);
     say(Message::as_is("OpenGL"), ending.status == 0 ? kIsFound : kIsMissing,
@@ -126,12 +131,13 @@ class Doctor {
     if (can_measure_ && has_all_tools_) return {};
     const std::string command = toolkit_fetch_command(wanted_);
     if (wanted_ == Generation::cuda_13) {
-      const Message fetch("doctor.fetch"_id, {{"command", command}});
+      const Message fetch(os::kIsWindows ? "windows.fetch"_id : "doctor.fetch"_id, {{"command", command}});
       return os::environment("WARPLOOM_CUDA") ? Message("doctor.then_unset"_id, {{"fetch", fetch}}) : fetch;
     }
     if (can_measure_) return "doctor.keep_cuda_12"_id;
-    return {"doctor.fetch_cuda_12"_id,
-            {{"command", command}, {"folder", os::quoted_for_shell(fetched_toolkit_folder(wanted_).string())}}};
+    const std::string choice = (os::kIsWindows ? "setx WARPLOOM_CUDA " : "export WARPLOOM_CUDA=") +
+                               os::quoted_for_user(fetched_toolkit_folder(wanted_).string());
+    return {"doctor.fetch_cuda_12"_id, {{"command", command}, {"choice", choice}}};
   }
 
   const Request& request_;

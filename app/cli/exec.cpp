@@ -90,7 +90,7 @@ runtime::Invocation invocation_for(const Request& request, Wishes& wishes) {
       .counts_host_time = wishes.counts_host_time || request.measures};
   // What follows a program that is built already can only be its arguments.
   if (std::vector<os::Path>& sources = wishes.build.sources; runtime::is_executable(sources.front())) {
-    invocation.arguments.assign(sources.begin() + 1, sources.end());
+    for (const os::Path& word : std::span(sources).subspan(1)) invocation.arguments.push_back(word.string());
     sources.resize(1);
   }
   std::ranges::copy(request.program_arguments, std::back_inserter(invocation.arguments));

@@ -11,7 +11,8 @@ namespace warploom::app {
 
 Draft first_launch(const Request& request, const os::Path& source, Progress* progress) {
   const FileReader read = files_beside(source);
-  return mended(guess_for_file(source.filename(), read, request.kernel), read, {installed_toolkit(), request.compiler},
+  return mended(guess_for_file(source.filename().string(), read, request.kernel), read,
+                {installed_toolkit(), request.compiler},
                 load_profile(request.model.empty() ? kDefaultModel : request.model), progress);
 }
 

@@ -8,7 +8,6 @@
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 #include "sim/os/process.h"
-#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {
@@ -57,7 +56,7 @@ class Exporter {
   }
 
   void shoot(const std::vector<std::string>& options) try {
-    std::vector<std::string> command{os::program_folder() / "warploom-window", "shot", absolute(path_)};
+    std::vector<std::string> command{window_program(), "shot", absolute(path_).string()};
     command.insert(command.end(), {"--alone", "--theme", "light", "--lang", code_of(language_)});
     command.insert(command.end(), options.begin(), options.end());
     if (!request_.model.empty()) command.insert(command.end(), {"--model", request_.model});
@@ -74,7 +73,7 @@ class Exporter {
 
   std::string picture_of(size_t step) {
     if (!with_pictures_) return "";
-    if (!step_pictures_) shoot({"--all-steps", "-o", step_pictures_.emplace().path()});
+    if (!step_pictures_) shoot({"--all-steps", "-o", step_pictures_.emplace().path().string()});
     return os::read_file(step_pictures_->path() / fmt::format("{}.png", step + 1), kLargestPicture);
   }
 
@@ -94,7 +93,8 @@ class Exporter {
     for (const ViewKind view :
          {ViewKind::overview, ViewKind::mapping, ViewKind::memory, ViewKind::timeline, ViewKind::tile}) {
       if (!with_pictures_ || (view == ViewKind::tile && run.tiles() == nullptr)) continue;
-      std::vector<std::string> options{"--view", std::string(traits_of(view).name), "-o", folder.path() / "view.png"};
+      std::vector<std::string> options{"--view", std::string(traits_of(view).name), "-o",
+                                       (folder.path() / "view.png").string()};
       for (const auto& [name, value] : run.settings)
         options.insert(options.end(), {"--set", fmt::format("{}={}", name, value.to_string())});
       shoot(options);

@@ -6,22 +6,6 @@
 namespace warploom::app {
 namespace {
 
-CLI::Option* add_mebibytes(CLI::App& command, const char* name, uint64_t& bytes, const std::string& help) {
-  return command.add_option_function<uint64_t>(
-                    name, [&bytes](uint64_t value) { bytes = value << 20; }, help)
-      ->type_name("MIB")
-      ->check(CLI::Range(1, 1 << 24).description(""))
-      ->default_str(std::to_string(bytes >> 20));
-}
-
-template <typename T>
-CLI::Option* add_limit(CLI::App& command, const char* name, T& value, const std::string& help) {
-  return command.add_option(name, value, help)
-      ->type_name("N")
-      ->check(CLI::PositiveNumber.description(""))
-      ->capture_default_str();
-}
-
 void add_limits(CLI::App& command, Request& request) {
   const std::string group = request.say("help.limits"_id);
   add_limit(command, "--max-instructions", request.run.simulation.instruction_budget,
@@ -102,6 +86,14 @@ void add_run_options(CLI::App& command, Request& request) {
       ->check(CLI::Range(1, 1024).description(""));
   add_gpu_options(command, request);
   add_limits(command, request);
+}
+
+CLI::Option* add_mebibytes(CLI::App& command, const char* name, uint64_t& bytes, const std::string& help) {
+  return command.add_option_function<uint64_t>(
+                    name, [&bytes](uint64_t value) { bytes = value << 20; }, help)
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 1 << 24).description(""))
+      ->default_str(std::to_string(bytes >> 20));
 }
 
 CLI::App& add_command(CLI::App& app, Request& request, const char* name, const Message& help, const Message& file,

@@ -11,6 +11,15 @@ namespace warploom::app {
 CLI::App& add_command(CLI::App& app, Request& request, const char* name, const Message& help, const Message& file,
                       Action action);
 
+template <typename T>
+CLI::Option* add_limit(CLI::App& command, const char* name, T& value, const std::string& help) {
+  return command.add_option(name, value, help)
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""))
+      ->capture_default_str();
+}
+
+CLI::Option* add_mebibytes(CLI::App& command, const char* name, uint64_t& bytes, const std::string& help);
 void add_settings(CLI::App& command, const char* name, Settings& changes, const std::string& help);
 void add_run_options(CLI::App& command, Request& request);
 void add_gpu_options(CLI::App& command, Request& request);

@@ -7,6 +7,7 @@
 #include "app/terminal/terminal.h"
 #include "app/text/recognition.h"
 #include "sim/os/surroundings.h"
+#include "sim/os/system.h"
 
 namespace warploom::app {
 namespace {
@@ -74,6 +75,7 @@ int parse_and_perform(std::span<char*> arguments, Request& request, const Descri
 }  // namespace
 
 int with_request(int count, char** arguments, const Describe& describe, const Action& perform) {
+  if constexpr (os::kIsWindows) os::set_up_console();
   Request request;
   const auto complain = [&](int status, const Message& message) {
     print_error(request.say(message));

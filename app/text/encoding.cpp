@@ -1,19 +1,17 @@
 #include "app/text/encoding.h"
 
-#include <iconv.h>
 #include <uchardet/uchardet.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <cstdint>
 #include <memory>
+
+#include "sim/os/conversion.h"
 
 namespace warploom::app {
 namespace {
 
 constexpr std::string_view kMark = "\ufeff";
-constexpr std::string_view kUnknownCharacter = "\ufffd";
 constexpr size_t kSampleBytes = 2048;
 constexpr int kShowings = 16;
 
@@ -53,32 +51,6 @@ std::string encoding_of(std::string_view bytes) {
   return name == "SHIFT_JIS" ? "CP932" : name;  // for iconv, only Windows' form of it has \ and ~
 }
 
-struct Converted {
-  std::string bytes;
-  bool is_whole = true;
-};
-
-Converted convert(std::string_view bytes, const std::string& from, const std::string& to) {
-  Converted result;
-  iconv_t converter = ::iconv_open(to.c_str(), from.c_str());
-  if (reinterpret_cast<intptr_t>(converter) == -1) return convert(bytes, "ASCII", "UTF-8");
-  char* next = const_cast<char*>(bytes.data());
-  std::array<char, 4096> chunk;
-  for (size_t unread = bytes.size(); unread > 0;) {
-    char* end = chunk.data();
-    size_t room = chunk.size();
-    const bool is_stuck = ::iconv(converter, &next, &unread, &end, &room) == size_t(-1) && errno != E2BIG;
-    result.bytes.append(chunk.data(), end);
-    if (!is_stuck) continue;
-    result.bytes += kUnknownCharacter;
-    result.is_whole = false;
-    ++next;
-    --unread;
-  }
-  ::iconv_close(converter);
-  return result;
-}
-
 std::string_view line_end_of(std::string_view text) {
   if (text.find('\n') == std::string_view::npos) return text.find('\r') == std::string_view::npos ? "\n" : "\r";
   return text.substr(0, text.find('\n')).ends_with('\r') ? "\r\n" : "\n";
@@ -87,7 +59,7 @@ std::string_view line_end_of(std::string_view text) {
 }  // namespace
 
 std::string decode_text(std::string_view bytes) {
-  std::string text = convert(bytes, encoding_of(bytes), "UTF-8").bytes;
+  std::string text = os::convert(bytes, encoding_of(bytes), "UTF-8").bytes;
   if (text.starts_with(kMark)) text.erase(0, kMark.size());
   if (line_end_of(text) == "\r") std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
@@ -96,11 +68,11 @@ std::string decode_text(std::string_view bytes) {
 
 std::optional<std::string> encode_like(std::string_view text, std::string_view original) {
   const std::string encoding = encoding_of(original);
-  const std::string before = convert(original, encoding, "UTF-8").bytes;
+  const std::string before = os::convert(original, encoding, "UTF-8").bytes;
   const std::string_view line_end = line_end_of(before);
   std::string whole(before.starts_with(kMark) ? kMark : "");
   for (const char& letter : text) whole += letter == '\n' ? line_end : std::string_view(&letter, 1);
-  Converted encoded = convert(whole, "UTF-8", encoding);
+  os::Converted encoded = os::convert(whole, "UTF-8", encoding);
   return encoded.is_whole ? std::optional(std::move(encoded.bytes)) : std::nullopt;
 }
 

@@ -5,6 +5,7 @@
 #include "sim/core/text.h"
 #include "sim/os/files.h"
 #include "sim/os/surroundings.h"
+#include "sim/os/system.h"
 
 namespace warploom::app {
 
@@ -21,6 +22,9 @@ Language choose_language(std::string_view code) {
   // The order in which gettext asks.
   for (const char* variable : {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}) {
     if (name.empty()) name = os::environment(variable).value_or("");
+  }
+  if constexpr (os::kIsWindows) {
+    if (name.empty()) name = os::language_of_user();
   }
   for (const LanguageTraits& it : languages()) {
     if (lower_case(name).starts_with(it.code)) return it.language;

@@ -7,10 +7,12 @@
 #include <imgui_internal.h>
 #include <png.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "sim/core/error.h"
 #include "sim/os/surroundings.h"
+#include "sim/os/system.h"
 
 namespace warploom::ui {
 namespace {
@@ -37,10 +39,35 @@ void draw_off_screen(int width, int height) {
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels);
 }
 
+// The size that was asked for has been multiplied by the screen's scale, and may now be more than the screen has.
+void show_within_screen(GLFWwindow* window) {
+  struct {
+    int x, y, width, height;
+  } room{}, own{};
+  struct {
+    int left, top, right, bottom;
+  } frame{};
+  if (GLFWmonitor* screen = glfwGetPrimaryMonitor())
+    glfwGetMonitorWorkarea(screen, &room.x, &room.y, &room.width, &room.height);
+  glfwGetWindowFrameSize(window, &frame.left, &frame.top, &frame.right, &frame.bottom);
+  glfwGetWindowPos(window, &own.x, &own.y);
+  glfwGetWindowSize(window, &own.width, &own.height);
+  room = {room.x + frame.left, room.y + frame.top, room.width - frame.left - frame.right,
+          room.height - frame.top - frame.bottom};
+  const bool fits = own.x + own.width <= room.x + room.width && own.y + own.height <= room.y + room.height;
+  if (!fits && room.width > 0 && room.height > 0) {
+    const int width = std::min(own.width, room.width);
+    const int height = std::min(own.height, room.height);
+    glfwSetWindowSize(window, width, height);
+    glfwSetWindowPos(window, room.x + (room.width - width) / 2, room.y + (room.height - height) / 2);
+  }
+  glfwShowWindow(window);
+}
+
 }  // namespace
 
 Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), size_(float(width), float(height)) {
-  const bool has_display = os::environment("DISPLAY") || os::environment("WAYLAND_DISPLAY");
+  const bool has_display = os::kIsWindows || os::environment("DISPLAY") || os::environment("WAYLAND_DISPLAY");
   if (!has_display && !is_hidden) refuse("desktop.no_display"_id);
 #ifdef GLFW_PLATFORM
   // A picture needs no display, since Mesa's EGL can draw with none.
@@ -52,7 +79,7 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  glfwWindowHint(GLFW_VISIBLE, is_hidden ? GLFW_FALSE : GLFW_TRUE);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, is_hidden ? GLFW_FALSE : GLFW_TRUE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "warploom");
 #ifdef GLFW_WAYLAND_APP_ID
@@ -60,6 +87,7 @@ Window::Window(int width, int height, bool is_hidden) : is_hidden_(is_hidden), s
 #endif
   window_ = glfwCreateWindow(width, height, "Warploom", nullptr, nullptr);
   if (window_ == nullptr) refuse_window(has_display ? "desktop.no_opengl"_id : "desktop.no_egl"_id);
+  if (!is_hidden) show_within_screen(window_);
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
   glfwSetWindowUserPointer(window_, this);

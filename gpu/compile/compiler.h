@@ -61,6 +61,8 @@ class Compiler {
     double seconds = 60;    // of processor time
     uint64_t memory_bytes = uint64_t{4} << 30;
     os::Path cache;  // with none, nothing is kept
+    // For a stranger's source, on Linux: the compilers can open none of this machine's files but the toolkit's.
+    bool is_confined = false;
   };
 
   Compiler(Toolkit toolkit, const Options& options)
@@ -75,12 +77,13 @@ class Compiler {
   std::string disassemble(const std::string& cubin, Progress* progress) const;
   NvrtcFacts facts() const;
 
+  // What the compilers make of an order, with no cache. remote.h says what an order is.
+  os::Parcel answer(const os::Parcel& order, Progress* progress) const;
+
   const Toolkit& toolkit() const { return toolkit_; }
 
  private:
-  os::Parcel ask_nvrtc(const os::Parcel& request, Progress* progress) const;
-  os::Parcel compile_device_code(const CompileRequest& request, Progress* progress) const;
-  std::string run_tool(const char* name, const os::Path& tool, const std::string& input, std::vector<std::string> flags,
+  std::string run_tool(const char* name, const std::string& input, const std::vector<std::string>& flags,
                        Progress* progress) const;
 
   Toolkit toolkit_;

@@ -69,7 +69,9 @@ bool starts_with_any(std::string_view name, std::initializer_list<std::string_vi
   return std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
 }
 
+// A source must not learn this way which other files the machine has.
 bool toolkit_has(const Toolkit& toolkit, std::string_view name) {
+  if (toolkit.headers.empty() || name.starts_with('/') || mentions(name, "..")) return false;
   return std::ranges::any_of(toolkit.include_folders, [&](const std::string& folder) {
     std::error_code ignored;
     return is_regular_file(toolkit.headers / folder / name, ignored);

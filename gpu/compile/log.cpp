@@ -44,6 +44,16 @@ bool is_toolkits(std::string_view file) { return file.starts_with(ptx::kToolkitF
 
 }  // namespace
 
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+}
+
+std::string portable_log(std::string log) {
+  replace_all(log, ptx::kToolkitMount, ptx::kToolkitFolder);
+  return log;
+}
+
 std::string with_usual_places(std::string_view log) {
   std::string text;
   for (const std::string_view line : split(trimmed(log), '\n')) {

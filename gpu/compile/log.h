@@ -9,6 +9,11 @@
 
 namespace warploom::gpu {
 
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+
+// With the toolkit's headers named as they are in PTX.
+std::string portable_log(std::string log);
+
 // NVRTC writes "pick.cu(6): error: ..."; editors know "pick.cu:6: error: ...".
 std::string with_usual_places(std::string_view log);
 

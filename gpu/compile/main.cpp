@@ -3,10 +3,13 @@
 
 #include <algorithm>
 
+#include "sim/os/confinement.h"
 #include "sim/os/files.h"
 #include "sim/os/library.h"
 #include "sim/os/packed_message.h"
 #include "sim/os/parcel.h"
+#include "sim/os/reason.h"
+#include "sim/os/system.h"
 #include "sim/ptx/module.h"
 
 namespace warploom::gpu {
@@ -36,6 +39,15 @@ std::string text_of(const os::Library& nvrtc, nvrtcProgram program, const std::s
   return bytes.substr(0, bytes.find('\0'));
 }
 
+// NVRTC opens whatever file a source names, and its own second library once it has begun.
+[[maybe_unused]] void confine(const os::Path& headers, const os::Path& nvrtc) {
+  std::vector<os::Path> readable{headers};
+  for (const auto& entry : std::filesystem::directory_iterator(nvrtc.parent_path())) {
+    if (entry.path().filename().string().starts_with("libnvrtc-builtins")) readable.push_back(entry.path());
+  }
+  if (!os::Confinement(readable).enter()) refuse("system.no_confinement"_id, {{"reason", os::reason_for()}});
+}
+
 void compile(const os::Library& nvrtc, const Parcel& request, Parcel& answer) {
   const auto check = [&](nvrtcResult result) {
     if (result != NVRTC_SUCCESS)
@@ -60,7 +72,6 @@ void compile(const os::Library& nvrtc, const Parcel& request, Parcel& answer) {
     return;
   }
 
-  os::mount_folder(request.text("headers"), ptx::kToolkitMount);
   nvrtcProgram program = nullptr;
   check(WARPLOOM_FIND(nvrtc, nvrtcCreateProgram)(&program, texts[0], names[0], int(names.size()) - 1, texts.data() + 1,
                                                  names.data() + 1));
@@ -87,7 +98,12 @@ int main(int count, char** arguments) try {
   const os::Parcel request = os::ParentLink::receive();
   os::Parcel answer;
   try {
-    gpu::compile(os::Library(arguments[1]), request, answer);
+    const os::Library nvrtc(arguments[1]);
+    if constexpr (!os::kIsWindows) {
+      os::mount_folder(request.text("headers"), ptx::kToolkitMount);
+      if (request.get<bool>("is_confined")) gpu::confine(request.text("headers"), arguments[1]);
+    }
+    gpu::compile(nvrtc, request, answer);
   } catch (const InputError& error) {
     answer["failure"] = os::packed(error.message);
   }

@@ -1,5 +1,9 @@
 #include "gpu/compile/toolkit.h"
 
+#include <fmt/format.h>
+
+#include "sim/os/system.h"
+
 namespace warploom::gpu {
 namespace {
 
@@ -10,16 +14,23 @@ Path if_there(const Path& path) {
   return exists(path, ignored) ? absolute(path) : Path();
 }
 
-Toolkit in_one_folder(const Path& root, const Path& nvrtc_host) {
-  Toolkit toolkit{.ptxas = if_there(root / "bin/ptxas"),
-                  .tileiras = if_there(root / "bin/tileiras"),
-                  .nvdisasm = if_there(root / "bin/nvdisasm"),
-                  .nvrtc_host = nvrtc_host};
-  for (const char* library : {"libnvrtc.so.13", "libnvrtc.so.12"}) {
-    for (const char* folder : {"lib", "lib64", "lib/x86_64-linux-gnu"}) {
-      if (toolkit.nvrtc.empty()) toolkit.nvrtc = if_there(root / folder / library);
+Path nvrtc_in(const Path& root) {
+  for (const int version : {13, 12}) {
+    const std::string library =
+        os::kIsWindows ? fmt::format("nvrtc64_{}0_0.dll", version) : fmt::format("libnvrtc.so.{}", version);
+    for (const char* folder : {"lib", "lib64", "lib/x86_64-linux-gnu", "bin/x86_64", "bin/x64", "bin"}) {
+      if (Path found = if_there(root / folder / library); !found.empty()) return found;
     }
   }
+  return {};
+}
+
+Toolkit in_one_folder(const Path& root, const Path& nvrtc_host) {
+  Toolkit toolkit{.nvrtc = nvrtc_in(root),
+                  .ptxas = if_there(os::program_in(root / "bin", "ptxas")),
+                  .tileiras = if_there(os::program_in(root / "bin", "tileiras")),
+                  .nvdisasm = if_there(os::program_in(root / "bin", "nvdisasm")),
+                  .nvrtc_host = nvrtc_host};
   for (const char* folder : {"include", "targets/x86_64-linux/include"}) {
     if (toolkit.headers.empty()) toolkit.headers = if_there(root / folder / "cuda_fp16.h").parent_path();
   }
@@ -29,14 +40,18 @@ Toolkit in_one_folder(const Path& root, const Path& nvrtc_host) {
 // pip gives each part of CUDA 12 a folder of its own.
 Toolkit in_a_folder_each(const Path& nvidia, const Path& nvrtc_host) {
   const bool has_headers = !if_there(nvidia / "cuda_runtime/include/cuda_fp16.h").empty();
-  return {.nvrtc = if_there(nvidia / "cuda_nvrtc/lib/libnvrtc.so.12"),
+  return {.nvrtc = nvrtc_in(nvidia / "cuda_nvrtc"),
           .headers = has_headers ? absolute(nvidia) : Path(),
           .include_folders = {"cuda_runtime/include", "cuda_nvcc/include", "cuda_cccl/include"},
-          .ptxas = if_there(nvidia / "cuda_nvcc/bin/ptxas"),
+          .ptxas = if_there(os::program_in(nvidia / "cuda_nvcc/bin", "ptxas")),
           .nvrtc_host = nvrtc_host};
 }
 
 }  // namespace
+
+Path Toolkit::tool(std::string_view name) const {
+  return name == "ptxas" ? ptxas : name == "tileiras" ? tileiras : name == "nvdisasm" ? nvdisasm : Path();
+}
 
 Toolkit Toolkit::at(const Path& root, const Path& nvrtc_host) {
   for (const Path& nvidia : {root / "nvidia", root}) {

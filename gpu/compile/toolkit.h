@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/os/files.h"
@@ -19,6 +20,8 @@ struct Toolkit {
   os::Path tileiras;
   os::Path nvdisasm;
   os::Path nvrtc_host;  // our own warploom-nvrtc, in which NVRTC runs
+
+  os::Path tool(std::string_view name) const;  // one of the three programs; empty for any other name
 
   // `root` is a toolkit's own folder, or one that pip installed NVIDIA's packages in.
   static Toolkit at(const os::Path& root, const os::Path& nvrtc_host);

@@ -28,6 +28,8 @@ class Process {
     Path library_folder;  // where it looks first for shared libraries
     // Time at work, which a busy machine does not use up; 0 for no limit. One that stalls is given far longer.
     double cpu_seconds = 0;
+    // On Linux: if there are any, it can open only these, the standard libraries, and what is in `folder`.
+    std::vector<Path> confined_to;
   };
 
   // No shell is involved. The program is looked for on the PATH if its name has no slash.

@@ -17,6 +17,7 @@
 #include <cstring>
 
 #include "sim/core/text.h"
+#include "sim/os/confinement.h"
 #include "sim/os/descriptor.h"
 #include "sim/os/reason.h"
 #include "sim/os/surroundings.h"
@@ -56,6 +57,13 @@ std::vector<std::string> environment_for(const Process::Options& options) {
     if (name != change) all.push_back(change);
   }
   return all;
+}
+
+std::optional<Confinement> confinement_for(const Process::Options& options) {
+  if (options.confined_to.empty()) return std::nullopt;
+  std::vector<Path> readable = standard_libraries();
+  readable.insert(readable.end(), options.confined_to.begin(), options.confined_to.end());
+  return Confinement(readable, options.folder);
 }
 
 // Sockets, unlike pipes, can be written to after the child has gone without raising a signal.
@@ -118,6 +126,7 @@ Process::Process(const std::vector<std::string>& command, const Options& options
   const std::vector<char*> arguments = pointers_to(command);
   const std::vector<char*> variables = pointers_to(environment);
   const std::string complaint = Message("system.not_run"_id, {{"program", command.front()}}).english() + '\n';
+  const std::optional<Confinement> confinement = confinement_for(options);
   const pid_t id = ::fork();
   if (id < 0) refuse("system.cannot_start"_id, {{"program", command.front()}, {"reason", reason_for()}});
   if (id == 0) {
@@ -136,7 +145,7 @@ Process::Process(const std::vector<std::string>& command, const Options& options
     const itimerval exact{
         .it_value = {time_t(options.cpu_seconds), suseconds_t(std::fmod(options.cpu_seconds, 1) * 1e6)}};
     ::setitimer(ITIMER_PROF, &exact, nullptr);
-    if (options.folder.empty() || ::chdir(options.folder.c_str()) == 0)
+    if ((options.folder.empty() || ::chdir(options.folder.c_str()) == 0) && (!confinement || confinement->enter()))
       ::execvpe(arguments[0], arguments.data(), variables.data());
     ::_exit(::write(STDERR_FILENO, complaint.data(), complaint.size()) < 0 ? 126 : 127);
   }

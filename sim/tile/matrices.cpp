@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "sim/core/bytes.h"
+#include "sim/core/vectors.h"
 #include "sim/tile/step.h"
 
 namespace warploom::tile {
@@ -41,12 +42,7 @@ template <typename T>
   }
 }
 
-#ifndef __SANITIZE_THREAD__  // a clone is chosen before that sanitizer has started
-[[gnu::target_clones("arch=x86-64-v3", "default")]]
-#endif
-void accumulate_floats(const Sizes& size, const float* a, const float* b, float* c) {
-  accumulate(size, a, b, c);
-}
+void accumulate_floats(const Sizes& size, const float* a, const float* b, float* c) { accumulate(size, a, b, c); }
 
 template <typename T>
 std::vector<T> numbers_of(const Step& s, size_t operand) {
@@ -77,7 +73,7 @@ void multiply_as(Step& s) {
   std::vector<T> c = numbers_of<T>(s, 2);
   if (s.has(3)) apply_scales(s, size, a, b);
   if constexpr (std::is_same_v<T, float>) {
-    accumulate_floats(size, a.data(), b.data(), c.data());
+    Vectorised<accumulate_floats>::best()(size, a.data(), b.data(), c.data());
   } else {
     accumulate(size, a.data(), b.data(), c.data());
   }

@@ -7,6 +7,7 @@
 
 #include "sim/core/error.h"
 #include "sim/ptx/module.h"
+#include "sim/ptx/windows_names.h"
 
 namespace warploom::tile {
 namespace {
@@ -187,7 +188,8 @@ bool Tables::find_users_line(uint64_t location, Op& op, int& steps_left) const {
     return find_users_line(entry.varint(), op, steps_left) || find_users_line(entry.varint(), op, steps_left);
   if (tag != place) return false;
   entry.varint();  // its scope
-  std::string_view file = string(entry);
+  const std::string path = ptx::as_named_on_linux(string(entry));
+  std::string_view file = path;
   if (file.starts_with(ptx::kToolkitMount) || file.ends_with("cuda_tile.h") || file.ends_with("builtin_header.h") ||
       file.find("/cuda/tile/") != std::string_view::npos)
     return false;

@@ -1,5 +1,7 @@
 #include "gpu/worker/program/driver.h"
 
+#include "sim/os/system.h"
+
 namespace warploom::gpu {
 namespace {
 
@@ -38,7 +40,7 @@ Message drivers_words(CUresult (*ask)(CUresult, const char**), CUresult result, 
 }  // namespace
 
 const os::Library& driver() try {
-  static const os::Library library("libcuda.so.1");
+  static const os::Library library(os::kIsWindows ? "nvcuda.dll" : "libcuda.so.1");
   return library;
 } catch (const InputError&) {
   throw DriverError("driver.missing"_id, FailureCause::no_driver);

@@ -210,7 +210,8 @@ Parcel failure(const Message& message, FailureCause cause) {
 
 [[noreturn]] void serve() {
   // People set this to find a faulty launch in their own programs. Here it would only spoil the times.
-  ::unsetenv("CUDA_LAUNCH_BLOCKING");
+  static std::string setting = "CUDA_LAUNCH_BLOCKING=0";
+  ::putenv(setting.data());
   const os::ParentLink parent;
   std::vector<DeviceBuffer> buffers;
   parent.send({{"version", kProtocolVersion}});
