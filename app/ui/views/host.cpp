@@ -92,25 +92,24 @@ Message summary_of(const runtime::Record& record) {
       {times, totals.library_calls > 0 ? libraries : Message(), own, record.events_left_out > 0 ? rest : Message()});
 }
 
-void draw_output(const HostView& view, const Rect& area, const Text& title, const runtime::Record& record) {
-  Rect beside;
-  Rect inside = view.card(area, title, {}, &beside);
-  view.canvas.text(beside, {"host_view.exit_status"_id, {{"status", record.exit_status}}},
-                   {Face::small, record.exit_status == 0 ? view.theme.dim : view.theme.red, Align::right});
-  view.canvas.caption(inside, record.stopped, {Face::small, view.theme.red});
-  ImGui::PushID(&record);
-  draw_printed(view.canvas, inside, record.output + record.errors);
-  ImGui::PopID();
+Picture output_of(const HostView& view, const char* name, const Text& title, const Rect& area,
+                  const runtime::Record& record) {
+  return {name, title, area, [&](Rect inside, Rect beside) {
+            view.canvas.text(beside, {"host_view.exit_status"_id, {{"status", record.exit_status}}},
+                             {Face::small, record.exit_status == 0 ? view.theme.dim : view.theme.red, Align::right});
+            view.canvas.caption(inside, record.stopped, {Face::small, view.theme.red});
+            draw_printed(view.canvas, inside, record.output + record.errors);
+          }};
 }
 
-void draw_outputs(const HostView& view, const Rect& area) {
+std::vector<Picture> outputs_of(const HostView& view, const Rect& area) {
   const runtime::Record& record = view.program.record;
-  if (!view.program.measured) return draw_output(view, area, "host_view.printed"_id, record);
+  if (!view.program.measured) return {output_of(view, "printed", "host_view.printed"_id, area, record)};
   const runtime::Record& real = view.program.measured->record;
   const auto ending = [](const runtime::Record& it) { return std::tie(it.output, it.errors, it.exit_status); };
-  if (ending(record) == ending(real)) return draw_output(view, area, "host_view.both_printed"_id, record);
-  draw_output(view, area.row(0, 2, gap()), "host_view.simulation_printed"_id, record);
-  draw_output(view, area.row(1, 2, gap()), "host_view.gpu_printed"_id, real);
+  if (ending(record) == ending(real)) return {output_of(view, "printed", "host_view.both_printed"_id, area, record)};
+  return {output_of(view, "printed", "host_view.simulation_printed"_id, area.row(0, 2, gap()), record),
+          output_of(view, "printed_on_gpu", "host_view.gpu_printed"_id, area.row(1, 2, gap()), real)};
 }
 
 }  // namespace
@@ -173,38 +172,46 @@ void host_view(const Frame& frame, Rect area) {
   if (const auto call = std::ranges::find(view.events, line, &HostEvent::line);
       std::exchange(view.choices.host_line, line) != line && line > 0 && call != view.events.end())
     view.choices.host_event = call - view.events.begin();
-  Rect beside;
+  const Rect whole = area;
   const std::optional<app::MeasuredProgram>& measured = view.program.measured;
   const HostTimeline timeline(view);
   const float height = std::min(em(7.5F + 3.2F * float(timeline.rows())), area.h * (measured ? 0.66F : 0.6F));
   const Message title = measured ? Message("host_view.both_title"_id, {{"gpu", measured->device}})
                                  : Message("host_view.title"_id, {{"gpu", view.program.gpu.name}});
-  Rect inside = view.card(area.cut_top(height, gap()), title, {}, &beside);
-  const bool is_stale = view.session.document().is_program_stale;
-  view.canvas.text(beside, is_stale ? "host_view.stale"_id : "host_view.how"_id,
-                   {Face::small, is_stale ? theme.red : theme.dim, Align::right});
-  view.canvas.caption(inside, measured ? summary_of(record, measured->record) : summary_of(record));
-  view.canvas.legend(inside, {{theme.orange, "host_view.copy_in"_id},
-                              {theme.blue, "host_view.kernel"_id},
-                              {theme.violet, "host_view.library"_id},
-                              {theme.green, "host_view.copy_out"_id},
-                              {theme.pink, "host_view.waits"_id},
-                              {theme.neutral, "host_view.other"_id},
-                              {theme.red, "host_view.failed"_id}});
-  timeline.draw(inside);
-  if (timeline.needs_a_close_up() && area.h > height + em(6))
-    timeline.draw_close_up(view.card(area.cut_top(height - em(3), gap()), "host_view.close_up"_id));
-  draw_calls(view, view.card(area.column(0, 2, gap()), "host_view.calls"_id));
+  const auto draw_timeline = [&](Rect inside, Rect beside) {
+    const bool is_stale = view.session.document().is_program_stale;
+    view.canvas.text(beside, is_stale ? "host_view.stale"_id : "host_view.how"_id,
+                     {Face::small, is_stale ? theme.red : theme.dim, Align::right});
+    view.canvas.caption(inside, measured ? summary_of(record, measured->record) : summary_of(record));
+    view.canvas.legend(inside, {{theme.orange, "host_view.copy_in"_id},
+                                {theme.blue, "host_view.kernel"_id},
+                                {theme.violet, "host_view.library"_id},
+                                {theme.green, "host_view.copy_out"_id},
+                                {theme.pink, "host_view.waits"_id},
+                                {theme.neutral, "host_view.other"_id},
+                                {theme.red, "host_view.failed"_id}});
+    timeline.draw(inside);
+  };
+  std::vector<Picture> pictures{{"timeline", title, area.cut_top(height, gap()), draw_timeline}};
+  if (timeline.needs_a_close_up() && area.h > height + em(6)) {
+    pictures.push_back({"close_up", "host_view.close_up"_id, area.cut_top(height - em(3), gap()),
+                        [&](Rect inside, Rect) { timeline.draw_close_up(inside); }});
+  }
+  pictures.push_back(
+      {"calls", "host_view.calls"_id, area.column(0, 2, gap()), [&](Rect inside, Rect) { draw_calls(view, inside); }});
 
   Rect right = area.column(1, 2, gap());
-  if (const std::vector<Finding> findings = view.program.findings(); !findings.empty()) {
-    draw_findings(view, view.card(right.cut_bottom(right.h / 2, gap()), "host_view.findings"_id), findings,
-                  [&](const Finding& finding) {
-                    const auto call = std::ranges::find(view.events, finding.line, &HostEvent::line);
-                    if (call != view.events.end()) view.choices.host_event = call - view.events.begin();
-                  });
+  const std::vector<Finding> findings = view.program.findings();
+  const auto go_to_call = [&](const Finding& finding) {
+    const auto call = std::ranges::find(view.events, finding.line, &HostEvent::line);
+    if (call != view.events.end()) view.choices.host_event = call - view.events.begin();
+  };
+  if (!findings.empty()) {
+    pictures.push_back({"findings", "host_view.findings"_id, right.cut_bottom(right.h / 2, gap()),
+                        [&](Rect inside, Rect) { draw_findings(view, inside, findings, go_to_call); }});
   }
-  draw_outputs(view, right);
+  std::ranges::move(outputs_of(view, right), std::back_inserter(pictures));
+  view.show(whole, pictures);
 }
 
 }  // namespace warploom::ui

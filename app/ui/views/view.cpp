@@ -35,7 +35,7 @@ Rect Frame::card(const Rect& area, const Text& title, std::optional<ViewKind> en
   return inside;
 }
 
-void View::show(const Rect& whole, const std::vector<Picture>& pictures) const {
+void Frame::show(const Rect& whole, const std::vector<Picture>& pictures) const {
   const auto draw = [](const Picture& picture, const Rect& inside, const Rect& beside) {
     ImGui::PushID(picture.name.c_str());
     picture.draw(inside, beside);

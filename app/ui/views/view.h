@@ -50,6 +50,15 @@ struct Choices {
   bool hides_figures = false;  // while a class guesses
 };
 
+// One card of a view. `beside` is the room next to its title.
+struct Picture {
+  std::string name;  // in a lesson's step
+  Text title;
+  Rect place;
+  std::function<void(Rect inside, Rect beside)> draw;
+  std::optional<ViewKind> enlarges_to;
+};
+
 // What there is to draw with even before a first run.
 struct Frame {
   Canvas& canvas;
@@ -64,15 +73,9 @@ struct Frame {
   Rect card(const Rect& area, const Text& title, std::optional<ViewKind> enlarges_to = {},
             Rect* beside_title = nullptr) const;
   void message(const Rect& area, const Text& text) const;
-};
-
-// One card of a view. `beside` is the room next to its title.
-struct Picture {
-  std::string name;  // in a lesson's step
-  Text title;
-  Rect place;
-  std::function<void(Rect inside, Rect beside)> draw;
-  std::optional<ViewKind> enlarges_to;
+  // Draws each in its place. In Present mode one fills `whole`, by default the first, and its title is a menu of the
+  // rest.
+  void show(const Rect& whole, const std::vector<Picture>& pictures) const;
 };
 
 struct View : Frame {
@@ -85,9 +88,6 @@ struct View : Frame {
   // The same, for views that show one side at a time, with tabs to choose it.
   const Side& chosen_side(Rect& tabs) const;
 
-  // Draws each in its place. In Present mode one fills `whole`, by default the first, and its title is a menu of the
-  // rest.
-  void show(const Rect& whole, const std::vector<Picture>& pictures) const;
   // A picture for each side that there is, the chosen one first.
   std::vector<Picture> both_sides(const Rect& area, const Text& simulated_title,
                                   void (*draw)(const View&, Rect, const Side&)) const;
