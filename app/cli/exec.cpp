@@ -77,6 +77,7 @@ runtime::Options options_for(const Request& request, const Wishes& wishes) {
   if (wishes.checks->empty() && !wishes.is_strict && wishes.report.empty())
     options.simulation.checked_instructions = launch::kUsualCheckedInstructions;
   options.most_memory_bytes = request.run.limits.buffer_bytes;
+  options.machine_bytes = request.run.limits.machine_bytes;
   options.devices = wishes.devices;
   options.keeps_launches = !request.save.empty();
   if (!wishes.scenario_folder.empty() || !request.save.empty()) options.must_keep = {wishes.launch};

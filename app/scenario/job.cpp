@@ -212,6 +212,11 @@ class JobMaker {
     if (!argument.fields.empty()) make_records(argument, buffer);
     if (argument.texture) make_texture(argument, buffer);
     bytes_ += buffer.bytes();
+    if (bytes_ > limits_.machine_bytes && limits_.machine_bytes < limits_.buffer_bytes) {
+      argument.place.refuse(
+          {"job.small_machine"_id,
+           {{"name", buffer.name}, {"size", divide_up(bytes_, 1 << 20)}, {"most", limits_.machine_bytes >> 20}}});
+    }
     if (bytes_ > limits_.buffer_bytes) {
       argument.place.refuse(
           {"job.much_memory"_id,

@@ -10,6 +10,7 @@ namespace warploom::app {
 struct Limits {
   uint64_t buffer_bytes = uint64_t{8} << 30;
   uint64_t threads = uint64_t{1} << 32;
+  uint64_t machine_bytes = UINT64_MAX;  // of memory, if that is known
 };
 
 // One argument as the kernel will get it.

@@ -2,12 +2,14 @@
 
 #include "app/scenario/view_kind.h"
 #include "sim/core/text.h"
+#include "sim/os/surroundings.h"
 
 namespace warploom::app {
 namespace {
 
 void add_limits(CLI::App& command, Request& request) {
   const std::string group = request.say("help.limits"_id);
+  request.run.limits.machine_bytes = os::memory_size();
   add_limit(command, "--max-instructions", request.run.simulation.instruction_budget,
             request.say("help.max_instructions"_id))
       ->group(group);

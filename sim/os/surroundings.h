@@ -21,4 +21,6 @@ std::vector<Path> search_path();                           // the PATH's folders
 
 bool errors_go_to_a_terminal();
 
+uint64_t memory_size();  // in bytes; a container may be allowed less than its machine has
+
 }  // namespace warploom::os

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "sim/core/text.h"
 #include "sim/os/surroundings.h"
@@ -44,5 +45,11 @@ std::vector<Path> search_path() {
 }
 
 bool errors_go_to_a_terminal() { return ::isatty(STDERR_FILENO) != 0; }
+
+uint64_t memory_size() {
+  const uint64_t installed = uint64_t(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE);
+  uint64_t allowed = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> allowed ? std::min(installed, allowed) : installed;
+}
 
 }  // namespace warploom::os

@@ -172,6 +172,10 @@ Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address)
     refuse("cuda.memory_limit"_id,
            {{"wanted", (runtime.memory.all_bytes() + bytes) >> 20}, {"most", runtime.options.most_memory_bytes >> 20}});
   }
+  if (runtime.memory.all_bytes() + bytes > runtime.options.machine_bytes) {
+    refuse("cuda.small_machine"_id,
+           {{"wanted", (runtime.memory.all_bytes() + bytes) >> 20}, {"most", runtime.options.machine_bytes >> 20}});
+  }
   Buffer& buffer = runtime.memory.add({kind, runtime.host.buffer_name(), bytes, runtime.site(), address, device});
   runtime.record.totals.peak_bytes = std::max(runtime.record.totals.peak_bytes, runtime.memory.device_bytes(device));
   return buffer;
