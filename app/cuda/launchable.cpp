@@ -53,7 +53,7 @@ Launch checked_launch(Runtime& runtime, const Function& function, const LaunchSh
   launch.shape.cluster = cluster_for(function, attributes.cluster);
   require_launchable_cluster(runtime.gpu, function, launch.shape);
   launch.names_a_cluster = attributes.cluster.has_value();
-  if (function.kernel->is_cooperative() && !attributes.is_cooperative) {
+  if (function.kernel->is_cooperative && !attributes.is_cooperative) {
     runtime.report(FindingKind::not_cooperative, Severity::warning,
                    {"slip.not_cooperative"_id, {{"kernel", function.name()}}});
   }

@@ -15,12 +15,6 @@ namespace {
 constexpr int kDeepestFamily = 1000;
 constexpr uint64_t kShareOfEachKernel = 20;  // of the program's allowance of checks, however late its first launch
 
-uint64_t instructions_in(const Trace& trace) {
-  uint64_t instructions = 0;
-  for (const Totals& totals : trace.totals) instructions += totals.executions;
-  return instructions;
-}
-
 uint64_t left_of(uint64_t allowance, uint64_t spent) { return allowance - std::min(allowance, spent); }
 
 // Several devices' launches of one kernel share a record.
@@ -118,7 +112,7 @@ bool Launcher::account(Runtime& runtime, const Trace& trace, HostEvent& event) {
   ++kernel.launches;
   kernel.estimated_launches += int(event.is_estimated);
   kernel.cycles += event.cycles.value_or(0);
-  kernel.warp_instructions += instructions_in(trace);
+  kernel.warp_instructions += trace.warp_instructions();
 
   bool shows_a_new_error = false;
   for (const Finding& finding : trace.findings) {
@@ -160,8 +154,9 @@ Trace Launcher::run_threads(Runtime& runtime, const Function& function, const La
                               timeline.time_to_start());
   Trace trace = simulate(runtime, *function.kernel, launch, options, event);
   runtime.pitches.follow_launch(runtime, *function.kernel, journal, trace);
-  history.instructions += instructions_in(trace);
-  instructions_ += instructions_in(trace);
+  const uint64_t instructions = trace.warp_instructions();
+  history.instructions += instructions;
+  instructions_ += instructions;
   Repeats::Outcome outcome{std::move(trace), event.cycles, event.is_estimated};
   history.repeats.remember(runtime, function, launch, journal, outcome);
   return std::move(outcome.trace);

@@ -111,9 +111,7 @@ void Repeats::remember(Runtime& runtime, const Function& function, const Launch&
     bytes += part_of(allocation, part.read).size() + part_of(allocation, part.written).size();
     known.host_can_write |= buffer != nullptr && !buffer->is_on_the_device();
   }
-  uint64_t instructions = 0;
-  for (const Totals& totals : outcome.trace.totals) instructions += totals.executions;
-  if (bytes > kBytesWorthAnInstruction * instructions) return;
+  if (bytes > kBytesWorthAnInstruction * outcome.trace.warp_instructions()) return;
 
   for (Part& part : known.parts) {
     const Allocation& allocation = runtime.device.allocations()[part.allocation];

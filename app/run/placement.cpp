@@ -14,10 +14,8 @@ constexpr uint64_t kMostTinyInstructions = 50'000;
 bool is_tiny(const Inputs& inputs, const Trace& trace) {
   uint64_t bytes = 0;
   for (const Buffer& buffer : inputs.buffers) bytes += buffer.bytes();
-  uint64_t instructions = 0;
-  for (const Totals& totals : trace.totals) instructions += totals.executions;
   return inputs.shape.grid.volume() <= kMostTinyBlocks && bytes <= kMostTinyBytes &&
-         instructions <= kMostTinyInstructions;
+         trace.warp_instructions() <= kMostTinyInstructions;
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ ProbedCubins add_probes(const Kernel& kernel, std::string cubin, bool as_written
                                         : compiler.assemble(even, gpu.architecture, most, as_written, progress);
   };
   return {std::move(cubin), assemble(with_light_probes(kernel, shape), resident),
-          assemble(with_full_probes(kernel), kernel.is_cooperative() ? resident : 1)};
+          assemble(with_full_probes(kernel), kernel.is_cooperative ? resident : 1)};
 }
 
 Trace measure_unprobed(Worker& worker, const Launchable& code, const Inputs& inputs, bool is_cooperative) {
@@ -91,7 +91,7 @@ void time_warps(Worker& worker, const Kernel& kernel, const std::string& light_c
   const uint64_t bytes = light_log_bytes(inputs.shape);
   if (bytes > kLargestLightLog) return;
   const Parcel answer = worker.launch(launchable(kernel, light_cubin), inputs,
-                                      {inputs.shape, kTimedLaunches, bytes, kernel.is_cooperative()});
+                                      {inputs.shape, kTimedLaunches, bytes, kernel.is_cooperative});
   std::vector<WarpTimes> launches;
   for (const std::string_view log : answer.list("log")) launches.push_back(read_light_log(log));
   if (launches.empty()) throw GpuError("worker.no_log"_id);
@@ -108,7 +108,7 @@ void time_warps(Worker& worker, const Kernel& kernel, const std::string& light_c
 
 Trace measure(Worker& worker, const Kernel& kernel, const ProbedCubins& cubins, const Inputs& inputs,
               const Profile& gpu, const std::set<uint64_t>& detailed_blocks) {
-  const bool is_cooperative = kernel.is_cooperative();
+  const bool is_cooperative = kernel.is_cooperative;
   Trace trace = measure_unprobed(worker, launchable(kernel, cubins.plain), inputs, is_cooperative);
   trace.occupancy->possible =
       double(trace.occupancy->blocks_per_sm * inputs.shape.warps_per_block()) / gpu.warps_per_sm;

@@ -5,6 +5,7 @@
 #include "sim/checks/neighbours.h"
 #include "sim/checks/presence.h"
 #include "sim/checks/races.h"
+#include "sim/checks/screen.h"
 #include "sim/checks/signals.h"
 #include "sim/checks/unwritten.h"
 #include "sim/checks/warp_rules.h"
@@ -23,6 +24,7 @@ class Checker final : public Observer {
     const Survey& survey;
     std::span<const uint64_t> variable_offsets;
     RaceReports::Plan plan;
+    std::atomic<bool>& is_in_vain;
   };
 
   Checker(const Setup& setup, const std::vector<Region>& regions, Reporter& reporter)
@@ -33,6 +35,8 @@ class Checker final : public Observer {
         signals(watch, ordering),
         copies(watch, setup.scope, ordering, stamps, agents),
         races(watch, setup.scope, setup.plan, ordering, stamps),
+        shared_screen(ptx::Space::shared, watch, setup.scope, setup.is_in_vain),
+        global_screen(ptx::Space::global, watch, setup.scope, setup.is_in_vain),
         presence(watch, ordering, agents),
         unwritten(watch, setup.device),
         warp_rules(watch),
@@ -40,9 +44,9 @@ class Checker final : public Observer {
         neighbours(watch, setup.origins, setup.variable_offsets) {}
 
   void join(Observers& observers, const BlockChoice* choice) {
-    for (Observer* each :
-         std::initializer_list<Observer*>{this, &watch.follower, &agents, &signals, &copies, &presence, &races,
-                                          &unwritten, &warp_rules, &warpgroup_rules, &neighbours})
+    for (Observer* each : std::initializer_list<Observer*>{this, &watch.follower, &agents, &signals, &copies, &presence,
+                                                           &races, &shared_screen, &global_screen, &unwritten,
+                                                           &warp_rules, &warpgroup_rules, &neighbours})
       observers.add(*each, choice);
   }
 
@@ -60,6 +64,8 @@ class Checker final : public Observer {
   SignalChecker signals;
   CopyChecker copies;  // before the races, so that a finding names the missing wait
   RaceChecker races;
+  Screen shared_screen;
+  Screen global_screen;
   PresenceChecker presence;
   UnwrittenChecker unwritten;
   WarpRules warp_rules;

@@ -2,7 +2,7 @@
 
 namespace warploom::checks {
 
-Touched* Footprint::touched_by(const Area& area, ptx::MemoryUse::Kind kind) {
+inline Touched* Footprint::touched_by(const Area& area, ptx::MemoryUse::Kind kind) {
   if (area.space != ptx::Space::global) return nullptr;
   if (!scope_.covers(area)) {
     wrote_unexpectedly_ |= kind != ptx::MemoryUse::Kind::load;
@@ -34,8 +34,12 @@ void Footprint::accesses(const Access& access) {
   const auto mark = [&](ByteSet& bytes) {
     if (bytes.capacity() == 0) bytes = ByteSet(access.area.bytes);
     if (access.is_contiguous) return bytes.add(access.origin, kWarpSize * access.site->bytes);
-    for (const int lane : LanesOf(access.lanes)) bytes.add(access.offset(lane), access.site->bytes);
+    access.for_each_run([&](uint64_t first, uint64_t count) { bytes.add(first, count); });
   };
+  if (access.site->only_contributes) {
+    contributed_.resize(allocations_.size());
+    return mark(contributed_[access.area.allocation]);
+  }
   if (access.site->kind != Kind::store) mark(touched->read);
   if (access.site->kind != Kind::load) mark(touched->written);
   if (access.site->is_strong) mark(touched->strong);
@@ -48,6 +52,19 @@ void Footprint::merge(const Footprint& other) {
     allocations_[i].written.add(other.allocations_[i].written);
     allocations_[i].strong.add(other.allocations_[i].strong);
   }
+  contributed_.resize(std::max(contributed_.size(), other.contributed_.size()));
+  for (size_t i = 0; i < other.contributed_.size(); ++i) contributed_[i].add(other.contributed_[i]);
+}
+
+bool Footprint::settle_contributions() {
+  bool stand_apart = true;
+  for (size_t i = 0; i < contributed_.size(); ++i) {
+    Touched& it = allocations_[i];
+    stand_apart &= !contributed_[i].first_in_common(it.read) && !contributed_[i].first_in_common(it.written);
+    for (ByteSet* bytes : {&it.read, &it.written, &it.strong}) bytes->add(contributed_[i]);
+  }
+  contributed_.clear();
+  return stand_apart;
 }
 
 bool Footprint::conflicts_with(const Footprint& other) const {

@@ -23,6 +23,10 @@ class Footprint final : public Observer {
   void merge(const Footprint& other);
   // One of the two wrote a byte that the other read or wrote.
   bool conflicts_with(const Footprint& other) const;
+  // Atomics that only contribute are kept apart until this is called. Returns whether they had their bytes to
+  // themselves.
+  bool has_contributions() const { return !contributed_.empty(); }
+  bool settle_contributions();
 
   const Touched& of(size_t allocation) const;
   std::vector<Touched> take() { return std::move(allocations_); }
@@ -34,6 +38,7 @@ class Footprint final : public Observer {
   const Scope& scope_;
   bool keeps_every_read_;
   std::vector<Touched> allocations_;
+  std::vector<ByteSet> contributed_;  // by allocation
   bool wrote_unexpectedly_ = false;
 };
 

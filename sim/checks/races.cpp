@@ -6,6 +6,7 @@ namespace warploom::checks {
 
 void RaceChecker::block_starts(uint64_t /*block*/, size_t seat, Attention attention) {
   block_.take(seat) = {};
+  if (scope_.screens_shared && scope_.screens_global) return;
   attention.listen(Topic::accesses);
   attention.listen(Topic::synchronisation);
 }
@@ -38,7 +39,7 @@ void RaceChecker::accesses(const Access& access) {
   const Site& site = *access.site;
   // An atomic has acquired what it reads by the time that it writes.
   if (site.is_strong && site.kind != Kind::store) ordering_.observe(access.warp, access.lanes);
-  if (scope_.covers(access.area)) {
+  if (scope_.covers(access.area) && !scope_.screens(access.area.space)) {
     const Time empty_before = stamps_.empty_before(access.area);
     Shadow& shadow = stamps_.shadow_for(access.area, site.bytes);
     site.kind == Kind::load ? check_reads(access, shadow, empty_before) : check_writes(access, shadow, empty_before);

@@ -37,6 +37,11 @@ void note_result(const ptx::Module& module, const ptx::Instruction& call, std::u
 
 }  // namespace
 
+bool needs_whole_warp(const ptx::Instruction& it) {
+  return it.traits().memory == ptx::OpcodeTraits::Memory::matrix || it.is(ptx::Opcode::mma) ||
+         it.is(ptx::Opcode::movmatrix) || it.has("mma_async");
+}
+
 Survey::Survey(const Kernel& kernel) : manners(kernel.module->instructions.size()) {
   std::vector<bool> is_read(kernel.module->registers.size());
   kernel.flow.for_each_instruction(
@@ -54,6 +59,11 @@ Survey::Survey(const Kernel& kernel) : manners(kernel.module->instructions.size(
     has_mbarriers |= it.is(ptx::Opcode::mbarrier);
     has_relaxed_signals |=
         (it.is(ptx::Opcode::mbarrier) || it.is(ptx::Opcode::barrier) || it.is(ptx::Opcode::cp)) && it.has("relaxed");
+    has_warpgroup_work |= it.is(ptx::Opcode::wgmma) || it.is(ptx::Opcode::setmaxnreg);
+    if (needs_whole_warp(it)) {
+      has_matrices.resize(kernel.flow.segments.size());
+      has_matrices[kernel.flow.segment_of[i]] = true;
+    }
     if (it.is(ptx::Opcode::call)) note_result(*kernel.module, it, callees_result);
   });
 }

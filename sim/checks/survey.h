@@ -23,6 +23,8 @@ struct Manner {
   bool reduces = false;
 };
 
+bool needs_whole_warp(const ptx::Instruction& it);
+
 struct Survey {
   explicit Survey(const Kernel& kernel);
 
@@ -32,6 +34,8 @@ struct Survey {
   bool has_mbarriers = false;
   bool may_order_blocks = false;  // it has a fence, or an access that serves as one
   bool has_relaxed_signals = false;
+  bool has_warpgroup_work = false;
+  std::vector<bool> has_matrices;               // by segment; empty if none has
   std::unordered_map<int, int> callees_result;  // by the variable in which a caller finds it
 };
 

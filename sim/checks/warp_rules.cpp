@@ -5,11 +5,6 @@
 namespace warploom::checks {
 namespace {
 
-bool needs_whole_warp(const ptx::Instruction& it) {
-  return it.traits().memory == ptx::OpcodeTraits::Memory::matrix || it.is(ptx::Opcode::mma) ||
-         it.is(ptx::Opcode::movmatrix) || it.has("mma_async");
-}
-
 // The compiler puts a comment on either side of inline assembly.
 bool is_inline_assembly(const ptx::Module& module, int instruction) {
   const std::string_view before = std::string_view(module.text).substr(0, module.instructions[instruction].begin);
@@ -19,19 +14,10 @@ bool is_inline_assembly(const ptx::Module& module, int instruction) {
 
 }  // namespace
 
-WarpRules::WarpRules(Watch& watch) : watch_(watch) {
-  const ptx::Flow& flow = watch.kernel.flow;
-  flow.for_each_instruction([&](int i) {
-    if (!needs_whole_warp(watch.kernel.instruction(i))) return;
-    has_matrices_.resize(flow.segments.size());
-    has_matrices_[flow.segment_of[i]] = true;
-  });
-}
-
 void WarpRules::block_starts(uint64_t /*block*/, size_t seat, Attention attention) {
   attention_.take(seat) = attention;
   attention.listen(Topic::synchronisation);
-  attention.listen(Topic::segments, !has_matrices_.empty());
+  attention.listen(Topic::segments, !watch_.survey.has_matrices.empty());
 }
 
 void WarpRules::report(const Execution& execution, int lane, const Message& message) {
@@ -94,7 +80,7 @@ void WarpRules::check_shuffle(const Exchange& exchange) {
 }
 
 void WarpRules::segment_starts(int warp, int segment, LaneMask /*lanes*/) {
-  attention_->follow(warp, has_matrices_[segment]);
+  attention_->follow(warp, watch_.survey.has_matrices[segment]);
 }
 
 void WarpRules::before(const Execution& execution) {

@@ -8,7 +8,7 @@ namespace warploom::checks {
 
 class WarpRules final : public Observer {
  public:
-  explicit WarpRules(Watch& watch);
+  explicit WarpRules(Watch& watch) : watch_(watch) {}
 
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t /*block*/, size_t seat) override { attention_.take(seat); }
@@ -22,7 +22,6 @@ class WarpRules final : public Observer {
   void report(const Execution& execution, int lane, const Message& message);
 
   Watch& watch_;
-  std::vector<bool> has_matrices_;  // by segment; empty if none has
   BySeat<Attention> attention_;
 };
 

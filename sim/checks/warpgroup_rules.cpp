@@ -24,11 +24,7 @@ void for_each_matrix_register(const ptx::Instruction& product, Visit visit) {
 
 WarpgroupRules::WarpgroupRules(Watch& watch) : watch_(watch) {
   const Kernel& kernel = watch.kernel;
-  bool has_any = false;
-  kernel.flow.for_each_instruction([&](int i) {
-    has_any |= kernel.instruction(i).is(ptx::Opcode::wgmma) || kernel.instruction(i).is(ptx::Opcode::setmaxnreg);
-  });
-  if (!has_any) return;
+  if (!watch.survey.has_warpgroup_work) return;
   find_operands();
   roles_.resize(kernel.module->instructions.size());
   matters_.resize(kernel.flow.segments.size());

@@ -50,7 +50,7 @@ class Meter final : public Observer {
   void accesses(const Access& access) override;
 
   RequestCost cost_of(const Access& access) { return memo_.cost_of(access); }
-  const Examples& examples() const { return examples_; }
+  Examples& examples() { return examples_; }
 
  private:
   Memo memo_;

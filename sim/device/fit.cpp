@@ -18,20 +18,6 @@ void require_fitting_block(const Kernel& kernel, const Dim3& block) {
   }
 }
 
-// A block takes all up to the highest that it names.
-int barriers_in(const Kernel& kernel) {
-  constexpr int kMostBarriers = 16;
-  int count = 1;
-  kernel.flow.for_each_instruction([&](int i) {
-    const ptx::Instruction& it = kernel.instruction(i);
-    if ((!it.is(ptx::Opcode::bar) && !it.is(ptx::Opcode::barrier)) || it.has("warp") || it.has("cluster")) return;
-    const size_t position = it.has("red") ? 1 : 0;
-    const bool is_named = position < it.operands.size() && it.operands[position].is(ptx::Operand::Kind::integer);
-    count = std::max(count, is_named ? int(it.operands[position].value % kMostBarriers) + 1 : kMostBarriers);
-  });
-  return count;
-}
-
 }  // namespace
 
 void require_fitting_cluster(const Kernel& kernel, const Dim3& cluster, const Profile& gpu) {
@@ -49,7 +35,7 @@ void require_fitting_cluster(const Kernel& kernel, const Dim3& cluster, const Pr
 BlockNeeds needs_of(const Kernel& kernel, const LaunchShape& shape, int carveout) {
   const int64_t shared_bytes = int64_t{kernel.code.static_shared_bytes} + shape.dynamic_shared_bytes;
   return {int(shape.block.volume()), kernel.code.registers, int(std::min<int64_t>(shared_bytes, 1 << 30)),
-          barriers_in(kernel), carveout};
+          kernel.barriers, carveout};
 }
 
 Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, const Profile& gpu,
@@ -65,7 +51,7 @@ Occupancy checked_occupancy(const Kernel& kernel, const LaunchShape& shape, cons
   require_room(gpu, needs);
   const Occupancy occupancy = occupancy_of(gpu, needs);
   const uint64_t room = uint64_t(gpu.sms) * occupancy.blocks_per_sm;
-  if (kernel.is_cooperative() && shape.grid.volume() > room) {
+  if (kernel.is_cooperative && shape.grid.volume() > room) {
     refuse("launch.grid_not_resident"_id, {{"blocks", shape.grid.volume()}, {"gpu", gpu.name}, {"room", room}});
   }
   return occupancy;

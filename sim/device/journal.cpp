@@ -18,8 +18,8 @@ void Use::add(const Use& other) {
   if (writer < 0) writer = other.writer;
 }
 
-void Journal::save(size_t allocation, const Extent& extent) {
-  if (allocation >= saved_.size()) return;  // the launch itself made it
+Extent Journal::save(size_t allocation, const Extent& extent) {
+  if (allocation >= saved_.size()) return extent;  // the launch itself made it
   const std::span<const std::byte> bytes = device_.allocations()[allocation].bytes();
   Saved& saved = saved_[allocation];
   std::call_once(saved.once, [&] { saved.chunks = std::vector<Chunk>(divide_up(bytes.size(), kChunkBytes)); });
@@ -32,6 +32,7 @@ void Journal::save(size_t allocation, const Extent& extent) {
       chunk.bytes.assign(part.begin(), repeats ? part.begin() + 1 : part.end());
     });
   }
+  return {extent.first / kChunkBytes * kChunkBytes, round_up(extent.end, kChunkBytes)};
 }
 
 void Journal::wind_back(size_t allocation, std::span<std::byte> bytes) const {

@@ -53,8 +53,8 @@ class Journal {
  public:
   explicit Journal(const Device& device) : device_(device), saved_(device.allocations().size()) {}
 
-  // Any host thread calls this just before it writes.
-  void save(size_t allocation, const Extent& extent);
+  // Any host thread calls this just before it writes. Returns what is now safe, which may be more.
+  Extent save(size_t allocation, const Extent& extent);
   // Turns an allocation's present bytes, or a copy of them, into those from before the launch.
   void wind_back(size_t allocation, std::span<std::byte> bytes) const;
   void undo() const;

@@ -26,7 +26,8 @@ bool Groups::land_groups(LaneMask lanes, uint32_t groups_left) {
 }
 
 bool Groups::land_until(LaneMask lanes, uint64_t last_id) {
-  return land([&](const Operation& operation) { return operation.id <= last_id ? operation.lanes & lanes : 0; });
+  return !list_.empty() &&
+         land([&](const Operation& operation) { return operation.id <= last_id ? operation.lanes & lanes : 0; });
 }
 
 }  // namespace warploom::exec

@@ -102,12 +102,12 @@ Outcome run_cluster(Cluster& cluster) {
     const Outcome outcome = run_each_block(cluster);
     if (outcome == Outcome::finished) return for_any_block(cluster, land_everything), outcome;
     if (end_cluster_phase(cluster) || (cluster.blocks.size() > 1 && context.version != version)) {
-      if (round >= kTurnsBetweenChecks && context.state.program.observes_order) return Outcome::waiting;
+      if (round >= kTurnsBetweenChecks && context.has_observed_order) return Outcome::waiting;
       continue;
     }
     if (for_any_block(cluster, stop_holding_back)) continue;
     // A loop that counts its time-outs gives way now and then, but no other cluster can help it.
-    if (outcome == Outcome::waiting && cluster.time_outs > 0 && !context.state.program.observes_order) continue;
+    if (outcome == Outcome::waiting && cluster.time_outs > 0 && !context.has_observed_order) continue;
     if (outcome == Outcome::waiting) return outcome;
     if (for_any_block(cluster, land_everything)) continue;
     if (outcome == Outcome::asleep) return outcome;

@@ -8,14 +8,19 @@ Context::Context(const LaunchState& launch_state)
     : state(launch_state),
       common(state.program.common.size()),
       patterns(state.program.sites.size()),
+      routes(state.program.sites.begin(), state.program.sites.end()),
       totals(state.kernel.module->instructions.size()),
       reporter(state.kernel, state.launch.shape) {
   std::ranges::copy(state.program.common, common.data());
+  const auto fill = [&](Slot slot, const void* value) {
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      std::memcpy(common.data() + slot.offset + lane * slot.lane_bytes, value, slot.lane_bytes);
+  };
   for (const auto& [slot, variable, offset] : state.program.relocations) {
     const uint64_t address = state.variables[variable] + offset;
-    for (int lane = 0; lane < kWarpSize; ++lane)
-      std::memcpy(common.data() + slot.offset + lane * slot.lane_bytes, &address, slot.lane_bytes);
+    fill(slot, &address);
   }
+  for (const auto& [slot, offset] : state.program.parameters) fill(slot, &state.launch.parameters[offset]);
   regions.push_back({kLocalName, ptx::Space::local, state.program.local_bytes, 4});
   for (const SharedVariable& variable : state.program.shared) regions.push_back(variable.region);
   regions.back().bytes = state.launch.shape.dynamic_shared_bytes;

@@ -3,6 +3,8 @@
 
 #include "sim/core/progress.h"
 #include "sim/device/profile.h"
+#include "sim/exec/postponed.h"
+#include "sim/exec/route.h"
 #include "sim/exec/warp.h"
 #include "sim/trace/clock.h"
 #include "sim/trace/reporter.h"
@@ -23,21 +25,7 @@ struct LaunchState {
   uint64_t grid_workspace = 0;  // for cooperative groups' grid sync
 };
 
-// How the lanes' addresses lay the last time that an instruction ran. If they do again, their bounds are known.
-struct AddressPattern : Spread {
-  uint64_t odd_bits = 0;  // every bit that is set in some lane's distance
-  bool is_contiguous = false;
-  // Of each eight lanes, all have one address, or each is just after the one before.
-  static constexpr int kGroup = 8;
-  bool is_in_repeats = false;
-  bool is_in_runs = false;
-
-  // For the sites that follow the last one to use it: where that went, and its address without its own offset.
-  Area area;
-  uint64_t base = 0;
-};
-
-// Thrown, once its finding is made, by anything that ends the whole launch.
+// Thrown by anything that ends the whole launch, once its finding is made.
 struct LaunchStopped {};
 
 struct Context {
@@ -57,16 +45,30 @@ struct Context {
   // Reports an error and ends the launch. The message is given the culprit as its {thread}.
   [[noreturn]] void stop(FindingKind kind, const Culprit& culprit, const Message& message);
 
+  // For whatever could show a thread the order in which blocks run. Only one host thread keeps that order.
+  void observe_order() {
+    has_observed_order = true;
+    if (is_one_of_many) throw LaunchStopped{};
+  }
+
   const LaunchState& state;
   Observers observers;
   Clock* clock = nullptr;
   Pages common;
   std::vector<Region> regions;
   std::vector<AddressPattern> patterns;  // by site
+  std::vector<Route> routes;             // the same
   std::vector<Totals> totals;            // by instruction; executions and lanes stand at each segment's first
   Reporter reporter;
   std::string printed;
-  uint64_t operations = 0;  // asynchronous ones, so far
+  uint64_t operations = 0;     // asynchronous ones, so far
+  uint64_t instructions = 0;   // of the blocks that have ended
+  uint64_t longest_block = 0;  // in the same
+
+  bool is_one_of_many = false;  // host threads
+  bool has_observed_order = false;
+  bool has_kept_a_block = false;  // waiting, while later ones started
+  PostponedAtomics postponed;
 
   // Goes up whenever something happens that could end another lane's wait.
   uint64_t version = 1;

@@ -27,7 +27,7 @@ void Decoder::decode(int instruction_index, SegmentCode& segment) {
   segment_ = &segment;
   ops_ = &segment.body;
   modifiers_.assign(instruction().modifiers.begin(), instruction().modifiers.end());
-  guard_ = {layout_.constant(1, 0)};
+  guard_ = {};
   program_.guards[index_] = guard_;
   // Code that never runs may hold anything, so an instruction is refused only when a lane reaches it.
   const size_t earlier_ops = segment.body.size();
@@ -62,14 +62,14 @@ Guard Decoder::guard_of(const ptx::Instruction& guarded) {
   const ptx::Operand& predicate = *guarded.guard;
   Slot slot = of_register(predicate, Type::pred);
   const LaneMask flip = predicate.negated ? kAllLanes : 0;
-  program_.guards[index_] = {slot, flip};
+  program_.guards[index_] = {slot, flip, false};
   bool overwritten = false;
   guarded.for_each_written([&](int reg) { overwritten |= reg == predicate.index; });
   if (overwritten) {
     const Slot kept = layout_.temporary(0);
     copy(*this, kept, std::exchange(slot, kept));
   }
-  return {slot, flip};
+  return {slot, flip, false};
 }
 
 void Decoder::add(void (*run)(Warp&, const void*), std::shared_ptr<const void> closure) {
@@ -79,7 +79,7 @@ void Decoder::add(void (*run)(Warp&, const void*), std::shared_ptr<const void> c
 
 void Decoder::wait_for_others() {
   ops_ = &segment_->on_release;
-  guard_ = {layout_.constant(1, 0)};
+  guard_ = {};
 }
 
 void Decoder::unsupported(const Message& why) const {
@@ -198,6 +198,11 @@ Slot Decoder::result(const ptx::Operand& operand, Type type) {
   if (program_.shown[index_].empty()) program_.shown[index_] = {slot};
   if (slot.lane_bytes == lane_bytes_of(type)) return slot;
   return widenings_.emplace_back(layout_.temporary(4), slot, is_signed(type)).from;
+}
+
+void Decoder::assign(const ptx::Operand& operand, Type type, Slot from) {
+  if (operand.is(ptx::Operand::Kind::reg) && !instruction().guard) layout_.try_to_share(operand.index, from);
+  if (const Slot to = result(operand, type); to != from) copy(*this, to, from);
 }
 
 std::vector<Slot> Decoder::sources(size_t position, Type type) {

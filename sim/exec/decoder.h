@@ -53,6 +53,8 @@ class Decoder {
   Slot result(size_t position, ptx::Type type) { return result(operand(position), type); }
   std::vector<Slot> sources(size_t position, ptx::Type type);
   std::vector<Slot> results(size_t position, ptx::Type type);
+  // operand = from, which is no work at all if the two can share a slot.
+  void assign(const ptx::Operand& operand, ptx::Type type, Slot from);
   Slot lane_numbers();
   Slot carry_flag();
   // The bytes that alloca has taken, counted back from the end of each lane's local memory.

@@ -12,11 +12,13 @@ void GridRunner::equip(Block& block) {
   const LaunchShape& shape = context_.state.launch.shape;
   block.warps.resize(shape.warps_per_block());
   block.registers = Pages(block.warps.size() * program.own_bytes);
+  block.special_registers = Pages(program.block_registers.size() * sizeof(Lanes<uint32_t>));
   block.shared = Pages(program.shared.back().offset + shape.dynamic_shared_bytes);
   block.local = Pages(block.warps.size() * kWarpSize * program.local_bytes);
   for (int number = 0; number < int(block.warps.size()); ++number) {
     Warp& warp = block.warps[number];
-    warp.banks = {block.registers.data() + number * program.own_bytes, context_.common.data()};
+    warp.banks = {block.registers.data() + number * program.own_bytes, context_.common.data(),
+                  reinterpret_cast<std::byte*>(warp.thread_index.data()), block.special_registers.data()};
     warp.number = number;
     warp.block = &block;
     warp.context = &context_;
@@ -54,6 +56,9 @@ void GridRunner::start(Block& block, uint64_t number) {
   block.releases = 0;  // or whether it has to make way would depend on the blocks before it
   block.mbarriers.clear();
   block.is_finished = false;
+  auto* lanes = block.special_registers.as<Lanes<uint32_t>>();
+  for (const auto& [read, axis] : state.program.block_registers)
+    lanes++->fill(uint32_t(read(block.warps.front(), axis)));
   context_.observers.start(number, block.seat, block.audience);
   for (Warp& warp : block.warps) {
     warp.live = state.launch.shape.lanes_of_warp(warp.number);
@@ -79,11 +84,16 @@ void GridRunner::start(uint64_t turn) {
 bool GridRunner::advance(size_t position) {
   Cluster& cluster = *resident_[position];
   const Outcome outcome = run_cluster(cluster);
-  if (outcome != Outcome::finished) return outcome != Outcome::asleep;
+  if (outcome != Outcome::finished) {
+    context_.has_kept_a_block = true;
+    return outcome != Outcome::asleep;
+  }
 
   for (const Block& block : cluster.blocks) {
     if (cluster.blocks.size() > 1) context_.observers.resume(block.number, block.seat);
     context_.observers.end();
+    context_.instructions += block.instructions();
+    context_.longest_block = std::max(context_.longest_block, block.instructions());
   }
   spare_.push_back(std::move(resident_[position]));
   resident_.erase(resident_.begin() + position);
@@ -109,6 +119,7 @@ void GridRunner::drain_to(size_t resident) {
 
 bool GridRunner::run(uint64_t first, uint64_t end) try {
   for (uint64_t turn = first; turn < end; turn += context_.state.launch.shape.cluster_size()) {
+    if (is_in_vain_.load(std::memory_order_relaxed)) return false;
     drain_to(most_resident_ - 1);
     start(turn);
     advance(resident_.size() - 1);

@@ -2,6 +2,7 @@
 // another stays resident while later ones start, as far as the GPU would have room for them.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -11,10 +12,13 @@ namespace warploom::exec {
 
 class GridRunner {
  public:
-  GridRunner(const LaunchState& state, uint64_t most_resident)
-      : context_(state), most_resident_(std::max<uint64_t>(most_resident / state.launch.shape.cluster_size(), 1)) {}
+  // Whoever sets `is_in_vain` stops the runner before its next block.
+  GridRunner(const LaunchState& state, uint64_t most_resident, const std::atomic<bool>& is_in_vain)
+      : context_(state),
+        is_in_vain_(is_in_vain),
+        most_resident_(std::max<uint64_t>(most_resident / state.launch.shape.cluster_size(), 1)) {}
 
-  // Both return false if a finding ended the launch. The range is of turns, and holds whole clusters.
+  // Both return false if the launch was stopped. The range is of turns, and holds whole clusters.
   bool run(uint64_t first, uint64_t end);
   bool finish();  // the blocks that are still waiting
 
@@ -29,6 +33,7 @@ class GridRunner {
   void drain_to(size_t resident);
 
   Context context_;
+  const std::atomic<bool>& is_in_vain_;
   uint64_t most_resident_;  // clusters
   std::vector<std::unique_ptr<Cluster>> resident_;
   std::vector<std::unique_ptr<Cluster>> spare_;

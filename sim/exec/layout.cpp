@@ -47,8 +47,14 @@ void Layout::find_lives() {
       life.segment = segment;
       life.last_use = i;
     };
-    instruction.for_each_read([&](int reg) { use(reg, false); });
-    instruction.for_each_written([&](int reg) { use(reg, !instruction.guard && !instruction.is(ptx::Opcode::wgmma)); });
+    instruction.for_each_read([&](int reg) {
+      use(reg, false);
+      lives_[reg].is_read = true;
+    });
+    instruction.for_each_written([&](int reg) {
+      use(reg, !instruction.guard && !instruction.is(ptx::Opcode::wgmma));
+      ++lives_[reg].writers;
+    });
   });
 }
 
@@ -165,15 +171,24 @@ Slot Layout::of_register(int index) {
   return program_.registers[index] = *life.slot;
 }
 
-Slot Layout::fresh_common(int lane_bytes) {
-  const Slot slot{uint32_t(program_.common.size()), Slot::common, uint8_t(lane_bytes)};
+void Layout::try_to_share(int index, Slot value) {
+  Life& life = lives_[index];
+  if (!value.is_fixed || life.writers != 1 || life.slot ||
+      value.lane_bytes != lane_bytes_of(kernel_.module->registers[index].type))
+    return;
+  life.slot = value;
+  life.lasts = true;
+}
+
+Slot Layout::fresh_common(int lane_bytes, bool is_fixed) {
+  const Slot slot{uint32_t(program_.common.size()), Slot::common, uint8_t(lane_bytes), is_fixed};
   program_.common.resize(slot.offset + slot_bytes(lane_bytes));
   return slot;
 }
 
 Slot Layout::temporary(int lane_bytes) {
   std::vector<Slot>& spare = spare_[lane_bytes];
-  if (spare.empty()) spare.push_back(fresh_common(lane_bytes));
+  if (spare.empty()) spare.push_back(fresh_common(lane_bytes, false));
   temporaries_.push_back(spare.back());
   spare.pop_back();
   return temporaries_.back();
@@ -208,6 +223,20 @@ Slot Layout::relocated(int variable, int64_t offset, int lane_bytes) {
   const auto [entry, is_new] = relocated_.try_emplace({variable, offset, lane_bytes});
   if (is_new) program_.relocations.push_back({entry->second = fresh_common(lane_bytes), variable, offset});
   return entry->second;
+}
+
+Slot Layout::parameter(uint32_t offset, int lane_bytes) {
+  for (const ParameterSlot& it : program_.parameters) {
+    if (it.offset == offset && it.slot.lane_bytes == lane_bytes) return it.slot;
+  }
+  return program_.parameters.emplace_back(fresh_common(lane_bytes), offset).slot;
+}
+
+Slot Layout::of_block(const BlockRegister& special) {
+  std::vector<BlockRegister>& all = program_.block_registers;
+  const auto index = uint32_t(std::ranges::find(all, special) - all.begin());
+  if (index == all.size()) all.push_back(special);
+  return {index * slot_bytes(4), Slot::of_block, 4, true};
 }
 
 }  // namespace warploom::exec

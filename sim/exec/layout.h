@@ -18,11 +18,16 @@ class Layout {
   void end_instruction(int instruction);
 
   Slot of_register(int index);
+  // A register that is written only once, with a fixed value, needs no slot of its own.
+  void try_to_share(int index, Slot value);
+  bool is_ever_read(int index) const { return lives_[index].is_read; }
   Slot temporary(int lane_bytes);  // lasts for the current instruction
   Slot lasting(int lane_bytes);    // belongs to the warp
   Slot constant(uint64_t bits, int lane_bytes);
   Slot constant(const Lanes<uint32_t>& values);
   Slot relocated(int variable, int64_t offset, int lane_bytes);  // the address of one that is on the device
+  Slot parameter(uint32_t offset, int lane_bytes);
+  Slot of_block(const BlockRegister& special);
 
   // In the variable's own space. For one in a frame it counts from the frame's start, and for a
   // kernel's parameter from the first parameter.
@@ -36,6 +41,8 @@ class Layout {
   struct Life {
     int segment = -1;
     int last_use = -1;
+    int writers = 0;
+    bool is_read = false;
     bool lasts = false;  // it holds a value from one segment to another
     std::optional<Slot> slot;
   };
@@ -44,7 +51,7 @@ class Layout {
   void choose_shared_addressing();
   void place_shared();
   void place_frames();
-  Slot fresh_common(int lane_bytes);
+  Slot fresh_common(int lane_bytes, bool is_fixed = true);
 
   const Kernel& kernel_;
   Program& program_;

@@ -62,21 +62,8 @@ bool permits(const Area& area, const MemorySite& site) {
   return site.space == Space::generic || site.space == area.space;
 }
 
-template <typename Word>
-bool same_pattern(const Lanes<Word>& bases, LaneMask lanes, const AddressPattern& pattern) {
-  const Word first = bases[first_lane(lanes)];
-  uint64_t difference = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    const auto distance = std::make_signed_t<Word>(bases[lane] - first);
-    difference |= (distance & -int64_t((lanes & kLaneBits[lane]) != 0)) ^ pattern.distances[lane];
-  }
-  return difference == 0;
-}
-
 bool lies_as_before(const Warp& warp, Slot address, LaneMask lanes, const AddressPattern& pattern) {
-  if (lanes != pattern.lanes) return false;
-  return address.lane_bytes == 8 ? same_pattern(warp.lanes<uint64_t>(address), lanes, pattern)
-                                 : same_pattern(warp.lanes<uint32_t>(address), lanes, pattern);
+  return lanes == pattern.lanes && pattern.fits(warp, address);
 }
 
 const auto kLiesAsBefore = Vectorised<&lies_as_before>::best();
@@ -97,6 +84,7 @@ void learn_from(const Lanes<Word>& bases, const MemorySite& site, LaneMask lanes
     const int64_t distance =
         int64_t(((bases[lane] + offset) & kept) - first) & -int64_t((lanes & kLaneBits[lane]) != 0);
     pattern.distances[lane] = distance;
+    pattern.short_distances[lane] = int32_t(distance);
     lowest = std::min(lowest, distance);
     highest = std::max(highest, distance);
     odd_bits |= distance;
@@ -108,15 +96,18 @@ void learn_from(const Lanes<Word>& bases, const MemorySite& site, LaneMask lanes
   pattern.odd_bits = odd_bits;
   pattern.is_contiguous = lanes == kAllLanes && gaps == 0;
   ++pattern.serial;
-  const auto steps_by = [&](int64_t step) {
-    for (int lane = 1; lane < kWarpSize; ++lane) {
-      if (lane % AddressPattern::kGroup != 0 && pattern.distances[lane] - pattern.distances[lane - 1] != step)
-        return false;
-    }
-    return lanes == kAllLanes;
-  };
-  pattern.is_in_repeats = steps_by(0);
-  pattern.is_in_runs = steps_by(bytes);
+
+  LaneMask repeats = 0;
+  LaneMask follows = 0;
+  for (int lane = 1; lane < kWarpSize; ++lane) {
+    const int64_t step = pattern.distances[lane] - pattern.distances[lane - 1];
+    repeats |= kLaneBits[lane] & (0 - LaneMask(step == 0));
+    follows |= kLaneBits[lane] & (0 - LaneMask(step == bytes));
+  }
+  constexpr LaneMask kFirstInGroups = 0x01010101;
+  pattern.run_starts = ~((repeats | follows) & lanes << 1);
+  pattern.is_in_repeats = ((repeats | kFirstInGroups) & lanes) == kAllLanes;
+  pattern.is_in_runs = ((follows | kFirstInGroups) & lanes) == kAllLanes;
 }
 
 void learn(const Warp& warp, const MemorySite& site, LaneMask lanes, AddressPattern& pattern) {
@@ -214,8 +205,6 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
   const bool is_sound = holds(area, address + pattern.lowest, site.bytes) &&
                         holds(area, address + pattern.highest, site.bytes) &&
                         ((address | pattern.odd_bits) & (site.bytes - 1)) == 0 && permits(area, site);
-  pattern.area = is_sound ? area : Area();
-  pattern.base = address - site.offset;
   if (!is_sound && !keep_sound_lanes(warp, site, area, lanes, pattern)) [[unlikely]]
     return {};
   lanes &= ~pattern.lanes;
@@ -230,8 +219,11 @@ Access locate(Warp& warp, int site_index, LaneMask& lanes, Space previous) {
                       area.space != previous,
                       site.kind == Kind::store && !site.is_asynchronous ? context.staged.data() : nullptr,
                       warp.frame};
-  if (!site.is_silent)
-    context.observers.tell(warp.block->audience.of_accesses_to(area.space), &Observer::accesses, access);
+  if (site.is_strong && !site.only_contributes && area.space == Space::global) context.observe_order();
+  // A kernel that can free memory may have done so by the next time.
+  if (is_sound && previous == Space::generic && !context.state.program.allocates)
+    context.routes[site_index].remember(warp, access);
+  tell_of_access(warp, access);
   return access;
 }
 

@@ -9,13 +9,18 @@ namespace warploom::exec {
 // reported and gives an access of no lanes. `previous` is the request's earlier part, or empty.
 Access locate(Warp& warp, int site, LaneMask& lanes, ptx::Space previous);
 
-// Calls move(access) for each part of the active lanes' request. Returns the lanes that were served.
+inline void tell_of_access(const Warp& warp, const Access& access) {
+  const uint32_t listeners = warp.block->audience.of_accesses_to(access.area.space);
+  if (listeners != 0 && !static_cast<const MemorySite*>(access.site)->is_silent)
+    warp.context->observers.tell(listeners, &Observer::accesses, access);
+}
+
+// for_each_part(), where the site's route does not serve.
 template <typename Move>
-LaneMask for_each_part(Warp& warp, int site, Move move) {
+[[gnu::noinline]] LaneMask find_each_part(Warp& warp, int site, LaneMask lanes, Move move) {
   LaneMask served = 0;
-  ptx::Space previous = ptx::Space::generic;
-  for (LaneMask rest = warp.active & warp.mask(warp.context->state.program.sites[site].only); rest != 0;) {
-    const Access access = locate(warp, site, rest, previous);
+  for (ptx::Space previous = ptx::Space::generic; lanes != 0;) {
+    const Access access = locate(warp, site, lanes, previous);
     if (access.lanes == 0) continue;
     move(access);
     served |= access.lanes;
@@ -24,15 +29,17 @@ LaneMask for_each_part(Warp& warp, int site, Move move) {
   return served;
 }
 
-// The short way for a load that has a leader: where its first lane reads, if the leader's findings hold for all of
-// its lanes and no one is listening. Otherwise null.
-inline const std::byte* follow_leader(const Warp& warp, const AddressPattern& pattern, int64_t offset, int bytes) {
-  const Area& area = pattern.area;
-  const auto origin = int64_t(pattern.base + offset - area.address);
-  const bool is_sound = origin + pattern.lowest >= 0 && origin + pattern.highest + bytes <= int64_t(area.bytes) &&
-                        ((pattern.base + offset) & (bytes - 1)) == 0;
-  const bool is_simple = pattern.lanes == warp.active && area.lane_stride == 0 && area.peer == Area::kOwn;
-  return is_sound && is_simple && warp.block->audience.of_accesses_to(area.space) == 0 ? area.data + origin : nullptr;
+// Calls move(access) for each part of the active lanes' request. Returns the lanes that were served.
+template <typename Move>
+LaneMask for_each_part(Warp& warp, int site, Move move) {
+  Route& route = warp.context->routes[site];
+  const LaneMask lanes = route.lanes_of(warp);
+  const Access* access = route.retrace(warp, lanes);
+  if (access == nullptr) [[unlikely]]
+    return find_each_part(warp, site, lanes, move);
+  tell_of_access(warp, *access);
+  move(*access);
+  return lanes;
 }
 
 uint64_t address_of(const Warp& warp, const MemorySite& site, int lane);  // a generic one

@@ -21,7 +21,6 @@ Program decode(const Kernel& kernel) {
   program.guards.resize(module.instructions.size());
   program.shown.resize(module.instructions.size());
   program.registers.resize(module.registers.size());
-  program.is_cooperative = kernel.is_cooperative();
   Layout layout(kernel, program);
   Decoder decoder(kernel, layout, program);
 

@@ -18,10 +18,11 @@ struct Warp;
 // Where an operand's lanes are. Values that outlive their segment belong to the warp. Constants
 // and all other values are in a bank that the warps share, which keeps the host's cache small.
 struct Slot {
-  enum Bank : uint8_t { own, common };
+  enum Bank : uint8_t { own, common, thread_index, of_block, kBanks };
   uint32_t offset = 0;
   Bank bank = common;
   uint8_t lane_bytes = 0;  // 4 or 8; 0 for a predicate, which is one mask
+  bool is_fixed = false;   // while a block runs
 
   bool operator==(const Slot&) const = default;
 };
@@ -29,6 +30,7 @@ struct Slot {
 struct Guard {
   Slot predicate;
   LaneMask flip = 0;
+  bool is_absent = true;  // as it is for most instructions
 };
 
 struct Op {
@@ -83,8 +85,8 @@ struct MemorySite : Site {
   ptx::Space space = ptx::Space::generic;
   Slot address;
   int64_t offset = 0;
-  Slot only;               // a predicate: the active lanes that take part
-  bool is_silent = false;  // parameters, which are no one's business
+  std::optional<Slot> only;  // a predicate: the active lanes that take part
+  bool is_silent = false;    // parameters, which are no one's business
   // An earlier site of its segment whose addresses differ only by a constant, so that the two share a pattern.
   std::optional<int> leader;
 };
@@ -101,6 +103,20 @@ struct Relocation {
   Slot slot;
   int variable;
   int64_t offset;
+};
+
+// A constant that is among the launch's parameters.
+struct ParameterSlot {
+  Slot slot;
+  uint32_t offset;
+};
+
+// A special register that all of a block's threads read alike.
+struct BlockRegister {
+  using Reader = uint64_t (*)(const Warp& warp, int axis);
+  Reader read;
+  int axis;
+  bool operator==(const BlockRegister&) const = default;
 };
 
 // It depends on no launch and no device.
@@ -138,15 +154,15 @@ struct Program {
   std::vector<Slot> registers;
   std::vector<uint64_t> variable_offsets;  // see Layout::address_of()
   std::vector<Relocation> relocations;
+  std::vector<ParameterSlot> parameters;
+  std::vector<BlockRegister> block_registers;
   uint32_t own_bytes = 0;
   std::vector<std::byte> common;  // with the constants filled in
   uint32_t local_bytes = 0;       // for each lane
   bool is_recursive = false;
-  bool is_cooperative = false;
   bool packs_shared = false;
   bool has_true_offsets = false;
-  bool allocates = false;       // it calls malloc or free
-  bool observes_order = false;  // its results may depend on the order in which blocks run
+  bool allocates = false;  // it calls malloc or free
   std::vector<std::shared_ptr<const void>> closures;
 };
 

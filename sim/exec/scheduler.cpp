@@ -137,7 +137,7 @@ Outcome run_block(Block& block) {
     if (round % kTurnsBetweenChecks != 0 && block.releases / kTurnsBetweenChecks == releases / kTurnsBetweenChecks)
       continue;
     if (only_repeats(block)) return Outcome::asleep;
-    if (context.state.program.observes_order || block.cluster->blocks.size() > 1) return Outcome::waiting;
+    if (context.has_observed_order || block.cluster->blocks.size() > 1) return Outcome::waiting;
   }
 }
 

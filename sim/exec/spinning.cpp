@@ -53,9 +53,7 @@ void enforce_limits(Warp& warp, const Path& path) {
   Context& context = *warp.context;
   const LaunchState& state = context.state;
   if (state.progress != nullptr) state.progress->stop_if_cancelled();
-  uint64_t instructions = 0;
-  for (const Warp& each : warp.block->warps) instructions += each.instructions;
-  if (instructions <= state.instruction_budget) return;
+  if (warp.block->instructions() <= state.instruction_budget) return;
   context.stop(FindingKind::limit,
                Context::culprit(warp, context.state.program.segments[path.at.segment].first, first_lane(path.lanes)),
                {"stop.limit"_id, {{"limit", state.instruction_budget}}});

@@ -72,10 +72,10 @@ inline constexpr Lanes<LaneMask> kLaneBits = [] {
 }();
 
 struct Warp {
-  std::array<std::byte*, 2> banks{};  // by Slot::Bank
-  LaneMask active = 0;                // the lanes that the current operation applies to
-  LaneMask live = 0;                  // the lanes that exist and have not exited
-  uint32_t frame = 0;                 // the running path's
+  std::array<std::byte*, Slot::kBanks> banks{};
+  LaneMask active = 0;  // the lanes that the current operation applies to
+  LaneMask live = 0;    // the lanes that exist and have not exited
+  uint32_t frame = 0;   // the running path's
   int number = 0;
   Block* block = nullptr;
   Context* context = nullptr;
@@ -83,7 +83,7 @@ struct Warp {
   uint32_t calls = 0;
   std::vector<Path> parked;  // every path but the running one
   std::byte* local = nullptr;
-  std::array<Lanes<uint32_t>, 3> thread_index{};
+  alignas(32) std::array<Lanes<uint32_t>, 3> thread_index{};
   Lanes<uint64_t> posted{};                   // each lane's contribution to a shuffle, vote or barrier
   Lanes<LaneMask> members{};                  // the member mask that it gave
   LaneMask arrived = 0;                       // the lanes that such an operation now completes for
@@ -102,7 +102,9 @@ struct Warp {
     return *reinterpret_cast<Lanes<Word>*>(banks[slot.bank] + slot.offset);
   }
   LaneMask& mask(Slot slot) const { return *reinterpret_cast<LaneMask*>(banks[slot.bank] + slot.offset); }
-  LaneMask passing(const Guard& guard) const { return mask(guard.predicate) ^ guard.flip; }
+  LaneMask passing(const Guard& guard) const {
+    return guard.is_absent ? kAllLanes : mask(guard.predicate) ^ guard.flip;
+  }
   int thread(int lane) const { return number * kWarpSize + lane; }
 
   // One lane of a slot of any kind.
@@ -158,6 +160,7 @@ struct Block {
   size_t seat = 0;  // which of its runner's block states this is
   std::vector<Warp> warps;
   Pages registers;
+  Pages special_registers;  // as Program::block_registers
   Pages shared;
   Pages local;
   static constexpr int kNamedBarriers = 16;
@@ -170,6 +173,12 @@ struct Block {
   std::deque<Mbarrier> mbarriers;
   uint32_t suspended = 0;  // the warps that may have a path waiting for a phase
   bool is_finished = false;
+
+  uint64_t instructions() const {
+    uint64_t all = 0;
+    for (const Warp& warp : warps) all += warp.instructions;
+    return all;
+  }
 };
 
 // Blocks that are resident together. In a launch with no clusters, each block is one.

@@ -11,11 +11,7 @@ namespace warploom {
 
 struct Kernel {
   // `machine_code` may be empty. The kernel then runs and counts as written, and cannot be timed.
-  Kernel(std::shared_ptr<const ptx::Module> ptx, int function, sass::Code machine_code)
-      : module(std::move(ptx)),
-        flow(ptx::find_flow(*module, function)),
-        code(std::move(machine_code)),
-        lowering(lower(*module, flow, code)) {}
+  Kernel(std::shared_ptr<const ptx::Module> ptx, int function, sass::Code machine_code);
 
   const ptx::Function& entry() const { return module->functions[flow.kernel]; }
   const ptx::Instruction& instruction(int index) const { return module->instructions[index]; }
@@ -23,8 +19,6 @@ struct Kernel {
   // Where each parameter starts in the bytes of a launch, and last of all their size.
   std::vector<uint32_t> parameter_offsets() const;
   bool reads_special_register(std::string_view name) const;
-  // The kernel calls cooperative_groups' grid sync, so all its blocks must be resident together.
-  bool is_cooperative() const { return reads_special_register("%envreg1"); }
   // A launch that names no cluster gets the kernel's own __cluster_dims__.
   LaunchShape with_own_cluster(LaunchShape shape) const {
     if (shape.cluster_size() == 1) shape.cluster = entry().required_cluster.value_or(Dim3());
@@ -35,6 +29,8 @@ struct Kernel {
   ptx::Flow flow;
   sass::Code code;
   Lowering lowering;
+  bool is_cooperative;  // it calls cooperative_groups' grid sync, so all its blocks must be resident together
+  int barriers;         // that each block takes
 };
 
 struct Launch {

@@ -9,8 +9,6 @@ namespace warploom::launch {
 namespace {
 
 constexpr uint64_t kInstructionsWorthAThread = 100'000;
-// A sample cannot say when and where the other blocks ran.
-constexpr uint64_t kInstructionsTimedForClocks = 10'000'000;
 
 // While blocks run, only the first instruction of each segment is counted.
 void spread_over_segments(const ptx::Flow& flow, std::vector<Totals>& totals) {
@@ -24,91 +22,93 @@ void spread_over_segments(const ptx::Flow& flow, std::vector<Totals>& totals) {
 
 }  // namespace
 
-uint64_t Attempt::instructions_so_far() {
-  const std::vector<Totals>& totals = crews_.front().runner.context().totals;
-  uint64_t instructions = 0;
-  for (const ptx::Segment& segment : state_.kernel.flow.segments)
-    instructions += totals[segment.first].executions * (segment.end - segment.first);
-  return instructions;
-}
-
-void Attempt::start_timing() {
-  const LaunchShape& shape = state_.launch.shape;
-  const int resident = timing::blocks_on_an_sm(shape, orders_.occupancy.blocks_per_sm);
-  const bool is_worth_all = orders_.follows_clocks && instructions_so_far() / shape.cluster_size() <=
-                                                          kInstructionsTimedForClocks / shape.grid.volume();
-  const timing::Sample sample = orders_.options.timing == Timing::full || is_worth_all
-                                    ? timing::whole_launch(shape, state_.gpu)
-                                    : timing::choose_sample(shape, state_.gpu, resident, instructions_so_far());
-  std::map<uint64_t, size_t> spans;
-  for (const auto& [block, events] : orders_.rooms) spans[block] = 4 * events / shape.warps_per_block();
-  model_.emplace(
-      state_.kernel, state_.gpu,
-      timing::Model::Setup{shape, resident, sample, orders_.uploaded_bytes, spans, orders_.occupancy.carved_out_bytes});
-  if (orders_.follows_clocks) model_->keep_timeline();
-  listener_->time_blocks_before(timed_blocks_ = sample.blocks);
-}
-
-void Attempt::time_block(timing::BlockActivity&& activity) {
-  if (!model_) start_timing();
-  too_long_to_time_ |= !activity.is_whole;
-  if (!too_long_to_time_) model_->add(std::move(activity));
-}
-
-bool Attempt::run(int host_threads) {
+Setback Attempt::run(int host_threads) {
   const LaunchShape& shape = state_.launch.shape;
   if (state_.progress != nullptr) state_.progress->begin("stage.simulating"_id, shape.grid.volume());
-  exec::GridRunner& runner = crews_.emplace_back(orders_, spots_, host_threads > 1).runner;
-  if (orders_.options.timing != Timing::off && !state_.kernel.code.instructions.empty()) {
-    runner.context().observers.add(
-        listener_.emplace(state_.kernel, shape, crews_.front().meter,
-                          [this](timing::BlockActivity&& activity) { time_block(std::move(activity)); }));
-    crews_.front().listener = &*listener_;
-  }
+  Crew& crew = crews_.emplace_back(orders_, spots_, host_threads > 1, is_in_vain_);
+  if (orders_.options.timing != Timing::off && !state_.kernel.code.instructions.empty())
+    timer_.emplace(orders_, crew, host_threads > 1 && !orders_.preparation.may_poll);
 
   // The first block shows how much work there is, and so what to sample and how far to spread it.
   const uint64_t first = orders_.options.first_turn / shape.cluster_size() * shape.cluster_size();
-  ran_to_end_ = runner.run(first, first + shape.cluster_size());
-  if (listener_ && !model_) start_timing();
-  spots_.plan(instructions_so_far(), timed_blocks_);
+  ran_to_end_ = crew.runner.run(first, first + shape.cluster_size());
+  if (timer_) timed_blocks_ = timer_->start();
+  spots_.plan(crew.instructions_so_far(), timed_blocks_);
   const double shares =
-      double(instructions_so_far()) * double(shape.grid.volume() - timed_blocks_) / kInstructionsWorthAThread;
+      double(crew.instructions_so_far()) * double(shape.grid.volume() - timed_blocks_) / kInstructionsWorthAThread;
+  if (crew.runner.context().has_observed_order || is_in_vain_) host_threads = 1;
   if (ran_to_end_)
     ran_to_end_ = run_rest(first + shape.cluster_size(), int(std::clamp<double>(shares, 1, host_threads)));
-  return !interfered();
+  return setback();
 }
 
-// The first crew has the timed blocks as well as its share of the others.
+// The first crew has the timed blocks, and is given that many fewer of the others.
 bool Attempt::run_rest(uint64_t first, int host_threads) {
   const uint64_t blocks = state_.launch.shape.grid.volume();
-  const uint64_t untimed = blocks - std::max(first, timed_blocks_);
+  const uint64_t first_untimed = std::max(first, timed_blocks_);
+  const uint64_t second_share = std::max(first_untimed, blocks / host_threads);
   const auto start_of = [&](int share) {
-    const uint64_t turn = share == host_threads ? blocks : blocks - untimed + untimed / host_threads * share;
+    if (share == host_threads) return blocks;
+    const uint64_t turn = second_share + (blocks - second_share) / (host_threads - 1) * (share - 1);
     return round_up(turn, state_.launch.shape.cluster_size());
   };
-  std::vector<std::future<bool>> others;
+  const auto run_share = [&](exec::GridRunner& runner, uint64_t from, int share) {
+    const bool ran = runner.run(from, start_of(share + 1)) && runner.finish();
+    if (!ran && host_threads > 1) is_in_vain_ = true;
+    return ran;
+  };
+
+  std::vector<std::shared_future<bool>> shares;
+  std::promise<bool> own_share;  // if this thread throws, its end lets the others go before they are waited for
+  shares.push_back(own_share.get_future());
   for (int share = 1; share < host_threads; ++share) {
-    others.push_back(
-        std::async(std::launch::async, [&, share, &runner = crews_.emplace_back(orders_, spots_, true).runner] {
-          return runner.run(start_of(share), start_of(share + 1)) && runner.finish();
-        }));
+    exec::GridRunner& runner = crews_.emplace_back(orders_, spots_, true, is_in_vain_).runner;
+    runner.context().is_one_of_many = true;
+    shares.push_back(std::async(std::launch::async, [&, share, before = shares.back()] {
+      runner.context().postponed.hold_until([&] { before.get(); });
+      const bool ran = run_share(runner, start_of(share), share);
+      runner.context().postponed.catch_up();
+      return ran;
+    }));
   }
   exec::GridRunner& own = crews_.front().runner;
-  bool ran_to_end = own.run(first, start_of(1)) && own.finish();
-  for (std::future<bool>& other : others) ran_to_end &= other.get();
+  own.context().is_one_of_many = host_threads > 1;
+  const bool sample_ran = own.run(first, first_untimed);
+  if (timer_) timer_->sample_has_run();
+  own_share.set_value(sample_ran && run_share(own, first_untimed, 0));
+  bool ran_to_end = true;
+  for (const std::shared_future<bool>& share : shares) ran_to_end &= share.get();
   return ran_to_end;
 }
 
 bool Attempt::interfered() {
-  if (!ran_to_end_ && crews_.size() > 1) return true;
   std::optional<checks::Footprint>& all = crews_.front().footprint;
-  for (const Crew& crew : crews_) {
-    if (crew.footprint && crew.footprint->wrote_unexpectedly()) return true;
+  if (!all) return false;
+  const bool is_spread = crews_.size() > 1;
+  for (Crew& crew : crews_) {
+    if (crew.footprint->wrote_unexpectedly() || (is_spread && crew.runner.context().has_kept_a_block)) return true;
     if (&crew == &crews_.front()) continue;
     if (all->conflicts_with(*crew.footprint)) return true;
     all->merge(*crew.footprint);
   }
-  return false;
+  // Only the first atomic on unwritten memory finds it so, but each crew would think that it has the first.
+  const bool may_count_twice =
+      all->has_contributions() &&
+      std::ranges::count(findings_of_all().list(), FindingKind::uninitialized, &Finding::kind) > 0;
+  const bool stand_apart = all->settle_contributions();
+  return is_spread && (!ran_to_end_ || !stand_apart || may_count_twice);
+}
+
+Setback Attempt::setback() {
+  Work all{.blocks = state_.launch.shape.grid.volume()};
+  for (Crew& crew : crews_) {
+    if (crew.checker && !ran_to_end_) crew.checker->global_screen.block_ends();
+    if (crew.checker && crew.checker->shared_screen.has_doubts()) return Setback::shared_needs_checking;
+    if (crew.checker && crew.checker->global_screen.has_doubts()) return Setback::global_needs_checking;
+    if (timer_) all.add(crew.runner.context());
+  }
+  if (interfered()) return Setback::out_of_order;
+  return ran_to_end_ && timer_ && !timer_->stands_for(all) ? Setback::unlike_blocks : Setback::none;
 }
 
 Findings Attempt::findings_of_all() {
@@ -130,7 +130,7 @@ checks::Foresight Attempt::open_races() {
 }
 
 std::optional<timing::Timeline> Attempt::timeline() {
-  return ran_to_end_ && model_ && !too_long_to_time_ ? std::optional(model_->take_timeline()) : std::nullopt;
+  return model() != nullptr ? std::optional(model()->take_timeline()) : std::nullopt;
 }
 
 // The first crew has all the timed blocks.
@@ -169,15 +169,15 @@ timing::Demand Attempt::demand_of(const Trace& trace) {
 void Attempt::fill(Trace& trace) {
   Findings findings = findings_of_all();
   trace.findings = findings.list();
-  const exec::Context& first = crews_.front().runner.context();
+  exec::Context& first = crews_.front().runner.context();
   trace.ran_to_end = ran_to_end_;
   trace.regions = first.regions;
-  trace.totals.resize(first.totals.size());
-  costs::Examples examples(trace.totals.size());
+  trace.totals = std::move(first.totals);
+  costs::Examples& examples = crews_.front().meter.examples();
   for (Crew& crew : crews_) {
-    examples.append(crew.meter.examples());
     const exec::Context& context = crew.runner.context();
-    for (size_t i = 0; i < trace.totals.size(); ++i) trace.totals[i] += context.totals[i];
+    if (&context != &first) examples.append(crew.meter.examples());
+    for (size_t i = 0; &context != &first && i < trace.totals.size(); ++i) trace.totals[i] += context.totals[i];
     crew.mask_meter.add_to(trace.masked);
     crew.recorder.fill(trace);
     append_printed(trace.printed, context.printed);
@@ -196,7 +196,7 @@ void Attempt::fill(Trace& trace) {
     return it.kind == FindingKind::uninitialized &&
            findings.find(FindingKind::race, Severity::error, it.file, it.line) != nullptr;
   });
-  if (ran_to_end_ && model_ && !too_long_to_time_) model_->finish(trace);
+  if (model() != nullptr) model()->finish(trace);
   if (ran_to_end_ && orders_.options.advises)
     analysis::advise({state_.kernel, state_.launch, state_.gpu, examples,
                       orders_.options.checks ? &*crews_.front().footprint : nullptr},

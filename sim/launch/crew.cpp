@@ -2,10 +2,10 @@
 
 namespace warploom::launch {
 
-Crew::Crew(const Orders& orders, const SpotCheck& spots, bool is_one_of_many)
-    : runner(orders.state, uint64_t(orders.state.gpu.sms) * orders.occupancy.blocks_per_sm),
+Crew::Crew(const Orders& orders, const SpotCheck& spots, bool is_one_of_many, std::atomic<bool>& is_in_vain)
+    : runner(orders.state, uint64_t(orders.state.gpu.sms) * orders.occupancy.blocks_per_sm, is_in_vain),
       meter(orders.state.program.sites.size(), runner.context().totals),
-      mask_meter(*orders.state.kernel.module, orders.state.kernel.flow),
+      mask_meter(orders.preparation.mask_meter),
       recorder(orders.state.kernel.flow, orders.state.launch.shape, orders.rooms) {
   exec::Context& context = runner.context();
   const Options& options = orders.options;
@@ -46,8 +46,17 @@ Crew::Crew(const Orders& orders, const SpotCheck& spots, bool is_one_of_many)
                                      orders.preparation.origins,
                                      orders.preparation.survey,
                                      state.program.variable_offsets,
-                                     orders.races};
+                                     orders.races,
+                                     is_in_vain};
   checker.emplace(setup, context.regions, context.reporter).join(context.observers, &spots.checked);
+}
+
+uint64_t Crew::instructions_so_far() {
+  const exec::Context& context = runner.context();
+  uint64_t instructions = 0;
+  for (const ptx::Segment& segment : context.state.kernel.flow.segments)
+    instructions += context.totals[segment.first].executions * (segment.end - segment.first);
+  return instructions;
 }
 
 }  // namespace warploom::launch

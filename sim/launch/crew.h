@@ -28,12 +28,15 @@ struct Orders {
   EventRooms rooms;
   checks::Scope scope;
   checks::RaceReports::Plan races;
+  bool expects_like_blocks = false;
   bool follows_clocks = false;  // it will be run again with the times that the model finds
   const timing::Timeline* earlier_timeline = nullptr;
 };
 
 struct Crew {
-  Crew(const Orders& orders, const SpotCheck& spots, bool is_one_of_many);
+  Crew(const Orders& orders, const SpotCheck& spots, bool is_one_of_many, std::atomic<bool>& is_in_vain);
+
+  uint64_t instructions_so_far();
 
   exec::GridRunner runner;
   costs::Meter meter;

@@ -17,7 +17,7 @@ class JournalKeeper final : public Observer {
   void accesses(const Access& access) override {
     if (access.area.space != ptx::Space::global && access.area.space != ptx::Space::constant) return;
     const Extent bytes{uint64_t(access.first()), uint64_t(access.end())};
-    note(access.area.allocation, use_of(access.site->kind, bytes, access.site->instruction));
+    note(access.area.allocation, access.site->kind, bytes, access.site->instruction);
     if (const auto pitch = journal_.pitches.find(access.area.allocation); pitch != journal_.pitches.end())
       row_uses_[{pitch->first, access.site->instruction}].add({bytes, widest(access, pitch->second)});
   }
@@ -26,10 +26,13 @@ class JournalKeeper final : public Observer {
     const Piece* piece = operation.kind == AsyncKind::copy ? nullptr : operation.global_piece();
     if (piece == nullptr) return;
     for (const Extent& run : piece->runs)
-      note(piece->area.allocation, use_of(operation.global_use(), run, operation.instruction));
+      note(piece->area.allocation, operation.global_use(), run, operation.instruction);
   }
 
-  void uses_image(size_t allocation, const Use& use) override { note(allocation, use); }
+  void uses_image(size_t allocation, const Use& use) override {
+    use_of(allocation).add(use);
+    if (!use.written.empty()) save(allocation, use.written);
+  }
 
   // Once the launch is known to stand.
   void hand_over(size_t allocations) const {
@@ -39,13 +42,6 @@ class JournalKeeper final : public Observer {
   }
 
  private:
-  static Use use_of(ptx::MemoryUse::Kind kind, const Extent& bytes, int instruction) {
-    using Kind = ptx::MemoryUse::Kind;
-    return {kind == Kind::store ? Extent() : bytes, kind == Kind::store ? bytes : Extent(),
-            kind == Kind::load ? Extent() : bytes,  false,
-            kind == Kind::store ? -1 : instruction, kind == Kind::load ? -1 : instruction};
-  }
-
   static uint64_t widest(const Access& access, uint64_t pitch) {
     const uint64_t within_one_row = access.first() % pitch + (access.end() - access.first());
     if (within_one_row <= pitch) return within_one_row;
@@ -54,15 +50,32 @@ class JournalKeeper final : public Observer {
     return last + access.site->bytes;
   }
 
-  void note(size_t allocation, const Use& use) {
+  Use& use_of(size_t allocation) {
     if (uses_.size() <= allocation) uses_.resize(allocation + 1);
-    uses_[allocation].add(use);
-    if (!use.written.empty()) journal_.save(allocation, use.written);
+    return uses_[allocation];
+  }
+
+  void note(size_t allocation, ptx::MemoryUse::Kind kind, const Extent& bytes, int instruction) {
+    using Kind = ptx::MemoryUse::Kind;
+    Use& use = use_of(allocation);
+    if (kind != Kind::store) use.read.add(bytes);
+    if (kind != Kind::store && use.reader < 0) use.reader = instruction;
+    if (kind == Kind::load) return;
+    if (kind == Kind::store) use.stored.add(bytes);
+    use.written.add(bytes);
+    if (use.writer < 0) use.writer = instruction;
+    save(allocation, bytes);
+  }
+
+  void save(size_t allocation, const Extent& bytes) {
+    if (allocation != last_saved_.first || !last_saved_.second.covers(bytes))
+      last_saved_ = {allocation, journal_.save(allocation, bytes)};
   }
 
   Journal& journal_;
   std::vector<Use> uses_;  // by allocation
   RowUses row_uses_;
+  std::pair<size_t, Extent> last_saved_;
 };
 
 }  // namespace warploom::launch

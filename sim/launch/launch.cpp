@@ -76,7 +76,7 @@ Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& dev
   const Scratch parameters(device, {kParametersName, ptx::Space::param, launch.parameters.size(), 4},
                            launch.parameters);
   std::optional<Scratch> workspace;
-  if (program.is_cooperative)
+  if (kernel.is_cooperative)
     workspace.emplace(device, Region{kGridBarrierName, ptx::Space::global, kGridWorkspaceBytes, 4}, "");
   Orders orders{{kernel, program, launch, device, gpu, variables, options.instruction_budget, options.progress,
                  parameters.address(), workspace ? workspace->address() : 0},
@@ -93,29 +93,41 @@ Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& dev
       orders.races.can_run_again ? restorer_of_inputs(kernel, device, options) : nullptr;
   const bool is_fast = restore && !workspace;
   if (is_fast) orders.scope.may_be_written = preparation.writes.of(launch, device);
-  int host_threads = is_fast && !program.observes_order ? options.host_threads : 1;
-
+  if (is_fast && checks::Screen::suits(preparation.survey, launch.shape)) {
+    orders.scope.screens_shared = !preparation.needs_shared_checked;
+    orders.scope.screens_global = !preparation.needs_global_checked;
+  }
+  int host_threads = is_fast ? options.host_threads : 1;
   ClockSetter clocks(orders);
+  orders.expects_like_blocks = is_fast && !orders.follows_clocks;
+
+  const auto learn_from = [&](Setback setback) {
+    if (setback == Setback::shared_needs_checking)
+      orders.scope.screens_shared = false, preparation.needs_shared_checked = true;
+    if (setback == Setback::global_needs_checking)
+      orders.scope.screens_global = false, preparation.needs_global_checked = true;
+    if (setback == Setback::out_of_order) orders.scope.may_be_written.clear(), host_threads = 1;
+    if (setback == Setback::unlike_blocks) orders.expects_like_blocks = false;
+    return setback != Setback::none;
+  };
   std::optional<Attempt> attempt;
-  const auto run_again = [&] {
-    attempt.reset();
-    restore();
-    if (workspace) std::ranges::fill(device.near(workspace->address())->bytes(), std::byte{0});
-    return attempt.emplace(orders).run(host_threads);
+  const auto start_afresh = [&]() -> Attempt& {
+    if (attempt) {
+      attempt.reset();
+      restore();
+      if (workspace) std::ranges::fill(device.near(workspace->address())->bytes(), std::byte{0});
+    }
+    return attempt.emplace(orders);
   };
-  const auto run_in_order = [&] {
-    orders.scope.may_be_written.clear();
-    host_threads = 1;
-    run_again();
+  const auto run = [&] {
+    for (bool is_done = false; !is_done;) is_done = !learn_from(start_afresh().run(host_threads));
   };
-  if (!attempt.emplace(orders).run(host_threads)) run_in_order();
-  clocks.settle(attempt, [&] {
-    if (!run_again()) run_in_order();
-  });
+  run();
+  clocks.settle(attempt, run);
   const checks::Foresight open_races = attempt->open_races();
   if (!open_races.empty()) {
     orders.races.foreseen = &open_races;
-    run_again();
+    run();
   }
 
   Trace trace{.device = gpu.name, .shape = launch.shape};

@@ -1,12 +1,16 @@
 // What is worked out once for all of a kernel's launches.
 #pragma once
 
+#include <atomic>
+
 #include "sim/checks/origins.h"
 #include "sim/checks/survey.h"
+#include "sim/costs/flops.h"
 #include "sim/exec/program.h"
 #include "sim/kernel/unrolled_loops.h"
 #include "sim/launch/writable.h"
 #include "sim/timing/clock_use.h"
+#include "sim/timing/polls.h"
 
 namespace warploom::launch {
 
@@ -17,7 +21,9 @@ struct Preparation {
         survey(kernel),
         clock_use(kernel),
         unrolled_loops(kernel),
-        writes(kernel) {}
+        writes(kernel),
+        mask_meter(*kernel.module, kernel.flow),
+        may_poll(!timing::Polls(kernel).empty()) {}
 
   exec::Program program;
   checks::Origins origins;
@@ -25,6 +31,12 @@ struct Preparation {
   timing::ClockUse clock_use;
   UnrolledLoops unrolled_loops;
   WriteForecast writes;
+  costs::MaskMeter mask_meter;  // that has counted nothing yet
+  bool may_poll;
+
+  // Short cuts that have failed for it, and would likely only waste time again. They change no result.
+  mutable std::atomic<bool> needs_shared_checked = false;
+  mutable std::atomic<bool> needs_global_checked = false;
 };
 
 }  // namespace warploom::launch

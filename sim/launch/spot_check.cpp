@@ -11,8 +11,7 @@ constexpr uint64_t kNeighbours = 2;  // blocks are picked side by side, since th
 
 // The checks could not follow an order that passes through a block which they do not hear of.
 bool blocks_stand_alone(const Preparation& preparation, const LaunchShape& shape) {
-  return !preparation.survey.may_order_blocks && !preparation.program.is_cooperative &&
-         !preparation.program.allocates && shape.cluster_size() == 1;
+  return !preparation.survey.may_order_blocks && !preparation.program.allocates && shape.cluster_size() == 1;
 }
 
 }  // namespace

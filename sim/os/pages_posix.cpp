@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <cstring>
 
 #include "sim/core/error.h"
 #include "sim/core/geometry.h"
@@ -11,9 +12,12 @@ namespace warploom {
 
 Pages::Pages(uint64_t bytes, Use use) : size_(bytes) {
   constexpr size_t kWorthMapping = 64 << 10;
+  constexpr size_t kCacheLine = 64;  // a vector that lies across two is slow
   constexpr size_t kHugePage = 2 << 20;
   if (bytes < kWorthMapping) {
-    memory_ = {static_cast<std::byte*>(std::calloc(bytes + 1, 1)), Release{0}};
+    const size_t whole_lines = round_up(bytes + 1, kCacheLine);
+    memory_ = {static_cast<std::byte*>(std::aligned_alloc(kCacheLine, whole_lines)), Release{0}};
+    if (memory_) std::memset(memory_.get(), 0, whole_lines);
   } else {
     const bool huge = use == Use::dense && bytes >= kHugePage / 2;
     const size_t mapped = huge ? round_up(bytes, kHugePage) : bytes;

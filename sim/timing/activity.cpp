@@ -143,6 +143,13 @@ void WarpActivity::add(const Access& access, int passes) {
   if (space == Space::shared && !access.starts_request) return join_parts_for_peers(requests);
   if (space != Space::global && space != Space::local) return;
 
+  if (access.is_contiguous && !is_atomic && bytes == access.site->bytes) {
+    add_lines(lines, access.area.address + access.first(), access.area.address + access.end());
+    request.line_count = uint8_t(lines.size() - request.first_line);
+    request.is_partial = access.origin % costs::kSectorBytes != 0;
+    request.passes = uint8_t(divide_up(bytes, 4));
+    return;
+  }
   const bool is_local = space == Space::local;
   const Offsets offsets = is_local ? interleaved(access.offsets()) : access.offsets();
   const int words = is_local ? divide_up(bytes, 4) : 1;

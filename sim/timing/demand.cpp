@@ -115,10 +115,15 @@ Demand DemandMeter::demand(const std::vector<Totals>& totals) const {
   }
   std::ranges::copy(measures_, demand.measures.begin());
   for (const SiteState& site : sites_) demand.measures[Demand::reach] += double(length_of(site.reach));
+  uint64_t instructions = 0;
+  uint64_t passes = 0;
+  demand.executions.reserve(totals.size());
   for (const Totals& it : totals) {
-    demand.measures[Demand::instructions] += double(demand.executions.emplace_back(it.executions));
-    demand.measures[Demand::passes] += double(it.sectors + it.wavefronts + it.constant_passes);
+    instructions += demand.executions.emplace_back(it.executions);
+    passes += it.sectors + it.wavefronts + it.constant_passes;
   }
+  demand.measures[Demand::instructions] = double(instructions);
+  demand.measures[Demand::passes] = double(passes);
   return demand;
 }
 

@@ -37,6 +37,11 @@ void Listener::block_starts(uint64_t block, size_t seat, Attention attention) {
   state.cluster = newest_cluster_;
   state.activity.gates = {state.cluster, &state.cluster->gates};
   state.activity.warps.resize(shape_.warps_per_block());
+  for (size_t warp = 0; warp < last_sizes_.size(); ++warp) {
+    state.activity.warps[warp].visits.reserve(last_sizes_[warp][0]);
+    state.activity.warps[warp].requests.reserve(last_sizes_[warp][1]);
+    state.activity.warps[warp].lines.reserve(last_sizes_[warp][2]);
+  }
   state.barriers = BlockBarriers(state.activity);
   state.parties.clear();
   for (size_t warp = 0; !flags_.polls().empty() && warp < state.activity.warps.size(); ++warp)
@@ -48,6 +53,9 @@ void Listener::block_starts(uint64_t block, size_t seat, Attention attention) {
 void Listener::block_ends() {
   if (block_->activity.warps.empty()) return;
   for (Flags::Party& party : block_->parties) party.spin.strike_out_idle_turns(*party.activity);
+  last_sizes_.clear();
+  for (const WarpActivity& it : block_->activity.warps)
+    last_sizes_.push_back({it.visits.size(), it.requests.size(), it.lines.size()});
   block_->cluster.reset();
   started_[shape_.turn_of(block_->activity.block)] = std::move(block_->activity);
   for (; !started_.empty() && started_.begin()->second; started_.erase(started_.begin()))

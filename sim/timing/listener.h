@@ -62,6 +62,7 @@ class Listener final : public Observer {
   Flags flags_;
   std::vector<int> barrier_of_;  // by segment: the barrier instruction that ends it
   uint64_t timed_end_;
+  std::vector<std::array<size_t, 3>> last_sizes_;  // by warp: visits, requests and lines, in the last block to end
   BySeat<Block> block_;
   std::shared_ptr<Cluster> newest_cluster_;
   std::map<uint64_t, std::optional<BlockActivity>> started_;  // by turn; empty until it ends

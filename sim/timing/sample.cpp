@@ -6,15 +6,13 @@
 namespace warploom::timing {
 namespace {
 
-constexpr uint64_t kAffordableInstructions = 3'000'000;
 constexpr uint64_t kFewestWaves = 4;  // one to fill the GPU, two to measure its pace, and one to drain it
-constexpr uint64_t kFewestSms = 2;
 
 Sample all_of(uint64_t blocks, int sms) { return {int(std::min<uint64_t>(sms, blocks)), blocks}; }
 
-Sample some_of(uint64_t blocks, int sms, int blocks_per_sm, uint64_t instructions_per_block) {
-  const uint64_t affordable = kAffordableInstructions / std::max<uint64_t>(instructions_per_block, 1);
-  if (blocks <= std::max(affordable, kFewestSms)) return all_of(blocks, sms);
+Sample some_of(uint64_t blocks, int sms, int blocks_per_sm, uint64_t instructions_per_block, const Budget& budget) {
+  const uint64_t affordable = budget.instructions / std::max<uint64_t>(instructions_per_block, 1);
+  if (blocks <= std::max(affordable, budget.fewest_sms)) return all_of(blocks, sms);
 
   const uint64_t wave = uint64_t(sms) * blocks_per_sm;
   const uint64_t waves = blocks / wave;
@@ -22,7 +20,7 @@ Sample some_of(uint64_t blocks, int sms, int blocks_per_sm, uint64_t instruction
   const uint64_t kept = blocks - left_out * wave;
   const uint64_t on_each_sm = divide_up(kept, sms);
   const uint64_t used_sms = std::min<uint64_t>(sms, kept);
-  const uint64_t timed_sms = std::min(std::max(affordable / on_each_sm, kFewestSms), used_sms);
+  const uint64_t timed_sms = std::min(std::max(affordable / on_each_sm, budget.fewest_sms), used_sms);
   return {int(timed_sms), divide_up(kept * timed_sms, used_sms), left_out};
 }
 
@@ -50,11 +48,12 @@ Sample whole_launch(const LaunchShape& shape, const Profile& gpu) {
   return in_blocks(all_of(shape.clusters().volume(), usable_sms(gpu, size) / size), size);
 }
 
-Sample choose_sample(const LaunchShape& shape, const Profile& gpu, int blocks_per_sm,
-                     uint64_t instructions_per_cluster) {
+Sample choose_sample(const LaunchShape& shape, const Profile& gpu, int blocks_per_sm, uint64_t instructions_per_cluster,
+                     const Budget& budget) {
   const int size = shape.cluster_size();
   return in_blocks(
-      some_of(shape.clusters().volume(), usable_sms(gpu, size) / size, blocks_per_sm, instructions_per_cluster), size);
+      some_of(shape.clusters().volume(), usable_sms(gpu, size) / size, blocks_per_sm, instructions_per_cluster, budget),
+      size);
 }
 
 }  // namespace warploom::timing

@@ -15,6 +15,13 @@ struct Sample {
   uint64_t waves_left_out = 0;
 };
 
+struct Budget {
+  uint64_t instructions;
+  uint64_t fewest_sms;
+};
+inline constexpr Budget kAmpleBudget{3'000'000, 2};
+inline constexpr Budget kBudgetForLikeBlocks{300'000, 12};
+
 // A cluster needs SMs of one GPC, so those that are left over in each GPC stay idle.
 int usable_sms(const Profile& gpu, int cluster_size);
 
@@ -23,7 +30,7 @@ int blocks_on_an_sm(const LaunchShape& shape, int blocks_per_sm);
 
 // A sample has whole clusters.
 Sample whole_launch(const LaunchShape& shape, const Profile& gpu);
-Sample choose_sample(const LaunchShape& shape, const Profile& gpu, int blocks_per_sm,
-                     uint64_t instructions_per_cluster);
+Sample choose_sample(const LaunchShape& shape, const Profile& gpu, int blocks_per_sm, uint64_t instructions_per_cluster,
+                     const Budget& budget);
 
 }  // namespace warploom::timing

@@ -8,6 +8,7 @@ namespace warploom::timing {
 namespace {
 
 constexpr int kStepsInFetch = 8;
+constexpr int kNoCounter = 7;
 constexpr Cycle kOperandRead = 8;
 constexpr int kShortPause = 4;  // as between two dependent sums
 
@@ -163,6 +164,7 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
       result = warp.answered = Cycle(timing.result);
       if (request.remote_lines > 0) result = waits_.engine().reach_peer(now, request);
       warp.drained = Cycle(timing.taken);
+      warp.last_asker = step.origin;
       scheduler.pipe_free[int(step.pipe)] = scheduler.requests.add(timing.taken);
       warp.settled = std::max(warp.settled, Cycle(timing.settled));
     }
@@ -173,8 +175,9 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
   } else if (step.prints) {
     warp.wait = {now + Cycle(chip_.gpu.print_latency), step.origin, Stall::memory};
   }
-  warp.counters[step.result_counter].extend({result, step.origin, step.wait});
-  warp.counters[step.operand_counter].extend({operands, step.origin, step.wait});
+  if (step.result_counter != kNoCounter) warp.counters[step.result_counter].extend({result, step.origin, step.wait});
+  if (step.operand_counter != kNoCounter)
+    warp.counters[step.operand_counter].extend({operands, step.origin, step.wait});
 }
 
 // Works out when the warp's next instruction has all that it needs.
@@ -189,7 +192,7 @@ void Sm::prepare(TimedWarp& warp) {
   scheduler.needs[warp.run.slot / kSchedulers] = step.pipe;
 }
 
-void Sm::account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction) {
+inline void Sm::account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction) {
   if (until <= warp.accounted) return;
   chip_.stalls[instruction][int(stall)] += until - warp.accounted;
   if (warp.log != nullptr) warp.log->add(warp.accounted - start_, until - start_, stall, instruction, warp.wait);
@@ -198,7 +201,7 @@ void Sm::account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction)
 
 // A warp keeps its slot until its stores are on their way, and its block's other warps have ended too.
 void Sm::retire(TimedWarp& warp, Cycle now) {
-  account(warp, warp.drained, Stall::memory, chip_.steps.all[warp.step - 1].origin);
+  account(warp, warp.drained, Stall::memory, warp.last_asker);
   warp.run.end = uint32_t(warp.accounted - start_);
   scheduler_of(warp).ready[warp.run.slot / kSchedulers] = kNever;
   TimedBlock& block = *warp.block;

@@ -24,7 +24,9 @@ struct Wait {
   uint8_t barrier = 0;
   uint8_t ended_by = 0;
 
-  void extend(const Wait& other) { *this = other.until > until ? other : *this; }
+  void extend(const Wait& other) {
+    if (other.until > until) *this = other;
+  }
 };
 
 // Every cycle of one warp, for a block whose detail was asked for.
@@ -79,6 +81,7 @@ struct TimedWarp {
   Cycle settled = 0;    // when its last store reaches L2
   Cycle answered = 0;   // when its last request has its result
   std::array<Wait, 8> counters{};
+  int32_t last_asker = 0;  // the instruction that made that request
   TimedBlock* block = nullptr;
   WarpLog* log = nullptr;
   WarpRun run;

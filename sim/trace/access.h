@@ -34,6 +34,7 @@ struct Site {
   bool is_asynchronous = false;       // it is complete only once the thread has waited for it
   int number = 0;                     // among the kernel's sites
   bool serves_several_turns = false;  // see Lowered
+  bool only_contributes = false;      // an atomic that tells its thread nothing, so that it can be done later
 };
 
 // How a request's lanes lie round the first. They usually lie as they did the last time at that site.
@@ -43,6 +44,8 @@ struct Spread {
   int64_t lowest = 0;
   int64_t highest = 0;
   uint64_t serial = 0;  // for one site, it changes whenever the rest does
+  // Each of the other lanes has the same address as the lane before it, or the next.
+  LaneMask run_starts = kAllLanes;
 };
 
 // The lanes of a request that lie inside one area. Nearly always that is all of them.
@@ -66,6 +69,17 @@ struct Access {
   std::byte* at(int lane) const { return area.data + offset(lane) + size_t(lane) * area.lane_stride; }
   int64_t first() const { return origin + spread->lowest; }
   int64_t end() const { return origin + spread->highest + site->bytes; }
+
+  // Calls visit(first, count) for runs of bytes that together are all that the lanes reach.
+  template <typename Visit>
+  void for_each_run(Visit visit) const {
+    for (LaneMask rest = lanes; rest != 0;) {
+      const int first = first_lane(rest);
+      const LaneMask run = rest & lanes_below(first_lane(rest & spread->run_starts & ~lane_bit(first)));
+      visit(offset(first), offset(std::bit_width(run) - 1) + site->bytes - offset(first));
+      rest &= ~run;
+    }
+  }
 
   Offsets offsets() const {
     Offsets all;

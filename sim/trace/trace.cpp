@@ -18,6 +18,12 @@ PeerAccess WarpDetail::peers_of(int event) const {
   return found != peers.end() && found->event == event ? *found : PeerAccess{event};
 }
 
+uint64_t Trace::warp_instructions() const {
+  uint64_t instructions = 0;
+  for (const Totals& it : totals) instructions += it.executions;
+  return instructions;
+}
+
 const BlockDetail* Trace::detail_of(uint64_t block) const {
   const auto detail = std::ranges::lower_bound(details, block, {}, &BlockDetail::block);
   return detail != details.end() && detail->block == block ? &*detail : nullptr;

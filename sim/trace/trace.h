@@ -268,6 +268,7 @@ struct Trace {
   std::string printed;
   std::vector<Finding> findings;
 
+  uint64_t warp_instructions() const;
   const BlockDetail* detail_of(uint64_t block) const;
   const WarpDetail* detail_of(uint64_t block, int warp) const;
   const WarpRun* run_of(uint64_t block, int warp) const;

@@ -41,6 +41,62 @@ void exchange_wide(Decoder& d, bool compares) {
   });
 }
 
+struct Atomic {
+  Combination operation;
+  Type type;
+  Slot value;
+  Slot replacement;
+  Slot old;
+};
+
+// Returns how many lanes changed something.
+int update_now(const Warp& warp, const Atomic& it, const Access& access) {
+  const int bytes = access.site->bytes;
+  int changes = 0;
+  for (const int lane : LanesOf(access.lanes)) {
+    const uint64_t before = read_bits(access.at(lane), bytes);
+    const uint64_t after = low_bits(combined(it.operation, it.type, access.area.space, before, warp.get(it.value, lane),
+                                             warp.get(it.replacement, lane)),
+                                    8 * bytes);
+    std::memcpy(access.at(lane), &after, bytes);
+    changes += int(after != before);
+    warp.set(it.old, lane, before);
+  }
+  return changes;
+}
+
+void update(const Warp& warp, const Atomic& it, const Contribution& contribution, const Access& access) {
+  Context& context = *warp.context;
+  const bool contributes = access.site->only_contributes && access.area.space == Space::global;
+  // Whether it changes anything matters only to a thread that may be waiting.
+  if (contributes && context.suspects_hang) context.observe_order();
+  if (!contributes || context.has_observed_order) return void(context.version += update_now(warp, it, access));
+  ++context.version;
+  if (*warp.followers != 0) context.postponed.catch_up();  // they are shown its result
+  if (!context.postponed.is_holding()) return void(update_now(warp, it, access));
+  for (const int lane : LanesOf(access.lanes))
+    context.postponed.add(contribution, access.at(lane), warp.get(it.value, lane));
+}
+
+void emit_atomic(Decoder& d, const MemorySite& description, const Atomic& it) {
+  const Contribution contribution{
+      [=](uint64_t old, uint64_t value) { return combined(it.operation, it.type, Space::global, old, value); },
+      description.bytes, is_integer(it.type) && it.operation != Combination::inc && it.operation != Combination::dec};
+  d.emit([=, site = add_site(d, description)](Warp& warp) {
+    const LaneMask served =
+        for_each_part(warp, site, [&](const Access& access) { update(warp, it, contribution, access); });
+    for (const int lane : LanesOf(warp.active & ~served)) warp.set(it.old, lane, 0);
+  });
+}
+
+bool only_contributes(Decoder& d, Combination operation) {
+  const ptx::Instruction& it = d.instruction();
+  bool is_heard = false;
+  it.for_each_written([&](int reg) { is_heard |= d.layout().is_ever_read(reg); });
+  return !is_heard && operation != Combination::compare_and_swap && !it.has("cta") && !it.has("cluster") &&
+         !it.has("acquire") && !it.has("release") && !it.has("acq_rel");
+}
+
 // `red` is an atomic that gives no result. A vector atomic is one atomic for each element.
 void atomic(Decoder& d) {
   if (d.take("async")) return decode_asynchronous_store(d);
@@ -53,15 +109,14 @@ void atomic(Decoder& d) {
   }
   const size_t at = d.instruction().is(Opcode::atom) ? 1 : 0;
   MemorySite site = site_at(d, d.operand(at), d.instruction().space(), ptx::MemoryUse::Kind::atomic, bytes_of(type));
+  site.only_contributes = only_contributes(d, operation);
   const std::vector<Slot> values = d.sources(at + 1, type);
   const Slot replacement = operation == Combination::compare_and_swap ? d.source(at + 2, type) : values.front();
   if (at == 1 && d.items(0).size() != values.size()) d.unsupported("unsupported.value_count"_id);
 
   for (size_t i = 0; i < values.size(); ++i) {
     const Slot old = at == 1 ? d.result(d.items(0)[i], type) : d.layout().temporary(lane_bytes_of(type));
-    emit_atomic(d, site, old, [=, value = values[i]](const Warp& warp, int lane, uint64_t bits, Space space) {
-      return combined(operation, type, space, bits, warp.get(value, lane), warp.get(replacement, lane));
-    });
+    emit_atomic(d, site, {operation, type, values[i], replacement, old});
     site.offset += site.bytes;
     site.machine_bytes = 0;
   }

@@ -76,8 +76,7 @@ void move(Decoder& d) {
   const std::vector<ptx::Operand> parts = parts_of_source(d);
   const size_t results = d.items(0).size();
   if (parts.size() == 1 && results == 1) {
-    const Slot from = d.source(parts[0], d.type());
-    copy(d, d.result(d.items(0)[0], d.type()), from);
+    d.assign(d.items(0)[0], d.type(), d.source(parts[0], d.type()));
     return;
   }
   const size_t bytes = bytes_of(d.type()) * d.instruction().vector_length();
@@ -98,6 +97,7 @@ void convert_address(Decoder& d) {
   const uint64_t window = space == Space::shared ? kSharedWindow : space == Space::local ? kLocalWindow : 0;
   const uint64_t shift = d.take("to") ? 0 - window : window;
   if (bytes_of(d.type()) != 8) d.unsupported();
+  if (shift == 0) return d.assign(d.operand(0), Type::u64, d.source(1, Type::u64));
   lanewise(d, [=](uint64_t address) { return address + shift; });
 }
 

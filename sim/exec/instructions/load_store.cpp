@@ -22,14 +22,7 @@ bool load_parameter(Decoder& d) {
   const uint64_t offset = d.layout().address_of(variable) + address.value;
   const uint64_t size = d.kernel().parameter_offsets().back();
   if (offset > size || offset + bytes > size) d.unsupported("unsupported.outside_parameters"_id);
-
-  const auto splat = [&]<typename Word>(Word) {
-    d.emit_vectorised([=, to = d.result(d.items(0)[0], d.type())](Warp& warp) {
-      const auto value = read_as<Word>(warp.context->state.launch.parameters.data() + offset);
-      warp.write<Word>(to, warp.active, [=](int) { return value; });
-    });
-  };
-  bytes == 4 ? splat(uint32_t{}) : splat(uint64_t{});
+  d.assign(d.items(0)[0], d.type(), d.layout().parameter(uint32_t(offset), bytes));
   return true;
 }
 

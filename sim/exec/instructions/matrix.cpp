@@ -90,7 +90,7 @@ void transfer_rows(Decoder& d) {
   MemorySite site =
       site_at(d, d.operand(kStores ? 0 : 1), d.instruction().space(), kStores ? Kind::store : Kind::load, 16);
   site.only = d.layout().temporary(0);
-  d.emit([only = site.only, rows = 8 * int(slots.size())](Warp& warp) { warp.mask(only) = lanes_below(rows); });
+  d.emit([only = *site.only, rows = 8 * int(slots.size())](Warp& warp) { warp.mask(only) = lanes_below(rows); });
   Fragment rows{"r0r1r2r3r4c0c1c2", 16, 2, std::vector<Slot>(4)};
   for (Slot& word : rows.slots) word = d.layout().temporary(4);
 

@@ -6,8 +6,6 @@
 namespace warploom::exec {
 namespace {
 
-using Reader = uint64_t (*)(const Warp& warp, int axis);
-
 const LaunchShape& shape_of(const Warp& warp) { return warp.context->state.launch.shape; }
 
 uint64_t shared_bytes(const Warp& warp) {
@@ -19,8 +17,8 @@ uint64_t zero(const Warp& /*warp*/, int /*axis*/) { return 0; }
 // From sm_80 on, the driver keeps this much of each block's shared memory for itself.
 constexpr uint64_t kReservedSharedBytes = 1024;
 
-// Registers that all lanes of a warp read alike.
-const std::map<std::string_view, Reader> kUniform{
+// Registers that all threads of a block read alike.
+const std::map<std::string_view, BlockRegister::Reader> kUniform{
     {"%ntid", [](const Warp& warp, int axis) -> uint64_t { return shape_of(warp).block[axis]; }},
     {"%ctaid", [](const Warp& warp, int axis) -> uint64_t { return warp.block->index[axis]; }},
     {"%clusterid",
@@ -118,14 +116,8 @@ Slot special_register(Decoder& d, std::string_view full_name) {
   if (axis < 0 || axis > 2 || (name != "%tid" && uniform == kUniform.end())) {
     d.unsupported({"unsupported.special_register"_id, {{"name", full_name}}});
   }
-
-  const Slot slot = d.layout().temporary(4);
-  if (name == "%tid") {
-    d.emit_vectorised([=](Warp& warp) { warp.lanes<uint32_t>(slot) = warp.thread_index[axis]; });
-  } else {
-    d.emit_vectorised([=, read = uniform->second](Warp& warp) { warp.lanes<uint32_t>(slot).fill(read(warp, axis)); });
-  }
-  return slot;
+  if (name == "%tid") return {uint32_t(axis * sizeof(Lanes<uint32_t>)), Slot::thread_index, 4, true};
+  return d.layout().of_block({uniform->second, axis});
 }
 
 }  // namespace warploom::exec

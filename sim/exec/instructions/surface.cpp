@@ -19,8 +19,8 @@ void for_each_cell(Decoder& d, bool stores, int64_t bytes, const Visit& use) {
   enum Outside : uint8_t { traps, clamps, gives_zero };
   const int outside = d.require_one_of({"trap", "clamp", "zero"});
   d.ignore({"v2", "v4", "ca", "cg", "cs", "cv", "wb", "wt"});
-  d.program().observes_order = true;
   d.emit([=, at = Coordinates(d, stores ? 0 : 1, Type::s32)](Warp& warp) {
+    warp.context->observe_order();
     for (const int lane : LanesOf(warp.active)) {
       const auto [surface, data] = at.image(warp, lane);
       const int64_t size = bytes != 0 ? bytes : surface.row_bytes() / surface.width;

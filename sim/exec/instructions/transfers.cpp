@@ -40,11 +40,11 @@ void gather(Warp& warp, const AddressPattern& pattern, const std::byte* first, S
 }
 
 template <typename T>
-void load_element(Warp& warp, const Access& access, Slot to, size_t element) {
+void load_element(Warp& warp, const Access& access, Slot to, size_t element, bool is_alone) {
   const std::byte* first = access.area.data + access.origin + element * sizeof(T);
   const auto& pattern = static_cast<const AddressPattern&>(*access.spread);
   const int64_t stride = access.area.lane_stride;
-  if (stride == 0) return gather<T>(warp, pattern, first, to, access.site->bytes == sizeof(T));
+  if (stride == 0) return gather<T>(warp, pattern, first, to, is_alone);
   warp.write<WordFor<T>>(to, access.lanes, [=, spread = pattern.distances.data()](int lane) {
     return to_word(read_as<T>(first + spread[lane] + lane * stride));
   });
@@ -61,6 +61,11 @@ void store_staged(Context& context, const Access& access, size_t elements) {
 
   if (access.is_contiguous && elements == 1) {
     std::memcpy(access.at(0), staged, kWarpSize * sizeof(T));
+    return;
+  }
+  if (static_cast<const AddressPattern&>(*access.spread).is_in_runs && access.area.lane_stride == 0 && elements == 1) {
+    for (int lane = 0; lane < kWarpSize; lane += AddressPattern::kGroup)
+      std::memcpy(access.at(lane), staged + lane * sizeof(T), AddressPattern::kGroup * sizeof(T));
     return;
   }
   for (const int lane : LanesOf(access.lanes)) {
@@ -100,7 +105,6 @@ MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind ki
   }
   site.space = space;
   site.offset = address.value;
-  site.only = d.layout().constant(1, 0);
   const bool is_short = base.is(ptx::Operand::Kind::reg) && bytes_of(d.kernel().module->registers[base.index].type) < 8;
   site.address = d.source(base, is_short ? Type::u32 : Type::u64);
   if (address.items.size() == 2) site.address = element_address(d, site.address, base, address.items[1]);
@@ -113,20 +117,11 @@ MemorySite site_at(Decoder& d, const ptx::Operand& address, Space space, Kind ki
     site.space = in_frame ? Space::local : Space::generic;
     site.is_silent = true;
   }
-  const bool may_be_global = site.space == Space::global || site.space == Space::generic;
-  d.program().observes_order |= site.is_strong && may_be_global;
 
   d.ignore({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel", "mmio", "cta", "cluster", "gpu", "sys"});
   d.ignore({"v2", "v4", "v8", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   d.ignore_starting("L1::");
   d.ignore_starting("L2::");
-  return site;
-}
-
-MemorySite bare_site(Decoder& d, const ptx::Operand& address, Space space, Kind kind) {
-  const bool observed_order = d.program().observes_order;
-  MemorySite site = site_at(d, address, space, kind, 1);
-  d.program().observes_order = observed_order;
   return site;
 }
 
@@ -138,20 +133,17 @@ int add_site(Decoder& d, const MemorySite& site) {
 void emit_load(Decoder& d, const MemorySite& description, Type type, const std::vector<Slot>& to) {
   require_whole(d, description, type, to.size());
   with_element(type, [&, site = add_site(d, description)]<typename T>(T) {
-    const auto load = [=](Warp& warp) {
-      const LaneMask served = for_each_part(warp, site, [&](const Access& access) {
-        for (size_t i = 0; i < to.size(); ++i) load_element<T>(warp, access, to[i], i);
+    const auto load_into = [&](const auto slots) {
+      d.emit_vectorised([=](Warp& warp) {
+        const LaneMask served = for_each_part(warp, site, [&warp, &slots](const Access& access) {
+          for (size_t i = 0; i < slots.size(); ++i) load_element<T>(warp, access, slots[i], i, slots.size() == 1);
+        });
+        for (const int lane : LanesOf(warp.active & ~served)) {
+          for (const Slot slot : slots) warp.set(slot, lane, 0);
+        }
       });
-      for (const int lane : LanesOf(warp.active & ~served)) {
-        for (const Slot slot : to) warp.set(slot, lane, 0);
-      }
     };
-    if (!description.leader || to.size() > 1) return d.emit_vectorised(load);
-    d.emit_vectorised([=, slot = to[0], leader = *description.leader, offset = description.offset](Warp& warp) {
-      const AddressPattern& pattern = warp.context->patterns[leader];
-      const std::byte* first = follow_leader(warp, pattern, offset, sizeof(T));
-      first != nullptr ? gather<T>(warp, pattern, first, slot, true) : load(warp);
-    });
+    to.size() == 1 ? load_into(std::array{to.front()}) : load_into(to);
   });
 }
 
@@ -169,21 +161,6 @@ void emit_store(Decoder& d, const MemorySite& description, Type type, const std:
       for (size_t i = 0; elements > 1 && i < elements; ++i) stage(i, elements);
       for_each_part(warp, site, [&](const Access& access) { store_staged<T>(*warp.context, access, elements); });
     });
-  });
-}
-
-void emit_atomic(Decoder& d, const MemorySite& description, Slot old, Update update) {
-  d.emit([=, site = add_site(d, description), update = std::move(update), bytes = description.bytes](Warp& warp) {
-    const LaneMask served = for_each_part(warp, site, [&](const Access& access) {
-      for (const int lane : LanesOf(access.lanes)) {
-        const uint64_t before = read_bits(access.at(lane), bytes);
-        const uint64_t after = low_bits(update(warp, lane, before, access.area.space), 8 * bytes);
-        std::memcpy(access.at(lane), &after, bytes);
-        warp.context->version += after != before;
-        warp.set(old, lane, before);
-      }
-    });
-    for (const int lane : LanesOf(warp.active & ~served)) warp.set(old, lane, 0);
   });
 }
 
