@@ -4,19 +4,18 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <vector>
+
+#include "sim/os/pages.h"
 
 namespace warploom::exec {
 
 // What an atomic does to global memory.
 struct Contribution {
-  std::function<uint64_t(uint64_t old, uint64_t value)> combine;
+  std::function<void(std::byte* at, uint64_t value)> make;
   int bytes = 0;
-  bool can_merge = false;  // two in a row do the same as one with their values combined
-
-  void make(std::byte* at, uint64_t value) const;
+  bool can_merge = false;  // making two in a row is the same as making one on the other's value first
 };
 
 class PostponedAtomics {
@@ -42,10 +41,12 @@ class PostponedAtomics {
     Entry* entry = nullptr;
   };
 
-  Latest& latest_at(const std::byte* at) { return latest_[reinterpret_cast<uintptr_t>(at) / 4 % latest_.size()]; }
+  static constexpr size_t kAddressesRemembered = 1 << 16;
+  Latest& latest_at(const std::byte* at) { return latest_[reinterpret_cast<uintptr_t>(at) / 4 % kAddressesRemembered]; }
 
   std::function<void()> await_turn_;
-  std::deque<Entry> entries_;
+  Pages entries_;
+  size_t count_ = 0;
   std::vector<Series> series_;
   std::vector<Latest> latest_;  // by a hash of a word's address
 };

@@ -9,6 +9,7 @@ namespace warploom::launch {
 namespace {
 
 constexpr uint64_t kInstructionsWorthAThread = 100'000;
+constexpr uint64_t kBlocksThatCostAsMuchAsTimingOne = 7;
 
 // While blocks run, only the first instruction of each segment is counted.
 void spread_over_segments(const ptx::Flow& flow, std::vector<Totals>& totals) {
@@ -42,11 +43,13 @@ Setback Attempt::run(int host_threads) {
   return setback();
 }
 
-// The first crew has the timed blocks, and is given that many fewer of the others.
+// The first crew has the timed blocks, and is given fewer of the others.
 bool Attempt::run_rest(uint64_t first, int host_threads) {
   const uint64_t blocks = state_.launch.shape.grid.volume();
   const uint64_t first_untimed = std::max(first, timed_blocks_);
-  const uint64_t second_share = std::max(first_untimed, blocks / host_threads);
+  const uint64_t timing_work = kBlocksThatCostAsMuchAsTimingOne * timed_blocks_;
+  const uint64_t second_share =
+      std::max(first_untimed + timing_work, (blocks + timing_work) / host_threads) - timing_work;
   const auto start_of = [&](int share) {
     if (share == host_threads) return blocks;
     const uint64_t turn = second_share + (blocks - second_share) / (host_threads - 1) * (share - 1);

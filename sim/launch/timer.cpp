@@ -5,8 +5,6 @@ namespace {
 
 // A sample cannot say when and where the other blocks ran.
 constexpr uint64_t kInstructionsTimedForClocks = 10'000'000;
-// Beyond this, an ample sample costs less than starting again would.
-constexpr double kMostInstructionsWorthAGuess = 30'000'000;
 constexpr size_t kVisitsInABatch = 20'000;
 
 bool are_close(double a, double b) { return std::abs(a - b) <= 0.03 * std::max(a, b); }
@@ -47,10 +45,10 @@ timing::Sample Timer::choose_sample(int resident) {
   if (orders_.options.timing == Timing::full || (orders_.follows_clocks && in_all <= kInstructionsTimedForClocks))
     return timing::whole_launch(shape, gpu);
   const timing::Sample ample = timing::choose_sample(shape, gpu, resident, in_a_cluster, timing::kAmpleBudget);
-  const timing::Sample brief = timing::choose_sample(shape, gpu, resident, in_a_cluster, timing::kBudgetForLikeBlocks);
+  const timing::Sample brief =
+      timing::choose_sample(shape, gpu, resident, in_a_cluster, timing::brief_budget(gpu, in_all));
   is_brief_ = orders_.expects_like_blocks && !crew_.runner.context().has_observed_order &&
-              !scatters(crew_.runner.context().totals) && in_all <= kMostInstructionsWorthAGuess &&
-              2 * brief.blocks < ample.blocks;
+              !scatters(crew_.runner.context().totals) && 2 * brief.blocks < ample.blocks;
   return is_brief_ ? brief : ample;
 }
 
@@ -92,11 +90,11 @@ void Timer::sample_has_run() {
   sample_.add(crew_.runner.context());
 }
 
-bool Timer::stands_for(const Work& all) const {
+bool Timer::stands_for(const Work& all) {
   const double mean = ratio(all.instructions, all.blocks);
   return !is_brief_ || (are_close(ratio(sample_.instructions, sample_.blocks), mean) &&
                         are_close(ratio(sample_.passes, sample_.requests), ratio(all.passes, all.requests)) &&
-                        double(all.longest_block) <= 1.25 * mean);
+                        double(all.longest_block) <= 1.25 * mean && (model() == nullptr || !model()->has_a_hot_spot()));
 }
 
 timing::Model* Timer::model() {

@@ -28,8 +28,9 @@ class Timer {
   // Once the first cluster has run. Returns how many blocks are timed.
   uint64_t start();
   void sample_has_run();
-  // False if the sample was cut short on the guess that all blocks are alike, and they are not.
-  bool stands_for(const Work& all) const;
+  // False if the sample was cut short on the guess that all blocks are alike and spread their requests, and they do
+  // not.
+  bool stands_for(const Work& all);
   // Once no more blocks will come. Null if one was too long to time.
   timing::Model* model();
 

@@ -45,6 +45,7 @@ class MemorySystem {
   double l2_bytes() const { return l2_bytes_; }
   double dram_bytes() const { return dram_.bytes(); }
   double l2_busy() const { return std::max({slices_.busy(), links_.busy(), returns_.busy()}); }
+  double excess_of_busiest_slice() const { return slices_.busy() - 2 * slices_.mean_busy(); }
   double dram_busy() const { return dram_.busy(); }
   double atomics_busy() const { return atomic_units_.busy(); }
 

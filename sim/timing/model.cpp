@@ -193,6 +193,11 @@ Timeline Model::take_timeline() {
   return *std::exchange(timeline_, std::nullopt);
 }
 
+bool Model::has_a_hot_spot() {
+  run_while_waiting(0);
+  return memory_.excess_of_busiest_slice() / share_of(gpu_, setup_) > double(now_) / 2;
+}
+
 void Model::finish(Trace& trace) {
   run_while_waiting(0);
   if (block_ends_.empty()) return;

@@ -29,6 +29,9 @@ class Model {
   void keep_timeline() { timeline_.emplace(); }
   Timeline take_timeline();
 
+  // Runs what is left. Requests that crowd one slice of L2 would be far worse on the whole GPU than in a sample.
+  bool has_a_hot_spot();
+
   // Runs what is left, and fills in the trace's cycles, timing, warp runs, spans and event times.
   // The trace must already have its totals and details.
   void finish(Trace& trace);

@@ -58,6 +58,11 @@ class Pool {
   // Makes up for the rounding of their number.
   double slowness() const { return slowness_; }
   double busy() const { return std::ranges::max_element(units_, {}, &Unit::busy)->busy(); }
+  double mean_busy() const {
+    double sum = 0;
+    for (const Unit& unit : units_) sum += unit.busy();
+    return sum / double(units_.size());
+  }
 
  private:
   std::vector<Unit> units_;

@@ -31,6 +31,11 @@ Sample in_blocks(const Sample& clusters, int size) {
 
 }  // namespace
 
+Budget brief_budget(const Profile& gpu, double instructions_in_launch) {
+  const double instructions = std::clamp(instructions_in_launch / 50, 300'000.0, double(kAmpleBudget.instructions));
+  return {uint64_t(instructions), std::max<uint64_t>(gpu.sms / 6, kAmpleBudget.fewest_sms)};
+}
+
 int usable_sms(const Profile& gpu, int cluster_size) {
   if (cluster_size <= 2) return std::max(gpu.sms / cluster_size, 1) * cluster_size;
   const int sms = int(std::lround(gpu.sms * std::min(gpu.cluster_share, 1.0)));

@@ -20,7 +20,8 @@ struct Budget {
   uint64_t fewest_sms;
 };
 inline constexpr Budget kAmpleBudget{3'000'000, 2};
-inline constexpr Budget kBudgetForLikeBlocks{300'000, 12};
+// For a launch whose blocks all do the same work.
+Budget brief_budget(const Profile& gpu, double instructions_in_launch);
 
 // A cluster needs SMs of one GPC, so those that are left over in each GPC stay idle.
 int usable_sms(const Profile& gpu, int cluster_size);

@@ -14,7 +14,7 @@ std::vector<runtime::HostEvent> launches_in(const std::string& program) {
 
 TEST_CASE("Program time: a launch takes an earlier one's time only if it did the same") {
   const std::vector<runtime::HostEvent> launches = launches_in("sweeps_of_time");
-  constexpr size_t kFirstSeries = 12;
+  constexpr size_t kFirstSeries = 60;
   REQUIRE(launches.size() == kFirstSeries + 9);
   CHECK(launches[kFirstSeries - 1].is_estimated);
   for (size_t first = kFirstSeries; first < launches.size(); first += 3) {

@@ -29,7 +29,7 @@ int main() {
     cudaMemcpy(settings, values, sizeof values, cudaMemcpyHostToDevice);
     work<<<blocks, kThreads>>>(data, settings);
   };
-  for (int blocks = 400; blocks < 412; ++blocks) run(banks, 1, blocks);
+  for (int blocks = 400; blocks < 460; ++blocks) run(banks, 1, blocks);
   for (const Kind kind : {sectors, banks, atomics}) {
     for (const int step : {1, 32, 1}) run(kind, step, kBlocks);
   }

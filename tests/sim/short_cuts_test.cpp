@@ -97,9 +97,19 @@ TEST_CASE("A launch is timed briefly only if its blocks are alike") {
     const std::string body = "float x = f[i]; for (int k = 0; k < " + turns + "; ++k) x = x * x + 1; f[i] = x;";
     return trace_of(run_source(kernel_with(body), launch_of(3000))).timing->timed_blocks;
   };
-  CHECK(timed_blocks("40") < 1000);
+  CHECK(timed_blocks("40") < 1500);
   CHECK(timed_blocks("(b < 2000 ? 40 : 90)") == 3000);
   CHECK(timed_blocks("(b == 2500 ? 400 : 40)") == 3000);
+}
+
+TEST_CASE("A launch whose blocks all read one line of L2 is not timed briefly") {
+  const auto is_sampled = [](const std::string& place) {
+    const std::string body =
+        "float x = 0; for (int k = 0; k < 24; ++k) x += __ldcg(f + " + place + "); if (x < 0) u[i] = 1;";
+    return trace_of(run_source(kernel_with(body), launch_of(3000))).is_sampled();
+  };
+  CHECK(is_sampled("i + k"));
+  CHECK(!is_sampled("(t + k) % 32"));
 }
 
 TEST_CASE("Buffers that the machine has no room for are refused, with both figures") {

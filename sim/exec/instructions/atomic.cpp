@@ -3,6 +3,7 @@
 #include "sim/exec/context.h"
 #include "sim/exec/instructions/combining.h"
 #include "sim/exec/instructions/families.h"
+#include "sim/exec/instructions/float_rules.h"
 #include "sim/exec/instructions/transfers.h"
 #include "sim/exec/lanewise.h"
 #include "sim/exec/memory.h"
@@ -54,11 +55,11 @@ int update_now(const Warp& warp, const Atomic& it, const Access& access) {
   const int bytes = access.site->bytes;
   int changes = 0;
   for (const int lane : LanesOf(access.lanes)) {
-    const uint64_t before = read_bits(access.at(lane), bytes);
+    const uint64_t before = bytes == 4 ? read_as<uint32_t>(access.at(lane)) : read_bits(access.at(lane), bytes);
     const uint64_t after = low_bits(combined(it.operation, it.type, access.area.space, before, warp.get(it.value, lane),
                                              warp.get(it.replacement, lane)),
                                     8 * bytes);
-    std::memcpy(access.at(lane), &after, bytes);
+    bytes == 4 ? write_as(access.at(lane), uint32_t(after)) : void(std::memcpy(access.at(lane), &after, bytes));
     changes += int(after != before);
     warp.set(it.old, lane, before);
   }
@@ -72,16 +73,39 @@ void update(const Warp& warp, const Atomic& it, const Contribution& contribution
   if (contributes && context.suspects_hang) context.observe_order();
   if (!contributes || context.has_observed_order) return void(context.version += update_now(warp, it, access));
   ++context.version;
-  if (*warp.followers != 0) context.postponed.catch_up();  // they are shown its result
-  if (!context.postponed.is_holding()) return void(update_now(warp, it, access));
+  if (*warp.followers != 0) {  // they are shown its result
+    context.postponed.catch_up();
+    return void(update_now(warp, it, access));
+  }
   for (const int lane : LanesOf(access.lanes))
     context.postponed.add(contribution, access.at(lane), warp.get(it.value, lane));
 }
 
+template <typename T, typename Combine>
+Contribution contribution_by(Combine combine, bool can_merge) {
+  return {[=](std::byte* at, uint64_t value) { write_as(at, T(combine(read_as<T>(at), T(value)))); }, sizeof(T),
+          can_merge};
+}
+
+// Counting and summing are most of all atomics.
+Contribution contribution_of(const Atomic& it) {
+  const bool can_merge = is_integer(it.type) && it.operation != Combination::inc && it.operation != Combination::dec;
+  const auto in_general = [=](uint64_t old, uint64_t value) {
+    return combined(it.operation, it.type, Space::global, old, value);
+  };
+  if (bytes_of(it.type) == 8) return contribution_by<uint64_t>(in_general, can_merge);
+  if (bytes_of(it.type) == 2) return contribution_by<uint16_t>(in_general, can_merge);
+  if (it.operation != Combination::add) return contribution_by<uint32_t>(in_general, can_merge);
+  if (is_integer(it.type)) return contribution_by<uint32_t>(std::plus(), can_merge);
+  const auto add_floats = [](uint32_t a, uint32_t b) {
+    return to_word(sum_in_l2(from_word<float>(a), from_word<float>(b)));
+  };
+  return it.type == Type::f32 ? contribution_by<uint32_t>(add_floats, false)
+                              : contribution_by<uint32_t>(in_general, false);
+}
+
 void emit_atomic(Decoder& d, const MemorySite& description, const Atomic& it) {
-  const Contribution contribution{
-      [=](uint64_t old, uint64_t value) { return combined(it.operation, it.type, Space::global, old, value); },
-      description.bytes, is_integer(it.type) && it.operation != Combination::inc && it.operation != Combination::dec};
+  const Contribution contribution = contribution_of(it);
   d.emit([=, site = add_site(d, description)](Warp& warp) {
     const LaneMask served =
         for_each_part(warp, site, [&](const Access& access) { update(warp, it, contribution, access); });

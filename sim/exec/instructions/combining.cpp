@@ -18,10 +18,9 @@ uint64_t combine_floats(Combination operation, Type type, uint64_t a, uint64_t b
     return std::isnan(y) ? b : std::isnan(x) ? a : to_word(x + y);
   }
   if (type == Type::f32) {
-    // The adder in the L2 cache has no subnormal numbers. Shared memory uses the SM's own.
     const auto x = from_word<float>(a);
     const auto y = from_word<float>(b);
-    return to_word(canonical(space == Space::shared ? x + y : flushed(flushed(x) + flushed(y))));
+    return to_word(space == Space::shared ? canonical(x + y) : sum_in_l2(x, y));
   }
   const FloatFormat format = format_of(type);
   uint64_t result = 0;

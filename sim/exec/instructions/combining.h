@@ -2,10 +2,14 @@
 #pragma once
 
 #include "sim/exec/decoder.h"
+#include "sim/exec/instructions/float_rules.h"
 
 namespace warploom::exec {
 
 enum class Combination : uint8_t { add, min, max, inc, dec, bit_and, bit_or, bit_xor, exchange, compare_and_swap };
+
+// The adder in the L2 cache has no subnormal numbers. Shared memory uses the SM's own.
+inline float sum_in_l2(float a, float b) { return canonical(flushed(flushed(a) + flushed(b))); }
 
 Combination take_combination(Decoder& decoder);
 // All are raw bits. Only compare_and_swap has a replacement.
