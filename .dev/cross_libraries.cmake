@@ -130,7 +130,7 @@ warploom_library(tree_sitter_core FILES ${from}/src/lib.c OPTIONS -I${from}/incl
 set(TREE_SITTER_INCLUDE_DIR ${from}/include)
 set(TREE_SITTER_LIBRARY tree_sitter_core)
 
-# Emscripten brings GLFW, OpenGL and iconv with it.
+# Emscripten brings OpenGL and iconv with it, and a page needs no GLFW.
 add_library(iconv_library INTERFACE)
 add_library(opengl INTERFACE)
 add_library(OpenGL::OpenGL ALIAS opengl)
@@ -141,12 +141,16 @@ if(WIN32)
                    HEADERS ${fetched}/glfw/include OPTIONS -D_GLFW_WIN32 USES gdi32)
 else()
   add_library(glfw INTERFACE)
-  target_link_options(glfw INTERFACE -sUSE_GLFW=3)
+  target_compile_options(xxhash PRIVATE -mno-simd128)  # its vector code is for Arm, by way of a translation
 endif()
 
 set(from ${fetched}/imgui/src/c/imgui)
 warploom_library(imgui ALIAS imgui::imgui HEADERS ${from} ${from}/backends ${from}/misc/cpp USES glfw opengl
                  JOINED EXCEPT imgui_demo APART imgui_impl
-                 FILES ${from}/*.cpp ${from}/backends/imgui_impl_glfw.cpp ${from}/backends/imgui_impl_opengl3.cpp
-                       ${from}/misc/cpp/imgui_stdlib.cpp
+                 FILES ${from}/*.cpp ${from}/backends/imgui_impl_opengl3.cpp ${from}/misc/cpp/imgui_stdlib.cpp
                  OPTIONS -DIMGUI_DISABLE_DEMO_WINDOWS -DIMGUI_DISABLE_DEBUG_TOOLS)
+if(WIN32)
+  target_sources(imgui PRIVATE ${from}/backends/imgui_impl_glfw.cpp)
+else()
+  target_compile_definitions(imgui PRIVATE IMGUI_IMPL_OPENGL_ES3)
+endif()

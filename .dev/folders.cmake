@@ -12,7 +12,7 @@ list(REMOVE_ITEM other_systems ${WARPLOOM_SYSTEM})
 list(JOIN other_systems | other_systems)
 
 # A compiler takes precompiled headers only at the level of optimisation that made them.
-set(fast $<$<CONFIG:Release>:-O3>)
+set(fast $<$<CONFIG:Release>:$<IF:$<BOOL:${EMSCRIPTEN}>,-O2,-O3>>)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/libraries/standard.cpp CONTENT "")
 foreach(target standard_headers fast_headers)
   add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/libraries/standard.cpp)
@@ -20,6 +20,9 @@ foreach(target standard_headers fast_headers)
   target_precompile_headers(${target} PRIVATE
     <algorithm> <array> <atomic> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <numeric>
     <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+  if(EMSCRIPTEN)
+    target_precompile_headers(${target} PRIVATE .dev/web/from_chars.h)
+  endif()
 endforeach()
 target_compile_options(fast_headers PRIVATE ${fast})
 
@@ -51,6 +54,9 @@ function(warploom_folder folder)
   list(FILTER replaced INCLUDE REGEX "_(windows|web)\\.cpp$")
   list(TRANSFORM replaced REPLACE "_(windows|web)\\.cpp$" .cpp)
   list(REMOVE_ITEM sources ${replaced} "")
+  if(EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "/(${not_for_the_web})\\.cpp$")
+  endif()
   if(sources)
     add_library(${target} STATIC ${sources})
     target_link_libraries(${target} PUBLIC ${library_below} ${ARG_USES})

@@ -6,6 +6,7 @@ set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/warpl
                                              BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS ${programs} warploom-worker RUNTIME DESTINATION bin)
 install(DIRECTORY assets scenarios shaders DESTINATION share/warploom PATTERN desktop EXCLUDE)
+install(DIRECTORY build-web/page DESTINATION share/warploom OPTIONAL)  # if ./dev web has made it
 install(FILES assets/desktop/warploom.desktop DESTINATION share/applications)
 install(FILES assets/desktop/warploom.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES assets/desktop/warploom.xml DESTINATION share/mime/packages)

@@ -43,6 +43,10 @@ def files_in(compiled: Path) -> list[Path]:
     return [path.resolve() for name in included for path in (ROOT / name, compiled.parent / name) if path.exists()]
 
 
+def is_for_the_web(file: Path) -> bool:
+    return file.stem.endswith("_web") or file.parent.name == "web"
+
+
 def units_of(build: Path, sources: set[Path]) -> list[Unit]:
     """The largest come first. A file that several programs share is checked once."""
     entries = json.loads((build / "compile_commands.json").read_text())
@@ -52,6 +56,13 @@ def units_of(build: Path, sources: set[Path]) -> list[Unit]:
         sources = sources.difference(files)
         if files:
             units.append(Unit(flags_of(entry["command"]), files))
+    # The browser's files include nothing of Emscripten's, so the window's flags serve. Each unit can have one main().
+    window = next((entry for entry in entries if "/app_ui.dir/Unity/" in entry["file"]), None)
+    for folders in (("tests",), ("app", "gpu", "sim")):
+        files = sorted(file for file in sources if is_for_the_web(file) and file.relative_to(ROOT).parts[0] in folders)
+        sources = sources.difference(files)
+        if files and window:
+            units.append(Unit([*flags_of(window["command"]), "-D__EMSCRIPTEN__"], files))
     if sources:
         sys.exit(f"{min(sources)} is not part of the build, so it cannot be checked")
     return sorted(units, key=lambda unit: -sum(file.stat().st_size for file in unit.files))

@@ -1,4 +1,3 @@
-#version 330 core
 // A map of coloured cells. Large cells are rounded and stand apart; small ones run together.
 
 uniform vec4 rectangle;

@@ -1,4 +1,3 @@
-#version 330 core
 // One rectangle, with no vertex buffer.
 
 uniform vec4 rectangle;  // left, top, width and height, in pixels

@@ -180,11 +180,14 @@ void describe_teaching(CLI::App& app, Request& request) {
 
   add_run_options(add_command(app, request, "prove", "help.prove"_id, "help.lessons"_id, prove_command), request);
 
-  const auto with_pictures = std::make_shared<bool>(true);
-  CLI::App& page = add_command(app, request, "export", "help.export"_id, "help.exported"_id,
-                               [with_pictures](Request& it) { return export_command(it, *with_pictures); });
-  page.add_option("--html", request.output, request.say("help.page"_id))->required()->type_name("OUT.html");
-  page.add_flag("--no-pictures{false}", *with_pictures, request.say("help.no_pictures"_id));
+  const auto wish = std::make_shared<ExportWish>();
+  CLI::App& page = add_command(app, request, "export", "help.export"_id, {},
+                               [wish](Request& it) { return export_command(it, *wish); });
+  page.add_option("FILE", wish->files, request.say("help.exported"_id))->type_name("");
+  page.add_option("--html", request.output, request.say("help.page"_id))->type_name("OUT.html");
+  page.add_flag("--no-pictures{false}", wish->with_pictures, request.say("help.no_pictures"_id));
+  page.add_option("--web", wish->site, request.say("help.web"_id))->type_name("FOLDER");
+  page.add_flag("--no-compile{false}", wish->precompiles, request.say("help.no_compile"_id));
   follow_the_locale(page, request);
   add_run_options(page, request);
 }

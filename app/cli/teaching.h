@@ -25,6 +25,13 @@ class OpenLesson {
   CaseRunner cases_;
 };
 
-int export_command(Request& request, bool with_pictures);
+struct ExportWish {
+  std::vector<os::Path> files;
+  bool with_pictures = true;
+  os::Path site;  // empty for a handout
+  bool precompiles = true;
+};
+
+int export_command(Request& request, const ExportWish& wish);
 
 }  // namespace warploom::app

@@ -5,6 +5,7 @@
 #include "app/course/course.h"
 #include "app/course/handout.h"
 #include "app/files/overwriting.h"
+#include "app/site/exporter.h"
 #include "app/terminal/terminal.h"
 #include "sim/core/text.h"
 #include "sim/os/process.h"
@@ -114,11 +115,24 @@ class Exporter {
   std::optional<os::ScratchFolder> step_pictures_;
 };
 
+int export_for_the_web(const Request& request, const ExportWish& wish) {
+  std::optional<TerminalProgress> progress(request.terminal_language());
+  export_site(wish.files.empty() ? Shelf::of_the_course() : Shelf::of(wish.files), wish.site,
+              {request.compiler, wish.precompiles, request.run.simulation.host_threads}, *progress->get());
+  progress.reset();
+  print(request.say({"site.wrote"_id, {{"folder", wish.site.string()}}}) + '\n');
+  return kFine;
+}
+
 }  // namespace
 
-int export_command(Request& request, bool with_pictures) {
+int export_command(Request& request, const ExportWish& wish) {
+  if (request.output.empty() == wish.site.empty()) refuse("site.html_or_web"_id);
+  if (!wish.site.empty()) return export_for_the_web(request, wish);
+  if (wish.files.size() != 1) refuse("site.one_file"_id);
+  request.file = wish.files.front();
   require_safe_to_write({{request.output, Output::Kind::page}}, {request.file});
-  os::write_file(request.output, Exporter(request, with_pictures).page());
+  os::write_file(request.output, Exporter(request, wish.with_pictures).page());
   print(request.say({"command.wrote"_id, {{"file", request.output.string()}}}) + '\n');
   return kFine;
 }

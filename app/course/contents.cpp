@@ -31,9 +31,15 @@ Exercise exercise_named(const std::string& name, int lesson) {
 }  // namespace
 
 Contents bundled_contents() {
-  Contents contents{bundled_lessons()};
   const toml::table root = read_course_file(os::data_folder() / "assets/course.toml");
   Table table(root, "course.toml");
+  // A teacher's site lists what it has.
+  Contents contents;
+  for (const toml::node* file : table.list("lessons")) {
+    contents.lessons.push_back(listed_lesson(int(contents.lessons.size()) + 1,
+                                             os::data_folder() / "scenarios" / file->value_or(std::string())));
+  }
+  if (contents.lessons.empty()) contents.lessons = bundled_lessons();
   for (Table& part : table.tables("parts"))
     contents.parts.push_back({read_words(part, "title"), int(part.integer("first").value_or(0))});
   if (auto exercises = table.table("exercises")) {

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "app/files/scenario_file.h"
+#include "app/files/trace_file.h"
 #include "app/scenario/scenario.h"
 #include "app/scenario/table.h"
 #include "app/text/text_file.h"
@@ -63,19 +64,18 @@ void add_stops(Table& table, const os::Path& folder, std::vector<Playlist::Stop>
 
 }  // namespace
 
+ListedLesson listed_lesson(int number, const os::Path& path) try {
+  if (is_trace_file(path)) return {number, path, {path.stem().string()}};
+  if (is_playlist(path)) return {number, path, load_playlist(path).title};
+  const std::shared_ptr<const Scenario> scenario = load_scenario(path);
+  return {number, path, scenario->titles, scenario->summary, scenario->steps.size()};
+} catch (const InputError& error) {
+  return {.number = number, .path = path, .title = {path.filename().string()}, .problem = error.message};
+}
+
 std::vector<ListedLesson> bundled_lessons() {
   std::vector<ListedLesson> lessons = lesson_files();
-  for (ListedLesson& lesson : lessons) {
-    try {
-      const std::shared_ptr<const Scenario> scenario = load_scenario(lesson.path);
-      lesson.title = scenario->titles;
-      lesson.summary = scenario->summary;
-      lesson.steps = scenario->steps.size();
-    } catch (const InputError& error) {
-      lesson.title = {lesson.path.filename().string()};
-      lesson.problem = error.message;
-    }
-  }
+  for (ListedLesson& lesson : lessons) lesson = listed_lesson(lesson.number, lesson.path);
   return lessons;
 }
 

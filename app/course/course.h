@@ -20,7 +20,9 @@ struct ListedLesson {
   std::string name() const { return path.parent_path().filename().string(); }
 };
 
-// The scenarios in the numbered folders of scenarios/. One that cannot be read goes by its file's name.
+// A scenario, a trace or a playlist. One that cannot be read goes by its file's name.
+ListedLesson listed_lesson(int number, const os::Path& path);
+// The scenarios in the numbered folders of scenarios/.
 std::vector<ListedLesson> bundled_lessons();
 
 // Steps from several lessons, for one lecture.

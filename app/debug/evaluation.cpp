@@ -137,7 +137,7 @@ class Describer {
       it.text += fmt::format("{}{}{}{}", shown == 0 ? "" : ", ", part.name, part.name.empty() ? "" : " = ",
                              part.is(Datum::Kind::absent) ? "?" : part.text);
     }
-    it.text = "{" + it.text + (shown < std::max(it.count, it.parts.size()) ? ", …}" : "}");
+    it.text = "{" + it.text + (shown < std::max<uint64_t>(it.count, it.parts.size()) ? ", …}" : "}");
     return it;
   }
 

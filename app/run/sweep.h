@@ -6,6 +6,7 @@
 namespace warploom::app {
 
 inline constexpr int kPointsInASweep = 12;
+inline constexpr int kPositionsOfASlider = 400;
 
 struct Sweep {
   struct Point {

@@ -10,6 +10,7 @@
 #include "app/text/suggestion.h"
 #include "sim/core/bytes.h"
 #include "sim/core/error.h"
+#include "sim/core/give_way.h"
 
 namespace warploom::app {
 namespace {
@@ -259,6 +260,7 @@ void Expression::fill(const Scope& scope, Element element, std::span<std::byte> 
   const Evaluator::Live live(kBatch, true);
   Generated generated;
   for (size_t first = 0; first < worked_out; first += kBatch) {
+    give_way();
     const Column values =
         Evaluator(*this, scope, generated, int64_t(first), std::min(kBatch, worked_out - first)).evaluate(*root_, live);
     values.is_real() ? store_elements(element, values.reals, &bytes[first * size])

@@ -7,24 +7,22 @@ namespace warploom::app {
 void Background::start(Work work, std::function<void(const Problem&)> fail) {
   cancel();
   progress_ = std::make_shared<Progress>();
-  const std::scoped_lock lock(mutex_);
-  next_ = [this, progress = progress_, work = std::move(work), fail = std::move(fail)] {
+  sideline_.do_next([this, progress = progress_, work = std::move(work), fail = std::move(fail)] {
     Finish finish;
     try {
       finish = work(*progress);
     } catch (const std::exception& error) {
       finish = [fail, problem = problem_of(error)] { fail(problem); };
     }
-    const std::scoped_lock done(mutex_);
-    if (!progress->cancelled) finish_ = std::move(finish);
-  };
-  waiting_.notify_one();
+    if (const std::scoped_lock lock(mutex_); !progress->cancelled) finish_ = std::move(finish);
+    wake_();
+  });
 }
 
 void Background::cancel() {
+  sideline_.do_next(nullptr);
   const std::scoped_lock lock(mutex_);
   if (progress_) std::exchange(progress_, nullptr)->cancelled = true;
-  next_ = nullptr;
   finish_ = nullptr;
 }
 
@@ -35,17 +33,6 @@ void Background::poll() {
   if (!finish) return;
   progress_ = nullptr;
   finish();
-}
-
-void Background::serve(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (waiting_.wait(lock, stop, [&] { return next_ != nullptr; })) {
-    const std::function<void()> work = std::exchange(next_, nullptr);
-    lock.unlock();
-    work();
-    wake_();
-    lock.lock();
-  }
 }
 
 }  // namespace warploom::app

@@ -1,14 +1,13 @@
-// Work on another thread, of which only the latest matters.
+// Work on a sideline, of which only the latest matters.
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
 
 #include "app/session/problem.h"
 #include "sim/core/progress.h"
+#include "sim/os/sideline.h"
 
 namespace warploom::app {
 
@@ -17,9 +16,8 @@ class Background {
   using Finish = std::function<void()>;  // runs on the owner's thread, in poll()
   using Work = std::function<Finish(Progress&)>;
 
-  // `wake` is called from the other thread when there is something to poll.
-  explicit Background(std::function<void()> wake)
-      : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+  // `wake` is called from the sideline when there is something to poll.
+  explicit Background(std::function<void()> wake) : wake_(std::move(wake)) {}
   Background(const Background&) = delete;
   Background& operator=(const Background&) = delete;
   ~Background() { cancel(); }
@@ -33,15 +31,11 @@ class Background {
   const Progress* progress() const { return progress_.get(); }
 
  private:
-  void serve(const std::stop_token& stop);
-
   std::function<void()> wake_;
   std::shared_ptr<Progress> progress_;
   std::mutex mutex_;
-  std::condition_variable_any waiting_;
-  std::function<void()> next_;
   Finish finish_;
-  std::jthread thread_;
+  os::Sideline sideline_;  // last, so that its work ends first
 };
 
 }  // namespace warploom::app

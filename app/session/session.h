@@ -63,6 +63,7 @@ class Session {
   Explorer* explorer() const { return explorer_.get(); }
   const Outcome& outcome() const { return shown_; }
   const Settings& settings() const { return wish_.options.changes; }
+  const std::string& model() const { return wish_.model; }  // empty for the file's own
   bool is_as_written() const { return wish_.options.as_written; }
   bool shows_beneath() const { return shows_beneath_; }
   const Message& problem() const { return problem_.message; }  // why the run on show is stale
@@ -98,6 +99,7 @@ class Session {
   void load_again();
   void note_change_of_source();
   void read_texts();
+  bool source_has_main() const;
   void show(const Outcome& outcome, bool goes_to_step);
   void follow_with_debugger();
   void arrive_at(const TourStep& step);

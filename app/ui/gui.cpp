@@ -26,7 +26,7 @@ Gui::Gui(Window& window, const app::Session::Setup& setup, app::Preferences reme
   if (!setup.worker.remote.empty()) preferences.remote = setup.worker.remote;
 }
 
-void Gui::open(const os::Path& path, const os::Path& submission) {
+void Gui::open(const os::Path& path, const os::Path& submission, size_t step) {
   choices = {};
   notice = {};
   if (app::is_playlist(path)) {
@@ -34,11 +34,16 @@ void Gui::open(const os::Path& path, const os::Path& submission) {
     is_presenting = true;
   } else {
     guide.leave_playlist();
-    session.open({.path = path, .submission = submission});
+    session.open({.path = path, .submission = submission}, step);
     if (session.document().is_source()) choices.source_tab = SourceTab::launch;
     if (app::is_program_trace(path)) choices.view = ViewKind::host;
   }
   if (!guide.is_in_course()) preferences.note_opened(path);
+}
+
+void Gui::open_exercise(const app::Exercise& exercise) {
+  open(app::copy_to_work_on(exercise, exercises_folder));
+  choices.source_tab = SourceTab::edit;
 }
 
 void Gui::set_style() {
@@ -124,7 +129,7 @@ void Gui::draw_banners(Rect& area, bool has_run) {
     for (const Message& warning : session.outcome().run->warnings) draw_banner(area, warning, theme.orange, {});
   }
   const app::Document& document = session.document();
-  if (session.can_run_program() && (!document.program || document.is_program_stale) &&
+  if (!kIsInBrowser && session.can_run_program() && (!document.program || document.is_program_stale) &&
       draw_banner(area, "window.has_main"_id, theme.blue, "window.run_program"_id))
     run_program();
 }
@@ -203,6 +208,7 @@ void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
   if (SourceTab(tab) == SourceTab::launch) {
     if (launch_form(frame, left)) save_scenario();
   } else if (SourceTab(tab) == SourceTab::edit || view == nullptr) {
+    if (!editor_notice.empty()) draw_banner(left, editor_notice, canvas.theme.blue, {});
     if (editor_panel(frame, left)) save_edits();
   } else {
     if (tab == 0 && !view->is_veiled && top.w > em(6))

@@ -15,7 +15,10 @@ class Gui {
   Gui(Window& window, const app::Session::Setup& setup, app::Preferences remembered);
 
   // Any file that Warploom opens, a playlist too. Throws InputError.
-  void open(const os::Path& path, const os::Path& submission = {});
+  void open(const os::Path& path, const os::Path& submission = {}, size_t step = 0);
+  void open_exercise(const app::Exercise& exercise);
+  // After this frame, and once the user has said what is to become of unsaved work.
+  void leave_file(const std::function<void()>& then);
   // Takes in finished work, draws, and does what the user asked.
   void frame();
   // There is something to animate or to wait for.
@@ -33,6 +36,7 @@ class Gui {
   app::Preferences preferences;
   os::Path exercises_folder = os::settings_folder() / "exercises";  // for the user's own copies
   Message notice;
+  Message editor_notice;  // why edits cannot be run, if they cannot
   bool is_presenting = false;
   bool shows_view_alone = false;
 
@@ -71,7 +75,6 @@ class Gui {
   void save(const Then& then = [] {});
   void save_edits(const Then& then = [] {});
   void save_scenario(const Then& then = [] {});
-  void leave_file(const Then& then);
 
   Window& window_;
   Playback playback_;

@@ -75,7 +75,8 @@ void Gui::paste() {
 void Gui::open_menu() {
   if (canvas.menu_item("menu.open_lesson"_id)) opens_gallery_ = true;
   if (canvas.menu_item("menu.open_file"_id)) choose_file();
-  if (canvas.menu_item("menu.paste"_id)) paste();
+  // A page may read the clipboard only as the user pastes.
+  if (canvas.menu_item("menu.paste"_id)) kIsInBrowser ? void(notice = "site.press_paste"_id) : paste();
   if (session.document().launch != 0 && !app::is_trace_file(session.document().path) &&
       canvas.menu_item("menu.own_launch"_id))
     session.show_launch(0);
@@ -161,8 +162,8 @@ void Gui::toolbar(Rect& area, const View* view) {
   menu("display", "menu.display"_id, &Gui::display_menu);
   if (canvas.button_at(Align::right, row, "menu.present"_id, is_presenting ? canvas.theme.accent : 0))
     is_presenting = !is_presenting;
-  if (view != nullptr && !is_presenting) {
-    menu("export", "menu.export"_id, &Gui::export_menu);
+  if (view != nullptr && !is_presenting) menu("export", "menu.export"_id, &Gui::export_menu);
+  if (!kIsInBrowser && view != nullptr && !is_presenting) {
     canvas.drop_down(row.cut_right(em(1.5F), 2), "gpu", {}, [&] {
       ImGui::TextUnformatted(canvas.say("menu.remote"_id).c_str());
       canvas.field({ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y, em(24), em(1.8F)}, "remote",
@@ -200,12 +201,7 @@ void Gui::draw_dialogs() {
     if (choice.forgets)
       question_ = {"course.really_forget"_id, {{"course.forget"_id, [this] { preferences.studied = {}; }}}};
   }
-  if (const app::Exercise* exercise = guide.take_wanted_exercise()) {
-    leave_file([=, this] {
-      open(app::copy_to_work_on(*exercise, exercises_folder));
-      choices.source_tab = SourceTab::edit;
-    });
-  }
+  if (const app::Exercise* exercise = guide.take_wanted_exercise()) leave_file([=, this] { open_exercise(*exercise); });
   if (const auto then =
           question_ && !ImGui::IsPopupOpen("gallery") ? draw_question(canvas, *question_) : std::nullopt) {
     after_drawing_ = *then;

@@ -1,15 +1,12 @@
 #include "app/ui/window.h"
 
-#include <GL/glcorearb.h>
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
-#include <imgui_internal.h>
-#include <png.h>
 
 #include <algorithm>
-#include <vector>
 
+#include "app/ui/kit/opengl.h"
 #include "sim/core/error.h"
 #include "sim/os/surroundings.h"
 #include "sim/os/system.h"
@@ -120,46 +117,17 @@ bool Window::wait(double seconds) {
 
 void Window::wake() { glfwPostEmptyEvent(); }
 
-bool Window::has_input_queued() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
-
 void Window::draw(const std::function<void()>& build) {
-  ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   if (is_hidden_) {
     ImGui::GetIO().DisplaySize = size_;
     ImGui::GetIO().DisplayFramebufferScale = {1, 1};
     ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX);
   }
-  ImGui::NewFrame();
-  ImGui::GetCurrentContext()->DimBgRatio = 1;  // a dialog's backdrop would fade in, but an idle window draws no frames
-  build();
-  ImGui::Render();
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  render(build);
 }
 
 void Window::show() { glfwSwapBuffers(window_); }
-
-std::string Window::picture(const Rect& area) {
-  const ImGuiIO& io = ImGui::GetIO();
-  const auto pixels = [&](float length) { return int(length * io.DisplayFramebufferScale.x); };
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = png_uint_32(pixels(area.w)),
-                  .height = png_uint_32(pixels(area.h)),
-                  .format = PNG_FORMAT_RGB};
-  std::vector<png_byte> colours(PNG_IMAGE_SIZE(image));
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(pixels(area.x), pixels(io.DisplaySize.y - area.bottom()), int(image.width), int(image.height), GL_RGB,
-               GL_UNSIGNED_BYTE, colours.data());
-  std::string file(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
-  png_alloc_size_t size = file.size();
-  // OpenGL's rows run from the bottom up.
-  if (png_image_write_to_memory(&image, file.data(), &size, 0, colours.data(), -int(PNG_IMAGE_ROW_STRIDE(image)),
-                                nullptr) == 0) {
-    refuse("desktop.no_picture"_id, {{"reason", static_cast<const char*>(image.message)}});
-  }
-  file.resize(size);
-  return file;
-}
 
 bool Window::is_asked_to_close() {
   const bool is_asked = glfwWindowShouldClose(window_) != 0;
@@ -173,11 +141,6 @@ void Window::set_title(const std::string& title) {
 
 float Window::scale() const {
   return is_hidden_ ? 1 : std::max(ImGui_ImplGlfw_GetContentScaleForWindow(window_), 1.0F);
-}
-
-std::string Window::renderer() {
-  return fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_VERSION)),
-                     reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
 }
 
 }  // namespace warploom::ui

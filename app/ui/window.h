@@ -1,4 +1,4 @@
-// The operating system's window, with OpenGL and Dear ImGui set up in it.
+// The operating system's window, or a page's canvas, with OpenGL and Dear ImGui set up in it.
 #pragma once
 
 #include <functional>
@@ -39,6 +39,8 @@ class Window {
   static std::string renderer();
 
  private:
+  static void render(const std::function<void()>& build);
+
   GLFWwindow* window_ = nullptr;
   bool is_hidden_;
   ImVec2 size_;

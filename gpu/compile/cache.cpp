@@ -2,6 +2,9 @@
 
 #include <xxhash.h>
 
+#include "gpu/compile/remote.h"
+#include "sim/os/browser.h"
+
 namespace warploom::gpu {
 namespace {
 
@@ -28,6 +31,8 @@ std::optional<Parcel> load(const Path& entry) try {
   if (!bytes || bytes->size() < check) return std::nullopt;
   const std::string_view body = std::string_view(*bytes).substr(check);
   return bytes->starts_with(digest(body)) ? std::optional(Parcel::unpack(body)) : std::nullopt;
+} catch (const os::NotFetched&) {
+  throw;
 } catch (const InputError&) {
   return std::nullopt;
 }
@@ -48,8 +53,15 @@ Parcel Cache::get(const Parcel& input, const Path& tool, const std::function<Par
   const Path prepared = folder_ / (key + "-prepared");
   std::optional<Parcel> output = load(own);
   if (!output && (!prepares_ || tool.empty())) output = load(prepared);
+  if (output && output->has("failure")) return tool.empty() ? read_answer(output->pack()) : make();
   const bool is_new = !output;
-  if (is_new) output = make();
+  try {
+    if (is_new) output = make();
+  } catch (const InputError& error) {
+    // A machine with no compiler can then say what this one's said. That it has none is not worth keeping.
+    if (prepares_ && !failure_of(error).has("kind")) store(prepared, failure_of(error));
+    throw;
+  }
   try {
     if (is_new) store(own, *output);
     if (prepares_) store(prepared, *output);

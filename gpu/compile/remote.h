@@ -18,6 +18,9 @@ os::Parcel order_of(const CompileRequest& request);
 // Throws InputError if it is not such an order.
 CompileRequest request_in(const os::Parcel& order);
 
+// Only a page has this. It asks until it has been greeted.
+bool page_has_a_server();
+
 os::Parcel failure_of(const InputError& error);
 // Throws a failure as what it was: InputError, ToolMissing or ToolFailed.
 os::Parcel read_answer(std::string_view body);

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import secrets
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -62,6 +63,23 @@ def ask(*words: Word, folder: Word | None = None, failure: type[Error] = Error) 
     if ended.returncode not in (0, _HAS_A_FINDING):
         raise (GpuError if ended.returncode == _NO_GPU else failure)(complaint(ended))
     return ended.stdout
+
+
+def serve(site: Path) -> tuple[subprocess.Popen[str], str]:
+    """A server for this computer alone, and its link. The token keeps out the computer's other users."""
+    server = subprocess.Popen(
+        [program(), "serve", site, "--port=0"],
+        env={**environment(), "WARPLOOM_TOKEN": secrets.token_hex(16)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+    said = server.stdout.readline().strip() if server.stdout else ""
+    if not said.startswith("http://"):
+        server.wait()
+        raise Error(said.removeprefix("warploom: "))
+    return server, said
 
 
 def flags(options: Mapping[str, object]) -> list[str]:

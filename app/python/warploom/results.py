@@ -6,6 +6,7 @@ import json
 import shutil
 import tempfile
 import weakref
+import webbrowser
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -82,6 +83,16 @@ class _Traced:
     def open(self) -> None:
         """Shows it in the window, and returns when that is closed."""
         engine.ask(self._trace)
+
+    def browse(self, opens_tab: bool = True) -> str:
+        """Shows it in the window's web page, whose link this returns. That works for as long as the result is kept."""
+        site = Path(tempfile.mkdtemp(dir=self._folder))
+        engine.ask("export", self._trace, "--web", site, "--no-compile")
+        server, link = engine.serve(site)
+        weakref.finalize(self, server.terminate)
+        if opens_tab:
+            webbrowser.open(link)
+        return link
 
     def __repr__(self) -> str:
         return self.report

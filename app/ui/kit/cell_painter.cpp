@@ -1,10 +1,10 @@
 #include "app/ui/kit/cell_painter.h"
 
-#include <GL/glcorearb.h>
-
 #include <cmath>
 
+#include "app/ui/kit/opengl.h"
 #include "sim/core/error.h"
+#include "sim/core/give_way.h"
 #include "sim/os/files.h"
 #include "sim/os/surroundings.h"
 
@@ -12,9 +12,11 @@ namespace warploom::ui {
 namespace {
 
 constexpr int kTextureWidth = 1024;
+constexpr const char* kShaderVersion =
+    kIsInBrowser ? "#version 300 es\nprecision highp float;\nprecision highp int;\n" : "#version 330 core\n";
 
 void attach_shader(GLuint program, GLenum kind, const char* file) {
-  const std::string source = os::read_file(os::data_folder() / "shaders" / file, 1 << 20);
+  const std::string source = kShaderVersion + os::read_file(os::data_folder() / "shaders" / file, 1 << 20);
   const char* text = source.c_str();
   const GLuint shader = glCreateShader(kind);
   glShaderSource(shader, 1, &text, nullptr);

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "sim/os/files.h"
-#include "sim/os/surroundings.h"
+#include "app/installed/fonts.h"
+#include "app/ui/kit/spare_font.h"
 
 namespace warploom::ui {
 namespace {
@@ -12,38 +12,12 @@ constexpr float kTextSize = 16;
 
 constexpr Colour rgb(uint32_t hex) { return IM_COL32(hex >> 16, hex >> 8 & 0xff, hex & 0xff, 0xff); }
 
-std::optional<os::Path> find_font(std::initializer_list<const char*> names) {
-  for (const char* name : names) {
-    for (const os::Path& folder :
-         {os::data_folder() / "fonts", os::Path(WARPLOOM_BUILD_FONTS), os::Path("/usr/share/fonts")}) {
-      std::error_code ignored;
-      if (is_regular_file(folder / name, ignored)) return folder / name;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<os::Path> chinese_font() {
-  return find_font({"opentype/noto/NotoSansCJK-Regular.ttc", "noto-cjk/NotoSansCJK-Regular.ttc",
-                    "google-noto-sans-cjk-fonts/NotoSansCJK-Regular.ttc", "truetype/wqy/wqy-microhei.ttc",
-                    "truetype/droid/DroidSansFallbackFull.ttf"});
-}
-
-ImFont* load_font(std::initializer_list<const char*> names) {
-  constexpr int kSimplifiedInNoto = 2;
+// Says whether it has Chinese.
+bool load_font(ImFont*& font, std::initializer_list<const char*> names) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  const std::optional<os::Path> path = find_font(names);
-  ImFont* font = path ? atlas.AddFontFromFileTTF(path->string().c_str()) : atlas.AddFontDefault();
-  if (const auto chinese = chinese_font()) {
-    const bool is_noto = chinese->stem().string().starts_with("Noto");
-    ImFontConfig merged;
-    merged.MergeMode = true;
-    merged.FontNo = is_noto ? kSimplifiedInNoto : 0;
-    // A size counts from ascender to descender, which these fonts set far apart.
-    merged.ExtraSizeScale = is_noto ? 1.3F : 1.15F;
-    atlas.AddFontFromFileTTF(chinese->string().c_str(), 0, &merged);
-  }
-  return font;
+  const std::optional<os::Path> path = app::find_font(names);
+  font = path ? atlas.AddFontFromFileTTF(path->string().c_str()) : atlas.AddFontDefault();
+  return add_spare_font();
 }
 
 }  // namespace
@@ -105,12 +79,14 @@ void Theme::apply(float scale) const {
 
 Fonts Fonts::load() {
   ImGui::GetStyle().FontSizeBase = kTextSize;
-  return {load_font(
-              {"Ubuntu-R.ttf", "truetype/ubuntu/Ubuntu-R.ttf", "truetype/dejavu/DejaVuSans.ttf", "TTF/DejaVuSans.ttf"}),
-          load_font({"Ubuntu-B.ttf", "truetype/ubuntu/Ubuntu-B.ttf", "truetype/dejavu/DejaVuSans-Bold.ttf",
-                     "TTF/DejaVuSans-Bold.ttf"}),
-          load_font({"SourceCodePro-Regular.ttf", "truetype/dejavu/DejaVuSansMono.ttf", "TTF/DejaVuSansMono.ttf"}),
-          chinese_font().has_value()};
+  Fonts fonts{};
+  load_font(fonts.regular,
+            {"Ubuntu-R.ttf", "truetype/ubuntu/Ubuntu-R.ttf", "truetype/dejavu/DejaVuSans.ttf", "TTF/DejaVuSans.ttf"});
+  load_font(fonts.bold, {"Ubuntu-B.ttf", "truetype/ubuntu/Ubuntu-B.ttf", "truetype/dejavu/DejaVuSans-Bold.ttf",
+                         "TTF/DejaVuSans-Bold.ttf"});
+  fonts.has_chinese = load_font(
+      fonts.mono, {"SourceCodePro-Regular.ttf", "truetype/dejavu/DejaVuSansMono.ttf", "TTF/DejaVuSansMono.ttf"});
+  return fonts;
 }
 
 }  // namespace warploom::ui

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "app/run/sweep.h"
 #include "app/ui/panels/panels.h"
 
 namespace warploom::ui {
@@ -7,8 +8,6 @@ namespace {
 
 using app::Number;
 using app::Parameter;
-
-constexpr int kPositions = 400;
 
 // The values of this parameter that have a recording, with the others as they are.
 std::vector<Number> recorded_values(const app::Session& session, const std::string& name) {
@@ -65,7 +64,7 @@ void slider(const View& view, Rect area, const Parameter& parameter) {
   if (!recorded.empty() && ImGui::IsItemHovered() && !ImGui::IsItemActive()) view.canvas.tooltip("form.ticks"_id);
   if (!ImGui::IsItemActive()) return;
   const auto distance = [&](const Number& it) { return std::abs(x_of(it) - ImGui::GetMousePos().x); };
-  Number chosen = std::ranges::min(app::values_of(parameter, kPositions), {}, distance);
+  Number chosen = std::ranges::min(app::values_of(parameter, app::kPositionsOfASlider), {}, distance);
   if (!recorded.empty() && distance(std::ranges::min(recorded, {}, distance)) < em(0.2F))
     chosen = std::ranges::min(recorded, {}, distance);
   if (chosen != value) view.session.set({{parameter.name, chosen}});

@@ -41,7 +41,7 @@ void draw_calls(const HostView& view, Rect area) {
       view.session.show_launch(nearest->launch);
       view.choices.view = first_view_of(view, event);
     }
-    if (kept == nullptr && view.session.can_run_program() &&
+    if (!kIsInBrowser && kept == nullptr && view.session.can_run_program() &&
         view.canvas.button_at(Align::left, buttons, "host_view.keep"_id))
       view.session.run_program(event.launch);
     view.canvas.caption(area, kept == nullptr ? "host_view.not_kept"_id : kept->problem,

@@ -154,7 +154,7 @@ void draw_sweep(const View& view, const Rect& whole) {
   for (const Point& point : sweep->points) {
     if (point.problem.empty()) safe.push_back(point.settings);
   }
-  if (view.canvas.button_at(Align::right, beside, "sweep_view.measure_all"_id, 0, !safe.empty()))
+  if (!kIsInBrowser && view.canvas.button_at(Align::right, beside, "sweep_view.measure_all"_id, 0, !safe.empty()))
     view.session.measure(view.remote, safe);
   const std::string figure = simulated_name(*sweep, view.choices.swept_figure);
   view.canvas.caption(area, summarise(*sweep, *parameter, figure, view.language));
