@@ -1,21 +1,26 @@
-"""How long a whole program with 100 million elements takes, its build included: program.py BIN_FOLDER."""
+"""How long whole programs take on two threads, their builds included: program.py BIN_FOLDER."""
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parent / "big_add.cu"
-TARGET_SECONDS = 15
+from measuring import Figure, measure, report
+
+HERE = Path(__file__).resolve().parent
+PROGRAMS = [
+    ("big_add.cu", ["--checks", "off"], 15),
+    ("long/repeats.cu", [], 10),
+    ("long/small_launches.cu", [], 10),
+    ("long/one_launch.cu", [], 120),
+    ("long/stencil.cu", [], 180),
+]
 
 if __name__ == "__main__":
-    command = [Path(sys.argv[1]) / "warploom", "exec", SOURCE, "--checks", "off", "--threads", "2", "--quiet"]
+    figures = []
     with tempfile.TemporaryDirectory() as cache:
-        start = time.perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env={**os.environ, "WARPLOOM_CACHE": cache})
-        seconds = time.perf_counter() - start
-    missed = "" if seconds < TARGET_SECONDS else "  MISSED"
-    print(f"seconds to add 100 million pairs {seconds:7.2f}  target {TARGET_SECONDS}{missed}")
-    sys.exit(bool(missed))
+        os.environ["WARPLOOM_CACHE"] = cache
+        for name, flags, target in PROGRAMS:
+            run = measure([Path(sys.argv[1]) / "warploom", "exec", HERE / name, *flags, "--threads", "2", "--quiet"], 1)
+            figures.append(Figure(f"seconds for {name} (CPU {run.cpu_seconds:.1f})", run.seconds, most=target))
+    sys.exit(report(figures))
