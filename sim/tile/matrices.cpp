@@ -28,7 +28,7 @@ struct Sizes {
 };
 
 template <typename T>
-[[gnu::always_inline]] inline void accumulate(const Sizes& size, const T* a, const T* b, T* c) {
+void accumulate(const Sizes& size, const T* a, const T* b, T* c) {
   for (size_t row = 0; row < size.batches * size.m; ++row) {
     for (size_t k = 0; k < size.k; ++k) {
       const T left = a[row * size.k + k];
@@ -41,8 +41,6 @@ template <typename T>
     }
   }
 }
-
-void accumulate_floats(const Sizes& size, const float* a, const float* b, float* c) { accumulate(size, a, b, c); }
 
 template <typename T>
 std::vector<T> numbers_of(const Step& s, size_t operand) {
@@ -72,17 +70,15 @@ void multiply_as(Step& s) {
   std::vector<T> b = numbers_of<T>(s, 1);
   std::vector<T> c = numbers_of<T>(s, 2);
   if (s.has(3)) apply_scales(s, size, a, b);
-  if constexpr (std::is_same_v<T, float>) {
-    Vectorised<accumulate_floats>::best()(size, a.data(), b.data(), c.data());
-  } else {
-    accumulate(size, a.data(), b.data(), c.data());
-  }
+  Vectorised<&accumulate<T>>::best()(size, a.data(), b.data(), c.data());
   Cells& out = s.out();
   const Scalar scalar = s.result_type().scalar;
   for (size_t i = 0; i < out.size(); ++i) out[i] = from_number(scalar, c[i]);
 }
 
-void multiply_reals(Step& s) { s.result_type().scalar == Scalar::f64 ? multiply_as<double>(s) : multiply_as<float>(s); }
+// Floats are multiplied and added one by one. Narrower numbers go to tensor cores, which round only a whole group's
+// sum.
+void multiply_reals(Step& s) { s.type(0).scalar == Scalar::f32 ? multiply_as<float>(s) : multiply_as<double>(s); }
 
 void multiply_integers(Step& s) {
   const Sizes size(s);

@@ -79,6 +79,10 @@ def test_cutile():
     assert result.picture("tile").png
 
 
+def test_torch_rounds_products_as_tensor_cores_do():
+    assert run("cutile", "rounding").findings == []
+
+
 def test_cutile_masks_ragged_tiles_unless_it_is_told_not_to():
     unchecked, outside = run("cutile", "ragged").findings
     assert (unchecked.severity, outside.severity) == ("error", "warning")

@@ -47,6 +47,17 @@ def correct():
     assert 0 < start.elapsed_time(end) < 0.1
 
 
+def rounding():
+    torch.manual_seed(1)
+    a, b, c = torch.randn(64, 512).half(), torch.randn(512, 64).half(), torch.empty(64, 64)
+    ct.launch(0, (1, 1), multiply, (a, b, c, 64))
+    torch.testing.assert_close(c.half(), a @ b)
+    nearly_one = torch.full((2, 2), 1 + 2**-12)
+    assert (nearly_one @ nearly_one)[0, 0] > 2
+    torch.set_float32_matmul_precision("high")
+    assert (nearly_one @ nearly_one)[0, 0] == 2
+
+
 def tuned():
     a, c = torch.ones(256, 256, device="cuda"), torch.empty(256, 256, device="cuda")
     stream = torch.cuda.current_stream()

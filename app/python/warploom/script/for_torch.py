@@ -60,6 +60,24 @@ def _attention(plain: Callable[..., Any], *arguments: Any, **keywords: Any) -> A
         return plain(*arguments, **keywords)
 
 
+def _as_tf32(tensor: Any) -> Any:
+    bits = tensor.detach().view(torch.int32)
+    rounded = (bits + 0xFFF + (bits >> 13 & 1) & ~0x1FFF).view(torch.float32)
+    return tensor + torch.where(tensor.isfinite(), rounded - tensor, 0).detach()
+
+
+def _product(plain: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+    """Tensor cores round their sums less often than the host does, and take float32 as tf32 if they are allowed to."""
+    types = [getattr(it, "dtype", None) for it in arguments]
+    if keywords or len(types) != 2 or types[0] != types[1]:
+        return plain(*arguments, **keywords)
+    if types[0] == torch.float32 and torch.backends.cuda.matmul.fp32_precision == "tf32":
+        arguments = tuple(map(_as_tf32, arguments))
+    elif types[0] not in (torch.float16, torch.bfloat16):
+        return plain(*arguments)
+    return plain(*(it.double() for it in arguments)).to(types[0])
+
+
 class _Generator(torch.Generator):
     def __new__(cls, device: Any = "cpu") -> Any:
         return super().__new__(cls, _on_the_host(device))
@@ -67,6 +85,10 @@ class _Generator(torch.Generator):
 
 for _name in _MAKERS:
     wrap(torch, _name)(_make)
+for _name in ("matmul", "mm", "bmm"):
+    wrap(torch, _name)(_product)
+    wrap(torch.Tensor, _name)(_product)
+wrap(torch.Tensor, "__matmul__")(_product)
 for _name in dir(torch.Tensor):
     if _name.startswith("new_"):
         wrap(torch.Tensor, _name)(_make)
