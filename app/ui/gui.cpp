@@ -2,6 +2,7 @@
 #include "app/ui/gui.h"
 
 #include "app/program/program_trace.h"
+#include "app/scenario/python_source.h"
 
 namespace warploom::ui {
 namespace {
@@ -197,7 +198,8 @@ void Gui::draw_left(const Frame& frame, const View* view, Rect& area) {
   Canvas::fill(left, canvas.theme.panel, em(0.4F));
   left = left.inset(em(0.5F), em(0.3F));
 
-  std::vector<Text> tabs{as_is("CUDA"), as_is("PTX"), as_is("SASS"), "window.edit"_id};
+  const bool is_python = view != nullptr && app::is_python(view->explorer.run().main.simulated->code->file);
+  std::vector<Text> tabs{as_is(is_python ? "Python" : "CUDA"), as_is("PTX"), as_is("SASS"), "window.edit"_id};
   if (session.draft() != nullptr && session.document().launch == 0) tabs.emplace_back("window.launch"_id);
   size_t tab = size_t(choices.source_tab) < tabs.size() ? size_t(choices.source_tab) : 0;
   Rect top = left.cut_top(em(1.7F), em(0.3F));
