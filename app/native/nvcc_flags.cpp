@@ -161,8 +161,7 @@ NvccFlags read_nvcc_flags(const std::vector<std::string>& flags, int architectur
 }
 
 StandInFlags read_stand_in_flags(const std::vector<std::string>& words, int architecture) {
-  constexpr auto kOtherOutputs =
-      std::to_array<std::string_view>({"-cubin", "--cubin", "-fatbin", "--fatbin", "-ptx", "--ptx"});
+  constexpr auto kOtherOutputs = std::to_array<std::string_view>({"-cubin", "--cubin", "-ptx", "--ptx"});
   StandInFlags read;
   std::vector<Target> targets;
   for (std::span rest(words); !rest.empty();) {

@@ -74,6 +74,14 @@ TEST_CASE("warploom nvcc: a C compiler can link its objects, and a handle of cuB
   CHECK(run.status == 7);
 }
 
+// CUB refuses to launch unless this is one of those that it was compiled for.
+TEST_CASE("warploom nvcc: a kernel's PTX version is the one that it was compiled for") {
+  const Repository repository;
+  os::write_file(repository.folder.path() / "version.cu", R"(__global__ void nothing() {}
+    int main() { cudaFuncAttributes it; cudaFuncGetAttributes(&it, nothing); return it.ptxVersion; })");
+  CHECK(repository.shell("warploom nvcc -arch=sm_80 version.cu -o version && ./version").status == 80);
+}
+
 TEST_CASE("warploom nvcc: it serves as CMake's compiler, and its toolkit as CMake's") {
   const Repository repository;
   os::write_file(repository.folder.path() / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)

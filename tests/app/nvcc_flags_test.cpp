@@ -56,6 +56,7 @@ TEST_CASE("nvcc's flags: the stand-in changes only what code is made") {
   CHECK(usual.target->name() == "80");
   CHECK(read("a.cu").target->name() == "75");
   CHECK(read("a.cu -arch=sm_120").target->name() == "120");
+  CHECK(read("-fatbin a.cu -arch=sm_80").target);
   CHECK(read("-cubin a.cu -arch=sm_80").rest == words_of("-cubin a.cu -arch=sm_80"));
   CHECK(runtime::with_at_least("c++20", words_of("-std c++17 a.cu")) == words_of("a.cu -std=c++20"));
   CHECK(runtime::with_at_least("c++20", words_of("--std=c++23")) == words_of("-std=c++23"));

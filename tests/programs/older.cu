@@ -1,8 +1,8 @@
 // What CUDA 13 removed.
 // Flags: -arch=sm_35 -std=c++11
 #include <nvToolsExt.h>
+#include <cuda_fp16.h>
 #include <stdio.h>
-
 __global__ void rotate(int* data) { data[threadIdx.x] = __shfl_down(data[threadIdx.x], 1); }
 
 int main() {

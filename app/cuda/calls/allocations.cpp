@@ -162,9 +162,13 @@ void describe_pointer(Runtime& runtime, Pointer<cudaPointerAttributes> result, A
 }  // namespace
 
 Buffer& add_buffer(Runtime& runtime, Kind kind, uint64_t bytes, Address address) {
+  constexpr uint64_t kLargestManaged = uint64_t{1} << 40;
   const uint64_t total = memory_bytes_of(runtime.gpu);
   const int device = runtime.current_device();
-  if (bytes > total - std::min(total, runtime.memory.device_bytes(device))) {
+  // The rest of a managed buffer can stay in the host's memory, so that only an absurd size is refused.
+  const uint64_t room =
+      kind == Kind::managed ? kLargestManaged : total - std::min(total, runtime.memory.device_bytes(device));
+  if (bytes > room) {
     fail(cudaErrorMemoryAllocation, kFailedCall,
          {"cuda.out_of_memory"_id, {{"bytes", bytes}, {"gpu", runtime.gpu.name}, {"total", total >> 20}}});
   }

@@ -106,7 +106,7 @@ cudaFuncAttributes attributes_of_kernel(Runtime& runtime, Address stub) {
           .localSizeBytes = size_t(kernel.code.local_bytes),
           .maxThreadsPerBlock = most_threads(runtime.gpu, function),
           .numRegs = kernel.code.registers,
-          .ptxVersion = runtime.gpu.architecture,
+          .ptxVersion = kernel.module->architecture,
           .binaryVersion = runtime.gpu.architecture,
           .maxDynamicSharedSizeBytes = function.most_dynamic_shared_bytes,
           .preferredShmemCarveout = function.carveout,

@@ -46,11 +46,14 @@ inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNo
   return cudaGraphAddDependencies(graph, from, to, 0, count);
 }
 
+// When nvcc reads a source for the host, the toolkit still declares these.
+#ifdef __CUDA_ARCH__
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are NVIDIA's
 #define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
 #define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
 #define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
 #define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)
 // NOLINTEND(bugprone-reserved-identifier)
+#endif
 
 #endif
