@@ -51,6 +51,7 @@ struct Buffer {
   std::optional<Finding> short_copy;          // stands unless more of it is read later
   std::optional<DoubtfulFill> doubtful_fill;
   std::optional<Site> last_upload;
+  std::optional<std::pair<uint64_t, int>> wholly_set;  // when cudaMemset last filled all of it, and with what
 
   bool is_shared() const { return kind == Kind::managed || kind == Kind::pinned; }
   bool is_on_the_device() const { return kind <= Kind::variable; }

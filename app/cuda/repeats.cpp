@@ -55,7 +55,13 @@ std::vector<Touched> copy_of(const std::vector<Touched>& all) {
 
 }  // namespace
 
-bool Repeats::can_repeat(const Device& device, Known& known, Journal& journal) {
+bool Repeats::can_repeat(const Runtime& runtime, Known& known, Journal& journal) {
+  const auto is_as_it_was = [&](const Part& it) {
+    return runtime.writes.is_unwritten_since(*known.at_rest_since, it.allocation);
+  };
+  if (known.at_rest_since && std::ranges::all_of(known.parts, is_as_it_was)) return true;
+
+  const Device& device = runtime.device;
   std::vector<const Part*> to_write;
   for (const Part& part : known.parts) {
     const Allocation& allocation = device.allocations()[part.allocation];
@@ -72,7 +78,7 @@ bool Repeats::can_repeat(const Device& device, Known& known, Journal& journal) {
     journal.save(part->allocation, part->written);
     std::ranges::copy(part->output, part_of(device.allocations()[part->allocation], part->written).begin());
   }
-  known.at_rest = to_write.empty() && !known.host_can_write ? std::optional<uint64_t>(0) : std::nullopt;
+  known.at_rest_since = to_write.empty() && !known.host_can_write ? std::optional(runtime.writes.now()) : std::nullopt;
   return true;
 }
 
@@ -82,13 +88,12 @@ const Repeats::Outcome* Repeats::replay(Runtime& runtime, const Function& functi
     return it.function == &function && it.launch.shape == launch.shape && it.launch.parameters == launch.parameters &&
            it.launch.carveout == launch.carveout && it.surroundings == surroundings_of(runtime, journal);
   });
-  const uint64_t work = runtime.timeline.pieces_of_work();
-  if (known == known_.end() || (known->at_rest != work && !can_repeat(runtime.device, *known, journal))) {
+  if (known == known_.end() || !can_repeat(runtime, *known, journal)) {
     if (known != known_.end()) known_.erase(known);
     ++misses_;
     return nullptr;
   }
-  if (known->at_rest) known->at_rest = work + 1;
+  if (known->at_rest_since) runtime.writes.announce(std::nullopt);
   misses_ = 0;
   journal.uses = known->uses;
   journal.touched = copy_of(known->touched);

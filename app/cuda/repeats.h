@@ -44,12 +44,11 @@ class Repeats {
     std::vector<Part> parts;
     std::vector<Use> uses;
     std::vector<Touched> touched;
-    bool host_can_write = false;  // some of its memory, with no call
-    // The timeline's count of work after its last launch, if it is known that one more would then change nothing.
-    std::optional<uint64_t> at_rest;
+    bool host_can_write = false;            // some of its memory, with no call
+    std::optional<uint64_t> at_rest_since;  // when it was last seen that one more launch would change nothing
   };
 
-  bool can_repeat(const Device& device, Known& known, Journal& journal);
+  bool can_repeat(const Runtime& runtime, Known& known, Journal& journal);
 
   std::list<Known> known_;
   uint64_t misses_ = 0;  // since the last repeat

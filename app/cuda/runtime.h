@@ -11,6 +11,7 @@
 #include "app/cuda/graphs/captures.h"
 #include "app/cuda/modules.h"
 #include "app/cuda/options.h"
+#include "app/cuda/write_log.h"
 #include "sim/trace/record.h"
 
 namespace warploom::runtime {
@@ -114,6 +115,7 @@ class Runtime {
   StreamOrder stream_order;
   DeviceSettings settings{gpu, device};
   Timeline timeline{options.devices};
+  WriteLog writes{timeline};
   Contexts contexts{options.devices};
   Events events;
   Graphs graphs;

@@ -125,6 +125,27 @@ void fill_row(std::span<std::byte> row, Filling filling) {
   for (size_t at = 0; at < row.size(); at += filling.bytes) std::memcpy(&row[at], &filling.value, filling.bytes);
 }
 
+std::optional<size_t> allocation_of(const Runtime& runtime, const End& end) {
+  return end.is_pageable() ? std::nullopt : std::optional<size_t>(runtime.device.near(end.buffer->address)->index);
+}
+
+// Benchmarks clear a large buffer before each launch, only to empty the GPU's caches.
+void fill_rows(Runtime& runtime, const End& to, Filling filling) {
+  Buffer& buffer = *to.buffer;
+  const size_t allocation = *allocation_of(runtime, to);
+  const bool is_whole = buffer.kind == Buffer::Kind::device && to.bytes() == buffer.bytes && filling.bytes == 1;
+  const bool changes_nothing = is_whole && buffer.wholly_set && buffer.wholly_set->second == int(filling.value) &&
+                               runtime.writes.is_unwritten_since(buffer.wholly_set->first, allocation);
+  runtime.writes.announce(changes_nothing ? std::nullopt : std::optional(allocation));
+  if (changes_nothing) return;
+  if (is_whole) buffer.wholly_set = {runtime.writes.now() + 1, int(filling.value)};
+  for (uint64_t row = 0; row < to.row_count(); ++row) {
+    const std::span<std::byte> bytes(runtime.device.at(to.row(row), to.size.width), to.size.width);
+    fill_row(bytes, filling);
+    if (buffer.kind == Buffer::Kind::registered) runtime.host.write(to.row(row), bytes);
+  }
+}
+
 // Returns whether the call waits. One that only waits for its source to be staged does not know that it has arrived.
 bool wait_for_copy(Runtime& runtime, const End& to, const End& from, Queue queue, const Ticket& ticket) {
   const bool returns_at_once = queue.is_async ? !to.is_pageable() && (!from.is_pageable() || to.bytes() <= kStagedBytes)
@@ -169,6 +190,7 @@ void copy(Runtime& runtime, const Rows& to_rows, const Rows& from_rows, cudaExte
   const Direction direction = direction_of(to, from);
   const Timeline::Work work = work_of(runtime, to, from);
   runtime.timeline.spend(direction == Direction::on_device ? costs::kLaunch : costs::kEnqueue);
+  runtime.writes.announce(allocation_of(runtime, to));
   const Ticket ticket = enqueue_copy(runtime, to, from, queue, work);
   const bool has_waited = wait_for_copy(runtime, to, from, queue, ticket);
   move_bytes(runtime, to, from);
@@ -203,11 +225,7 @@ void fill(Runtime& runtime, const Rows& to_rows, Filling filling, cudaExtent siz
   if (defer(runtime, queue, cudaGraphNodeTypeMemset,
             [=](Runtime& it, Queue in) { fill(it, to_rows, filling, size, in); }))
     return;
-  for (uint64_t row = 0; row < to.row_count(); ++row) {
-    std::byte* data = runtime.device.at(to.row(row), size.width);
-    fill_row({data, size.width}, filling);
-    if (to.buffer->kind == Buffer::Kind::registered) runtime.host.write(to.row(row), {data, size.width});
-  }
+  fill_rows(runtime, to, filling);
   runtime.timeline.spend(costs::kLaunch);
   const Ticket ticket = runtime.timeline.enqueue(
       stream, {Engine::kernels, runtime.timeline.time_to_start() + in_device_memory(runtime.gpu, to.bytes())});

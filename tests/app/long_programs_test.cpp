@@ -18,7 +18,7 @@ TEST_CASE("Long programs: a launch is spared only if it could do nothing new") {
   const app::ProgramTrace trace =
       run_program(in_tests("programs/repeats.cu"), {}, {.simulation = {.onlookers = {&counter}}});
   CHECK(trace.record.output == "1 3 9 9 3 21 496 25296\n");
-  CHECK(trace.record.totals.launches == 452);
+  CHECK(trace.record.totals.launches == 503);
   CHECK(!has_error(trace.findings()));
   // The last 50 add to their sum, and must all run.
   CHECK(counter.blocks > 50);

@@ -39,6 +39,17 @@ int main() {
   count_up<<<1, 32>>>(in);
   from(in);
 
+  often([&] {
+    cudaMemset(sum, 0, 4);
+    scale<<<1, 32>>>(in, out);
+  });
+  cudaMemcpy(sum, &three, sizeof(int), cudaMemcpyHostToDevice);
+  cudaMemset(sum, 0, 4);
+  cudaMemset(out, 0, 128);
+  count_up<<<1, 32>>>(out);
+  cudaMemset(out, 0, 128);
+  if (element_of(sum, 0) != 0 || element_of(out) != 0) return 1;
+
   for (int i = 0; i < 32; ++i) managed[i] = 5;
   often([&] {
     scale<<<1, 32>>>(managed, out);
