@@ -17,7 +17,10 @@ void FileDialog::show(const os::Path& /*folder*/, const std::string& suggested_n
 // What is written is downloaded. Each has a folder of its own, so that none replaces another.
 void FileDialog::draw(Canvas& /*canvas*/) {
   static int downloads = 0;
-  if (take_) std::exchange(take_, nullptr)(os::Path(fmt::format("/downloads/{}", ++downloads)) / name_);
+  if (!take_) return;
+  folder_ = fmt::format("/downloads/{}", ++downloads);
+  create_directories(folder_);
+  std::exchange(take_, nullptr)(folder_ / name_);
 }
 
 }  // namespace warploom::ui
