@@ -114,7 +114,7 @@ def test_a_teachers_site_has_what_its_controls_reach(window, teachers_site):
         assert window.says("STG.E")
         window.click("Debug")
         window.press("ArrowRight")
-        assert window.says("place")
+        assert window.says("Just before line 5")
         assert not window.open(f"{address}#lesson=strides&model=a100&as-written=1")["problem"]
         assert "too old for this" in window.open(f"{address}#lesson=strides&model=t4")["problem"]
         assert window.open(f"{address}#lesson=wide")["settings"]["stride"] == 8
@@ -141,11 +141,11 @@ def test_an_exercise_is_solved_through_serve(window, teachers_site):
             assert not window.says("warploom serve")
             window.click("editor")
             window.press("Control+a")
-            window.page.keyboard.type("oops;")
+            window.page.keyboard.type("__global__ void k() { oops; }")
             assert "error on line 1" in window.settle()["landmarks"]
             window.press("Control+a")
             window.press("Control+c")
-            assert window.page.evaluate("navigator.clipboard.readText()") == "oops;"
+            assert window.page.evaluate("navigator.clipboard.readText()") == "__global__ void k() { oops; }"
             window.paste((GUARD / "answer.cu").read_text())
             assert window.says("This passes")
         finally:
