@@ -223,7 +223,8 @@ void divide(Decoder& d) {
 void square_root(Decoder& d) {
   watch_for_odd_operands(d);
   if (host_can_round(d)) {
-    arithmetic<1>(d, [](auto a) { return std::sqrt(a); });
+    // The sign changes no number. Without it, clang takes a bare root's NaN to be as good as the GPU's own.
+    arithmetic<1>(d, [](auto a) { return std::copysign(std::sqrt(a), a); });
   } else {
     const Slot square = sources_of<1>(d)[0];
     exactly(d, [](double a, double, double) { return Unrounded::root(a); }, {square, square, square});
