@@ -24,7 +24,7 @@ using Json = nlohmann::json;
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-constexpr int kFramesToSettle = 3;  // lists scroll and popups size themselves a frame late
+constexpr int kFramesToSettle = 3;                // lists scroll and popups size themselves a frame late
 constexpr auto kBetweenFramesOfProgress = 100ms;  // since drawing takes its time from the work
 constexpr auto kBetweenChores = 400ms;
 constexpr uint64_t kLargestFile = 512 << 20;
@@ -154,6 +154,7 @@ class Page {
 }  // namespace warploom::ui
 
 // The page goes on after this has returned.
+// NOLINTNEXTLINE(bugprone-exception-escape): index.html catches it, and says that the page could not be loaded
 int main() {
   using namespace warploom;
   static app::SiteFiles site;

@@ -49,7 +49,7 @@ std::optional<std::string> read_file_if_there(const Path& path, uint64_t most_by
 void write_quietly(const Path& path, std::string_view bytes) {
   std::error_code ignored;
   create_directories(path.parent_path(), ignored);
-  if (!std::ofstream(path, std::ios::binary).write(bytes.data(), std::ssize(bytes)).flush())
+  if (!std::ofstream(path, std::ios::binary).write(bytes.data(), std::streamsize(bytes.size())).flush())
     refuse("system.cannot_write"_id, {{"file", path.string()}, {"reason", reason_for()}});
 }
 

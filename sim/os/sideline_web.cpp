@@ -11,6 +11,7 @@
 
 namespace warploom::os {
 
+// NOLINTBEGIN(misc-use-internal-linkage): browser.js shares them
 struct RawRequest {
   const char* address;
   const char* type;
@@ -23,6 +24,7 @@ struct RawAnswer {
   char* body;  // from malloc()
   size_t bytes;
 };
+// NOLINTEND(misc-use-internal-linkage)
 
 // In browser.js
 extern "C" {
@@ -78,8 +80,8 @@ void rest(std::chrono::milliseconds time) {
 }
 
 WebAnswer fetch(const WebRequest& request) {
-  const RawRequest raw{request.address.c_str(), request.type.c_str(),
-                       request.posted ? request.posted->data() : nullptr, request.posted ? request.posted->size() : 0};
+  const RawRequest raw{request.address.c_str(), request.type.c_str(), request.posted ? request.posted->data() : nullptr,
+                       request.posted ? request.posted->size() : 0};
   RawAnswer answer{};
   may_sleep() ? asleep([&] { js_fetch_asleep(&raw, &answer); }) : js_fetch_awake(&raw, &answer);
   const std::unique_ptr<char, decltype(&std::free)> body(answer.body, std::free);

@@ -88,9 +88,10 @@ std::vector<Picture> thread_pictures(const View& view, const Rect& area, const S
 // A simulated figure never stands in for a measured one, nor a recording for other settings.
 void offer_measurement(const View& view, Rect& area) {
   const std::optional<app::Settings> nearest = view.session.nearest_recorded();
-  const Text text = view.explorer.threads() != &view.explorer.run().main ? "overview.threads_not_measured"_id
-                    : nearest                                            ? "overview.recorded_elsewhere"_id
-                                                                         : "overview.no_recording"_id;
+  const Text text = view.explorer.threads() != &view.explorer.run().main
+                        ? Message("overview.threads_not_measured"_id)
+                        : sentences({nearest ? "overview.recorded_elsewhere"_id : "overview.no_recording"_id,
+                                     kIsInBrowser ? Message() : "overview.run_on_gpu"_id});
   std::vector<std::string> changes;
   for (const auto& [name, value] : nearest.value_or(app::Settings())) {
     if (view.session.settings().contains(name) && view.session.settings().at(name) != value)
