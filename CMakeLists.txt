@@ -98,7 +98,7 @@ add_executable(warploom-worker ${sources} sim/os/packed_message.cpp sim/os/parce
                                sim/core/catalogue.cpp sim/core/error.cpp sim/core/message.cpp $<TARGET_OBJECTS:english>)
 target_link_libraries(warploom-worker PRIVATE cuda_headers fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(warploom-worker PRIVATE -static-libstdc++ -static-libgcc)
-target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim/os/parcel_${WARPLOOM_SYSTEM}.cpp
+target_sources(warploom-worker PRIVATE sim/os/library_${WARPLOOM_SYSTEM}.cpp sim/os/parent_link_${WARPLOOM_SYSTEM}.cpp
                                        $<$<BOOL:${WIN32}>:sim/os/win32_windows.cpp$<SEMICOLON>sim/core/text.cpp>)
 
 add_custom_target(programs DEPENDS warploom warploom-window warploom-nvrtc warploom-worker)

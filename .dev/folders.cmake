@@ -12,7 +12,7 @@ list(REMOVE_ITEM other_systems ${WARPLOOM_SYSTEM})
 list(JOIN other_systems | other_systems)
 
 # A compiler takes precompiled headers only at the level of optimisation that made them.
-set(fast $<$<CONFIG:Release>:$<IF:$<BOOL:${EMSCRIPTEN}>,-O2,-O3>>)
+set(fast $<$<CONFIG:Release>:$<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,-O2,-O3>>)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/libraries/standard.cpp CONTENT "")
 foreach(target standard_headers fast_headers)
   add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/libraries/standard.cpp)

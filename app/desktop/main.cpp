@@ -83,14 +83,12 @@ int shoot(const app::Request& request) {
 // An idle window draws nothing. It only looks now and then whether its files have changed.
 void run_until_closed(Window& window, Gui& gui, const std::function<void()>& remember) {
   for (int frames_left = kFramesToSettle; !gui.is_closed();) {
+    if (frames_left == 0 && !gui.is_lively()) remember();
     const bool had_input = Window::wait(frames_left > 0 ? 0 : gui.is_lively() ? 0.02 : kSecondsBetweenLooksAtFiles);
     if (had_input || Window::has_input_queued()) frames_left = kFramesToSettle;
     gui.session.reload_if_changed();
     gui.keep_edits();
-    if (frames_left == 0 && !gui.is_lively()) {
-      remember();
-      continue;
-    }
+    if (frames_left == 0 && !gui.is_lively()) continue;
     const bool was_lively = gui.is_lively();
     gui.frame();
     window.show();

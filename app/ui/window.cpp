@@ -112,7 +112,7 @@ Window::~Window() {
 bool Window::wait(double seconds) {
   const double start = glfwGetTime();
   seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
-  return glfwGetTime() - start < seconds;
+  return glfwGetTime() - start < 0.9 * seconds;  // the timers of Windows can end a little early
 }
 
 void Window::wake() { glfwPostEmptyEvent(); }

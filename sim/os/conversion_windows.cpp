@@ -13,7 +13,7 @@ namespace {
 
 // Windows numbers its encodings, and converts each only to and from UTF-16.
 UINT code_page_of(const std::string& encoding) {
-  constexpr UINT kAscii = 20127;
+  constexpr UINT kGbk = 936;  // the usual part of GB18030, which is all that Wine has
   constexpr UINT kBeforeIso8859 = 28590;
   static const std::map<std::string, UINT> pages{
       {"utf-8", CP_UTF8}, {"gb18030", 54936}, {"big5", 950},           {"cp932", 932},  {"euc-jp", 20932},
@@ -25,8 +25,8 @@ UINT code_page_of(const std::string& encoding) {
   const UINT page = pages.contains(name)            ? pages.at(name)
                     : name.starts_with("windows-")  ? number
                     : name.starts_with("iso-8859-") ? kBeforeIso8859 + number
-                                                    : kAscii;
-  return ::IsValidCodePage(page) != FALSE ? page : kAscii;
+                                                    : CP_UTF8;
+  return ::IsValidCodePage(page) != FALSE ? page : name == "gb18030" ? kGbk : CP_UTF8;
 }
 
 void swap_if_big_endian(std::wstring& units, const std::string& encoding) {

@@ -1,12 +1,11 @@
 // Windows' own library stops at OpenGL 1.1. The later functions that we call are asked of the driver.
-#include <GL/glcorearb.h>
 #include <GLFW/glfw3.h>
 
+#include "app/ui/kit/opengl.h"
+
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
-#define FROM_DRIVER(Result, name, parameters, arguments)                                                    \
-  Result name parameters {                                                                                  \
-    return reinterpret_cast<decltype(&name)>(reinterpret_cast<void*>(glfwGetProcAddress(#name))) arguments; \
-  }
+#define FROM_DRIVER(Result, name, parameters, arguments) \
+  Result name parameters { return reinterpret_cast<decltype(&name)>(glfwGetProcAddress(#name)) arguments; }
 
 // clang-format off
 FROM_DRIVER(void, glAttachShader, (GLuint program, GLuint shader), (program, shader))

@@ -11,7 +11,7 @@ bool add_spare_font() {
   const std::optional<os::Path> chinese =
       app::find_font({"opentype/noto/NotoSansCJK-Regular.ttc", "noto-cjk/NotoSansCJK-Regular.ttc",
                       "google-noto-sans-cjk-fonts/NotoSansCJK-Regular.ttc", "truetype/wqy/wqy-microhei.ttc",
-                      "truetype/droid/DroidSansFallbackFull.ttf"});
+                      "truetype/droid/DroidSansFallbackFull.ttf", "msyh.ttc", "simsun.ttc"});
   if (!chinese) return false;
   const bool is_noto = chinese->stem().string().starts_with("Noto");
   ImFontConfig merged;
