@@ -74,14 +74,17 @@ void Timer::receive(timing::BlockActivity&& activity) {
   if (!has_a_thread_) return model_->add(std::move(activity));
   for (const timing::WarpActivity& warp : activity.warps) batch_size_ += warp.visits.size();
   batch_.push_back(std::move(activity));
-  if (batch_size_ >= kVisitsInABatch) hand_on();
+  const bool is_last = ++received_ == timed_blocks_;
+  if (batch_size_ >= kVisitsInABatch || (is_last && timed_blocks_ < orders_.state.launch.shape.grid.volume()))
+    hand_on(is_last);
 }
 
-void Timer::hand_on() {
+void Timer::hand_on(bool is_last) {
   if (added_.valid()) added_.get();
   batch_size_ = 0;
-  added_ = std::async(std::launch::async, [this, batch = std::exchange(batch_, {})]() mutable {
+  added_ = std::async(std::launch::async, [this, is_last, batch = std::exchange(batch_, {})]() mutable {
     for (timing::BlockActivity& it : batch) model_->add(std::move(it));
+    if (is_last) model_->run_to_end();
   });
 }
 

@@ -37,7 +37,7 @@ class Timer {
  private:
   timing::Sample choose_sample(int resident);
   void receive(timing::BlockActivity&& activity);
-  void hand_on();
+  void hand_on(bool is_last);
 
   const Orders& orders_;
   Crew& crew_;
@@ -45,6 +45,7 @@ class Timer {
   timing::Listener listener_;
   std::optional<timing::Model> model_;
   uint64_t timed_blocks_ = 0;
+  uint64_t received_ = 0;
   bool is_brief_ = false;
   bool is_too_long_ = false;
   Work sample_;

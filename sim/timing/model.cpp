@@ -186,7 +186,7 @@ double Model::estimate(const Trace& trace, double sampled_cycles) const {
 }
 
 Timeline Model::take_timeline() {
-  run_while_waiting(0);
+  run_to_end();
   timeline_->cycles = std::ranges::max(block_ends_);
   timeline_->blocks_in_wave = uint64_t(gpu_.sms) * setup_.blocks_per_sm;
   timeline_->wave_cycles = std::llround(cycles_per_wave());
@@ -194,12 +194,12 @@ Timeline Model::take_timeline() {
 }
 
 bool Model::has_a_hot_spot() {
-  run_while_waiting(0);
+  run_to_end();
   return memory_.excess_of_busiest_slice() / share_of(gpu_, setup_) > double(now_) / 2;
 }
 
 void Model::finish(Trace& trace) {
-  run_while_waiting(0);
+  run_to_end();
   if (block_ends_.empty()) return;
   const Sm& slowest = *std::ranges::max_element(sms_, {}, &Sm::cycles);
   double active_cycles = 0;

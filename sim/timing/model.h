@@ -24,6 +24,8 @@ class Model {
   Model(const Kernel& kernel, const Profile& gpu, Setup setup);
 
   void add(BlockActivity&& block);
+  // After the last block. Whatever needs it done does it, but a caller may have a thread to spare.
+  void run_to_end() { run_while_waiting(0); }
 
   // For a kernel that reads a clock. Ask before the first block, and take it after the last.
   void keep_timeline() { timeline_.emplace(); }

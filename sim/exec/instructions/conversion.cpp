@@ -216,6 +216,17 @@ bool cast_directly(Decoder& d, const Conversion& c) {
           cast_if<double, int32_t>(d, c) || cast_if<double, float>(d, c) || cast_if<float, double>(d, c));
 }
 
+// So does int(x), with the GPU's answers for what is out of range.
+bool truncate_directly(Decoder& d, const Conversion& c) {
+  if (c.from != Type::f32 || c.to != Type::s32 || c.to_whole != Rounding::zero) return false;
+  lanewise(d, [](float a) {
+    constexpr float kBeyond = 0x1p31F;
+    const auto within = int32_t(std::abs(a) < kBeyond ? a : 0);
+    return a >= kBeyond ? INT32_MAX : a <= -kBeyond ? INT32_MIN : within;
+  });
+  return true;
+}
+
 // Two integers, saturated to a narrow type, are shifted into the low end of a third.
 void pack_saturated(Decoder& d) {
   d.ignore({"sat"});
@@ -252,7 +263,7 @@ void convert(Decoder& d) {
     copy(d, d.result(0, conversion.to), from);
     return;
   }
-  if (cast_directly(d, conversion)) return;
+  if (cast_directly(d, conversion) || truncate_directly(d, conversion)) return;
 
   // A pair's halves come from two operands, the high one first, or from the halves of one.
   const bool is_pair = values_in(conversion.to) == 2;
