@@ -79,6 +79,7 @@ def on_threads():
 
 
 def memory():
+    """This must come before PoCL is loaded, since a child starts with its parent's peak."""
     for megabytes in (40, 400):
         run = warploom(HERE / "large.toml", "--set", "variant=in_place", "--set", f"n={megabytes * 250_000}", repeats=1)
         yield Figure(f"memory over a buffer of {megabytes} MB, default", run.peak_bytes / megabytes / 1e6, most=2.5)
@@ -101,4 +102,4 @@ if __name__ == "__main__":
     PROGRAMS = Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as folder:
         SCRATCH = Path(folder)
-        sys.exit(report([*against_others(), *on_threads(), *memory(), *other_kinds()]))
+        sys.exit(report([*memory(), *against_others(), *on_threads(), *other_kinds()]))
