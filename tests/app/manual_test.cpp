@@ -69,8 +69,9 @@ bool parses_and_can_run(const std::string& line, const os::Path& folder) {
         const bool has_file = exists(folder / request.file);
         CHECK((has_file || !request.file.string().starts_with("scenarios/")));
         const bool needs_gpu = request.measures || request.command == "record" || request.command == "calibrate";
-        can_run = has_file && !needs_gpu && request.worker.remote.empty() && !request.command.empty() &&
-                  (request.command != "shot" || os::environment("DISPLAY"));
+        const bool needs_the_page = request.command == "serve" || line.find("--web") != std::string::npos;
+        can_run = has_file && !needs_gpu && !needs_the_page && request.worker.remote.empty() &&
+                  !request.command.empty() && (request.command != "shot" || os::environment("DISPLAY"));
         return 0;
       });
   CHECK(status == 0);
