@@ -1,4 +1,5 @@
-// What a Session does with the machine itself: measuring on its GPU, and running a whole program. A browser has neither.
+// What a Session does with the machine itself: measuring on its GPU, and running a whole program. A browser has
+// neither.
 #include "app/installed/installed.h"
 #include "app/program/kept_scenario.h"
 #include "app/program/run_program.h"

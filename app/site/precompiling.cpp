@@ -30,7 +30,8 @@ std::vector<Number> reachable_values(const Parameter& parameter, const std::vect
   std::vector<Number> all = values_of(parameter, kPositionsOfASlider);
   std::vector<Number> others = values_of(parameter, kPointsInASweep);
   for (const Settings& start : starts) others.push_back(start.at(parameter.name));
-  std::ranges::copy_if(others, std::back_inserter(all), [&](const Number& it) { return std::ranges::count(all, it) == 0; });
+  std::ranges::copy_if(others, std::back_inserter(all),
+                       [&](const Number& it) { return std::ranges::count(all, it) == 0; });
   return all;
 }
 
@@ -79,7 +80,9 @@ class Precompiler {
         debug::compile_listing(job, gpu_.architecture, compiler_, progress_);
       });
       if (code.architecture == gpu_.architecture)
-        attempt([&] { compiler_.disassemble(compiler_.assemble(code.ptx, code.architecture, 0, false, progress_), progress_); });
+        attempt([&] {
+          compiler_.disassemble(compiler_.assemble(code.ptx, code.architecture, 0, false, progress_), progress_);
+        });
     }
   }
 
@@ -96,7 +99,8 @@ class Precompiler {
     }
   }
 
-  void add_plan(const Scenario& scenario, const Plan& plan, const Settings& start, const std::vector<Settings>& starts) {
+  void add_plan(const Scenario& scenario, const Plan& plan, const Settings& start,
+                const std::vector<Settings>& starts) {
     std::vector<Settings> all{start};
     for (const Parameter& parameter : scenario.parameters) {
       if (!compiled_parameters(plan).contains(parameter.name)) continue;
@@ -107,7 +111,8 @@ class Precompiler {
         }
       }
       if (all.size() > kMostPrograms)
-        refuse("site.too_many_programs"_id, {{"file", scenario.name}, {"name", parameter.name}, {"most", kMostPrograms}});
+        refuse("site.too_many_programs"_id,
+               {{"file", scenario.name}, {"name", parameter.name}, {"most", kMostPrograms}});
     }
     for (const Settings& settings : all) {
       for (const bool as_written : {false, true}) attempt([&] { add_job(scenario, plan, settings, as_written); });

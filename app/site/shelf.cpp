@@ -71,7 +71,8 @@ class Shelver {
     const auto [known, is_new] = places_.try_emplace(canonical(file));
     if (!is_new) return known->second;
     std::string name = file.stem().string();
-    for (int number = 2; !names_.insert(name).second; ++number) name = fmt::format("{}-{}", file.stem().string(), number);
+    for (int number = 2; !names_.insert(name).second; ++number)
+      name = fmt::format("{}-{}", file.stem().string(), number);
     const os::Path folder = os::Path("scenarios") / name;
     known->second = name + "/" + file.filename().string();
     is_playlist(file) ? add_playlist(file, folder) : add_shown(file, folder);
@@ -88,10 +89,12 @@ class Shelver {
  private:
   void add_playlist(const os::Path& file, const os::Path& folder) {
     const Playlist playlist = load_playlist(file);
-    std::string text = fmt::format("format = 1\ntitle = {{ en = {}, zh = {} }}\n", app::quoted(playlist.title.in(Language::english)),
-                                   app::quoted(playlist.title.in(Language::chinese)));
+    std::string text =
+        fmt::format("format = 1\ntitle = {{ en = {}, zh = {} }}\n", app::quoted(playlist.title.in(Language::english)),
+                    app::quoted(playlist.title.in(Language::chinese)));
     for (const Playlist::Stop& stop : playlist.stops)
-      text += fmt::format("[[play]]\nlesson = {}\nsteps = [{}]\n", app::quoted("../" + add(stop.lesson)), stop.step + 1);
+      text +=
+          fmt::format("[[play]]\nlesson = {}\nsteps = [{}]\n", app::quoted("../" + add(stop.lesson)), stop.step + 1);
     shelf_.files[(folder / file.filename()).generic_string()] = text;
   }
 

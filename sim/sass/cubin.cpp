@@ -127,7 +127,8 @@ class LineTable {
   // A row's line holds until the next row's address.
   void add_row() {
     const size_t count = code_ == nullptr ? 0 : code_->instructions.size();
-    for (size_t i = row_address_ / kInstructionBytes; i < std::min<uint64_t>(address_ / kInstructionBytes, count); ++i) {
+    for (size_t i = row_address_ / kInstructionBytes; i < std::min<uint64_t>(address_ / kInstructionBytes, count);
+         ++i) {
       code_->instructions[i].ptx_line = row_line_;
     }
     row_address_ = address_;

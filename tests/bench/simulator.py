@@ -73,9 +73,11 @@ def on_threads():
         alone = warploom(*flags, repeats=3).seconds
         yield Figure(f"two threads over one, {kernel}", alone / warploom(*flags, threads=2, repeats=3).seconds, 1.7)
     if cores >= 16:
-        flags = [changed("matmul_tiled", ("65536", "4194304"), (r"grid = \[16, 16", "grid = [128, 128"), ("256", "2048"))]
-        alone = warploom(*flags, repeats=1).seconds
-        yield Figure("16 threads over one, matmul of 2048", alone / warploom(*flags, threads=16, repeats=3).seconds, 10)
+        case = changed("matmul_tiled", ("65536", "4194304"), (r"grid = .*", "grid = [128, 128]"), ("256", "2048"))
+        alone = warploom(case, repeats=1).seconds
+        for threads, target in (2, 1.7), (16, 10):
+            ratio = alone / warploom(case, threads=threads, repeats=1).seconds
+            yield Figure(f"{threads} threads over one, matmul of 2048", ratio, target)
 
 
 def memory():
