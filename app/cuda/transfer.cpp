@@ -134,11 +134,11 @@ void fill_rows(Runtime& runtime, const End& to, Filling filling) {
   Buffer& buffer = *to.buffer;
   const size_t allocation = *allocation_of(runtime, to);
   const bool is_whole = buffer.kind == Buffer::Kind::device && to.bytes() == buffer.bytes && filling.bytes == 1;
-  const bool changes_nothing = is_whole && buffer.wholly_set && buffer.wholly_set->second == int(filling.value) &&
+  const bool changes_nothing = is_whole && buffer.wholly_set && buffer.wholly_set->second == filling.value &&
                                runtime.writes.is_unwritten_since(buffer.wholly_set->first, allocation);
   runtime.writes.announce(changes_nothing ? std::nullopt : std::optional(allocation));
   if (changes_nothing) return;
-  if (is_whole) buffer.wholly_set = {runtime.writes.now() + 1, int(filling.value)};
+  if (is_whole) buffer.wholly_set = {runtime.writes.now() + 1, filling.value};
   for (uint64_t row = 0; row < to.row_count(); ++row) {
     const std::span<std::byte> bytes(runtime.device.at(to.row(row), to.size.width), to.size.width);
     fill_row(bytes, filling);

@@ -63,11 +63,11 @@ bool Attempt::run_rest(uint64_t first, int host_threads) {
 
   std::vector<std::shared_future<bool>> shares;
   std::promise<bool> own_share;  // if this thread throws, its end lets the others go before they are waited for
-  shares.push_back(own_share.get_future());
+  shares.emplace_back(own_share.get_future());
   for (int share = 1; share < host_threads; ++share) {
     exec::GridRunner& runner = crews_.emplace_back(orders_, spots_, true, is_in_vain_).runner;
     runner.context().is_one_of_many = true;
-    shares.push_back(std::async(std::launch::async, [&, share, before = shares.back()] {
+    shares.emplace_back(std::async(std::launch::async, [&, share, before = shares.back()] {
       runner.context().postponed.hold_until([&] { before.get(); });
       const bool ran = run_share(runner, start_of(share), share);
       runner.context().postponed.catch_up();
