@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 class Unit:
     flags: list[str]
     files: list[Path]
+    has_standard_headers: bool = False  # precompiled
 
 
 def flags_of(command: str) -> list[str]:
@@ -31,7 +33,7 @@ def flags_of(command: str) -> list[str]:
     for word in words:
         if word in ("-o", "-c", "-include"):
             next(words)
-        elif not word.startswith(("-fdiagnostics-", "-fmax-errors")):
+        elif not word.startswith(("-fdiagnostics-", "-fmax-errors", "-O")):
             kept.append(word)
     return kept
 
@@ -55,7 +57,7 @@ def units_of(build: Path, sources: set[Path]) -> list[Unit]:
         files = [file for file in dict.fromkeys(files_in(Path(entry["file"]))) if file in sources]
         sources = sources.difference(files)
         if files:
-            units.append(Unit(flags_of(entry["command"]), files))
+            units.append(Unit(flags_of(entry["command"]), files, "cmake_pch.hxx" in entry["command"]))
     # The browser's files include nothing of Emscripten's, so the window's flags serve. Each unit can have one main().
     window = next((entry for entry in entries if "/app_ui.dir/Unity/" in entry["file"]), None)
     for folders in (("tests",), ("app", "gpu", "sim")):
@@ -66,6 +68,19 @@ def units_of(build: Path, sources: set[Path]) -> list[Unit]:
     if sources:
         sys.exit(f"{min(sources)} is not part of the build, so it cannot be checked")
     return sorted(units, key=lambda unit: -sum(file.stat().st_size for file in unit.files))
+
+
+def precompile_standard_headers(build: Path, folder: str) -> list[str]:
+    """Those that the build precompiles take half of each unit's time. Returns the options that use the result."""
+    entries = json.loads((build / "compile_commands.json").read_text())
+    entry = next(it for it in entries if it["file"].endswith("standard_headers.dir/cmake_pch.hxx.cxx"))
+    clang = Path(shutil.which("clang-22") or sys.exit("clang-22 is not on the PATH"))
+    header, compiled = entry["file"].removesuffix(".cxx"), f"{folder}/standard.pch"
+    # Under the name of the build's compiler, clang finds that one's headers, as clang-tidy does.
+    options = ["-no-canonical-prefixes", f"-resource-dir={clang.parent.parent}/lib/clang/22", "-w"]
+    command = [*flags_of(entry["command"]), *options, "-fpch-instantiate-templates", header, "-o", compiled]
+    subprocess.run(command, executable=clang, check=True)
+    return ["-include-pch", compiled]
 
 
 def joined(files: list[Path]) -> tuple[str, list[str]]:
@@ -100,8 +115,12 @@ def check(unit: Unit) -> str:
 def main() -> int:
     build, *sources = (Path(word).resolve() for word in sys.argv[1:])
     failed = False
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for said in pool.map(check, units_of(build, set(sources))):
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        units = units_of(build, set(sources))
+        precompiled = precompile_standard_headers(build, folder)
+        for unit in units:
+            unit.flags += precompiled if unit.has_standard_headers else []
+        for said in pool.map(check, units):
             print(said, end="", flush=True)
             failed |= bool(said)
     return int(failed)
