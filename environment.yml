@@ -20,6 +20,7 @@ dependencies:
   - fmt
   - zstd
   - xxhash
+  - xbyak
   - libtree-sitter=0.26
   - libdeflate
   - libzip

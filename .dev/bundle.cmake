@@ -32,7 +32,7 @@ endforeach()
 
 foreach(package bzip2 cli11 cmark-gfm fmt font-ttf-source-code-pro font-ttf-ubuntu glfw imgui libdeflate libgcc libiconv
                 libopengl libpng libstdcxx libtree-sitter libvulkan-loader libzip libzlib nlohmann_json openssl sdl2 sdl3
-                tomlplusplus uchardet xxhash zstd)
+                tomlplusplus uchardet xbyak xxhash zstd)
   file(GLOB found "${records}/${package}-[0-9]*.json")
   foreach(record ${found})
     file(READ "${record}" json)

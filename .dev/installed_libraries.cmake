@@ -25,6 +25,9 @@ find_library(CMARK_LIBRARY cmark-gfm REQUIRED)
 find_path(TREE_SITTER_INCLUDE_DIR tree_sitter/api.h REQUIRED)
 find_library(TREE_SITTER_LIBRARY NAMES libtree-sitter.a tree-sitter REQUIRED)
 
+find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
+target_include_directories(xbyak SYSTEM INTERFACE ${XBYAK_INCLUDE_DIR})
+
 add_library(iconv_library INTERFACE)
 target_link_libraries(iconv_library INTERFACE $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 

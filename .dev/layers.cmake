@@ -10,6 +10,7 @@ set(libraries
     "tree_sitter=tree_sitter/"
     "libdeflate::libdeflate_shared=libdeflate\\.h"
     "xxhash=xxhash\\.h"
+    "xbyak=xbyak/"
     "cuda_headers=(cuda|cupti|nv|crt/|(builtin|device|driver|library|surface|texture|vector)_)"
     "library_headers=(cublas|curand)"
     "Eigen3::Eigen=Eigen/"

@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include REQUIRED
           NO_CMAKE_FIND_ROOT_PATH)
 
+add_library(xbyak INTERFACE)  # only a build for Linux uses it
 if(CMAKE_CROSSCOMPILING)
   include(.dev/cross_libraries.cmake)
 else()

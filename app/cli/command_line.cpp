@@ -18,6 +18,7 @@ void describe_commands(CLI::App& app, Request& request) {
   run.add_flag("--tile-threads", request.looks_beneath, request.say("help.tile_threads"_id));
   add_run_options(run, request);
   add_measuring(run, request);
+  if (request.command == "run") return;  // describing the rest would be a sixth of a short run
 
   describe_shot(app, request);
   describe_inspect(app, request);

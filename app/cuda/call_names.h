@@ -102,6 +102,10 @@
   X(cublasIdamin) X(cublasSgemm) X(cublasDgemm) X(cublasHgemm) X(cublasSgemmBatched) X(cublasDgemmBatched) \
   X(cublasHgemmBatched) X(cublasSgemmStridedBatched) X(cublasDgemmStridedBatched) X(cublasHgemmStridedBatched) \
   X(cublasSgemmEx) \
+  X(cublasLtMatrixLayoutCreate) X(cublasLtMatrixLayoutSetAttribute) X(cublasLtMatrixLayoutDestroy) \
+  X(cublasLtMatmulDescCreate) X(cublasLtMatmulDescSetAttribute) X(cublasLtMatmulDescDestroy) \
+  X(cublasLtMatmulPreferenceCreate) X(cublasLtMatmulPreferenceSetAttribute) X(cublasLtMatmulPreferenceDestroy) \
+  X(cublasLtMatmulAlgoGetHeuristic) X(cublasLtMatmul) \
   \
   X(curandCreateGenerator) X(curandCreateGeneratorHost) X(curandDestroyGenerator) X(curandGetVersion) \
   X(curandSetStream) X(curandSetPseudoRandomGeneratorSeed) X(curandSetGeneratorOffset) X(curandSetGeneratorOrdering) \

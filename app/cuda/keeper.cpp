@@ -16,9 +16,10 @@ class Gatherer {
         add_variable(kernel->module->variables[index], runtime.device.load(*kernel->module)[index]);
     }
     for (const Word& word : ran.words) add_pointer(word);
-    for (size_t i = 0; i < std::min(ran.journal.uses.size(), ran.allocations_before); ++i) {
+    for (const auto& [i, use] : ran.journal.uses) {
+      if (i >= ran.allocations_before) break;
       const Allocation& allocation = runtime.device.allocations()[i];
-      if (ran.journal.uses[i].any() && !numbers.contains(&allocation) && !unchanged_.contains(&allocation))
+      if (use.any() && !numbers.contains(&allocation) && !unchanged_.contains(&allocation))
         refuse("keeper.stored_pointer"_id, {{"buffer", allocation.region.title()}});
     }
   }

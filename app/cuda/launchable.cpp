@@ -22,6 +22,10 @@ void require_launchable(const Runtime& runtime, const Function& function, const 
   }
   if (const std::optional<Dim3>& bound = function.kernel->entry().max_threads; bound && threads > bound->volume())
     fail(cudaErrorInvalidValue, kKind, {"cuda.launch_bounds"_id, {{"threads", threads}, {"most", bound->volume()}}});
+  if (const std::optional<Dim3>& required = function.kernel->entry().required_threads;
+      required && shape.block != required)
+    fail(cudaErrorInvalidValue, kKind,
+         {"launch.not_the_block"_id, {{"block", shape.block.to_string()}, {"required", required->to_string()}}});
   if (shape.dynamic_shared_bytes > uint64_t(function.most_dynamic_shared_bytes)) {
     fail(cudaErrorInvalidValue, kKind,
          {"cuda.dynamic_shared"_id,
@@ -47,7 +51,11 @@ void require_launchable(const Runtime& runtime, const Function& function, const 
 Launch checked_launch(Runtime& runtime, const Function& function, const LaunchShape& shape,
                       const LaunchAttributes& attributes) {
   Launch launch{shape};
-  require_launchable(runtime, function, shape, attributes.is_cooperative);
+  if (function.kernel && function.kernel->entry().grid_counts_clusters) {
+    launch.shape = function.kernel->with_own_cluster(shape);
+    if (shape.block.volume() == 1) launch.shape.block = function.kernel->entry().required_threads.value_or(shape.block);
+  }
+  require_launchable(runtime, function, launch.shape, attributes.is_cooperative);
   if (!function.kernel) return launch;
   launch.carveout = carveout_of(function, runtime.settings.cache);
   launch.shape.cluster = cluster_for(function, attributes.cluster);

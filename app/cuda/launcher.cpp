@@ -35,7 +35,7 @@ int add_kernel(Record& record, const Function& function) {
 
 // The list is ours, so no check is to hear of it.
 std::vector<NestedLaunch> children_of(Runtime& runtime, const Function& function, Journal& journal, Trace& trace) {
-  if (!function.launch_list || *function.launch_list >= journal.uses.size()) return {};
+  if (!function.launch_list || !journal.uses.contains(*function.launch_list)) return {};
   const Allocation& list = runtime.device.allocations()[*function.launch_list];
   std::erase_if(trace.findings, [&](const Finding& it) { return it.buffer == list.region.name; });
   return take_launches(list.bytes(), std::exchange(journal.uses[list.index], {}).written);
@@ -57,10 +57,7 @@ void learn_elements(Runtime& runtime, const std::vector<Word>& words) {
 // Kernels work on our copy of registered memory.
 template <typename Visit>
 void for_registered(Runtime& runtime, Visit visit) {
-  std::map<Address, Buffer>& buffers = runtime.memory.buffers();
-  for (auto& [address, buffer] : buffers) {
-    if (buffer.kind == Buffer::Kind::registered) visit(*runtime.device.near(address));
-  }
+  for (const Address address : runtime.memory.registered()) visit(*runtime.device.near(address));
 }
 
 }  // namespace
@@ -112,7 +109,6 @@ bool Launcher::account(Runtime& runtime, const Trace& trace, HostEvent& event) {
   ++kernel.launches;
   kernel.estimated_launches += int(event.is_estimated);
   kernel.cycles += event.cycles.value_or(0);
-  kernel.warp_instructions += trace.warp_instructions();
 
   bool shows_a_new_error = false;
   for (const Finding& finding : trace.findings) {
@@ -135,16 +131,9 @@ Trace Launcher::run_threads(Runtime& runtime, const Function& function, const La
   const Timeline& timeline = runtime.timeline;
   launch::Options options = runtime.options.simulation;
   options.journal = &journal;
-  journal.wants_every_byte = timeline.may_overlap();
-  History& history = histories_[event.kernel];
-  if (const Repeats::Outcome* same = history.repeats.replay(runtime, function, launch, journal)) {
-    event.cycles = same->cycles;
-    event.is_estimated = same->is_estimated;
-    return same->trace;
-  }
   if (std::optional<uint64_t>& allowance = options.checked_instructions) {
-    allowance =
-        std::max(left_of(*allowance, instructions_), left_of(*allowance / kShareOfEachKernel, history.instructions));
+    allowance = std::max(left_of(*allowance, instructions_),
+                         left_of(*allowance / kShareOfEachKernel, histories_[event.kernel].instructions));
     options.check_round = runtime.record.kernels[event.kernel].launches;
   }
   if (options.checks) runtime.pitches.watch(runtime.device, journal);
@@ -154,10 +143,36 @@ Trace Launcher::run_threads(Runtime& runtime, const Function& function, const La
                               timeline.time_to_start());
   Trace trace = simulate(runtime, *function.kernel, launch, options, event);
   runtime.pitches.follow_launch(runtime, *function.kernel, journal, trace);
+  return trace;
+}
+
+Trace Launcher::run_tiles(Runtime& runtime, const Function& function, const Launch& launch, Journal& journal,
+                          HostEvent& event) {
+  const bool is_timed = runtime.options.simulation.timing != launch::Timing::off;
+  if (is_timed) event.cycles = histories_[event.kernel].tile_timer.cycles_of(runtime, function, launch);
+  Trace trace = interpret_tiles(runtime, function, launch, journal);
+  runtime.record.kernels[event.kernel].timed_launches += int(event.cycles.has_value());
+  if (is_timed && !event.cycles) event.cycles = cycles_by_traffic(runtime.gpu, *trace.tile_traffic, journal);
+  event.is_estimated = is_timed;
+  return trace;
+}
+
+Trace Launcher::run_or_repeat(Runtime& runtime, const Function& function, const Launch& launch, const Start& start,
+                              Journal& journal, HostEvent& event) {
+  History& history = histories_[event.kernel];
+  uint64_t& all_instructions = runtime.record.kernels[event.kernel].warp_instructions;
+  journal.wants_every_byte = runtime.timeline.may_overlap();
+  if (const Repeats::Outcome* same = history.repeats.replay(runtime, function, launch, journal)) {
+    event.cycles = same->cycles;
+    event.is_estimated = same->is_estimated;
+    all_instructions += same->instructions;
+    return same->trace;
+  }
+  Trace trace = function.kernel ? run_threads(runtime, function, launch, start, journal, event)
+                                : run_tiles(runtime, function, launch, journal, event);
   const uint64_t instructions = trace.warp_instructions();
-  history.instructions += instructions;
-  instructions_ += instructions;
-  Repeats::Outcome outcome{std::move(trace), event.cycles, event.is_estimated};
+  for (uint64_t* sum : {&history.instructions, &instructions_, &all_instructions}) *sum += instructions;
+  Repeats::Outcome outcome{std::move(trace), instructions, event.cycles, event.is_estimated};
   history.repeats.remember(runtime, function, launch, journal, outcome);
   return std::move(outcome.trace);
 }
@@ -182,9 +197,7 @@ Launcher::Done Launcher::run(Runtime& runtime, Function& function, const Launch&
   for_registered(runtime, [&](const Allocation& it) { runtime.host.read(it.address, it.bytes()); });
   Journal journal(runtime.device);
   const Ran ran{event.launch, function, launch, words, journal, runtime.device.allocations().size()};
-  Trace trace = function.kernel ? run_threads(runtime, function, launch, start, journal, event)
-                                : run_tiles(runtime, function, launch, journal);
-  if (!function.kernel) event.is_estimated = (event.cycles = trace.cycles).has_value();
+  Trace trace = run_or_repeat(runtime, function, launch, start, journal, event);
   std::vector<NestedLaunch> children = children_of(runtime, function, journal, trace);
   name_the_calling_line(runtime, ran, trace);
   for_registered(runtime, [&](const Allocation& it) {

@@ -5,6 +5,7 @@
 #include "app/cuda/keeper.h"
 #include "app/cuda/repeats.h"
 #include "app/cuda/stopwatch.h"
+#include "app/cuda/tile_timer.h"
 
 namespace warploom::runtime {
 
@@ -16,6 +17,7 @@ class Launcher {
  private:
   struct History {
     Stopwatch stopwatch;
+    TileTimer tile_timer;
     Repeats repeats;
     Findings findings;
     uint64_t instructions = 0;  // that were simulated, and not repeats
@@ -42,7 +44,10 @@ class Launcher {
   double run_in_streams(Runtime& runtime, const Function& parent, const Done& done, int stream, int depth);
   Done run_child(Runtime& runtime, const Function& parent, const NestedLaunch& child, const Start& start);
 
-  // Both also give the event its cycles.
+  // These also give the event its cycles.
+  Trace run_or_repeat(Runtime& runtime, const Function& function, const Launch& launch, const Start& start,
+                      Journal& journal, HostEvent& event);
+  Trace run_tiles(Runtime& runtime, const Function& function, const Launch& launch, Journal& journal, HostEvent& event);
   Trace run_threads(Runtime& runtime, const Function& function, const Launch& launch, const Start& start,
                     Journal& journal, HostEvent& event);
   Trace simulate(Runtime& runtime, const PreparedKernel& kernel, const Launch& launch, launch::Options options,

@@ -53,6 +53,7 @@ Buffer& Memory::add(Buffer buffer) {
   if (buffer.kind <= Kind::managed) device_bytes_[buffer.device] += buffer.bytes;
   all_bytes_ += buffer.bytes;
   const Address address = buffer.address;
+  if (buffer.kind == Kind::registered) registered_.insert(address);
   return buffers_[address] = std::move(buffer);
 }
 
@@ -72,6 +73,7 @@ void Memory::free(Buffer& buffer, const Site& site) {
 
 void Memory::forget(Address address) {
   device_.withdraw(address);
+  registered_.erase(address);
   buffers_.erase(address);
 }
 

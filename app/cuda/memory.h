@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "app/cuda/host.h"
 #include "sim/device/journal.h"
@@ -78,6 +79,7 @@ class Memory {
   // Null unless the address is in what a kernel got from malloc.
   const Allocation* on_the_kernels_heap(Address address) const;
   std::map<Address, Buffer>& buffers() { return buffers_; }
+  const std::set<Address>& registered() const { return registered_; }
   std::span<std::byte> bytes_of(const Buffer& buffer) const { return device_.near(buffer.address)->bytes(); }
   uint64_t device_bytes(int device) { return device_bytes_[device]; }
   uint64_t all_bytes() const { return all_bytes_; }
@@ -96,6 +98,7 @@ class Memory {
   Device& device_;
   bool follows_bytes_;
   std::map<Address, Buffer> buffers_;
+  std::set<Address> registered_;
   std::deque<Address> freed_;
   std::map<int, uint64_t> device_bytes_;
   uint64_t all_bytes_ = 0;

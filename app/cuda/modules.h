@@ -80,6 +80,11 @@ class Modules {
   // As Memory::find, but it also knows the variables that the host has never named.
   Buffer* find_buffer(Address address);
 
+  // The cubin. Throws InputError.
+  std::string assemble_tiles(const TileCode& code) const {
+    return compiler_.assemble_tiles(code.bytecode, gpu_.architecture, progress_);
+  }
+
   void reset_variables(int device);
 
  private:

@@ -10,7 +10,8 @@
 namespace warploom::runtime {
 namespace {
 
-constexpr size_t kMostKnown = 16;
+constexpr size_t kMostKnown = 64;
+constexpr uint64_t kMostMissesInARow = 16;
 constexpr uint64_t kBytesWorthAnInstruction = 256;  // to digest, rather than simulate
 constexpr uint64_t kLargestOutputKept = 64 << 20;
 
@@ -38,18 +39,15 @@ std::array<uint64_t, 3> surroundings_of(const Runtime& runtime, const Journal& j
 
 // The journal does not hear of clocks, the heap, tensor maps, or the strings that printf reads.
 bool tells_all(const Function& function, const Trace& trace) {
+  if (!trace.ran_to_end || !trace.printed.empty() || has_error(trace.findings)) return false;
+  if (!function.kernel) return true;
   const launch::Preparation& it = function.kernel->preparation();
-  return !it.clock_use.reads && !it.program.allocates && !it.program.has_true_offsets && !function.launch_list &&
-         trace.ran_to_end && trace.printed.empty() && !has_error(trace.findings);
+  return !it.clock_use.reads && !it.program.allocates && !it.program.has_true_offsets && !function.launch_list;
 }
 
-std::vector<Touched> copy_of(const std::vector<Touched>& all) {
-  std::vector<Touched> copies(all.size());
-  for (size_t i = 0; i < all.size(); ++i) {
-    copies[i].read.add(all[i].read);
-    copies[i].written.add(all[i].written);
-    copies[i].strong.add(all[i].strong);
-  }
+std::map<size_t, Touched> copy_of(const std::map<size_t, Touched>& all) {
+  std::map<size_t, Touched> copies;
+  for (const auto& [allocation, touched] : all) copies[allocation].add(touched);
   return copies;
 }
 
@@ -103,20 +101,20 @@ const Repeats::Outcome* Repeats::replay(Runtime& runtime, const Function& functi
 // A kernel that never repeats is looked at less and less often.
 void Repeats::remember(Runtime& runtime, const Function& function, const Launch& launch, const Journal& journal,
                        const Outcome& outcome) {
-  if ((misses_ > kMostKnown && !std::has_single_bit(misses_)) || !tells_all(function, outcome.trace)) return;
+  if ((misses_ > kMostMissesInARow && !std::has_single_bit(misses_)) || !tells_all(function, outcome.trace)) return;
   Known known{&function, launch, surroundings_of(runtime, journal)};
   uint64_t bytes = 0;
-  for (const Allocation& allocation : runtime.device.allocations()) {
-    if (size_t(allocation.index) >= journal.uses.size() || !journal.uses[allocation.index].any()) continue;
+  for (const auto& [index, use] : journal.uses) {
+    if (index >= runtime.device.allocations().size() || !use.any()) continue;
+    const Allocation& allocation = runtime.device.allocations()[index];
     const Buffer* buffer = runtime.memory.find(allocation.address);
     if (!allocation.is_live() || runtime.memory.on_the_kernels_heap(allocation.address) != nullptr) return;
-    const Use& use = journal.uses[allocation.index];
     const Part& part = known.parts.emplace_back(
         allocation.index, use.is_sampled ? Extent{0, allocation.bytes().size()} : use.read, use.written);
     bytes += part_of(allocation, part.read).size() + part_of(allocation, part.written).size();
     known.host_can_write |= buffer != nullptr && !buffer->is_on_the_device();
   }
-  if (bytes > kBytesWorthAnInstruction * outcome.trace.warp_instructions()) return;
+  if (function.kernel && bytes > kBytesWorthAnInstruction * outcome.instructions) return;
 
   for (Part& part : known.parts) {
     const Allocation& allocation = runtime.device.allocations()[part.allocation];

@@ -14,6 +14,7 @@ class Repeats {
  public:
   struct Outcome {
     Trace trace;
+    uint64_t instructions = 0;
     std::optional<uint64_t> cycles;
     bool is_estimated = false;
   };
@@ -42,8 +43,8 @@ class Repeats {
     std::array<uint64_t, 3> surroundings;
     Outcome outcome;
     std::vector<Part> parts;
-    std::vector<Use> uses;
-    std::vector<Touched> touched;
+    std::map<size_t, Use> uses;
+    std::map<size_t, Touched> touched;
     bool host_can_write = false;            // some of its memory, with no call
     std::optional<uint64_t> at_rest_since;  // when it was last seen that one more launch would change nothing
   };

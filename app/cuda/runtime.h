@@ -12,6 +12,7 @@
 #include "app/cuda/modules.h"
 #include "app/cuda/options.h"
 #include "app/cuda/write_log.h"
+#include "app/libraries/product.h"
 #include "sim/trace/record.h"
 
 namespace warploom::runtime {
@@ -116,6 +117,7 @@ class Runtime {
   DeviceSettings settings{gpu, device};
   Timeline timeline{options.devices};
   WriteLog writes{timeline};
+  libraries::Multiplier multiplier;
   Contexts contexts{options.devices};
   Events events;
   Graphs graphs;

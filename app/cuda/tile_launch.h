@@ -1,12 +1,14 @@
-// A launch of a Tile C++ kernel in a whole program.
+// A program's launch of a tile kernel.
 #pragma once
 
 #include "app/cuda/runtime.h"
 
 namespace warploom::runtime {
 
-// Fills in the journal as a kernel of threads does. The interpreter knows no cycles, so the trace's are an estimate
-// from the bytes that its tiles moved.
-Trace run_tiles(Runtime& runtime, const Function& function, const Launch& launch, Journal& journal);
+// Fills in the journal as a launch of threads does.
+Trace interpret_tiles(Runtime& runtime, const Function& function, const Launch& launch, Journal& journal);
+
+// A rough estimate, for a kernel whose threads cannot be simulated.
+uint64_t cycles_by_traffic(const Profile& gpu, const TileTraffic& traffic, const Journal& journal);
 
 }  // namespace warploom::runtime

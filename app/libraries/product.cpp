@@ -16,10 +16,14 @@ Dense transposed(const Dense& matrix) {
   return result;
 }
 
-Dense product(const Dense& left, const Dense& right) {
-  Dense result{left.rows, right.columns};
-  view_of(result).noalias() = view_of(left) * view_of(right);
-  return result;
+Dense Multiplier::product(Dense left, Dense right) {
+  if (left != left_ || right != right_) {
+    left_ = std::move(left);
+    right_ = std::move(right);
+    product_ = {left_.rows, right_.columns};
+    view_of(product_).noalias() = view_of(left_) * view_of(right_);
+  }
+  return product_;
 }
 
 }  // namespace warploom::libraries

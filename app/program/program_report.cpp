@@ -41,7 +41,8 @@ Message describe(const std::vector<Finding>& findings, size_t most) {
 
 Message time_of(const KernelRecord& kernel) {
   if (kernel.is_of_tiles && kernel.cycles > 0)
-    return {"summary.tile_time"_id, {{"time", duration(kernel.microseconds)}}};
+    return {kernel.timed_launches > 0 ? "summary.tile_threads_time"_id : "summary.tile_time"_id,
+            {{"time", duration(kernel.microseconds)}}};
   if (kernel.timed_launches == 0) return "summary.not_timed"_id;
   Message time("summary.time"_id, {{"cycles", kernel.cycles}, {"time", duration(kernel.microseconds)}});
   if (kernel.timed_launches >= kernel.launches) return time;

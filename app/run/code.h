@@ -34,6 +34,11 @@ struct Code {
   const tile::Function* tiles = nullptr;
   bool knows_declarations = false;  // it was read with its sources
 
+  // The tile compiler chooses the block of the threads beneath.
+  Dim3 block_beneath() const {
+    return threads->entry().required_threads.value_or(Dim3{uint32_t(std::max(machine.required_threads, 1))});
+  }
+
   // Fills in `threads` or `tiles` from the saved part. The sources give arrays their shapes. Throws InputError.
   void read(const Sources& sources = {});
 };

@@ -31,10 +31,8 @@ void require_launchable(const Job& job, const Kernel& kernel, const Profile& gpu
   job.place.refuse(error.message);
 }
 
-// The tile compiler chooses the block.
 Job as_threads(Job job, const Code& beneath) {
-  job.shape.block =
-      beneath.threads->entry().required_threads.value_or(Dim3{uint32_t(std::max(beneath.machine.required_threads, 1))});
+  job.shape.block = beneath.block_beneath();
   job.names_block = true;
   return job;
 }
@@ -44,15 +42,17 @@ Sides simulate_job(const Job& job, std::shared_ptr<const Code> code, const Profi
   const Inputs inputs = bind(job, *code);
   launch::Options simulation = options.simulation;
   if (simulation.progress != nullptr) simulation.progress->begin("stage.filling_buffers"_id);
-  placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr);
+  placed.emplace(inputs, code->threads ? code->threads->module.get() : nullptr, simulation.host_threads);
   simulation.restore_inputs = [&] { placed->refill(); };
-  simulation.focus = std::min(code->tiles != nullptr ? options.tile_focus : options.focus, job.shape.grid.volume() - 1);
+  simulation.focus =
+      std::min(code->tiles != nullptr ? options.tile_focus : options.focus, inputs.shape.grid.volume() - 1);
   if (options.keeps_detail)
-    simulation.detailed_blocks = blocks_to_detail(job.shape, simulation.focus, kSimulatedWarpsInDetail);
+    simulation.detailed_blocks = blocks_to_detail(inputs.shape, simulation.focus, kSimulatedWarpsInDetail);
 
   // The blocks that the first wave puts on the focus's SM are what hides its waits.
-  const uint64_t sharing = options.keeps_detail && code->threads ? gpu.warps_per_sm / job.shape.warps_per_block() : 0;
-  for (uint64_t i = 0, block = simulation.focus % gpu.sms; i < sharing && block < job.shape.grid.volume();
+  const uint64_t sharing =
+      options.keeps_detail && code->threads ? gpu.warps_per_sm / inputs.shape.warps_per_block() : 0;
+  for (uint64_t i = 0, block = simulation.focus % gpu.sms; i < sharing && block < inputs.shape.grid.volume();
        ++i, block += gpu.sms) {
     simulation.detailed_blocks.insert(block);
   }
@@ -281,13 +281,13 @@ std::shared_ptr<const Side> Runner::measure_job(const Job& job, std::shared_ptr<
     trace.occupancy.reset();
   } else {
     const gpu::ProbedCubins cubins =
-        gpu::add_probes(*code->threads, code->cubin, code->as_written, job.shape, gpu, compiler_, progress);
+        gpu::add_probes(*code->threads, code->cubin, code->as_written, inputs.shape, gpu, compiler_, progress);
     if (worker == nullptr) return nullptr;
     if (progress != nullptr) progress->begin("stage.measuring"_id);
-    const bool is_small = job.shape.grid.volume() * job.shape.warps_per_block() <= kWarpsWorthProbingAll;
+    const bool is_small = inputs.shape.grid.volume() * inputs.shape.warps_per_block() <= kWarpsWorthProbingAll;
     trace = gpu::measure(
         *worker, *code->threads, cubins, inputs, gpu,
-        blocks_to_detail(job.shape, options.focus, is_small ? kWarpsWorthProbingAll : kMeasuredWarpsInDetail));
+        blocks_to_detail(inputs.shape, options.focus, is_small ? kWarpsWorthProbingAll : kMeasuredWarpsInDetail));
     trace.buffers.resize(job.buffers.size());
   }
   return std::make_shared<const Side>(std::move(code), std::move(trace),

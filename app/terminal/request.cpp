@@ -61,6 +61,7 @@ int parse_and_perform(std::span<char*> arguments, Request& request, const Descri
     request.program_arguments.assign(words.begin() + 1, words.end());
     words.resize(1);
   }
+  if (!words.empty() && words.front() == "run") request.command = "run";
   CLI::App app("", "warploom");
   word_the_help(app, request);
   describe(app, request);

@@ -35,6 +35,7 @@ std::vector<double> sorted_microseconds(const Parcel& answer) {
 Launchable launchable(const Kernel& kernel, const std::string& cubin) {
   Launchable code{cubin, kernel.entry().name, kernel.parameter_offsets()};
   code.parameter_offsets.pop_back();
+  code.grid_counts_clusters = kernel.entry().grid_counts_clusters;
   for (const int variable : kernel.flow.variables) {
     if (kernel.module->variables[variable].space == ptx::Space::global)
       code.variables.push_back(kernel.module->variables[variable].name);

@@ -76,7 +76,9 @@ void Worker::send_inputs(const Inputs& inputs) {
   ask(&request, kSecondsToStart + seconds_to_move(input_bytes_, options_));
 }
 
-Parcel Worker::launch(const Launchable& code, const Inputs& inputs, const LaunchOrder& order) {
+Parcel Worker::launch(const Launchable& code, const Inputs& inputs, LaunchOrder order) {
+  if (code.grid_counts_clusters)
+    order.shape = {order.shape.clusters(), order.shape.block, order.shape.dynamic_shared_bytes};
   Parcel request{{"do", "launch"},
                  {"cubin", code.cubin},
                  {"symbol", code.symbol},

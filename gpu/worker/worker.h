@@ -39,6 +39,7 @@ struct Launchable {
   std::vector<uint32_t> parameter_offsets;
   std::vector<std::string> variables;  // the __device__ variables that it may change
   std::string log_start;
+  bool grid_counts_clusters = false;
 };
 
 // Everything here throws GpuError.
@@ -50,7 +51,7 @@ class Worker {
   const DeviceProperties& properties() const { return properties_; }
 
   void send_inputs(const Inputs& inputs);
-  os::Parcel launch(const Launchable& code, const Inputs& inputs, const LaunchOrder& order);
+  os::Parcel launch(const Launchable& code, const Inputs& inputs, LaunchOrder order);
 
  private:
   os::Parcel ask(const os::Parcel* request, double seconds);

@@ -79,7 +79,8 @@ class PartFinder {
 
 std::vector<LoweredPart> parts_of(const Trace& tiles, const BlockDetail& tile_block, int event, const Kernel& kernel,
                                   const Trace& threads) {
-  const BlockDetail* block = threads.detail_of(tile_block.block);
+  // Where a cluster stands for a tile block, its first block is shown.
+  const BlockDetail* block = threads.detail_of(tile_block.block * threads.shape.cluster_size());
   if (block == nullptr) return {};
   const std::vector<TileEvent>& all = tile_block.tile_events;
   const TileEvent& operation = all[event];

@@ -27,7 +27,7 @@ class Checker final : public Observer {
     std::atomic<bool>& is_in_vain;
   };
 
-  Checker(const Setup& setup, const std::vector<Region>& regions, Reporter& reporter)
+  Checker(const Setup& setup, const Regions& regions, Reporter& reporter)
       : watch(setup.kernel, setup.survey, setup.shape, regions, reporter),
         ordering(setup.shape),
         stamps(watch, ordering),

@@ -22,6 +22,7 @@ class CopyChecker final : public Observer {
 
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void accesses(const Access& access) override;
+  Patience patience_with(const Access& load) const override { return patient_if(!scope_.covers(load.area)); }
   void fences(int warp, LaneMask lanes, int instruction) override;
   void starts(const AsyncOperation& operation) override;
 

@@ -8,7 +8,6 @@ inline Touched* Footprint::touched_by(const Area& area, ptx::MemoryUse::Kind kin
     wrote_unexpectedly_ |= kind != ptx::MemoryUse::Kind::load;
     if (!keeps_every_read_) return nullptr;
   }
-  if (allocations_.size() <= size_t(area.allocation)) allocations_.resize(area.allocation + 1);
   return &allocations_[area.allocation];
 }
 
@@ -36,51 +35,40 @@ void Footprint::accesses(const Access& access) {
     if (access.is_contiguous) return bytes.add(access.origin, kWarpSize * access.site->bytes);
     access.for_each_run([&](uint64_t first, uint64_t count) { bytes.add(first, count); });
   };
-  if (access.site->only_contributes) {
-    contributed_.resize(allocations_.size());
-    return mark(contributed_[access.area.allocation]);
-  }
+  if (access.site->only_contributes) return mark(contributed_[access.area.allocation]);
   if (access.site->kind != Kind::store) mark(touched->read);
   if (access.site->kind != Kind::load) mark(touched->written);
   if (access.site->is_strong) mark(touched->strong);
 }
 
 void Footprint::merge(const Footprint& other) {
-  allocations_.resize(std::max(allocations_.size(), other.allocations_.size()));
-  for (size_t i = 0; i < other.allocations_.size(); ++i) {
-    allocations_[i].read.add(other.allocations_[i].read);
-    allocations_[i].written.add(other.allocations_[i].written);
-    allocations_[i].strong.add(other.allocations_[i].strong);
-  }
-  contributed_.resize(std::max(contributed_.size(), other.contributed_.size()));
-  for (size_t i = 0; i < other.contributed_.size(); ++i) contributed_[i].add(other.contributed_[i]);
+  for (const auto& [allocation, touched] : other.all()) allocations_[allocation].add(touched);
+  for (const auto& [allocation, bytes] : other.contributed_.all()) contributed_[allocation].add(bytes);
 }
 
 bool Footprint::settle_contributions() {
   bool stand_apart = true;
-  for (size_t i = 0; i < contributed_.size(); ++i) {
-    Touched& it = allocations_[i];
-    stand_apart &= !contributed_[i].first_in_common(it.read) && !contributed_[i].first_in_common(it.written);
-    for (ByteSet* bytes : {&it.read, &it.written, &it.strong}) bytes->add(contributed_[i]);
+  for (const auto& [allocation, contributed] : contributed_.take()) {
+    Touched& it = allocations_[allocation];
+    stand_apart &= !contributed.first_in_common(it.read) && !contributed.first_in_common(it.written);
+    for (ByteSet* bytes : {&it.read, &it.written, &it.strong}) bytes->add(contributed);
   }
-  contributed_.clear();
   return stand_apart;
 }
 
 bool Footprint::conflicts_with(const Footprint& other) const {
-  for (size_t i = 0; i < allocations_.size(); ++i) {
-    const Touched& ours = of(i);
-    const Touched& theirs = other.of(i);
-    if (ours.written.first_in_common(theirs.written) || ours.written.first_in_common(theirs.read) ||
-        ours.read.first_in_common(theirs.written))
-      return true;
-  }
-  return false;
+  return std::ranges::any_of(all(), [&](const auto& entry) {
+    const Touched& ours = entry.second;
+    const Touched& theirs = other.of(entry.first);
+    return ours.written.first_in_common(theirs.written) || ours.written.first_in_common(theirs.read) ||
+           ours.read.first_in_common(theirs.written);
+  });
 }
 
 const Touched& Footprint::of(size_t allocation) const {
   static const Touched nothing;
-  return allocation < allocations_.size() ? allocations_[allocation] : nothing;
+  const auto found = all().find(allocation);
+  return found == all().end() ? nothing : found->second;
 }
 
 }  // namespace warploom::checks

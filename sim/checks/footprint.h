@@ -16,6 +16,9 @@ class Footprint final : public Observer {
     attention.listen(Topic::asynchrony);
   }
   void accesses(const Access& access) override;
+  Patience patience_with(const Access& load) const override {
+    return patient_if(load.area.space != ptx::Space::global || !(keeps_every_read_ || scope_.covers(load.area)));
+  }
   void starts(const AsyncOperation& operation) override;
 
   // It wrote to an allocation that the scope left out.
@@ -25,11 +28,12 @@ class Footprint final : public Observer {
   bool conflicts_with(const Footprint& other) const;
   // Atomics that only contribute are kept apart until this is called. Returns whether they had their bytes to
   // themselves.
-  bool has_contributions() const { return !contributed_.empty(); }
+  bool has_contributions() const { return !contributed_.all().empty(); }
   bool settle_contributions();
 
   const Touched& of(size_t allocation) const;
-  std::vector<Touched> take() { return std::move(allocations_); }
+  const std::map<size_t, Touched>& all() const { return allocations_.all(); }
+  std::map<size_t, Touched> take() { return allocations_.take(); }
 
  private:
   // Null for memory that is left out.
@@ -37,8 +41,8 @@ class Footprint final : public Observer {
 
   const Scope& scope_;
   bool keeps_every_read_;
-  std::vector<Touched> allocations_;
-  std::vector<ByteSet> contributed_;  // by allocation
+  ByAllocation<Touched> allocations_;
+  ByAllocation<ByteSet> contributed_;
   bool wrote_unexpectedly_ = false;
 };
 

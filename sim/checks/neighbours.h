@@ -15,6 +15,9 @@ class NeighbourChecker final : public Observer {
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t /*block*/, size_t seat) override { dynamic_.take(seat); }
   void accesses(const Access& access) override;
+  Patience patience_with(const Access& load) const override {
+    return patient_if(origins_.array_of[load.site->instruction] < 0);
+  }
   void starts(const AsyncOperation& operation) override;
 
  private:

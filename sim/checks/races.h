@@ -22,6 +22,9 @@ class RaceChecker final : public Observer {
   void block_resumes(uint64_t /*block*/, size_t seat) override { block_.take(seat); }
   void block_ends() override { ordering_.leave_for_good(); }
   void accesses(const Access& access) override;
+  Patience patience_with(const Access& load) const override {
+    return patient_if(!scope_.covers(load.area) || scope_.screens(load.area.space));
+  }
   void fences(int warp, LaneMask lanes, int instruction) override;
   void lanes_meet(int warp, LaneMask lanes) override { ordering_.warp_sync(warp, lanes); }
   void arrives(int warp, int barrier) override { ordering_.release(warp, kAllLanes, block_->arrivals[barrier]); }

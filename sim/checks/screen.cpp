@@ -67,11 +67,11 @@ Screen::OpenPage& Screen::open(Page& page) {
 template <Screen::Kind kKind>
 bool Screen::use(Cell& cell, Mark round, int thread) {
   const Mark own = round + (kKind == Kind::atomic ? kAtomics : thread);
-  const auto is_anothers = [=](Mark mark) { return mark >= round && mark != own; };
+  const auto is_anothers = [=](Mark mark) { return Mark(mark >= round) & Mark(mark != own); };
   const Cell before = cell;
-  if (kKind == Kind::load) cell.reader = is_anothers(before.reader) ? round + kSeveralReaders : own;
+  if (kKind == Kind::load) cell.reader = is_anothers(before.reader) != 0 ? round + kSeveralReaders : own;
   if (kKind != Kind::load) cell.writer = own;
-  return !is_anothers(before.writer) && (kKind == Kind::load || !is_anothers(before.reader));
+  return (is_anothers(before.writer) | (kKind == Kind::load ? 0 : is_anothers(before.reader))) == 0;
 }
 
 template <Screen::Kind kKind>
@@ -83,7 +83,7 @@ bool Screen::use_shared(const Access& access, Array& array) const {
   array.mixes |= array.read_in == array.written_in;
   if (array.mixes && !array.marks_readers) return false;
   const bool marks = kKind != Kind::load || array.marks_readers;
-  if (!marks && array.written_cells << shift >= access.area.bytes) return true;
+  if (kKind == Kind::load && array.needs_no_look(access.area)) return true;
 
   bool is_clear = true;
   uint64_t unwritten = 0;
@@ -111,6 +111,20 @@ bool Screen::use_global(const Access& access, const Array& array) {
     const uint64_t number = (access.offset(first_lane(rest)) >> shift) / kCellsInPage;
     OpenPage& page = open(array.state.as<Page>()[number]);
     uint64_t firsts = 0;
+    if (access.is_contiguous && access.site->bytes == 1 << shift) {  // a cell for each lane, so they go in vectors
+      const int lane = first_lane(rest);
+      const int first = int((access.offset(lane) >> shift) % kCellsInPage);
+      const int lanes = std::min(kWarpSize - lane, kCellsInPage - first);
+      Mark clashes = 0;
+      for (int i = 0; i < lanes; ++i) {
+        newest_writer = std::max(newest_writer, page.cells[first + i].writer);
+        clashes |= Mark(!use<kKind>(page.cells[first + i], round, access.warp * kWarpSize + lane + i));
+      }
+      is_clear &= clashes == 0;
+      page.by_this_block[size_t(kKind)] |= uint64_t{lanes_below(lanes)} << first;
+      rest &= ~lanes_below(lane + lanes);
+      continue;
+    }
     for (const int lane : LanesOf(rest)) {
       const uint64_t first = (access.offset(lane) >> shift) - number * kCellsInPage;
       if (first >= kCellsInPage) break;
@@ -125,6 +139,12 @@ bool Screen::use_global(const Access& access, const Array& array) {
   }
   const Manner& manner = watch_.survey.manners[access.site->instruction];
   return is_clear && !manner.is_block_scoped && !(manner.is_read_only && newest_writer >= first_round_);
+}
+
+Patience Screen::patience_with(const Access& load) const {
+  if (load.area.space != space_ || !scope_.covers(load.area) || has_doubts_) return Patience::whole_launch;
+  const bool is_idle = space_ == ptx::Space::shared && arrays_[load.area.region].needs_no_look(load.area);
+  return is_idle ? Patience::until_a_barrier : Patience::none;
 }
 
 void Screen::accesses(const Access& access) {

@@ -24,6 +24,7 @@ class Screen final : public Observer {
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_ends() override;
   void accesses(const Access& access) override;
+  Patience patience_with(const Access& load) const override;
   void releases(const BarrierRelease& release) override;
 
   bool has_doubts() const { return has_doubts_; }
@@ -67,6 +68,8 @@ class Screen final : public Observer {
     bool mixes = false;
     bool marks_readers = true;
     uint64_t written_cells = 0;  // by this block
+
+    bool needs_no_look(const Area& area) const { return !marks_readers && written_cells << shift >= area.bytes; }
   };
 
   Array& array_of(const Access& access);

@@ -28,6 +28,12 @@ Manner manner_of(const ptx::Instruction& it) {
   return manner;
 }
 
+bool orders_beyond_its_block(const ptx::Instruction& it) {
+  if (it.has("cta") || it.has("proxy") || it.is(ptx::Opcode::mbarrier)) return false;
+  return it.is(ptx::Opcode::membar) || it.is(ptx::Opcode::fence) || it.has("acquire") || it.has("release") ||
+         it.has("acq_rel") || (it.has("volatile") && it.space() != ptx::Space::shared);
+}
+
 void note_result(const ptx::Module& module, const ptx::Instruction& call, std::unordered_map<int, int>& results) {
   const ptx::Operand* callee = ptx::callee_of(call);
   if (callee == nullptr || callee == call.operands.data() || !callee->is(ptx::Operand::Kind::function)) return;
@@ -53,9 +59,8 @@ Survey::Survey(const Kernel& kernel) : manners(kernel.module->instructions.size(
     has_operations |= manner.starts.has_value();
     if (const auto use = manner.starts ? ptx::memory_use_of(it) : std::nullopt; use && use->bytes < 16)
       finest_operation = 4;
-    may_order_blocks |= it.is(ptx::Opcode::membar) || it.is(ptx::Opcode::fence) || it.has("acquire") ||
-                        it.has("release") || it.has("acq_rel") ||
-                        (it.has("volatile") && it.space() != ptx::Space::shared);
+    may_order_blocks |= orders_beyond_its_block(it);
+    talks_to_the_host |= it.has("sys") || (it.has("volatile") && it.space() != ptx::Space::shared);
     has_mbarriers |= it.is(ptx::Opcode::mbarrier);
     has_relaxed_signals |=
         (it.is(ptx::Opcode::mbarrier) || it.is(ptx::Opcode::barrier) || it.is(ptx::Opcode::cp)) && it.has("relaxed");

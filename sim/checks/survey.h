@@ -32,7 +32,8 @@ struct Survey {
   bool has_operations = false;  // asynchronous ones
   int finest_operation = 16;    // the bytes to which all of them are aligned
   bool has_mbarriers = false;
-  bool may_order_blocks = false;  // it has a fence, or an access that serves as one
+  bool may_order_blocks = false;   // it has a fence, or an access that serves as one
+  bool talks_to_the_host = false;  // it is written to share memory with a host that is running
   bool has_relaxed_signals = false;
   bool has_warpgroup_work = false;
   std::vector<bool> has_matrices;               // by segment; empty if none has

@@ -48,7 +48,6 @@ void UnwrittenChecker::accesses(const Access& access) {
 }
 
 ByteSet& UnwrittenChecker::written_in(const Area& area) {
-  if (global_.size() <= size_t(area.allocation)) global_.resize(area.allocation + 1);
   ByteSet& own = global_[area.allocation];
   if (own.capacity() == 0) own = ByteSet(area.bytes);
   return own;
@@ -101,7 +100,7 @@ void UnwrittenChecker::check_global(const Access& access, const ByteSet& earlier
 }
 
 void UnwrittenChecker::hand_over() const {
-  for (size_t index = 0; index < global_.size(); ++index) note_as_written(device_.allocation(index), global_[index]);
+  for (const auto& [index, bytes] : global_.all()) note_as_written(device_.allocation(index), bytes);
 }
 
 void note_as_written(Allocation& allocation, const ByteSet& bytes) {

@@ -18,6 +18,9 @@ class UnwrittenChecker final : public Observer {
   void block_starts(uint64_t block, size_t seat, Attention attention) override;
   void block_resumes(uint64_t /*block*/, size_t seat) override { local_.take(seat); }
   void accesses(const Access& access) override;
+  Patience patience_with(const Access& load) const override {
+    return patient_if(load.area.space != ptx::Space::global || !device_.allocations()[load.area.allocation].written);
+  }
   void starts(const AsyncOperation& operation) override;
   void takes_frame(int warp, int lane, Extent bytes, bool has_values) override;
 
@@ -33,8 +36,8 @@ class UnwrittenChecker final : public Observer {
   Watch& watch_;
   Device& device_;
   bool has_work_;
-  BySeat<ByteSet> local_;        // of all a block's threads, one after another
-  std::vector<ByteSet> global_;  // by allocation: what this launch has written
+  BySeat<ByteSet> local_;         // of all a block's threads, one after another
+  ByAllocation<ByteSet> global_;  // what this launch has written
 };
 
 }  // namespace warploom::checks

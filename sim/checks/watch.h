@@ -2,12 +2,13 @@
 #pragma once
 
 #include "sim/checks/follower.h"
+#include "sim/trace/regions.h"
 
 namespace warploom::checks {
 
 struct Watch {
-  Watch(const Kernel& watched, const Survey& its_survey, const LaunchShape& launch_shape,
-        const std::vector<Region>& all_regions, Reporter& to)
+  Watch(const Kernel& watched, const Survey& its_survey, const LaunchShape& launch_shape, const Regions& all_regions,
+        Reporter& to)
       : kernel(watched),
         survey(its_survey),
         shape(launch_shape),
@@ -53,7 +54,7 @@ struct Watch {
   const Kernel& kernel;
   const Survey& survey;
   const LaunchShape& shape;
-  const std::vector<Region>& regions;
+  const Regions& regions;
   Reporter& reporter;
   Doubts doubts;
   Follower follower;

@@ -34,6 +34,7 @@ class Examples {
     if (kept.wants(block, access.warp, cost.excess())) [[unlikely]]
       keep(block, access, cost);
   }
+  bool has_room(int instruction) const { return kept_[instruction].has_room; }
   // From the blocks that follow.
   void append(const Examples& later);
 

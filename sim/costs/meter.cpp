@@ -16,6 +16,11 @@ void Meter::accesses(const Access& access) {
   if (!access.site->is_asynchronous) examples_.offer(block_, access, cost);
 }
 
+void Meter::loads_again(const Access& like, uint64_t times, const Extent& /*reach*/) {
+  if (like.reaches_machine())
+    count_request(totals_[like.site->instruction], like.area.space, memo_.cost_of(like), true, times);
+}
+
 // Bulk copies and wgmma use all the banks in every pass, and fetch only the sectors that they need.
 void Meter::starts(const AsyncOperation& operation) {
   if (operation.kind == AsyncKind::copy) return;
@@ -36,11 +41,12 @@ void Meter::starts(const AsyncOperation& operation) {
 void TileMeter::moves_tile(const TileAccess& access) {
   TileTraffic::Way& way = access.kind == TileEvent::Kind::load ? traffic_.loads : traffic_.stores;
   std::vector<uint64_t> sectors;
+  std::array<uint64_t, 251> recent{};  // spares the sort most of the repeats, even in a tile that goes down columns
   for (size_t cell = 0; cell < access.addresses.size(); ++cell) {
     if (access.memory[cell] == nullptr) continue;
     way.bytes += access.cell_bytes;
     const uint64_t sector = access.addresses[cell] / kSectorBytes;
-    if (sectors.empty() || sectors.back() != sector) sectors.push_back(sector);
+    if (std::exchange(recent[sector % recent.size()], sector) != sector) sectors.push_back(sector);
   }
   std::ranges::sort(sectors);
   way.sectors += std::ranges::unique(sectors).begin() - sectors.begin();

@@ -48,6 +48,10 @@ class Meter final : public Observer {
   void starts(const AsyncOperation& operation) override;
   void block_resumes(uint64_t block, size_t /*seat*/) override { block_ = block; }
   void accesses(const Access& access) override;
+  Patience patience_with(const Access& load) const override {
+    return patient_if(!examples_.has_room(load.site->instruction));
+  }
+  void loads_again(const Access& like, uint64_t times, const Extent& reach) override;
 
   RequestCost cost_of(const Access& access) { return memo_.cost_of(access); }
   Examples& examples() { return examples_; }

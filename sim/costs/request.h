@@ -16,18 +16,18 @@ struct RequestCost {
 // `bytes` is the size of the machine's access, which may take in its neighbours.
 RequestCost cost_of(ptx::Space space, Offsets offsets, LaneMask lanes, int bytes, bool is_load);
 
-inline void count_request(Totals& totals, ptx::Space space, RequestCost cost, bool is_new) {
+inline void count_request(Totals& totals, ptx::Space space, RequestCost cost, bool is_new, uint64_t times = 1) {
   if (space == ptx::Space::global) {
-    totals.global_requests += is_new;
-    totals.sectors += cost.actual;
-    totals.ideal_sectors += cost.ideal;
+    totals.global_requests += times * is_new;
+    totals.sectors += times * cost.actual;
+    totals.ideal_sectors += times * cost.ideal;
   } else if (space == ptx::Space::shared) {
-    totals.shared_requests += is_new;
-    totals.wavefronts += cost.actual;
-    totals.ideal_wavefronts += cost.ideal;
+    totals.shared_requests += times * is_new;
+    totals.wavefronts += times * cost.actual;
+    totals.ideal_wavefronts += times * cost.ideal;
   } else if (space == ptx::Space::constant) {
-    totals.constant_requests += is_new;
-    totals.constant_passes += cost.actual;
+    totals.constant_requests += times * is_new;
+    totals.constant_passes += times * cost.actual;
   }
 }
 

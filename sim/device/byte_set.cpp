@@ -11,17 +11,6 @@ namespace {
 
 constexpr uint64_t kFullWord = ~uint64_t{0};
 
-// Calls visit(index, bits) for each word that a range reaches into, until it returns false.
-template <typename Visit>
-void for_words(uint64_t first, uint64_t count, Visit visit) {
-  while (count > 0) {
-    const uint64_t here = std::min(count, 64 - first % 64);
-    if (!visit(first / 64, low_bits(kFullWord, int(here)) << first % 64)) return;
-    first += here;
-    count -= here;
-  }
-}
-
 }  // namespace
 
 void ByteSet::add(uint64_t first, uint64_t count) {
@@ -29,17 +18,23 @@ void ByteSet::add(uint64_t first, uint64_t count) {
   if (!words_) words_ = Pages(divide_up(capacity_, 64) * sizeof(uint64_t));
   low_ = std::min(low_, first / 64);
   high_ = std::max(high_, divide_up(first + count, 64));
-  for_words(first, count, [&](uint64_t index, uint64_t bits) {
-    words_.as<uint64_t>()[index] |= bits;
-    return true;
-  });
+  auto* const words = words_.as<uint64_t>();
+  const uint64_t last = first + count - 1;
+  const uint64_t from_first = kFullWord << first % 64;
+  const uint64_t to_last = kFullWord >> (63 - last % 64);
+  if (first / 64 == last / 64) return void(words[first / 64] |= from_first & to_last);
+  words[first / 64] |= from_first;
+  std::fill(words + first / 64 + 1, words + last / 64, kFullWord);
+  words[last / 64] |= to_last;
 }
 
 void ByteSet::remove(uint64_t first, uint64_t count) {
-  for_words(first, count, [&](uint64_t index, uint64_t bits) {
-    if (word(index) != 0) words_.as<uint64_t>()[index] &= ~bits;
-    return true;
-  });
+  while (count > 0) {
+    const uint64_t here = std::min(count, 64 - first % 64);
+    if (word(first / 64) != 0) words_.as<uint64_t>()[first / 64] &= ~(low_bits(kFullWord, int(here)) << first % 64);
+    first += here;
+    count -= here;
+  }
 }
 
 void ByteSet::add(const ByteSet& other) {
@@ -64,12 +59,13 @@ uint32_t ByteSet::bits_at(uint64_t first, int count) const {
 }
 
 std::optional<uint64_t> ByteSet::first_unlike(uint64_t background, uint64_t first, uint64_t count) const {
-  std::optional<uint64_t> found;
-  for_words(first, count, [&](uint64_t index, uint64_t bits) {
-    if (const uint64_t unlike = (word(index) ^ background) & bits) found = 64 * index + std::countr_zero(unlike);
-    return !found;
-  });
-  return found;
+  const uint64_t end = first + count;
+  for (uint64_t at = first; at < end; at = at / 64 * 64 + 64) {
+    if (const uint64_t unlike = (word(at / 64) ^ background) >> at % 64)
+      return at + std::countr_zero(unlike) < end ? std::optional(at + std::countr_zero(unlike)) : std::nullopt;
+    if (background == 0 && at / 64 >= high_) break;
+  }
+  return std::nullopt;
 }
 
 std::optional<uint64_t> ByteSet::first_missing(uint64_t first, uint64_t count) const {

@@ -26,6 +26,7 @@ Region region_of(const ptx::Variable& variable) {
 Allocation& Device::allocate(Region region) {
   const int index = int(allocations_.size());
   Pages memory(region.bytes, Pages::Use::dense);
+  bytes_in_use_ += region.bytes;
   return allocations_.emplace_back(std::move(region), address_of(index), index, std::move(memory));
 }
 
@@ -33,6 +34,7 @@ Allocation& Device::reuse(Region region) {
   if (withdrawn_.empty()) return allocate(std::move(region));
   const int index = withdrawn_.back();
   Pages memory(region.bytes, Pages::Use::dense);
+  bytes_in_use_ += region.bytes;
   withdrawn_.pop_back();
   return allocations_[index] = {std::move(region), address_of(index), index, std::move(memory)};
 }
@@ -40,6 +42,7 @@ Allocation& Device::reuse(Region region) {
 Allocation& Device::borrow(Region region, uint64_t address, std::span<std::byte> bytes) {
   Allocation& allocation = reuse({});
   borrowed_[address] = allocation.index;
+  bytes_in_use_ += bytes.size();
   return allocation = {std::move(region), address, allocation.index, {}, bytes};
 }
 
@@ -60,6 +63,7 @@ const Allocation* Device::near(uint64_t address) const {
 bool Device::free(uint64_t address) {
   const Allocation* allocation = near(address);
   if (allocation == nullptr || allocation->address != address || !allocation->is_live()) return false;
+  bytes_in_use_ -= allocation->bytes().size();
   allocations_[allocation->index].memory = {};
   allocations_[allocation->index].lent = {};
   allocations_[allocation->index].written.reset();
@@ -68,6 +72,7 @@ bool Device::free(uint64_t address) {
 
 void Device::withdraw(uint64_t address) {
   const int index = near(address)->index;
+  bytes_in_use_ -= allocations_[index].bytes().size();
   borrowed_.erase(address);
   allocations_[index] = {.region = allocations_[index].region, .index = index};
   index + 1 == int(allocations_.size()) ? allocations_.pop_back() : withdrawn_.push_back(index);

@@ -52,6 +52,7 @@ class Device {
   Allocation& reuse(Region region);
 
   const std::deque<Allocation>& allocations() const { return allocations_; }
+  uint64_t bytes_in_use() const { return bytes_in_use_; }
   Allocation& allocation(size_t index) { return allocations_[index]; }
   // The allocation that an address belongs to or is near, even if it is outside it; null if there is none.
   const Allocation* near(uint64_t address) const;
@@ -73,6 +74,7 @@ class Device {
 
  private:
   std::deque<Allocation> allocations_;
+  uint64_t bytes_in_use_ = 0;
   std::map<uint64_t, int> borrowed_;  // by address
   std::vector<int> withdrawn_;
   std::map<const ptx::Module*, std::vector<uint64_t>> modules_;

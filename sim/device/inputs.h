@@ -45,7 +45,7 @@ struct Inputs {
 class PlacedInputs {
  public:
   // The module is needed only if a buffer lives in one of its variables.
-  PlacedInputs(const Inputs& inputs, const ptx::Module* module);
+  PlacedInputs(const Inputs& inputs, const ptx::Module* module, int host_threads = 1);
 
   void refill() const;
   std::span<std::byte> bytes_of(size_t buffer) const { return memory_[buffer]; }
@@ -56,9 +56,10 @@ class PlacedInputs {
 
  private:
   std::vector<Buffer> buffers_;
+  int host_threads_;
   std::vector<std::span<std::byte>> memory_;
 };
 
-BufferSummary summary_of(const Buffer& buffer, std::span<const std::byte> bytes);
+BufferSummary summary_of(const Buffer& buffer, std::span<const std::byte> bytes, int host_threads = 1);
 
 }  // namespace warploom

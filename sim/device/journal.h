@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "sim/device/by_allocation.h"
 #include "sim/device/device.h"
 
 namespace warploom {
@@ -38,6 +39,8 @@ struct Touched {
   ByteSet read;
   ByteSet written;
   ByteSet strong;  // those of both that an atomic or a volatile access reached
+
+  void add(const Touched& other) { read.add(other.read), written.add(other.written), strong.add(other.strong); }
 };
 
 // Where one instruction went in memory that has rows.
@@ -62,11 +65,11 @@ class Journal {
   void look_back(size_t allocation, const Extent& extent,
                  const std::function<void(std::span<const std::byte>)>& visit) const;
 
-  std::vector<Use> uses;  // by allocation, once the launch has run
-  // The same to the byte, from a checked launch. It may stop short. Since that costs time, it leaves out
-  // allocations that are only read, unless every byte is wanted.
+  std::map<size_t, Use> uses;  // by allocation, once the launch has run
+  // The same to the byte, from a checked launch. Since that costs time, it leaves out allocations that are only read,
+  // unless every byte is wanted.
   bool wants_every_byte = false;
-  std::vector<Touched> touched;
+  std::map<size_t, Touched> touched;
   std::map<size_t, uint64_t> pitches;  // of the allocations whose rows are to be watched
   RowUses row_uses;
 

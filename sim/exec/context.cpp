@@ -3,12 +3,25 @@
 #include <algorithm>
 
 namespace warploom::exec {
+namespace {
+
+std::vector<Region> own_regions(const LaunchState& state) {
+  std::vector<Region> regions{{kLocalName, ptx::Space::local, state.program.local_bytes, 4}};
+  for (const SharedVariable& variable : state.program.shared) regions.push_back(variable.region);
+  regions.back().bytes = state.launch.shape.dynamic_shared_bytes;
+  return regions;
+}
+
+}  // namespace
 
 Context::Context(const LaunchState& launch_state)
     : state(launch_state),
-      common(state.program.common.size()),
+      common(state.program.common.size(), Pages::Use::dense),
+      regions(own_regions(state), state.device),
       patterns(state.program.sites.size()),
       routes(state.program.sites.begin(), state.program.sites.end()),
+      habits(state.program.sites.size()),
+      hot_code(state.runs_before_compiling == UINT32_MAX ? nullptr : state.program.hot_code.get()),
       totals(state.kernel.module->instructions.size()),
       reporter(state.kernel, state.launch.shape) {
   std::ranges::copy(state.program.common, common.data());
@@ -21,17 +34,6 @@ Context::Context(const LaunchState& launch_state)
     fill(slot, &address);
   }
   for (const auto& [slot, offset] : state.program.parameters) fill(slot, &state.launch.parameters[offset]);
-  regions.push_back({kLocalName, ptx::Space::local, state.program.local_bytes, 4});
-  for (const SharedVariable& variable : state.program.shared) regions.push_back(variable.region);
-  regions.back().bytes = state.launch.shape.dynamic_shared_bytes;
-  add_new_allocations();
-}
-
-void Context::add_new_allocations() {
-  const auto& allocations = state.device.allocations();
-  for (size_t i = regions.size() - 1 - state.program.shared.size(); i < allocations.size(); ++i) {
-    regions.push_back(allocations[i].region);
-  }
 }
 
 void Context::stop(FindingKind kind, const Culprit& culprit, const Message& message) {

@@ -3,10 +3,11 @@
 
 #include "sim/core/progress.h"
 #include "sim/device/profile.h"
+#include "sim/exec/compiled/habit.h"
 #include "sim/exec/postponed.h"
-#include "sim/exec/route.h"
 #include "sim/exec/warp.h"
 #include "sim/trace/clock.h"
+#include "sim/trace/regions.h"
 #include "sim/trace/reporter.h"
 
 namespace warploom::exec {
@@ -22,7 +23,8 @@ struct LaunchState {
   uint64_t instruction_budget = 0;      // warp instructions for each block
   Progress* progress = nullptr;
   uint64_t parameters_address = 0;
-  uint64_t grid_workspace = 0;  // for cooperative groups' grid sync
+  uint64_t grid_workspace = 0;                  // for cooperative groups' grid sync
+  uint32_t runs_before_compiling = UINT32_MAX;  // of a segment; this many means never
 };
 
 // Thrown by anything that ends the whole launch, once its finding is made.
@@ -36,7 +38,6 @@ struct Context {
   // Regions are numbered: local memory, the shared variables, then the device's allocations.
   static constexpr int kLocalRegion = 0;
   int region_of(const Allocation& allocation) const { return 1 + int(state.program.shared.size()) + allocation.index; }
-  void add_new_allocations();
 
   static Culprit culprit(const Warp& warp, int instruction, int lane) {
     return {instruction, warp.block->number, warp.thread(lane)};
@@ -55,12 +56,15 @@ struct Context {
   Observers observers;
   Clock* clock = nullptr;
   Pages common;
-  std::vector<Region> regions;
-  std::vector<AddressPattern> patterns;  // by site
-  std::vector<Route> routes;             // the same
-  std::vector<Totals> totals;            // by instruction; executions and lanes stand at each segment's first
+  Regions regions;
+  std::vector<AddressPattern> patterns;        // by site
+  std::vector<Route> routes;                   // the same
+  std::vector<std::unique_ptr<Habit>> habits;  // by their batch's first site
+  HotCode* hot_code;                           // null if nothing is to be compiled
+  std::vector<Totals> totals;                  // by instruction; executions and lanes stand at each segment's first
   Reporter reporter;
   std::string printed;
+  uint64_t round = 1;          // goes up as a block starts, and as a barrier lets go
   uint64_t operations = 0;     // asynchronous ones, so far
   uint64_t instructions = 0;   // of the blocks that have ended
   uint64_t longest_block = 0;  // in the same

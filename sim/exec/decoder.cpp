@@ -15,11 +15,13 @@ using ptx::Type;
 void copy(Decoder& decoder, Slot to, Slot from) {
   if (to.lane_bytes == 0) {
     decoder.emit([=](Warp& warp) { warp.write_mask(to, warp.mask(from)); });
+    decoder.works_on(Type::pred, Type::pred, to, {from});
   } else if (to.lane_bytes == 4) {
     compute(decoder, to, [](uint32_t a) { return a; }, from);
   } else {
     compute(decoder, to, [](uint64_t a) { return a; }, from);
   }
+  decoder.means(Formula::copy);
 }
 
 void Decoder::decode(int instruction_index, SegmentCode& segment) {
@@ -43,6 +45,7 @@ void Decoder::decode(int instruction_index, SegmentCode& segment) {
 
   } catch (const InputError& error) {
     segment.body.resize(earlier_ops);
+    std::erase_if(segment.formulas, [&](const Formula& it) { return size_t(it.op) >= earlier_ops; });
     segment.on_release.clear();
     ops_ = &segment.body;
     guard_ = program_.guards[index_];
@@ -51,8 +54,10 @@ void Decoder::decode(int instruction_index, SegmentCode& segment) {
     emit([error](Warp& /*warp*/) { throw InputError(error); });
   }
   for (const Widening& it : std::exchange(widenings_, {})) {
-    const uint64_t keep = it.is_signed ? ~uint64_t{0} : UINT32_MAX;
-    compute(*this, it.to, [keep](int32_t a) { return uint64_t(int64_t{a}) & keep; }, it.from);
+    it.is_signed ? compute(
+                       *this, it.to, [](int32_t a) { return int64_t{a}; }, it.from)
+                 : compute(*this, it.to, [](uint32_t a) { return uint64_t{a}; }, it.from);
+    means(Formula::convert);
   }
   layout_.end_instruction(index_);
 }
@@ -75,6 +80,23 @@ Guard Decoder::guard_of(const ptx::Instruction& guarded) {
 void Decoder::add(void (*run)(Warp&, const void*), std::shared_ptr<const void> closure) {
   ops_->push_back({run, closure.get(), guard_, index_});
   program_.closures.push_back(std::move(closure));
+}
+
+Formula& Decoder::works_on(Type result_type, Type source_type, Slot to, std::initializer_list<Slot> from) {
+  if (ops_ != &segment_->body || from.size() > unused_.from.size()) return unused_;
+  Formula& formula = segment_->formulas.emplace_back(int(ops_->size()) - 1, std::max(index_, layout_.last_use_of(to)),
+                                                     result_type, source_type, to);
+  std::ranges::copy(from, formula.from.begin());
+  formula.source_count = uint8_t(from.size());
+  formula.flushes = source_type == Type::f32 && instruction().has("ftz");
+  return formula;
+}
+
+void Decoder::means(Formula::Kind kind, unsigned detail) {
+  std::vector<Formula>& formulas = segment_->formulas;
+  if (ops_ != &segment_->body || formulas.empty() || formulas.back().op + 1 != std::ssize(*ops_)) return;
+  formulas.back().kind = kind;
+  formulas.back().detail = uint8_t(detail);
 }
 
 void Decoder::wait_for_others() {
@@ -157,6 +179,7 @@ Slot Decoder::resized(Slot slot, int lane_bytes) {
   } else {
     compute(*this, other, [](uint32_t a) { return uint64_t{a}; }, slot);
   }
+  means(Formula::convert);
   return other;
 }
 
@@ -166,7 +189,7 @@ Slot Decoder::address_of(const ptx::Operand& variable, int lane_bytes) {
   const bool in_frame = layout_.is_in_frame(variable.index);
   if (!in_frame && !layout_.is_kernel_parameter(variable.index)) return layout_.constant(address, lane_bytes);
   const Slot slot = layout_.temporary(8);
-  emit([=](Warp& warp) {
+  emit_vectorised([=](Warp& warp) {
     const uint64_t base = in_frame ? Program::kLocalBase + warp.frame : warp.context->state.parameters_address;
     warp.lanes<uint64_t>(slot).fill(base + address);
   });

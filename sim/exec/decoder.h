@@ -74,6 +74,9 @@ class Decoder {
   void emit_vectorised(Operation operation) {
     add(Vectorised<&call<Operation>>::best(), std::make_shared<const Operation>(std::move(operation)));
   }
+  // These two say what the last operation does, so that it can be compiled. means() does nothing without the first.
+  Formula& works_on(ptx::Type result_type, ptx::Type source_type, Slot to, std::initializer_list<Slot> from);
+  void means(Formula::Kind kind, unsigned detail = 0);
   // Later operations run only once the lanes that this instruction waits for have come.
   void wait_for_others();
 
@@ -104,6 +107,7 @@ class Decoder {
   Guard guard_;
   std::vector<std::string_view> modifiers_;
   std::vector<Widening> widenings_;
+  Formula unused_;
   std::optional<Slot> lane_numbers_;
   std::optional<Slot> carry_flag_;
   std::optional<Slot> stack_taken_;

@@ -11,10 +11,10 @@ void GridRunner::equip(Block& block) {
   const Program& program = context_.state.program;
   const LaunchShape& shape = context_.state.launch.shape;
   block.warps.resize(shape.warps_per_block());
-  block.registers = Pages(block.warps.size() * program.own_bytes);
+  block.registers = Pages(block.warps.size() * program.own_bytes, Pages::Use::dense);
   block.special_registers = Pages(program.block_registers.size() * sizeof(Lanes<uint32_t>));
-  block.shared = Pages(program.shared.back().offset + shape.dynamic_shared_bytes);
-  block.local = Pages(block.warps.size() * kWarpSize * program.local_bytes);
+  block.shared = Pages(program.shared.back().offset + shape.dynamic_shared_bytes, Pages::Use::dense);
+  block.local = Pages(block.warps.size() * kWarpSize * program.local_bytes, Pages::Use::dense);
   for (int number = 0; number < int(block.warps.size()); ++number) {
     Warp& warp = block.warps[number];
     warp.banks = {block.registers.data() + number * program.own_bytes, context_.common.data(),
@@ -50,12 +50,13 @@ void GridRunner::start(Block& block, uint64_t number) {
   for (const Pages* memory : {&block.registers, &block.shared, &block.local})
     std::ranges::fill(memory->bytes(), std::byte{0});
   for (const int barrier : LanesOf(std::exchange(block.barriers_in_use, 0))) block.barriers[barrier] = {};
+  ++context_.round;
   block.number = number;
   block.index = state.launch.shape.grid.position_of(number);
   block.repetition = {};
   block.releases = 0;  // or whether it has to make way would depend on the blocks before it
   block.mbarriers.clear();
-  block.is_finished = false;
+  block.has_had_spinners = block.is_finished = false;
   auto* lanes = block.special_registers.as<Lanes<uint32_t>>();
   for (const auto& [read, axis] : state.program.block_registers)
     lanes++->fill(uint32_t(read(block.warps.front(), axis)));
@@ -92,8 +93,9 @@ bool GridRunner::advance(size_t position) {
   for (const Block& block : cluster.blocks) {
     if (cluster.blocks.size() > 1) context_.observers.resume(block.number, block.seat);
     context_.observers.end();
-    context_.instructions += block.instructions();
-    context_.longest_block = std::max(context_.longest_block, block.instructions());
+    const uint64_t instructions = block.instructions();
+    context_.instructions += instructions;
+    context_.longest_block = std::max(context_.longest_block, instructions);
   }
   spare_.push_back(std::move(resident_[position]));
   resident_.erase(resident_.begin() + position);
@@ -117,23 +119,33 @@ void GridRunner::drain_to(size_t resident) {
   }
 }
 
-bool GridRunner::run(uint64_t first, uint64_t end) try {
-  for (uint64_t turn = first; turn < end; turn += context_.state.launch.shape.cluster_size()) {
-    if (is_in_vain_.load(std::memory_order_relaxed)) return false;
-    drain_to(most_resident_ - 1);
-    start(turn);
-    advance(resident_.size() - 1);
+bool GridRunner::to_the_end_of(const std::function<bool()>& work) {
+  bool ran_to_end = false;
+  try {
+    ran_to_end = work();
+  } catch (const LaunchStopped&) {
+    ran_to_end = false;
   }
-  return true;
-} catch (const LaunchStopped&) {
-  return false;
+  for (const std::unique_ptr<Habit>& habit : context_.habits) {
+    if (habit) habit->tell_untold(context_);
+  }
+  return ran_to_end;
 }
 
-bool GridRunner::finish() try {
-  drain_to(0);
-  return true;
-} catch (const LaunchStopped&) {
-  return false;
+bool GridRunner::run(uint64_t first, uint64_t end) {
+  return to_the_end_of([&] {
+    for (uint64_t turn = first; turn < end; turn += context_.state.launch.shape.cluster_size()) {
+      if (is_in_vain_.load(std::memory_order_relaxed)) return false;
+      drain_to(most_resident_ - 1);
+      start(turn);
+      advance(resident_.size() - 1);
+    }
+    return true;
+  });
+}
+
+bool GridRunner::finish() {
+  return to_the_end_of([&] { return drain_to(0), true; });
 }
 
 }  // namespace warploom::exec

@@ -25,6 +25,8 @@ class GridRunner {
   Context& context() { return context_; }
 
  private:
+  // Observers have heard everything once this returns.
+  bool to_the_end_of(const std::function<bool()>& work);
   void equip(Block& block);
   std::unique_ptr<Cluster> make_cluster();
   void start(Block& block, uint64_t number);

@@ -67,6 +67,7 @@ void compute(Decoder& decoder, std::function<R(A...)>* /*signature*/, Slot to, F
   const auto operation = [=](Warp& warp) { run_lanes<kLoop, R>(warp, to, function, reader<A>(warp, from)...); };
   if constexpr (kLoop == Loop::vector) {
     decoder.emit_vectorised(operation);
+    decoder.works_on(type_for<R>(), std::array{type_for<A>()...}.front(), to, {from...});
   } else {
     decoder.emit(operation);
   }

@@ -166,7 +166,7 @@ Slot Layout::of_register(int index) {
   if (!life.slot) {
     const int lane_bytes = lane_bytes_of(kernel_.module->registers[index].type);
     life.slot = life.lasts ? lasting(lane_bytes) : temporary(lane_bytes);
-    if (!life.lasts) temporaries_.pop_back();
+    if (!life.lasts) temporaries_.pop_back(), last_uses_[life.slot->offset] = life.last_use;
   }
   return program_.registers[index] = *life.slot;
 }
@@ -191,6 +191,7 @@ Slot Layout::temporary(int lane_bytes) {
   if (spare.empty()) spare.push_back(fresh_common(lane_bytes, false));
   temporaries_.push_back(spare.back());
   spare.pop_back();
+  last_uses_[temporaries_.back().offset] = 0;
   return temporaries_.back();
 }
 

@@ -1,6 +1,7 @@
 // Decides where a kernel's registers, constants and variables live while it runs.
 #pragma once
 
+#include <climits>
 #include <map>
 #include <optional>
 
@@ -21,6 +22,8 @@ class Layout {
   // A register that is written only once, with a fixed value, needs no slot of its own.
   void try_to_share(int index, Slot value);
   bool is_ever_read(int index) const { return lives_[index].is_read; }
+  // The instruction up to which the slot must keep its value, if that is a later one than the current.
+  int last_use_of(Slot slot) const { return slot.bank == Slot::common ? last_uses_.at(slot.offset) : INT_MAX; }
   Slot temporary(int lane_bytes);  // lasts for the current instruction
   Slot lasting(int lane_bytes);    // belongs to the warp
   Slot constant(uint64_t bits, int lane_bytes);
@@ -61,6 +64,7 @@ class Layout {
   std::map<std::tuple<int, int64_t, int>, Slot> relocated_;
   std::map<int, std::vector<Slot>> spare_;  // by lane size
   std::vector<Slot> temporaries_;
+  std::map<uint32_t, int> last_uses_;  // by offset in the common bank
   int function_ = 0;
 };
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 
 #include "sim/exec/warp.h"
 
@@ -27,17 +26,18 @@ inline bool is_behind(const Path& a, const Path& b) {
   return a.depth != b.depth ? a.depth > b.depth : a.at.rank < b.at.rank;
 }
 
-inline std::optional<Path> take_next(Warp& warp) {
+// Returns false if no path can run.
+inline bool take_next(Warp& warp, Path& taken) {
   Path* next = nullptr;
   for (Path& path : warp.parked) {
     if (!path.keeps_its_place()) continue;
     if (next == nullptr || is_behind(path, *next) || (next->awaits_a_phase() && !is_behind(*next, path))) next = &path;
   }
-  if (next == nullptr || next->awaits_a_phase()) return std::nullopt;
-  std::optional<Path> taken = *next;
+  if (next == nullptr || next->awaits_a_phase()) return false;
+  taken = *next;
   if (next != &warp.parked.back()) *next = warp.parked.back();
   warp.parked.pop_back();
-  return taken;
+  return true;
 }
 
 // Takes out the chosen lanes of the paths that `wanted` accepts, and gives each part to `resume`.

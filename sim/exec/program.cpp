@@ -1,6 +1,7 @@
 #include "sim/exec/program.h"
 
 #include "sim/core/error.h"
+#include "sim/exec/compiled/hot_code.h"
 #include "sim/exec/decoder.h"
 #include "sim/kernel/stack.h"
 
@@ -44,6 +45,7 @@ Program decode(const Kernel& kernel) {
     if (segment.first == module.functions[code.function].first)
       program.functions[code.function].entry = {index, flow.nest.rank[index]};
   }
+  if (MachineCode::suits_this_host()) program.hot_code = std::make_shared<HotCode>(program.segments.size());
   return program;
 }
 

@@ -8,24 +8,14 @@
 
 #include "sim/core/bytes.h"
 #include "sim/device/device.h"
+#include "sim/exec/compiled/formula.h"
 #include "sim/kernel/kernel.h"
 #include "sim/trace/access.h"
 
 namespace warploom::exec {
 
+class HotCode;
 struct Warp;
-
-// Where an operand's lanes are. Values that outlive their segment belong to the warp. Constants
-// and all other values are in a bank that the warps share, which keeps the host's cache small.
-struct Slot {
-  enum Bank : uint8_t { own, common, thread_index, of_block, kBanks };
-  uint32_t offset = 0;
-  Bank bank = common;
-  uint8_t lane_bytes = 0;  // 4 or 8; 0 for a predicate, which is one mask
-  bool is_fixed = false;   // while a block runs
-
-  bool operator==(const Slot&) const = default;
-};
 
 struct Guard {
   Slot predicate;
@@ -55,6 +45,7 @@ struct Edge {
 
 struct SegmentCode {
   std::vector<Op> body;
+  std::vector<Formula> formulas;  // of some of those
   // The segment's last instruction, if lanes may part or wait there.
   ptx::Control control = ptx::Control::none;
   Guard guard;
@@ -85,6 +76,7 @@ struct MemorySite : Site {
   ptx::Space space = ptx::Space::generic;
   Slot address;
   int64_t offset = 0;
+  int elements = 1;          // more for a vector
   std::optional<Slot> only;  // a predicate: the active lanes that take part
   bool is_silent = false;    // parameters, which are no one's business
   // An earlier site of its segment whose addresses differ only by a constant, so that the two share a pattern.
@@ -164,6 +156,7 @@ struct Program {
   bool has_true_offsets = false;
   bool allocates = false;  // it calls malloc or free
   std::vector<std::shared_ptr<const void>> closures;
+  std::shared_ptr<HotCode> hot_code;  // null on a host for which nothing can be compiled
 };
 
 // Throws InputError if no launch could run. An unsupported instruction throws one when it is reached.

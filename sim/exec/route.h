@@ -43,6 +43,8 @@ class Route {
 
   LaneMask lanes_of(const Warp& warp) const { return only_ ? warp.active & warp.mask(*only_) : warp.active; }
 
+  const Access& last() const { return access_; }
+
   // For a request that lay wholly inside one area.
   void remember(const Warp& warp, const Access& access) {
     access_ = access;

@@ -85,8 +85,8 @@ void run_path(Warp& warp, Path& path) {
 
 void run_warp(Warp& warp) {
   do {
-    while (std::optional<Path> path = take_next(warp)) run_path(warp, *path);
-  } while (release_warp_syncs(warp));
+    for (Path path; take_next(warp, path);) run_path(warp, path);
+  } while (std::ranges::count(warp.parked, State::at_warp_sync, &Path::state) > 0 && release_warp_syncs(warp));
 }
 
 // What the threads that remain are doing, once none of them can run in this round.
@@ -127,7 +127,7 @@ Outcome run_block(Block& block) {
     if (!any_left) return Outcome::finished;
     release_barriers(block);
     if (block.suspended != 0) wake_waiters(block);
-    const Census census = wake_spinners(block);
+    const Census census = block.has_had_spinners ? wake_spinners(block) : Census();
     if (block.releases == releases) {
       if (!census.yielded && !census.asleep) return Outcome::stuck;
       if (!census.yielded) return Outcome::asleep;

@@ -1,6 +1,7 @@
 // Runs a path's lanes through one segment.
 #pragma once
 
+#include "sim/exec/compiled/stretches.h"
 #include "sim/exec/context.h"
 
 namespace warploom::exec {
@@ -24,7 +25,17 @@ inline void run_segment(Warp& warp, const Path& path, const SegmentCode& code) {
   const uint32_t& followers = *warp.followers;
   const LaneMask lanes = path.lanes;
   const Op* op = code.body.data();
-  for (const Op* end = op + code.body.size(); op != end && followers == 0; ++op) run_op(warp, *op, lanes);
+  const auto interpret_until = [&](const Op* end) {
+    for (; op < end && followers == 0; ++op) run_op(warp, *op, lanes);
+  };
+  if (const Context& context = *warp.context; context.hot_code != nullptr && !code.formulas.empty()) {
+    for (const Stretch& stretch :
+         context.hot_code->stretches_of(context.state.program, path.at.segment, context.state.runs_before_compiling)) {
+      interpret_until(stretch.first);
+      if (op == stretch.first && followers == 0) op = run_stretch(warp, stretch, lanes);
+    }
+  }
+  interpret_until(code.body.data() + code.body.size());
   if (followers != 0) run_followed(warp, code, op, lanes);
 }
 

@@ -71,6 +71,7 @@ bool may_go_round(Warp& warp, Path& path) {
     if (repeats(path.repetition, context, fingerprint_of(warp, path), version)) path.state = Path::State::asleep;
   }
   path.polling.gave_way = path.state != Path::State::ready;
+  warp.block->has_had_spinners |= path.polling.gave_way;
   return !path.polling.gave_way;
 }
 

@@ -55,6 +55,7 @@ void release(Block& block, int number) {
     tell(block.warps.front(), Topic::synchronisation, &Observer::releases,
          BarrierRelease{number, waiting_warps, barrier.expected != 0, whole_block});
   ++block.releases;
+  ++block.warps.front().context->round;
   block.barriers_in_use &= ~lane_bit(number);
   barrier = {};
 }
@@ -122,19 +123,23 @@ void arrive_at_barrier(Warp& warp, Path& path) {
   if (barrier.threads == 0) barrier.first_instruction = code.last;
   barrier.expected = warp.get(code.thread_count, lane);
   barrier.arrived[warp.number] |= path.lanes;
-  barrier.threads += lane_count(path.lanes);
+  barrier.threads += path.lanes == kAllLanes ? kWarpSize : lane_count(path.lanes);
   block.barriers_in_use |= lane_bit(number);
   // Warps with different jobs meet from different places on purpose, but not at __syncthreads()'s barrier.
   if (number == 0 && barrier.expected == 0 && barrier.first_instruction != code.last) {
     warn_of_two_places(warp, path, code.last, barrier.first_instruction);
   }
+  // A path with no other to join is changed where it is parked, since the host is slow to copy what it has just
+  // changed.
+  const bool is_alone = warp.parked.empty();
+  Path& arrived = is_alone ? warp.parked.emplace_back(path) : path;
   if (code.waits) {
-    path.state = State::at_barrier;
-    path.barrier = number;
+    arrived.state = State::at_barrier;
+    arrived.barrier = number;
   } else {
-    path.at = code.next;
+    arrived.at = code.next;
   }
-  park(warp, path);
+  if (!is_alone) park(warp, path);
   if (barrier.expected == 0) return;
   tell(warp, Topic::synchronisation, &Observer::arrives, warp.number, number);
   if (is_complete(block, barrier)) release(block, number);

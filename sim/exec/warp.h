@@ -172,6 +172,7 @@ struct Block {
   Audience audience;
   std::deque<Mbarrier> mbarriers;
   uint32_t suspended = 0;  // the warps that may have a path waiting for a phase
+  bool has_had_spinners = false;
   bool is_finished = false;
 
   uint64_t instructions() const {

@@ -21,7 +21,10 @@ struct Kernel {
   bool reads_special_register(std::string_view name) const;
   // A launch that names no cluster gets the kernel's own __cluster_dims__.
   LaunchShape with_own_cluster(LaunchShape shape) const {
-    if (shape.cluster_size() == 1) shape.cluster = entry().required_cluster.value_or(Dim3());
+    if (shape.cluster_size() != 1) return shape;
+    const Dim3 size = shape.cluster = entry().required_cluster.value_or(Dim3());
+    if (entry().grid_counts_clusters)
+      shape.grid = {shape.grid.x * size.x, shape.grid.y * size.y, shape.grid.z * size.z};
     return shape;
   }
 

@@ -28,12 +28,18 @@ Setback Attempt::run(int host_threads) {
   if (state_.progress != nullptr) state_.progress->begin("stage.simulating"_id, shape.grid.volume());
   Crew& crew = crews_.emplace_back(orders_, spots_, host_threads > 1, is_in_vain_);
   if (orders_.options.timing != Timing::off && !state_.kernel.code.instructions.empty())
-    timer_.emplace(orders_, crew, host_threads > 1 && !orders_.preparation.may_poll);
+    timer_.emplace(orders_, crew, host_threads > 1 && orders_.preparation.polls.empty());
 
   // The first block shows how much work there is, and so what to sample and how far to spread it.
   const uint64_t first = orders_.options.first_turn / shape.cluster_size() * shape.cluster_size();
   ran_to_end_ = crew.runner.run(first, first + shape.cluster_size());
   if (timer_) timed_blocks_ = timer_->start();
+  if (orders_.options.runs_only_the_sample) {
+    ran_to_end_ = ran_to_end_ && crew.runner.run(shape.cluster_size(), timed_blocks_) && crew.runner.finish();
+    for (Totals& it : crew.runner.context().totals)
+      it.executions = it.executions * shape.grid.volume() / std::max<uint64_t>(timed_blocks_, 1);
+    return Setback::none;
+  }
   spots_.plan(crew.instructions_so_far(), timed_blocks_);
   const double shares =
       double(crew.instructions_so_far()) * double(shape.grid.volume() - timed_blocks_) / kInstructionsWorthAThread;
@@ -108,7 +114,7 @@ Setback Attempt::setback() {
     if (crew.checker && !ran_to_end_) crew.checker->global_screen.block_ends();
     if (crew.checker && crew.checker->shared_screen.has_doubts()) return Setback::shared_needs_checking;
     if (crew.checker && crew.checker->global_screen.has_doubts()) return Setback::global_needs_checking;
-    if (timer_) all.add(crew.runner.context());
+    if (timer_ && timer_->is_brief()) all.add(crew.runner.context());
   }
   if (interfered()) return Setback::out_of_order;
   return ran_to_end_ && timer_ && !timer_->stands_for(all) ? Setback::unlike_blocks : Setback::none;
@@ -153,14 +159,15 @@ void Attempt::make_up_for_blocks_left_out(Trace& trace) {
   for (const Crew& crew : crews_) std::ranges::transform(counted, crew.tally->executions, counted.begin(), std::plus());
   scale_up(state_.kernel.flow, counted, trace.totals);
   trace.findings.push_back(spots_.note());
-  for (size_t i = 0; orders_.options.checks && i < state_.device.allocations().size(); ++i)
-    checks::note_as_written(state_.device.allocation(i), crews_.front().footprint->of(i).written);
+  if (!orders_.options.checks) return;
+  for (const auto& [allocation, touched] : crews_.front().footprint->all())
+    checks::note_as_written(state_.device.allocation(allocation), touched.written);
 }
 
 timing::Demand Attempt::demand_of(const Trace& trace) {
   timing::DemandMeter& all = *crews_.front().demand_meter;
   for (size_t i = 1; i < crews_.size(); ++i) all.merge(*crews_[i].demand_meter);
-  timing::Demand demand = all.demand(trace.totals);
+  timing::Demand demand = all.demand(state_.kernel.flow, trace.totals);
   demand.is_of_a_sample = spots_.leaves_blocks_out();
   const uint64_t on_an_sm = divide_up(trace.shape.grid.volume(), state_.gpu.sms);
   demand.measures[timing::Demand::bytes_in_use] = double(orders_.uploaded_bytes.value_or(0));
@@ -174,7 +181,9 @@ void Attempt::fill(Trace& trace) {
   trace.findings = findings.list();
   exec::Context& first = crews_.front().runner.context();
   trace.ran_to_end = ran_to_end_;
-  trace.regions = first.regions;
+  // A whole program needs them only to explain something.
+  if (orders_.options.journal == nullptr || orders_.options.advises || !trace.findings.empty())
+    trace.regions = first.regions.all();
   trace.totals = std::move(first.totals);
   costs::Examples& examples = crews_.front().meter.examples();
   for (Crew& crew : crews_) {
@@ -188,7 +197,7 @@ void Attempt::fill(Trace& trace) {
       crew.checker->unwritten.hand_over();
       crew.checker->races.reports().widen_cures(trace.findings);
     }
-    if (crew.journal_keeper) crew.journal_keeper->hand_over(state_.device.allocations().size());
+    if (crew.journal_keeper) crew.journal_keeper->hand_over();
   }
   std::ranges::sort(trace.details, {}, &BlockDetail::block);
   spread_over_segments(state_.kernel.flow, trace.totals);

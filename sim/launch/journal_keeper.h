@@ -15,11 +15,19 @@ class JournalKeeper final : public Observer {
   }
 
   void accesses(const Access& access) override {
-    if (access.area.space != ptx::Space::global && access.area.space != ptx::Space::constant) return;
+    if (!is_on_the_device(access)) return;
     const Extent bytes{uint64_t(access.first()), uint64_t(access.end())};
     note(access.area.allocation, access.site->kind, bytes, access.site->instruction);
     if (const auto pitch = journal_.pitches.find(access.area.allocation); pitch != journal_.pitches.end())
       row_uses_[{pitch->first, access.site->instruction}].add({bytes, widest(access, pitch->second)});
+  }
+
+  Patience patience_with(const Access& load) const override {
+    return patient_if(!journal_.pitches.contains(load.area.allocation));
+  }
+
+  void loads_again(const Access& like, uint64_t /*times*/, const Extent& reach) override {
+    if (is_on_the_device(like)) uses_[like.area.allocation].read.add(reach);
   }
 
   void starts(const AsyncOperation& operation) override {
@@ -30,18 +38,21 @@ class JournalKeeper final : public Observer {
   }
 
   void uses_image(size_t allocation, const Use& use) override {
-    use_of(allocation).add(use);
+    uses_[allocation].add(use);
     if (!use.written.empty()) save(allocation, use.written);
   }
 
   // Once the launch is known to stand.
-  void hand_over(size_t allocations) const {
-    journal_.uses.resize(allocations);
-    for (size_t i = 0; i < uses_.size(); ++i) journal_.uses[i].add(uses_[i]);
+  void hand_over() const {
+    for (const auto& [allocation, use] : uses_.all()) journal_.uses[allocation].add(use);
     for (const auto& [place, use] : row_uses_) journal_.row_uses[place].add(use);
   }
 
  private:
+  static bool is_on_the_device(const Access& access) {
+    return access.area.space == ptx::Space::global || access.area.space == ptx::Space::constant;
+  }
+
   static uint64_t widest(const Access& access, uint64_t pitch) {
     const uint64_t within_one_row = access.first() % pitch + (access.end() - access.first());
     if (within_one_row <= pitch) return within_one_row;
@@ -50,14 +61,9 @@ class JournalKeeper final : public Observer {
     return last + access.site->bytes;
   }
 
-  Use& use_of(size_t allocation) {
-    if (uses_.size() <= allocation) uses_.resize(allocation + 1);
-    return uses_[allocation];
-  }
-
   void note(size_t allocation, ptx::MemoryUse::Kind kind, const Extent& bytes, int instruction) {
     using Kind = ptx::MemoryUse::Kind;
-    Use& use = use_of(allocation);
+    Use& use = uses_[allocation];
     if (kind != Kind::store) use.read.add(bytes);
     if (kind != Kind::store && use.reader < 0) use.reader = instruction;
     if (kind == Kind::load) return;
@@ -73,7 +79,7 @@ class JournalKeeper final : public Observer {
   }
 
   Journal& journal_;
-  std::vector<Use> uses_;  // by allocation
+  ByAllocation<Use> uses_;
   RowUses row_uses_;
   std::pair<size_t, Extent> last_saved_;
 };

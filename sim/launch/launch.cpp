@@ -11,12 +11,6 @@ namespace {
 constexpr uint64_t kGridWorkspaceBytes = 64;
 constexpr uint64_t kMostVariableBytesToCopy = 64 << 20;
 
-uint64_t bytes_in_use(const Device& device) {
-  uint64_t bytes = 0;
-  for (const Allocation& allocation : device.allocations()) bytes += allocation.bytes().size();
-  return bytes;
-}
-
 // Memory that the driver sets up for one launch.
 class Scratch {
  public:
@@ -72,14 +66,15 @@ Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& dev
   const std::vector<uint64_t>& variables = device.load(*kernel.module);
   const Occupancy occupancy =
       checked_occupancy(kernel, launch.shape, gpu, program.shared.back().offset, launch.carveout);
-  const std::optional<uint64_t> uploaded_bytes = options.cold_caches ? std::optional<uint64_t>() : bytes_in_use(device);
+  const std::optional<uint64_t> uploaded_bytes =
+      options.cold_caches ? std::optional<uint64_t>() : device.bytes_in_use();
   const Scratch parameters(device, {kParametersName, ptx::Space::param, launch.parameters.size(), 4},
                            launch.parameters);
   std::optional<Scratch> workspace;
   if (kernel.is_cooperative)
     workspace.emplace(device, Region{kGridBarrierName, ptx::Space::global, kGridWorkspaceBytes, 4}, "");
   Orders orders{{kernel, program, launch, device, gpu, variables, options.instruction_budget, options.progress,
-                 parameters.address(), workspace ? workspace->address() : 0},
+                 parameters.address(), workspace ? workspace->address() : 0, options.runs_before_compiling},
                 preparation,
                 options,
                 occupancy,

@@ -32,6 +32,7 @@ struct Options {
   uint64_t check_round = 0;  // launches that differ in this are checked in different blocks
   bool advises = true;
   int host_threads = 1;
+  uint32_t runs_before_compiling = 200;       // of a segment, over all launches. The most means never
   uint64_t instruction_budget = 500'000'000;  // warp instructions for each block
   std::set<uint64_t> detailed_blocks;
   uint64_t event_budget = 400'000;  // for all of them together
@@ -43,6 +44,9 @@ struct Options {
   Progress* progress = nullptr;
   double start_microseconds = 0;     // what the GPU's clocks have counted before the launch
   timing::Demand* demand = nullptr;  // receives what the launch asked of the GPU, even if it is not timed
+
+  // For a caller that wants only the cycles. The blocks that the model does not see are taken to be like the rest.
+  bool runs_only_the_sample = false;
 
   // For a debugger, which asks for one host thread, no checks and no timing. An observer may throw to end the launch.
   std::vector<Observer*> onlookers;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "sim/checks/origins.h"
 #include "sim/checks/survey.h"
@@ -11,6 +12,10 @@
 #include "sim/launch/writable.h"
 #include "sim/timing/clock_use.h"
 #include "sim/timing/polls.h"
+
+namespace warploom::timing {
+class Navigator;
+}
 
 namespace warploom::launch {
 
@@ -23,7 +28,7 @@ struct Preparation {
         unrolled_loops(kernel),
         writes(kernel),
         mask_meter(*kernel.module, kernel.flow),
-        may_poll(!timing::Polls(kernel).empty()) {}
+        polls(kernel) {}
 
   exec::Program program;
   checks::Origins origins;
@@ -32,7 +37,11 @@ struct Preparation {
   UnrolledLoops unrolled_loops;
   WriteForecast writes;
   costs::MaskMeter mask_meter;  // that has counted nothing yet
-  bool may_poll;
+  timing::Polls polls;
+
+  // It learns its way round the machine code as it goes. A launch takes it, and puts it back at its end.
+  mutable std::mutex navigators_mutex;
+  mutable std::shared_ptr<timing::Navigator> spare_navigator;
 
   // Short cuts that have failed for it, and would likely only waste time again. They change no result.
   mutable std::atomic<bool> needs_shared_checked = false;

@@ -29,6 +29,7 @@ class SpotCheck {
   bool picks(uint64_t block, uint64_t round) const;
   bool is_at_an_end(uint64_t block) const { return block == 0 || block + 1 == blocks_; }
 
+  bool stand_alone_;
   std::optional<uint64_t> allowance_;
   uint64_t blocks_;
   uint64_t stride_ = 1;

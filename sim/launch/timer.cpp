@@ -35,6 +35,17 @@ Timer::Timer(const Orders& orders, Crew& crew, bool has_a_thread)
                 [this](timing::BlockActivity&& activity) { receive(std::move(activity)); }) {
   crew.runner.context().observers.add(listener_);
   crew.listener = &listener_;
+  const Preparation& preparation = orders.preparation;
+  const std::scoped_lock lock(preparation.navigators_mutex);
+  navigator_ = std::exchange(preparation.spare_navigator, nullptr);
+  if (!navigator_) navigator_ = std::make_shared<timing::Navigator>(orders.state.kernel, preparation.polls);
+}
+
+// One that may have been interrupted is not kept.
+Timer::~Timer() {
+  if (added_.valid() || std::uncaught_exceptions() > 0 || !navigator_->is_fit_for_another_launch()) return;
+  const std::scoped_lock lock(orders_.preparation.navigators_mutex);
+  orders_.preparation.spare_navigator = navigator_;
 }
 
 timing::Sample Timer::choose_sample(int resident) {
@@ -60,7 +71,7 @@ uint64_t Timer::start() {
   std::map<uint64_t, size_t> spans;
   for (const auto& [block, events] : orders_.rooms) spans[block] = 4 * events / shape.warps_per_block();
   model_.emplace(
-      orders_.state.kernel, orders_.state.gpu,
+      orders_.state.kernel, orders_.state.gpu, *navigator_,
       timing::Model::Setup{shape, resident, sample, orders_.uploaded_bytes, spans, orders_.occupancy.carved_out_bytes});
   if (orders_.follows_clocks) model_->keep_timeline();
   listener_.time_blocks_before(sample.blocks);
@@ -90,7 +101,7 @@ void Timer::hand_on(bool is_last) {
 
 void Timer::sample_has_run() {
   sample_.blocks = timed_blocks_;
-  sample_.add(crew_.runner.context());
+  if (is_brief_) sample_.add(crew_.runner.context());
 }
 
 bool Timer::stands_for(const Work& all) {

@@ -24,10 +24,14 @@ class Timer {
   // The crew has the launch's first blocks. With `has_a_thread` the model runs beside it, which it may only if no block
   // waits for another.
   Timer(const Orders& orders, Crew& crew, bool has_a_thread);
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+  ~Timer();
 
   // Once the first cluster has run. Returns how many blocks are timed.
   uint64_t start();
   void sample_has_run();
+  bool is_brief() const { return is_brief_; }
   // False if the sample was cut short on the guess that all blocks are alike and spread their requests, and they do
   // not.
   bool stands_for(const Work& all);
@@ -43,6 +47,7 @@ class Timer {
   Crew& crew_;
   bool has_a_thread_;
   timing::Listener listener_;
+  std::shared_ptr<timing::Navigator> navigator_;
   std::optional<timing::Model> model_;
   uint64_t timed_blocks_ = 0;
   uint64_t received_ = 0;

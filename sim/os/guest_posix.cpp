@@ -1,6 +1,7 @@
 #include "sim/os/guest.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -26,6 +27,12 @@ constexpr int kMillisecondsBetweenLooks = 20;
 
 void require_started(bool worked) {
   if (!worked) refuse("guest.cannot_start"_id, {{"reason", reason_for()}});
+}
+
+// Serving a program takes and frees much the same memory for every launch, and the system would zero it each time.
+void keep_freed_memory() {
+  ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 // Ours, then the program's.
@@ -101,6 +108,7 @@ bool Guest::State::transfer(uint64_t address, std::span<std::byte> bytes, bool w
 
 Guest::Guest(const Path& executable, const Options& options)
     : state_(std::make_unique<State>(options, Descriptor(::memfd_create("warploom", MFD_CLOEXEC)))) {
+  keep_freed_memory();
   require_started(state_->shared_file && ::ftruncate(state_->shared_file.get(), off_t(options.shared_bytes)) == 0);
   std::array channel = make_ends(true);
   std::array output_ends = make_ends(false);

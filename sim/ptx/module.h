@@ -144,6 +144,7 @@ struct Function {
   std::optional<Dim3> required_threads;
   std::optional<Dim3> required_cluster;  // __cluster_dims__
   bool needs_a_cluster = false;          // if it requires no shape, its launch must give one
+  bool grid_counts_clusters = false;     // __block_size__
   std::optional<int> most_cluster_blocks;
 };
 

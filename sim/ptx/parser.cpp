@@ -100,6 +100,7 @@ class Parser {
       if (directive == ".reqntid") function.required_threads = figures;
       if (directive == ".reqnctapercluster") function.required_cluster = figures;
       if (directive == ".explicitcluster") function.needs_a_cluster = true;
+      if (directive == ".blocksareclusters") function.grid_counts_clusters = true;
       if (directive == ".maxclusterrank") function.most_cluster_blocks = int(figures.x);
     }
   }

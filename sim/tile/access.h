@@ -19,7 +19,10 @@ class Access {
   size_t cells() const { return memory_.size(); }
   // False for a cell that is masked, or whose address was bad.
   bool reaches(size_t cell) const { return memory_[cell] != nullptr; }
-  uint64_t read(size_t cell) const { return low_bits(read_bits(memory_[cell], bytes_), bits_); }
+  uint64_t read(size_t cell) const {
+    if (bytes_ == 2) return read_as<uint16_t>(memory_[cell]);
+    return bytes_ == 4 ? read_as<uint32_t>(memory_[cell]) : low_bits(read_bits(memory_[cell], bytes_), bits_);
+  }
   void write(size_t cell, uint64_t bits) const { std::memcpy(memory_[cell], &bits, bytes_); }
 
   void show(const Cells& values) const { step_.show(kind_, type_, values, addresses_, array_shape_); }

@@ -42,6 +42,12 @@ Rounding rounding_numbered(int64_t mode) {
   return mode <= 3 ? Rounding(mode) : mode == 7 ? Rounding::nearest_away : Rounding::nearest_even;
 }
 
+// to_number and from_number for f32 and to nearest, which is most of all arithmetic.
+constexpr auto kSingleToNumber = [](uint64_t bits) -> double { return std::bit_cast<float>(uint32_t(bits)); };
+constexpr auto kSingleFromNumber = [](double value) -> uint64_t {
+  return std::isnan(value) ? INT32_MAX : std::bit_cast<uint32_t>(float(value));
+};
+
 // Works in doubles and rounds once more, which for the basic operations gives the exact result.
 // The approximate modes get that too.
 template <typename Function>
@@ -52,9 +58,15 @@ void on_reals(Step& s, Function function, bool flushes = false, Rounding roundin
   const auto flush = [least = flushes ? smallest_normal(from) : 0](double x) {
     return std::abs(x) < least ? std::copysign(0.0, x) : x;
   };
-  on_bits(s, [&](auto... a) -> decltype(uint64_t(function(double(a)...))) {
-    return from_number(to, flush(function(flush(to_number(from, a))...)), rounding);
-  });
+  const auto apply = [&](auto read, auto write) {
+    on_bits(s, [=](auto... a) -> decltype(uint64_t(function(double(a)...))) {
+      return write(flush(function(flush(read(a))...)));
+    });
+  };
+  if (from == Scalar::f32 && to == Scalar::f32 && rounding == Rounding::nearest_even)
+    return apply(kSingleToNumber, kSingleFromNumber);
+  apply([=](uint64_t bits) { return to_number(from, bits); },
+        [=](double value) { return from_number(to, value, rounding); });
 }
 
 // `nearest` is the host's own operation, and `exact` the same one for rounding in a direction.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "sim/core/bytes.h"
 #include "sim/tile/step.h"
@@ -16,12 +17,17 @@ Shape strides_of(const Shape& shape) {
   return strides;
 }
 
-// Calls visit(cell, place) for each cell of a shape, where place = first + index · strides.
+// Calls visit(cell, place) for each cell of a shape, where place = first + index · strides and is less than `end`.
 template <typename Visit>
-void walk(const Shape& shape, const Shape& strides, int64_t first, Visit visit) {
+void walk(const Step& s, Shape shape, const Shape& strides, int64_t first, size_t end, Visit visit) {
+  const int64_t length = shape.empty() ? 1 : std::exchange(shape.back(), 1);
+  const int64_t step = shape.empty() ? 0 : strides.back();
   size_t cell = 0;
   for_each_index(shape, [&](const Shape& index) {
-    visit(cell++, std::inner_product(index.begin(), index.end(), strides.begin(), first));
+    const int64_t start = std::inner_product(index.begin(), index.end(), strides.begin(), first);
+    s.require(size_t(start) < end && size_t(start + (length - 1) * step) < end);
+    for (int64_t i = 0; i < length; ++i) visit(cell + i, start + i * step);
+    cell += length;
   });
 }
 
@@ -29,20 +35,16 @@ void gather(Step& s, const Shape& strides, int64_t first = 0) {
   const Cells& from = s.in(0);
   Cells& to = s.out();
   s.require(s.result_type().kind == Type::Kind::tile && strides.size() == s.result_type().shape.size());
-  walk(s.result_type().shape, strides, first, [&](size_t cell, size_t place) {
-    s.require(place < from.size());
-    to[cell] = from[place];
-  });
+  walk(s, s.result_type().shape, strides, first, from.size(),
+       [&](size_t cell, size_t place) { to[cell] = from[place]; });
 }
 
 void scatter(Step& s, size_t operand, int64_t first) {
   const Cells& from = s.in(operand);
   Cells& to = s.out();
   s.require(s.type(operand).kind == Type::Kind::tile && s.type(operand).shape.size() == s.result_type().shape.size());
-  walk(s.type(operand).shape, strides_of(s.result_type().shape), first, [&](size_t cell, size_t place) {
-    s.require(place < to.size());
-    to[place] = from[cell];
-  });
+  walk(s, s.type(operand).shape, strides_of(s.result_type().shape), first, to.size(),
+       [&](size_t cell, size_t place) { to[place] = from[cell]; });
 }
 
 void broadcast(Step& s) {
@@ -113,6 +115,17 @@ void count_up(Step& s) {
   for (size_t i = 0; i < cells.size(); ++i) cells[i] = low_bits(i, bits_of(s.result_type().scalar));
 }
 
+// Such a body gives the same for a whole row of pairs as for each alone.
+bool works_cell_by_cell(const Body& body) {
+  std::set<int> own(body.arguments.begin(), body.arguments.end());
+  return std::ranges::all_of(body.ops, [&](const Op& op) {
+    own.insert(op.results.begin(), op.results.end());
+    const bool is_arithmetic = std::ranges::count(arithmetic_operations(), op.kind->name, &OpKind::name) > 0;
+    return (is_arithmetic || op.kind->name == "yield") &&
+           std::ranges::all_of(op.operands, [&](int value) { return own.contains(value); });
+  });
+}
+
 // The operands of a reduction or a scan, and its body, which combines two cells of each.
 class Fold {
  public:
@@ -121,62 +134,64 @@ class Fold {
     s.require(axis < s.type(0).shape.size() && s.op.bodies.size() == 1 &&
               s.op.bodies[0].arguments.size() == 2 * s.op.operands.size());
     length = s.type(0).shape[axis];
-    stride = strides_of(s.type(0).shape)[axis];
+    stride_ = strides_of(s.type(0).shape)[axis];
     for (size_t i = 0; i < s.op.operands.size(); ++i) tiles.push_back(s.in(i, s.in(0).size()));
-    lines = tiles[0].size() / length;
+    for (size_t line = 0; line < tiles[0].size() / length; ++line)
+      starts.push_back(line / stride_ * stride_ * length + line % stride_);
+    at_once_ = works_cell_by_cell(s.op.bodies[0]) ? starts.size() : 1;
   }
 
-  size_t start_of(size_t line) const { return line / stride * stride * length + line % stride; }
-
+  // In every line, by place along the axis.
   void combine(size_t total, size_t cell, size_t into) {
     const Body& body = s_.op.bodies[0];
     Machine& machine = s_.machine;
-    for (size_t i = 0; i < tiles.size(); ++i) {
-      machine.values[body.arguments[2 * i]].assign(1, tiles[i][total]);
-      machine.values[body.arguments[2 * i + 1]].assign(1, tiles[i][cell]);
-    }
-    s_.require(machine.run(body) == Exit::yield && machine.handed_over.size() == tiles.size());
-    for (size_t i = 0; i < tiles.size(); ++i) {
-      s_.require(machine.handed_over[i].size() == 1);
-      tiles[i][into] = machine.handed_over[i].front();
+    for (size_t first = 0; first < starts.size(); first += at_once_) {
+      const std::span lines(&starts[first], at_once_);
+      for (size_t i = 0; i < body.arguments.size(); ++i) {
+        Cells& argument = machine.values[body.arguments[i]];
+        argument.resize(at_once_);
+        const uint64_t* from = &tiles[i / 2][(i % 2 == 0 ? total : cell) * stride_];
+        std::ranges::transform(lines, argument.begin(), [&](size_t start) { return from[start]; });
+      }
+      machine.width = at_once_;
+      s_.require(machine.run(body) == Exit::yield && machine.handed_over.size() == tiles.size());
+      machine.width = 1;
+      for (size_t i = 0; i < tiles.size(); ++i) {
+        s_.require(machine.handed_over[i].size() == at_once_);
+        for (size_t line = 0; line < at_once_; ++line)
+          tiles[i][lines[line] + into * stride_] = machine.handed_over[i][line];
+      }
     }
   }
 
   std::vector<Cells> tiles;
   size_t length;
-  size_t stride;
-  size_t lines;
+  std::vector<size_t> starts;  // of the lines along the axis
 
  private:
   Step& s_;
+  size_t stride_;
+  size_t at_once_;
 };
 
 // The order is left open. Pairwise, as here, is what a GPU's threads do, and loses the least.
 void reduce(Step& s) {
   Fold fold(s);
-  for (size_t line = 0; line < fold.lines; ++line) {
-    const size_t first = fold.start_of(line);
-    for (size_t gap = 1; gap < fold.length; gap *= 2) {
-      for (size_t at = 0; at + gap < fold.length; at += 2 * gap) {
-        fold.combine(first + at * fold.stride, first + (at + gap) * fold.stride, first + at * fold.stride);
-      }
-    }
-    for (size_t i = 0; i < fold.tiles.size(); ++i) {
-      s.require(s.out(i).size() == fold.lines);
-      s.out(i)[line] = fold.tiles[i][first];
-    }
+  for (size_t gap = 1; gap < fold.length; gap *= 2) {
+    for (size_t at = 0; at + gap < fold.length; at += 2 * gap) fold.combine(at, at + gap, at);
+  }
+  for (size_t i = 0; i < fold.tiles.size(); ++i) {
+    s.require(s.out(i).size() == fold.starts.size());
+    std::ranges::transform(fold.starts, s.out(i).begin(), [&](size_t start) { return fold.tiles[i][start]; });
   }
 }
 
 void scan(Step& s) {
   Fold fold(s);
-  const bool is_reversed = s.op.attributes[1] != 0;
-  for (size_t line = 0; line < fold.lines; ++line) {
-    const auto place = [&](size_t at) {
-      return fold.start_of(line) + (is_reversed ? fold.length - 1 - at : at) * fold.stride;
-    };
-    for (size_t at = 1; at < fold.length; ++at) fold.combine(place(at - 1), place(at), place(at));
-  }
+  const auto place = [&, is_reversed = s.op.attributes[1] != 0](size_t at) {
+    return is_reversed ? fold.length - 1 - at : at;
+  };
+  for (size_t at = 1; at < fold.length; ++at) fold.combine(place(at - 1), place(at), place(at));
   for (size_t i = 0; i < fold.tiles.size(); ++i) s.out(i) = fold.tiles[i];
 }
 

@@ -14,7 +14,7 @@ const Type& Step::type(size_t operand) const {
   return machine.kernel.value_types[op.operands[operand]];
 }
 
-const Cells& Step::in(size_t operand) const { return in(operand, type(operand).cells()); }
+const Cells& Step::in(size_t operand) const { return in(operand, type(operand).cells() * machine.width); }
 
 const Cells& Step::in(size_t operand, size_t cells) const {
   require(has(operand) && machine.values[op.operands[operand]].size() == cells);
@@ -31,7 +31,7 @@ const Type& Step::result_type(size_t result) const {
 }
 
 Cells& Step::out(size_t result) const {
-  const size_t cells = result_type(result).cells();
+  const size_t cells = result_type(result).cells() * machine.width;
   machine.values[op.results[result]].resize(cells);
   return machine.values[op.results[result]];
 }
@@ -68,6 +68,7 @@ void unpack_constant(const Type& type, std::string_view bytes, Cells& cells) {
   if (bytes.empty()) refuse("tile_ir.empty_constant"_id);
   for (size_t i = 0; i < cells.size(); ++i) {
     cells[i] = low_bits(read_bits(&bytes[i * step / 8], std::min(whole, bytes.size())) >> (i * step % 8), int(bits));
+    if (step == 0) return void(std::ranges::fill(cells, uint64_t{cells[i]}));
   }
 }
 

@@ -23,6 +23,7 @@ struct Machine : LaunchState {
   std::vector<Cells> values;
   uint64_t block = 0;
   uint64_t work = 0;  // in warp instructions, as if 32 cells made one
+  size_t width = 1;   // cells for each of a scalar's, while a reduction runs its body on many pairs at once
   Audience audience;
   Exit exit = Exit::none;
   std::vector<Cells> handed_over;  // by whatever last left a body

@@ -18,6 +18,15 @@ FloatFormat format_of(Scalar scalar) {
   return kFormats[int(scalar) - int(Scalar::f32)];
 }
 
+const std::vector<float>& every_half() {
+  static const std::vector<float> all = [] {
+    std::vector<float> numbers(1 << 16);
+    for (uint32_t bits = 0; bits < numbers.size(); ++bits) numbers[bits] = float(kF16.decode(bits));
+    return numbers;
+  }();
+  return all;
+}
+
 }  // namespace
 
 int bits_of(Scalar scalar) {
@@ -27,6 +36,7 @@ int bits_of(Scalar scalar) {
 
 double to_number(Scalar scalar, uint64_t bits) {
   if (scalar == Scalar::f32) return std::bit_cast<float>(uint32_t(bits));
+  if (scalar == Scalar::f16) return every_half()[uint16_t(bits)];
   if (scalar == Scalar::f64) return std::bit_cast<double>(bits);
   if (scalar == Scalar::i1) return double(bits);
   if (!is_float(scalar)) return double(sign_extend(bits, bits_of(scalar)));

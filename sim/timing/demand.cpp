@@ -107,7 +107,7 @@ void DemandMeter::merge(const DemandMeter& other) {
   }
 }
 
-Demand DemandMeter::demand(const std::vector<Totals>& totals) const {
+Demand DemandMeter::demand(const ptx::Flow& flow, const std::vector<Totals>& totals) const {
   Demand demand{hash_};
   for (const RegionState& it : regions_) {
     if (it.lowest != INT64_MAX)
@@ -117,11 +117,9 @@ Demand DemandMeter::demand(const std::vector<Totals>& totals) const {
   for (const SiteState& site : sites_) demand.measures[Demand::reach] += double(length_of(site.reach));
   uint64_t instructions = 0;
   uint64_t passes = 0;
-  demand.executions.reserve(totals.size());
-  for (const Totals& it : totals) {
-    instructions += demand.executions.emplace_back(it.executions);
-    passes += it.sectors + it.wavefronts + it.constant_passes;
-  }
+  for (const ptx::Segment& it : flow.segments)
+    instructions += demand.executions.emplace_back(totals[it.first].executions * (it.end - it.first));
+  for (const Totals& it : totals) passes += it.sectors + it.wavefronts + it.constant_passes;
   demand.measures[Demand::instructions] = double(instructions);
   demand.measures[Demand::passes] = double(passes);
   return demand;

@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "sim/ptx/flow.h"
 #include "sim/trace/observer.h"
 
 namespace warploom::timing {
@@ -30,7 +31,7 @@ struct Demand {
   // Equal for launches whose warps went the same ways and made the same requests, wherever their buffers lie.
   uint64_t fingerprint = 0;
   std::array<double, kMeasures> measures{};
-  std::vector<uint64_t> executions;  // by PTX instruction
+  std::vector<uint64_t> executions;  // of the instructions of each segment
   bool is_of_a_sample = false;       // of the blocks, but for its executions
 
   // The largest share by which they differ in any one way.
@@ -50,7 +51,7 @@ class DemandMeter final : public Observer {
 
   // Takes in what another host thread has heard.
   void merge(const DemandMeter& other);
-  Demand demand(const std::vector<Totals>& totals) const;
+  Demand demand(const ptx::Flow& flow, const std::vector<Totals>& totals) const;
 
  private:
   struct SiteState {

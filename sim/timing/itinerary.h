@@ -21,6 +21,7 @@ class Navigator {
   Navigator& operator=(const Navigator&) = delete;
 
   Itinerary follow(std::span<const Visit> visits);
+  bool is_fit_for_another_launch() const { return pathfinder_.has_room_to_spare(); }
 
  private:
   std::vector<LaneMask> companies_in(std::span<const Visit> visits) const;

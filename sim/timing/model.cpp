@@ -19,12 +19,12 @@ double share_of(const Profile& gpu, const Model::Setup& setup) {
 
 }  // namespace
 
-Model::Model(const Kernel& kernel, const Profile& gpu, Setup setup)
+Model::Model(const Kernel& kernel, const Profile& gpu, Navigator& navigator, Setup setup)
     : kernel_(kernel),
       gpu_(gpu),
       setup_(std::move(setup)),
       steps_(kernel, gpu),
-      navigator_(kernel, steps_.duties.polls()),
+      navigator_(navigator),
       memory_(gpu, setup_.uploaded_bytes, setup_.sample.sms, share_of(gpu, setup_)),
       stalls_(kernel.module->instructions.size()),
       chip_{gpu,

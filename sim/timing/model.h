@@ -21,7 +21,7 @@ class Model {
     int carved_out_bytes = 0;                  // of L1, for shared memory
   };
 
-  Model(const Kernel& kernel, const Profile& gpu, Setup setup);
+  Model(const Kernel& kernel, const Profile& gpu, Navigator& navigator, Setup setup);
 
   void add(BlockActivity&& block);
   // After the last block. Whatever needs it done does it, but a caller may have a thread to spare.
@@ -55,7 +55,7 @@ class Model {
   const Profile& gpu_;
   Setup setup_;
   Steps steps_;
-  Navigator navigator_;
+  Navigator& navigator_;
   MemorySystem memory_;
   std::vector<TimingDetail::Stalls> stalls_;
   Sm::Chip chip_;

@@ -125,4 +125,6 @@ std::vector<int32_t> Pathfinder::way_of(std::span<const int32_t> segments) {
   return way;
 }
 
+bool Pathfinder::has_room_to_spare() const { return states_.size() < kMostStates / 16; }
+
 }  // namespace warploom::timing

@@ -19,6 +19,8 @@ class Pathfinder {
 
   // The stretches, from the first to an exit.
   std::vector<int32_t> way_of(std::span<const int32_t> segments);
+  // It guesses less well once it remembers too much.
+  bool has_room_to_spare() const;
 
  private:
   // A stretch, and for each of its holdings the copies that have not been visited on this pass.

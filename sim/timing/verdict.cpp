@@ -16,7 +16,7 @@ Message bound_by_latency(const Kernel& kernel, const TimingDetail& timing, doubl
   kernel.flow.for_each_instruction([&](int i) {
     for (int stall = 0; stall < kStallCount; ++stall) {
       all += timing.stalls[i][stall];
-      if (Stall(stall) != Stall::issuing)
+      if (Stall(stall) != Stall::issuing && (timing.stalls[i][stall] > 0 || waits.empty()))
         waits[{kernel.instruction(i).source, Stall(stall)}] += timing.stalls[i][stall];
     }
   });

@@ -113,6 +113,11 @@ struct TileAccess {
   std::span<std::byte* const> memory;  // null for a cell that is masked, or whose address is bad
 };
 
+// How long an observer can go without hearing, one by one, of loads that are like one which it has just heard of. Such
+// a load has the same site, area and spread, and starts at the same place in its sector.
+enum class Patience : uint8_t { none, until_a_barrier, whole_launch };
+constexpr Patience patient_if(bool is) { return is ? Patience::whole_launch : Patience::none; }
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -129,6 +134,9 @@ class Observer {
 
   // Topic::accesses
   virtual void accesses(const Access&) {}
+  virtual Patience patience_with(const Access& /*load*/) const { return Patience::none; }
+  // Later, of those that it went without. They may be of any blocks, and lay within `reach`.
+  virtual void loads_again(const Access& /*like*/, uint64_t /*times*/, const Extent& /*reach*/) {}
   virtual void strays(int /*warp*/, int /*lane*/, Place) {}      // outside the region, so that nothing is moved
   virtual void uses_image(size_t /*allocation*/, const Use&) {}  // through a texture or a surface
   virtual void prints(int /*warp*/, int /*lane*/, int /*instruction*/, Place, int /*bytes*/) {}
@@ -184,6 +192,14 @@ class Observers {
   template <typename... Parameters, typename... Arguments>
   void tell(uint32_t listeners, void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
     for (const int i : LanesOf(listeners)) (all_[i]->*event)(arguments...);
+  }
+
+  Patience patience_with(uint32_t listeners, const Access& load) const {
+    Patience least = Patience::whole_launch;
+    for (const int i : LanesOf(listeners)) {
+      if (least != Patience::none) least = std::min(least, all_[i]->patience_with(load));
+    }
+    return least;
   }
 
  private:

@@ -53,7 +53,10 @@ TEST_CASE("Tiles in a program: they share memory with threads, and a launch open
 
   const os::ScratchFolder folder;
   const os::Path saved = app::save_scenario(trace, *trace.kept(1), folder.path(), runner().compiler());
-  CHECK(trace_of(run_file(saved)).buffers.at(1).sum == 3 * 190);
+  app::Run scenario = run_file(saved);
+  CHECK(trace_of(scenario).buffers.at(1).sum == 3 * 190);
+  runner().look_beneath(scenario, {});
+  CHECK(only(Event::Kind::launch, trace).at(0).cycles == scenario.beneath.value().simulated->trace.cycles);
   CHECK_THAT(run_feature("tiles", "threads").findings().at(0).message.english(), ContainsSubstring("<<<grid, 1>>>"));
 }
 

@@ -71,7 +71,7 @@ TEST_CASE("Whole programs print what the H100 printed") {
       CHECK(kinds_and_lines(trace.record.findings).empty());
     ++compared;
   }
-  CHECK(compared == 29);
+  CHECK(compared == 31);
 }
 
 TEST_CASE("Whole programs: the streams, the arguments and the status pass through") {

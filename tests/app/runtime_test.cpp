@@ -1,3 +1,4 @@
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <curand.h>
 #include <vector_types.h>

@@ -7,7 +7,7 @@ built=$(mktemp -d)
 trap 'rm -r "$built"' EXIT
 mkdir -p "$out"
 
-programs="cublas curand device driver errors graphs host_memory launches memory nested streams textures"
+programs="cublas cublas_lt curand device driver errors graphs host_memory launches memory nested streams textures"
 for name in $programs; do nvcc -arch=sm_90 "$name.cu" -o "$built/$name" $(sed -n 's|^// Flags: ||p' "$name.cu") & done
 nvcc -arch=sm_90 -rdc=true separate/*.cu -o "$built/separate" &
 nvcc -arch=sm_90 several/main.cpp several/series.cu -I several/include -D POWER=3 -o "$built/several"

@@ -71,7 +71,8 @@ app::Run run_misuse(const std::string& cases, int which, int cluster = 1) {
 }  // namespace
 
 TEST_CASE("Hopper programs print what the H100 printed") {
-  const std::string name = GENERATE("barrier_copy", "bulk", "cluster", "host_calls", "pipelines", "tensors", "tma");
+  const std::string name =
+      GENERATE("barrier_copy", "block_size", "bulk", "cluster", "host_calls", "pipelines", "tensors", "tma");
   const app::ProgramTrace trace = run_program(in_tests("programs/hopper/" + name + ".cu"));
   CAPTURE(name, trace.record.stopped.english());
   CHECK(trace.record.output == in_hopper(name + ".txt"));

@@ -54,6 +54,19 @@ TEST_CASE("Spot checks: every block has its bounds checked") {
 
 TEST_CASE("Spot checks: a kernel whose blocks may order each other is checked whole") {
   CHECK(!is_noted(run_with_allowance("out[i] = a[i]; __threadfence();", 1000)));
+  CHECK(is_noted(run_with_allowance("out[i] = a[i]; __threadfence_block();", 1000)));
+}
+
+TEST_CASE("Spot checks: once the allowance is spent, such a kernel is checked in one launch of 64") {
+  const auto in_round = [](uint64_t round) {
+    return run_source("__global__ void k(int* out) {\nout[threadIdx.x] = blockIdx.x; __threadfence(); }",
+                      "grid = 200\nblock = 32\nargs = [{ name = 'out', type = 'i32', count = 32 }]",
+                      {.simulation = {.checked_instructions = 0, .check_round = round}});
+  };
+  CHECK(errors_of(in_round(64)) == std::vector<std::string>{"race:2"});
+  CHECK(!is_noted(in_round(64)));
+  CHECK(errors_of(in_round(65)).empty());
+  CHECK(is_noted(in_round(65)));
 }
 
 TEST_CASE("The power of two is correctly rounded, down to the subnormal numbers") {

@@ -2,6 +2,7 @@
 
 #include "app/cuda/checks/fill_checks.h"
 #include "app/cuda/checks/unwritten.h"
+#include "sim/launch/preparation.h"
 
 namespace warploom::runtime {
 namespace {
@@ -18,16 +19,8 @@ bool is_far_out(const Finding& finding, const Trace& trace) {
          (region->space == ptx::Space::global ? kGlobalReach : kOnChipReach);
 }
 
-// Such a kernel is written to share memory with a host that is running.
 bool talks_to_the_host(const Function& function) {
-  if (!function.kernel) return false;
-  const Kernel& kernel = *function.kernel;
-  bool talks = false;
-  kernel.flow.for_each_instruction([&](int i) {
-    const ptx::Instruction& it = kernel.instruction(i);
-    talks |= it.has("sys") || (it.has("volatile") && it.space() != ptx::Space::shared);
-  });
-  return talks;
+  return function.kernel && function.kernel->preparation().survey.talks_to_the_host;
 }
 
 }  // namespace
@@ -45,9 +38,9 @@ void name_the_calling_line(Runtime& runtime, const Ran& ran, Trace& trace) {
 }
 
 void follow_uses(Runtime& runtime, const Ran& ran, const Trace& trace, const Ticket& ticket) {
-  for (size_t i = 0; i < std::min(ran.journal.uses.size(), runtime.device.allocations().size()); ++i) {
-    const Use& use = ran.journal.uses[i];
-    Buffer* buffer = use.any() ? runtime.memory.find(runtime.device.allocations()[i].address) : nullptr;
+  for (const auto& [i, use] : ran.journal.uses) {
+    const bool is_used = i < runtime.device.allocations().size() && use.any();
+    Buffer* buffer = is_used ? runtime.memory.find(runtime.device.allocations()[i].address) : nullptr;
     if (buffer == nullptr) continue;
     check_written_input(runtime, ran, trace, *buffer, use);
     judge_fill(runtime, *buffer, use.read);
@@ -63,10 +56,9 @@ void follow_uses(Runtime& runtime, const Ran& ran, const Trace& trace, const Tic
 }
 
 bool check_devices(Runtime& runtime, const Ran& ran) {
-  for (size_t i = 0; runtime.options.devices > 1 && i < std::min(ran.journal.uses.size(), ran.allocations_before);
-       ++i) {
-    const Buffer* buffer =
-        ran.journal.uses[i].any() ? runtime.memory.find(runtime.device.allocations()[i].address) : nullptr;
+  for (const auto& [i, use] : ran.journal.uses) {
+    if (runtime.options.devices == 1 || i >= ran.allocations_before || !use.any()) continue;
+    const Buffer* buffer = runtime.memory.find(runtime.device.allocations()[i].address);
     if (buffer != nullptr && !check_within_reach(runtime, *buffer, ran.function.device, ran.function.name()))
       return false;
   }

@@ -32,9 +32,10 @@ std::optional<Stored> find_stored_pointer(Runtime& runtime, const Ran& ran, cons
   uint64_t nearest = kFurthestIndex;
   for (const Word& word : ran.words) nearest = std::min(nearest, *address - word.value);
   std::optional<Stored> found;
-  for (size_t i = 0; i < std::min(ran.journal.uses.size(), ran.allocations_before); ++i) {
+  for (const auto& [i, use] : ran.journal.uses) {
+    if (i >= ran.allocations_before) break;
     const Allocation& allocation = runtime.device.allocations()[i];
-    const Extent& read = ran.journal.uses[i].read;
+    const Extent& read = use.read;
     if (read.empty() || !allocation.is_live()) continue;
     for (uint64_t at = round_up(read.first, sizeof(Address)); at + sizeof(Address) <= read.end; at += sizeof(Address)) {
       const uint64_t distance = *address - read_as<Address>(&allocation.bytes()[at]);

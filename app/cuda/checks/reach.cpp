@@ -35,10 +35,8 @@ uint32_t Bytes::bits_at(uint64_t first) const {
 
 std::vector<Reach> reaches_of(const Device& device, Journal& journal) {
   std::vector<Reach> reaches;
-  journal.touched.resize(journal.uses.size());
-  for (size_t i = 0; i < std::min(journal.uses.size(), device.allocations().size()); ++i) {
-    const Use& use = journal.uses[i];
-    if (!use.any() || !device.allocations()[i].is_live()) continue;
+  for (const auto& [i, use] : journal.uses) {
+    if (i >= device.allocations().size() || !use.any() || !device.allocations()[i].is_live()) continue;
     Touched& touched = journal.touched[i];
     const auto known = [](const Extent& extent, ByteSet& set) {
       return set.capacity() == 0 ? Bytes::ends_of(extent) : Bytes::of(extent, std::move(set));

@@ -104,6 +104,7 @@ void add_cublas_calls(Calls& calls) {
   add_blas_settings(with_handles);
   add_vector_calls(with_handles);
   add_matrix_calls(with_handles);
+  add_cublas_lt_calls(calls);
   add_blas_copies(calls, {"cublasSetVector", "cublasGetVector"}, {"cublasSetMatrix", "cublasGetMatrix"});
   add_blas_copies<cudaStream_t>(calls, {"cublasSetVectorAsync", "cublasGetVectorAsync"},
                                 {"cublasSetMatrixAsync", "cublasGetMatrixAsync"});

@@ -65,5 +65,6 @@ inline Matrix vector_at(const char* name, Address address, Element element, int 
 
 void add_vector_calls(BlasCalls& calls);
 void add_matrix_calls(BlasCalls& calls);
+void add_cublas_lt_calls(Calls& calls);
 
 }  // namespace warploom::runtime

@@ -1,19 +1,9 @@
 // BLAS's levels 2 and 3. Nearly each is C = alpha * op(A) * op(B) + beta * C, for some shapes and types.
-#include <fmt/ranges.h>
-
 #include "app/cuda/costs.h"
-#include "app/cuda/library_calls/cublas.h"
+#include "app/cuda/library_calls/products.h"
 
 namespace warploom::runtime {
 namespace {
-
-struct Operand {
-  Matrix stored;
-  bool is_transposed = false;
-
-  Dense read(LibraryWork& work) const { return is_transposed ? transposed(work.read(stored)) : work.read(stored); }
-  bool fits() const { return stored.leading >= std::max<int64_t>(stored.rows, 1); }
-};
 
 // `rows` and `columns` are those of op(X).
 Operand operand_at(const char* name, Address address, Element element, int operation, int rows, int columns,
@@ -21,60 +11,6 @@ Operand operand_at(const char* name, Address address, Element element, int opera
   if (operation != CUBLAS_OP_N) std::swap(rows, columns);
   return {{name, address, element, rows, columns, leading}, operation != CUBLAS_OP_N};
 }
-
-bool is_an_operation(int number) { return number >= CUBLAS_OP_N && number <= CUBLAS_OP_C; }
-
-// With a factor of zero a matrix is not read, so it may hold anything.
-void add_scaled(Dense& sum, double factor, const std::function<Dense()>& read) {
-  if (factor == 0) return;
-  const Dense term = read();
-  for (size_t i = 0; i < sum.cells.size(); ++i) sum.cells[i] += factor * term.cells[i];
-}
-
-struct Product {
-  Operand a;
-  Operand b;
-  Operand c;
-  Factor alpha;
-  Factor beta;
-  Arithmetic arithmetic = Arithmetic::fp32;
-
-  void perform(LibraryWork& work) const {
-    Dense sum{c.stored.rows, c.stored.columns};
-    if (c.stored.rows == 0 || c.stored.columns == 0) return;
-    add_scaled(sum, alpha.in(work), [&] {
-      const Dense left = a.read(work);
-      work.count(arithmetic, 2.0 * double(sum.cells.size()) * double(left.columns));
-      return product(left, b.read(work));
-    });
-    add_scaled(sum, beta.in(work), [&] { return work.read(c.stored); });
-    work.write(c.stored, sum.cells);
-  }
-};
-
-Message label_of_sizes(const std::vector<int>& sizes) {
-  return Message::as_is(fmt::format("{}", fmt::join(sizes, " × ")));
-}
-
-Arithmetic arithmetic_for(const Blas& blas, Element element, bool may_use_tf32) {
-  const int architecture = blas.runtime.gpu.architecture;
-  const bool is_for_data_centres = architecture == 80 || architecture == 90 || architecture == 100;
-  may_use_tf32 |= blas.settings.math == CUBLAS_TF32_TENSOR_OP_MATH;
-  switch (element) {
-    case Element::f64: return is_for_data_centres ? Arithmetic::tensor_fp64 : Arithmetic::fp64;
-    case Element::f32: return may_use_tf32 && architecture >= 80 ? Arithmetic::tensor_tf32 : Arithmetic::fp32;
-    case Element::i8: return Arithmetic::tensor_int8;
-    default: return Arithmetic::tensor_fp16;
-  }
-}
-
-struct GemmTypes {
-  Element inputs;
-  Element output;
-  Element factors;
-  bool may_use_tf32 = false;
-  bool operator==(const GemmTypes&) const = default;
-};
 
 struct Batch {
   int count = 1;
@@ -110,7 +46,8 @@ void gemm(const Blas& blas, const Gemm& it, const GemmTypes& types, const Batch&
   blas.require(batch.count >= 0, it.routine, it.positions[2] + 1, "batchCount");
   first.alpha = blas.factor("alpha", it.alpha, types.factors);
   first.beta = blas.factor("beta", it.beta, types.factors);
-  first.arithmetic = arithmetic_for(blas, types.inputs, types.may_use_tf32);
+  first.arithmetic = arithmetic_for(blas.runtime.gpu, types.inputs,
+                                    types.may_use_tf32 || blas.settings.math == CUBLAS_TF32_TENSOR_OP_MATH);
   const Message label =
       batch.count == 1 ? label_of_sizes({it.m, it.n, it.k}) : label_of_sizes({batch.count, it.m, it.n, it.k});
   blas.give(costs::kLibraryProduct, label, [first, batch](LibraryWork& work) {
@@ -169,46 +106,6 @@ void strided_gemm(const Blas& blas, int transa, int transb, int m, int n, int k,
         c,
         ldc},
        {kElement, kElement, kElement}, {count, {stride_a, stride_b, stride_c}});
-}
-
-Element element_of_type(int type) {
-  static const std::map<int, Element> elements{{CUDA_R_8I, Element::i8},   {CUDA_R_32I, Element::i32},
-                                               {CUDA_R_16F, Element::f16}, {CUDA_R_16BF, Element::bf16},
-                                               {CUDA_R_32F, Element::f32}, {CUDA_R_64F, Element::f64}};
-  if (!elements.contains(type)) refuse("library.lacks_type"_id, {{"number", type}});
-  return elements.at(type);
-}
-
-Element element_of_sums(int compute) {
-  switch (compute) {
-    case CUBLAS_COMPUTE_16F:
-    case CUBLAS_COMPUTE_16F_PEDANTIC: return Element::f16;
-    case CUBLAS_COMPUTE_64F:
-    case CUBLAS_COMPUTE_64F_PEDANTIC: return Element::f64;
-    case CUBLAS_COMPUTE_32I:
-    case CUBLAS_COMPUTE_32I_PEDANTIC: return Element::i32;
-    default: return Element::f32;
-  }
-}
-
-// The table in the manual of cublasGemmEx, without its complex numbers.
-GemmTypes checked_types(int a, int b, int c, int compute) {
-  using enum Element;
-  constexpr auto kAllowed = std::to_array<GemmTypes>({{f16, f16, f16},
-                                                      {i8, i32, i32},
-                                                      {bf16, bf16, f32},
-                                                      {f16, f16, f32},
-                                                      {i8, f32, f32},
-                                                      {bf16, f32, f32},
-                                                      {f16, f32, f32},
-                                                      {f32, f32, f32},
-                                                      {f64, f64, f64}});
-  GemmTypes types{element_of_type(a), element_of_type(c), element_of_sums(compute)};
-  require_for_library(a == b && std::ranges::count(kAllowed, types) > 0, CUBLAS_STATUS_NOT_SUPPORTED,
-                      "library.types"_id);
-  types.may_use_tf32 = compute == CUBLAS_COMPUTE_32F_FAST_TF32 || compute == CUBLAS_COMPUTE_32F_FAST_16F ||
-                       compute == CUBLAS_COMPUTE_32F_FAST_16BF;
-  return types;
 }
 
 void add_typed_gemms(BlasCalls& calls) {

@@ -29,6 +29,7 @@ class LibraryWork {
   // A matrix that is not all in memory that the device can use is a finding, and ends the work.
   Dense read(const Matrix& matrix);
   void write(const Matrix& matrix, std::span<const double> cells);
+  Dense product(Dense left, Dense right) { return runtime_.multiplier.product(std::move(left), std::move(right)); }
   void count(Arithmetic kind, double operations);
 
   // Does the work, and puts it on the timeline.

@@ -55,7 +55,7 @@ WARPLOOM_FOR_EACH_LIBRARY_CALL(
 const char* cublasGetStatusName(cublasStatus_t status) { return warploom::runtime::client::describe(status).name; }
 const char* cublasGetStatusString(cublasStatus_t status) { return warploom::runtime::client::describe(status).text; }
 
-// Many programs make a handle of cuBLASLt's as they start, and never use it. Any use stops the program by name.
+// A handle of cuBLASLt's holds nothing that matters here.
 cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
   static char any = 0;
   if (handle == nullptr) return CUBLAS_STATUS_INVALID_VALUE;

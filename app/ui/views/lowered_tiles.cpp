@@ -9,17 +9,18 @@ void go_beneath(const View& view, const analysis::LoweredPart& part) {
   using Kind = analysis::LoweredPart::Kind;
   const Side& threads = *view.explorer.run().beneath->simulated;
   app::Selection where = view.selection();
-  const Event& event = threads.trace.detail_of(where.tile_block, part.warp)->events[part.event];
+  const uint64_t block = where.tile_block * threads.trace.shape.cluster_size();
+  const Event& event = threads.trace.detail_of(block, part.warp)->events[part.event];
   const ptx::Instruction& instruction = threads.kernel()->instruction(event.instruction);
   view.choices.view = part.kind == Kind::copy            ? ViewKind::copies
                       : part.kind == Kind::access        ? ViewKind::memory
                       : ptx::matrix_form_of(instruction) ? ViewKind::matrices
                                                          : ViewKind::values;
   if (view.explorer.threads() == &*view.explorer.run().beneath) {
-    view.explorer.select_warp(where.tile_block, part.warp);
+    view.explorer.select_warp(block, part.warp);
     return view.explorer.select_event({part.warp, part.event});
   }
-  view.session.show_beneath(true, app::Selection{where.tile_block, part.warp, part.event, instruction.source.line, 0,
+  view.session.show_beneath(true, app::Selection{block, part.warp, part.event, instruction.source.line, 0,
                                                  where.tile_block, where.tile_event});
 }
 

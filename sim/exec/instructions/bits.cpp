@@ -14,24 +14,30 @@ template <typename T>
 constexpr uint32_t kBits = 8 * sizeof(T);
 
 // Predicates are masks, so one operation serves all 32 lanes.
-template <typename Operation>
+template <typename Operation, Formula::Kind kKind>
 void logic(Decoder& d) {
-  if (d.type() != Type::pred) {
+  if (d.type() == Type::pred) {
+    const Slot a = d.source(1, Type::pred);
+    const Slot b = d.source(2, Type::pred);
+    const Slot to = d.result(0, Type::pred);
+    d.emit([=](Warp& warp) { warp.write_mask(to, Operation{}(warp.mask(a), warp.mask(b))); });
+    d.works_on(Type::pred, Type::pred, to, {a, b});
+  } else {
     with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a, T b) { return T(Operation{}(a, b)); }); });
-    return;
   }
-  d.emit([a = d.source(1, Type::pred), b = d.source(2, Type::pred), to = d.result(0, Type::pred)](Warp& warp) {
-    warp.write_mask(to, Operation{}(warp.mask(a), warp.mask(b)));
-  });
+  d.means(kKind);
 }
 
 void invert(Decoder& d) {
-  if (d.type() != Type::pred) {
+  if (d.type() == Type::pred) {
+    const Slot a = d.source(1, Type::pred);
+    const Slot to = d.result(0, Type::pred);
+    d.emit([=](Warp& warp) { warp.write_mask(to, ~warp.mask(a)); });
+    d.works_on(Type::pred, Type::pred, to, {a});
+  } else {
     with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return T(~a); }); });
-    return;
   }
-  d.emit(
-      [a = d.source(1, Type::pred), to = d.result(0, Type::pred)](Warp& warp) { warp.write_mask(to, ~warp.mask(a)); });
+  d.means(Formula::bit_not);
 }
 
 // Unlike in C++, shifting by the width or more is defined: every bit is shifted out.
@@ -39,6 +45,7 @@ void shift_left(Decoder& d) {
   with_bits(d, d.type(), [&]<typename T>(T) {
     lanewise(d, [](T a, uint32_t by) { return T(T(a << (by % kBits<T>)) & (T{0} - T(by < kBits<T>))); });
   });
+  d.means(Formula::shift_left);
 }
 
 void shift_right(Decoder& d) {
@@ -48,6 +55,7 @@ void shift_right(Decoder& d) {
       return std::is_signed_v<T> ? shifted : T(shifted & (T{0} - T(by < kBits<T>)));
     });
   });
+  d.means(Formula::shift_right);
 }
 
 void funnel_shift(Decoder& d) {
@@ -191,9 +199,9 @@ void make_mask(Decoder& d) {
 
 const Family& bit_family() {
   static const Family family{
-      {Opcode::bit_and, logic<std::bit_and<>>},
-      {Opcode::bit_or, logic<std::bit_or<>>},
-      {Opcode::bit_xor, logic<std::bit_xor<>>},
+      {Opcode::bit_and, logic<std::bit_and<>, Formula::bit_and>},
+      {Opcode::bit_or, logic<std::bit_or<>, Formula::bit_or>},
+      {Opcode::bit_xor, logic<std::bit_xor<>, Formula::bit_xor>},
       {Opcode::bit_not, invert},
       {Opcode::cnot,
        [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { each_lane(d, [](T a) { return T(a == 0); }); }); }},

@@ -8,9 +8,6 @@ namespace {
 
 using ptx::Type;
 
-// Two values relate in exactly one of four ways, and a comparison is the set of ways that it accepts.
-enum Relation : uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
-
 unsigned take_comparison(Decoder& d) {
   constexpr std::array<unsigned, 6> kOrdered{equal, less | greater, less, less | equal, greater, greater | equal};
   if (const int plain = d.take_one_of({"eq", "ne", "lt", "le", "gt", "ge"}); plain >= 0) return kOrdered[plain];
@@ -37,6 +34,8 @@ void compare_integers(Decoder& d, Slot to, Slot left, Slot right, unsigned accep
   } else {
     compute(d, to, [=](T a, T b) { return (a < b) != inverts; }, left, right);
   }
+  const unsigned tested = relation == equal ? equal : less;
+  d.means(Formula::compare, inverts ? tested ^ (less | equal | greater) : tested);
 }
 
 // Compares operands 1 and 2, or the chosen half of each.
@@ -53,11 +52,12 @@ void compare(Decoder& d, Slot to, Type type, unsigned accepted, bool flushes, in
   } else if (is_integer(type)) {
     with_integer(d, type, [&]<typename T>(T) { compare_integers<T>(d, to, left, right, accepted & ~unordered); });
   } else if (flushes && type == Type::f32) {
-    compute<Loop::scalar>(
-        d, to, [=](float a, float b) { return relate(flushed(a), flushed(b), accepted); }, left, right);
+    compute(d, to, [=](float a, float b) { return relate(flushed(a), flushed(b), accepted); }, left, right);
+    d.means(Formula::compare, accepted);
   } else {
     with_float(d, type,
                [&]<typename T>(T) { compute(d, to, [=](T a, T b) { return relate(a, b, accepted); }, left, right); });
+    d.means(Formula::compare, accepted);
   }
 }
 
@@ -112,6 +112,7 @@ void select_by(Decoder& d, Slot condition) {
     using Word = WordFor<T>;
     compute(d, to, [](Word a, Word b, bool c) { return b ^ ((a ^ b) & (0 - Word{c})); }, yes, no, condition);
   });
+  d.means(Formula::select);
 }
 
 void select_by_sign(Decoder& d) {

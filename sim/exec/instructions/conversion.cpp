@@ -6,6 +6,7 @@
 #include "sim/exec/context.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/float_rules.h"
+#include "sim/exec/instructions/halves.h"
 #include "sim/exec/lanewise.h"
 #include "sim/kernel/lost_extension.h"
 
@@ -43,13 +44,16 @@ void move_halves(Decoder& d, const std::vector<Slot>& from, const std::vector<Sl
     compute(
         d, to[0], [](uint32_t low, uint32_t high) { return Whole(Whole{high} << kHalf | low_bits(low, kHalf)); },
         from[0], from[1]);
+    if (kHalf == 32) d.means(Formula::join_halves);
     return;
   }
   // The whole may share its register with the first half.
   const Slot whole = d.layout().temporary(sizeof(Whole));
   copy(d, whole, from[0]);
-  for (const int half : {0, 1})
+  for (const int half : {0, 1}) {
     compute(d, to[half], [=](Whole a) { return uint32_t(low_bits(a >> half * kHalf, kHalf)); }, whole);
+    if (kHalf == 32) d.means(half == 0 ? Formula::convert : Formula::high_half);
+  }
 }
 
 void repack(Decoder& d, Type from_type, Type to_type) {
@@ -98,7 +102,10 @@ void convert_address(Decoder& d) {
   const uint64_t shift = d.take("to") ? 0 - window : window;
   if (bytes_of(d.type()) != 8) d.unsupported();
   if (shift == 0) return d.assign(d.operand(0), Type::u64, d.source(1, Type::u64));
-  lanewise(d, [=](uint64_t address) { return address + shift; });
+  const Slot address = d.source(1, Type::u64);
+  compute(
+      d, d.result(0, Type::u64), [](uint64_t a, uint64_t b) { return a + b; }, address, d.layout().constant(shift, 8));
+  d.means(Formula::add);
 }
 
 void is_in_space(Decoder& d) {
@@ -204,6 +211,7 @@ template <typename To, typename From>
 bool cast_if(Decoder& d, const Conversion& conversion) {
   if (conversion.to != type_for<To>() || conversion.from != type_for<From>()) return false;
   lanewise(d, [](From a) { return To(a); });
+  d.means(Formula::convert);
   return true;
 }
 
@@ -212,7 +220,9 @@ bool cast_directly(Decoder& d, const Conversion& c) {
   return c.is_plain() &&
          (cast_if<int64_t, int32_t>(d, c) || cast_if<uint64_t, uint32_t>(d, c) || cast_if<uint32_t, uint64_t>(d, c) ||
           cast_if<uint16_t, uint32_t>(d, c) || cast_if<uint32_t, uint16_t>(d, c) || cast_if<int32_t, int16_t>(d, c) ||
-          cast_if<float, int32_t>(d, c) || cast_if<float, uint32_t>(d, c) || cast_if<float, uint16_t>(d, c) ||
+          cast_if<int64_t, uint32_t>(d, c) || cast_if<uint64_t, int32_t>(d, c) || cast_if<float, int32_t>(d, c) ||
+          cast_if<float, uint32_t>(d, c) || cast_if<float, uint16_t>(d, c) || cast_if<int32_t, int8_t>(d, c) ||
+          cast_if<uint32_t, uint8_t>(d, c) || cast_if<float, int16_t>(d, c) || cast_if<double, uint32_t>(d, c) ||
           cast_if<double, int32_t>(d, c) || cast_if<double, float>(d, c) || cast_if<float, double>(d, c));
 }
 
@@ -223,6 +233,37 @@ bool truncate_directly(Decoder& d, const Conversion& c) {
     constexpr float kBeyond = 0x1p31F;
     const auto within = int32_t(std::abs(a) < kBeyond ? a : 0);
     return a >= kBeyond ? INT32_MAX : a <= -kBeyond ? INT32_MIN : within;
+  });
+  return true;
+}
+
+// So do the steps of CUDA's own expf, floorf and their like.
+bool round_directly(Decoder& d, const Conversion& c) {
+  if (c.from != Type::f32 || c.to != Type::f32 || c.relu || c.stays_finite || c.saturates == c.to_whole.has_value())
+    return false;
+  const auto by = [&](auto round) {
+    lanewise(d, [=, flushes = c.flushes](float a) { return canonical(round(flushes ? flushed(a) : a)); });
+    return true;
+  };
+  if (c.saturates) return by([](float a) { return clamped_to_unit(a); });
+  if (c.to_whole == Rounding::zero) return by([](float a) { return std::trunc(a); });
+  if (c.to_whole == Rounding::down) return by([](float a) { return std::floor(a); });
+  if (c.to_whole == Rounding::up) return by([](float a) { return std::ceil(a); });
+  return by([](float a) { return std::nearbyint(a); });
+}
+
+// And so do floats to and from one or two halves.
+bool convert_halves_directly(Decoder& d, const Conversion& c) {
+  const bool widens = c.to == Type::f32 && is_half(c.from) && values_in(c.from) == 1;
+  if (!c.is_plain() || c.relu || c.stays_finite || !(widens || (c.from == Type::f32 && is_half(c.to)))) return false;
+  with_half_format(widens ? c.from : c.to, [&]<typename Format>(Format) {
+    if (widens) {
+      lanewise(d, [](uint16_t a) { return std::is_same_v<Format, F16> ? canonical(F16::widen(a)) : Bf16::widen(a); });
+    } else if (values_in(c.to) == 2) {
+      lanewise(d, [](float high, float low) { return narrow<Format>(high) << 16 | narrow<Format>(low); });
+    } else {
+      lanewise(d, [](float a) { return uint16_t(narrow<Format>(a)); });
+    }
   });
   return true;
 }
@@ -263,7 +304,9 @@ void convert(Decoder& d) {
     copy(d, d.result(0, conversion.to), from);
     return;
   }
-  if (cast_directly(d, conversion) || truncate_directly(d, conversion)) return;
+  if (cast_directly(d, conversion) || truncate_directly(d, conversion) || round_directly(d, conversion) ||
+      convert_halves_directly(d, conversion))
+    return;
 
   // A pair's halves come from two operands, the high one first, or from the halves of one.
   const bool is_pair = values_in(conversion.to) == 2;

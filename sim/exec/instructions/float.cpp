@@ -34,6 +34,7 @@ void flushing(Decoder& d, Slot to, Usual usual, Exactly exact, Slots... from) {
     }(warp.lanes<uint32_t>(from).data()...);
     warp.write<uint32_t>(to, warp.active, [&](int lane) { return results[lane]; });
   });
+  d.works_on(Type::f32, Type::f32, to, {from...});
 }
 
 // to = operation(from...) to nearest, under the instruction's .ftz and .sat.
@@ -145,6 +146,7 @@ void product_of(Decoder& d, Slot left, Slot right) {
   keep_factors(d, left, right);
   if (host_can_round(d)) {
     arithmetic_on<Loop::vector>(d, [](auto a, auto b) { return a * b; }, left, right);
+    d.means(Formula::multiply);
   } else {
     // Adding this zero changes no product, not even the sign of another zero.
     fused_exactly(d, {left, right, constant_of(d, d.instruction().has("rm") ? 0.0F : -0.0F), 1, 1});
@@ -172,10 +174,13 @@ void add_or_subtract(Decoder& d) {
       return std::fma(first * a, b, second * c);
     };
     arithmetic_on<Loop::vector>(d, fused, in->a, in->b, in->other);
+    d.means(Formula::multiply_add,
+            (in->product_sign < 0 ? Formula::negates_product : 0) | (in->other_sign < 0 ? Formula::negates_addend : 0));
   } else if (in) {
     fused_exactly(d, *in);
   } else if (host_can_round(d)) {
     arithmetic<2>(d, [](auto a, auto b) { return kSign > 0 ? a + b : a - b; });
+    d.means(kSign > 0 ? Formula::add : Formula::subtract);
   } else {
     const auto [first, second] = sources_of<2>(d);
     fused_exactly(d, {first, constant_of(d, 1), second, 1, kSign});
@@ -185,6 +190,7 @@ void add_or_subtract(Decoder& d) {
 void fused_multiply_add(Decoder& d) {
   if (host_can_round(d)) {
     arithmetic<3>(d, [](auto a, auto b, auto c) { return std::fma(a, b, c); });
+    d.means(Formula::multiply_add);
   } else {
     const auto [a, b, c] = sources_of<3>(d);
     fused_exactly(d, {a, b, c, 1, 1});
@@ -195,6 +201,7 @@ void fused_multiply_add(Decoder& d) {
 void quotient_of(Decoder& d, Slot dividend, Slot divisor) {
   if (host_can_round(d)) {
     arithmetic_on<Loop::vector>(d, [](auto a, auto /*a_again*/, auto b) { return a / b; }, dividend, dividend, divisor);
+    d.means(Formula::divide);
   } else {
     exactly(d, [](double a, double /*a_again*/, double b) { return Unrounded::quotient(a, b); },
             {dividend, dividend, divisor});
@@ -231,6 +238,16 @@ void square_root(Decoder& d) {
   }
 }
 
+void absolute(Decoder& d) {
+  arithmetic<1>(d, [](auto a) { return std::abs(a); });
+  d.means(Formula::absolute);
+}
+
+void negate(Decoder& d) {
+  arithmetic<1>(d, [](auto a) { return -a; });
+  d.means(Formula::negate);
+}
+
 template <bool kMax>
 void extreme(Decoder& d) {
   const bool keeps_nan = d.take("NaN");
@@ -244,6 +261,7 @@ void extreme(Decoder& d) {
     arithmetic<3, Loop::scalar>(d, [=](auto a, auto b, auto c) { return pick(pick(a, b), c); });
   } else if (d.type() == Type::f32 && !keeps_nan && !by_magnitude) {
     arithmetic<2>(d, [](auto a, auto b) { return extreme_of<kMax>(float(a), float(b)); });
+    d.means(kMax ? Formula::maximum : Formula::minimum);
   } else {
     arithmetic<2, Loop::scalar>(d, pick);
   }
@@ -293,8 +311,8 @@ const Family& float_family() {
       {Opcode::div, divide},
       {Opcode::rcp, reciprocal_of},
       {Opcode::sqrt, square_root},
-      {Opcode::abs, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return std::abs(a); }); }},
-      {Opcode::neg, [](Decoder& d) { arithmetic<1>(d, [](auto a) { return -a; }); }},
+      {Opcode::abs, absolute},
+      {Opcode::neg, negate},
       {Opcode::min, extreme<false>},
       {Opcode::max, extreme<true>},
       {Opcode::rsqrt, approximate<reciprocal_root, Loop::vector>},

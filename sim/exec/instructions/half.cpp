@@ -2,6 +2,7 @@
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/instructions/float_rules.h"
 #include "sim/exec/instructions/fusion.h"
+#include "sim/exec/instructions/halves.h"
 
 namespace warploom::exec {
 namespace {
@@ -40,28 +41,58 @@ void arithmetic_on(Decoder& d, const std::vector<Slot>& from, const Operation& o
   });
 }
 
+void require_sources(const Decoder& d, size_t count) {
+  if (d.operand_count() != 1 + count) d.unsupported("unsupported.operand_count"_id);
+}
+
 void arithmetic(Decoder& d, size_t source_count, const Operation& operation) {
-  if (d.operand_count() != 1 + source_count) d.unsupported("unsupported.operand_count"_id);
+  require_sources(d, source_count);
   if (d.instruction().types.size() != 1) d.unsupported("unsupported.types"_id);
   std::vector<Slot> from;
   for (size_t i = 1; i <= source_count; ++i) from.push_back(d.source(i, d.type()));
   arithmetic_on(d, from, operation);
 }
 
+// product_sign × a × b + other_sign × other. With no modifier, which is usual, it gets vector code.
+void fuse(Decoder& d, const FusedOperands& in) {
+  const auto exactly = [=](double a, double b, double c) {
+    return sum_to_odd(in.product_sign * a * b, in.other_sign * c);
+  };
+  if (d.instruction().types.size() != 1) d.unsupported("unsupported.types"_id);
+  if (std::ranges::any_of(d.instruction().modifiers, [](std::string_view it) { return it != "rn"; }))
+    return arithmetic_on(d, {in.a, in.b, in.other}, [=](const Values& it) { return exactly(it[0], it[1], it[2]); });
+  d.ignore({"rn"});
+  with_half_format(d.type(), [&]<typename Format>(Format) {
+    const auto one = [=](uint32_t a, uint32_t b, uint32_t c) {
+      return narrow<Format>(exactly(Format::widen(a), Format::widen(b), Format::widen(c)));
+    };
+    const auto two = [=](uint32_t a, uint32_t b, uint32_t c) {
+      return one(a, b, c) | one(a >> 16, b >> 16, c >> 16) << 16;
+    };
+    const Slot to = d.result(0, d.type());
+    values_in(d.type()) == 2 ? compute(d, to, two, in.a, in.b, in.other) : compute(d, to, one, in.a, in.b, in.other);
+  });
+}
+
+Slot pair_of(Decoder& d, double value) { return d.layout().constant(format_of(d.type()).encode(value) * 0x1'0001, 4); }
+
+// Adding this zero changes no product, not even the sign of another zero.
 void multiply(Decoder& d) {
+  require_sources(d, 2);
   keep_factors(d, d.source(1, d.type()), d.source(2, d.type()));
-  arithmetic(d, 2, [](const Values& in) { return in[0] * in[1]; });
+  fuse(d, {d.source(1, d.type()), d.source(2, d.type()), pair_of(d, -0.0), 1, 1});
+}
+
+void multiply_add(Decoder& d) {
+  require_sources(d, 3);
+  fuse(d, {d.source(1, d.type()), d.source(2, d.type()), d.source(3, d.type()), 1, 1});
 }
 
 template <int kSign>
 void add_or_subtract(Decoder& d) {
-  if (const std::optional<FusedOperands> fused = fused_operands(d)) {
-    arithmetic_on(d, {fused->a, fused->b, fused->other}, [signs = *fused](const Values& in) {
-      return sum_for_narrowing(signs.product_sign * in[0] * in[1], signs.other_sign * in[2]);
-    });
-  } else {
-    arithmetic(d, 2, [](const Values& in) { return sum_for_narrowing(in[0], kSign * in[1]); });
-  }
+  require_sources(d, 2);
+  const std::optional<FusedOperands> fused = fused_operands(d);
+  fuse(d, fused ? *fused : FusedOperands{d.source(1, d.type()), pair_of(d, 1), d.source(2, d.type()), 1, kSign});
 }
 
 template <bool kMax>
@@ -82,8 +113,7 @@ const Family& half_family() {
       {Opcode::add, add_or_subtract<+1>},
       {Opcode::sub, add_or_subtract<-1>},
       {Opcode::mul, multiply},
-      {Opcode::fma,
-       [](Decoder& d) { arithmetic(d, 3, [](const Values& in) { return sum_for_narrowing(in[0] * in[1], in[2]); }); }},
+      {Opcode::fma, multiply_add},
       {Opcode::neg, [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return -in[0]; }); }},
       {Opcode::abs, [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::abs(in[0]); }); }},
       {Opcode::ex2, [](Decoder& d) { arithmetic(d, 1, [](const Values& in) { return std::exp2(in[0]); }); }},

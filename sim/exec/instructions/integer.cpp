@@ -1,5 +1,6 @@
 // Integer arithmetic. It wraps round, as the hardware's does (the simulator is built with -fwrapv).
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "sim/core/bytes.h"
@@ -68,6 +69,7 @@ void add_or_subtract(Decoder& d) {
     each_lane(d, [](int32_t a, int32_t b) { return saturated(kSubtracts ? int64_t{a} - b : int64_t{a} + b); });
   } else {
     with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a, T b) { return T(kSubtracts ? a - b : a + b); }); });
+    d.means(kSubtracts ? Formula::subtract : Formula::add);
   }
 }
 
@@ -78,13 +80,14 @@ void multiply_into(Decoder& d, Slot to, Part part) {
   const Slot right = d.source(2, d.type());
   if (part == low) {
     with_bits(d, d.type(), [&]<typename T>(T) { compute(d, to, [](T a, T b) { return T(a * b); }, left, right); });
-    return;
+    return d.means(Formula::multiply);
   }
   with_integer(d, d.type(), [&]<typename T>(T) {
     if (part == high) {
       compute(d, to, [](T a, T b) { return high_product(a, b); }, left, right);
     } else if constexpr (sizeof(T) < 8) {
       compute(d, to, [](T a, T b) { return Wide<T>(Wide<T>{a} * b); }, left, right);
+      d.means(Formula::multiply);
     } else {
       d.unsupported();
     }
@@ -106,7 +109,7 @@ void multiply_add(Decoder& d) {
   const bool writes_carry = d.take("cc");
   if (part == low && !reads_carry && !writes_carry) {
     with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a, T b, T c) { return T(a * b + c); }); });
-    return;
+    return d.means(Formula::multiply_add);
   }
   const Type type = product_type(d, part);
   const Slot product = d.layout().temporary(lane_bytes_of(type));
@@ -121,6 +124,7 @@ void multiply_add(Decoder& d) {
     with_bits(d, type, [&]<typename T>(T) {
       compute(d, d.result(0, type), [](T a, T b) { return T(a + b); }, product, addend);
     });
+    d.means(Formula::add);
   }
 }
 
@@ -144,12 +148,23 @@ void multiply_24(Decoder& d) {
 template <bool kRemainder>
 void divide(Decoder& d) {
   with_integer(d, d.type(), [&]<typename T>(T) {
-    const auto divide_exactly = [](T a, T b) -> T {
-      if (b == 0) return T(-1);
-      if (std::is_signed_v<T> && b == T(-1)) return kRemainder ? 0 : T(0 - a);
-      return kRemainder ? a % b : a / b;
-    };
-    each_lane(d, divide_exactly);
+    if constexpr (sizeof(T) == 4) {
+      // Doubles go in vectors, and hold the quotient of two words well enough.
+      lanewise(d, [](T a, T b) -> T {
+        constexpr double kRounder = 0x1.8p52;  // a sum with it has the nearest whole number in its last bits
+        const double quotient = double(a) / double(b + T(b == 0));
+        const double shifted = quotient + kRounder;
+        const T excess = T(std::abs(shifted - kRounder) > std::abs(quotient)) * (1 - 2 * T(quotient < 0));
+        const T whole = T(std::bit_cast<uint64_t>(shifted)) - excess;
+        return T(kRemainder ? a - whole * b : whole) | (T{0} - T(b == 0));
+      });
+    } else {
+      each_lane(d, [](T a, T b) -> T {
+        if (b == 0) return T(-1);
+        if (std::is_signed_v<T> && b == T(-1)) return kRemainder ? 0 : T(0 - a);
+        return kRemainder ? a % b : a / b;
+      });
+    }
   });
 }
 
@@ -163,7 +178,13 @@ void extreme(Decoder& d) {
     each_lane(d, [=](int32_t a, int32_t b) { return std::max(pick(a, b), 0); });
   } else {
     with_integer(d, d.type(), [&]<typename T>(T) { lanewise(d, [=](T a, T b) -> T { return pick(a, b); }); });
+    d.means(kMax ? Formula::maximum : Formula::minimum);
   }
+}
+
+void negate(Decoder& d) {
+  with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return T(0 - a); }); });
+  d.means(Formula::negate);
 }
 
 // dp4a multiplies four bytes by four bytes, and dp2a two halves by two bytes.
@@ -200,8 +221,7 @@ const Family& integer_family() {
       {Opcode::max, extreme<true>},
       {Opcode::dp4a, dot_product},
       {Opcode::dp2a, dot_product},
-      {Opcode::neg,
-       [](Decoder& d) { with_bits(d, d.type(), [&]<typename T>(T) { lanewise(d, [](T a) { return T(0 - a); }); }); }},
+      {Opcode::neg, negate},
       {Opcode::abs,
        [](Decoder& d) {
          with_bits(d, d.type(),

@@ -79,7 +79,6 @@ uint64_t allocate(const Call& call) {
   device.heap_bytes_left -= bytes;
   Allocation& allocation = device.allocate({kHeapName, ptx::Space::global, bytes, 4});
   allocation.written.emplace(bytes);
-  call.context().add_new_allocations();
   return allocation.address;
 }
 

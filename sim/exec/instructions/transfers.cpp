@@ -132,7 +132,9 @@ int add_site(Decoder& d, const MemorySite& site) {
 
 void emit_load(Decoder& d, const MemorySite& description, Type type, const std::vector<Slot>& to) {
   require_whole(d, description, type, to.size());
-  with_element(type, [&, site = add_site(d, description)]<typename T>(T) {
+  const int site = add_site(d, description);
+  d.program().sites[site].elements = int(to.size());
+  with_element(type, [&]<typename T>(T) {
     const auto load_into = [&](const auto slots) {
       d.emit_vectorised([=](Warp& warp) {
         const LaneMask served = for_each_part(warp, site, [&warp, &slots](const Access& access) {
@@ -144,6 +146,12 @@ void emit_load(Decoder& d, const MemorySite& description, Type type, const std::
       });
     };
     to.size() == 1 ? load_into(std::array{to.front()}) : load_into(to);
+    for (size_t i = 0; i < to.size(); ++i) {
+      Formula& formula = d.works_on(type_for<T>(), type_for<T>(), to[i], {});
+      formula.site = site;
+      formula.offset = int32_t(i * sizeof(T));
+      d.means(Formula::load);
+    }
   });
 }
 
