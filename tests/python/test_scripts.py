@@ -56,7 +56,7 @@ def test_tuning_sees_simulated_time():
     assert chosen == "{'STEP': 1}"
     assert float(first) == pytest.approx(float(second)) and 0.001 < float(first) < 0.02
     assert of_torch == "nan"
-    assert run("cutile", "tuned").output == "64\n"
+    assert run("cutile", "tuned").output == "32\n"
 
 
 def test_numba():

@@ -62,7 +62,7 @@ def tuned():
     a, c = torch.ones(256, 256, device="cuda"), torch.empty(256, 256, device="cuda")
     stream = torch.cuda.current_stream()
     found = ct.tune.exhaustive_search(
-        [8, 64], stream, lambda side: (256 // side,) * 2, multiply, lambda side: (a, a, c, side), quiet=True
+        [8, 32], stream, lambda side: (256 // side,) * 2, multiply, lambda side: (a, a, c, side), quiet=True
     )
     print(found.best.config)
 
