@@ -223,18 +223,28 @@ bool cast_directly(Decoder& d, const Conversion& c) {
           cast_if<int64_t, uint32_t>(d, c) || cast_if<uint64_t, int32_t>(d, c) || cast_if<float, int32_t>(d, c) ||
           cast_if<float, uint32_t>(d, c) || cast_if<float, uint16_t>(d, c) || cast_if<int32_t, int8_t>(d, c) ||
           cast_if<uint32_t, uint8_t>(d, c) || cast_if<float, int16_t>(d, c) || cast_if<double, uint32_t>(d, c) ||
-          cast_if<double, int32_t>(d, c) || cast_if<double, float>(d, c) || cast_if<float, double>(d, c));
+          cast_if<uint16_t, uint8_t>(d, c) || cast_if<int16_t, int8_t>(d, c) || cast_if<double, int32_t>(d, c) ||
+          cast_if<double, float>(d, c) || cast_if<float, double>(d, c));
 }
 
 // So does int(x), with the GPU's answers for what is out of range.
-bool truncate_directly(Decoder& d, const Conversion& c) {
-  if (c.from != Type::f32 || c.to != Type::s32 || c.to_whole != Rounding::zero) return false;
-  lanewise(d, [](float a) {
-    constexpr float kBeyond = 0x1p31F;
-    const auto within = int32_t(std::abs(a) < kBeyond ? a : 0);
-    return a >= kBeyond ? INT32_MAX : a <= -kBeyond ? INT32_MIN : within;
+template <typename To, typename From>
+bool truncate_if(Decoder& d, const Conversion& c) {
+  if (c.from != type_for<From>() || c.to != type_for<To>()) return false;
+  lanewise(d, [](From a) {
+    using Limits = std::numeric_limits<To>;
+    constexpr auto kLeast = From(Limits::min());
+    constexpr From kBeyond = From(Limits::max() / 2 + 1) * 2;
+    constexpr To kForNan = sizeof(To) == 8 || sizeof(From) == 8 ? Limits::min() : 0;
+    const auto within = To(a > kLeast && a < kBeyond ? a : 0);
+    return a >= kBeyond ? Limits::max() : a <= kLeast ? Limits::min() : std::isnan(a) ? kForNan : within;
   });
   return true;
+}
+
+bool truncate_directly(Decoder& d, const Conversion& c) {
+  return c.to_whole == Rounding::zero && (truncate_if<int32_t, float>(d, c) || truncate_if<uint32_t, float>(d, c) ||
+                                          truncate_if<int64_t, float>(d, c) || truncate_if<int32_t, double>(d, c));
 }
 
 // So do the steps of CUDA's own expf, floorf and their like.

@@ -22,16 +22,23 @@ template <typename Usual, typename Exactly, typename... Slots>
 void flushing(Decoder& d, Slot to, Usual usual, Exactly exact, Slots... from) {
   d.emit_vectorised([=](Warp& warp) {
     constexpr uint32_t kLeast = to_word(std::numeric_limits<float>::min());
+    // A loop for each stage. Put in one, the stages' tests become branches, and the lanes go one by one.
+    const auto all_flushed = [](const uint32_t* words) {
+      Lanes<float> values;
+      for (int lane = 0; lane < kWarpSize; ++lane) values[lane] = flushed(from_word<float>(words[lane]));
+      return values;
+    };
     Lanes<uint32_t> results;
+    [&](const auto&... in) {
+      for (int lane = 0; lane < kWarpSize; ++lane) results[lane] = to_word(float(usual(in[lane]...)));
+    }(all_flushed(warp.lanes<uint32_t>(from).data())...);
     uint32_t is_in_doubt = 0;
-    [&](const auto*... in) {
-      for (int lane = 0; lane < kWarpSize; ++lane) {
-        results[lane] = to_word(canonical(flushed(float(usual(flushed(from_word<float>(in[lane]))...)))));
-        is_in_doubt |= uint32_t((results[lane] & INT32_MAX) == kLeast);
-      }
-      for (const int lane : LanesOf(is_in_doubt != 0 ? warp.active : 0))
-        results[lane] = to_word(exact(from_word<float>(in[lane])...));
-    }(warp.lanes<uint32_t>(from).data()...);
+    for (uint32_t& result : results) {
+      result = to_word(canonical(flushed(from_word<float>(result))));
+      is_in_doubt |= uint32_t((result & INT32_MAX) == kLeast);
+    }
+    for (const int lane : LanesOf(is_in_doubt != 0 ? warp.active : 0))
+      results[lane] = to_word(exact(from_word<float>(warp.lanes<uint32_t>(from)[lane])...));
     warp.write<uint32_t>(to, warp.active, [&](int lane) { return results[lane]; });
   });
   d.works_on(Type::f32, Type::f32, to, {from...});
@@ -281,9 +288,15 @@ double power_of_two(double a) {
   const float within = extreme_of<false>(extreme_of<true>(float(a), -200), 200);
   const double shifted = within + kRounder;
   const double x = (within - (shifted - kRounder)) * std::numbers::ln2;
-  double series = 1;
-#pragma GCC unroll 13
-  for (int term = 13; term > 0; --term) series = 1 + series * (x * (1.0 / term));
+  // Four terms at a time, so that the sums need not wait for each other.
+  const double square = x * x;
+  const auto four_terms = [=](double first, double n) {
+    const double third = first / ((n + 1) * (n + 2));
+    return first + first / (n + 1) * x + (third + third / (n + 3) * x) * square;
+  };
+  const double fourth = square * square;
+  const double late = four_terms(1.0 / 40'320, 8) + fourth * (1.0 / 479'001'600);
+  const double series = four_terms(1, 0) + fourth * (four_terms(1.0 / 24, 4) + fourth * late);
   const double power = series * std::bit_cast<double>((std::bit_cast<uint64_t>(shifted) + 1023) << 52);
   return std::bit_cast<double>(std::bit_cast<uint64_t>(power) | (0 - uint64_t(std::isnan(a))));  // all ones is a NaN
 }
