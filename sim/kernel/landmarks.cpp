@@ -102,7 +102,8 @@ class Surveyor {
     const Mark& mark = marks.back()->is_one_for_one ? *marks.back() : *marks[(marks.size() - 1) / 2];
     Landmark landmark = mark.found;
     const ptx::Instruction& origin = module_.instructions[mark.origin];
-    const bool may_repeat = flow_.nest.depth_of(segment) > 0 || origin.function != flow_.kernel;
+    const bool may_repeat = (flow_.nest.depth_of(segment) > 0 || origin.function != flow_.kernel) &&
+                            (mark.is_one_for_one || landmark.copies.size() > 1 || !is_mostly_single(segment));
     const int in_one_copy = mark.is_one_for_one ? 1 : instructions_in_one_copy(landmark, origin);
     for (Landmark::Copies& copies : landmark.copies)
       copies.count = may_repeat ? std::max(copies.count / in_one_copy, turns_by_bytes(segment, mark, copies)) : 1;
@@ -157,6 +158,17 @@ class Surveyor {
     if (!marks.front()->is_one_for_one) keep_usual_places(marks);
     std::ranges::stable_sort(marks, {}, [](const Mark* it) { return std::pair(it->found.total(), it->found.trust); });
     return marks;
+  }
+
+  // Unrolling leaves only a loop's few counters single. With many more, a mark that stands twice is no second turn.
+  bool is_mostly_single(int segment) const {
+    constexpr int kMostCounters = 6;
+    int single = 0;
+    int repeated = 0;
+    for (const auto& [key, mark] : marks_[segment]) {
+      if (mark.found.trust >= Trust::counting) ++(mark.found.total() == 1 ? single : repeated);
+    }
+    return single > std::max(kMostCounters, repeated);
   }
 
   // One wide access may serve several turns of a loop. With no arithmetic to count them by, the bytes tell.

@@ -57,6 +57,31 @@ TEST_CASE("Replay: warps run the machine instructions that the H100 ran") {
   }
 }
 
+TEST_CASE("Replay: a choice that became two like instructions is not taken for two turns of its loop") {
+  const auto instructions = [](int steps) {
+    const std::string source = R"(__global__ void k(int* out, int steps) {
+      size_t state = threadIdx.x;
+      int place = 0, lowest = 0;
+      for (int i = 0; i < steps; ++i) {
+        state = state * 0x2545f4914f6cdd1dull + 777;
+        place += state >> 63 ? 1 : -1;
+        lowest = max(lowest, abs(place));
+      }
+      out[threadIdx.x] = lowest;
+    })";
+    const Trace trace = trace_of(run_source(source, fmt::format(R"(
+      grid = 1
+      block = 32
+      args = [{{ name = "out", type = "i32", count = 32 }}, {{ name = "steps", type = "i32", value = {} }}])",
+                                                                steps)));
+    return trace.timing->replay.instructions;
+  };
+  // The PTX makes four steps in a turn, and so does the machine code. So each four more must cost the same.
+  const uint64_t one_turn = instructions(44) - instructions(40);
+  CHECK(one_turn > 40);
+  CHECK(instructions(48) - instructions(44) == one_turn);
+}
+
 TEST_CASE("Replay: requests are the machine's, however ptxas merged or regrouped them") {
   for (const CountedCase& it : counted_cases(GENERATE("steering", "practice", "unseen"))) {
     if (it.name == "one_thread_adds_up") continue;  // ptxas loads some words twice, which the counters do not know
