@@ -99,7 +99,8 @@ struct Profile {
   int l2_links = 16;               // between its sides
   int l2_run_lines = 32;           // in a row that are on one side
   int sms_on_a_way = 4;            // that share a way to L2 and back
-  int joining_sectors = 24;        // for which an SM remembers a partial write, so that another can join it
+  int joining_lines = 16;          // of partial stores that wait in an SM, so that others can join them
+  double probe_latency = 50;       // that the light probes' own instructions add to what they count
   double jam_trips = 11;           // to L2 and back, for which a jam of atomics can hold up a read
   double shared_read_cost = 0.7;   // of a bulk read on its way back, if another SM has just asked for its line
   double write_queue_cycles = 32;  // that L1 can be ahead of the writes that leave it

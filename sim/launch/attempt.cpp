@@ -108,16 +108,24 @@ bool Attempt::interfered() {
   return is_spread && (!ran_to_end_ || !stand_apart || may_count_twice);
 }
 
-Setback Attempt::setback() {
+Work Attempt::work() {
   Work all{.blocks = state_.launch.shape.grid.volume()};
+  for (Crew& crew : crews_) all.add(crew.runner.context());
+  return all;
+}
+
+Setback Attempt::setback() {
   for (Crew& crew : crews_) {
     if (crew.checker && !ran_to_end_) crew.checker->global_screen.block_ends();
     if (crew.checker && crew.checker->shared_screen.has_doubts()) return Setback::shared_needs_checking;
     if (crew.checker && crew.checker->global_screen.has_doubts()) return Setback::global_needs_checking;
-    if (timer_ && timer_->is_brief()) all.add(crew.runner.context());
   }
   if (interfered()) return Setback::out_of_order;
-  return ran_to_end_ && timer_ && !timer_->stands_for(all) ? Setback::unlike_blocks : Setback::none;
+  if (!ran_to_end_ || !timer_ || timer_->is_whole() || orders_.spread_sample != nullptr) return Setback::none;
+  const Work all = work();
+  const bool blocks_stand_alone = !crews_.front().runner.context().has_observed_order;
+  if (orders_.may_spread_the_sample && blocks_stand_alone && timer_->is_lopsided(all)) return Setback::lopsided_sample;
+  return timer_->stands_for(all) ? Setback::none : Setback::unlike_blocks;
 }
 
 Findings Attempt::findings_of_all() {
@@ -208,7 +216,10 @@ void Attempt::fill(Trace& trace) {
     return it.kind == FindingKind::uninitialized &&
            findings.find(FindingKind::race, Severity::error, it.file, it.line) != nullptr;
   });
-  if (model() != nullptr) model()->finish(trace);
+  if (timing::Model* own = model()) {
+    (orders_.spread_sample != nullptr ? orders_.spread_sample : own)->fill_in_time(trace);
+    own->fill_in_warps(trace);
+  }
   if (ran_to_end_ && orders_.options.advises)
     analysis::advise({state_.kernel, state_.launch, state_.gpu, examples,
                       orders_.options.checks ? &*crews_.front().footprint : nullptr},

@@ -8,7 +8,14 @@
 namespace warploom::launch {
 
 // A launch first tries short cuts that suit most kernels. These are the ways in which it can learn that one did not.
-enum class Setback : uint8_t { none, shared_needs_checking, global_needs_checking, out_of_order, unlike_blocks };
+enum class Setback : uint8_t {
+  none,
+  shared_needs_checking,
+  global_needs_checking,
+  out_of_order,
+  unlike_blocks,
+  lopsided_sample
+};
 
 class Attempt {
  public:
@@ -23,6 +30,7 @@ class Attempt {
   std::optional<timing::Timeline> timeline();
   timing::TimelineClock::Agreement agreement_with(const timing::Timeline& timeline) const;
   std::optional<int> first_clock_reader() const;
+  Work work();
   void fill(Trace& trace);
 
  private:

@@ -16,6 +16,10 @@
 #include "sim/timing/timeline_clock.h"
 #include "sim/trace/recorder.h"
 
+namespace warploom::timing {
+class Model;
+}
+
 namespace warploom::launch {
 
 // What all the crews of a launch are given.
@@ -29,7 +33,9 @@ struct Orders {
   checks::Scope scope;
   checks::RaceReports::Plan races;
   bool expects_like_blocks = false;
-  bool follows_clocks = false;  // it will be run again with the times that the model finds
+  bool may_spread_the_sample = false;
+  timing::Model* spread_sample = nullptr;  // gives the launch's time, so the first blocks are timed only to be shown
+  bool follows_clocks = false;             // it will be run again with the times that the model finds
   const timing::Timeline* earlier_timeline = nullptr;
 };
 

@@ -4,6 +4,7 @@
 #include "sim/device/fit.h"
 #include "sim/launch/attempt.h"
 #include "sim/launch/clocks.h"
+#include "sim/launch/spread_sample.h"
 
 namespace warploom::launch {
 namespace {
@@ -95,7 +96,16 @@ Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& dev
   int host_threads = is_fast ? options.host_threads : 1;
   ClockSetter clocks(orders);
   orders.expects_like_blocks = is_fast && !orders.follows_clocks;
+  orders.may_spread_the_sample = orders.expects_like_blocks && preparation.polls.empty();
 
+  std::optional<SpreadSample> spread;
+  std::optional<Attempt> attempt;
+  const auto spread_the_sample = [&] {
+    const uint64_t instructions = attempt->work().instructions;
+    restore();
+    orders.spread_sample = spread.emplace(orders).run(instructions);
+    orders.may_spread_the_sample = false;
+  };
   const auto learn_from = [&](Setback setback) {
     if (setback == Setback::shared_needs_checking)
       orders.scope.screens_shared = false, preparation.needs_shared_checked = true;
@@ -103,9 +113,9 @@ Trace simulate(const PreparedKernel& kernel, const Launch& as_given, Device& dev
       orders.scope.screens_global = false, preparation.needs_global_checked = true;
     if (setback == Setback::out_of_order) orders.scope.may_be_written.clear(), host_threads = 1;
     if (setback == Setback::unlike_blocks) orders.expects_like_blocks = false;
+    if (setback == Setback::lopsided_sample) spread_the_sample();
     return setback != Setback::none;
   };
-  std::optional<Attempt> attempt;
   const auto start_afresh = [&]() -> Attempt& {
     if (attempt) {
       attempt.reset();

@@ -6,6 +6,7 @@ namespace {
 // A sample cannot say when and where the other blocks ran.
 constexpr uint64_t kInstructionsTimedForClocks = 10'000'000;
 constexpr size_t kVisitsInABatch = 20'000;
+constexpr double kLopsided = 1.15;
 
 bool are_close(double a, double b) { return std::abs(a - b) <= 0.03 * std::max(a, b); }
 
@@ -48,7 +49,12 @@ Timer::~Timer() {
   orders_.preparation.spare_navigator = navigator_;
 }
 
-timing::Sample Timer::choose_sample(int resident) {
+int Timer::resident_blocks() const {
+  return timing::blocks_on_an_sm(orders_.state.launch.shape, orders_.occupancy.blocks_per_sm);
+}
+
+timing::Sample Timer::choose_sample() {
+  const int resident = resident_blocks();
   const LaunchShape& shape = orders_.state.launch.shape;
   const Profile& gpu = orders_.state.gpu;
   const uint64_t in_a_cluster = crew_.instructions_so_far();
@@ -63,19 +69,30 @@ timing::Sample Timer::choose_sample(int resident) {
   return is_brief_ ? brief : ample;
 }
 
-uint64_t Timer::start() {
-  if (model_) return timed_blocks_;
+void Timer::make_model(const timing::Sample& sample) {
   const LaunchShape& shape = orders_.state.launch.shape;
-  const int resident = timing::blocks_on_an_sm(shape, orders_.occupancy.blocks_per_sm);
-  const timing::Sample sample = choose_sample(resident);
   std::map<uint64_t, size_t> spans;
   for (const auto& [block, events] : orders_.rooms) spans[block] = 4 * events / shape.warps_per_block();
-  model_.emplace(
-      orders_.state.kernel, orders_.state.gpu, *navigator_,
-      timing::Model::Setup{shape, resident, sample, orders_.uploaded_bytes, spans, orders_.occupancy.carved_out_bytes});
+  model_.emplace(orders_.state.kernel, orders_.state.gpu, *navigator_,
+                 timing::Model::Setup{shape, resident_blocks(), sample, orders_.uploaded_bytes, spans,
+                                      orders_.occupancy.carved_out_bytes});
   if (orders_.follows_clocks) model_->keep_timeline();
-  listener_.time_blocks_before(sample.blocks);
-  return timed_blocks_ = sample.blocks;
+  timed_blocks_ = sample.blocks;
+}
+
+uint64_t Timer::start() {
+  if (model_) return timed_blocks_;
+  make_model(choose_sample());
+  listener_.time_blocks_before(timed_blocks_);
+  return timed_blocks_;
+}
+
+uint64_t Timer::start_anywhere(uint64_t instructions_in_a_cluster) {
+  const LaunchShape& shape = orders_.state.launch.shape;
+  make_model(timing::choose_sample(shape, orders_.state.gpu, resident_blocks(), instructions_in_a_cluster,
+                                   timing::kAmpleBudget));
+  listener_.time_blocks_before(shape.grid.volume());
+  return timed_blocks_;
 }
 
 void Timer::receive(timing::BlockActivity&& activity) {
@@ -101,7 +118,12 @@ void Timer::hand_on(bool is_last) {
 
 void Timer::sample_has_run() {
   sample_.blocks = timed_blocks_;
-  if (is_brief_) sample_.add(crew_.runner.context());
+  if (!is_whole()) sample_.add(crew_.runner.context());
+}
+
+bool Timer::is_lopsided(const Work& all) const {
+  const double part = ratio(sample_.instructions, sample_.blocks) / ratio(all.instructions, all.blocks);
+  return std::max(part, 1 / part) > kLopsided;
 }
 
 bool Timer::stands_for(const Work& all) {

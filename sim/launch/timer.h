@@ -30,8 +30,12 @@ class Timer {
 
   // Once the first cluster has run. Returns how many blocks are timed.
   uint64_t start();
+  // In place of that, for a caller that picks the blocks: all that it runs are timed. Returns how many it should.
+  uint64_t start_anywhere(uint64_t instructions_in_a_cluster);
   void sample_has_run();
-  bool is_brief() const { return is_brief_; }
+  bool is_whole() const { return timed_blocks_ == orders_.state.launch.shape.grid.volume(); }
+  // Whether the sample's blocks did so much more or less than the rest that scaling cannot make up for it.
+  bool is_lopsided(const Work& all) const;
   // False if the sample was cut short on the guess that all blocks are alike and spread their requests, and they do
   // not.
   bool stands_for(const Work& all);
@@ -39,7 +43,9 @@ class Timer {
   timing::Model* model();
 
  private:
-  timing::Sample choose_sample(int resident);
+  int resident_blocks() const;
+  timing::Sample choose_sample();
+  void make_model(const timing::Sample& sample);
   void receive(timing::BlockActivity&& activity);
   void hand_on(bool is_last);
 

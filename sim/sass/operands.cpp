@@ -42,13 +42,6 @@ std::array<Source, 3> sources_of(const Instruction& instruction) {
           source(2, instruction.high, has_c && !b_takes_cs_field, is_wide_product(instruction) ? 2 : width)};
 }
 
-std::optional<int> result_of(const Instruction& instruction) {
-  const int result = int(instruction.low >> 16 & 0xff);
-  const bool sets_predicate = is_among(instruction, {0x00b, 0x00c, 0x01c, 0x02a, 0x034});
-  return instruction.opcode() >= kFirstUniformOpcode || sets_predicate || result == kNoRegister ? std::nullopt
-                                                                                                : std::optional(result);
-}
-
 std::optional<Constant> constant_operand(const Instruction& instruction) {
   const Form form = form_of(instruction);
   if (instruction.opcode() >= kFirstQueuedOpcode || (form != Form::b_constant && form != Form::c_constant)) return {};

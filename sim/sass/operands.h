@@ -17,9 +17,6 @@ struct Source {
 // Operands a, b and c. Memory instructions have none, as their registers are read at leisure.
 std::array<Source, 3> sources_of(const Instruction& instruction);
 
-// The register that arithmetic writes, if it writes one.
-std::optional<int> result_of(const Instruction& instruction);
-
 // Bank 0 holds the kernel's arguments and the launch's shape.
 struct Constant {
   int bank;
@@ -29,8 +26,6 @@ struct Constant {
 // c[bank][offset], where it stands as an operand of something other than a load.
 std::optional<Constant> constant_operand(const Instruction& instruction);
 
-// IMAD, which also spells many moves, shifts and additions.
-inline bool is_integer_product(const Instruction& it) { return it.opcode() == 0x024; }
 // A product with 64 bits takes two turns in the multiplier.
 inline bool is_wide_product(const Instruction& it) { return it.opcode() == 0x025 || it.opcode() == 0x027; }
 // ATOMS.CAST.SPIN, which ptxas puts in a loop for the atomics that shared memory does not have.

@@ -146,7 +146,7 @@ void WarpActivity::add(const Access& access, int passes) {
   if (access.is_contiguous && !is_atomic && bytes == access.site->bytes) {
     add_lines(lines, access.area.address + access.first(), access.area.address + access.end());
     request.line_count = uint8_t(lines.size() - request.first_line);
-    request.is_partial = access.origin % costs::kSectorBytes != 0;
+    request.bytes_in_a_sector = costs::kSectorBytes - (access.origin % costs::kSectorBytes != 0 ? 1 : 0);
     request.passes = uint8_t(divide_up(bytes, 4));
     return;
   }
@@ -167,7 +167,8 @@ void WarpActivity::add(const Access& access, int passes) {
   }
   request.line_count = std::min<size_t>(lines.size() - request.first_line, UINT8_MAX);
   const int lane_bytes = is_local ? std::min(bytes, 4) : bytes;
-  request.is_partial = lane_count(access.lanes) * lane_bytes < sectors * costs::kSectorBytes;
+  request.bytes_in_a_sector =
+      std::min<int>(lane_count(access.lanes) * lane_bytes / std::max<int>(sectors, 1), costs::kSectorBytes);
   // L1 has the banks of shared memory, and their conflicts.
   const bool is_load = access.site->kind == ptx::MemoryUse::Kind::load;
   request.passes = access.is_contiguous

@@ -19,9 +19,9 @@ struct Request {
   ptx::Space space;
   uint8_t passes;  // through the banks, or through the constant cache
   uint8_t line_count;
-  uint32_t first_line;   // in WarpActivity::lines
-  bool is_partial;       // it does not fill the sectors that it touches
-  uint8_t remote_lines;  // and sectors, if it goes to the shared memory of another block of the cluster
+  uint32_t first_line;        // in WarpActivity::lines
+  uint8_t bytes_in_a_sector;  // on average, of those that it touches
+  uint8_t remote_lines;       // and sectors, if it goes to the shared memory of another block of the cluster
   uint8_t remote_sectors;
   uint8_t rivals;            // of an atomic in shared memory: the most lanes on one address
   uint32_t nanoseconds = 0;  // if it is for a sleep
@@ -31,6 +31,9 @@ struct Line {
   uint64_t number : 60;
   uint64_t sectors : 4;
 };
+
+// How many of four bits are set. std::popcount is a call into the library on plain x86-64.
+constexpr int sector_count(unsigned sectors) { return int(0x4332'3221'3221'2110 >> 4 * sectors & 15); }
 
 // Some of a warp's lanes run through a segment of the kernel's Flow.
 struct Visit {

@@ -6,7 +6,7 @@ double ConstantCaches::from_l2() const {
   return std::max(gpu_.constant_miss_latency - gpu_.constant_line_latency - gpu_.constant_latency, 0.0);
 }
 
-double ConstantCaches::load(Cycle now, int passes, std::span<const Line> lines) {
+double ConstantCaches::load(Cycle now, double passes, std::span<const Line> lines) {
   constexpr uint64_t kLinesBehind = 4;
   double ready = loads_.serve(double(now), passes * gpu_.constant_pass_cycles);
   for (const Line line : lines) {

@@ -17,7 +17,7 @@ class ConstantCaches {
       : gpu_(gpu), memory_(memory), operands_(size_t(operand_lines) * kSchedulers, -1) {}
 
   // Both return when the value is there. `lines` are the program's own constants: arguments come with the launch.
-  double load(Cycle now, int passes, std::span<const Line> lines);
+  double load(Cycle now, double passes, std::span<const Line> lines);
   Cycle operand(Cycle now, int scheduler, const Step& step);
 
   double free_at() const { return loads_.free_at(); }

@@ -1,11 +1,9 @@
 #include "sim/timing/copy_engine.h"
 
-#include <bit>
-
 namespace warploom::timing {
 namespace {
 
-double bytes_on(Line line) { return std::popcount(unsigned(line.sectors)) * costs::kSectorBytes; }
+double bytes_on(Line line) { return sector_count(line.sectors) * costs::kSectorBytes; }
 
 }  // namespace
 
@@ -31,7 +29,7 @@ double CopyEngine::load(double now, std::span<const Line> lines) {
 double CopyEngine::store(double now, std::span<const Line> lines, bool reduces) {
   double taken = now;
   for (const Line line : lines) {
-    const int packets = std::popcount(unsigned(line.sectors)) + reduces;
+    const int packets = sector_count(line.sectors) + reduces;
     now = engine_.serve(now, std::max(packets * costs::kSectorBytes / gpu_.sm_write_bytes, gpu_.bulk_line_cycles));
     taken = std::max(taken, reduces ? memory_.update(now, sm_, line, packets, gpu_.l2_float_atomic_cycles)
                                     : memory_.write(now, sm_, line, packets));

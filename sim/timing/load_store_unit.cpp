@@ -18,8 +18,6 @@ int tag_bank_of(Line line) {
   return parity(0x5555'5555) + 2 * parity(0xaaaa'aaaa);
 }
 
-int sectors_in(Line line) { return std::popcount(unsigned(line.sectors)); }
-
 }  // namespace
 
 double LoadStoreUnit::translated(double now) {
@@ -37,50 +35,56 @@ double LoadStoreUnit::load(double now, Line line) {
   if (line.sectors != 0) {
     entry.sectors |= line.sectors;
     // A whole line goes to the warp as it is written into the banks. Part of one is in the way of other passes.
-    if (sectors_in(line) * kSectorBytes < costs::kLineBytes) path_.serve(0, gpu_.l1_miss_cycles / 2);
+    if (sector_count(line.sectors) * kSectorBytes < costs::kLineBytes) path_.serve(0, gpu_.l1_miss_cycles / 2);
     entry.ready = uint32_t(fetch(now, line));
   }
   return std::max<double>(now + gpu_.l1_latency, entry.ready);
 }
 
-// A partial write joins one to the same line that has not left yet.
-bool LoadStoreUnit::joins_a_write(double now, Line line) {
-  const auto earlier = std::ranges::find(unsent_, uint64_t{line.number}, &UnsentWrite::line);
-  if (earlier == unsent_.end()) return false;
-  if (earlier->leaves_at > now) return true;
-  *earlier = {};
-  return false;
-}
-
+// While the way to L2 is full, a request keeps its place in its scheduler's queue.
 // L2 takes each SM's first atomics in turn. Only an SM with many more than fit is left waiting for all the others.
 void LoadStoreUnit::await_room(double now, int packets, double taken, bool takes_turns) {
   const auto room = size_t(gpu_.sm_write_buffer_bytes / kSectorBytes);
   on_their_way_.insert(on_their_way_.end(), packets, taken);
   for (; on_their_way_.size() > room; on_their_way_.pop_front()) {
     const double patience = takes_turns ? std::min(double(++overflow_) / double(room), 1.0) : 1;
-    path_.hold_until(now + patience * (on_their_way_.front() - now));
+    room_at_ = std::max(room_at_, now + patience * (on_their_way_.front() - now));
   }
 }
 
-// L1 writes through, a packet for each sector, and one more to say which bytes of a partial write
-// count. When the way to L2 is full, everything behind the write waits.
-double LoadStoreUnit::send(double now, Line line, const Request& request, const Step& step) {
-  const bool is_atomic = step.kind == Kind::atomic;
-  if (!is_atomic) l1_.find_or_make(line.number).sectors |= line.sectors;
-  const bool can_join = request.is_partial && !is_atomic;
-  if (can_join && joins_a_write(now, line)) return now;
-
-  const int packets = sectors_in(line) + ((is_atomic ? sectors_in(line) > 1 : request.is_partial) ? 1 : 0);
+double LoadStoreUnit::send(double now, int packets) {
   const double sent = outgoing_.serve(now, packets * kSectorBytes / gpu_.sm_write_bytes);
-  for (int sector = 0; can_join && sector < sectors_in(line); ++sector)
-    unsent_[partial_writes_++ % unsent_.size()] = sector == 0 ? UnsentWrite{line.number, sent} : UnsentWrite{};
-  const double atomic_cycles = step.is_float_atomic ? gpu_.l2_float_atomic_cycles : gpu_.l2_atomic_cycles;
-  const double taken =
-      is_atomic ? memory_.update(sent, sm_, line, packets, atomic_cycles) : memory_.write(sent, sm_, line, packets);
-  // The atomics of several lanes take a third more room than those of one.
-  const bool is_of_several = is_atomic && request.line_count > 1 && !step.is_aggregated;
-  await_room(now, std::max(packets, is_of_several && ++lane_atomics_ % 3 == 0 ? 2 : 1), taken, is_of_several);
   path_.hold_until(sent - gpu_.write_queue_cycles);
+  return sent;
+}
+
+int LoadStoreUnit::packets_of_store(double now, Line line, const Request& request, const Step& step, int slot) {
+  SectorCache::Entry& entry = l1_.find_or_make(line.number);
+  entry.sectors |= line.sectors;
+  if (request.bytes_in_a_sector >= kSectorBytes) return sector_count(line.sectors);
+  return joiner_.packets_for(
+      now, {line, request.bytes_in_a_sector, slot, request.line_count, step.steps_since_a_store, entry.ready != 0});
+}
+
+// L1 writes through.
+double LoadStoreUnit::store(double now, Line line, const Request& request, const Step& step, int slot) {
+  const int packets = packets_of_store(now, line, request, step, slot);
+  if (packets == 0) return now;
+  const double sent = send(now, packets);
+  joiner_.leaves_at(sent);
+  const double taken = memory_.write(sent, sm_, line, packets);
+  await_room(now, packets, taken, false);
+  return taken;
+}
+
+double LoadStoreUnit::update(double now, Line line, const Request& request, const Step& step) {
+  const int packets = sector_count(line.sectors) + (sector_count(line.sectors) > 1 ? 1 : 0);
+  const double cycles = step.is_float_atomic ? gpu_.l2_float_atomic_cycles : gpu_.l2_atomic_cycles;
+  const double taken = memory_.update(send(now, packets), sm_, line, packets, cycles);
+  // The atomics of several lanes take a third more room than those of one.
+  const bool is_of_several = request.line_count > 1 && !step.is_aggregated;
+  const int room = std::max(packets, is_of_several && ++lane_atomics_ % 3 == 0 ? 2 : 1);
+  await_room(now, room, taken, is_of_several);
   return taken;
 }
 
@@ -105,12 +109,15 @@ double LoadStoreUnit::swap_in_turn(double now, int rivals, uint64_t address, uin
   return start + (rivals - 1) * gpu_.swap_latency + gpu_.swap_cycles / 2;
 }
 
-double LoadStoreUnit::reach(double now, Line line, const Step& step, const Request& request, Timing& timing) {
-  l1_bytes_ += sectors_in(line) * kSectorBytes;
+double LoadStoreUnit::reach(double now, Line line, const Step& step, const Request& request, int slot, Timing& timing) {
+  l1_bytes_ += sector_count(line.sectors) * kSectorBytes;
   if (step.kind != Kind::store && step.kind != Kind::atomic)
     return step.bypasses_l1 ? fetch(now, line) : load(now, line);
-  timing.settled = std::max(timing.settled, send(now, line, request, step));
-  if (step.kind == Kind::store) return now;
+  if (step.kind == Kind::store) {
+    timing.settled = std::max(timing.settled, store(now, line, request, step, slot));
+    return now;
+  }
+  timing.settled = std::max(timing.settled, update(now, line, request, step));
   return translated(timing.settled) + memory_.round_trip(sm_, line) + gpu_.l2_atomic_latency;
 }
 
@@ -131,12 +138,15 @@ LoadStoreUnit::Timing LoadStoreUnit::serve(Cycle now, const Step& step, const Re
   if (request.space != ptx::Space::shared) {
     for (Line line : lines) {
       if (request.space == ptx::Space::local) line.number += uint64_t(sm_ * 256 + client.slot) << kLocalLineBits;
-      timing.result = std::max(timing.result, reach(served, line, step, request, timing) + lag);
+      timing.result = std::max(timing.result, reach(served, line, step, request, client.slot, timing) + lag);
     }
+    // A load that missed makes its passes once its data has come.
+    const bool has_missed = step.kind == Kind::load && timing.result > served + lag + step.latency + 1;
+    if (has_missed) timing.result = answers_.serve(timing.result - passes, passes);
   } else if (step.is_spinning_swap && !lines.empty()) {
     timing.result = swap_in_turn(timing.result, request.rivals, lines.front().number, client.block);
   }
-  timing.taken = std::max(path_.free_at(), own_end);
+  timing.taken = std::max({path_.free_at(), own_end, room_at_});
   return timing;
 }
 
@@ -144,7 +154,7 @@ LoadStoreUnit::Timing LoadStoreUnit::serve(Cycle now, const Step& step, const Re
 LoadStoreUnit::Timing LoadStoreUnit::spill(Cycle now, const Step& step, Client client) {
   std::array<Line, Step::kMostSpilledWords> lines{};
   for (uint64_t word = 0; word < lines.size(); ++word) lines[word] = {step.first_spilled + word, 0b1111};
-  return serve(now, step, {.space = ptx::Space::local, .passes = step.spilled_words},
+  return serve(now, step, {.space = ptx::Space::local, .passes = step.spilled_words, .bytes_in_a_sector = kSectorBytes},
                std::span(lines).first(step.spilled_words), client);
 }
 

@@ -13,7 +13,7 @@ using costs::kSectorBytes;
 
 constexpr double kFewestWaysBack = 3;  // the first blocks of a launch go to SMs that are far apart
 
-double bytes_in(unsigned sectors) { return std::popcount(sectors) * kSectorBytes; }
+double bytes_in(unsigned sectors) { return sector_count(sectors) * kSectorBytes; }
 
 // An upload passes through L2, and stays there if there is room to spare. The nearer it comes to filling L2, the
 // more of it the kernel's own reads push out before its turn comes.
@@ -23,6 +23,14 @@ double resident_share(const Profile& gpu, std::optional<uint64_t> uploaded_bytes
   return std::clamp(spare / std::max(1 - gpu.l2_keeps_share, 0.01), 0.0, 1.0);
 }
 
+// A launch that fills the GPU deals its blocks to two GPCs on one side, then to two on the other. So neighbouring
+// blocks mostly share a side. The few blocks of a small launch go to both in turn.
+int sms_in_a_row(const Profile& gpu, int sms, double sms_in_use) {
+  if (3 * sms_in_use < gpu.sms) return 1;
+  const int rows = 2 * std::max(int(std::lround(sms / (4.0 * gpu.gpc_sms))), 1);
+  return divide_up(sms, rows);
+}
+
 }  // namespace
 
 MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_bytes, int sms, double share)
@@ -30,6 +38,7 @@ MemorySystem::MemorySystem(const Profile& gpu, std::optional<uint64_t> uploaded_
       run_bits_(std::bit_width(unsigned(gpu.l2_run_lines) / 2)),
       share_(share),
       sms_in_use_(sms / share),
+      sms_in_a_row_(sms_in_a_row(gpu, sms, sms_in_use_)),
       is_cold_(!uploaded_bytes),
       resident_share_(resident_share(gpu, uploaded_bytes)),
       cache_(gpu.l2_bytes, kLineBytes),
@@ -48,7 +57,7 @@ int MemorySystem::home_of(Line line) const {
   return int(~(run ^ hashed(run / 2) >> 31) & 1);
 }
 
-bool MemorySystem::is_far(int sm, Line line) const { return gpu_.l2_far_latency > 0 && home_of(line) != sm % 2; }
+bool MemorySystem::is_far(int sm, Line line) const { return gpu_.l2_far_latency > 0 && home_of(line) != side_of(sm); }
 
 bool MemorySystem::is_resident(Line line) const {
   return double(hashed(hashed(run_of(line))) % 256) < 256 * resident_share_;
@@ -84,7 +93,7 @@ double MemorySystem::cross(double now, Server& link, double bytes) const {
 }
 
 double MemorySystem::fetch(double now, int side, Line line) {
-  const bool is_home = !is_far(side, line);
+  const bool is_home = gpu_.l2_far_latency == 0 || home_of(line) == side;
   if (is_home && is_resident(line)) return now;
   SectorCache::Entry& entry = cache_.find_or_make(2 * uint64_t{line.number} + !is_home);
   const unsigned missing = line.sectors & ~entry.sectors;
@@ -106,7 +115,7 @@ double MemorySystem::read(double now, int sm, Line line) { return read(now, sm, 
 double MemorySystem::read_in_bulk(double now, int sm, Line line) {
   constexpr size_t kRemembered = 1 << 16;
   bulk_reads_.resize(kRemembered);
-  BulkRead& last = bulk_reads_[(hashed(run_of(line)) + line.number) * 2 % kRemembered + sm % 2];
+  BulkRead& last = bulk_reads_[(hashed(run_of(line)) + line.number) * 2 % kRemembered + side_of(sm)];
   const bool has_company = last.line == line.number && last.sm != sm && now < last.served;
   // An H100 shares its ways back less while fewer than a third of its SMs are in use.
   const double crowding = std::clamp(3 * sms_in_use_ / gpu_.sms, 0.5, 1.0);
@@ -125,11 +134,12 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company, doubl
   // Atomics that queue for one address back up into the ways that every read must take.
   const double unjammed = atomics_done_ - gpu_.l2_latency;
   longest_jam_ = std::max(longest_jam_, unjammed - now);
-  now = fetch(std::max(now, unjammed), sm % 2, line);
-  // SMs that ask for one line at about the same time are answered together.
-  Slice& slice = slices_[slice_of(sm % 2, line)];
+  now = fetch(std::max(now, unjammed), side_of(sm), line);
+  // SMs that ask for the same sectors at about the same time are answered together.
+  Slice& slice = slices_[slice_of(side_of(sm), line)];
   uint64_t& last = slice.just_read[line.number % 2 + line.number / 4 % 2 * 2];
-  const bool joins = std::exchange(last, uint64_t{line.number}) == line.number || has_company;
+  const auto asked = std::bit_cast<uint64_t>(line);
+  const bool joins = std::exchange(last, asked) == asked || has_company;
   now = through(slice, now, slices_.slowness() * (joins ? request_cycles() / 2 : slice_cycles(line)));
   const double way_back = bytes * (joins ? joined : alone) / (gpu_.sms_on_a_way * gpu_.sm_read_bytes);
   const double distance = double(hashed(line.number / 2 * 131 + sm) % 65) / 32 - 1;
@@ -137,8 +147,8 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company, doubl
          std::min(gpu_.l2_spread_latency, gpu_.l2_latency / 4) * distance;
 }
 
-// A write fetches nothing. It reaches DRAM later, and only if it is pushed out. Writes to one line are merged on
-// their way, so no slice or link gets more than its share.
+// A write fetches nothing. It reaches DRAM later, and only if it is pushed out. Its slice takes a packet at a time.
+// Writes to one line are merged there, so no link gets more than its share.
 double MemorySystem::write(double now, int sm, Line line, int packets) {
   const double bytes = bytes_in(line.sectors);
   l2_bytes_ += bytes;
@@ -147,7 +157,8 @@ double MemorySystem::write(double now, int sm, Line line, int packets) {
   const double way_out = packets * kSectorBytes / (std::max(gpu_.sms_on_a_way - 1, 1) * gpu_.sm_write_bytes);
   now = through(ways_out_[sm], now, returns_.slowness() * way_out);
   if (is_far(sm, line)) now = cross(now, links_[++far_writes_], sent);
-  const double served = through(slices_[++writes_], now, slices_.slowness() * slice_cycles(line));
+  const double cycles = std::max(slice_cycles(line), packets * request_cycles());
+  const double served = through(slices_[slice_of(side_of(sm), line)], now, slices_.slowness() * cycles);
   if (is_resident(line)) return served;
   SectorCache::Entry& entry = cache_.find_or_make(2 * uint64_t{line.number});
   const double fresh = bytes_in(line.sectors & ~entry.written);
@@ -164,17 +175,20 @@ double MemorySystem::update(double now, int sm, Line line, int packets, double c
   AtomicUnit& unit = atomic_units_[slice_of(home_of(line), on_its_side)];
   const Line last = std::exchange(unit.last, line);
   const bool repeats = last.number == line.number && (last.sectors & line.sectors) != 0;
-  const double cycles =
-      std::max(repeats ? cycles_for_a_sector : 0, std::popcount(unsigned(line.sectors)) * request_cycles());
+  const double cycles = std::max(repeats ? cycles_for_a_sector : 0, sector_count(line.sectors) * request_cycles());
   if (!is_resident(line)) now = fetch(now, home_of(line), line);
   const double taken = through(unit, now, cycles / share_);
   atomics_done_ = std::max(atomics_done_, unit.free_at());
+  // Its slice must also read the sector, unless it has just had it.
+  constexpr double kReadingShare = 0.25;
+  if (!repeats)
+    slices_[slice_of(side_of(sm), line)].serve(turn_, slices_.slowness() * request_cycles() * kReadingShare);
   return std::max(write(now, sm, line, packets), taken);
 }
 
 double MemorySystem::overtaking(double end) const {
-  if (longest_jam_ == 0) return 0;
-  return std::clamp(atomics_done_ - end, 0.0, std::max(gpu_.jam_trips * gpu_.l2_latency, longest_jam_ / 2));
+  return std::clamp(atomics_done_ - end, 0.0,
+                    std::clamp(gpu_.jam_trips * gpu_.l2_latency, longest_jam_ / 2, longest_jam_));
 }
 
 }  // namespace warploom::timing

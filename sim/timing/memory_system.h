@@ -65,6 +65,7 @@ class MemorySystem {
   double through(Server& server, double now, double cycles) const { return std::max(now, server.serve(turn_, cycles)); }
   double cross(double now, Server& link, double bytes) const;
   uint64_t run_of(Line line) const;
+  int side_of(int sm) const { return sm / sms_in_a_row_ % 2; }
   int home_of(Line line) const;
   bool is_far(int sm, Line line) const;
   bool is_resident(Line line) const;
@@ -80,6 +81,7 @@ class MemorySystem {
   int run_bits_;  // a run's lines are a power of two
   double share_;
   double sms_in_use_;  // by the whole launch
+  int sms_in_a_row_;   // on one side
   double turn_ = 0;
   bool is_cold_;
   double resident_share_;  // of what was uploaded, that is still in L2 when it is wanted
@@ -92,7 +94,6 @@ class MemorySystem {
   Pool<> links_;
   Server constants_;
   Dram dram_;
-  uint64_t writes_ = 0;
   uint64_t far_writes_ = 0;
   double atomics_done_ = 0;
   double longest_jam_ = 0;  // that a read has waited in

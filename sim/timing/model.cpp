@@ -34,6 +34,7 @@ Model::Model(const Kernel& kernel, const Profile& gpu, Navigator& navigator, Set
             std::max(gpu.l1_bytes - setup_.carved_out_bytes, 0),
             share_of(gpu, setup_),
             [this](Sm& sm, const TimedBlock& block) { on_block_end(sm, block); }},
+      dispatcher_(setup_.sample.sms, setup_.shape.cluster_size()),
       last_routes_(setup_.shape.warps_per_block()) {
   for (int number = 0; number < setup_.sample.sms; ++number) sms_.emplace_back(number, chip_);
   const uint64_t warps = setup_.shape.warps_per_block();
@@ -46,7 +47,7 @@ void Model::add(BlockActivity&& activity) {
   block->warps.reserve(activity.warps.size());
   for (size_t number = 0; number < activity.warps.size(); ++number) {
     WarpActivity& warp = activity.warps[number];
-    for (const Visit& visit : warp.visits) instructions_ += visit.is_detour() ? 0 : work_in(visit.segment);
+    for (const Visit& visit : warp.visits) block->work += visit.is_detour() ? 0 : work_in(visit.segment);
     // Most warps go the same way as their like in the last block.
     auto& [visits, route] = last_routes_[number];
     if (!route || visits != warp.visits) {
@@ -61,12 +62,12 @@ void Model::add(BlockActivity&& activity) {
         std::vector(block->warps.size(), WarpLog{.room = setup_.logged_blocks[block->number]});
     for (size_t number = 0; number < logs.size(); ++number) block->warps[number].log = &logs[number];
   }
+  instructions_ += block->work;
   waiting_.push_back(std::move(block));
   if (waiting_.size() % setup_.shape.cluster_size() != 0) return;
 
-  // The first wave is dealt round the SMs. After that a block goes wherever one has ended.
   const uint64_t wave = sms_.size() * setup_.blocks_per_sm;
-  if (dispatched_ < wave) dispatch(sms_[dispatched_ % sms_.size()], 0);
+  if (dispatched_ < wave) start_cluster({int(dispatched_ % sms_.size()), dispatcher_.deal(dispatch_cycles())});
   run_while_waiting(wave);
 }
 
@@ -85,24 +86,17 @@ Replay Model::scaled_up(Replay replay, const Trace& trace) const {
   return replay;
 }
 
-bool Model::has_room_for_cluster(const Sm& sm) const {
-  const int size = setup_.shape.cluster_size();
-  const auto first = sms_.begin() + sm.number() / size * size;
-  return std::all_of(first, first + size, [&](const Sm& it) { return it.resident_blocks() < setup_.blocks_per_sm; });
+double Model::dispatch_cycles() const {
+  const bool is_ready = dispatched_ < sms_.size() * std::min(setup_.blocks_per_sm, gpu_.blocks_ready_per_sm);
+  return setup_.shape.cluster_size() * (is_ready ? gpu_.first_dispatch_cycles : gpu_.block_dispatch_cycles) /
+         share_of(gpu_, setup_);
 }
 
-// A cluster's blocks start together, each on one of a row of SMs. A plain block is a cluster of one.
-void Model::dispatch(const Sm& sm, Cycle now) {
-  const int size = setup_.shape.cluster_size();
-  const bool is_first_wave = dispatched_ < sms_.size() * std::min(setup_.blocks_per_sm, gpu_.blocks_ready_per_sm);
-  const double turn =
-      dispatcher_.serve(double(now_), size * (is_first_wave ? gpu_.first_dispatch_cycles : gpu_.block_dispatch_cycles) /
-                                          share_of(gpu_, setup_));
-  for (int rank = 0; rank < size; ++rank) {
-    sms_[sm.number() / size * size + rank].admit(std::move(waiting_.front()), std::max(now, Cycle(turn)));
+void Model::start_cluster(Dispatcher::Order order) {
+  for (int rank = 0; rank < setup_.shape.cluster_size(); ++rank, ++dispatched_) {
+    sms_[order.first_sm + rank].admit(std::move(waiting_.front()), order.arrival);
     waiting_.pop_front();
   }
-  dispatched_ += size;
 }
 
 void Model::on_block_end(Sm& sm, const TimedBlock& block) {
@@ -113,22 +107,20 @@ void Model::on_block_end(Sm& sm, const TimedBlock& block) {
     if (timeline_) timeline_->blocks[block.number].push_back({run.sm, run.slot, block.warps[number].readings});
   }
   block_ends_.push_back(block.end);
-  if (!waiting_.empty() && has_room_for_cluster(sm)) dispatch(sm, block.end + Cycle(gpu_.retire_latency));
+  work_done_.push_back(double(block.work) + (work_done_.empty() ? 0 : work_done_.back()));
+  dispatcher_.add_room(sm.number(), block.end + Cycle(gpu_.retire_latency));
 }
 
 // Blocks must be at hand when an SM asks for one, so time passes only while more than `blocks` wait.
 void Model::run_while_waiting(size_t blocks) {
   while (waiting_.size() > blocks || blocks == 0) {
     give_way();
-    Cycle next = kNever;
-    for (Sm& sm : sms_) {
-      while (sm.resident_blocks() < setup_.blocks_per_sm && !waiting_.empty() && has_room_for_cluster(sm))
-        dispatch(sm, now_);
-      next = std::min(next, sm.next_issue());
-    }
+    Cycle next = waiting_.empty() ? kNever : dispatcher_.next();
+    for (const Sm& sm : sms_) next = std::min(next, sm.next_issue());
     if (next == kNever && !end_a_hopeless_wait()) return;
     if (next == kNever) continue;
     memory_.begin_turn(now_ = next);
+    while (!waiting_.empty() && dispatcher_.next() < now_ + kTurn) start_cluster(dispatcher_.send(dispatch_cycles()));
     // No SM is always first in the queues.
     const size_t first = now_ / kTurn * 37 % sms_.size();
     for (size_t i = 0; i < sms_.size(); ++i) sms_[(first + i) % sms_.size()].run_until(now_ + kTurn);
@@ -169,12 +161,17 @@ double Model::cycles_per_wave() const {
   const size_t wave = sms_.size() * setup_.blocks_per_sm;
   const size_t waves = block_ends_.size() / wave;
   if (waves < 3) return double(block_ends_.back()) * double(wave) / double(block_ends_.size());
-  const auto mean_end = [&](size_t index) {
-    return std::accumulate(block_ends_.begin() + index * wave, block_ends_.begin() + (index + 1) * wave, 0.0) /
-           double(wave);
-  };
   const size_t first = waves / 4;
-  return (mean_end(waves - 2) - mean_end(first)) / double(waves - 2 - first);
+  const auto growth = [&](const auto& by_block) {
+    const auto mean_of = [&](size_t index) {
+      return std::accumulate(by_block.begin() + index * wave, by_block.begin() + (index + 1) * wave, 0.0) /
+             double(wave);
+    };
+    return mean_of(waves - 2) - mean_of(first);
+  };
+  // The blocks there may have had more or less work than the others.
+  const double work_in_a_wave = work_done_.back() * double(wave) / double(work_done_.size());
+  return growth(block_ends_) * work_in_a_wave / std::max(growth(work_done_), 1.0);
 }
 
 // Every block was executed, so it is known whether the sampled ones did more or less than their share.
@@ -198,7 +195,7 @@ bool Model::has_a_hot_spot() {
   return memory_.excess_of_busiest_slice() / share_of(gpu_, setup_) > double(now_) / 2;
 }
 
-void Model::finish(Trace& trace) {
+void Model::fill_in_time(Trace& trace) {
   run_to_end();
   if (block_ends_.empty()) return;
   const Sm& slowest = *std::ranges::max_element(sms_, {}, &Sm::cycles);
@@ -217,7 +214,9 @@ void Model::finish(Trace& trace) {
   trace.cycles = std::llround(cycles);
   trace.microseconds = elapsed / gpu_.clock_mhz;
   const Cycle unseen = slowest.cycles() - std::ranges::max_element(sms_, {}, &Sm::probed_cycles)->probed_cycles();
-  const uint64_t probed = std::max<Cycle>(std::llround(elapsed) - unseen, 0);
+  // Only under Nsight Compute does an SM's first load wait for its address to be translated.
+  const double translation = slowest.load_store_unit().has_loaded() ? gpu_.translation_latency : 0;
+  const uint64_t probed = std::max<Cycle>(std::llround(elapsed + gpu_.probe_latency - translation) - unseen, 0);
   trace.as_probed = {probed, uint64_t(slowest.start_up()), probed, probed};
   trace.timing = {
       .timed_blocks = block_ends_.size(),
@@ -231,6 +230,11 @@ void Model::finish(Trace& trace) {
   trace.timing->bound = what_bounds(kernel_, slowest, memory_, *trace.timing);
   trace.timing->replay = scaled_up(replay_, trace);
   if (replay_.lost_warps > 0) trace.timing->bound = {"replay.rough_timeline"_id, {{"line", replay_.lost_at_line}}};
+}
+
+void Model::fill_in_warps(Trace& trace) {
+  run_to_end();
+  if (block_ends_.empty()) return;
   trace.warp_runs = std::move(runs_);
   for (BlockDetail& block : trace.details) {
     const auto logs = logs_.find(block.block);

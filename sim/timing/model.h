@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 
+#include "sim/timing/dispatcher.h"
 #include "sim/timing/sample.h"
 #include "sim/timing/sm.h"
 
@@ -34,15 +35,15 @@ class Model {
   // Runs what is left. Requests that crowd one slice of L2 would be far worse on the whole GPU than in a sample.
   bool has_a_hot_spot();
 
-  // Runs what is left, and fills in the trace's cycles, timing, warp runs, spans and event times.
-  // The trace must already have its totals and details.
-  void finish(Trace& trace);
+  // Both run what is left. The trace must already have its totals and details.
+  void fill_in_time(Trace& trace);   // its cycles and timing
+  void fill_in_warps(Trace& trace);  // its warp runs, spans and event times
 
  private:
   void count(const Itinerary& route);
   Replay scaled_up(Replay replay, const Trace& trace) const;
-  bool has_room_for_cluster(const Sm& sm) const;
-  void dispatch(const Sm& sm, Cycle now);
+  double dispatch_cycles() const;
+  void start_cluster(Dispatcher::Order order);
   void run_while_waiting(size_t blocks);
   void on_block_end(Sm& sm, const TimedBlock& block);
   bool end_a_hopeless_wait();
@@ -60,7 +61,7 @@ class Model {
   std::vector<TimingDetail::Stalls> stalls_;
   Sm::Chip chip_;
   std::deque<Sm> sms_;
-  Server dispatcher_;
+  Dispatcher dispatcher_;
   Cycle now_ = 0;
   uint64_t dispatched_ = 0;
   std::deque<std::unique_ptr<TimedBlock>> waiting_;
@@ -68,6 +69,7 @@ class Model {
   std::map<uint64_t, std::vector<WarpLog>> logs_;
   std::vector<WarpRun> runs_;
   std::vector<Cycle> block_ends_;  // in the order that they ended
+  std::vector<double> work_done_;  // by then
   uint64_t instructions_ = 0;      // of PTX, in the timed blocks
   double warp_cycles_ = 0;
   Replay replay_;

@@ -70,7 +70,7 @@ Service service_of(const sass::Instruction& instruction, const ptx::Instruction&
     case Kind::read_special_register:
       return {Pipe::index, cycles_at(gpu.index_lanes), gpu.special_register_latency, Stall::constant};
     case Kind::load_constant:
-      return {Pipe::constant, 1, 0, Stall::constant, instruction.access_bytes() == 8 ? 2.0 : 1.0};
+      return {Pipe::constant, 1, 0, Stall::constant, instruction.access_bytes() == 8 ? 1.5 : 1.0};
     case Kind::load_shared:
     case Kind::store_shared:
     case Kind::atomic_shared: return {Pipe::load_store, 1, gpu.shared_latency, Stall::shared, pass};

@@ -6,24 +6,12 @@
 #include "sim/sass/operands.h"
 
 namespace warploom::timing {
-namespace {
-
-BankUse writes_of(const sass::Instruction& instruction) {
-  const std::optional<int> result = result_of(instruction);
-  if (!result) return {};
-  if (is_wide_product(instruction)) return {.writes = {1, 1}, .lateness = 2};
-  BankUse use{.lateness = uint8_t(is_integer_product(instruction) ? 1 : 0)};
-  use.writes[*result % 2] = 1;
-  return use;
-}
-
-}  // namespace
 
 std::vector<BankUse> bank_uses_of(const sass::Code& code) {
   std::vector<BankUse> all;
   std::array<std::array<int, 2>, 3> kept{{{-1, -1}, {-1, -1}, {-1, -1}}};  // for each operand's place, and each bank
   for (const sass::Instruction& instruction : code.instructions) {
-    BankUse& use = all.emplace_back(writes_of(instruction));
+    BankUse& use = all.emplace_back();
     std::bitset<258> seen;
     const std::array<sass::Source, 3> sources = sources_of(instruction);
     for (size_t place = 0; place < sources.size(); ++place) {

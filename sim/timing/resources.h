@@ -31,6 +31,32 @@ class Server {
   double busy_ = 0;
 };
 
+// Does one piece of work at a time, but is not told of them in the order that they come. It keeps count of how much of
+// each short stretch of time is taken.
+class Calendar {
+ public:
+  // Returns when the work is done.
+  double serve(double arrival, double cycles) {
+    const double soonest = arrival + cycles;
+    for (auto number = uint64_t(arrival / kStretch);; ++number) {
+      Stretch& stretch = stretches_[number % stretches_.size()];
+      if (stretch.number != number) stretch = {number, 0};
+      const double taken = std::min(cycles, kStretch - stretch.taken);
+      stretch.taken += taken;
+      cycles -= taken;
+      if (cycles <= 0) return std::max(soonest, double(number) * kStretch + stretch.taken);
+    }
+  }
+
+ private:
+  static constexpr double kStretch = 32;
+  struct Stretch {
+    uint64_t number = 0;
+    double taken = 0;
+  };
+  std::array<Stretch, 128> stretches_{};
+};
+
 // Holds a few requests until they are served.
 class Backlog {
  public:

@@ -10,7 +10,11 @@ namespace {
 constexpr int kStepsInFetch = 8;
 constexpr int kNoCounter = 7;
 constexpr Cycle kOperandRead = 8;
-constexpr int kShortPause = 4;  // as between two dependent sums
+constexpr int kStepsInATurn = 768;
+constexpr int kQueuedSteps = 2;
+
+// A warp can leave work for these and go on.
+bool has_a_queue(Pipe pipe) { return pipe == Pipe::special || pipe == Pipe::index; }
 
 // The cache of instructions as an earlier launch has left it. It is empty if the whole kernel fits.
 std::vector<int32_t> lines_in_cache(const Profile& gpu, size_t steps) {
@@ -33,6 +37,16 @@ Sm::Sm(int number, const Chip& chip)
   for (Scheduler& scheduler : schedulers_) scheduler.ready.fill(kNever);
 }
 
+// Warps go to the schedulers in turn, passing over any that is full.
+int Sm::take_slot() {
+  while (true) {
+    const int number = next_scheduler_++ % kSchedulers;
+    const auto& warps = schedulers_[number].warps;
+    const int slot = int(std::ranges::find(warps, nullptr) - warps.begin()) * kSchedulers + number;
+    if (slot < chip_.gpu.warps_per_sm) return slot;
+  }
+}
+
 void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
   if (start_ < 0) {
     start_ = end_ = now;
@@ -41,11 +55,10 @@ void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
   if (blocks_.empty()) idle_ += std::max<Cycle>(now - end_, 0);
   block->sm = this;
   block->running = int(block->warps.size());
-  int slot = 0;
   for (TimedWarp& warp : block->warps) {
-    while (schedulers_[slot % kSchedulers].warps[slot / kSchedulers] != nullptr) ++slot;
-    const auto arrival =
-        Cycle(launcher_.serve(double(now), chip_.gpu.warp_launch_cycles) - chip_.gpu.warp_launch_cycles);
+    const int slot = take_slot();
+    const Cycle arrival = std::max(now, Cycle(launcher_.free_at()));
+    launcher_.serve(double(now), chip_.gpu.warp_launch_cycles);
     warp.block = block.get();
     warp.run = {uint16_t(number_), uint16_t(slot), uint32_t(arrival - start_)};
     warp.accounted = arrival;
@@ -57,6 +70,8 @@ void Sm::admit(std::unique_ptr<TimedBlock> block, Cycle now) {
     scheduler.slots = std::max(scheduler.slots, slot / kSchedulers + 1);
     prepare(warp);
   }
+  // Otherwise every block's first warp, which often has the most to do, would get the same scheduler.
+  if (block->warps.size() % kSchedulers == 0) ++next_scheduler_;
   blocks_.push_back(std::move(block));
   choose_again();
 }
@@ -72,7 +87,7 @@ void Sm::run_until(Cycle horizon) {
 }
 
 // Stays with one warp for as long as it can issue. Then takes the first to be able to, and of
-// equals the one whose turn began longest ago. A turn lasts until a long pause.
+// equals the one whose turn began longest ago. A turn is long, so short blocks end in the order that they came.
 void Sm::choose(Scheduler& scheduler) {
   const auto soonest = [&](int slot) {
     return std::max({scheduler.clock, scheduler.ready[slot], scheduler.pipe_free[int(scheduler.needs[slot])]});
@@ -93,7 +108,7 @@ void Sm::choose(Scheduler& scheduler) {
 void Sm::Scheduler::occupy(const Step& step, Cycle now) {
   const bool multiplies = step.pipe >= Pipe::multiply && step.pipe <= Pipe::fp16;
   const auto free = Cycle(pipes[int(multiplies ? Pipe::fp32 : step.pipe)].serve(double(now), step.interval));
-  pipe_free[int(step.pipe)] = free;
+  pipe_free[int(step.pipe)] = free - (has_a_queue(step.pipe) ? Cycle(kQueuedSteps * step.interval) : 0);
   if (multiplies) std::fill(&pipe_free[int(Pipe::multiply)], &pipe_free[int(Pipe::fp16) + 1], free);
   pipe_busy[int(step.pipe)] += step.interval;
 }
@@ -107,7 +122,8 @@ Cycle Sm::gather_operands(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
     account(warp, now, Stall::constant, step.origin);
   }
   const bool is_in_a_row = std::exchange(scheduler.last, &warp) == &warp;
-  now = scheduler.banks.use(now, step.banks, is_in_a_row);
+  const Pipe before = std::exchange(scheduler.last_pipe, step.pipe);
+  now = scheduler.banks.use(now, step.banks, is_in_a_row, before == Pipe::integer && step.pipe != Pipe::integer);
   account(warp, now, Stall::pipe, step.origin);
   return now;
 }
@@ -123,7 +139,7 @@ void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
   scheduler.clock = now + 1;
   scheduler.occupy(step, now);
   ++scheduler.issued;
-  if (step.pause > kShortPause) scheduler.turn_began[warp.run.slot / kSchedulers] = scheduler.issued;
+  if (++warp.issued % kStepsInATurn == 0) scheduler.turn_began[warp.run.slot / kSchedulers] = scheduler.issued;
   first_issue_ = std::min(first_issue_, now);
   last_seen_ = std::max(last_seen_, now);
   warp.wait = {now + step.pause, step.origin, Stall::result};
@@ -140,8 +156,10 @@ void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
 }
 
 void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
-  Cycle result = now + step.latency;
-  Cycle operands = now + kOperandRead;
+  const Server& pipe = scheduler_of(warp).pipes[int(step.pipe)];
+  const Cycle start = has_a_queue(step.pipe) ? Cycle(pipe.free_at() - step.interval) : now;
+  Cycle result = start + step.latency;
+  Cycle operands = start + kOperandRead;
   if (step.pipe >= Pipe::load_store) {
     Scheduler& scheduler = scheduler_of(warp);
     // A shuffle has no request on record, and takes one pass. So does an access that every lane skips.
@@ -152,15 +170,16 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
     }
     const auto lines = std::span(warp.activity.lines).subspan(request.first_line, request.line_count);
     if (step.pipe == Pipe::constant) {
-      result = Cycle(constants_.load(now, request.passes * int(step.least_passes), lines));
+      result = Cycle(constants_.load(now, request.passes * double{step.least_passes}, lines));
       scheduler.pipe_free[int(step.pipe)] = scheduler.constants.add(constants_.free_at());
     } else {
       waits_.products().catch_up(now);
       const LoadStoreUnit::Client client{warp.run.slot, warp.block->number, double(warp.drained)};
+      const double room = memory_.room_at();
       const LoadStoreUnit::Timing timing =
           step.spilled_words > 0 ? memory_.spill(now, step, client) : memory_.serve(now, step, request, lines, client);
       operands = Cycle(timing.released) + kOperandRead - 1;
-      last_seen_ = std::max(last_seen_, unserved_.add(timing.released));
+      last_seen_ = std::max(last_seen_, unserved_.add(std::max(timing.released, room)));
       result = warp.answered = Cycle(timing.result);
       if (request.remote_lines > 0) result = waits_.engine().reach_peer(now, request);
       warp.drained = Cycle(timing.taken);

@@ -74,10 +74,12 @@ class Sm {
     Backlog constants;
     const TimedWarp* last = nullptr;
     Cycle issued = 0;
+    Pipe last_pipe{};
 
     void occupy(const Step& step, Cycle now);
   };
 
+  int take_slot();
   static void choose(Scheduler& scheduler);
   void issue(Scheduler& scheduler, TimedWarp& warp, Cycle now);
   void start_work(TimedWarp& warp, const Step& step, Cycle now);
@@ -94,6 +96,7 @@ class Sm {
   std::array<Scheduler, kSchedulers> schedulers_;
   std::vector<std::unique_ptr<TimedBlock>> blocks_;
   std::vector<int32_t> fetched_;  // the lines of instructions in its cache; empty if the whole kernel fits
+  unsigned next_scheduler_ = 0;
   Cycle code_ready_ = 0;
   Cycle idle_ = 0;
   Server launcher_;

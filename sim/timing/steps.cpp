@@ -81,11 +81,14 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu)
   int origin = kernel.entry().first;
   const std::vector<BankUse> banks = bank_uses_of(kernel.code);
   std::map<std::pair<int, int>, int16_t> lines;
+  std::optional<size_t> last_store;
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
     const sass::Instruction& instruction = kernel.code.instructions[i];
     if (kernel.lowering.origin[i] >= 0) origin = kernel.lowering.origin[i];
     Step& step = all.emplace_back(step_for(instruction, origin, kernel, gpu));
     step.banks = banks[i];
+    if (last_store) step.steps_since_a_store = uint8_t(std::min<size_t>(i - *last_store, UINT8_MAX));
+    if (step.kind == Kind::store) last_store = i;
     if (makes_request(step, kernel.instruction(origin)) || step.sleeps) {
       if (queue_of[origin] < 0) queue_of[origin] = queues++;
       step.queue = queue_of[origin];

@@ -60,6 +60,7 @@ struct Step {
   float least_passes;      // through the load and store unit
   uint8_t operand_cycles;  // to hand that unit its registers
   bool has_duty = false;
+  uint8_t steps_since_a_store = UINT8_MAX;
 };
 
 struct Steps {

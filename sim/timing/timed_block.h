@@ -84,6 +84,7 @@ struct TimedWarp {
   int32_t last_asker = 0;  // the instruction that made that request
   TimedBlock* block = nullptr;
   WarpLog* log = nullptr;
+  uint32_t issued = 0;  // instructions
   WarpRun run;
   std::shared_ptr<const Itinerary> itinerary;
   WarpActivity activity;
@@ -99,6 +100,7 @@ struct TimedBlock {
   std::vector<TimedWarp> warps;
   std::shared_ptr<Gates> gates;
   Sm* sm = nullptr;
+  uint64_t work = 0;  // in PTX instructions
   int running = 0;
   Cycle end = 0;
 };

@@ -126,7 +126,7 @@ TEST_CASE("Cycles are near the H100's") {
 TEST_CASE("Cycles with cold caches are near the H100's") { CHECK(mean_size(cycle_errors(".", true)) <= 0.10); }
 
 TEST_CASE("Cycles are near the H100's across the survey") {
-  CHECK(mean_size(cycle_errors("survey/studied", false, 5)) <= 0.08);
+  CHECK(mean_size(cycle_errors("survey/studied", false, 9)) <= 0.07);
 }
 
 TEST_CASE("Each mechanism takes the H100's time") { check_each_within(cycle_errors("mechanisms"), 0.15); }

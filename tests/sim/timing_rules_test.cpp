@@ -1,5 +1,6 @@
 // The rules of the SM and of memory, one at a time.
 #include "sim/timing/constant_caches.h"
+#include "sim/timing/dispatcher.h"
 #include "sim/timing/load_store_unit.h"
 #include "tests/support/support.h"
 
@@ -9,8 +10,8 @@ namespace {
 using timing::Line;
 
 // FFMA R4, Ra, Rb, Rc, where each bit of `kept` is a `.reuse`.
-sass::Instruction multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t kept = 0, uint64_t opcode = 0x223) {
-  return {.low = opcode | 0x7000 | 4 << 16 | a << 24 | b << 32, .high = c | kept << 58};
+sass::Instruction multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t kept = 0) {
+  return {.low = 0x7223 | 4 << 16 | a << 24 | b << 32, .high = c | kept << 58};
 }
 
 // When the last one issues, if each would issue a cycle after the one before.
@@ -50,8 +51,100 @@ TEST_CASE("A kept register is not read again, unless another warp has come betwe
   CHECK(last_issue(kept, false) == 4);
 }
 
-TEST_CASE("An integer product holds up the next write to its bank") {
-  CHECK(last_issue({multiply_add(32, 33, 0xff, 0, 0x224), multiply_add(32, 33, 0xff)}) == 2);
+TEST_CASE("Another pipe gets a bank a cycle after the integer pipe") {
+  const auto second_issue = [](bool takes_over) {
+    const timing::BankUse two_even{.reads = {2, 0}};
+    timing::RegisterBanks banks;
+    return banks.use(banks.use(0, two_even, true) + 1, two_even, true, takes_over);
+  };
+  CHECK(second_issue(false) == 2);
+  CHECK(second_issue(true) == 3);
+}
+
+TEST_CASE("Work that is booked out of order still takes its turn") {
+  timing::Calendar calendar;
+  CHECK(calendar.serve(1000, 20) == 1020);
+  CHECK(calendar.serve(96, 32) == 128);
+  CHECK(calendar.serve(96, 40) == 168);
+  CHECK(calendar.serve(992, 20) == 1032);
+}
+
+TEST_CASE("The next block goes to the emptiest SM, one at a time") {
+  timing::Dispatcher dispatcher(2, 1);
+  CHECK(dispatcher.next() == timing::kNever);
+  for (int place = 0; place < 3; ++place) dispatcher.add_room(0, 100);
+  for (int place = 0; place < 3; ++place) dispatcher.add_room(1, 101);
+  std::vector<std::pair<int, timing::Cycle>> sent;
+  for (int block = 0; block < 4; ++block) {
+    const auto [sm, arrival] = dispatcher.send(10);
+    sent.emplace_back(sm, arrival);
+  }
+  CHECK(sent == decltype(sent){{0, 100}, {1, 110}, {0, 120}, {1, 130}});
+}
+
+TEST_CASE("A cluster waits until each SM of a row has room") {
+  timing::Dispatcher dispatcher(4, 2);
+  dispatcher.add_room(1, 10);
+  dispatcher.add_room(2, 20);
+  CHECK(dispatcher.next() == timing::kNever);
+  dispatcher.add_room(3, 50);
+  CHECK(dispatcher.next() == 50);
+  CHECK(dispatcher.send(1).first_sm == 2);
+}
+
+TEST_CASE("A partial store joins one that is still waiting to leave") {
+  const Profile gpu = even_h100();
+  const auto packets_of_second = [&](double now, int others, timing::StoreJoiner::Store second) {
+    timing::StoreJoiner joiner(gpu);
+    CHECK(joiner.packets_for(0, {{1, 0b0011}, 8}) == 3);
+    joiner.leaves_at(100);
+    for (int other = 0; other < others; ++other) joiner.packets_for(0, {{uint64_t(2 + other), 1}, 8});
+    return joiner.packets_for(now, second);
+  };
+  CHECK(packets_of_second(109, gpu.joining_lines - 1, {{1, 0b0011}, 8}) == 0);
+  CHECK(packets_of_second(109, 0, {{1, 0b0110}, 8}) == 1);
+  CHECK(packets_of_second(110, 0, {{1, 0b0011}, 8}) == 3);
+  CHECK(packets_of_second(0, gpu.joining_lines, {{1, 0b0011}, 8}) == 3);
+  // A warp's next store joins however busy the SM is, if it has few lines.
+  CHECK(packets_of_second(500, 40, {{1, 0b0011}, 8, 0, 3, 3}) == 0);
+  CHECK(packets_of_second(500, 40, {{1, 0b0011}, 8, 0, 4, 3}) == 3);
+  CHECK(packets_of_second(500, 40, {{1, 0b0011}, 8, 0, 7, 3, true}) == 0);
+  CHECK(packets_of_second(500, 40, {{1, 0b0011}, 8, 1, 3, 3}) == 3);
+}
+
+TEST_CASE("Each block's first warp gets the next scheduler") {
+  const Trace trace = trace_of(run_source("__global__ void k(int* y) { y[blockIdx.x] = 1; }", R"(
+    grid = 528
+    block = 128
+    args = [{ name = "y", type = "i32", count = 528 }])"));
+  for (size_t round = 0; round < 4; ++round) {
+    const WarpRun& first = trace.warp_runs.at(round * 132 * 4);
+    CHECK(first.sm == 0);
+    CHECK(first.slot == 4 * round + round);
+  }
+}
+
+TEST_CASE("A sample is spread over the grid if the first blocks are unlike the rest") {
+  const std::string condition = GENERATE("blockIdx.x <= blockIdx.y", "blockIdx.y >= 20", "blockIdx.y < 6");
+  const auto run = [&](launch::Timing timing, int threads) {
+    return trace_of(run_source(fmt::format(R"(__global__ void k(float* y, int n) {{
+      float& own = y[(blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x];
+      for (int i = 0; i < ({} ? n : n / 8); ++i) own = own * 0.5f + i;
+    }})",
+                                           condition),
+                               R"(
+      grid = [80, 80]
+      block = 128
+      args = [{ name = "y", type = "f32", count = 819200 }, { name = "n", type = "i32", value = 600 }])",
+                               {.simulation = {.timing = timing, .checks = false, .host_threads = threads}}));
+  };
+  const Trace whole = run(launch::Timing::full, 1);
+  const Trace sampled = run(launch::Timing::automatic, 1);
+  CHECK(sampled.timing->timed_blocks < 6400);
+  CHECK(std::abs(double(*sampled.cycles) / double(*whole.cycles) - 1) < 0.2);
+  CHECK(std::ranges::all_of(sampled.warp_runs, [](const WarpRun& it) { return it.start < it.end; }));
+  CHECK(sampled.buffers.front().crc32 == whole.buffers.front().crc32);
+  CHECK(run(launch::Timing::automatic, 2).cycles == sampled.cycles);
 }
 
 TEST_CASE("A scheduler's ninth request waits for its first to be served") {

@@ -15,12 +15,12 @@ Trace timed_with(const std::string& name, const Profile& gpu, const app::RunOpti
 Trace in_detail(const std::string& name) { return timed_with(name, app::load_profile("h100"), {.keeps_detail = true}); }
 
 // What one cycle more of a figure adds to the launch.
-int64_t cost_of_a_cycle(const std::string& name, double Profile::* figure) {
+int64_t cost_of_a_cycle(const std::string& name, double Profile::* figure, int cycles = 1) {
   Profile gpu = app::load_profile("h100");
   const app::RunOptions unchecked{.simulation = {.checks = false}};
   const auto before = int64_t(*timed_with(name, gpu, unchecked).cycles);
-  gpu.*figure += 1;
-  return int64_t(*timed_with(name, gpu, unchecked).cycles) - before;
+  gpu.*figure += cycles;
+  return (int64_t(*timed_with(name, gpu, unchecked).cycles) - before) / cycles;
 }
 
 std::vector<Span> waits_for(const Trace& trace, int warp, Awaited what) {
@@ -105,8 +105,8 @@ TEST_CASE("Waits: a named barrier holds up only its own warps") {
   uint64_t waited = 0;
   for (const TimingDetail::Stalls& stalls : trace.timing->stalls) waited += stalls[int(Stall::barrier)];
   CHECK(waited < 8 * *trace.cycles / 10);
-  // Each team has 32 barriers, and pays for none of the other's.
-  CHECK(std::abs(cost_of_a_cycle("two_teams", &Profile::barrier_latency) - 32) <= 4);
+  // Each team has 32 barriers, and pays for none of the other's. They share schedulers, which blurs a single cycle.
+  CHECK(std::abs(cost_of_a_cycle("two_teams", &Profile::barrier_latency, 50) - 32) <= 4);
 }
 
 TEST_CASE("Waits: a sample ends, though its blocks wait for blocks that it lacks or has no room for") {
