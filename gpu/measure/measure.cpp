@@ -15,6 +15,7 @@ namespace {
 using os::Parcel;
 
 constexpr int kTimedLaunches = 9;
+constexpr int kLaunchesInAPlace = 5;
 constexpr uint64_t kFullLogBytes = 64 << 20;
 constexpr uint64_t kLargestLightLog = 128 << 20;
 constexpr size_t kMostWarpRuns = 1 << 18;
@@ -92,14 +93,14 @@ void time_warps(Worker& worker, const Kernel& kernel, const std::string& light_c
   const uint64_t bytes = light_log_bytes(inputs.shape);
   if (bytes > kLargestLightLog) return;
   const Parcel answer = worker.launch(launchable(kernel, light_cubin), inputs,
-                                      {inputs.shape, kTimedLaunches, bytes, kernel.is_cooperative});
+                                      {inputs.shape, kPlacements * kLaunchesInAPlace, bytes, kernel.is_cooperative});
   std::vector<WarpTimes> launches;
   for (const std::string_view log : answer.list("log")) launches.push_back(read_light_log(log));
-  if (launches.empty()) throw GpuError("worker.no_log"_id);
-  std::ranges::sort(launches, {}, &WarpTimes::cycles);
-  WarpTimes& median = launches[launches.size() / 2];
+  if (launches.size() < kPlacements) throw GpuError("worker.no_log"_id);
+  WarpTimes& median = launches[median_of_slower_place(launches, kPlacements)];
+  const auto [fewest, most] = std::ranges::minmax_element(launches, {}, &WarpTimes::cycles);
   trace.cycles = median.cycles;
-  trace.measured = {launches.front().cycles, launches.back().cycles};
+  trace.measured = {fewest->cycles, most->cycles};
   if (trace.least_microseconds)
     trace.measured->overhead = sorted_microseconds(answer).front() / *trace.least_microseconds - 1;
   trace.warp_runs = std::move(median.runs);

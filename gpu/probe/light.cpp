@@ -81,6 +81,18 @@ Inputs with_light_log(Inputs inputs) {
   return inputs;
 }
 
+size_t median_of_slower_place(std::span<const WarpTimes> launches, size_t places) {
+  const auto cycles_of = [&](size_t launch) { return launches[launch].cycles; };
+  std::vector<size_t> medians;
+  for (size_t place = 0; place < places; ++place) {
+    std::vector<size_t> there;
+    for (size_t launch = place; launch < launches.size(); launch += places) there.push_back(launch);
+    std::ranges::sort(there, {}, cycles_of);
+    medians.push_back(there[there.size() / 2]);
+  }
+  return std::ranges::max(medians, {}, cycles_of);
+}
+
 // Each SM has its own clock, so times count from the start of the SM's first warp.
 WarpTimes read_light_log(std::string_view log) {
   const auto record_at = [&](size_t index) { return read_as<WarpRecord>(&log[index * sizeof(WarpRecord)]); };

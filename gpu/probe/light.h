@@ -26,5 +26,7 @@ struct WarpTimes {
 };
 
 WarpTimes read_light_log(std::string_view log);
+// Of launches that took `places` in turn for their buffers, at least one each. Returns which launch to show.
+size_t median_of_slower_place(std::span<const WarpTimes> launches, size_t places);
 
 }  // namespace warploom::gpu

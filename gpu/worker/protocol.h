@@ -49,6 +49,9 @@ struct BufferLayout {
   Texture texture;  // of no width for a plain buffer
 };
 
+// Timed launches that have a log take these in turn, as places for their small buffers.
+inline constexpr int kPlacements = 2;
+
 // Each launch starts from freshly uploaded inputs. The first warms up, and gives the outputs and the printed text.
 struct LaunchOrder {
   LaunchShape shape;

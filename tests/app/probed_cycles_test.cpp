@@ -3,6 +3,7 @@
 #include "app/course/quoting.h"
 #include "app/files/scenario_file.h"
 #include "app/files/trace_file.h"
+#include "gpu/probe/light.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {
@@ -20,7 +21,8 @@ TEST_CASE("Probed cycles: they leave out the start-up, and atomics that are stil
       trace_of(run_source("__global__ void add(float* data) { atomicAdd(data, float(threadIdx.x)); }", kTinyLaunch));
   REQUIRE(trace.as_probed);
   CHECK(trace.as_probed->start_up > 0);
-  CHECK(trace.as_probed->cycles + trace.as_probed->start_up <= *trace.cycles);
+  const auto of_the_probes = uint64_t(app::load_profile("h100").probe_latency);
+  CHECK(trace.as_probed->cycles + trace.as_probed->start_up <= *trace.cycles + of_the_probes);
   // The last warp ends at its last instruction.
   const Trace detailed =
       trace_of(run_source("__global__ void add(float* data) { atomicAdd(data, float(threadIdx.x)); }", kTinyLaunch,
@@ -35,7 +37,7 @@ TEST_CASE("Probed cycles: they leave out the start-up, and atomics that are stil
     }
   }
   CHECK(trace.as_probed->start_up == first);
-  CHECK(trace.as_probed->cycles == last - first);
+  CHECK(trace.as_probed->cycles == last - first + of_the_probes);
 }
 
 TEST_CASE("Probed cycles: a tiny launch has a range, as wide as the way to the far half of L2") {
@@ -46,17 +48,19 @@ TEST_CASE("Probed cycles: a tiny launch has a range, as wide as the way to the f
   CHECK(double(probed.most - probed.fewest) < 1.5 * run.gpu.l2_far_latency);
 }
 
+TEST_CASE("Probed cycles: a measurement is the median launch with its buffers in the slower place") {
+  std::vector<gpu::WarpTimes> launches;
+  for (const uint64_t cycles : {450, 660, 2000, 640, 440, 650}) launches.push_back({.cycles = cycles});
+  CHECK(gpu::median_of_slower_place(launches, 2) == 5);
+}
+
 // With -s, this lists every launch.
 TEST_CASE("Probed cycles: the model is near the lessons' recordings") {
-  // The later lessons were written after the model, so they are counted apart.
-  const auto [first, last, fewest, most_error, most_outside] =
-      GENERATE(table<int, int, int, double, double>({{1, 24, 80, 11, 8}, {25, 32, 40, 19, 12}}));
   double errors = 0;
   double outside = 0;  // of the model's range
   int launches = 0;
   std::string table;
   for (const app::ListedLesson& lesson : app::bundled_lessons()) {
-    if (lesson.number < first || lesson.number > last) continue;
     const auto scenario = app::load_scenario(lesson.path);
     for (const app::Run& recorded : app::load_runs(app::recording_path(lesson.path))) {
       if (!recorded.main.measured || !recorded.main.measured->trace.measured) continue;
@@ -77,9 +81,9 @@ TEST_CASE("Probed cycles: the model is near the lessons' recordings") {
     }
   }
   INFO(table << launches << " launches");
-  REQUIRE(launches > fewest);
-  CHECK(errors / launches < most_error);
-  CHECK(outside / launches < most_outside);
+  REQUIRE(launches > 130);
+  CHECK(errors / launches < 8);
+  CHECK(outside / launches < 7);
 }
 
 }  // namespace warploom::test

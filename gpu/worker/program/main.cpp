@@ -98,11 +98,13 @@ class Launcher {
     for (size_t i = 0; order_.wants_outputs && i < buffers_.size(); ++i) answer.add("output", buffers_[i].download());
     std::vector<double> microseconds;
     for (int i = 0; i < std::max(order_.timed_launches, 1); ++i) {
+      if (order_.timed_launches > 0 && log_ != 0) move_buffers(i % kPlacements);
       if (order_.timed_launches > 0) microseconds.push_back(launch(order_.is_cooperative ? nullptr : &gate));
       std::string log(order_.log_bytes, '\0');
       if (!log.empty()) CALL_DRIVER(cuMemcpyDtoH, log.data(), log_, log.size());
       answer.add("log", std::move(log));
     }
+    move_buffers(std::nullopt);
     os::ParentLink::printed();
 
     LaunchResult result;
@@ -134,6 +136,12 @@ class Launcher {
       char* place = room_at(offsets.at(i), sizeof(CUtensorMap));
       write_as(place, encoded(maps[i], read_as<uint64_t>(place)));
     }
+  }
+
+  void move_buffers(std::optional<int> place) {
+    for (DeviceBuffer& buffer : buffers_) buffer.move_to(place);
+    std::ranges::copy(request_.text("parameters"), parameters_.begin());
+    fill_in_addresses();
   }
 
   void queue_clusters() {

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "sim/core/geometry.h"
+
 namespace warploom::gpu {
 namespace {
 
@@ -38,6 +40,7 @@ DeviceBuffer::DeviceBuffer(const BufferLayout& layout, std::string contents, std
     make_texture();
   } else if (variable_.empty()) {
     CALL_DRIVER(cuMemAlloc, &address_, std::max<size_t>(layout.bytes, 1));
+    own_place_ = address_;
   }
 }
 
@@ -60,6 +63,14 @@ void DeviceBuffer::make_texture() {
 
 void DeviceBuffer::bind(CUmodule module) {
   if (!variable_.empty()) CALL_DRIVER(cuModuleGetGlobal, &address_, nullptr, module, variable_.c_str());
+}
+
+void DeviceBuffer::move_to(std::optional<int> place) {
+  constexpr uint64_t kRun = 4096;  // of each two of these, one is in each half
+  constexpr uint64_t kLargestMoved = 16 * kRun;
+  if (own_place_ == 0 || layout_.bytes > kLargestMoved) return;
+  if (place && other_places_ == 0) CALL_DRIVER(cuMemAlloc, &other_places_, layout_.bytes + 3 * kRun);
+  address_ = place ? round_up(uint64_t{other_places_}, 2 * kRun) + *place * kRun : own_place_;
 }
 
 void DeviceBuffer::upload() const {

@@ -1,6 +1,7 @@
 // One of a launch's buffers on the real GPU: plain memory, a texture, or a module's variable.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "gpu/worker/program/driver.h"
@@ -15,6 +16,9 @@ class DeviceBuffer {
   DeviceBuffer(const BufferLayout& layout, std::string contents, std::string variable);
 
   void bind(CUmodule module);
+  // Which half of L2 holds a few kilobytes is luck, and changes a tiny launch's time by half. So a small buffer can
+  // move to either of two places, 0 and 1, that lie in different halves. With none it goes back to its own.
+  void move_to(std::optional<int> place);
   void upload() const;
   std::string download() const;
 
@@ -28,6 +32,8 @@ class DeviceBuffer {
   std::string contents_;
   std::string variable_;
   CUdeviceptr address_ = 0;
+  CUdeviceptr own_place_ = 0;
+  CUdeviceptr other_places_ = 0;
   CUarray array_ = nullptr;
   CUtexObject texture_ = 0;
 };
