@@ -234,7 +234,7 @@ bool truncate_if(Decoder& d, const Conversion& c) {
   lanewise(d, [](From a) {
     using Limits = std::numeric_limits<To>;
     constexpr auto kLeast = From(Limits::min());
-    constexpr From kBeyond = From(Limits::max() / 2 + 1) * 2;
+    constexpr From kBeyond = 2 * From(To{1} << (Limits::digits - 1));
     constexpr To kForNan = sizeof(To) == 8 || sizeof(From) == 8 ? Limits::min() : 0;
     const auto within = To(a > kLeast && a < kBeyond ? a : 0);
     return a >= kBeyond ? Limits::max() : a <= kLeast ? Limits::min() : std::isnan(a) ? kForNan : within;
