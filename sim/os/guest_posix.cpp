@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -81,16 +82,20 @@ void Guest::State::collect(Descriptor& pipe, std::string& text, int own_stream) 
 }
 
 bool Guest::State::await(short event) {
-  while (true) {
+  // In a loop of calls, the next comes sooner than a sleeping process could be woken.
+  constexpr int kLooksBeforeSleeping = 48;
+  for (int64_t looks = 0;; ++looks) {
     if (options.progress != nullptr) options.progress->stop_if_cancelled();
     std::array<pollfd, 3> watched{
         {{channel.get(), event, 0}, {output_pipe.get(), POLLIN, 0}, {error_pipe.get(), POLLIN, 0}}};
-    ::poll(watched.data(), watched.size(), channel ? kMillisecondsBetweenLooks : 1);
+    const bool is_eager = channel && looks < kLooksBeforeSleeping;
+    ::poll(watched.data(), watched.size(), is_eager ? 0 : channel ? kMillisecondsBetweenLooks : 1);
     if (watched[1].revents != 0) collect(output_pipe, output, STDOUT_FILENO);
     if (watched[2].revents != 0) collect(error_pipe, errors, STDERR_FILENO);
     if ((watched[0].revents & (POLLHUP | POLLERR)) != 0) channel = {};
     if (channel && watched[0].revents != 0) return true;
-    if (has_ended(WNOHANG)) return false;
+    if (is_eager) ::sched_yield();
+    if (!is_eager && has_ended(WNOHANG)) return false;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -41,9 +42,14 @@ uint64_t load_address = 0;
 }
 
 void receive(void* into, size_t bytes) {
+  // Most answers come sooner than a sleeping process could be woken.
+  constexpr int kLooksBeforeSleeping = 48;
+  int looks = 0;
   for (size_t at = 0; at < bytes;) {
-    const ssize_t got = ::read(kChannel, static_cast<char*>(into) + at, bytes - at);
-    if (got == 0 || (got < 0 && errno != EINTR)) give_up("the program has lost its simulated GPU");
+    const int flags = ++looks <= kLooksBeforeSleeping ? MSG_DONTWAIT : 0;
+    const ssize_t got = ::recv(kChannel, static_cast<char*>(into) + at, bytes - at, flags);
+    if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) give_up("the program has lost its simulated GPU");
+    if (got < 0) ::sched_yield();
     at += std::max<ssize_t>(got, 0);
   }
 }
