@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "sim/costs/coalescing.h"
 #include "sim/costs/regrouper.h"
 #include "sim/timing/cues.h"
 #include "sim/trace/asynchrony.h"
@@ -34,6 +35,7 @@ struct Line {
 
 // How many of four bits are set. std::popcount is a call into the library on plain x86-64.
 constexpr int sector_count(unsigned sectors) { return int(0x4332'3221'3221'2110 >> 4 * sectors & 15); }
+constexpr double bytes_in(unsigned sectors) { return sector_count(sectors) * costs::kSectorBytes; }
 
 // Some of a warp's lanes run through a segment of the kernel's Flow.
 struct Visit {

@@ -1,11 +1,6 @@
 #include "sim/timing/copy_engine.h"
 
 namespace warploom::timing {
-namespace {
-
-double bytes_on(Line line) { return sector_count(line.sectors) * costs::kSectorBytes; }
-
-}  // namespace
 
 // An SM fetches a tensor map when it first needs it.
 double CopyEngine::begin(Cycle now, const Transfer& transfer) {
@@ -18,7 +13,7 @@ double CopyEngine::begin(Cycle now, const Transfer& transfer) {
 double CopyEngine::load(double now, std::span<const Line> lines) {
   double back = now;
   for (const Line line : lines) {
-    now = engine_.serve(now, std::max(bytes_on(line) / gpu_.bulk_read_bytes, gpu_.bulk_line_cycles));
+    now = engine_.serve(now, std::max(bytes_in(line.sectors) / gpu_.bulk_read_bytes, gpu_.bulk_line_cycles));
     back = std::max(back, memory_.read_in_bulk(now, sm_, line));
   }
   return std::max(back - gpu_.l1_latency, now) + gpu_.bulk_load_latency;

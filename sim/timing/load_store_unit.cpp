@@ -35,7 +35,7 @@ double LoadStoreUnit::load(double now, Line line) {
   if (line.sectors != 0) {
     entry.sectors |= line.sectors;
     // A whole line goes to the warp as it is written into the banks. Part of one is in the way of other passes.
-    if (sector_count(line.sectors) * kSectorBytes < costs::kLineBytes) path_.serve(0, gpu_.l1_miss_cycles / 2);
+    if (bytes_in(line.sectors) < costs::kLineBytes) path_.serve(0, gpu_.l1_miss_cycles / 2);
     entry.ready = uint32_t(fetch(now, line));
   }
   return std::max<double>(now + gpu_.l1_latency, entry.ready);
@@ -110,7 +110,7 @@ double LoadStoreUnit::swap_in_turn(double now, int rivals, uint64_t address, uin
 }
 
 double LoadStoreUnit::reach(double now, Line line, const Step& step, const Request& request, int slot, Timing& timing) {
-  l1_bytes_ += sector_count(line.sectors) * kSectorBytes;
+  l1_bytes_ += bytes_in(line.sectors);
   if (step.kind != Kind::store && step.kind != Kind::atomic)
     return step.bypasses_l1 ? fetch(now, line) : load(now, line);
   if (step.kind == Kind::store) {

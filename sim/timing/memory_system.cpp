@@ -13,8 +13,6 @@ using costs::kSectorBytes;
 
 constexpr double kFewestWaysBack = 3;  // the first blocks of a launch go to SMs that are far apart
 
-double bytes_in(unsigned sectors) { return sector_count(sectors) * kSectorBytes; }
-
 // An upload passes through L2, and stays there if there is room to spare. The nearer it comes to filling L2, the
 // more of it the kernel's own reads push out before its turn comes.
 double resident_share(const Profile& gpu, std::optional<uint64_t> uploaded_bytes) {
@@ -57,7 +55,7 @@ int MemorySystem::home_of(Line line) const {
   return int(~(run ^ hashed(run / 2) >> 31) & 1);
 }
 
-bool MemorySystem::is_far(int sm, Line line) const { return gpu_.l2_far_latency > 0 && home_of(line) != side_of(sm); }
+bool MemorySystem::is_far(int side, Line line) const { return gpu_.l2_far_latency > 0 && home_of(line) != side; }
 
 bool MemorySystem::is_resident(Line line) const {
   return double(hashed(hashed(run_of(line))) % 256) < 256 * resident_share_;
@@ -77,7 +75,7 @@ double MemorySystem::slice_cycles(Line line) const {
 }
 
 double MemorySystem::round_trip(int sm, Line line) const {
-  return gpu_.l2_latency + (is_far(sm, line) ? gpu_.l2_far_latency : 0);
+  return gpu_.l2_latency + (is_far(side_of(sm), line) ? gpu_.l2_far_latency : 0);
 }
 
 double MemorySystem::read_constants(double now) {
@@ -93,7 +91,7 @@ double MemorySystem::cross(double now, Server& link, double bytes) const {
 }
 
 double MemorySystem::fetch(double now, int side, Line line) {
-  const bool is_home = gpu_.l2_far_latency == 0 || home_of(line) == side;
+  const bool is_home = !is_far(side, line);
   if (is_home && is_resident(line)) return now;
   SectorCache::Entry& entry = cache_.find_or_make(2 * uint64_t{line.number} + !is_home);
   const unsigned missing = line.sectors & ~entry.sectors;
@@ -156,9 +154,10 @@ double MemorySystem::write(double now, int sm, Line line, int packets) {
   // The way out that SMs share is as wide as all but one of their own.
   const double way_out = packets * kSectorBytes / (std::max(gpu_.sms_on_a_way - 1, 1) * gpu_.sm_write_bytes);
   now = through(ways_out_[sm], now, returns_.slowness() * way_out);
-  if (is_far(sm, line)) now = cross(now, links_[++far_writes_], sent);
+  const int side = side_of(sm);
+  if (is_far(side, line)) now = cross(now, links_[++far_writes_], sent);
   const double cycles = std::max(slice_cycles(line), packets * request_cycles());
-  const double served = through(slices_[slice_of(side_of(sm), line)], now, slices_.slowness() * cycles);
+  const double served = through(slices_[slice_of(side, line)], now, slices_.slowness() * cycles);
   if (is_resident(line)) return served;
   SectorCache::Entry& entry = cache_.find_or_make(2 * uint64_t{line.number});
   const double fresh = bytes_in(line.sectors & ~entry.written);

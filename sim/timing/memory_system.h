@@ -67,7 +67,7 @@ class MemorySystem {
   uint64_t run_of(Line line) const;
   int side_of(int sm) const { return sm / sms_in_a_row_ % 2; }
   int home_of(Line line) const;
-  bool is_far(int sm, Line line) const;
+  bool is_far(int side, Line line) const;
   bool is_resident(Line line) const;
   uint64_t slice_of(int side, Line line) const;
   double request_cycles() const { return gpu_.l2_slices * gpu_.l2_request_cycles; }  // in one slice

@@ -62,7 +62,6 @@ void Model::add(BlockActivity&& activity) {
         std::vector(block->warps.size(), WarpLog{.room = setup_.logged_blocks[block->number]});
     for (size_t number = 0; number < logs.size(); ++number) block->warps[number].log = &logs[number];
   }
-  instructions_ += block->work;
   waiting_.push_back(std::move(block));
   if (waiting_.size() % setup_.shape.cluster_size() != 0) return;
 
@@ -82,7 +81,7 @@ Replay Model::scaled_up(Replay replay, const Trace& trace) const {
   if (block_ends_.size() == setup_.shape.grid.volume()) return replay;
   const double instructions = work_of(trace);
   for (uint64_t* figure : {&replay.instructions, &replay.divergent_branches})
-    *figure = std::llround(double(*figure) * instructions / double(instructions_));
+    *figure = std::llround(double(*figure) * instructions / work_done_.back());
   return replay;
 }
 
@@ -178,7 +177,7 @@ double Model::cycles_per_wave() const {
 double Model::estimate(const Trace& trace, double sampled_cycles) const {
   const double instructions = work_of(trace);
   const double weight =
-      instructions / double(setup_.shape.grid.volume()) / (double(instructions_) / double(block_ends_.size()));
+      instructions / double(setup_.shape.grid.volume()) / (work_done_.back() / double(block_ends_.size()));
   return weight * (sampled_cycles + double(setup_.sample.waves_left_out) * cycles_per_wave());
 }
 

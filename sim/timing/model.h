@@ -69,8 +69,7 @@ class Model {
   std::map<uint64_t, std::vector<WarpLog>> logs_;
   std::vector<WarpRun> runs_;
   std::vector<Cycle> block_ends_;  // in the order that they ended
-  std::vector<double> work_done_;  // by then
-  uint64_t instructions_ = 0;      // of PTX, in the timed blocks
+  std::vector<double> work_done_;  // by then, in PTX instructions
   double warp_cycles_ = 0;
   Replay replay_;
   std::optional<Timeline> timeline_;

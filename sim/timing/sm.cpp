@@ -156,12 +156,11 @@ void Sm::issue(Scheduler& scheduler, TimedWarp& warp, Cycle now) {
 }
 
 void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
-  const Server& pipe = scheduler_of(warp).pipes[int(step.pipe)];
-  const Cycle start = has_a_queue(step.pipe) ? Cycle(pipe.free_at() - step.interval) : now;
+  Scheduler& scheduler = scheduler_of(warp);
+  const Cycle start = has_a_queue(step.pipe) ? Cycle(scheduler.pipes[int(step.pipe)].free_at() - step.interval) : now;
   Cycle result = start + step.latency;
   Cycle operands = start + kOperandRead;
   if (step.pipe >= Pipe::load_store) {
-    Scheduler& scheduler = scheduler_of(warp);
     // A shuffle has no request on record, and takes one pass. So does an access that every lane skips.
     const Request* recorded = warp.take_request(step);
     Request request = recorded != nullptr ? *recorded : Request{.passes = 1};

@@ -39,7 +39,6 @@ class Sm {
   // A probe sees only from the first instruction until the last, or until the last store has found room in a queue.
   Cycle start_up() const { return first_issue_ - start_; }
   Cycle probed_cycles() const { return std::max<Cycle>(last_seen_ - first_issue_, 0); }
-  int resident_blocks() const { return int(blocks_.size()); }
   double issue_busy() const;
   double constants_busy() const { return constants_.busy(); }
   double pipe_busy(Pipe pipe) const;

@@ -104,7 +104,7 @@ class Launcher {
       if (!log.empty()) CALL_DRIVER(cuMemcpyDtoH, log.data(), log_, log.size());
       answer.add("log", std::move(log));
     }
-    move_buffers(std::nullopt);
+    for (DeviceBuffer& buffer : buffers_) buffer.move_to(std::nullopt);
     os::ParentLink::printed();
 
     LaunchResult result;
@@ -138,7 +138,7 @@ class Launcher {
     }
   }
 
-  void move_buffers(std::optional<int> place) {
+  void move_buffers(int place) {
     for (DeviceBuffer& buffer : buffers_) buffer.move_to(place);
     std::ranges::copy(request_.text("parameters"), parameters_.begin());
     fill_in_addresses();
