@@ -157,7 +157,18 @@ class Surveyor {
     std::erase_if(marks, [&](const Mark* it) { return sort_of(it) != best; });
     if (!marks.front()->is_one_for_one) keep_usual_places(marks);
     std::ranges::stable_sort(marks, {}, [](const Mark* it) { return std::pair(it->found.total(), it->found.trust); });
+    if (has_a_stray_load(marks)) marks.pop_back();
     return marks;
+  }
+
+  // Where ptxas regroups a loop's loads, it may put two of a turn down to one line. Its arithmetic then has fewer
+  // copies.
+  bool has_a_stray_load(const std::vector<const Mark*>& marks) const {
+    if (marks.size() < 3 || !module_.instructions[marks.back()->origin].is(ptx::Opcode::ld)) return false;
+    const int others = marks[marks.size() - 2]->found.total();
+    return marks.back()->found.total() > others && std::ranges::any_of(marks, [&](const Mark* it) {
+             return it->found.trust == Trust::arithmetic && it->found.total() == others;
+           });
   }
 
   // Unrolling leaves only a loop's few counters single. With many more, a mark that stands twice is no second turn.
@@ -211,6 +222,22 @@ int Surveyor::turns_by_bytes(int segment, const Mark& mark, const Landmark::Copi
   return moved / std::max(written, 1);
 }
 
+// A loop that has one copy of an access was not unrolled. If arithmetic there seems to have more, it is a row of like
+// instructions, as for an array that is kept in registers.
+void count_once_beside_single_accesses(const ptx::Flow& flow, std::vector<Landmark>& landmarks) {
+  std::set<int> loops;
+  for (size_t segment = 0; segment < landmarks.size(); ++segment) {
+    if (landmarks[segment].trust >= Trust::access && landmarks[segment].total() == 1)
+      loops.insert(flow.nest.loop_of[segment]);
+  }
+  for (size_t segment = 0; segment < landmarks.size(); ++segment) {
+    Landmark& it = landmarks[segment];
+    if (flow.nest.depth_of(int(segment)) > 0 && loops.contains(flow.nest.loop_of[segment]) &&
+        it.trust < Trust::access && it.copies.size() == 1)
+      it.copies.front().count = 1;
+  }
+}
+
 // An unrolled loop counts and branches once for all its turns. A segment that does no more than that is
 // passed on the way, and the others show how many turns there were.
 void drop_loop_counters(const ptx::Flow& flow, std::vector<Landmark>& landmarks) {
@@ -223,6 +250,33 @@ void drop_loop_counters(const ptx::Flow& flow, std::vector<Landmark>& landmarks)
         all, {}, [](const Landmark* it) { return std::pair(it->trust >= Trust::arithmetic, it->total()); });
     for (Landmark* it : all) {
       if (it->trust < Trust::access && it->total() != best.total()) it->copies.clear();
+    }
+  }
+}
+
+// ptxas lifts the loads and arithmetic that follow an `if` above it, and sinks arithmetic below it. A thread would seem
+// to pass such a landmark out of order.
+void drop_moved(const ptx::Flow& flow, const sass::Graph& graph, std::vector<Landmark>& landmarks) {
+  const auto are_swapped = [&](int from, int to) {
+    if (flow.nest.loop_of[from] != flow.nest.loop_of[to] || flow.nest.rank[from] >= flow.nest.rank[to] ||
+        landmarks[from].copies.size() != 1 || landmarks[to].copies.size() != 1)
+      return false;
+    const int first = landmarks[from].copies.front().stretch;
+    const int second = landmarks[to].copies.front().stretch;
+    return graph.nest.loop_of[first] == graph.nest.loop_of[second] && graph.nest.rank[first] > graph.nest.rank[second];
+  };
+  std::vector<int> ways_in(landmarks.size());
+  for (const std::vector<int>& next : flow.successors) {
+    for (const int to : next) ++ways_in[to];
+  }
+  for (const bool lifted : {true, false}) {
+    for (int from = 0; from < int(landmarks.size()); ++from) {
+      for (const int to : flow.successors[from]) {
+        Landmark& moved = landmarks[lifted ? to : from];
+        const bool has_other_ways = lifted ? ways_in[to] > 1 : flow.successors[from].size() > 1;
+        const bool can_move = moved.trust == Trust::arithmetic || (lifted && moved.trust == Trust::access);
+        if (has_other_ways && can_move && are_swapped(from, to)) moved.copies.clear();
+      }
     }
   }
 }
@@ -262,7 +316,9 @@ std::vector<Landmark> find_landmarks(const ptx::Module& module, const ptx::Flow&
   landmarks.reserve(flow.segments.size());
   for (int segment = 0; segment < int(flow.segments.size()); ++segment)
     landmarks.push_back(surveyor.landmark_of(segment));
+  count_once_beside_single_accesses(flow, landmarks);
   drop_loop_counters(flow, landmarks);
+  drop_moved(flow, graph, landmarks);
   return landmarks;
 }
 
