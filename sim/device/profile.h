@@ -83,7 +83,9 @@ struct Profile {
   int dram_channels = 80;
   double rejoin_latency = 5;           // to find that all of a warp's lanes are there
   double reduce_latency = 15;          // across a warp or a block, more than a shuffle
-  double match_latency = 80;           // the same
+  double match_latency = 12;           // for each different value
+  double target_latency = 23;          // of a return, or a jump through a table, more than a branch's
+  double target_cycles = 10;           // for each target of such a jump after the first
   double constant_line_latency = 45;   // for a line of constants that only the cache behind the SM's has
   double constant_line_cycles = 0.22;  // in that cache, over the whole GPU
   double swap_latency = 97;            // of each try at a float atomic in shared memory
@@ -91,19 +93,20 @@ struct Profile {
   double l2_atomic_latency = 35;       // more than a load's
   double l2_spread_latency = 20;       // by which a slice may be nearer or further than the average
   double l2_keeps_share = 0.55;        // an upload of up to this share of L2 stays there
-  double l2_far_packet_bytes = 30;     // that a partial write costs between its sides, on top of its sectors
   double dram_least_bytes = 80;        // that any request costs
   double dram_refresh_cycles = 600;    // in each period, in each channel
   double dram_refresh_period = 7700;
   int blocks_ready_per_sm = 19;    // when a launch begins
-  int l2_links = 16;               // between its sides
+  int l2_links = 40;               // between its sides, counting each direction
   int l2_run_lines = 32;           // in a row that are on one side
   int sms_on_a_way = 4;            // that share a way to L2 and back
-  int joining_lines = 16;          // of partial stores that wait in an SM, so that others can join them
+  int scheduler_queue = 10;        // instructions that can wait for the units that an SM's schedulers share
+  int load_store_queue = 8;        // and requests that can then stand in line for L1 and shared memory
+  int joining_lines = 28;          // of stores that wait in an SM, so that others can join them
+  int narrow_joining_lines = 12;   // the same, if they have parts of words
   double probe_latency = 50;       // that the light probes' own instructions add to what they count
-  double jam_trips = 11;           // to L2 and back, for which a jam of atomics can hold up a read
   double shared_read_cost = 0.7;   // of a bulk read on its way back, if another SM has just asked for its line
-  double write_queue_cycles = 32;  // that L1 can be ahead of the writes that leave it
+  double write_queue_cycles = 32;  // that L1 can be ahead of the atomics that leave it
 
   // Waits, asynchronous work and clusters. A file may leave these out, and then has the H100's.
   double mbarrier_latency = 36;         // from the last arrival until a waiting warp goes on

@@ -73,7 +73,7 @@ void Timer::make_model(const timing::Sample& sample) {
   const LaunchShape& shape = orders_.state.launch.shape;
   std::map<uint64_t, size_t> spans;
   for (const auto& [block, events] : orders_.rooms) spans[block] = 4 * events / shape.warps_per_block();
-  model_.emplace(orders_.state.kernel, orders_.state.gpu, *navigator_,
+  model_.emplace(orders_.state.kernel, orders_.state.gpu, orders_.state.device, *navigator_,
                  timing::Model::Setup{shape, resident_blocks(), sample, orders_.uploaded_bytes, spans,
                                       orders_.occupancy.carved_out_bytes});
   if (orders_.follows_clocks) model_->keep_timeline();

@@ -45,7 +45,7 @@ std::array<Source, 3> sources_of(const Instruction& instruction) {
 std::optional<Constant> constant_operand(const Instruction& instruction) {
   const Form form = form_of(instruction);
   if (instruction.opcode() >= kFirstQueuedOpcode || (form != Form::b_constant && form != Form::c_constant)) return {};
-  return Constant{int(instruction.low >> 54 & 0x1f), int(instruction.low >> 38 & 0xffff)};
+  return constant_in(instruction);
 }
 
 }  // namespace warploom::sass

@@ -23,13 +23,23 @@ struct Constant {
   int offset;
 };
 
-// c[bank][offset], where it stands as an operand of something other than a load.
+// c[bank][offset], of an instruction that has one.
+inline Constant constant_in(const Instruction& it) { return {int(it.low >> 54 & 0x1f), int(it.low >> 38 & 0xffff)}; }
+// The same, where it stands as an operand of something other than a load.
 std::optional<Constant> constant_operand(const Instruction& instruction);
 
 // A product with 64 bits takes two turns in the multiplier.
 inline bool is_wide_product(const Instruction& it) { return it.opcode() == 0x025 || it.opcode() == 0x027; }
 // ATOMS.CAST.SPIN, which ptxas puts in a loop for the atomics that shared memory does not have.
 inline bool is_spinning_swap(const Instruction& it) { return it.opcode() == 0x18d; }
+inline bool is_match(const Instruction& it) { return it.opcode() == 0x1a1; }
+// B2R, which fetches the result of a barrier that counts or votes.
+inline bool reads_barrier(const Instruction& it) { return it.opcode() == 0x11c; }
+// S2R of threadIdx.x, y or z.
+inline bool reads_thread_index(const Instruction& it) {
+  const uint64_t special = it.high >> 8 & 0xff;
+  return it.opcode() == 0x119 && special >= 0x21 && special <= 0x23;
+}
 // LDSM and STSM move one, two or four.
 inline int matrices_moved(const Instruction& it) {
   return it.opcode() == 0x03b || it.opcode() == 0x044 ? 1 << (it.high >> 8 & 3) : 0;

@@ -117,6 +117,11 @@ void WarpActivity::add_sleep(int instruction, uint32_t nanoseconds) {
   requests.push_back({.instruction = instruction, .first_line = uint32_t(lines.size()), .nanoseconds = nanoseconds});
 }
 
+void WarpActivity::add_match(int instruction, int different_values) {
+  requests.push_back(
+      {.instruction = instruction, .passes = uint8_t(different_values), .first_line = uint32_t(lines.size())});
+}
+
 void WarpActivity::add(const Access& access, int passes) {
   const Space space = access.area.space;
   // A cp.async is one request, which reads global memory and then writes shared memory.

@@ -82,6 +82,7 @@ struct WarpActivity {
   void correct(const costs::Regrouping& regrouping);
   void add_odd_operands(int instruction, LaneMask plain, LaneMask extreme);
   void add_sleep(int instruction, uint32_t nanoseconds);
+  void add_match(int instruction, int different_values);
   // `passes` is the request's cost in shared or constant memory.
   void add(const Access& access, int passes);
   void add(const AsyncOperation& operation, int rank);

@@ -6,9 +6,11 @@ double ConstantCaches::from_l2() const {
   return std::max(gpu_.constant_miss_latency - gpu_.constant_line_latency - gpu_.constant_latency, 0.0);
 }
 
-double ConstantCaches::load(Cycle now, double passes, std::span<const Line> lines) {
+Cycle ConstantCaches::load(Cycle now, const Step& step, int passes, std::span<const Line> lines) {
   constexpr uint64_t kLinesBehind = 4;
-  double ready = loads_.serve(double(now), passes * gpu_.constant_pass_cycles);
+  const Line table{step.table_line, 1};
+  if (step.table_line != 0) lines = {&table, 1};
+  double ready = address_unit_.serve(double(now), passes * gpu_.constant_pass_cycles);
   for (const Line line : lines) {
     const auto [loaded, is_new] = loaded_.try_emplace(line.number);
     if (is_new) {
@@ -17,7 +19,7 @@ double ConstantCaches::load(Cycle now, double passes, std::span<const Line> line
     }
     ready = std::max(ready, loaded->second);
   }
-  return ready + gpu_.constant_latency;
+  return std::max(Cycle(ready + gpu_.constant_latency), now + Cycle{passes} * step.latency);
 }
 
 Cycle ConstantCaches::operand(Cycle now, int scheduler, const Step& step) {

@@ -13,22 +13,19 @@ namespace warploom::timing {
 
 class ConstantCaches {
  public:
-  ConstantCaches(const Profile& gpu, MemorySystem& memory, int operand_lines)
-      : gpu_(gpu), memory_(memory), operands_(size_t(operand_lines) * kSchedulers, -1) {}
+  ConstantCaches(const Profile& gpu, MemorySystem& memory, Server& address_unit, int operand_lines)
+      : gpu_(gpu), memory_(memory), address_unit_(address_unit), operands_(size_t(operand_lines) * kSchedulers, -1) {}
 
   // Both return when the value is there. `lines` are the program's own constants: arguments come with the launch.
-  double load(Cycle now, double passes, std::span<const Line> lines);
+  Cycle load(Cycle now, const Step& step, int passes, std::span<const Line> lines);
   Cycle operand(Cycle now, int scheduler, const Step& step);
-
-  double free_at() const { return loads_.free_at(); }
-  double busy() const { return loads_.busy(); }
 
  private:
   double from_l2() const;  // to the cache behind
 
   const Profile& gpu_;
   MemorySystem& memory_;
-  Server loads_;
+  Server& address_unit_;
   std::unordered_map<uint64_t, double> loaded_;  // by line: when it came
   std::unordered_map<uint64_t, double> behind_;  // the same for the cache behind, whose lines are longer
   std::vector<Cycle> operands_;                  // the same by Step::constant_line and scheduler

@@ -14,6 +14,8 @@ Convoy::Convoy(const Kernel& kernel, const sass::Graph& graph, const Polls& poll
     const int stretch = graph.stretch_of[i];
     if (plans_rejoining(it)) meetings_[stretch].plans |= 1U << rejoining_of(it);
     if (rejoins(it)) meetings_[stretch + 1].rejoins = rejoining_of(it);
+    if (kind_of(it) == sass::Kind::indirect_branch || kind_of(it) == sass::Kind::leave)
+      meetings_[stretch].jumps_by_register = true;
     if (syncs_warp(it)) meetings_[stretch + 1].needs_all = true;
     if (kind_of(it) == sass::Kind::barrier) meetings_[stretch].needs_all = true;
     if (const int origin = kernel.lowering.origin[i]; origin >= 0 && touches_memory(kind_of(it)))
@@ -24,12 +26,13 @@ Convoy::Convoy(const Kernel& kernel, const sass::Graph& graph, const Polls& poll
 void Convoy::pass(int stretch, LaneMask ways) {
   const sass::Stretch& code = graph_.stretches[stretch];
   const bool switches = (std::exchange(last_ways_, ways) & ways) == 0;
-  if (!itinerary_.empty() && !switches && itinerary_.back().end == code.first) {
+  if (!itinerary_.empty() && !switches && targets_ == 0 && itinerary_.back().end == code.first) {
     itinerary_.back().end = code.end;
   } else {
     const Leg::Entry entry = switches ? Leg::Entry::switches_path : Leg::Entry::jumps;
-    itinerary_.push_back({code.first, code.end, itinerary_.empty() ? Leg::Entry::falls_in : entry});
+    itinerary_.push_back({code.first, code.end, itinerary_.empty() ? Leg::Entry::falls_in : entry, targets_});
   }
+  targets_ = meetings_[stretch].jumps_by_register ? 1 : 0;
   itinerary_.instructions += code.length();
   for (const int rejoining : LanesOf(meetings_[stretch].plans)) {
     for (const int way : LanesOf(ways)) frames_[way].back()[rejoining] = ways;
@@ -58,6 +61,7 @@ void Convoy::move_on(const Party& party) {
     const auto same = std::ranges::find(parked_.begin() + ptrdiff_t(before), parked_.end(), next, &Party::stretch);
     (same == parked_.end() ? parked_.emplace_back(0, next) : *same).ways |= lane_bit(way);
   }
+  if (targets_ > 0) targets_ = uint8_t(parked_.size() - before);
   if (left.branches && parked_.size() > before) itinerary_.divergent_branches += parked_.size() - before - 1;
 }
 
@@ -95,6 +99,7 @@ Itinerary Convoy::drive(std::span<const Way> ways, bool lanes_queue) {
   ways_ = ways;
   lanes_queue_ = lanes_queue;
   steps_ = {};
+  targets_ = 0;
   for (size_t way = 0; way < ways.size(); ++way) frames_[way].assign(1, {});
   live_ = last_ways_ = lanes_below(int(ways.size()));
   if (ways.size() == 1) {

@@ -18,6 +18,7 @@ struct Leg {
   int32_t first;
   int32_t end;
   Entry entry;
+  uint8_t targets = 0;  // that must be looked up first, after a return or a jump through a table
 };
 
 struct Itinerary : std::vector<Leg> {
@@ -42,7 +43,8 @@ class Convoy {
     uint32_t plans = 0;      // a bit for each rejoining
     int rejoins = -1;        // the one that it follows
     bool needs_all = false;  // it has a barrier, or follows a __syncwarp()
-    bool polls = false;      // it is in a waiting loop
+    bool jumps_by_register = false;
+    bool polls = false;  // it is in a waiting loop
   };
   // Ways that are at one place together, a bit for each.
   struct Party {
@@ -64,6 +66,7 @@ class Convoy {
   Lanes<size_t> steps_{};
   // By way, then by call: the ways with which it planned each rejoining.
   Lanes<std::vector<std::array<LaneMask, sass::kRejoinings>>> frames_;
+  uint8_t targets_ = 0;  // of the last stretch, if it jumps by a register
   LaneMask live_ = 0;
   LaneMask last_ways_ = 0;
   LaneMask queueing_ = 0;

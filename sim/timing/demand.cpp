@@ -59,9 +59,19 @@ void DemandMeter::segment_starts(int warp, int segment, LaneMask lanes) {
   note(uint64_t{lanes} << 32 | (segment * kWarpSize + warp));
 }
 
-void DemandMeter::sleeps(int /*warp*/, int instruction, uint32_t nanoseconds) {
-  instruction < 0 ? ++measures_[Demand::odd_operands] : measures_[Demand::sleep] += nanoseconds;
+void DemandMeter::sleeps(int /*warp*/, int /*instruction*/, uint32_t nanoseconds) {
+  measures_[Demand::sleep] += nanoseconds;
   note(nanoseconds);
+}
+
+void DemandMeter::has_odd_operands(int /*warp*/, int /*instruction*/, LaneMask plain, LaneMask extreme) {
+  ++measures_[Demand::odd_operands];
+  note(uint64_t{extreme} << 32 | plain);
+}
+
+void DemandMeter::matches(int /*warp*/, int /*instruction*/, int different_values) {
+  measures_[Demand::matched_values] += different_values;
+  note(different_values);
 }
 
 void DemandMeter::accesses(const Access& access) {

@@ -21,6 +21,7 @@ struct Demand {
     block_reach,  // the same for each block alone
     strides,      // from each request to the next, in binary digits
     odd_operands,
+    matched_values,
     sleep,
     bytes_in_use,  // on the device, which decide how much of its data it finds in L2
     blocks_on_an_sm,
@@ -47,6 +48,8 @@ class DemandMeter final : public Observer {
   void block_ends() override;
   void segment_starts(int warp, int segment, LaneMask lanes) override;
   void sleeps(int warp, int instruction, uint32_t nanoseconds) override;
+  void has_odd_operands(int warp, int instruction, LaneMask plain, LaneMask extreme) override;
+  void matches(int warp, int instruction, int different_values) override;
   void accesses(const Access& access) override;
 
   // Takes in what another host thread has heard.

@@ -26,8 +26,13 @@ class Listener final : public Observer {
   void block_ends() override;
   void segment_starts(int warp, int segment, LaneMask lanes) override;
   void sleeps(int warp, int instruction, uint32_t nanoseconds) override {
-    if (instruction < 0) return block_->activity.warps[warp].visits.push_back({instruction, nanoseconds});
     block_->activity.warps[warp].add_sleep(instruction, nanoseconds);
+  }
+  void has_odd_operands(int warp, int instruction, LaneMask plain, LaneMask extreme) override {
+    block_->activity.warps[warp].add_odd_operands(instruction, plain, extreme);
+  }
+  void matches(int warp, int instruction, int different_values) override {
+    block_->activity.warps[warp].add_match(instruction, different_values);
   }
   void accesses(const Access& access) override;
   void arrives(int warp, int barrier) override { block_->barriers.arrives(warp, barrier); }

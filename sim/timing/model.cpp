@@ -19,13 +19,13 @@ double share_of(const Profile& gpu, const Model::Setup& setup) {
 
 }  // namespace
 
-Model::Model(const Kernel& kernel, const Profile& gpu, Navigator& navigator, Setup setup)
+Model::Model(const Kernel& kernel, const Profile& gpu, const Device& device, Navigator& navigator, Setup setup)
     : kernel_(kernel),
       gpu_(gpu),
       setup_(std::move(setup)),
       steps_(kernel, gpu),
       navigator_(navigator),
-      memory_(gpu, setup_.uploaded_bytes, setup_.sample.sms, share_of(gpu, setup_)),
+      memory_(gpu, device, setup_.uploaded_bytes, setup_.sample.sms, share_of(gpu, setup_)),
       stalls_(kernel.module->instructions.size()),
       chip_{gpu,
             steps_,
@@ -108,6 +108,11 @@ void Model::on_block_end(Sm& sm, const TimedBlock& block) {
   block_ends_.push_back(block.end);
   work_done_.push_back(double(block.work) + (work_done_.empty() ? 0 : work_done_.back()));
   dispatcher_.add_room(sm.number(), block.end + Cycle(gpu_.retire_latency));
+}
+
+void Model::run_to_end() {
+  run_while_waiting(0);
+  for (Sm& sm : sms_) sm.load_store_unit().port().settle(double(now_));
 }
 
 // Blocks must be at hand when an SM asks for one, so time passes only while more than `blocks` wait.
@@ -205,8 +210,7 @@ void Model::fill_in_time(Trace& trace) {
     l1_bytes += sm.load_store_unit().l1_bytes();
   }
   const double scale = double(setup_.shape.grid.volume()) / double(block_ends_.size());
-  const double elapsed = (scale == 1 ? double(slowest.cycles()) : estimate(trace, double(slowest.cycles()))) +
-                         memory_.overtaking(double(slowest.start() + slowest.cycles()));
+  const double elapsed = scale == 1 ? double(slowest.cycles()) : estimate(trace, double(slowest.cycles()));
   // Nsight Compute does not count the cycles in which an SM has no block.
   const Sm& busiest = *std::ranges::max_element(sms_, {}, &Sm::active_cycles);
   const double cycles = elapsed * double(busiest.active_cycles()) / double(slowest.cycles());

@@ -22,11 +22,11 @@ class Model {
     int carved_out_bytes = 0;                  // of L1, for shared memory
   };
 
-  Model(const Kernel& kernel, const Profile& gpu, Navigator& navigator, Setup setup);
+  Model(const Kernel& kernel, const Profile& gpu, const Device& device, Navigator& navigator, Setup setup);
 
   void add(BlockActivity&& block);
   // After the last block. Whatever needs it done does it, but a caller may have a thread to spare.
-  void run_to_end() { run_while_waiting(0); }
+  void run_to_end();
 
   // For a kernel that reads a clock. Ask before the first block, and take it after the last.
   void keep_timeline() { timeline_.emplace(); }

@@ -35,13 +35,14 @@ Kind spelled_kind(const sass::Instruction& instruction) {
                                          : Kind::integer;
 }
 
-// It goes through shared memory's crossbar.
-Service exchange(const ptx::Instruction& source, const Profile& gpu, double pass) {
+// A shuffle or a reduction goes through shared memory's crossbar. A match takes a pass for each different value.
+Service exchange(const sass::Instruction& instruction, const ptx::Instruction& source, const Profile& gpu,
+                 double pass) {
   if (source.is(ptx::Opcode::shfl)) return {Pipe::load_store, 1, gpu.shared_latency + 1, Stall::shared, pass};
-  // Its time grows with the number of different values, which is taken to be half of the lanes.
-  if (source.is(ptx::Opcode::match))
-    return {Pipe::load_store, 1, gpu.shared_latency + gpu.match_latency, Stall::shared, pass * kWarpSize / 2};
-  return {Pipe::load_store, 1, gpu.shared_latency + gpu.reduce_latency, Stall::shared, 2 * pass};
+  if (is_match(instruction)) return {Pipe::constant, 1, gpu.match_latency, Stall::shared, 1};
+  const double latency = gpu.shared_latency + gpu.reduce_latency;
+  if (reads_barrier(instruction)) return {Pipe::constant, 1, latency, Stall::shared, 1};
+  return {Pipe::load_store, 1, latency, Stall::shared, 2 * pass};
 }
 
 // A wide load takes a pass for each word even if its lanes share an address.
@@ -68,13 +69,14 @@ Service service_of(const sass::Instruction& instruction, const ptx::Instruction&
     case Kind::special: return {Pipe::special, cycles_at(gpu.special_lanes), gpu.special_latency};
     case Kind::tensor: return {Pipe::tensor, tensor_cycles(source, gpu), gpu.special_latency};
     case Kind::read_special_register:
+      if (reads_thread_index(instruction))
+        return {Pipe::load_store, 1, std::max(gpu.special_register_latency - 1, 0.0), Stall::constant, pass};
       return {Pipe::index, cycles_at(gpu.index_lanes), gpu.special_register_latency, Stall::constant};
-    case Kind::load_constant:
-      return {Pipe::constant, 1, 0, Stall::constant, instruction.access_bytes() == 8 ? 1.5 : 1.0};
+    case Kind::load_constant: return {Pipe::constant, 1, 0, Stall::constant, 1};
     case Kind::load_shared:
     case Kind::store_shared:
     case Kind::atomic_shared: return {Pipe::load_store, 1, gpu.shared_latency, Stall::shared, pass};
-    case Kind::shuffle: return exchange(source, gpu, pass);
+    case Kind::shuffle: return exchange(instruction, source, gpu, pass);
     case Kind::load:
     case Kind::store:
     case Kind::atomic:

@@ -60,15 +60,17 @@ class Calendar {
 // Holds a few requests until they are served.
 class Backlog {
  public:
+  explicit Backlog(size_t room) : served_(std::max<size_t>(room, 1)) {}
+
   // Returns when there is room for the next.
   Cycle add(double served) {
     served_[next_] = Cycle(served);
-    next_ = (next_ + 1) % served_.size();
+    if (++next_ == served_.size()) next_ = 0;
     return served_[next_];
   }
 
  private:
-  std::array<Cycle, 8> served_{};
+  std::vector<Cycle> served_;
   size_t next_ = 0;
 };
 

@@ -1,5 +1,5 @@
-// One streaming multiprocessor. Each of its four schedulers has a quarter of the warps, and in each
-// cycle issues one instruction from a warp that is ready. Cycles in which none is are skipped.
+// One streaming multiprocessor: four schedulers, and the units that they share. Cycles in which nothing can happen are
+// skipped.
 #pragma once
 
 #include <functional>
@@ -9,6 +9,8 @@
 #include "sim/device/occupancy.h"
 #include "sim/timing/constant_caches.h"
 #include "sim/timing/load_store_unit.h"
+#include "sim/timing/request_queues.h"
+#include "sim/timing/scheduler.h"
 #include "sim/timing/waits.h"
 
 namespace warploom::timing {
@@ -40,10 +42,12 @@ class Sm {
   Cycle start_up() const { return first_issue_ - start_; }
   Cycle probed_cycles() const { return std::max<Cycle>(last_seen_ - first_issue_, 0); }
   double issue_busy() const;
-  double constants_busy() const { return constants_.busy(); }
+  double constants_busy() const { return address_unit_.busy(); }
   double pipe_busy(Pipe pipe) const;
   const LoadStoreUnit& load_store_unit() const { return memory_; }
   LoadStoreUnit& load_store_unit() { return memory_; }
+  // Constants, barriers, matches and jumps by a register all pass through it.
+  Server& address_unit() { return address_unit_; }
   const std::vector<std::unique_ptr<TimedBlock>>& blocks() const { return blocks_; }
 
   // Whoever changes a warp's wait prepares it anew, and then has the schedulers choose again.
@@ -51,49 +55,36 @@ class Sm {
   const Waits& waits() const { return waits_; }
   void prepare(TimedWarp& warp);
   void choose_again() {
-    for (Scheduler& scheduler : schedulers_) choose(scheduler);
+    for (Scheduler& scheduler : schedulers_) scheduler.choose();
   }
 
  private:
-  struct Scheduler {
-    static constexpr int kMostWarps = 32;
-    Cycle next = kNever;  // when the chosen warp can issue
-    Cycle clock = 0;      // the first cycle in which it has not yet issued
-    int chosen = 0;
-    int slots = 0;  // none is in use from here on
-    std::array<Cycle, kMostWarps> ready{};
-    std::array<Pipe, kMostWarps> needs{};
-    std::array<TimedWarp*, kMostWarps> warps{};
-    std::array<Cycle, kPipes> pipe_free{};
-    std::array<Server, kPipes> pipes;
-    std::array<double, kPipes> pipe_busy{};
-    std::array<Cycle, kMostWarps> turn_began{};  // counted in instructions issued
-    RegisterBanks banks;
-    Backlog requests;
-    Backlog constants;
-    const TimedWarp* last = nullptr;
-    Cycle issued = 0;
-    Pipe last_pipe{};
-
-    void occupy(const Step& step, Cycle now);
-  };
+  static constexpr int kStoresAProbeMisses = 8;
 
   int take_slot();
-  static void choose(Scheduler& scheduler);
-  void issue(Scheduler& scheduler, TimedWarp& warp, Cycle now);
+  void rank_blocks();
+  void issue(Scheduler& scheduler, Cycle now);
+  void jump(TimedWarp& warp, Cycle now);
   void start_work(TimedWarp& warp, const Step& step, Cycle now);
+  void enqueue(TimedWarp& warp, const Step& step, Cycle now);
+  void plan_service(Cycle now);
+  void serve(int scheduler, Cycle now);
+  void serve_memory(const RequestQueues::Entry& entry, Cycle now);
   void account(TimedWarp& warp, Cycle until, Stall stall, int32_t instruction);
-  Cycle gather_operands(Scheduler& scheduler, TimedWarp& warp, Cycle now);
-  void retire(TimedWarp& warp, Cycle now);
+  void end(TimedWarp& warp, Cycle now);
+  void retire(TimedWarp& warp);
+  static int place_of(const TimedWarp& warp) { return warp.run.slot / kSchedulers; }
   Scheduler& scheduler_of(const TimedWarp& warp) { return schedulers_[warp.run.slot % kSchedulers]; }
 
   int number_;
   const Chip& chip_;
   LoadStoreUnit memory_;
+  Server address_unit_;
   ConstantCaches constants_;
   Waits waits_;
   std::array<Scheduler, kSchedulers> schedulers_;
-  std::vector<std::unique_ptr<TimedBlock>> blocks_;
+  RequestQueues queues_;
+  std::vector<std::unique_ptr<TimedBlock>> blocks_;  // the oldest first
   std::vector<int32_t> fetched_;  // the lines of instructions in its cache; empty if the whole kernel fits
   unsigned next_scheduler_ = 0;
   Cycle code_ready_ = 0;
@@ -103,7 +94,7 @@ class Sm {
   Cycle end_ = -1;
   Cycle first_issue_ = kNever;
   Cycle last_seen_ = 0;
-  Backlog unserved_;
+  Backlog unserved_{kStoresAProbeMisses};
 };
 
 }  // namespace warploom::timing

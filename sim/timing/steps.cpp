@@ -30,8 +30,15 @@ bool asks_for_local(const ptx::Instruction& source) {
 bool makes_request(const Step& step, const ptx::Instruction& source) {
   const bool reads_to_swap =
       step.kind == Kind::load_shared && (source.is(ptx::Opcode::atom) || source.is(ptx::Opcode::red));
-  return step.pipe >= Pipe::load_store && step.spilled_words == 0 && step.kind != Kind::shuffle && !reads_to_swap &&
-         ptx::memory_use_of(source) && (step.kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
+  return step.pipe >= Pipe::load_store && step.spilled_words == 0 && step.kind != Kind::shuffle &&
+         step.kind != Kind::read_special_register && !reads_to_swap && ptx::memory_use_of(source) &&
+         (step.kind == Kind::load_constant) == (source.space() == ptx::Space::constant);
+}
+
+// Bank 0 comes with the launch, and bank 3 is the program's own. A bank has 1,024 lines.
+uint16_t table_line_of(const sass::Instruction& load) {
+  const auto [bank, offset] = sass::constant_in(load);
+  return bank == 0 || bank == 3 ? 0 : uint16_t(bank << 10 | offset / kConstantLineBytes);
 }
 
 int pause_after(const sass::Instruction& instruction, const Profile& gpu) {
@@ -71,6 +78,7 @@ Step step_for(const sass::Instruction& instruction, int origin, const Kernel& ke
       .matrices = uint8_t(source.is(ptx::Opcode::wmma) ? matrices_moved(instruction) : 1),
       .least_passes = float(service.passes),
       .operand_cycles = uint8_t(kind == Kind::store || kind == Kind::store_shared ? 2 + 2 * words : 2),
+      .is_narrow = instruction.access_bytes() < 4,
   };
 }
 
@@ -81,18 +89,16 @@ Steps::Steps(const Kernel& kernel, const Profile& gpu)
   int origin = kernel.entry().first;
   const std::vector<BankUse> banks = bank_uses_of(kernel.code);
   std::map<std::pair<int, int>, int16_t> lines;
-  std::optional<size_t> last_store;
   for (size_t i = 0; i < kernel.code.instructions.size(); ++i) {
     const sass::Instruction& instruction = kernel.code.instructions[i];
     if (kernel.lowering.origin[i] >= 0) origin = kernel.lowering.origin[i];
     Step& step = all.emplace_back(step_for(instruction, origin, kernel, gpu));
     step.banks = banks[i];
-    if (last_store) step.steps_since_a_store = uint8_t(std::min<size_t>(i - *last_store, UINT8_MAX));
-    if (step.kind == Kind::store) last_store = i;
-    if (makes_request(step, kernel.instruction(origin)) || step.sleeps) {
+    if (makes_request(step, kernel.instruction(origin)) || step.sleeps || is_match(instruction)) {
       if (queue_of[origin] < 0) queue_of[origin] = queues++;
       step.queue = queue_of[origin];
     }
+    if (step.kind == Kind::load_constant && step.queue < 0) step.table_line = table_line_of(instruction);
     if (const std::optional<sass::Constant> constant = constant_operand(instruction)) {
       const std::pair line(constant->bank, constant->offset / kConstantLineBytes);
       step.constant_line = lines.try_emplace(line, int16_t(lines.size())).first->second;

@@ -12,7 +12,7 @@
 
 namespace warploom::timing {
 
-// Each scheduler has its own of those up to `tensor`. The SM has one of each of the others.
+// Each scheduler has its own of those up to `index`. The SM has one of each of the others.
 // From `multiply` to `fp16` are three uses of one pipe, the FMA pipe.
 enum class Pipe : uint8_t {
   none,
@@ -23,12 +23,15 @@ enum class Pipe : uint8_t {
   fp16,
   fp64,
   special,
-  index,
   tensor,
+  index,
   load_store,
   constant
 };
 inline constexpr int kPipes = 12;
+
+// Whether its instructions go through their scheduler's queue.
+constexpr bool is_queued(Pipe pipe) { return pipe >= Pipe::index; }
 
 struct Step {
   static constexpr int kMostSpilledWords = 4;
@@ -56,11 +59,12 @@ struct Step {
   int16_t constant_line;  // which of the kernel's lines of constants an operand comes from, or -1
   bool is_own_constant;   // the program's, and not an argument
   bool is_spinning_swap;
-  uint8_t matrices;        // that it loads or stores, each of which was a request of its own
-  float least_passes;      // through the load and store unit
-  uint8_t operand_cycles;  // to hand that unit its registers
+  uint8_t matrices;         // that it loads or stores, each of which was a request of its own
+  float least_passes;       // through the load and store unit
+  uint8_t operand_cycles;   // to hand that unit its registers
+  bool is_narrow;           // it moves less than a word for each lane
+  uint16_t table_line = 0;  // of the compiler's own constants, such as a switch's targets; 0 if it loads none
   bool has_duty = false;
-  uint8_t steps_since_a_store = UINT8_MAX;
 };
 
 struct Steps {

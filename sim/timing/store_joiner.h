@@ -1,47 +1,52 @@
-// Stores that fill only part of a sector wait in L1 for their turn to leave. A later one to the same line joins them
-// there, which is why storing a small struct field by field costs less than its requests suggest.
+// Stores linger in L1 before they leave, and a later one to the same line joins them there. That is why storing a small
+// struct field by field costs less than its requests suggest.
 #pragma once
+
+#include <array>
+#include <bit>
+#include <optional>
+#include <vector>
 
 #include "sim/device/profile.h"
 #include "sim/timing/activity.h"
-#include "sim/timing/resources.h"
 
 namespace warploom::timing {
+
+inline constexpr int kTagBanks = 4;
+
+inline int tag_bank_of(Line line) {
+  const auto parity = [&](uint64_t bits) { return std::popcount(line.number & bits) % 2; };
+  return parity(0x5555'5555) + 2 * parity(0xaaaa'aaaa);
+}
 
 class StoreJoiner {
  public:
   struct Store {
     Line line;
-    int bytes_in_a_sector;
-    int slot;                          // of its warp
-    int lines_in_request;              // it is one of them
-    int steps_since_last = UINT8_MAX;  // of its warp's stores, in the machine code
-    bool has_been_read;                // so that L1 has the line
+    int bytes;
+    double due;      // when it may leave, unless another joins it
+    bool is_narrow;  // it has parts of words, which take more room
+
+    // One for each sector, and one more to say which of their bytes count.
+    int packets() const { return sector_count(line.sectors) + (bytes < bytes_in(line.sectors) ? 1 : 0); }
   };
 
   explicit StoreJoiner(const Profile& gpu) : gpu_(gpu) {}
 
-  // Returns what must still be sent: a packet for each sector, and one more to say which of their bytes count.
-  int packets_for(double now, const Store& store);
-  // Of the last store, if it joined no other.
-  void leaves_at(double time);
+  void add(const Store& store);
+  // Each of L1's banks of tags has its share of the room. Takes a store that the line's bank has no more room for.
+  std::optional<Store> take_excess(Line line);
+  // Takes the first that is due by then.
+  std::optional<Store> take_due(double now);
 
  private:
-  struct Waiting {
-    Line line{};
-    uint64_t number = 0;  // in the order that they came
-    double leaves_at = 0;
-    int slot = 0;
-    int bytes = 0;
-  };
+  using Bank = std::vector<Store>;  // the one that has gone longest without a store is first
 
-  bool is_still_there(const Waiting& earlier, double now, const Store& store) const;
+  Store take_first(Bank& bank);
 
   const Profile& gpu_;
-  std::vector<Waiting> waiting_;  // by the low bits of the line's hash
-  Waiting* newest_ = nullptr;
-  uint64_t count_ = 0;
-  int made_whole_ = 0;  // lines that were charged for a packet which they no longer need
+  std::array<Bank, kTagBanks> banks_;
+  int count_ = 0;
 };
 
 }  // namespace warploom::timing

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "sim/timing/activity.h"
@@ -68,23 +69,40 @@ struct Underway {
 };
 
 struct TimedWarp {
+  static constexpr int kNoCounter = 7;
+
   TimedWarp(WarpActivity&& done, std::shared_ptr<const Itinerary> route, const Steps& steps);
 
   // The next request that the step's PTX instruction made; null if there are no more.
   const Request* take_request(const Step& step);
+  std::span<const Line> lines_of(const Request& request) const {
+    return std::span(activity.lines).subspan(request.first_line, request.line_count);
+  }
+  // The step's result will be there then, and its operands will have been read.
+  void expect(const Step& step, Cycle result, Cycle operands) {
+    if (step.result_counter != kNoCounter) counters[step.result_counter].extend({result, step.origin, step.wait});
+    if (step.operand_counter != kNoCounter) counters[step.operand_counter].extend({operands, step.origin, step.wait});
+  }
+  void count_queued(const Step& step, int change) {
+    for (const int counter : {step.result_counter, step.operand_counter})
+      queued_for[counter] = int8_t(queued_for[counter] + change);
+    queued += change;
+  }
 
   int32_t step = 0;
   const Leg* leg = nullptr;
   Wait wait;
-  Cycle accounted = 0;  // its cycles before this one are in the books
-  Cycle drained = 0;    // when its last request leaves the SM
-  Cycle settled = 0;    // when its last store reaches L2
-  Cycle answered = 0;   // when its last request has its result
-  std::array<Wait, 8> counters{};
+  Cycle accounted = 0;     // its cycles before this one are in the books
+  Cycle drained = 0;       // when its last request leaves the SM
+  Cycle answered = 0;      // when its last request has its result
   int32_t last_asker = 0;  // the instruction that made that request
+  std::array<Wait, 8> counters{};
+  std::array<int8_t, 8> queued_for{};  // by counter: its instructions that are still in their scheduler's queue
+  int queued = 0;                      // all of those
+  bool is_held = false;                // its next instruction needs one of them
+  bool has_ended = false;
   TimedBlock* block = nullptr;
   WarpLog* log = nullptr;
-  uint32_t issued = 0;  // instructions
   WarpRun run;
   std::shared_ptr<const Itinerary> itinerary;
   WarpActivity activity;

@@ -45,8 +45,8 @@ void TimelineClock::block_ends() {
   for (const WarpState& warp : block_->warps) told_[block_->number].push_back(warp.told);
 }
 
-void TimelineClock::sleeps(int warp, int instruction, uint32_t nanoseconds) {
-  if (instruction >= 0) block_->warps[warp].slept += end_of_sleep(gpu_, 0, nanoseconds);
+void TimelineClock::sleeps(int warp, int /*instruction*/, uint32_t nanoseconds) {
+  block_->warps[warp].slept += end_of_sleep(gpu_, 0, nanoseconds);
 }
 
 TimelineClock::WarpState& TimelineClock::state_of(const Reader& reader) {

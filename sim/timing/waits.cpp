@@ -84,7 +84,8 @@ void Waits::perform_alone(TimedWarp& warp, const Step& step, const Duty& duty, C
       return;
     case Duty::Kind::fence: {
       const double sent = fence_unit_.serve(double(now), gpu_.fence_cycles) - gpu_.fence_cycles;
-      warp.wait = {std::max(Cycle(sent), warp.settled) + Cycle(gpu_.fence_latency), step.origin, Stall::memory};
+      warp.wait = {Cycle(std::max(sent, sm_.load_store_unit().port().settle(double(now)))) + Cycle(gpu_.fence_latency),
+                   step.origin, Stall::memory};
       return;
     }
     default: return;
@@ -129,12 +130,14 @@ Cycle Waits::take_turn(Cycle now) {
 Cycle Waits::arrival(const TimedWarp& warp, const Cue& cue, Cycle now) {
   switch (cue.gate->what) {
     case Awaited::flag:
-    case Awaited::lock: return std::max(now, cue.gate->is_global ? warp.settled : warp.drained);
+    case Awaited::lock:
+      return std::max(now,
+                      cue.gate->is_global ? Cycle(sm_.load_store_unit().port().settle(double(now))) : warp.drained);
     case Awaited::mbarrier: return take_turn(now) + Cycle(cue.is_remote ? gpu_.remote_shared_latency / 2 : 0);
     default:
       // On its way it takes a place in its scheduler's queue for shared memory.
       sm_.load_store_unit().occupy(now, gpu_.barrier_arrival_cycles / kSchedulers);
-      return Cycle(barrier_unit_.serve(double(now), gpu_.barrier_arrival_cycles));
+      return Cycle(sm_.address_unit().serve(double(now), gpu_.barrier_arrival_cycles));
   }
 }
 

@@ -131,6 +131,9 @@ class Observer {
   // Topic::segments
   virtual void segment_starts(int /*warp*/, int /*segment*/, LaneMask /*lanes*/) {}
   virtual void sleeps(int /*warp*/, int /*instruction*/, uint32_t /*nanoseconds*/) {}
+  // These lanes' operands take a division or a root through a slow subroutine.
+  virtual void has_odd_operands(int /*warp*/, int /*instruction*/, LaneMask /*plain*/, LaneMask /*extreme*/) {}
+  virtual void matches(int /*warp*/, int /*instruction*/, int /*different_values*/) {}
 
   // Topic::accesses
   virtual void accesses(const Access&) {}

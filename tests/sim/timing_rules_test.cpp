@@ -1,7 +1,9 @@
-// The rules of the SM and of memory, one at a time.
+// The rules of the SM, one at a time.
 #include "sim/timing/constant_caches.h"
 #include "sim/timing/dispatcher.h"
 #include "sim/timing/load_store_unit.h"
+#include "sim/timing/request_queues.h"
+#include "sim/timing/scheduler.h"
 #include "tests/support/support.h"
 
 namespace warploom::test {
@@ -92,24 +94,48 @@ TEST_CASE("A cluster waits until each SM of a row has room") {
   CHECK(dispatcher.send(1).first_sm == 2);
 }
 
-TEST_CASE("A partial store joins one that is still waiting to leave") {
-  const Profile gpu = even_h100();
-  const auto packets_of_second = [&](double now, int others, timing::StoreJoiner::Store second) {
-    timing::StoreJoiner joiner(gpu);
-    CHECK(joiner.packets_for(0, {{1, 0b0011}, 8}) == 3);
-    joiner.leaves_at(100);
-    for (int other = 0; other < others; ++other) joiner.packets_for(0, {{uint64_t(2 + other), 1}, 8});
-    return joiner.packets_for(now, second);
+TEST_CASE("A scheduler prefers its oldest block, whose warps take turns") {
+  const timing::Step step = step_of(sass::Kind::integer, 0);
+  timing::Scheduler scheduler;
+  for (const auto& [place, rank] : {std::pair{0, 1}, {1, 0}, {2, 0}}) {
+    scheduler.seat(place, nullptr);
+    scheduler.set_rank(place, rank);
+    scheduler.set_ready(place, 10, step);
+  }
+  // Each warp pauses for so many cycles after an instruction.
+  const auto next_four = [&](int pause) {
+    std::string order;
+    for (int i = 0; i < 4; ++i) {
+      scheduler.choose();
+      order += std::to_string(scheduler.chosen_place());
+      scheduler.set_ready(scheduler.chosen_place(), scheduler.issue(step, scheduler.next()) + pause, step);
+    }
+    return order;
   };
-  CHECK(packets_of_second(109, gpu.joining_lines - 1, {{1, 0b0011}, 8}) == 0);
-  CHECK(packets_of_second(109, 0, {{1, 0b0110}, 8}) == 1);
-  CHECK(packets_of_second(110, 0, {{1, 0b0011}, 8}) == 3);
-  CHECK(packets_of_second(0, gpu.joining_lines, {{1, 0b0011}, 8}) == 3);
-  // A warp's next store joins however busy the SM is, if it has few lines.
-  CHECK(packets_of_second(500, 40, {{1, 0b0011}, 8, 0, 3, 3}) == 0);
-  CHECK(packets_of_second(500, 40, {{1, 0b0011}, 8, 0, 4, 3}) == 3);
-  CHECK(packets_of_second(500, 40, {{1, 0b0011}, 8, 0, 7, 3, true}) == 0);
-  CHECK(packets_of_second(500, 40, {{1, 0b0011}, 8, 1, 3, 3}) == 3);
+  CHECK(next_four(2) == "1212");
+  CHECK(next_four(1) == "1111");
+  CHECK(next_four(3) == "1201");
+}
+
+TEST_CASE("The schedulers' queues take turns, and a request that must wait holds up those behind it") {
+  timing::Step load = step_of(sass::Kind::load, 0);
+  timing::Step constant = step_of(sass::Kind::load_constant, 0);
+  load.pipe = timing::Pipe::load_store;
+  constant.pipe = timing::Pipe::constant;
+  timing::RequestQueues queues(2);
+  queues.add(1, {.step = &load});
+  CHECK(!queues.is_full(1));
+  queues.add(1, {.step = &constant});
+  CHECK(queues.is_full(1));
+  queues.add(2, {.step = &constant});
+  queues.add(2, {.step = &load});
+
+  std::vector<std::pair<int, timing::Cycle>> served;
+  for (timing::Cycle now = 0; served.size() < 4; queues.take(queues.next_scheduler())) {
+    queues.plan(now, [](int, timing::Pipe pipe) { return timing::Cycle{pipe == timing::Pipe::load_store ? 50 : 0}; });
+    served.emplace_back(queues.next_scheduler(), now = queues.next());
+  }
+  CHECK(served == decltype(served){{2, 0}, {1, 50}, {2, 50}, {1, 50}});
 }
 
 TEST_CASE("Each block's first warp gets the next scheduler") {
@@ -147,15 +173,15 @@ TEST_CASE("A sample is spread over the grid if the first blocks are unlike the r
   CHECK(run(launch::Timing::automatic, 2).cycles == sampled.cycles);
 }
 
-TEST_CASE("A scheduler's ninth request waits for its first to be served") {
-  timing::Backlog backlog;
+TEST_CASE("The ninth request of a line of eight waits for the first to be served") {
+  timing::Backlog backlog(8);
   for (int i = 0; i < 7; ++i) CHECK(backlog.add(100 + i) == 0);
   CHECK(backlog.add(107) == 100);
 }
 
 TEST_CASE("One warp gets every other pass, and two share them all") {
   const Profile gpu = even_h100();
-  timing::MemorySystem memory(gpu, 0, 1, 1);
+  timing::MemorySystem memory(gpu, Device(), 0, 1, 1);
   timing::LoadStoreUnit unit(gpu, memory, 0, gpu.l1_bytes);
   const timing::Request conflicted{.space = ptx::Space::shared, .passes = 32};
   const timing::Step load = step_of(sass::Kind::load_shared, 0);
@@ -167,7 +193,7 @@ TEST_CASE("One warp gets every other pass, and two share them all") {
 TEST_CASE("Each lane that shares a float atomic's address in shared memory costs one more try") {
   const Profile gpu = even_h100();
   const auto result = [&](uint8_t rivals) {
-    timing::MemorySystem memory(gpu, 0, 1, 1);
+    timing::MemorySystem memory(gpu, Device(), 0, 1, 1);
     timing::Step swap = step_of(sass::Kind::atomic_shared, gpu.shared_latency);
     swap.is_spinning_swap = true;
     return timing::LoadStoreUnit(gpu, memory, 0, gpu.l1_bytes)
@@ -180,31 +206,27 @@ TEST_CASE("Each lane that shares a float atomic's address in shared memory costs
 TEST_CASE("A line of constants is missed once by each scheduler") {
   Profile gpu = even_h100();
   gpu.constant_line_cycles = 0;
-  timing::MemorySystem memory(gpu, 0, 1, 1);
-  timing::ConstantCaches caches(gpu, memory, 1);
+  timing::MemorySystem memory(gpu, Device(), 0, 1, 1);
+  timing::Server address_unit;
+  timing::ConstantCaches caches(gpu, memory, address_unit, 1);
   const auto miss = timing::Cycle(gpu.constant_line_latency);
   CHECK(caches.operand(0, 0, {}) == miss);
   CHECK(caches.operand(500, 0, {}) == miss);
   CHECK(caches.operand(500, 1, {}) == 500 + miss);
 }
 
-TEST_CASE("Atomics on one sector queue, and a read waits behind them") {
-  const Profile gpu = even_h100();
-  timing::MemorySystem memory(gpu, 0, gpu.sms, 1);
-  double last = 0;
-  for (int sm = 0; sm < 100; ++sm) last = memory.update(0, sm, {7, 1}, 1, 10);
-  CHECK(last > 990);
-  CHECK(last <= 1000);
-  CHECK(memory.update(0, 0, {5, 1}, 1, 10) < 10);
-  CHECK(memory.read(0, 0, {1000, 1}) >= last);
-}
-
-TEST_CASE("A channel of DRAM does nothing while it is refreshed") {
-  Profile gpu = even_h100();
-  gpu.dram_channels = 1;
-  const double refresh = gpu.dram_refresh_period / 2;
-  CHECK(timing::Dram(gpu, 1).move(refresh - 1, 0, 128) < refresh);
-  CHECK(timing::Dram(gpu, 1).move(refresh, 0, 128) > refresh + gpu.dram_refresh_cycles);
+TEST_CASE("A match takes longer for each different value") {
+  const auto cycles = [](int values) {
+    return *trace_of(
+                run_source("__global__ void k(unsigned* y, int n) { y[0] = __match_any_sync(~0u, threadIdx.x & n); }",
+                           fmt::format(R"(
+      grid = 1
+      block = 32
+      args = [{{ name = "y", type = "u32", count = 1 }}, {{ name = "n", type = "i32", value = {} }}])",
+                                       values - 1)))
+                .cycles;
+  };
+  CHECK(cycles(32) - cycles(8) == 24 * uint64_t(even_h100().match_latency));
 }
 
 TEST_CASE("Tensor cores run at their published rates") {

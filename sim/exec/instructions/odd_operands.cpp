@@ -39,9 +39,8 @@ void watch(Decoder& d) {
       const bool is_number = std::isfinite(a) && std::isfinite(b) && a != 0 && b != 0 && !(is_root && a < 0);
       (is_number ? extreme : plain) |= lane_bit(lane);
     }
-    // Observers hear of it as a delay, under a negative number that says where and of which sort.
-    if (plain != 0) tell(warp, Topic::segments, &Observer::sleeps, warp.number, ~(2 * instruction), plain);
-    if (extreme != 0) tell(warp, Topic::segments, &Observer::sleeps, warp.number, ~(2 * instruction + 1), extreme);
+    if ((plain | extreme) != 0)
+      tell(warp, Topic::segments, &Observer::has_odd_operands, warp.number, instruction, plain, extreme);
   });
 }
 

@@ -2,6 +2,7 @@
 // and its member mask. Once all members have, even from different branches, each takes its result.
 #include <algorithm>
 
+#include "sim/exec/context.h"
 #include "sim/exec/instructions/families.h"
 #include "sim/exec/lanewise.h"
 #include "sim/ptx/shuffle.h"
@@ -79,6 +80,13 @@ void match(Decoder& d) {
     const LaneMask same = lanes_where(members, [&](int other) { return warp.posted[other] == warp.posted[lane]; });
     return !wants_all || same == members ? same : 0;
   };
+  d.emit([instruction = d.index()](Warp& warp) {
+    int values = 0;
+    for (LaneMask rest = warp.active; rest != 0; ++values)
+      rest = lanes_where(rest,
+                         [&, first = first_lane(rest)](int lane) { return warp.posted[lane] != warp.posted[first]; });
+    tell(warp, Topic::segments, &Observer::matches, warp.number, instruction, values);
+  });
   collect(d, d.items(0)[0], Type::b32, alike);
   if (d.items(0).size() > 1) collect(d, d.items(0)[1], Type::pred, alike);
 }
