@@ -76,6 +76,7 @@ std::span<const Profile::Field> Profile::fields() {
       {"swap_cycles", &Profile::swap_cycles, true},
       {"l2_atomic_latency", &Profile::l2_atomic_latency, true},
       {"l2_spread_latency", &Profile::l2_spread_latency, true},
+      {"l2_unfairness", &Profile::l2_unfairness, true},
       {"l2_keeps_share", &Profile::l2_keeps_share, true},
       {"dram_least_bytes", &Profile::dram_least_bytes, true},
       {"dram_refresh_cycles", &Profile::dram_refresh_cycles, true},

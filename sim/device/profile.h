@@ -92,6 +92,7 @@ struct Profile {
   double swap_cycles = 58;             // for which one such atomic keeps others from its address
   double l2_atomic_latency = 35;       // more than a load's
   double l2_spread_latency = 20;       // by which a slice may be nearer or further than the average
+  double l2_unfairness = 0.2;          // how much longer most SMs queue there than the luckiest
   double l2_keeps_share = 0.55;        // an upload of up to this share of L2 stays there
   double dram_least_bytes = 80;        // that any request costs
   double dram_refresh_cycles = 600;    // in each period, in each channel

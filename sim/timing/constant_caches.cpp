@@ -10,6 +10,7 @@ Cycle ConstantCaches::load(Cycle now, const Step& step, int passes, std::span<co
   constexpr uint64_t kLinesBehind = 4;
   const Line table{step.table_line, 1};
   if (step.table_line != 0) lines = {&table, 1};
+  if (step.kind == sass::Kind::load_constant) busy_ += passes * gpu_.constant_pass_cycles;
   double ready = address_unit_.serve(double(now), passes * gpu_.constant_pass_cycles);
   for (const Line line : lines) {
     const auto [loaded, is_new] = loaded_.try_emplace(line.number);

@@ -20,12 +20,15 @@ class ConstantCaches {
   Cycle load(Cycle now, const Step& step, int passes, std::span<const Line> lines);
   Cycle operand(Cycle now, int scheduler, const Step& step);
 
+  double busy() const { return busy_; }  // of the address unit's cycles
+
  private:
   double from_l2() const;  // to the cache behind
 
   const Profile& gpu_;
   MemorySystem& memory_;
   Server& address_unit_;
+  double busy_ = 0;
   std::unordered_map<uint64_t, double> loaded_;  // by line: when it came
   std::unordered_map<uint64_t, double> behind_;  // the same for the cache behind, whose lines are longer
   std::vector<Cycle> operands_;                  // the same by Step::constant_line and scheduler

@@ -84,6 +84,15 @@ double MemorySystem::fetch(double now, int side, Line line, Place place) {
   return now;
 }
 
+// Groups of SMs take turns at a busy L2. One SM in four is in a smaller group, and the others wait longer than it does.
+double MemorySystem::wait_for_others(double took, int sm, Line line, Place place) const {
+  constexpr double kLongestQueue = 2000;
+  if (sm % 4 == 0 || gpu_.sms <= gpu_.gpc_sms) return 0;
+  const double unhindered = (map_.is_far(map_.side_of(sm), place) ? gpu_.l2_far_latency : 0) +
+                            (map_.is_resident(line) ? 0 : 2 * gpu_.dram_latency);
+  return gpu_.l2_unfairness * std::clamp(took - unhindered, 0.0, kLongestQueue);
+}
+
 double MemorySystem::read(double now, int sm, Line line) { return read(now, sm, line, false, 1, 0.5); }
 
 double MemorySystem::read_in_bulk(double now, int sm, Line line) {
@@ -106,6 +115,7 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company, doubl
   l2_bytes_ += bytes;
   const int side = map_.side_of(sm);
   const Place place = map_.place_of(line);
+  const double sent = now;
   // SMs that ask for the same sectors at about the same time are answered together.
   Slice& slice = slices_[place.slice_on(side)];
   uint64_t& last = slice.just_read[line.number % 2 + line.number / 4 % 2 * 2];
@@ -116,6 +126,7 @@ double MemorySystem::read(double now, int sm, Line line, bool has_company, doubl
   const double giving =
       slices_.slowness() * gpu_.l2_slices * std::max(bytes, 2.0 * kSectorBytes) / gpu_.l2_bytes_per_cycle;
   now = through(slice.out, fetch(now, side, line, place), joins ? request_cycles() / 2 : giving);
+  now += wait_for_others(now - sent, sm, line, place);
   const double way_back = bytes * (joins ? joined : alone) / (gpu_.sms_on_a_way * gpu_.sm_read_bytes);
   const double distance = double(hashed(line.number / 2 * 131 + sm) % 65) / 32 - 1;
   return through(returns_[sm], now, returns_.slowness() * way_back) + gpu_.l2_latency +

@@ -75,6 +75,7 @@ class MemorySystem {
   double cross(double now, int to_side, Place place, double packets);
   // The last two say what its bytes count for on their way back, without company and with it.
   double read(double now, int sm, Line line, bool has_company, double alone, double joined);
+  double wait_for_others(double took, int sm, Line line, Place place) const;
   // When the sectors are in one side's part of the cache.
   double fetch(double now, int side, Line line, Place place);
   double send_home(double now, int sm, Line line, Place place, Packets packets);

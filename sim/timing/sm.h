@@ -42,7 +42,8 @@ class Sm {
   Cycle start_up() const { return first_issue_ - start_; }
   Cycle probed_cycles() const { return std::max<Cycle>(last_seen_ - first_issue_, 0); }
   double issue_busy() const;
-  double constants_busy() const { return address_unit_.busy(); }
+  double address_unit_busy() const { return address_unit_.busy(); }
+  bool mostly_loads_constants() const { return constants_.busy() > 0.75 * address_unit_.busy(); }
   double pipe_busy(Pipe pipe) const;
   const LoadStoreUnit& load_store_unit() const { return memory_; }
   LoadStoreUnit& load_store_unit() { return memory_; }

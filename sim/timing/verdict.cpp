@@ -54,7 +54,7 @@ Message what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem&
       {slowest.pipe_busy(Pipe::integer), "bound.integer"_id},
       {fma_busy(Pipe::multiply), "bound.multiply"_id},
       {unit.busy(), "bound.l1"_id},
-      {slowest.constants_busy(), "bound.constants"_id},
+      {slowest.address_unit_busy(), slowest.mostly_loads_constants() ? "bound.constants"_id : "bound.addresses"_id},
       {slowest.pipe_busy(Pipe::fp64), "bound.fp64"_id},
       {fma_busy(Pipe::fp32), "bound.fp32"_id},
       {fma_busy(Pipe::fp16), "bound.fp16"_id},

@@ -96,6 +96,17 @@ TEST_CASE("Atomics on one sector queue, and hold up only the reads of their slic
   CHECK(whole.memory.read(0, 0, {2, 1}) < last / 2);
 }
 
+TEST_CASE("Most SMs wait a fifth longer in L2's queues than the luckiest") {
+  const auto wait_of = [](int sm) {
+    Profile gpu = app::load_profile("h100");
+    gpu.l2_spread_latency = gpu.l2_latency = gpu.l2_far_latency = 0;
+    timing::MemorySystem memory(gpu, Device(), 0, gpu.sms, 1);
+    for (int i = 0; i < 100; ++i) memory.update(0, 8, {0, 1}, 1, 10);
+    return memory.read(0, sm, {1, 1});
+  };
+  CHECK(std::abs(wait_of(1) / wait_of(0) - 1.2) < 0.01);
+}
+
 TEST_CASE("In a sample, only a line that all its SMs update gets the atomics of the SMs outside it") {
   const Profile gpu = app::load_profile("h100");
   const auto cycles_each = [&](int sharers) {

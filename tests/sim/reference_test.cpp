@@ -129,10 +129,27 @@ TEST_CASE("Cycles are near the H100's across the survey") {
   CHECK(mean_size(cycle_errors("survey/studied", false, 9)) <= 0.07);
 }
 
+TEST_CASE("The replay keeps its way where ptxas has moved, regrouped or repeated instructions") {
+  const Json all = recorded("survey/studied/h100.json");
+  const auto replay_of = [](const std::string& name) {
+    const os::Path path = in_tests("reference/survey/studied/cases/" + name + ".toml");
+    return trace_of(run_file(path, {.simulation = {.checks = false}})).timing.value_or(TimingDetail{}).replay;
+  };
+  for (const std::string name : {"rotary_8k-worked_out", "binomial_64-thread_option"}) {
+    CAPTURE(name);
+    const auto wanted = all[name]["counters"]["sass_warp_instructions"].get<double>();
+    CHECK(std::abs(double(replay_of(name).instructions) / wanted - 1) <= 0.02);
+  }
+  for (const std::string name : {"rising_run_1200-quadratic", "slide_and_merge_2000-per_board"}) {
+    CAPTURE(name);
+    CHECK(replay_of(name).lost_warps == 0);
+  }
+}
+
 TEST_CASE("Each mechanism takes the H100's time") {
   auto errors = cycle_errors("mechanisms");
   // The H100 joins more of these stores than the model does, as docs/timing-model.md says.
-  CHECK(std::abs(errors.extract("fields_8_mb-updates_int_6_3").mapped()) <= 0.4);
+  CHECK(std::abs(errors.extract("fields_8_mb-updates_int_6_3").mapped()) <= 0.3);
   check_each_within(errors, 0.15);
 }
 
