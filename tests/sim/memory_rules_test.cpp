@@ -7,7 +7,6 @@
 namespace warploom::test {
 namespace {
 
-using timing::Line;
 using Store = timing::StoreJoiner::Store;
 
 constexpr int kFarSm = 40;  // on the other side from SM 0
