@@ -42,7 +42,7 @@ class MemorySystem {
   double l2_busy() const { return std::max({slices_.busy(), links_.busy(), returns_.busy()}); }
   double excess_of_busiest_slice() const { return slices_.busy() - 2 * slices_.mean_busy(); }
   double dram_busy() const { return dram_.busy(); }
-  const AtomicUnits& atomic_units() const { return atomic_units_; }
+  double atomics_busy() const { return atomic_units_.busy(); }
 
  private:
   using Place = L2Map::Place;

@@ -104,6 +104,7 @@ void Sm::issue(Scheduler& scheduler, Cycle now) {
   first_issue_ = std::min(first_issue_, now);
   last_seen_ = std::max(last_seen_, now);
   warp.wait = {now + step.pause, step.origin, Stall::result};
+  if (step.reads_time) warp.readings.push_back({step.origin, now});
   is_queued(step.pipe) ? enqueue(warp, step, now) : start_work(warp, step, now);
   // A fence, a flag or an asynchronous copy must know what has become of the warp's requests.
   while (step.has_duty && step.kind != sass::Kind::barrier && warp.queued > 0) serve(warp.run.slot % kSchedulers, now);
@@ -130,9 +131,7 @@ void Sm::jump(TimedWarp& warp, Cycle now) {
 void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
   const Cycle start = scheduler_of(warp).occupy(step, now);
   warp.expect(step, start + step.latency, start + kOperandRead);
-  if (step.reads_time) {
-    warp.readings.push_back({step.origin, now});
-  } else if (const Request* sleep = step.sleeps ? warp.take_request(step) : nullptr) {
+  if (const Request* sleep = step.sleeps ? warp.take_request(step) : nullptr) {
     warp.wait = {end_of_sleep(chip_.gpu, now, sleep->nanoseconds), step.origin, Stall::result};
   } else if (step.prints) {
     warp.wait = {now + Cycle(chip_.gpu.print_latency), step.origin, Stall::memory};
@@ -140,7 +139,6 @@ void Sm::start_work(TimedWarp& warp, const Step& step, Cycle now) {
 }
 
 void Sm::enqueue(TimedWarp& warp, const Step& step, Cycle now) {
-  if (step.reads_time) warp.readings.push_back({step.origin, now});
   // A shuffle has no request on record, and takes one pass. So does an access that every lane skips.
   const Request* recorded = warp.take_request(step);
   Request request = recorded != nullptr ? *recorded : Request{.passes = 1};
@@ -171,8 +169,7 @@ void Sm::serve(int scheduler, Cycle now) {
     warp.expect(step, constants_.load(now, step, entry.request.passes, warp.lines_of(entry.request)),
                 now + kOperandRead);
   } else {
-    const Cycle start = schedulers_[scheduler].occupy(step, now);
-    warp.expect(step, start + step.latency, start + kOperandRead);
+    start_work(warp, step, now);
   }
   warp.count_queued(step, -1);
   plan_service(now);

@@ -59,7 +59,7 @@ Message what_bounds(const Kernel& kernel, const Sm& slowest, const MemorySystem&
       {fma_busy(Pipe::fp32), "bound.fp32"_id},
       {fma_busy(Pipe::fp16), "bound.fp16"_id},
       {slowest.issue_busy(), "bound.issue"_id},
-      {memory.atomic_units().busy(), "bound.atomics"_id},
+      {memory.atomics_busy(), "bound.atomics"_id},
       {memory.l2_busy(), "bound.l2"_id},
       {memory.dram_busy(), "bound.dram"_id},
   };

@@ -81,6 +81,7 @@ void match(Decoder& d) {
     return !wants_all || same == members ? same : 0;
   };
   d.emit([instruction = d.index()](Warp& warp) {
+    if (warp.block->audience.of_topic[size_t(Topic::segments)] == 0) return;
     int values = 0;
     for (LaneMask rest = warp.active; rest != 0; ++values)
       rest = lanes_where(rest,
